@@ -54,9 +54,30 @@ fn rank(cube: Cube) -> usize {
     rank as usize
 }
 
+/// Half a byte a cube. The search is so short that touching fresh memory is most of its cost.
+struct Distances(Vec<u8>);
+
+impl Distances {
+    const UNSEEN: u8 = 0xf;
+
+    fn new() -> Self {
+        Distances(vec![Self::UNSEEN * 0x11; SOLVABLE_CUBES / 2])
+    }
+
+    fn get(&self, rank: usize) -> Option<u8> {
+        let distance = (self.0[rank / 2] >> (4 * (rank % 2))) & 0xf;
+        (distance != Self::UNSEEN).then_some(distance)
+    }
+
+    fn set(&mut self, rank: usize, distance: u8) {
+        let (pair, shift) = (&mut self.0[rank / 2], 4 * (rank % 2));
+        *pair = (*pair & !(0xf << shift)) | (distance << shift);
+    }
+}
+
 /// Every cube within `radius` moves of one origin.
 struct Side {
-    distance: Vec<Option<u8>>,
+    distances: Distances,
     /// Nearest first, so that the outermost layer is the tail from `frontier_start` on.
     seen: Vec<Cube>,
     frontier_start: usize,
@@ -66,8 +87,9 @@ struct Side {
 impl Side {
     fn new(origin: Cube) -> Self {
         let mut side = Side {
-            distance: vec![None; SOLVABLE_CUBES],
-            seen: Vec::new(),
+            distances: Distances::new(),
+            // Unused capacity is never touched, whereas growing would copy.
+            seen: Vec::with_capacity(SOLVABLE_CUBES),
             frontier_start: 0,
             radius: 0,
         };
@@ -78,7 +100,7 @@ impl Side {
     fn restart_from(&mut self, origin: Cube) {
         // A search touches little of the table, so undoing it is quicker than wiping it.
         for cube in self.seen.drain(..) {
-            self.distance[rank(cube)] = None;
+            self.distances.set(rank(cube), Distances::UNSEEN);
         }
         self.frontier_start = 0;
         self.radius = 0;
@@ -90,9 +112,9 @@ impl Side {
     }
 
     fn visit(&mut self, cube: Cube) {
-        let distance = &mut self.distance[rank(cube)];
-        if distance.is_none() {
-            *distance = Some(self.radius);
+        let rank = rank(cube);
+        if self.distances.get(rank).is_none() {
+            self.distances.set(rank, self.radius);
             self.seen.push(cube);
         }
     }
@@ -134,7 +156,7 @@ impl Search {
         *boards += 1;
         loop {
             // The sides were apart one layer ago, so any meeting lies on a shortest way.
-            let to_goal = |&cube: &Cube| from_goal.distance[rank(cube)];
+            let to_goal = |&cube: &Cube| from_goal.distances.get(rank(cube));
             if let Some(rest) = from_cube.frontier().iter().find_map(to_goal) {
                 return from_cube.radius + rest;
             }
