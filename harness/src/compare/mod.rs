@@ -1,0 +1,93 @@
+//! Holds an output to an answer as both stream by, in constant memory.
+//!
+//! [`scan`] alone decides the verdict. The rest only explains a difference that it found.
+
+mod cursor;
+mod diff;
+mod excerpt;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use std::io::{self, Read};
+
+use crate::model::comparison::{Comparison, Spacing};
+use crate::model::report::{DiffRow, Mismatch};
+use crate::model::units::{count, grouped};
+use cursor::Cursor;
+use excerpt::Excerpt;
+use scan::{Difference, scan};
+
+/// Counting differing lines is slow, and past this the number says nothing more.
+const MOST_LINES_COUNTED: u64 = 100_000;
+
+pub struct Explanation {
+    pub mismatch: Mismatch,
+    pub hint: Option<String>,
+    pub diff: Vec<DiffRow>,
+    pub left_out: Option<String>,
+}
+
+/// Reads both streams to their ends. `None` means that they match.
+pub fn compare(answer: &mut dyn Read, output: &mut dyn Read, rules: Comparison) -> io::Result<Option<Explanation>> {
+    let (mut answer, mut output) = (Cursor::counting_tokens(answer), Cursor::new(output));
+    scan(&mut answer, &mut output, rules)?.map(|difference| explain(&mut answer, &mut output, rules, difference)).transpose()
+}
+
+pub fn matches(mut answer: &[u8], mut output: &[u8], rules: Comparison) -> bool {
+    matches!(scan(&mut Cursor::new(&mut answer), &mut Cursor::new(&mut output), rules), Ok(None))
+}
+
+fn explain(answer: &mut Cursor, output: &mut Cursor, rules: Comparison, difference: Difference) -> io::Result<Explanation> {
+    let (expected, actual) = Excerpt::pair(answer, output)?;
+    let token = (expected.is_cut() || actual.is_cut()).then(|| answer.token_number());
+    let lines_at_difference = (answer.line(), output.line());
+
+    let by_tokens = Comparison { spacing: Spacing::Tokens, ..rules };
+    let only_spacing = difference == Difference::Gap && scan(answer, output, by_tokens)?.is_none();
+    let in_step = !only_spacing && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
+    let differing = if in_step { Some(count_differing_lines(answer, output, rules)?) } else { None };
+    let lengths = (answer.finish()?, output.finish()?);
+
+    let hint = match (expected.current(), actual.current()) {
+        _ if lengths.1 == 0 && !only_spacing => Some("the output is empty"),
+        _ if only_spacing => Some("only white space differs; compare = \"tokens\" would accept it"),
+        (_, None) => Some("the output ends early"),
+        (None, _) => Some("the output goes on after the answer has ended"),
+        _ => None,
+    };
+    let diff = diff::rows(&expected, &actual, rules, difference, lengths.0 != lengths.1);
+    let mismatch = Mismatch { line: expected.line, expected: expected.current_text(), actual: actual.current_text(), token };
+    Ok(Explanation { mismatch, hint: hint.map(str::to_owned), left_out: left_out(&diff, differing, lengths), diff })
+}
+
+/// Both cursors are at a difference, which counts too.
+fn count_differing_lines(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::Result<u64> {
+    for counted in 1..MOST_LINES_COUNTED {
+        answer.skip_line()?;
+        output.skip_line()?;
+        if scan(answer, output, rules)?.is_none() {
+            return Ok(counted);
+        }
+    }
+    Ok(MOST_LINES_COUNTED)
+}
+
+fn left_out(diff: &[DiffRow], differing: Option<u64>, (answer_lines, output_lines): (u64, u64)) -> Option<String> {
+    let last_shown = |line: fn(&DiffRow) -> Option<u64>| diff.iter().filter_map(line).max().unwrap_or(0);
+    let unshown = answer_lines.saturating_sub(last_shown(|row| Some(row.expected.as_ref()?.line)));
+    let unshown = unshown.max(output_lines.saturating_sub(last_shown(|row| Some(row.actual.as_ref()?.line))));
+    if unshown == 0 {
+        return None;
+    }
+    let shown = diff.iter().filter(|row| row.differs).count() as u64;
+    let detail = match differing {
+        _ if answer_lines != output_lines => format!("; the answer has {} in all, the output {}", grouped(answer_lines), grouped(output_lines)),
+        Some(MOST_LINES_COUNTED) => format!(", at least {} of them wrong", grouped(MOST_LINES_COUNTED - shown)),
+        Some(differing) if differing <= shown => ", none of them wrong".to_owned(),
+        Some(differing) => format!(", {} of them wrong", grouped(differing - shown)),
+        None => String::new(),
+    };
+    Some(count(unshown, "more line") + &detail)
+}

@@ -1,0 +1,121 @@
+//! Finds the first difference. Both streams are read as gaps of white space and tokens, in turn.
+
+use std::io;
+
+use super::cursor::Cursor;
+use super::token::{LONGEST_NUMBER, common_prefix, gap_end, is_space, same_text, same_token, token_end};
+use crate::model::comparison::{Comparison, Spacing};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Difference {
+    Gap,
+    Token,
+}
+
+/// Leaves both cursors at the difference. Neither may start inside a token.
+pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::Result<Option<Difference>> {
+    loop {
+        let (in_answer, in_output) = plainly_matching(answer.ahead(), output.ahead(), &rules);
+        answer.advance(in_answer);
+        output.advance(in_output);
+
+        if !match_gap(answer, output, rules.spacing)? {
+            return Ok(Some(Difference::Gap));
+        }
+        if (answer.peek()?, output.peek()?) == (None, None) {
+            return Ok(None);
+        }
+        if !match_token(answer, output, &rules)? {
+            return Ok(Some(Difference::Token));
+        }
+    }
+}
+
+/// The fast path: how much of what is already in memory matches beyond doubt. It stops short of
+/// anything that needs more reading or more thought.
+fn plainly_matching(answer: &[u8], output: &[u8], rules: &Comparison) -> (usize, usize) {
+    let identical = &answer[..common_prefix(answer, output)];
+    let start = identical.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
+    let (mut a, mut b) = (start, start);
+    loop {
+        let (a_start, b_start) = (gap_end(answer, a), gap_end(output, b));
+        let (a_end, b_end) = (token_end(answer, a_start), token_end(output, b_start));
+        let matching = a_end < answer.len()
+            && b_end < output.len()
+            && (rules.spacing == Spacing::Tokens || answer[a..a_start] == output[b..b_start])
+            && same_token(&answer[a_start..a_end], &output[b_start..b_end], rules);
+        if !matching {
+            return (a, b);
+        }
+        (a, b) = (a_end, b_end);
+    }
+}
+
+fn match_gap(answer: &mut Cursor, output: &mut Cursor, spacing: Spacing) -> io::Result<bool> {
+    if spacing == Spacing::Tokens {
+        answer.skip_while(is_space)?;
+        output.skip_while(is_space)?;
+    }
+    loop {
+        let (expected, actual) = (answer.peek()?, output.peek()?);
+        if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
+            return Ok(true);
+        } else if expected == actual {
+            let same = answer.ahead().iter().zip(output.ahead()).take_while(|&(&a, &b)| a == b && is_space(a)).count();
+            answer.advance(same);
+            output.advance(same);
+        } else if spacing == Spacing::Exact || !reach_line_ends(answer, output)? {
+            return Ok(false);
+        }
+    }
+}
+
+/// Skips what `lines` forgives, and tells whether that brought both to a line's end or the very end.
+fn reach_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    let is_padding = |byte| byte == b' ' || byte == b'\r';
+    answer.skip_while(is_padding)?;
+    output.skip_while(is_padding)?;
+    if answer.peek()?.is_none() || output.peek()?.is_none() {
+        answer.skip_while(|byte| is_padding(byte) || byte == b'\n')?;
+        output.skip_while(|byte| is_padding(byte) || byte == b'\n')?;
+    }
+    Ok(matches!((answer.peek()?, output.peek()?), (Some(b'\n'), Some(b'\n')) | (None, None)))
+}
+
+fn match_token(answer: &mut Cursor, output: &mut Cursor, rules: &Comparison) -> io::Result<bool> {
+    let length = |ahead: &[u8]| token_end(&ahead[..ahead.len().min(LONGEST_NUMBER)], 0);
+    let enough = |ahead: &[u8]| ahead.len() >= LONGEST_NUMBER || length(ahead) < ahead.len();
+    answer.read_until(enough)?;
+    output.read_until(enough)?;
+    let (a, b) = (length(answer.ahead()), length(output.ahead()));
+    if a.max(b) == LONGEST_NUMBER {
+        return match_long_token(answer, output, rules.ignore_case);
+    }
+    let same = same_token(&answer.ahead()[..a], &output.ahead()[..b], rules);
+    if same {
+        answer.advance(a);
+        output.advance(b);
+    }
+    Ok(same)
+}
+
+fn match_long_token(answer: &mut Cursor, output: &mut Cursor, ignore_case: bool) -> io::Result<bool> {
+    loop {
+        let ended = (answer.peek()?.is_none_or(is_space), output.peek()?.is_none_or(is_space));
+        if ended.0 || ended.1 {
+            return Ok(ended.0 && ended.1);
+        }
+        let (expected, actual) = (answer.ahead(), output.ahead());
+        let length = token_end(&expected[..expected.len().min(actual.len())], 0);
+        let same = if same_text(&expected[..length], &actual[..length], ignore_case) {
+            length
+        } else {
+            (0..length).take_while(|&at| same_text(&expected[at..=at], &actual[at..=at], ignore_case)).count()
+        };
+        answer.advance(same);
+        output.advance(same);
+        if same < length {
+            return Ok(false);
+        }
+    }
+}

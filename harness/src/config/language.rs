@@ -1,0 +1,169 @@
+//! Languages, which are data: the built-in table, changed or extended by judge.toml.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Fault;
+use crate::files;
+use crate::model::names::nearest;
+
+const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "root", "memory_kib", "stack_kib"];
+
+/// Endings of languages that are not built in, so that such a file is named and not passed over.
+const OTHER_LANGUAGES: &[(&str, &str)] = &[
+    ("adb", "Ada"), ("bash", "Bash"), ("cl", "Common Lisp"), ("cob", "COBOL"), ("cr", "Crystal"), ("cs", "C#"), ("d", "D"),
+    ("dart", "Dart"), ("erl", "Erlang"), ("ex", "Elixir"), ("f90", "Fortran"), ("fs", "F#"), ("hs", "Haskell"), ("jl", "Julia"),
+    ("lisp", "Common Lisp"), ("lua", "Lua"), ("m", "Objective-C"), ("ml", "OCaml"), ("nim", "Nim"), ("pas", "Pascal"),
+    ("php", "PHP"), ("pl", "Perl or Prolog"), ("pm", "Perl"), ("rb", "Ruby"), ("rkt", "Racket"), ("scala", "Scala"),
+    ("sh", "Bash"), ("swift", "Swift"), ("ts", "TypeScript"), ("vb", "Visual Basic"), ("zig", "Zig"),
+];
+
+/// `[language.NAME]`: only the keys that it sets.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as [language.cpp]")]
+pub struct Changes {
+    extensions: Option<Vec<String>>,
+    entry: Option<String>,
+    compile: Option<Spanned<Vec<String>>>,
+    run: Option<Spanned<Vec<String>>>,
+    #[serde(rename = "static")]
+    static_flags: Option<Vec<String>>,
+    debug: Option<Vec<String>>,
+    env: Option<BTreeMap<String, String>>,
+    crash: Option<Vec<String>>,
+    out_of_memory: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Where a program of several files starts. Without it, `{source}` is all of them.
+    pub entry: Option<String>,
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    /// Tried first, and dropped if the program does not link with them.
+    pub static_flags: Vec<String>,
+    pub debug: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// Text on stderr that shows an uncaught error.
+    pub crash: Vec<String>,
+    /// Text on stderr that shows a failed allocation.
+    pub out_of_memory: Vec<String>,
+}
+
+/// The compilers whose flags the judge knows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    Gcc,
+    Rustc,
+    Other,
+}
+
+impl Family {
+    pub fn of(command: &[String]) -> Self {
+        let name = command.first().and_then(|tool| tool.rsplit('/').next()).unwrap_or_default();
+        // As in `g++-14` or `x86_64-linux-gnu-gcc`.
+        match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '.').rsplit('-').next() {
+            Some("gcc" | "g++" | "cc" | "c++" | "clang" | "clang++") => Self::Gcc,
+            Some("rustc") => Self::Rustc,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Language {
+    pub fn owns(&self, file: &Path) -> bool {
+        self.extensions.contains(&files::ending(file))
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        self.compile.iter().chain(&self.run).any(|word| word.contains(placeholder))
+    }
+
+    fn apply(&mut self, changes: Changes) -> Result<(), Fault> {
+        if let Some(compile) = changes.compile.map(checked_command).transpose()? {
+            // A command is run as given; only flags that the same compiler takes carry over.
+            self.static_flags.clear();
+            if Family::of(&compile) != Family::of(&self.compile) {
+                self.debug.clear();
+            }
+            self.compile = compile;
+        }
+        let as_ending = |ending: &String| ending.trim_start_matches('.').to_lowercase();
+        let lists = [
+            (&mut self.extensions, changes.extensions.map(|endings| endings.iter().map(as_ending).collect())),
+            (&mut self.run, changes.run.map(checked_command).transpose()?),
+            (&mut self.static_flags, changes.static_flags),
+            (&mut self.debug, changes.debug),
+            (&mut self.crash, changes.crash),
+            (&mut self.out_of_memory, changes.out_of_memory),
+        ];
+        for (list, change) in lists {
+            if let Some(change) = change {
+                *list = change;
+            }
+        }
+        self.entry = changes.entry.or(self.entry.take());
+        self.env.extend(changes.env.unwrap_or_default());
+        if self.run.is_empty() && !self.compile.is_empty() {
+            self.run.push("{binary}".to_owned());
+        }
+        Ok(())
+    }
+}
+
+fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, Fault> {
+    let names = command.get_ref().iter().flat_map(|word| word.split('{').skip(1)).filter_map(|rest| Some(rest.split_once('}')?.0));
+    // Braces are common in scripts, so only a near miss is taken for a mistake.
+    for name in names.filter(|name| !PLACEHOLDERS.contains(name)) {
+        if let Some(meant) = nearest(name, PLACEHOLDERS) {
+            return Err(Fault::new(command.span(), format!("unknown placeholder `{{{name}}}`")).help(format!("did you mean `{{{meant}}}`?")));
+        }
+    }
+    Ok(command.into_inner())
+}
+
+/// Those that judge.toml touches come first, and so win a shared file ending.
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        let table = toml::from_str(include_str!("languages.toml")).expect("the built-in languages parse");
+        Self(Vec::new()).changed(table).expect("the built-in languages are valid")
+    }
+
+    pub(super) fn changed(mut self, table: BTreeMap<Spanned<String>, Changes>) -> Result<Self, Fault> {
+        for (name, changes) in table {
+            let known = self.0.iter().position(|language| language.name == *name.get_ref());
+            let mut language = known.map(|index| Arc::unwrap_or_clone(self.0.remove(index))).unwrap_or_default();
+            language.apply(changes)?;
+            if known.is_none() && language.extensions.is_empty() || language.run.is_empty() {
+                let names = self.0.iter().map(|language| language.name.as_str());
+                let fault = Fault::new(name.span(), "a language needs `extensions`, and `compile` or `run`");
+                return Err(fault.suggest(name.get_ref(), names));
+            }
+            language.name = name.into_inner();
+            self.0.insert(0, Arc::new(language));
+        }
+        Ok(self)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.name == name)
+    }
+
+    pub fn for_file(&self, file: &Path) -> Option<&Arc<Language>> {
+        self.0.iter().find(|language| language.owns(file))
+    }
+
+    /// The name of a language that the file is in but that is not set up.
+    pub fn missing_for(&self, file: &Path) -> Option<&'static str> {
+        let ending = files::ending(file);
+        OTHER_LANGUAGES.iter().find(|(other, _)| *other == ending && self.for_file(file).is_none()).map(|(_, name)| *name)
+    }
+}

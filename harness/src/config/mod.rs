@@ -1,0 +1,135 @@
+//! judge.toml.
+
+pub mod language;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::model::error::{Error, Located, Result};
+use crate::model::names::nearest;
+use crate::model::puzzle::Puzzle;
+use crate::model::units::MIB;
+use crate::text;
+use language::Languages;
+use settings::Settings;
+
+pub const FILE_NAME: &str = "judge.toml";
+pub const SIZE_LIMIT: u64 = 4 * MIB;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Tables {
+    #[serde(default)]
+    defaults: Settings,
+    #[serde(default)]
+    puzzle: BTreeMap<Spanned<String>, Settings>,
+    #[serde(default)]
+    language: BTreeMap<Spanned<String>, language::Changes>,
+}
+
+pub struct Config {
+    path: PathBuf,
+    text: String,
+    defaults: Settings,
+    puzzles: BTreeMap<Spanned<String>, Settings>,
+}
+
+/// A mistake at some place in the file.
+#[derive(Debug)]
+struct Fault {
+    span: Range<usize>,
+    message: String,
+    help: Option<String>,
+}
+
+impl Fault {
+    fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: None }
+    }
+
+    fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    fn suggest<'a>(self, name: &str, valid: impl IntoIterator<Item = &'a str>) -> Self {
+        let valid: Vec<_> = valid.into_iter().collect();
+        match nearest(name, valid.iter().copied()) {
+            Some(meant) => self.help(format!("did you mean `{meant}`?")),
+            None if valid.is_empty() => self,
+            None => self.help(format!("the choices here are {}", valid.join(", "))),
+        }
+    }
+
+    fn in_file(self, path: &Path, text: &str) -> Error {
+        let Self { span, message, help } = self;
+        Error::Located(Box::new(Located { path: path.to_owned(), text: text.to_owned(), span, message, help }))
+    }
+}
+
+impl From<toml::de::Error> for Fault {
+    fn from(error: toml::de::Error) -> Self {
+        let span = error.span().unwrap_or_default();
+        // serde tells the valid names only in its message: "unknown field `a`, expected `b` or `c`".
+        let Some((complaint, valid)) = error.message().rsplit_once(", expected").filter(|(start, _)| start.starts_with("unknown ")) else {
+            return Self::new(span, error.message());
+        };
+        let name = complaint.split('`').nth(1).unwrap_or_default();
+        let valid: Vec<_> = valid.split('`').skip(1).step_by(2).collect();
+        let fault = Self::new(span, complaint.replacen("field", "key", 1).replacen("variant", "value", 1));
+        if valid.contains(&"defaults") && settings::is_key(name) {
+            return fault.help("it belongs under [defaults] or [puzzle.NAME]");
+        }
+        fault.suggest(name, valid)
+    }
+}
+
+impl Config {
+    /// A folder with no judge.toml has the defaults.
+    pub fn load(root: &Path) -> Result<(Self, Languages)> {
+        let path = root.join(FILE_NAME);
+        let text = if path.symlink_metadata().is_ok() { text::read_string(&path, SIZE_LIMIT)? } else { String::new() };
+        Self::parse(path, text)
+    }
+
+    pub fn parse(path: PathBuf, text: String) -> Result<(Self, Languages)> {
+        let read = || {
+            let tables: Tables = toml::from_str(&text)?;
+            tables.defaults.check_as_defaults()?;
+            Ok((tables.defaults, tables.puzzle, Languages::built_in().changed(tables.language)?))
+        };
+        let (defaults, puzzles, languages) = read().map_err(|fault: Fault| fault.in_file(&path, &text))?;
+        Ok((Self { path, text, defaults, puzzles }, languages))
+    }
+
+    pub fn has_puzzle(&self, name: &str) -> bool {
+        self.puzzles.contains_key(name)
+    }
+
+    /// Gives a puzzle, whose solutions have been found, its settings.
+    pub fn configure(&self, puzzle: &mut Puzzle) -> Result<()> {
+        let root = self.path.parent().unwrap_or(&self.path);
+        let mut layers = [&self.defaults].into_iter().chain(self.puzzles.get(puzzle.name.as_str()));
+        layers.try_for_each(|settings| settings.apply(puzzle, root)).map_err(|fault| fault.in_file(&self.path, &self.text))
+    }
+
+    /// Warnings about tables for puzzles that are not there. One that looks misspelt is an error,
+    /// since its puzzle would be judged under the wrong limits.
+    pub fn check_puzzle_names(&self, found: &[&str]) -> Result<Vec<String>> {
+        let strays = self.puzzles.keys().filter(|name| !found.contains(&name.get_ref().as_str()));
+        strays.map(|name| {
+            let unconfigured = found.iter().copied().filter(|found| !self.has_puzzle(found));
+            match nearest(name.get_ref(), unconfigured) {
+                Some(meant) => {
+                    let fault = Fault::new(name.span(), format!("there is no puzzle `{name}`"));
+                    Err(fault.suggest(meant, [meant]).in_file(&self.path, &self.text))
+                }
+                None => Ok(format!("{FILE_NAME} has settings for `{name}`, but there is no such puzzle")),
+            }
+        }).collect()
+    }
+}

@@ -1,0 +1,164 @@
+//! The keys of `[defaults]` and `[puzzle.NAME]`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::Fault;
+use crate::model::comparison::{Decoding, Spacing, Tolerance};
+use crate::model::escape;
+use crate::model::expectation::Rule;
+use crate::model::puzzle::{Helper, Protocol, Puzzle, Source};
+use crate::model::units::{parse_size, parse_time, parse_tolerance};
+use crate::model::verdict::Verdict;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as [puzzle.NAME]")]
+pub struct Settings {
+    time_limit: Option<Time>,
+    memory_limit: Option<Size>,
+    output_limit: Option<Size>,
+    compile_time_limit: Option<Time>,
+    checker_time_limit: Option<Time>,
+    compare: Option<Spacing>,
+    tolerance: Option<Margin>,
+    input: Option<Decoding>,
+    sandbox: Option<bool>,
+    title: Option<Spanned<String>>,
+    expect: Option<Spanned<BTreeMap<Spanned<String>, Spanned<Value>>>>,
+    reference: Option<Spanned<String>>,
+    generator: Option<Spanned<String>>,
+    validator: Option<Spanned<String>>,
+    checker: Option<HelperSettings>,
+    interactor: Option<HelperSettings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { source = \"checker.cpp\", protocol = \"testlib\" }")]
+struct HelperSettings {
+    source: Spanned<String>,
+    #[serde(default)]
+    protocol: Protocol,
+}
+
+/// Declares a value that may be written as a number or as text.
+macro_rules! quantity {
+    ($name:ident($type:ty), $parse:ident) => {
+        #[derive(Clone, Copy, Deserialize)]
+        #[serde(try_from = "Value")]
+        struct $name($type);
+
+        impl TryFrom<Value> for $name {
+            type Error = String;
+
+            fn try_from(value: Value) -> Result<Self, String> {
+                $parse(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)).map(Self)
+            }
+        }
+    };
+}
+
+quantity!(Time(Duration), parse_time);
+quantity!(Size(u64), parse_size);
+quantity!(Margin(f64), parse_tolerance);
+
+pub fn is_key(name: &str) -> bool {
+    let table = toml::Table::from_iter([(name.to_owned(), Value::Boolean(true))]);
+    !Settings::deserialize(table).is_err_and(|error| error.message().starts_with("unknown field"))
+}
+
+impl Settings {
+    pub(super) fn check_as_defaults(&self) -> Result<(), Fault> {
+        let spans = [self.title.as_ref().map(Spanned::span), self.expect.as_ref().map(Spanned::span), self.reference.as_ref().map(Spanned::span)];
+        match spans.into_iter().flatten().next() {
+            Some(span) => Err(Fault::new(span, "this is about one puzzle, so it cannot be a default").help("move it under [puzzle.NAME]")),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn apply(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
+        fn set<T>(place: &mut T, value: Option<T>) {
+            if let Some(value) = value {
+                *place = value;
+            }
+        }
+        set(&mut puzzle.limits.time, self.time_limit.map(|time| time.0));
+        set(&mut puzzle.limits.memory, self.memory_limit.map(|size| size.0));
+        set(&mut puzzle.limits.output, self.output_limit.map(|size| Some(size.0)));
+        set(&mut puzzle.helper_limits.compile_time, self.compile_time_limit.map(|time| time.0));
+        set(&mut puzzle.helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
+        set(&mut puzzle.comparison.spacing, self.compare);
+        set(&mut puzzle.comparison.tolerance, self.tolerance.map(|margin| Some(Tolerance::either(margin.0))));
+        set(&mut puzzle.decoding, self.input);
+        set(&mut puzzle.sandbox, self.sandbox);
+        set(&mut puzzle.title, self.title.as_ref().map(|title| Some(escape::line(title.get_ref()))));
+        for (place, path) in [(&mut puzzle.generator, &self.generator), (&mut puzzle.validator, &self.validator)] {
+            set(place, path.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
+        }
+        if let Some(checker) = &self.checker {
+            puzzle.checkers = vec![checker.helper(root)?];
+        }
+        if let Some(interactor) = &self.interactor {
+            if interactor.protocol == Protocol::Cms {
+                return Err(Fault::new(interactor.source.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
+            }
+            if interactor.protocol == Protocol::Kattis && !puzzle.checkers.is_empty() {
+                return Err(Fault::new(interactor.source.span(), "a Kattis interactor gives the verdict itself, so it takes no checker"));
+            }
+            puzzle.interactor = Some(interactor.helper(root)?);
+        }
+        if let Some(reference) = &self.reference {
+            puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
+        }
+        for (name, verdicts) in self.expect.iter().flat_map(Spanned::get_ref) {
+            let verdicts = expected_verdicts(verdicts)?;
+            if let Some(index) = solution_called(name, puzzle)?.filter(|_| verdicts != [Verdict::Ac]) {
+                puzzle.solutions[index].expect.push(Rule::expecting(&verdicts));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl HelperSettings {
+    fn helper(&self, root: &Path) -> Result<Helper, Fault> {
+        Ok(Helper { source: source(&self.source, root)?, protocol: self.protocol })
+    }
+}
+
+fn source(path: &Spanned<String>, root: &Path) -> Result<Source, Fault> {
+    let full = root.join(path.get_ref().replace('\\', "/"));
+    if full.exists() {
+        Ok(Source::at(full))
+    } else {
+        Err(Fault::new(path.span(), format!("`{path}` does not exist")).help("paths are relative to judge.toml"))
+    }
+}
+
+/// `None` for a puzzle that has no solutions yet, which has a warning of its own.
+fn solution_called(name: &Spanned<String>, puzzle: &Puzzle) -> Result<Option<usize>, Fault> {
+    let called: Vec<_> = (0..puzzle.solutions.len()).filter(|&index| puzzle.solutions[index].is_called(name.get_ref())).collect();
+    let names = puzzle.solutions.iter().map(|solution| solution.name.as_str());
+    match called[..] {
+        [index] => Ok(Some(index)),
+        [] if puzzle.solutions.is_empty() => Ok(None),
+        [] => Err(Fault::new(name.span(), format!("{} has no solution `{name}`", puzzle.name)).suggest(name.get_ref(), names)),
+        [first, second, ..] => {
+            let [first, second] = [first, second].map(|index| &puzzle.solutions[index].name);
+            Err(Fault::new(name.span(), format!("`{name}` could be {first} or {second}")).help("give the file's ending too, in quotes"))
+        }
+    }
+}
+
+fn expected_verdicts(value: &Spanned<Value>) -> Result<Vec<Verdict>, Fault> {
+    let valid = [&[Verdict::Ac, Verdict::Ce][..], &Verdict::REJECTIONS].concat();
+    let fault = |given: &Value| {
+        Fault::new(value.span(), format!("{given} is not a verdict that can be expected")).help(format!("write {}, or a list of them", Verdict::any_of(&valid)))
+    };
+    let list = value.get_ref().as_array().filter(|list| !list.is_empty()).map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+    let find = |given: &Value| valid.iter().copied().find(|verdict| given.as_str().is_some_and(|name| verdict.to_string().eq_ignore_ascii_case(name)));
+    list.iter().map(|given| find(given).ok_or_else(|| fault(given))).collect()
+}

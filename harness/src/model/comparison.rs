@@ -1,0 +1,69 @@
+//! The rules by which an output is held to an answer.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+/// Which differences in white space are forgiven.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Spacing {
+    /// Ignore line-ending style, spaces at line ends and blank lines at the end
+    #[default]
+    Lines,
+    /// Ignore all white space between tokens
+    Tokens,
+    /// Compare bytes
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+    pub numbers: Numbers,
+}
+
+/// Which tokens a tolerance applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    /// Decimal numbers, unless both are integers.
+    Fractions,
+    Decimal,
+    DecimalOrHexadecimal,
+}
+
+impl Tolerance {
+    pub fn either(error: f64) -> Self {
+        Self { absolute: error, relative: error, numbers: Numbers::Fractions }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub spacing: Spacing,
+    pub ignore_case: bool,
+    pub tolerance: Option<Tolerance>,
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{:?}", self.spacing).to_lowercase())?;
+        if self.ignore_case {
+            formatter.write_str(", any case")?;
+        }
+        match self.tolerance {
+            Some(Tolerance { absolute, relative, .. }) => write!(formatter, ", within {:e}", absolute.max(relative)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What is done to a case's files before they are used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decoding {
+    #[default]
+    Text,
+    Raw,
+}

@@ -1,0 +1,11 @@
+//! The vocabulary: plain values that every other layer speaks in.
+
+pub mod comparison;
+pub mod error;
+pub mod escape;
+pub mod expectation;
+pub mod names;
+pub mod puzzle;
+pub mod report;
+pub mod units;
+pub mod verdict;

@@ -1,0 +1,119 @@
+//! Ordering, matching and suggesting names.
+
+use std::cmp::Ordering;
+
+use globset::{GlobBuilder, GlobMatcher};
+
+/// Orders runs of digits by their value, so that `2` comes before `10`.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    let (mut a, mut b) = (left.as_bytes(), right.as_bytes());
+    while let (Some(x), Some(y)) = (a.first(), b.first()) {
+        let order = if x.is_ascii_digit() && y.is_ascii_digit() {
+            let (x, y) = (take_number(&mut a), take_number(&mut b));
+            x.len().cmp(&y.len()).then(x.cmp(y))
+        } else {
+            (a, b) = (&a[1..], &b[1..]);
+            x.cmp(y)
+        };
+        if order.is_ne() {
+            return order;
+        }
+    }
+    a.len().cmp(&b.len()).then_with(|| left.cmp(right))
+}
+
+/// The leading digits, without their leading zeros.
+fn take_number<'a>(text: &mut &'a [u8]) -> &'a [u8] {
+    let (mut start, mut end) = (0, 0);
+    while end < text.len() && text[end].is_ascii_digit() {
+        start += usize::from(start == end && text[end] == b'0');
+        end += 1;
+    }
+    let number = &text[start..end];
+    *text = &text[end..];
+    number
+}
+
+/// `bfs` for `bfs.rs`.
+pub fn without_ending(name: &str) -> &str {
+    name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(name, |(stem, _)| stem)
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    ranked(name, candidates).first().filter(|(likeness, _)| *likeness >= 0.8).map(|(_, candidate)| *candidate)
+}
+
+/// The three most alike candidates, for an error message.
+pub fn nearest_few<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    ranked(name, candidates).iter().take(3).map(|(_, candidate)| *candidate).collect::<Vec<_>>().join(", ")
+}
+
+fn ranked<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<(f64, &'a str)> {
+    let name: String = name.to_lowercase().chars().take(200).collect();
+    let likeness = |candidate: &'a str| (strsim::jaro_winkler(&name, &candidate.to_lowercase()), candidate);
+    let mut ranked: Vec<_> = candidates.into_iter().map(likeness).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.dedup_by_key(|(_, candidate)| *candidate);
+    ranked
+}
+
+/// A name or a glob. It covers what it matches and everything in a folder that it matches.
+pub struct Pattern {
+    text: String,
+    glob: Option<GlobMatcher>,
+}
+
+impl Pattern {
+    /// `*` also matches `/`.
+    pub fn new(text: &str) -> Self {
+        Self::build(text, false)
+    }
+
+    /// `*` stays within one name, as in problem packages.
+    pub fn within_names(text: &str) -> Self {
+        Self::build(text, true)
+    }
+
+    fn build(text: &str, literal_separator: bool) -> Self {
+        let text = text.trim_end_matches('/');
+        let compile = || GlobBuilder::new(text).literal_separator(literal_separator).empty_alternates(true).build().ok();
+        let glob = text.contains(['*', '?', '[', '{']).then(compile).flatten();
+        Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        self.text == name || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
+    }
+
+    pub fn covers(&self, name: &str) -> bool {
+        self.matches(name) || name.match_indices('/').any(|(at, _)| self.matches(&name[..at]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_sort_by_value() {
+        let mut names = ["b", "10", "a10", "2", "02", "a2", "a", "99999999999999999999999", "0"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["0", "02", "2", "10", "99999999999999999999999", "a", "a2", "a10", "b"]);
+    }
+
+    #[test]
+    fn a_pattern_covers_folders_and_literal_brackets() {
+        assert!(Pattern::new("large").covers("large/03"));
+        assert!(!Pattern::new("large").covers("larger/03"));
+        assert!(Pattern::new("a[1]").covers("a[1]"));
+        assert!(Pattern::new("*3").covers("large/03"));
+        assert!(!Pattern::within_names("*3").covers("large/03"));
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        assert_eq!(nearest("time_limt", ["memory_limit", "time_limit"]), Some("time_limit"));
+        assert_eq!(nearest("zebra", ["memory_limit", "time_limit"]), None);
+    }
+}

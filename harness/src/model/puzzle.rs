@@ -1,0 +1,193 @@
+//! A puzzle, in the one shape that every layout is read into.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::comparison::{Comparison, Decoding};
+use super::expectation::Rule;
+use super::names::without_ending;
+use super::units::{GIB, MIB};
+
+#[derive(Clone, Debug, Default)]
+pub struct Puzzle {
+    pub name: String,
+    pub title: Option<String>,
+    pub limits: Limits,
+    /// Set while the time limit is still to be worked out from the solutions.
+    pub inference: Option<Inference>,
+    pub helper_limits: HelperLimits,
+    pub decoding: Decoding,
+    pub sandbox: bool,
+    pub comparison: Comparison,
+    /// They replace the comparison, and all must accept.
+    pub checkers: Vec<Helper>,
+    pub interactor: Option<Helper>,
+    pub generator: Option<Source>,
+    pub validator: Option<Source>,
+    pub reference: Option<String>,
+    pub cases_dir: PathBuf,
+    pub cases: Vec<Case>,
+    pub solutions: Vec<Solution>,
+    /// Why the puzzle cannot be judged at all.
+    pub unsupported: Option<String>,
+    /// What the user should know whenever the puzzle is selected.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+    pub output: Option<u64>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: 256 * MIB, output: None }
+    }
+}
+
+impl Limits {
+    pub fn output_for(&self, answer_size: u64) -> u64 {
+        self.output.unwrap_or((64 * MIB).max(2 * answer_size))
+    }
+
+    /// The deadline for a program that waits instead of computing.
+    pub fn wall(&self) -> Duration {
+        2 * self.time + Duration::from_secs(1)
+    }
+}
+
+/// Limits for what runs on the judge's behalf.
+#[derive(Clone, Copy, Debug)]
+pub struct HelperLimits {
+    pub compile_time: Duration,
+    /// For checkers, interactors, validators and generators.
+    pub run: Limits,
+}
+
+impl Default for HelperLimits {
+    fn default() -> Self {
+        let run = Limits { time: Duration::from_secs(10), memory: 2 * GIB, output: Some(GIB) };
+        Self { compile_time: Duration::from_secs(60), run }
+    }
+}
+
+/// The time limit is the slowest run that must be in time, multiplied and rounded up.
+#[derive(Clone, Copy, Debug)]
+pub struct Inference {
+    pub multiplier: f64,
+    pub resolution: Duration,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub options: Option<Arc<CaseOptions>>,
+}
+
+/// What only a few cases have, kept apart so that the rest stay small.
+#[derive(Clone, Debug, Default)]
+pub struct CaseOptions {
+    pub comparison: Option<Comparison>,
+    pub checker_args: Vec<String>,
+    pub args: Vec<String>,
+    /// A folder whose files are put in the solution's working folder.
+    pub files: Option<PathBuf>,
+    /// Why the case cannot be judged.
+    pub fault: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Solution {
+    pub name: String,
+    pub source: Source,
+    pub expect: Vec<Rule>,
+    /// Why it is not run.
+    pub skip: Option<String>,
+    /// A package's submission: skipped, not JE, when its language is not installed.
+    pub optional: bool,
+    /// Patterns for the cases on which its times count towards an inferred limit.
+    pub sets_time_limit: Vec<String>,
+}
+
+impl Solution {
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || without_ending(&self.name) == name
+    }
+}
+
+/// What a program is made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// A file, or a folder of files.
+    pub path: PathBuf,
+    pub recipe: Recipe,
+    /// The file or class to start from, where a folder has several.
+    pub entry: Option<String>,
+    /// A folder whose files are laid over the source's own.
+    pub overlay: Option<PathBuf>,
+    /// Text to replace in the source, and its replacement.
+    pub constants: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Recipe {
+    /// The file endings tell the language.
+    #[default]
+    Detect,
+    Language(String),
+    /// A folder with a `run` script, or a `build` script that makes one.
+    Scripts,
+    /// Nothing to build; `path` is only a label.
+    Command(Vec<String>),
+}
+
+impl Source {
+    pub fn at(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug)]
+pub struct Helper {
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+impl Puzzle {
+    pub fn comparison_for(&self, case: &Case) -> Comparison {
+        case.options.as_ref().and_then(|options| options.comparison).unwrap_or(self.comparison)
+    }
+
+    /// How outputs are judged, in a few words.
+    pub fn check_name(&self) -> String {
+        match (&self.interactor, self.checkers.is_empty()) {
+            (Some(_), _) => "interactor".to_owned(),
+            (None, false) => "checker".to_owned(),
+            (None, true) => self.cases.last().map_or(self.comparison, |case| self.comparison_for(case)).to_string(),
+        }
+    }
+
+    /// The same puzzle with other cases and solutions.
+    pub fn with(&self, cases: Vec<Case>, solutions: Vec<Solution>) -> Self {
+        Self { cases, solutions, ..self.clone() }
+    }
+}

@@ -1,0 +1,337 @@
+//! The report. Its JSON form is public, and every other format is drawn from it.
+//!
+//! A field added here needs a default, so that older reports still open. All text in a report has
+//! been through [`super::escape`].
+
+use serde::{Deserialize, Serialize};
+
+use super::expectation::{Expectation, Rule};
+use super::verdict::Verdict;
+
+pub const VERSION: u32 = 1;
+
+/// After this many timeouts, a solution's later cases are skipped.
+pub const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
+
+/// How many of a solution's failures of one verdict keep their evidence.
+pub const EVIDENCE_KEPT: usize = 20;
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
+}
+
+fn is_false(value: &bool) -> bool {
+    !value
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub ok: bool,
+    #[serde(default)]
+    pub elapsed_ms: f64,
+    #[serde(default)]
+    pub machine: Option<Machine>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub interrupted: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub run_all: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    #[serde(default)]
+    pub puzzles: Vec<PuzzleReport>,
+    pub solutions: Vec<SolutionReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Vec<Change>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bench: Option<Vec<Ranking>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub os: String,
+    pub arch: String,
+    pub cpu: String,
+    pub cores: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A fingerprint of everything that the shards must agree on.
+    pub plan: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PuzzleReport {
+    pub name: String,
+    pub title: Option<String>,
+    pub time_limit_ms: f64,
+    pub time_limit_inferred: bool,
+    pub memory_limit_kib: u64,
+    pub check: String,
+    /// Only some of its cases were selected, or its limits were relaxed.
+    pub partial: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SolutionReport {
+    pub puzzle: String,
+    pub solution: String,
+    pub verdict: Verdict,
+    pub ok: bool,
+    #[serde(default)]
+    pub path: String,
+    /// What holds for all its cases: the compiler's message, or why it was not run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expect: Vec<Rule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<String>,
+    /// The command that judges it again.
+    #[serde(default)]
+    pub again: String,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub case: String,
+    pub verdict: Verdict,
+    #[serde(default)]
+    pub cpu_ms: f64,
+    #[serde(default)]
+    pub wall_ms: f64,
+    /// The part of the wall time for which it was seen asleep.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub idle_ms: f64,
+    #[serde(default)]
+    pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reused: bool,
+    /// In a shard: the case's place among all the puzzle's selected cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<Box<Mismatch>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// The first difference between an answer and an output.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mismatch {
+    /// In the answer, from 1.
+    pub line: u64,
+    pub expected: String,
+    pub actual: String,
+    /// Which token of the line, from 1, when the line is too long to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<u64>,
+}
+
+/// What a person needs in order to see why a case failed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    pub path: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiffRow {
+    pub differs: bool,
+    pub expected: Option<DiffLine>,
+    pub actual: Option<DiffLine>,
+}
+
+/// A line, split round the part that differs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub line: u64,
+    pub before: String,
+    pub marked: String,
+    pub after: String,
+}
+
+/// One way in which a run differs from its baseline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub puzzle: String,
+    pub solution: String,
+    /// Absent when the change is to the whole solution.
+    pub case: Option<String>,
+    pub before: Option<Measure>,
+    pub after: Option<Measure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    NewlyFailing,
+    Slower,
+    Fixed,
+    New,
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Measure {
+    pub verdict: Verdict,
+    pub time_ms: f64,
+}
+
+/// One puzzle's benchmark.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ranking {
+    pub puzzle: String,
+    pub rounds: usize,
+    /// Fastest first.
+    pub ranked: Vec<Rank>,
+    pub unranked: Vec<String>,
+    pub flips: Vec<Flip>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rank {
+    pub solution: String,
+    pub median_ms: f64,
+    pub spread_ms: f64,
+    pub memory_kib: u64,
+    pub ratio: f64,
+    /// It cannot be told from the one ranked just above it.
+    pub within_noise: bool,
+}
+
+/// A case on which the solution that is slower overall is clearly the faster.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flip {
+    pub case: String,
+    pub faster: String,
+    pub faster_ms: f64,
+    pub slower: String,
+    pub slower_ms: f64,
+}
+
+impl CaseResult {
+    /// A result with nothing measured.
+    pub fn not_run(case: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            case: case.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            idle_ms: 0.0,
+            memory_kib: 0,
+            reused: false,
+            position: None,
+            message,
+            mismatch: None,
+            evidence: None,
+        }
+    }
+
+    /// Time spent computing or asleep: unlike wall time, it does not grow on a busy machine.
+    pub fn own_ms(&self) -> f64 {
+        self.cpu_ms + self.idle_ms
+    }
+
+    pub fn ran(&self) -> bool {
+        self.wall_ms > 0.0
+    }
+}
+
+impl SolutionReport {
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.puzzle, self.solution)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|result| result.verdict == verdict).count()
+    }
+
+    /// The results that were not meant to happen.
+    pub fn surprises(&self) -> impl Iterator<Item = &CaseResult> {
+        let expectation = Expectation::new(&self.expect);
+        self.cases.iter().filter(move |result| !expectation.permits(&result.case, result.verdict))
+    }
+
+    /// Skips whatever follows the last tolerated timeout, even if it happened to be run, so that
+    /// the report is the same at any job count and in any number of shards.
+    fn skip_after_timeouts(&mut self) {
+        let mut timeouts = self.cases.iter().enumerate().filter(|(_, result)| result.verdict == Verdict::Tle);
+        let Some((last, _)) = timeouts.nth(TIMEOUTS_BEFORE_SKIPPING - 1) else { return };
+        let reason = format!("after {TIMEOUTS_BEFORE_SKIPPING} timeouts; --run-all runs every case");
+        for result in &mut self.cases[last + 1..] {
+            let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(reason.clone()));
+            *result = CaseResult { position: result.position, ..skipped };
+        }
+    }
+
+    fn settle(&mut self, complete: bool) {
+        let first_failure = self.cases.iter().map(|result| result.verdict).find(|verdict| verdict.is_failure());
+        let incomplete = self.cases.is_empty() || self.count(Verdict::Skip) > 0;
+        self.verdict = first_failure.unwrap_or(if incomplete { Verdict::Skip } else { Verdict::Ac });
+        let surprised = self.surprises().next().is_some();
+        self.unmet = (complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.cases)).flatten();
+        self.ok = !surprised && self.unmet.is_none();
+    }
+}
+
+impl Report {
+    /// Works out every verdict and `ok` from the cases' results.
+    pub fn settle(&mut self) {
+        for solution in &mut self.solutions {
+            if !self.run_all {
+                solution.skip_after_timeouts();
+            }
+            let partial = self.puzzles.iter().any(|puzzle| puzzle.name == solution.puzzle && puzzle.partial);
+            solution.settle(!partial && self.shard.is_none());
+        }
+        self.ok = !self.interrupted
+            && !self.could_not_judge()
+            && self.slowdowns() == 0
+            && self.solutions.iter().all(|solution| solution.ok);
+    }
+
+    pub fn slowdowns(&self) -> usize {
+        self.baseline.iter().flatten().filter(|change| change.kind == ChangeKind::Slower).count()
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &CaseResult> {
+        self.solutions.iter().flat_map(|solution| &solution.cases)
+    }
+
+    /// A shard may well be empty; a whole run may not.
+    pub fn judged_nothing(&self) -> bool {
+        self.shard.is_none() && self.results().all(|result| result.verdict == Verdict::Skip)
+    }
+
+    pub fn could_not_judge(&self) -> bool {
+        self.judged_nothing() || self.results().any(|result| result.verdict == Verdict::Je)
+    }
+
+    pub fn solutions_of(&self, puzzle: &PuzzleReport) -> Vec<&SolutionReport> {
+        self.solutions.iter().filter(|solution| solution.puzzle == puzzle.name).collect()
+    }
+}

@@ -1,0 +1,192 @@
+//! A program while it runs. Reading from it gives its output, and meanwhile drains its stderr.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Execution, Job, Tail, Wiring};
+use crate::model::error::{Context, Error, Result};
+use crate::model::puzzle::Limits;
+use crate::sys::{self, Cancel, Event, Interest, Launcher, Pipe, Pulse, Usage, wait_for};
+
+/// A program that has printed this much is likely to print much more.
+const TALKATIVE: u64 = 32 << 10;
+
+pub struct Running<'a> {
+    launcher: &'a mut Launcher,
+    cancel: &'a Cancel,
+    program: PathBuf,
+    limits: Limits,
+    output_limit: u64,
+    stdout: Option<Pipe>,
+    stderr: Option<Pipe>,
+    printed: u64,
+    tail: Tail,
+    pulse: Option<Pulse>,
+    usage: Option<Usage>,
+    /// What went wrong behind the `Read` interface, for `finish` to report.
+    failure: Option<Error>,
+}
+
+impl<'a> Running<'a> {
+    pub(super) fn start(launcher: &'a mut Launcher, cancel: &'a Cancel, job: &Job, input: BorrowedFd) -> Result<Self> {
+        let (stdout, their_stdout) = sys::pipe().system("make a pipe")?;
+        let (stderr, their_stderr) = (job.wiring != Wiring::Merged).then(sys::pipe).transpose().system("make a pipe")?.unzip();
+        let request = job.request(launcher.folder());
+        let program = PathBuf::from(&request.argv[0]);
+        launcher.start(request, [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()]).file("run", &program)?;
+        Ok(Self {
+            launcher,
+            cancel,
+            program,
+            limits: job.limits,
+            output_limit: job.output_limit,
+            stdout: Some(stdout),
+            stderr,
+            printed: 0,
+            tail: Tail::default(),
+            pulse: None,
+            usage: None,
+            failure: None,
+        })
+    }
+
+    /// What to wait on for [`Self::attend`].
+    pub fn interests(&self) -> [Interest<'_>; 3] {
+        let launcher = Some(&*self.launcher).filter(|_| self.usage.is_none());
+        [Interest::reading(self.stdout.as_ref()), Interest::reading(self.stderr.as_ref()), Interest::reading(launcher)]
+    }
+
+    /// Takes what is ready, and returns how much output it put in `buffer`.
+    pub fn attend(&mut self, [output, errors, news]: [bool; 3], buffer: &mut [u8]) -> Result<usize> {
+        if errors {
+            let mut chunk = [0; 16 << 10];
+            let length = read_or_close(&mut self.stderr, &mut chunk)?;
+            self.tail.push(&chunk[..length]);
+        }
+        if news {
+            self.hear_launcher()?;
+        }
+        let length = if output { read_or_close(&mut self.stdout, buffer)? } else { 0 };
+        let before = self.printed;
+        self.printed += length as u64;
+        if self.printed > self.output_limit {
+            self.stop();
+            self.stdout = None;
+        } else if before < TALKATIVE && self.printed >= TALKATIVE {
+            self.stdout.iter().for_each(Pipe::widen);
+        }
+        Ok(length)
+    }
+
+    fn hear_launcher(&mut self) -> Result<()> {
+        self.launcher.receive().file("run", &self.program)?;
+        while let Some(event) = self.launcher.next_event() {
+            match event {
+                Event::Pulse(pulse) => self.pulse = Some(pulse),
+                Event::Ended(usage) => self.usage = Some(usage),
+                Event::Failed(cause) => return Err(io::Error::other(cause)).file("run", &self.program),
+            }
+        }
+        if self.usage.is_some() {
+            // All that the program wrote is in the pipes by now. Their ends may never come, if a
+            // process that is out of reach holds them.
+            [&self.stdout, &self.stderr].into_iter().flatten().try_for_each(Pipe::never_block).system("read a pipe")?;
+        }
+        Ok(())
+    }
+
+    /// Which of [`Self::interests`] need attending to without any waiting.
+    pub fn leftovers(&self) -> [bool; 3] {
+        let ended = self.usage.is_some();
+        [ended && self.stdout.is_some(), ended && self.stderr.is_some(), false]
+    }
+
+    fn next_output(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        while !self.is_over() {
+            let mut ready = self.leftovers();
+            if self.usage.is_none() {
+                let [output, errors, news] = self.interests();
+                let [waited @ .., _] = wait_for([output, errors, news, Interest::Read(self.cancel.as_fd())], None).system("wait for a program")?;
+                ready = waited;
+            }
+            if self.cancel.is_set() {
+                return Err(Error::Cancelled);
+            }
+            match self.attend(ready, buffer)? {
+                0 => {}
+                length => return Ok(length),
+            }
+        }
+        Ok(0)
+    }
+
+    /// It has ended, and all that it wrote has been read.
+    pub fn is_over(&self) -> bool {
+        self.usage.is_some() && self.stdout.is_none() && self.stderr.is_none()
+    }
+
+    pub fn has_closed_output(&self) -> bool {
+        self.stdout.is_none()
+    }
+
+    pub fn take_pulse(&mut self) -> Option<Pulse> {
+        self.pulse.take()
+    }
+
+    pub fn stop(&self) {
+        self.launcher.stop();
+    }
+
+    pub fn extend_deadline(&self, by: Duration) {
+        self.launcher.extend_deadline(by);
+    }
+
+    /// Discards the rest of the output, and waits for the end.
+    pub fn finish(&mut self) -> Result<Execution> {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
+        if !self.is_over() {
+            let mut discarded = vec![0; 64 << 10];
+            while self.next_output(&mut discarded)? > 0 {}
+        }
+        Ok(Execution {
+            usage: self.usage.expect("the output ends only after the program has"),
+            limits: self.limits,
+            output_exceeded: (self.printed > self.output_limit).then_some(self.output_limit),
+            stderr: std::mem::take(&mut self.tail),
+        })
+    }
+}
+
+fn read_or_close(pipe: &mut Option<Pipe>, buffer: &mut [u8]) -> Result<usize> {
+    let length = match pipe.as_ref().map_or(Ok(0), |pipe| pipe.read(buffer)) {
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
+        other => other.system("read a pipe")?,
+    };
+    if length == 0 {
+        *pipe = None;
+    }
+    Ok(length)
+}
+
+impl Read for Running<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if buffer.is_empty() {
+            return Ok(0);
+        }
+        self.next_output(buffer).map_err(|error| io::Error::other(self.failure.insert(error).to_string()))
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        // An abandoned program must be gone before anything else is measured.
+        if self.usage.is_none() {
+            self.stop();
+            while self.launcher.is_running() && self.hear_launcher().is_ok() {}
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Decides what a sandboxed program may read. `sys` enforces it.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::model::puzzle::Puzzle;
+
+#[rustfmt::skip]
+const SYSTEM: &[&str] = &[
+    "/usr", "/bin", "/lib", "/lib64", "/nix/store",
+    "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf",
+    "/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
+];
+
+/// Folders that have a `bin`, as a toolchain's has, but hold much else.
+const NOT_TOOLCHAINS: [&str; 2] = [".local", ".cargo"];
+
+pub struct Policy {
+    /// No folder is granted with one of these in it.
+    secrets: BTreeSet<PathBuf>,
+    /// No folder that has one of these in it is taken for a toolchain.
+    private: Vec<PathBuf>,
+    system: Vec<PathBuf>,
+}
+
+impl Policy {
+    pub fn new(root: &Path, puzzles: &[Puzzle], scratch: &Path) -> Self {
+        let cases = puzzles.iter().flat_map(|puzzle| &puzzle.cases);
+        let files = cases.flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
+        let places: BTreeSet<_> = files.filter_map(|file| if file.is_symlink() { Some(file.as_path()) } else { file.parent() }).collect();
+        let home = std::env::home_dir();
+        let private: Vec<_> = [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
+        let secrets = places.into_iter().filter_map(real).chain(private.iter().cloned()).collect();
+
+        // Debian keeps part of each Java installation in /etc.
+        let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
+        let java = settings.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java")).map(|entry| entry.path());
+        let mut policy = Self { secrets, private, system: Vec::new() };
+        policy.system = policy.without_secrets(SYSTEM.iter().map(PathBuf::from).chain(java));
+        policy
+    }
+
+    /// The system's files, the installations of `tools`, and `own`.
+    pub fn readable(&self, tools: &[&Path], own: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let installations = tools.iter().flat_map(|tool| [Some(tool.to_path_buf()), real(tool)]).flatten().map(|tool| self.installation(tool));
+        let mut readable = self.without_secrets(installations.chain(own));
+        readable.retain(|path| !self.system.iter().any(|system| path.starts_with(system)));
+        [self.system.clone(), readable].concat()
+    }
+
+    /// `X` for a tool in `X/bin`; the tool alone where `X` is more than a toolchain.
+    fn installation(&self, tool: PathBuf) -> PathBuf {
+        let prefix = tool.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent).and_then(real);
+        let is_toolchain = |prefix: &PathBuf| {
+            !self.private.iter().any(|private| private.starts_with(prefix)) && !NOT_TOOLCHAINS.iter().any(|name| prefix.ends_with(name))
+        };
+        prefix.filter(is_toolchain).unwrap_or(tool)
+    }
+
+    /// Landlock can only grant, so a folder with a secret in it is granted piece by piece.
+    fn without_secrets(&self, paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let mut granted = BTreeSet::new();
+        let mut pending: Vec<_> = paths.into_iter().filter_map(|path| real(&path)).collect();
+        while let Some(path) = pending.pop() {
+            if !self.secrets.iter().any(|secret| secret.starts_with(&path)) {
+                granted.insert(path);
+            } else if !self.secrets.contains(&path) {
+                let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+                pending.extend(entries.map(|entry| entry.path()).filter(|path| !path.is_symlink()));
+            }
+        }
+        granted.into_iter().collect()
+    }
+}
+
+/// All the variables that a sandboxed program gets, besides its language's and its folder's.
+pub fn environment(tool: &Path) -> [OsString; 2] {
+    let own_folder = tool.parent().unwrap_or(tool).as_os_str();
+    [OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()]), "LANG=C.UTF-8".into()]
+}
+
+fn real(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_holds_a_secret_is_granted_without_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let top = folder.path().canonicalize().unwrap();
+        for path in ["lib", "src/project/cases", "src/other"] {
+            fs::create_dir_all(top.join(path)).unwrap();
+        }
+        let policy = Policy::new(&top.join("src/project"), &[], &top.join("scratch"));
+        assert_eq!(policy.without_secrets([top.clone()]), [top.join("lib"), top.join("src/other")]);
+        assert_eq!(policy.installation(top.join("bin/tool")), top.join("bin/tool"));
+        assert_eq!(policy.installation(top.join("lib/bin/tool")), top.join("lib"));
+    }
+}

@@ -1,0 +1,53 @@
+//! The end of a stream of any length.
+
+use memchr::memmem;
+
+use crate::model::escape;
+use crate::model::units::show_size;
+
+/// Enough to hold the start of a long stack trace.
+const KEPT: usize = 64 << 10;
+
+const LINES_SHOWN: usize = 10;
+const LONGEST_LINE: usize = 300;
+
+#[derive(Debug, Default)]
+pub struct Tail {
+    bytes: Vec<u8>,
+    total: u64,
+}
+
+impl Tail {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.total += bytes.len() as u64;
+        self.bytes.extend_from_slice(bytes);
+        if self.bytes.len() > 2 * KEPT {
+            self.bytes.drain(..self.bytes.len() - KEPT);
+        }
+    }
+
+    pub fn mentions(&self, markers: &[String]) -> bool {
+        has_any(&self.bytes, markers)
+    }
+
+    /// The last lines, as text. An earlier line that has one of `markers` is shown too, with the next.
+    pub fn show(&self, markers: &[String]) -> Option<String> {
+        let lines: Vec<_> = self.bytes.trim_ascii_end().split(|&byte| byte == b'\n').skip_while(|line| line.is_empty()).collect();
+        let (earlier, last) = lines.split_at(lines.len().saturating_sub(LINES_SHOWN));
+        let clip = |line: &&[u8]| match line.len().checked_sub(LONGEST_LINE) {
+            Some(cut @ 1..) => format!("{}…{}", escape::block(&line[..LONGEST_LINE / 2]), escape::block(&line[cut + LONGEST_LINE / 2..])),
+            _ => escape::block(line),
+        };
+        let marked = earlier.iter().rposition(|line| has_any(line, markers)).unwrap_or(earlier.len());
+        let mut shown: Vec<_> = earlier[marked..].iter().take(2).map(clip).collect();
+        if earlier.len() > shown.len() {
+            shown.push(format!("… the end of {}:", show_size(self.total)));
+        }
+        shown.extend(last.iter().map(clip));
+        (!shown.is_empty()).then(|| shown.join("\n"))
+    }
+}
+
+fn has_any(bytes: &[u8], markers: &[String]) -> bool {
+    markers.iter().any(|marker| memmem::find(bytes, marker.as_bytes()).is_some())
+}

@@ -1,0 +1,178 @@
+//! The judge's side of the keeper and the launchers.
+
+use std::fs;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
+
+use super::channel::Channel;
+use super::io::{empty_folder, fork};
+use super::message::{Event, Order, Request};
+use super::{Cancel, keeper, platform};
+use crate::model::error::{Context, Error, Result};
+
+const PRIVATE: u32 = 0o700;
+
+/// The means to run programs. Dropping it waits until they and their files are gone.
+pub struct Host {
+    pub cancel: Cancel,
+    scratch: PathBuf,
+    folders_made: AtomicUsize,
+    // Fields drop in order: the keeper leaves only once its socket has closed.
+    control: Mutex<Channel>,
+    _keeper: Keeper,
+}
+
+struct Keeper(Pid);
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        _ = rustix::io::retry_on_intr(|| waitpid(Some(self.0), WaitOptions::empty()));
+    }
+}
+
+impl Host {
+    /// Must be called before the judge starts a thread or grows.
+    pub fn start() -> Result<Self> {
+        let temporary = std::env::temp_dir();
+        let mut builder = tempfile::Builder::new();
+        builder.prefix("judge-").permissions(fs::Permissions::from_mode(PRIVATE));
+        let scratch = temporary.canonicalize().and_then(|folder| builder.tempdir_in(folder));
+        let scratch = scratch.file("make a temporary folder in", &temporary)?;
+        let (ours, theirs) = UnixStream::pair().system("make a socket")?;
+        let Some(keeper) = fork().system("start the judge's helper process")? else {
+            std::mem::forget(ours);
+            keeper::run(theirs, scratch.path())
+        };
+        drop(theirs);
+
+        // Many jobs need many descriptors. Programs keep the caller's limit, as the keeper has it.
+        let descriptors = getrlimit(Resource::Nofile);
+        _ = setrlimit(Resource::Nofile, Rlimit { current: descriptors.maximum, ..descriptors });
+        Ok(Self {
+            cancel: Cancel::on_signals().system("listen for signals")?,
+            scratch: scratch.keep(),
+            folders_made: AtomicUsize::new(0),
+            control: Mutex::new(Channel::new(ours)),
+            _keeper: Keeper(keeper),
+        })
+    }
+
+    /// A new private folder that does not outlive the judge.
+    pub fn new_folder(&self) -> Result<PathBuf> {
+        let folder = self.scratch.join(self.folders_made.fetch_add(1, Ordering::Relaxed).to_string());
+        fs::DirBuilder::new().mode(PRIVATE).create(&folder).file("make", &folder)?;
+        Ok(folder)
+    }
+
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// A `confined` launcher filters its programs' system calls as well as their files.
+    pub fn launcher(&self, confined: bool) -> Result<Launcher> {
+        let folder = self.new_folder()?;
+        let (ours, theirs) = UnixStream::pair().system("make a socket")?;
+        let control = self.control.lock().expect("sending does not panic");
+        control.send(&[confined.into()], &[theirs.as_fd()]).system("start a launcher")?;
+        Ok(Launcher { channel: Channel::new(ours), folder, state: State::Idle })
+    }
+
+    pub fn require_sandbox() -> Result<()> {
+        platform::check_sandbox().map_err(|cause| Error::message(format!("the sandbox is not available: {cause}")))
+    }
+}
+
+/// Runs one program at a time, in a folder of its own.
+pub struct Launcher {
+    channel: Channel,
+    folder: PathBuf,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Idle,
+    Running,
+    Broken,
+}
+
+impl Launcher {
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Empties the working folder. Looking into an old one is much cheaper than making a new one.
+    pub fn clear_folder(&self) -> Result<()> {
+        let folder = &self.folder;
+        let cleared = match fs::symlink_metadata(folder) {
+            Ok(status) if status.is_dir() && status.mode() & 0o7777 == PRIVATE => empty_folder(folder),
+            Ok(status) if status.is_dir() => {
+                fs::set_permissions(folder, fs::Permissions::from_mode(PRIVATE)).and_then(|()| empty_folder(folder))
+            }
+            _ => {
+                _ = fs::remove_file(folder);
+                fs::DirBuilder::new().mode(PRIVATE).create(folder)
+            }
+        };
+        cleared.file("empty", folder)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.state == State::Idle
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.state == State::Running
+    }
+
+    pub fn start(&mut self, request: Request, stdio: [BorrowedFd; 3]) -> io::Result<()> {
+        let sent = self.channel.send(&Order::Start(request).encode(), &stdio);
+        self.state = if sent.is_ok() { State::Running } else { State::Broken };
+        sent
+    }
+
+    // A launcher that cannot be reached shows as an error in `receive`.
+    pub fn stop(&self) {
+        _ = self.channel.send(&Order::Stop.encode(), &[]);
+    }
+
+    pub fn extend_deadline(&self, by: Duration) {
+        _ = self.channel.send(&Order::ExtendDeadline(by).encode(), &[]);
+    }
+
+    /// Waits for news, unless the launcher has been seen to be readable.
+    pub fn receive(&mut self) -> io::Result<()> {
+        self.channel.receive().inspect_err(|_| self.state = State::Broken)
+    }
+
+    pub fn next_event(&mut self) -> Option<Event> {
+        let event = Event::decode(&self.channel.next_frame()?);
+        self.state = match event {
+            Event::Pulse(_) => State::Running,
+            Event::Ended(_) => State::Idle,
+            Event::Failed(_) => State::Broken,
+        };
+        Some(event)
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        // The keeper removes whatever this leaves.
+        _ = empty_folder(&self.folder).and_then(|()| fs::remove_dir(&self.folder));
+    }
+}
+
+impl AsFd for Launcher {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.channel.as_fd()
+    }
+}
