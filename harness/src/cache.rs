@@ -42,7 +42,8 @@ impl Cache {
         let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
         let usual = || Some(variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(in_home)))?.join("judge"));
         let root = variable("JUDGE_CACHE_DIR").or_else(usual);
-        let root = root.ok_or_else(|| Error::message("there is no home folder to cache builds in; set JUDGE_CACHE_DIR"))?;
+        let root =
+            root.ok_or_else(|| Error::message("there is no home folder to cache builds in; set JUDGE_CACHE_DIR"))?;
         Ok(Self { root: std::path::absolute(&root).file("find", &root)? })
     }
 
@@ -58,9 +59,16 @@ impl Cache {
         self.root.join(shelf.name())
     }
 
+    pub fn holds(&self, path: &Path) -> bool {
+        Shelf::ALL.iter().any(|&shelf| path.starts_with(self.shelf(shelf)))
+    }
+
     /// Where facts of one `kind` about one subject are kept.
     pub fn record(&self, kind: &str, subject: impl std::fmt::Debug) -> Record {
-        Record(self.shelf(Shelf::Records).join(format!("{kind}-{}.json", Fingerprint::default().add_value(subject).finish())))
+        Record(
+            self.shelf(Shelf::Records)
+                .join(format!("{kind}-{}.json", Fingerprint::default().add_value(subject).finish())),
+        )
     }
 
     /// Removes what the judge put there, and nothing else. Returns the bytes freed.

@@ -58,7 +58,11 @@ pub fn write_with(path: &Path, existing: Existing, fill: impl FnOnce(&mut dyn Wr
 /// Hidden files and editors' leavings.
 pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
     let name = name.as_encoded_bytes();
-    name.starts_with(b".") || name.starts_with(b"#") && name.ends_with(b"#") || name.ends_with(b"~") || name == b"__MACOSX" || name == b"__pycache__"
+    name.starts_with(b".")
+        || name.starts_with(b"#") && name.ends_with(b"#")
+        || name.ends_with(b"~")
+        || name == b"__MACOSX"
+        || name == b"__pycache__"
 }
 
 /// What a folder holds directly, in order, without what is ignored. A missing folder holds nothing.

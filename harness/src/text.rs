@@ -37,7 +37,10 @@ pub fn open(path: &Path, decoding: Decoding) -> Result<(Box<dyn Read>, u64)> {
 pub fn read_bytes(path: &Path, decoding: Decoding, limit: u64) -> Result<Vec<u8>> {
     let (mut stream, size) = open(path, decoding)?;
     if size > limit {
-        return Err(Error::invalid(path, format!("it is {}; the limit for such a file is {}", show_size(size), show_size(limit))));
+        return Err(Error::invalid(
+            path,
+            format!("it is {}; the limit for such a file is {}", show_size(size), show_size(limit)),
+        ));
     }
     let mut bytes = Vec::with_capacity(size as usize);
     stream.read_to_end(&mut bytes).file("read", path)?;
@@ -52,7 +55,10 @@ pub fn read_string(path: &Path, limit: u64) -> Result<String> {
 }
 
 fn undecodable(cause: &str) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, format!("{cause}; save it as UTF-8, or set input = \"raw\" for a binary case"))
+    io::Error::new(
+        io::ErrorKind::InvalidData,
+        format!("{cause}; save it as UTF-8, or set input = \"raw\" for a binary case"),
+    )
 }
 
 fn decode(source: impl Read + 'static) -> io::Result<LineFeeds> {
@@ -172,7 +178,9 @@ mod tests {
             let clean = " ".repeat(shift) + &"卡 😀 \n\n".repeat(3000) + "end ";
             let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
             let mac = clean.replace('\n', "\r");
-            for form in [utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes), windows.into(), mac.into()] {
+            for form in
+                [utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes), windows.into(), mac.into()]
+            {
                 assert_eq!(decoded(&form).unwrap(), clean.as_bytes());
             }
         }

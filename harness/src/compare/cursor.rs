@@ -28,7 +28,16 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a mut dyn Read) -> Self {
         let buffer = vec![0; FIRST_SIZE];
-        Self { source, buffer, position: 0, filled: 0, exhausted: false, dropped_any: false, dropped_lines: 0, dropped_tokens: None }
+        Self {
+            source,
+            buffer,
+            position: 0,
+            filled: 0,
+            exhausted: false,
+            dropped_any: false,
+            dropped_lines: 0,
+            dropped_tokens: None,
+        }
     }
 
     pub fn counting_tokens(source: &'a mut dyn Read) -> Self {

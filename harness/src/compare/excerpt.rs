@@ -89,7 +89,12 @@ impl Excerpt {
             return Self { line, before, lines: Vec::new(), at: 0 };
         };
         let whole = later.filter(|line| line.ends_with(b"\n") || line.len() > 2 * REACH || ahead.len() < LOOKAHEAD);
-        Self { line, before, lines: [current].into_iter().chain(whole.take(LINES_AFTER).map(Line::from_start)).collect(), at }
+        Self {
+            line,
+            before,
+            lines: [current].into_iter().chain(whole.take(LINES_AFTER).map(Line::from_start)).collect(),
+            at,
+        }
     }
 
     pub fn current(&self) -> Option<&Line> {

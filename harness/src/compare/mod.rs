@@ -32,21 +32,25 @@ pub struct Explanation {
 /// Reads both streams to their ends. `None` means that they match.
 pub fn compare(answer: &mut dyn Read, output: &mut dyn Read, rules: Comparison) -> io::Result<Option<Explanation>> {
     let (mut answer, mut output) = (Cursor::counting_tokens(answer), Cursor::new(output));
-    scan(&mut answer, &mut output, rules)?.map(|difference| explain(&mut answer, &mut output, rules, difference)).transpose()
+    scan(&mut answer, &mut output, rules)?
+        .map(|difference| explain(&mut answer, &mut output, rules, difference))
+        .transpose()
 }
 
-pub fn matches(mut answer: &[u8], mut output: &[u8], rules: Comparison) -> bool {
-    matches!(scan(&mut Cursor::new(&mut answer), &mut Cursor::new(&mut output), rules), Ok(None))
-}
-
-fn explain(answer: &mut Cursor, output: &mut Cursor, rules: Comparison, difference: Difference) -> io::Result<Explanation> {
+fn explain(
+    answer: &mut Cursor,
+    output: &mut Cursor,
+    rules: Comparison,
+    difference: Difference,
+) -> io::Result<Explanation> {
     let (expected, actual) = Excerpt::pair(answer, output)?;
     let token = (expected.is_cut() || actual.is_cut()).then(|| answer.token_number());
     let lines_at_difference = (answer.line(), output.line());
 
     let by_tokens = Comparison { spacing: Spacing::Tokens, ..rules };
     let only_spacing = difference == Difference::Gap && scan(answer, output, by_tokens)?.is_none();
-    let in_step = !only_spacing && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
+    let in_step =
+        !only_spacing && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
     let differing = if in_step { Some(count_differing_lines(answer, output, rules)?) } else { None };
     let lengths = (answer.finish()?, output.finish()?);
 
@@ -58,7 +62,8 @@ fn explain(answer: &mut Cursor, output: &mut Cursor, rules: Comparison, differen
         _ => None,
     };
     let diff = diff::rows(&expected, &actual, rules, difference, lengths.0 != lengths.1);
-    let mismatch = Mismatch { line: expected.line, expected: expected.current_text(), actual: actual.current_text(), token };
+    let mismatch =
+        Mismatch { line: expected.line, expected: expected.current_text(), actual: actual.current_text(), token };
     Ok(Explanation { mismatch, hint: hint.map(str::to_owned), left_out: left_out(&diff, differing, lengths), diff })
 }
 
@@ -83,7 +88,9 @@ fn left_out(diff: &[DiffRow], differing: Option<u64>, (answer_lines, output_line
     }
     let shown = diff.iter().filter(|row| row.differs).count() as u64;
     let detail = match differing {
-        _ if answer_lines != output_lines => format!("; the answer has {} in all, the output {}", grouped(answer_lines), grouped(output_lines)),
+        _ if answer_lines != output_lines => {
+            format!("; the answer has {} in all, the output {}", grouped(answer_lines), grouped(output_lines))
+        }
         Some(MOST_LINES_COUNTED) => format!(", at least {} of them wrong", grouped(MOST_LINES_COUNTED - shown)),
         Some(differing) if differing <= shown => ", none of them wrong".to_owned(),
         Some(differing) => format!(", {} of them wrong", grouped(differing - shown)),

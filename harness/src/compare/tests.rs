@@ -3,7 +3,7 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Explanation, compare, matches};
+use super::{Explanation, compare};
 use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
 
 const SPACINGS: [Spacing; 3] = [Spacing::Lines, Spacing::Tokens, Spacing::Exact];
@@ -14,6 +14,10 @@ fn by(spacing: Spacing) -> Comparison {
 
 fn within(error: f64, numbers: Numbers) -> Comparison {
     Comparison { tolerance: Some(Tolerance { numbers, ..Tolerance::either(error) }), ..by(Spacing::Tokens) }
+}
+
+fn matches(mut answer: &[u8], mut output: &[u8], rules: Comparison) -> bool {
+    compare(&mut answer, &mut output, rules).unwrap().is_none()
 }
 
 fn explained(answer: &str, output: &str, rules: Comparison) -> Explanation {
@@ -53,7 +57,11 @@ fn each_mode_forgives_what_it_says_and_no_more() {
         ("", "0", [false; 3]),
         ("yes", "YES", [false; 3]),
     ] {
-        assert_eq!(SPACINGS.map(|spacing| matches(answer.as_bytes(), output.as_bytes(), by(spacing))), accepted, "{answer:?} {output:?}");
+        assert_eq!(
+            SPACINGS.map(|spacing| matches(answer.as_bytes(), output.as_bytes(), by(spacing))),
+            accepted,
+            "{answer:?} {output:?}"
+        );
     }
 }
 
@@ -76,7 +84,11 @@ fn a_tolerance_applies_to_finite_numbers_only() {
         ("0.0", "", false),
         ("16.0", "0x10", false),
     ] {
-        assert_eq!(matches(answer.as_bytes(), output.as_bytes(), within(1e-6, Numbers::Fractions)), accepted, "{answer} {output}");
+        assert_eq!(
+            matches(answer.as_bytes(), output.as_bytes(), within(1e-6, Numbers::Fractions)),
+            accepted,
+            "{answer} {output}"
+        );
     }
     assert!(matches(b"1000000000", b"1000000001", within(1e-6, Numbers::Decimal)));
     assert!(matches(b"-12", b"-0X1.8p3", within(0.0, Numbers::DecimalOrHexadecimal)));
@@ -109,7 +121,9 @@ fn missing_and_extra_lines_are_aligned() {
 
 #[test]
 fn what_is_left_out_is_counted() {
-    let numbers = |wrong: fn(u32) -> bool| (1..=10_000).map(|n| format!("{}\n", if wrong(n) { 0 } else { n })).collect::<String>();
+    let numbers = |wrong: fn(u32) -> bool| {
+        (1..=10_000).map(|n| format!("{}\n", if wrong(n) { 0 } else { n })).collect::<String>()
+    };
     let one = explained(&numbers(|_| false), &numbers(|n| n == 4323), by(Spacing::Lines));
     assert_eq!(sketch(&one), ["4321|4321", "4322|4322", "[4323]|[0]", "4324|4324", "4325|4325"]);
     assert_eq!((one.mismatch.line, one.left_out.unwrap()), (4323, "5,675 more lines, none of them wrong".to_owned()));
@@ -168,7 +182,9 @@ impl Read for Chunked<'_> {
 }
 
 fn streamed(answer: &[u8], output: &[u8], cuts: (u64, u64), rules: Comparison) -> Option<(u64, Vec<String>)> {
-    let found = compare(&mut Chunked { bytes: answer, cuts: cuts.0 }, &mut Chunked { bytes: output, cuts: cuts.1 }, rules).unwrap();
+    let found =
+        compare(&mut Chunked { bytes: answer, cuts: cuts.0 }, &mut Chunked { bytes: output, cuts: cuts.1 }, rules)
+            .unwrap();
     found.map(|explanation| {
         assert!(explanation.diff.iter().any(|row| row.differs));
         (explanation.mismatch.line, sketch(&explanation))
@@ -185,7 +201,9 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
 
 /// Two texts that are mostly alike, since unlike ones part at their first byte.
 fn near_pair(most_pieces: usize) -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
-    let piece = || prop::sample::select(&["", " ", " ", "\n", "\n", "\r", "\t", "\x0b", "\0", "1", "2", ".", "a", "A", "é"][..]);
+    let piece = || {
+        prop::sample::select(&["", " ", " ", "\n", "\n", "\r", "\t", "\x0b", "\0", "1", "2", ".", "a", "A", "é"][..])
+    };
     let twin = (piece(), prop::option::weighted(0.2, piece())).prop_map(|(a, b)| (a, b.unwrap_or(a)));
     prop::collection::vec(twin, 0..=most_pieces).prop_map(|twins| {
         let (answer, output): (String, String) = twins.into_iter().unzip();

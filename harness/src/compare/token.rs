@@ -47,7 +47,9 @@ pub fn token_end(bytes: &[u8], mut from: usize) -> usize {
 pub fn count_token_ends(bytes: &[u8]) -> u64 {
     // Sums that fit a byte let the compiler take many positions at once.
     let blocks = bytes.chunks(128).zip(bytes.get(1..).unwrap_or_default().chunks(128));
-    let ends = |(these, next): (&[u8], &[u8])| these.iter().zip(next).fold(0u8, |sum, (&a, &b)| sum.wrapping_add(u8::from(!is_space(a) & is_space(b))));
+    let ends = |(these, next): (&[u8], &[u8])| {
+        these.iter().zip(next).fold(0u8, |sum, (&a, &b)| sum.wrapping_add(u8::from(!is_space(a) & is_space(b))))
+    };
     blocks.map(ends).map(u64::from).sum()
 }
 
@@ -70,7 +72,8 @@ pub fn same_text(expected: &[u8], actual: &[u8], ignore_case: bool) -> bool {
 
 #[inline(always)]
 pub fn same_token(expected: &[u8], actual: &[u8], rules: &Comparison) -> bool {
-    same_text(expected, actual, rules.ignore_case) || rules.tolerance.is_some_and(|tolerance| near(expected, actual, tolerance))
+    same_text(expected, actual, rules.ignore_case)
+        || rules.tolerance.is_some_and(|tolerance| near(expected, actual, tolerance))
 }
 
 fn near(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
@@ -78,13 +81,15 @@ fn near(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
     if fractions_only && is_integer(expected) && is_integer(actual) {
         return false;
     }
-    let (Some(expected), Some(actual)) = (number(expected, tolerance.numbers), number(actual, tolerance.numbers)) else {
+    let (Some(expected), Some(actual)) = (number(expected, tolerance.numbers), number(actual, tolerance.numbers))
+    else {
         return false;
     };
     let allowed = tolerance.absolute.max(tolerance.relative * expected.abs());
     // An error of exactly the tolerance must pass however the decimals round to binary. Packages
     // specify plain floating-point arithmetic instead.
-    let rounding = if fractions_only { (2.0 * f64::EPSILON * expected.abs().max(actual.abs())).min(allowed / 1e3) } else { 0.0 };
+    let rounding =
+        if fractions_only { (2.0 * f64::EPSILON * expected.abs().max(actual.abs())).min(allowed / 1e3) } else { 0.0 };
     (expected - actual).abs() <= allowed + rounding
 }
 
@@ -99,7 +104,8 @@ fn is_integer(token: &[u8]) -> bool {
 /// Never infinite or NaN: those match only as text.
 fn number(token: &[u8], numbers: Numbers) -> Option<f64> {
     let text = str::from_utf8(token).ok().filter(|text| text.len() < LONGEST_NUMBER)?;
-    let value = text.parse().ok().or_else(|| if numbers == Numbers::DecimalOrHexadecimal { hexadecimal(text) } else { None });
+    let value =
+        text.parse().ok().or_else(|| if numbers == Numbers::DecimalOrHexadecimal { hexadecimal(text) } else { None });
     value.filter(|value| value.is_finite())
 }
 

@@ -15,11 +15,37 @@ const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "root", 
 
 /// Endings of languages that are not built in, so that such a file is named and not passed over.
 const OTHER_LANGUAGES: &[(&str, &str)] = &[
-    ("adb", "Ada"), ("bash", "Bash"), ("cl", "Common Lisp"), ("cob", "COBOL"), ("cr", "Crystal"), ("cs", "C#"), ("d", "D"),
-    ("dart", "Dart"), ("erl", "Erlang"), ("ex", "Elixir"), ("f90", "Fortran"), ("fs", "F#"), ("hs", "Haskell"), ("jl", "Julia"),
-    ("lisp", "Common Lisp"), ("lua", "Lua"), ("m", "Objective-C"), ("ml", "OCaml"), ("nim", "Nim"), ("pas", "Pascal"),
-    ("php", "PHP"), ("pl", "Perl or Prolog"), ("pm", "Perl"), ("rb", "Ruby"), ("rkt", "Racket"), ("scala", "Scala"),
-    ("sh", "Bash"), ("swift", "Swift"), ("ts", "TypeScript"), ("vb", "Visual Basic"), ("zig", "Zig"),
+    ("adb", "Ada"),
+    ("bash", "Bash"),
+    ("cl", "Common Lisp"),
+    ("cob", "COBOL"),
+    ("cr", "Crystal"),
+    ("cs", "C#"),
+    ("d", "D"),
+    ("dart", "Dart"),
+    ("erl", "Erlang"),
+    ("ex", "Elixir"),
+    ("f90", "Fortran"),
+    ("fs", "F#"),
+    ("hs", "Haskell"),
+    ("jl", "Julia"),
+    ("lisp", "Common Lisp"),
+    ("lua", "Lua"),
+    ("m", "Objective-C"),
+    ("ml", "OCaml"),
+    ("nim", "Nim"),
+    ("pas", "Pascal"),
+    ("php", "PHP"),
+    ("pl", "Perl or Prolog"),
+    ("pm", "Perl"),
+    ("rb", "Ruby"),
+    ("rkt", "Racket"),
+    ("scala", "Scala"),
+    ("sh", "Bash"),
+    ("swift", "Swift"),
+    ("ts", "TypeScript"),
+    ("vb", "Visual Basic"),
+    ("zig", "Zig"),
 ];
 
 /// `[language.NAME]`: only the keys that it sets.
@@ -118,11 +144,16 @@ impl Language {
 }
 
 fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, Fault> {
-    let names = command.get_ref().iter().flat_map(|word| word.split('{').skip(1)).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let names = command
+        .get_ref()
+        .iter()
+        .flat_map(|word| word.split('{').skip(1))
+        .filter_map(|rest| Some(rest.split_once('}')?.0));
     // Braces are common in scripts, so only a near miss is taken for a mistake.
     for name in names.filter(|name| !PLACEHOLDERS.contains(name)) {
         if let Some(meant) = nearest(name, PLACEHOLDERS) {
-            return Err(Fault::new(command.span(), format!("unknown placeholder `{{{name}}}`")).help(format!("did you mean `{{{meant}}}`?")));
+            return Err(Fault::new(command.span(), format!("unknown placeholder `{{{name}}}`"))
+                .help(format!("did you mean `{{{meant}}}`?")));
         }
     }
     Ok(command.into_inner())
@@ -164,6 +195,9 @@ impl Languages {
     /// The name of a language that the file is in but that is not set up.
     pub fn missing_for(&self, file: &Path) -> Option<&'static str> {
         let ending = files::ending(file);
-        OTHER_LANGUAGES.iter().find(|(other, _)| *other == ending && self.for_file(file).is_none()).map(|(_, name)| *name)
+        OTHER_LANGUAGES
+            .iter()
+            .find(|(other, _)| *other == ending && self.for_file(file).is_none())
+            .map(|(_, name)| *name)
     }
 }

@@ -75,7 +75,9 @@ impl From<toml::de::Error> for Fault {
     fn from(error: toml::de::Error) -> Self {
         let span = error.span().unwrap_or_default();
         // serde tells the valid names only in its message: "unknown field `a`, expected `b` or `c`".
-        let Some((complaint, valid)) = error.message().rsplit_once(", expected").filter(|(start, _)| start.starts_with("unknown ")) else {
+        let Some((complaint, valid)) =
+            error.message().rsplit_once(", expected").filter(|(start, _)| start.starts_with("unknown "))
+        else {
             return Self::new(span, error.message());
         };
         let name = complaint.split('`').nth(1).unwrap_or_default();
@@ -106,6 +108,10 @@ impl Config {
         Ok((Self { path, text, defaults, puzzles }, languages))
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn has_puzzle(&self, name: &str) -> bool {
         self.puzzles.contains_key(name)
     }
@@ -114,22 +120,26 @@ impl Config {
     pub fn configure(&self, puzzle: &mut Puzzle) -> Result<()> {
         let root = self.path.parent().unwrap_or(&self.path);
         let mut layers = [&self.defaults].into_iter().chain(self.puzzles.get(puzzle.name.as_str()));
-        layers.try_for_each(|settings| settings.apply(puzzle, root)).map_err(|fault| fault.in_file(&self.path, &self.text))
+        layers
+            .try_for_each(|settings| settings.apply(puzzle, root))
+            .map_err(|fault| fault.in_file(&self.path, &self.text))
     }
 
     /// Warnings about tables for puzzles that are not there. One that looks misspelt is an error,
     /// since its puzzle would be judged under the wrong limits.
     pub fn check_puzzle_names(&self, found: &[&str]) -> Result<Vec<String>> {
         let strays = self.puzzles.keys().filter(|name| !found.contains(&name.get_ref().as_str()));
-        strays.map(|name| {
-            let unconfigured = found.iter().copied().filter(|found| !self.has_puzzle(found));
-            match nearest(name.get_ref(), unconfigured) {
-                Some(meant) => {
-                    let fault = Fault::new(name.span(), format!("there is no puzzle `{name}`"));
-                    Err(fault.suggest(meant, [meant]).in_file(&self.path, &self.text))
+        strays
+            .map(|name| {
+                let unconfigured = found.iter().copied().filter(|found| !self.has_puzzle(found));
+                match nearest(name.get_ref(), unconfigured) {
+                    Some(meant) => {
+                        let fault = Fault::new(name.span(), format!("there is no puzzle `{name}`"));
+                        Err(fault.suggest(meant, [meant]).in_file(&self.path, &self.text))
+                    }
+                    None => Ok(format!("{FILE_NAME} has settings for `{name}`, but there is no such puzzle")),
                 }
-                None => Ok(format!("{FILE_NAME} has settings for `{name}`, but there is no such puzzle")),
-            }
-        }).collect()
+            })
+            .collect()
     }
 }

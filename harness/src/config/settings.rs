@@ -72,9 +72,14 @@ pub fn is_key(name: &str) -> bool {
 
 impl Settings {
     pub(super) fn check_as_defaults(&self) -> Result<(), Fault> {
-        let spans = [self.title.as_ref().map(Spanned::span), self.expect.as_ref().map(Spanned::span), self.reference.as_ref().map(Spanned::span)];
+        let spans = [
+            self.title.as_ref().map(Spanned::span),
+            self.expect.as_ref().map(Spanned::span),
+            self.reference.as_ref().map(Spanned::span),
+        ];
         match spans.into_iter().flatten().next() {
-            Some(span) => Err(Fault::new(span, "this is about one puzzle, so it cannot be a default").help("move it under [puzzle.NAME]")),
+            Some(span) => Err(Fault::new(span, "this is about one puzzle, so it cannot be a default")
+                .help("move it under [puzzle.NAME]")),
             None => Ok(()),
         }
     }
@@ -103,10 +108,16 @@ impl Settings {
         }
         if let Some(interactor) = &self.interactor {
             if interactor.protocol == Protocol::Cms {
-                return Err(Fault::new(interactor.source.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
+                return Err(Fault::new(
+                    interactor.source.span(),
+                    "an interactor's protocol is \"testlib\" or \"kattis\"",
+                ));
             }
             if interactor.protocol == Protocol::Kattis && !puzzle.checkers.is_empty() {
-                return Err(Fault::new(interactor.source.span(), "a Kattis interactor gives the verdict itself, so it takes no checker"));
+                return Err(Fault::new(
+                    interactor.source.span(),
+                    "a Kattis interactor gives the verdict itself, so it takes no checker",
+                ));
             }
             puzzle.interactor = Some(interactor.helper(root)?);
         }
@@ -140,15 +151,20 @@ fn source(path: &Spanned<String>, root: &Path) -> Result<Source, Fault> {
 
 /// `None` for a puzzle that has no solutions yet, which has a warning of its own.
 fn solution_called(name: &Spanned<String>, puzzle: &Puzzle) -> Result<Option<usize>, Fault> {
-    let called: Vec<_> = (0..puzzle.solutions.len()).filter(|&index| puzzle.solutions[index].is_called(name.get_ref())).collect();
+    let called: Vec<_> =
+        (0..puzzle.solutions.len()).filter(|&index| puzzle.solutions[index].is_called(name.get_ref())).collect();
     let names = puzzle.solutions.iter().map(|solution| solution.name.as_str());
     match called[..] {
         [index] => Ok(Some(index)),
         [] if puzzle.solutions.is_empty() => Ok(None),
-        [] => Err(Fault::new(name.span(), format!("{} has no solution `{name}`", puzzle.name)).suggest(name.get_ref(), names)),
+        [] => {
+            Err(Fault::new(name.span(), format!("{} has no solution `{name}`", puzzle.name))
+                .suggest(name.get_ref(), names))
+        }
         [first, second, ..] => {
             let [first, second] = [first, second].map(|index| &puzzle.solutions[index].name);
-            Err(Fault::new(name.span(), format!("`{name}` could be {first} or {second}")).help("give the file's ending too, in quotes"))
+            Err(Fault::new(name.span(), format!("`{name}` could be {first} or {second}"))
+                .help("give the file's ending too, in quotes"))
         }
     }
 }
@@ -156,9 +172,19 @@ fn solution_called(name: &Spanned<String>, puzzle: &Puzzle) -> Result<Option<usi
 fn expected_verdicts(value: &Spanned<Value>) -> Result<Vec<Verdict>, Fault> {
     let valid = [&[Verdict::Ac, Verdict::Ce][..], &Verdict::REJECTIONS].concat();
     let fault = |given: &Value| {
-        Fault::new(value.span(), format!("{given} is not a verdict that can be expected")).help(format!("write {}, or a list of them", Verdict::any_of(&valid)))
+        Fault::new(value.span(), format!("{given} is not a verdict that can be expected"))
+            .help(format!("write {}, or a list of them", Verdict::any_of(&valid)))
     };
-    let list = value.get_ref().as_array().filter(|list| !list.is_empty()).map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
-    let find = |given: &Value| valid.iter().copied().find(|verdict| given.as_str().is_some_and(|name| verdict.to_string().eq_ignore_ascii_case(name)));
+    let list = value
+        .get_ref()
+        .as_array()
+        .filter(|list| !list.is_empty())
+        .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+    let find = |given: &Value| {
+        valid
+            .iter()
+            .copied()
+            .find(|verdict| given.as_str().is_some_and(|name| verdict.to_string().eq_ignore_ascii_case(name)))
+    };
     list.iter().map(|given| find(given).ok_or_else(|| fault(given))).collect()
 }

@@ -63,11 +63,13 @@ impl<'a> Expectation<'a> {
             let place = rule.cases.as_ref().map_or("some case".to_owned(), |cases| format!("some case of {cases}"));
             if !rule.required.is_empty() && !results.iter().any(|result| rule.required.contains(&result.verdict)) {
                 let all_passed = results.iter().all(|result| result.verdict == Verdict::Ac);
-                let outcome = if all_passed { "every case passed: the cases are too weak to catch it" } else { "none got it" };
+                let outcome =
+                    if all_passed { "every case passed: the cases are too weak to catch it" } else { "none got it" };
                 return Some(format!("expected {} on {place}, but {outcome}", Verdict::any_of(&rule.required)));
             }
             let text = rule.message.as_deref()?;
-            let said = results.iter().any(|result| result.message.as_ref().is_some_and(|message| message.contains(text)));
+            let said =
+                results.iter().any(|result| result.message.as_ref().is_some_and(|message| message.contains(text)));
             (!said).then(|| format!("expected the checker to say `{text}` on {place}, but it never did"))
         })
     }

@@ -77,7 +77,8 @@ impl Pattern {
 
     fn build(text: &str, literal_separator: bool) -> Self {
         let text = text.trim_end_matches('/');
-        let compile = || GlobBuilder::new(text).literal_separator(literal_separator).empty_alternates(true).build().ok();
+        let compile =
+            || GlobBuilder::new(text).literal_separator(literal_separator).empty_alternates(true).build().ok();
         let glob = text.contains(['*', '?', '[', '{']).then(compile).flatten();
         Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
     }

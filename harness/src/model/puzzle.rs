@@ -21,6 +21,8 @@ pub struct Puzzle {
     pub helper_limits: HelperLimits,
     pub decoding: Decoding,
     pub sandbox: bool,
+    /// Solutions are built with run-time checks.
+    pub debug: bool,
     pub comparison: Comparison,
     /// They replace the comparison, and all must accept.
     pub checkers: Vec<Helper>,
@@ -31,6 +33,8 @@ pub struct Puzzle {
     pub cases_dir: PathBuf,
     pub cases: Vec<Case>,
     pub solutions: Vec<Solution>,
+    /// How a solution from outside is built, all but its path.
+    pub for_guests: Source,
     /// Why the puzzle cannot be judged at all.
     pub unsupported: Option<String>,
     /// What the user should know whenever the puzzle is selected.
@@ -93,6 +97,17 @@ pub struct Case {
     pub options: Option<Arc<CaseOptions>>,
 }
 
+impl Case {
+    /// Every setting that can change a verdict, for a fingerprint.
+    pub fn terms(&self) -> String {
+        let options = self
+            .options
+            .as_deref()
+            .map(|options| (options.comparison, &options.checker_args, &options.args, options.fault.is_some()));
+        format!("{:?}", (self.answer.is_some(), options))
+    }
+}
+
 /// What only a few cases have, kept apart so that the rest stay small.
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
@@ -114,6 +129,8 @@ pub struct Solution {
     pub skip: Option<String>,
     /// A package's submission: skipped, not JE, when its language is not installed.
     pub optional: bool,
+    /// From outside the project or package, by its path.
+    pub guest: bool,
     /// Patterns for the cases on which its times count towards an inferred limit.
     pub sets_time_limit: Vec<String>,
 }
@@ -132,8 +149,8 @@ pub struct Source {
     pub recipe: Recipe,
     /// The file or class to start from, where a folder has several.
     pub entry: Option<String>,
-    /// A folder whose files are laid over the source's own.
-    pub overlay: Option<PathBuf>,
+    /// By language, or for `default`: a folder whose files are laid over the source's own.
+    pub includes: Vec<(String, PathBuf)>,
     /// Text to replace in the source, and its replacement.
     pub constants: Vec<(String, String)>,
 }
@@ -173,21 +190,26 @@ pub enum Protocol {
 }
 
 impl Puzzle {
-    pub fn comparison_for(&self, case: &Case) -> Comparison {
-        case.options.as_ref().and_then(|options| options.comparison).unwrap_or(self.comparison)
-    }
-
     /// How outputs are judged, in a few words.
     pub fn check_name(&self) -> String {
         match (&self.interactor, self.checkers.is_empty()) {
             (Some(_), _) => "interactor".to_owned(),
             (None, false) => "checker".to_owned(),
-            (None, true) => self.cases.last().map_or(self.comparison, |case| self.comparison_for(case)).to_string(),
+            (None, true) => self
+                .cases
+                .last()
+                .and_then(|case| case.options.as_ref()?.comparison)
+                .unwrap_or(self.comparison)
+                .to_string(),
         }
     }
 
-    /// The same puzzle with other cases and solutions.
-    pub fn with(&self, cases: Vec<Case>, solutions: Vec<Solution>) -> Self {
-        Self { cases, solutions, ..self.clone() }
+    /// Every setting that can change a verdict, for a fingerprint.
+    pub fn terms(&self) -> String {
+        let protocols: Vec<_> = self.checkers.iter().chain(&self.interactor).map(|helper| helper.protocol).collect();
+        format!(
+            "{:?}",
+            (self.limits, self.helper_limits, self.decoding, self.sandbox, self.debug, self.comparison, protocols)
+        )
     }
 }

@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::error::{Context, Error, Result};
@@ -18,7 +19,7 @@ pub use running::Running;
 pub use tail::Tail;
 
 /// A program may run this much past its time limit, to tell a near miss from a clear one.
-const OVERTIME: f64 = 1.25;
+pub const OVERTIME: f64 = 1.25;
 
 /// The most that the JVM takes as a thread's stack.
 const LARGEST_RUNTIME_STACK: u64 = GIB;
@@ -56,7 +57,14 @@ pub enum Wiring {
 
 impl<'a> Job<'a> {
     pub fn new(command: &'a Command, limits: Limits) -> Self {
-        Self { command, args: Vec::new(), limits, output_limit: limits.output_for(0), start_in: None, wiring: Wiring::Batch }
+        Self {
+            command,
+            args: Vec::new(),
+            limits,
+            output_limit: limits.output_for(0),
+            start_in: None,
+            wiring: Wiring::Batch,
+        }
     }
 
     fn request(&self, folder: &Path) -> Request {
@@ -65,7 +73,9 @@ impl<'a> Job<'a> {
             None => word.clone(),
             Some(word) => {
                 let stack = memory.min(LARGEST_RUNTIME_STACK);
-                word.replace("{memory_kib}", &(memory / KIB).to_string()).replace("{stack_kib}", &(stack / KIB).to_string()).into()
+                word.replace("{memory_kib}", &(memory / KIB).to_string())
+                    .replace("{stack_kib}", &(stack / KIB).to_string())
+                    .into()
             }
         };
         let mut environment = self.command.environment.clone();
@@ -133,7 +143,9 @@ impl std::fmt::Display for Breach {
             Self::FileSize => write!(formatter, "wrote a file past the size limit"),
             Self::Memory(limit) => write!(formatter, "used more than the memory limit of {}", show_size(limit)),
             Self::Cpu(limit) => write!(formatter, "used more than the time limit of {}", show_time(limit)),
-            Self::Idle(limit) => write!(formatter, "was idle, asleep or waiting, at the wall deadline of {}", show_time(limit)),
+            Self::Idle(limit) => {
+                write!(formatter, "was idle, asleep or waiting, at the wall deadline of {}", show_time(limit))
+            }
             Self::Signal(signal) => write!(formatter, "was killed by {}", sys::signal_name(signal)),
             Self::Stopped => write!(formatter, "was stopped"),
         }
@@ -141,15 +153,15 @@ impl std::fmt::Display for Breach {
 }
 
 /// Runs programs one after another, making a launcher when it first needs one.
-pub struct Runner<'h> {
-    pub host: &'h Host,
-    /// The open one and the confined one.
+pub struct Runner {
+    /// The open one and the confined one. They go before the host, which waits for them.
     launchers: [Option<Launcher>; 2],
+    pub host: Arc<Host>,
 }
 
-impl<'h> Runner<'h> {
-    pub fn new(host: &'h Host) -> Self {
-        Self { host, launchers: [None, None] }
+impl Runner {
+    pub fn new(host: &Arc<Host>) -> Self {
+        Self { launchers: [None, None], host: Arc::clone(host) }
     }
 
     /// An empty working folder, ready for `command`.
@@ -165,7 +177,7 @@ impl<'h> Runner<'h> {
         // A broken launcher, or one whose folder cannot be emptied, is replaced.
         let reusable = place.take().filter(Launcher::is_idle).filter(|launcher| launcher.clear_folder().is_ok());
         let launcher = place.insert(reusable.map_or_else(|| self.host.launcher(confined), Ok)?);
-        Ok(Stage { host: self.host, launcher })
+        Ok(Stage { host: &self.host, launcher })
     }
 }
 

@@ -32,10 +32,13 @@ pub struct Running<'a> {
 impl<'a> Running<'a> {
     pub(super) fn start(launcher: &'a mut Launcher, cancel: &'a Cancel, job: &Job, input: BorrowedFd) -> Result<Self> {
         let (stdout, their_stdout) = sys::pipe().system("make a pipe")?;
-        let (stderr, their_stderr) = (job.wiring != Wiring::Merged).then(sys::pipe).transpose().system("make a pipe")?.unzip();
+        let (stderr, their_stderr) =
+            (job.wiring != Wiring::Merged).then(sys::pipe).transpose().system("make a pipe")?.unzip();
         let request = job.request(launcher.folder());
         let program = PathBuf::from(&request.argv[0]);
-        launcher.start(request, [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()]).file("run", &program)?;
+        launcher
+            .start(request, [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()])
+            .file("run", &program)?;
         Ok(Self {
             launcher,
             cancel,
@@ -108,7 +111,8 @@ impl<'a> Running<'a> {
             let mut ready = self.leftovers();
             if self.usage.is_none() {
                 let [output, errors, news] = self.interests();
-                let [waited @ .., _] = wait_for([output, errors, news, Interest::Read(self.cancel.as_fd())], None).system("wait for a program")?;
+                let [waited @ .., _] = wait_for([output, errors, news, Interest::Read(self.cancel.as_fd())], None)
+                    .system("wait for a program")?;
                 ready = waited;
             }
             if self.cancel.is_set() {
@@ -141,6 +145,10 @@ impl<'a> Running<'a> {
 
     pub fn extend_deadline(&self, by: Duration) {
         self.launcher.extend_deadline(by);
+    }
+
+    pub fn restart_deadline(&self) {
+        self.launcher.restart_deadline();
     }
 
     /// Discards the rest of the output, and waits for the end.

@@ -29,14 +29,18 @@ impl Policy {
     pub fn new(root: &Path, puzzles: &[Puzzle], scratch: &Path) -> Self {
         let cases = puzzles.iter().flat_map(|puzzle| &puzzle.cases);
         let files = cases.flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-        let places: BTreeSet<_> = files.filter_map(|file| if file.is_symlink() { Some(file.as_path()) } else { file.parent() }).collect();
+        let places: BTreeSet<_> =
+            files.filter_map(|file| if file.is_symlink() { Some(file.as_path()) } else { file.parent() }).collect();
         let home = std::env::home_dir();
-        let private: Vec<_> = [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
+        let private: Vec<_> =
+            [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
         let secrets = places.into_iter().filter_map(real).chain(private.iter().cloned()).collect();
 
         // Debian keeps part of each Java installation in /etc.
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
-        let java = settings.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java")).map(|entry| entry.path());
+        let java = settings
+            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java"))
+            .map(|entry| entry.path());
         let mut policy = Self { secrets, private, system: Vec::new() };
         policy.system = policy.without_secrets(SYSTEM.iter().map(PathBuf::from).chain(java));
         policy
@@ -44,7 +48,11 @@ impl Policy {
 
     /// The system's files, the installations of `tools`, and `own`.
     pub fn readable(&self, tools: &[&Path], own: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let installations = tools.iter().flat_map(|tool| [Some(tool.to_path_buf()), real(tool)]).flatten().map(|tool| self.installation(tool));
+        let installations = tools
+            .iter()
+            .flat_map(|tool| [Some(tool.to_path_buf()), real(tool)])
+            .flatten()
+            .map(|tool| self.installation(tool));
         let mut readable = self.without_secrets(installations.chain(own));
         readable.retain(|path| !self.system.iter().any(|system| path.starts_with(system)));
         [self.system.clone(), readable].concat()
@@ -54,7 +62,8 @@ impl Policy {
     fn installation(&self, tool: PathBuf) -> PathBuf {
         let prefix = tool.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent).and_then(real);
         let is_toolchain = |prefix: &PathBuf| {
-            !self.private.iter().any(|private| private.starts_with(prefix)) && !NOT_TOOLCHAINS.iter().any(|name| prefix.ends_with(name))
+            !self.private.iter().any(|private| private.starts_with(prefix))
+                && !NOT_TOOLCHAINS.iter().any(|name| prefix.ends_with(name))
         };
         prefix.filter(is_toolchain).unwrap_or(tool)
     }
@@ -78,7 +87,10 @@ impl Policy {
 /// All the variables that a sandboxed program gets, besides its language's and its folder's.
 pub fn environment(tool: &Path) -> [OsString; 2] {
     let own_folder = tool.parent().unwrap_or(tool).as_os_str();
-    [OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()]), "LANG=C.UTF-8".into()]
+    [
+        OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()]),
+        "LANG=C.UTF-8".into(),
+    ]
 }
 
 fn real(path: &Path) -> Option<PathBuf> {

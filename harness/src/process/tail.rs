@@ -32,10 +32,15 @@ impl Tail {
 
     /// The last lines, as text. An earlier line that has one of `markers` is shown too, with the next.
     pub fn show(&self, markers: &[String]) -> Option<String> {
-        let lines: Vec<_> = self.bytes.trim_ascii_end().split(|&byte| byte == b'\n').skip_while(|line| line.is_empty()).collect();
+        let lines: Vec<_> =
+            self.bytes.trim_ascii_end().split(|&byte| byte == b'\n').skip_while(|line| line.is_empty()).collect();
         let (earlier, last) = lines.split_at(lines.len().saturating_sub(LINES_SHOWN));
         let clip = |line: &&[u8]| match line.len().checked_sub(LONGEST_LINE) {
-            Some(cut @ 1..) => format!("{}…{}", escape::block(&line[..LONGEST_LINE / 2]), escape::block(&line[cut + LONGEST_LINE / 2..])),
+            Some(cut @ 1..) => format!(
+                "{}…{}",
+                escape::block(&line[..LONGEST_LINE / 2]),
+                escape::block(&line[cut + LONGEST_LINE / 2..])
+            ),
             _ => escape::block(line),
         };
         let marked = earlier.iter().rposition(|line| has_any(line, markers)).unwrap_or(earlier.len());

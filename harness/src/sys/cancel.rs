@@ -17,7 +17,7 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    pub(super) fn on_signals() -> io::Result<Self> {
+    pub fn on_signals() -> io::Result<Self> {
         let (bell, ringer) = UnixStream::pair()?;
         bell.set_nonblocking(true)?;
         ringer.set_nonblocking(true)?;

@@ -34,7 +34,8 @@ struct CStrings {
 
 impl CStrings {
     fn new(texts: impl IntoIterator<Item = impl AsRef<OsStr>>) -> io::Result<Self> {
-        let owners: Vec<_> = texts.into_iter().map(|text| CString::new(text.as_ref().as_bytes())).collect::<Result<_, _>>()?;
+        let owners: Vec<_> =
+            texts.into_iter().map(|text| CString::new(text.as_ref().as_bytes())).collect::<Result<_, _>>()?;
         Ok(Self { pointers: owners.iter().map(|text| text.as_ptr()).chain([ptr::null()]).collect(), _owners: owners })
     }
 }
@@ -86,7 +87,11 @@ impl Exec {
                     setrlimit(resource, limit)?;
                 }
                 block_signals(false);
-                checked(libc::execve(self.argv.pointers[0], self.argv.pointers.as_ptr(), self.environment.pointers.as_ptr()))
+                checked(libc::execve(
+                    self.argv.pointers[0],
+                    self.argv.pointers.as_ptr(),
+                    self.environment.pointers.as_ptr(),
+                ))
             }
         };
         steps().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL)
@@ -98,7 +103,11 @@ pub fn block_signals(all: bool) {
     // SAFETY: the set is initialised before it is used.
     unsafe {
         let mut set = std::mem::zeroed();
-        if all { libc::sigfillset(&mut set) } else { libc::sigemptyset(&mut set) };
+        if all {
+            libc::sigfillset(&mut set)
+        } else {
+            libc::sigemptyset(&mut set)
+        };
         libc::sigprocmask(libc::SIG_SETMASK, &set, ptr::null_mut());
     }
 }

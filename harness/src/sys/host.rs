@@ -148,6 +148,10 @@ impl Launcher {
         _ = self.channel.send(&Order::ExtendDeadline(by).encode(), &[]);
     }
 
+    pub fn restart_deadline(&self) {
+        _ = self.channel.send(&Order::RestartDeadline.encode(), &[]);
+    }
+
     /// Waits for news, unless the launcher has been seen to be readable.
     pub fn receive(&mut self) -> io::Result<()> {
         self.channel.receive().inspect_err(|_| self.state = State::Broken)

@@ -47,7 +47,8 @@ fn detach(control: RawFd) -> io::Result<()> {
 }
 
 fn close_inherited(control: RawFd) {
-    let listed = |entries: fs::ReadDir| entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
+    let listed =
+        |entries: fs::ReadDir| entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).collect();
     let open: Vec<RawFd> = fs::read_dir("/dev/fd").map_or_else(|_| (0..1024).collect(), listed);
     for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2 && descriptor != control) {
         // SAFETY: whatever owned it belongs to the judge's code, to which we never return.
@@ -60,7 +61,8 @@ fn keep(control: Channel) -> io::Result<()> {
     let mut control = Some(control);
     let mut launchers: Vec<Pid> = Vec::new();
     loop {
-        let [asked, child_changed] = wait_for([Interest::reading(control.as_ref()), Interest::Read(platform.child_events())], None)?;
+        let [asked, child_changed] =
+            wait_for([Interest::reading(control.as_ref()), Interest::Read(platform.child_events())], None)?;
         if asked {
             match control.as_mut().and_then(next_launcher_wanted) {
                 None => control = None,

@@ -17,7 +17,8 @@ use super::platform::{self, Platform};
 const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 pub fn serve(mut channel: Channel, confined: bool) {
-    let mut platform = fcntl_setfd(&channel, FdFlags::CLOEXEC).map_err(io::Error::from).and_then(|()| platform::new(confined));
+    let mut platform =
+        fcntl_setfd(&channel, FdFlags::CLOEXEC).map_err(io::Error::from).and_then(|()| platform::new(confined));
     let mut last: Option<(Vec<u8>, Request, io::Result<Exec>)> = None;
     while let Ok(frame) = channel.wait_for_frame() {
         // Most requests repeat the one before, and need no preparing.
@@ -42,7 +43,13 @@ pub fn serve(mut channel: Channel, confined: bool) {
     }
 }
 
-fn run(channel: &mut Channel, platform: &mut dyn Platform, request: &Request, exec: &mut Exec, stdio: &mut Vec<OwnedFd>) -> io::Result<Usage> {
+fn run(
+    channel: &mut Channel,
+    platform: &mut dyn Platform,
+    request: &Request,
+    exec: &mut Exec,
+    stdio: &mut Vec<OwnedFd>,
+) -> io::Result<Usage> {
     // The kernel drops descriptors that do not fit the receiver's limit.
     let [input, output, errors] = &stdio[..] else { return Err(io::Error::from_raw_os_error(libc::EMFILE)) };
     exec.stdio = [input, output, errors].map(AsRawFd::as_raw_fd);
@@ -70,7 +77,13 @@ struct Seen {
 }
 
 /// Waits until the program ends, or returns why it must be killed.
-fn watch(channel: &mut Channel, platform: &mut dyn Platform, request: &Request, family: &mut Family, seen: &mut Seen) -> io::Result<Option<Ending>> {
+fn watch(
+    channel: &mut Channel,
+    platform: &mut dyn Platform,
+    request: &Request,
+    family: &mut Family,
+    seen: &mut Seen,
+) -> io::Result<Option<Ending>> {
     let budget = request.budget;
     let mut deadline = budget.wall;
     let mut last_sample = Instant::now();
@@ -78,12 +91,14 @@ fn watch(channel: &mut Channel, platform: &mut dyn Platform, request: &Request, 
         while let Some(frame) = channel.next_frame() {
             match Order::decode(&frame) {
                 Order::ExtendDeadline(by) => deadline += by,
+                Order::RestartDeadline => deadline = budget.wall + seen.asleep,
                 _ => return Ok(Some(Ending::Stopped)),
             }
         }
         let forks = platform.fork_requests().map_or(Interest::Nothing, Interest::Read);
         let interests = [Interest::Read(platform.child_events()), Interest::Read(channel.as_fd()), forks];
-        let [child_changed, ordered, forking] = wait_for(interests, Some(platform.tick().saturating_sub(last_sample.elapsed())))?;
+        let [child_changed, ordered, forking] =
+            wait_for(interests, Some(platform.tick().saturating_sub(last_sample.elapsed())))?;
         if child_changed {
             platform.acknowledge_child_events();
             while family.reap() {}

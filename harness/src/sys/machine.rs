@@ -57,3 +57,10 @@ pub fn stamp(path: &Path) -> Option<String> {
     let status = fs::metadata(path).ok()?;
     Some(format!("{}:{}:{}.{}", status.ino(), status.len(), status.ctime(), status.ctime_nsec()))
 }
+
+/// Whether stdout or stderr has been sent to this file.
+pub fn is_our_output(path: &Path) -> bool {
+    let Ok(file) = rustix::fs::stat(path) else { return false };
+    let streams = [rustix::fs::fstat(io::stdout()), rustix::fs::fstat(io::stderr())];
+    streams.into_iter().flatten().any(|stream| (stream.st_dev, stream.st_ino) == (file.st_dev, file.st_ino))
+}

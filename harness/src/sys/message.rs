@@ -39,6 +39,8 @@ pub enum Order {
     Start(Request),
     Stop,
     ExtendDeadline(Duration),
+    /// Forgives the sleep so far.
+    RestartDeadline,
 }
 
 #[derive(Debug, PartialEq)]
@@ -135,10 +137,17 @@ impl Order {
         let writer = match self {
             Self::Stop => writer.number(0),
             Self::ExtendDeadline(time) => writer.number(1).time(*time),
+            Self::RestartDeadline => writer.number(3),
             Self::Start(Request { argv, environment, folder, writable, readable, budget, pulses }) => {
                 let writer = writer.number(2).list(argv).list(environment).text(folder).text(writable);
-                let writer = readable.iter().fold(writer.number(readable.is_some().into()), |writer, list| writer.list(list));
-                writer.time(budget.cpu).time(budget.wall).number(budget.memory).number(budget.stack).number((*pulses).into())
+                let writer =
+                    readable.iter().fold(writer.number(readable.is_some().into()), |writer, list| writer.list(list));
+                writer
+                    .time(budget.cpu)
+                    .time(budget.wall)
+                    .number(budget.memory)
+                    .number(budget.stack)
+                    .number((*pulses).into())
             }
         };
         writer.0
@@ -149,13 +158,19 @@ impl Order {
         match reader.number() {
             0 => Self::Stop,
             1 => Self::ExtendDeadline(reader.time()),
+            3 => Self::RestartDeadline,
             _ => Self::Start(Request {
                 argv: reader.list(),
                 environment: reader.list(),
                 folder: reader.text(),
                 writable: reader.text(),
                 readable: (reader.number() == 1).then(|| reader.list()),
-                budget: Budget { cpu: reader.time(), wall: reader.time(), memory: reader.number(), stack: reader.number() },
+                budget: Budget {
+                    cpu: reader.time(),
+                    wall: reader.time(),
+                    memory: reader.number(),
+                    stack: reader.number(),
+                },
                 pulses: reader.number() == 1,
             }),
         }
@@ -178,7 +193,14 @@ impl Event {
                     Ending::OutOfFileSize => (5, 0),
                     Ending::Stopped => (6, 0),
                 };
-                writer.number(2).number(kind).number(code as u64).time(usage.cpu).time(usage.wall).time(usage.idle).number(usage.memory)
+                writer
+                    .number(2)
+                    .number(kind)
+                    .number(code as u64)
+                    .time(usage.cpu)
+                    .time(usage.wall)
+                    .time(usage.idle)
+                    .number(usage.memory)
             }
         };
         writer.0
@@ -199,7 +221,13 @@ impl Event {
                     (5, _) => Ending::OutOfFileSize,
                     _ => Ending::Stopped,
                 };
-                Self::Ended(Usage { ending, cpu: reader.time(), wall: reader.time(), idle: reader.time(), memory: reader.number() })
+                Self::Ended(Usage {
+                    ending,
+                    cpu: reader.time(),
+                    wall: reader.time(),
+                    idle: reader.time(),
+                    memory: reader.number(),
+                })
             }
         }
     }

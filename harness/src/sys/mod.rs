@@ -32,6 +32,8 @@ mod platform;
 
 pub use cancel::Cancel;
 pub use host::{Host, Launcher};
-pub use io::{Interest, Pipe, check_writable, empty_folder, input_file, lock, open_without_waiting, pipe, seal, wait_for};
-pub use machine::{changed_at, is_executable, machine, make_executable, signal_name, stamp, terminal_width};
+pub use io::{Interest, Pipe, check_writable, input_file, lock, open_without_waiting, pipe, seal, wait_for};
+pub use machine::{
+    changed_at, is_executable, is_our_output, machine, make_executable, signal_name, stamp, terminal_width,
+};
 pub use message::{Budget, Ending, Event, Pulse, Request, Usage};

@@ -65,7 +65,8 @@ impl Platform for Plain {
     }
 
     fn sample(&mut self, program: Pid) -> Sample {
-        let listing = Command::new("ps").args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "state=", "-o", "time="]).output();
+        let listing =
+            Command::new("ps").args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "state=", "-o", "time="]).output();
         let listing = listing.map(|output| output.stdout).unwrap_or_default();
         sum_group(&String::from_utf8_lossy(&listing), &program.as_raw_pid().to_string())
     }

@@ -5,8 +5,8 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
-    RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
 use crate::sys::io::checked;
@@ -45,7 +45,9 @@ pub struct Rulesets(Vec<(Vec<PathBuf>, OwnedFd)>);
 impl Rulesets {
     /// `writable` is the same for all of a launcher's programs.
     pub fn get(&mut self, readable: &[PathBuf], writable: &Path) -> io::Result<BorrowedFd<'_>> {
-        let same = |known: &[PathBuf]| known.iter().map(|path| path.as_os_str()).eq(readable.iter().map(|path| path.as_os_str()));
+        let same = |known: &[PathBuf]| {
+            known.iter().map(|path| path.as_os_str()).eq(readable.iter().map(|path| path.as_os_str()))
+        };
         let index = match self.0.iter().position(|(known, _)| same(known)) {
             Some(index) => index,
             None => {

@@ -9,7 +9,9 @@ use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
+};
 
 use super::exec::{Exec, only_sigchld};
 use super::io::checked;
@@ -86,14 +88,17 @@ impl Platform for Linux {
 
     fn spawn(&mut self, request: &Request, exec: &mut Exec) -> io::Result<Pid> {
         (self.sampler, self.tick) = (tree::Sampler::default(), TICK);
-        let ruleset = request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
+        let ruleset =
+            request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
         let mut birth = Birth { exec, ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()), error: 0 };
         let pass = self.filter.as_mut().map_or(0, syscalls::Filter::start_run);
         let stack_top = self.child_stack.spare_capacity_mut().as_mut_ptr_range().end;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         // SAFETY: the child has a stack of its own and does not allocate; we are suspended until it
         // is done with our memory. With these flags the kernel ignores the last three arguments.
-        let child = checked(unsafe { libc::clone(child_main, stack_top.cast(), flags, (&raw mut birth).cast(), pass, pass, pass) })?;
+        let child = checked(unsafe {
+            libc::clone(child_main, stack_top.cast(), flags, (&raw mut birth).cast(), pass, pass, pass)
+        })?;
         let child = Pid::from_raw(child).expect("the parent is given the child's id");
         if birth.error == 0 {
             return Ok(child);

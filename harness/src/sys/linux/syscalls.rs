@@ -50,8 +50,13 @@ const FORBIDDEN: &[c_long] = &[
 ];
 
 /// Calls whose first argument is a process, which must be the caller.
-const ONLY_ON_ITSELF: &[c_long] =
-    &[libc::SYS_prlimit64, libc::SYS_sched_setaffinity, libc::SYS_sched_setscheduler, libc::SYS_sched_setparam, libc::SYS_sched_setattr];
+const ONLY_ON_ITSELF: &[c_long] = &[
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setscheduler,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setattr,
+];
 
 #[cfg(target_arch = "x86_64")]
 mod old {
@@ -101,14 +106,19 @@ fn program(architecture: u32, pass: u64) -> Vec<sock_filter> {
     rules.extend(when(libc::BPF_JGE, FIRST_UNKNOWN_CALL, &[fail(libc::ENOSYS)]));
     // Its flags are out of a filter's sight; C libraries fall back to `clone`.
     rules.extend(on(&libc::SYS_clone3, &[fail(libc::ENOSYS)]));
-    let own_spawn = word_is(low_half_of_argument(3), pass as u32, &word_is(low_half_of_argument(3) + 4, (pass >> 32) as u32, &[allow]));
+    let own_spawn = word_is(
+        low_half_of_argument(3),
+        pass as u32,
+        &word_is(low_half_of_argument(3) + 4, (pass >> 32) as u32, &[allow]),
+    );
     rules.extend(on(&libc::SYS_clone, &[own_spawn, vec![ask]].concat()));
     rules.extend(old::FORKS.iter().flat_map(|call| on(call, &[ask])));
     rules.extend(FORBIDDEN.iter().chain(old::FORBIDDEN).flat_map(|call| on(call, &[fail(libc::EPERM)])));
     let only_itself = [word_is(low_half_of_argument(0), 0, &[allow]), vec![fail(libc::EPERM)]].concat();
     rules.extend(ONLY_ON_ITSELF.iter().flat_map(|call| on(call, &only_itself)));
     // Datagram pairs (types 2 and 3) can send to any named socket; stream pairs (1 and 5) cannot.
-    let only_streams = [vec![load(low_half_of_argument(1))], when(libc::BPF_JSET, 2, &[fail(libc::EPERM)]), vec![allow]];
+    let only_streams =
+        [vec![load(low_half_of_argument(1))], when(libc::BPF_JSET, 2, &[fail(libc::EPERM)]), vec![allow]];
     rules.extend(on(&libc::SYS_socketpair, &only_streams.concat()));
     rules.push(allow);
     [word_is(ARCH, architecture, &rules), vec![give(libc::SECCOMP_RET_KILL_PROCESS)]].concat()
@@ -117,7 +127,8 @@ fn program(architecture: u32, pass: u64) -> Vec<sock_filter> {
 pub fn check() -> Result<(), String> {
     ARCHITECTURE.ok_or("it needs an x86-64 or AArch64 processor")?;
     // SAFETY: the kernel only reads the action.
-    let available = unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &libc::SECCOMP_RET_USER_NOTIF) };
+    let available =
+        unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &libc::SECCOMP_RET_USER_NOTIF) };
     checked(available).map(drop).map_err(|error| format!("it needs seccomp: {error}"))
 }
 
@@ -141,7 +152,12 @@ impl Filter {
         let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
         // SAFETY: the program outlives the call, and the new descriptor is ours alone.
         let requests = unsafe {
-            OwnedFd::from_raw_fd(checked(libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program))? as i32)
+            OwnedFd::from_raw_fd(checked(libc::syscall(
+                libc::SYS_seccomp,
+                libc::SECCOMP_SET_MODE_FILTER,
+                flags,
+                &program,
+            ))? as i32)
         };
         Ok(Self { requests, pass, processes: 0, threads: 0 })
     }
@@ -175,7 +191,8 @@ impl Filter {
     }
 
     fn admit(&mut self, is_process: bool) -> bool {
-        let is_full = |filter: &Self| filter.threads >= MOST_THREADS || is_process && filter.processes >= MOST_PROCESSES;
+        let is_full =
+            |filter: &Self| filter.threads >= MOST_THREADS || is_process && filter.processes >= MOST_PROCESSES;
         if is_full(self) {
             let family = tree::descendants();
             self.processes = family.len();

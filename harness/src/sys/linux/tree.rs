@@ -47,7 +47,9 @@ fn threads(process: Pid) -> impl Iterator<Item = Pid> {
 }
 
 pub fn children(process: Pid) -> Vec<Pid> {
-    let mut lists = threads(process).filter_map(|thread| fs::read_to_string(format!("/proc/{process}/task/{thread}/children")).ok()).peekable();
+    let mut lists = threads(process)
+        .filter_map(|thread| fs::read_to_string(format!("/proc/{process}/task/{thread}/children")).ok())
+        .peekable();
     if lists.peek().is_none() && !fs::exists("/proc/thread-self/children").unwrap_or(false) {
         // This kernel keeps no lists of children.
         let is_child = |other: &Pid| status(*other).is_some_and(|status| status.parent == process.as_raw_pid());
@@ -88,19 +90,24 @@ impl Sampler {
         let ticks: u64 = family.iter().map(|(_, status)| status.ticks).sum();
         let largest = family.iter().map(|(_, status)| status.resident_pages).max().unwrap_or(0) * page_size() as u64;
         let has_running_thread = |process: Pid| {
-            threads(process).any(|thread| read_status(&format!("/proc/{process}/task/{thread}/stat")).is_some_and(|status| status.running))
+            threads(process).any(|thread| {
+                read_status(&format!("/proc/{process}/task/{thread}/stat")).is_some_and(|status| status.running)
+            })
         };
         Sample {
             cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
             memory: if family.len() > 1 { largest.max(self.shared_memory(&family)) } else { largest },
-            runnable: family.iter().any(|(process, status)| status.running || status.threads > 1 && has_running_thread(*process)),
+            runnable: family
+                .iter()
+                .any(|(process, status)| status.running || status.threads > 1 && has_running_thread(*process)),
         }
     }
 
     /// A process that is being started or is ending makes shared pages count twice for a moment, so
     /// each is charged the lesser of two samples in a row.
     fn shared_memory(&mut self, family: &[(Pid, Status)]) -> u64 {
-        let shares: Vec<_> = family.iter().filter_map(|(process, _)| Some((*process, proportional_memory(*process)?))).collect();
+        let shares: Vec<_> =
+            family.iter().filter_map(|(process, _)| Some((*process, proportional_memory(*process)?))).collect();
         let before = std::mem::replace(&mut self.last_shares, shares);
         let earlier = |process: Pid| before.iter().find(|(other, _)| *other == process).map_or(0, |(_, share)| *share);
         self.last_shares.iter().map(|&(process, share)| share.min(earlier(process))).sum()

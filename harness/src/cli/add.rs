@@ -1,0 +1,88 @@
+//! `judge add`.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use super::args::Add;
+use super::context::Context;
+use super::{Status, check_name};
+use crate::discover::Project;
+use crate::discover::cases::answer_path;
+use crate::files::{self, Existing};
+use crate::model::error::{Context as _, Error, Result};
+use crate::model::escape::shell_word;
+use crate::model::names::nearest_few;
+use crate::model::units::{GIB, show_size};
+
+const SIZE_LIMIT: u64 = GIB;
+
+pub fn add(context: &Context, args: &Add) -> Result<Status> {
+    let console = &context.console;
+    let name = args.name.strip_suffix(".in").unwrap_or(&args.name);
+    check_name(name, true)?;
+    let Project { places, puzzles, .. } = Project::read(context.project_places()?)?;
+    let Some(puzzle) = puzzles.iter().find(|puzzle| puzzle.name == args.puzzle) else {
+        let nearest = nearest_few(&args.puzzle, puzzles.iter().map(|puzzle| puzzle.name.as_str()));
+        return Err(Error::message(format!(
+            "there is no puzzle `{}`; `judge new` starts one, and the nearest names are {nearest}",
+            args.puzzle
+        )));
+    };
+
+    // A case of this name may be there in another layout, and then those are its files.
+    let known = puzzle.cases.iter().find(|case| case.name == name);
+    let input_path = known.map_or_else(|| puzzle.cases_dir.join(format!("{name}.in")), |case| case.input.clone());
+    let orphan = || {
+        ["ans", "out"]
+            .into_iter()
+            .map(|ending| puzzle.cases_dir.join(format!("{name}.{ending}")))
+            .find(|path| path.exists())
+    };
+    let old_answer = known.and_then(|case| case.answer.clone()).or_else(orphan);
+    let answer_path = old_answer.clone().unwrap_or_else(|| answer_path(&input_path));
+    let existing = Existing::from_flag(args.overwrite.overwrite);
+    existing.check(&input_path)?;
+    args.answer.iter().try_for_each(|_| existing.check(&answer_path))?;
+
+    let input_source = args.input.as_deref().unwrap_or(Path::new("-"));
+    if args.answer.as_deref() == Some(input_source) && input_source == Path::new("-") {
+        return Err(Error::message("the input and the answer cannot both come from stdin"));
+    }
+    let input = read(context, input_source, "input")?;
+    let answer = args.answer.as_deref().map(|path| read(context, path, "answer")).transpose()?;
+    for (path, content) in [(&input_path, Some(&input)), (&answer_path, answer.as_ref())] {
+        if let Some(content) = content {
+            files::write(path, content, existing)?;
+            console.say(&format!("wrote {}", places.show(path)));
+        }
+    }
+    let bless = format!("{} {}", context.command("bless"), shell_word(&puzzle.name));
+    match (answer, old_answer) {
+        (None, Some(old)) => console.warn(&[format!(
+            "{} is from before; to replace it: {bless} --case {} --overwrite",
+            places.show(&old),
+            shell_word(name)
+        )]),
+        (None, None) if puzzle.interactor.is_none() => console.say(&format!("to write its answer: {bless}")),
+        _ => {}
+    }
+    Ok(Status::AsExpected)
+}
+
+fn read(context: &Context, path: &Path, role: &str) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        if io::stdin().is_terminal() {
+            context.console.show_on_stderr(&format!("type the {role}, then Ctrl-D:\n"));
+        }
+        Box::new(io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path).file("read", path)?)
+    };
+    let mut bytes = Vec::new();
+    source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes).file("read", path)?;
+    if bytes.len() as u64 > SIZE_LIMIT {
+        Err(Error::invalid(path, format!("it is over {}; copy it into place instead", show_size(SIZE_LIMIT))))
+    } else {
+        Ok(bytes)
+    }
+}

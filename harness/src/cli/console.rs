@@ -1,0 +1,169 @@
+//! The terminal: results on stdout; progress, warnings and errors on stderr.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use anstream::AutoStream;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::args::Common;
+use crate::model::error::{Context, Error, Located, Result};
+use crate::model::escape;
+use crate::output::github;
+use crate::output::terminal::Detail;
+use crate::output::terminal::layout::{BAD, NOTABLE, PLAIN, Page, paint};
+use crate::sys;
+use crate::work::Progress;
+
+pub struct Console {
+    pub detail: Detail,
+    pub on_github: bool,
+    colour: anstream::ColorChoice,
+    shows_progress: bool,
+    bar: Mutex<Option<ProgressBar>>,
+    failures: AtomicUsize,
+    /// The first failure to write to stdout, other than its reader leaving.
+    write_error: Mutex<Option<io::Error>>,
+}
+
+impl Console {
+    pub fn new(common: &Common) -> Self {
+        let detail = match (common.quiet, common.verbose) {
+            (true, _) => Detail::Quiet,
+            (_, true) => Detail::Verbose,
+            _ => Detail::Normal,
+        };
+        let colour = match common.color {
+            clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+            clap::ColorChoice::Always => anstream::ColorChoice::Always,
+            clap::ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        Self {
+            detail,
+            on_github: std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true"),
+            colour,
+            shows_progress: !common.quiet && io::stderr().is_terminal(),
+            bar: Mutex::default(),
+            failures: AtomicUsize::new(0),
+            write_error: Mutex::default(),
+        }
+    }
+
+    pub fn page(&self) -> Page {
+        Page::new(
+            sys::terminal_width().or_else(|| std::env::var("COLUMNS").ok()?.parse().ok().filter(|&width| width > 0)),
+        )
+    }
+
+    fn defused(&self, text: &str) -> String {
+        if self.on_github { github::defuse(text, |c| format!("\\{c}")) } else { text.to_owned() }
+    }
+
+    pub fn write_raw(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+        self.end_progress();
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        if let Err(error) = write(&mut out).and_then(|()| out.flush())
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            self.write_error.lock().expect("storing does not panic").get_or_insert(error);
+        }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.write_error
+            .lock()
+            .expect("storing does not panic")
+            .take()
+            .map_or(Ok(()), Err)
+            .system("write to standard output")
+    }
+
+    pub fn show(&self, text: &str) {
+        let text = coloured(self.defused(text), self.colour, &io::stdout());
+        self.write_raw(|out| out.write_all(text.as_bytes()));
+    }
+
+    pub fn show_on_stderr(&self, text: &str) {
+        self.end_progress();
+        _ = io::stderr().write_all(coloured(self.defused(text), self.colour, &io::stderr()).as_bytes());
+    }
+
+    /// One line of what a command did.
+    pub fn say(&self, line: &str) {
+        if self.detail > Detail::Quiet {
+            self.show(&format!("{}\n", escape::line(line)));
+        }
+    }
+
+    pub fn warn(&self, warnings: &[String]) {
+        for warning in warnings {
+            self.show_on_stderr(&format!("{} {}\n", paint(NOTABLE, "warning:"), escape::block(warning)));
+        }
+    }
+
+    pub fn error(&self, error: &Error) {
+        let text = match error {
+            Error::Located(located) => snippet(located),
+            Error::Cancelled => paint(PLAIN, error),
+            _ => format!("{} {}", paint(BAD, "error:"), escape::block(error.to_string())),
+        };
+        let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
+        let text = here.iter().fold(text, |text, here| text.replace(&format!(" {}/", escape::path(here)), " "));
+        self.show_on_stderr(&format!("{text}\n"));
+    }
+
+    pub fn end_progress(&self) {
+        self.bar.lock().expect("drawing does not panic").take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn coloured<S: anstream::stream::RawStream>(text: String, choice: anstream::ColorChoice, stream: &S) -> String {
+    let choice = if choice == anstream::ColorChoice::Auto { AutoStream::choice(stream) } else { choice };
+    if choice == anstream::ColorChoice::Never { anstream::adapter::strip_str(&text).to_string() } else { text }
+}
+
+fn snippet(Located { path, text, span, message, help }: &Located) -> String {
+    let (shown, message) = (
+        std::env::current_dir().map_or(path.as_path(), |here| crate::files::below(path, &here)),
+        escape::block(message),
+    );
+    let source = Snippet::source(text).path(escape::path(shown)).annotation(AnnotationKind::Primary.span(span.clone()));
+    let report = Level::ERROR
+        .primary_title(message)
+        .element(source)
+        .elements(help.iter().map(|help| Level::HELP.message(escape::block(help))));
+    Renderer::styled().render(&[report])
+}
+
+impl Progress for Console {
+    fn begin(&self, activity: &str, steps: Option<usize>) {
+        if !self.shows_progress {
+            return;
+        }
+        self.end_progress();
+        self.failures.store(0, Relaxed);
+        let template = if steps.is_some() {
+            "{prefix} {wide_bar} {human_pos}/{human_len} {msg}"
+        } else {
+            "{prefix} {spinner} {human_pos} {elapsed}"
+        };
+        let style = ProgressStyle::with_template(template).expect("the template is valid").progress_chars("━╸─");
+        let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_style(style).with_prefix(activity.to_owned());
+        bar.enable_steady_tick(Duration::from_millis(100));
+        *self.bar.lock().expect("drawing does not panic") = Some(bar);
+    }
+
+    fn step(&self, failed: bool) {
+        if self.shows_progress
+            && let Some(bar) = &*self.bar.lock().expect("drawing does not panic")
+        {
+            if failed {
+                bar.set_message(format!("· {} failed", self.failures.fetch_add(1, Relaxed) + 1));
+            }
+            bar.inc(1);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What the commands share.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use super::args::{Common, Judging};
+use super::console::Console;
+use crate::discover::{Places, Project};
+use crate::judging::plan::{Overrides, Plan};
+use crate::model::error::{Error, Result};
+use crate::model::escape::{self, shell_word};
+use crate::model::puzzle::{Case, Puzzle};
+use crate::model::units::{milliseconds, show_size, show_time};
+use crate::sys::Host;
+use crate::work::Workshop;
+use crate::work::run::Advice;
+
+pub struct Context {
+    pub console: Arc<Console>,
+    pub common: Common,
+    pub started: Instant,
+    host: OnceLock<Arc<Host>>,
+}
+
+impl Context {
+    pub fn new(common: Common) -> Self {
+        Self { console: Arc::new(Console::new(&common)), common, started: Instant::now(), host: OnceLock::new() }
+    }
+
+    /// The first call must come before the project is read, while this process is still small.
+    pub fn host(&self) -> Result<&Arc<Host>> {
+        match self.host.get() {
+            Some(host) => Ok(host),
+            None => Host::start().map(|host| self.host.get_or_init(|| Arc::new(host))),
+        }
+    }
+
+    pub fn signal_exit_code(&self) -> Option<u8> {
+        self.host.get()?.cancel.exit_code()
+    }
+
+    pub fn elapsed_ms(&self) -> f64 {
+        milliseconds(self.started.elapsed())
+    }
+
+    pub fn places(&self) -> Result<Places> {
+        Places::find(self.common.directory.as_deref())
+    }
+
+    /// For the commands that write, which they never do into a package.
+    pub fn project_places(&self) -> Result<Places> {
+        let places = self.places()?;
+        if places.is_project() {
+            Ok(places)
+        } else {
+            Err(Error::invalid(
+                &places.root,
+                "this command writes files, so it works only in a project, not in a problem package",
+            ))
+        }
+    }
+
+    pub fn open(
+        &self,
+        judging: &Judging,
+        read: impl FnOnce() -> Result<Project>,
+    ) -> Result<(Workshop, Vec<Puzzle>, Vec<String>)> {
+        let host = self.host()?;
+        let jobs = self.common.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Workshop::open(host, read()?, &judging.overrides(), jobs, self.console.clone())
+    }
+
+    /// The runnable part of a selection. It is an error for there to be none.
+    pub fn plan(
+        &self,
+        judging: &Judging,
+        selectors: &[String],
+        cases: &[String],
+        read: impl FnOnce() -> Result<Project>,
+    ) -> Result<(Workshop, Plan)> {
+        let (workshop, puzzles, warnings) = self.open(judging, read)?;
+        let mut plan = Plan::select(puzzles, selectors, cases, &workshop.places)?;
+        plan.keep_runnable();
+        plan.warnings.splice(..0, warnings);
+        if plan.entries.is_empty() {
+            self.console.warn(&plan.warnings);
+            return Err(Error::message(
+                "there is nothing to run: a puzzle needs a solution and a case, such as solutions/NAME/main.rs and cases/NAME/1.in",
+            ));
+        }
+        Ok((workshop, plan))
+    }
+
+    /// `judge COMMAND`, for the same folder as this run.
+    pub fn command(&self, command: &str) -> String {
+        let folder = self.common.directory.as_ref().map(|folder| format!(" -C {}", shell_word(&escape::path(folder))));
+        format!("judge {command}{}", folder.unwrap_or_default())
+    }
+
+    pub fn advice(&self, judging: &Judging) -> ProjectAdvice {
+        ProjectAdvice {
+            run: self.command("run"),
+            bless: self.command("bless"),
+            flags: judging.flags(),
+            can_bless: self.project_places().is_ok(),
+        }
+    }
+}
+
+impl Judging {
+    pub fn overrides(&self) -> Overrides {
+        let Self { time_limit, memory_limit, compare, tolerance, sandbox, debug } = *self;
+        Overrides { time_limit, memory_limit, compare, tolerance, sandbox, debug }
+    }
+
+    /// The options as they could be typed again, each after a space.
+    pub fn flags(&self) -> String {
+        let exact_size = |bytes: u64| {
+            Some(show_size(bytes)).filter(|size| !size.contains(['.', ','])).unwrap_or(format!("{bytes}B"))
+        };
+        let flags = [
+            self.time_limit.map(|time| format!(" --time-limit {}", show_time(time).replace(' ', ""))),
+            self.memory_limit.map(|size| format!(" --memory-limit {}", exact_size(size).replace(' ', ""))),
+            self.compare.map(|spacing| format!(" --compare {spacing:?}").to_lowercase()),
+            self.tolerance.map(|error| format!(" --tolerance {error:e}")),
+            self.sandbox.then(|| " --sandbox".to_owned()),
+            self.debug.then(|| " --debug".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+}
+
+pub struct ProjectAdvice {
+    run: String,
+    bless: String,
+    flags: String,
+    can_bless: bool,
+}
+
+impl Advice for ProjectAdvice {
+    fn again(&self, selector: &str) -> String {
+        format!("{} {}{}", self.run, shell_word(selector), self.flags)
+    }
+
+    fn write_answer(&self, puzzle: &str, _: &Case) -> String {
+        if self.can_bless {
+            format!("to write one: {} {}", self.bless, shell_word(puzzle))
+        } else {
+            "the package lacks it".to_owned()
+        }
+    }
+}

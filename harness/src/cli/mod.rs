@@ -1,0 +1,98 @@
+//! The entry: the command line, and one file for each command.
+
+mod add;
+mod args;
+mod bench;
+mod bless;
+mod companion;
+mod console;
+mod context;
+mod list;
+mod listen;
+mod publish;
+mod run;
+mod scaffold;
+mod stress;
+mod test;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+
+use crate::cache::Cache;
+use crate::model::error::{Error, Result};
+use crate::model::units::show_size;
+use crate::work::merge::merge;
+use args::{Cli, Command};
+use context::Context;
+use publish::Destinations;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    AsExpected,
+    Unexpected,
+    CouldNotJudge,
+    Signalled(u8),
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, common } = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let context = Context::new(common);
+    let status = dispatch(&context, command)
+        .and_then(|status| context.console.check().map(|()| status))
+        .unwrap_or_else(|error| {
+            context.console.error(&error);
+            Status::CouldNotJudge
+        });
+    ExitCode::from(match context.signal_exit_code().map_or(status, Status::Signalled) {
+        Status::AsExpected => 0,
+        Status::Unexpected => 1,
+        Status::CouldNotJudge => 2,
+        Status::Signalled(code) => code,
+    })
+}
+
+fn dispatch(context: &Context, command: Command) -> Result<Status> {
+    match command {
+        Command::Run(args) => run::run(context, &args),
+        Command::List(args) => list::list(context, &args),
+        Command::Test(args) => test::test(context, &args),
+        Command::Init(args) => scaffold::init(context, &args),
+        Command::New(args) => scaffold::new(context, &args),
+        Command::Add(args) => add::add(context, &args),
+        Command::Bless(args) => bless::bless(context, &args),
+        Command::Stress(args) => stress::stress(context, &args),
+        Command::Watch(args) => watch::watch(context, &args),
+        Command::Listen(args) => listen::listen(context, &args),
+        Command::Bench(args) => bench::bench(context, &args),
+        Command::Merge(args) => Destinations::new(&args.reports)?.publish(&context.console, &merge(&args.shards)?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            context.console.write_raw(|out| out.write_all(&script));
+            Ok(Status::AsExpected)
+        }
+        Command::Clean => {
+            let cache = Cache::locate()?;
+            context.console.say(&format!("removed {} from {}", show_size(cache.clean()?), cache.root.display()));
+            Ok(Status::AsExpected)
+        }
+    }
+}
+
+/// A name that will be part of a path must stay inside its folder, and not be hidden from the judge.
+fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
+    let is_plain = |part: &str| {
+        !part.trim().is_empty()
+            && !crate::files::is_ignored(part.as_ref())
+            && !part.contains(|c: char| c.is_control() || c == '\\')
+    };
+    if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
+        return Ok(());
+    }
+    let name = crate::model::escape::line(name);
+    Err(Error::message(format!(
+        "`{name}` cannot be used as a name: it must stay inside its folder, and not be empty or start with a dot"
+    )))
+}

@@ -1,0 +1,75 @@
+//! `judge test`.
+
+use super::args::Test;
+use super::context::Context;
+use super::{Status, run};
+use crate::discover::cases::answer_path;
+use crate::discover::{Places, Project, folder_name};
+use crate::model::error::{Context as _, Error, Result};
+use crate::model::escape::{self, shell_word};
+use crate::model::puzzle::{Case, Recipe, Solution, Source};
+use crate::work::run::Advice;
+
+pub fn test(context: &Context, args: &Test) -> Result<Status> {
+    let places = Places::at(context.common.directory.as_deref())?;
+    let (solution, subject) = match (&args.source, &args.command) {
+        (Some(path), _) => {
+            let found =
+                [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
+            let full = found.as_ref().unwrap_or(path).canonicalize().file("read", path)?;
+            (
+                Solution { name: folder_name(&full), source: Source::at(full), ..Solution::default() },
+                shell_word(&escape::path(path)),
+            )
+        }
+        (None, command) => {
+            let command = command.as_deref().unwrap_or_default();
+            let source = Source { recipe: Recipe::Command(split(command)?), ..Source::default() };
+            (
+                Solution { name: escape::line(command), source, ..Solution::default() },
+                format!("--command {}", shell_word(&escape::line(command))),
+            )
+        }
+    };
+    let read = || {
+        let project = Project::loose(places.clone(), solution, &args.folder)?;
+        if project.puzzles[0].cases.is_empty() {
+            context.console.warn(&project.puzzles[0].warnings);
+            return Err(Error::invalid(&project.puzzles[0].cases_dir, "it holds no cases, such as 1.in with 1.out"));
+        }
+        Ok(project)
+    };
+    let (workshop, plan) = context.plan(&args.options.judging, &[], &args.cases.globs, read)?;
+    let folder = Some(escape::path(&args.folder))
+        .filter(|folder| folder != "test")
+        .map(|folder| format!(" --cases {}", shell_word(&folder)));
+    let again =
+        format!("{} {subject}{}{}", context.command("test"), folder.unwrap_or_default(), args.options.judging.flags());
+    run::judge(context, &workshop, plan, &args.options, &LooseAdvice { again, places }, args.cases.globs.is_empty())
+}
+
+fn split(command: &str) -> Result<Vec<String>> {
+    let words = shlex::split(command).filter(|words| !words.is_empty());
+    let words = words.ok_or_else(|| Error::message("--command is empty, or has a quote that is not closed"))?;
+    match words.iter().find(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str())) {
+        Some(operator) => Err(Error::message(format!(
+            "no shell runs --command, so `{operator}` would be a plain argument; write sh -c '...' to have one"
+        ))),
+        None => Ok(words),
+    }
+}
+
+struct LooseAdvice {
+    again: String,
+    places: Places,
+}
+
+impl Advice for LooseAdvice {
+    fn again(&self, _: &str) -> String {
+        self.again.clone()
+    }
+
+    fn write_answer(&self, _: &str, case: &Case) -> String {
+        format!("save one as {}", self.places.show(&answer_path(&case.input)))
+    }
+}

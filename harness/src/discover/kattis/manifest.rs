@@ -1,0 +1,125 @@
+//! problem.yaml.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::yaml;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::names::nearest;
+use crate::model::puzzle::{HelperLimits, Inference, Limits};
+use crate::model::units::{GIB, MIB};
+
+const KINDS: [&str; 8] =
+    ["pass-fail", "scoring", "multi-pass", "interactive", "submit-answer", "default", "custom", "score"];
+
+/// The keys that decide verdicts. Others are passed over, unless they look like one of these misspelt.
+const KEYS: [&str; 6] = ["problem_format_version", "type", "limits", "validation", "validator_flags", "constants"];
+#[rustfmt::skip]
+const LIMIT_KEYS: [&str; 14] = [
+    "time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin", "memory", "output", "code",
+    "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output", "validation_passes",
+];
+
+pub struct Manifest {
+    pub legacy: bool,
+    pub title: Option<String>,
+    /// The words of `type` and `validation`.
+    kinds: Vec<String>,
+    pub validator_flags: Vec<String>,
+    pub limits: Limits,
+    pub inference: Option<Inference>,
+    pub helper_limits: HelperLimits,
+    pub constants: Vec<(String, String)>,
+}
+
+impl Manifest {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::interpret(&yaml::read(path, &[])?).map_err(|cause| Error::invalid(path, cause))
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|word| word == kind)
+    }
+
+    fn interpret(top: &Value) -> Result<Self, String> {
+        let legacy = match yaml::words(&top["problem_format_version"]).unwrap_or_default().concat().as_str() {
+            "" | "legacy" | "legacy-icpc" => true,
+            "2025-09" | "2025-09-draft" | "2023-07-draft" | "2023-07" => false,
+            other => return Err(format!("format version `{other}` is not supported; legacy and 2025-09 are")),
+        };
+        let limits = &top["limits"];
+        check_spelling(top, &KEYS)?;
+        check_spelling(limits, &LIMIT_KEYS)?;
+        let kinds: Vec<_> = ["type", "validation"].iter().filter_map(|key| yaml::words(&top[key])).flatten().collect();
+        if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
+            return Err(format!("`{unknown}` is not a known type of problem or validation"));
+        }
+
+        let seconds = |key| Ok::<_, String>(positive(limits, key)?.map(Duration::from_secs_f64));
+        let bytes = |key| Ok::<_, String>(positive(limits, key)?.map(|mib| (mib * MIB as f64) as u64));
+        let multiplier = if legacy {
+            positive(limits, "time_multiplier")?.unwrap_or(5.0)
+        } else {
+            positive(&limits["time_multipliers"], "ac_to_time_limit")?.unwrap_or(2.0)
+        };
+        let (time, resolution) =
+            (seconds("time_limit")?, seconds("time_resolution")?.unwrap_or(Duration::from_secs(1)));
+        let mut helper_limits = HelperLimits::default();
+        helper_limits.run.time = seconds("validation_time")?.unwrap_or(Duration::from_secs(60));
+        helper_limits.run.memory = helper_limits.run.memory.max(bytes("validation_memory")?.unwrap_or(0));
+        helper_limits.compile_time = seconds("compilation_time")?.unwrap_or(helper_limits.compile_time);
+
+        let name = &top["name"];
+        let title = name.as_str().or(name["en"].as_str()).or_else(|| yaml::entries(name).next()?.1.as_str());
+        Ok(Self {
+            legacy,
+            title: title.map(escape::line),
+            kinds,
+            validator_flags: yaml::words(&top["validator_flags"]).unwrap_or_default(),
+            limits: Limits {
+                time: time.unwrap_or(resolution),
+                memory: bytes("memory")?.unwrap_or(2 * GIB),
+                output: bytes("output")?,
+            },
+            inference: time.is_none().then_some(Inference { multiplier, resolution }),
+            helper_limits,
+            constants: constants(&top["constants"]),
+        })
+    }
+}
+
+fn check_spelling(map: &Value, keys: &[&str]) -> Result<(), String> {
+    let is_close = |key: &str, meant: &str| strsim::damerau_levenshtein(key, meant) <= 2;
+    for (key, _) in yaml::entries(map).filter(|(key, _)| !keys.contains(&key.as_str())) {
+        if let Some(meant) = nearest(key, keys.iter().copied()).filter(|meant| is_close(key, meant)) {
+            return Err(format!("unknown key `{key}`; did you mean `{meant}`?"));
+        }
+    }
+    Ok(())
+}
+
+fn positive(map: &Value, key: &str) -> Result<Option<f64>, String> {
+    let value = &map[key];
+    let number = yaml::scalar(value).parse().ok().filter(|number| (1e-3..=1e6).contains(number));
+    if number.is_some() || value.is_null() {
+        Ok(number)
+    } else {
+        Err(format!("`{key}` must be a number from 0.001 to 1,000,000, not {value}"))
+    }
+}
+
+/// Each `{{name}}` and `{{name.variant}}`, with its value.
+fn constants(map: &Value) -> Vec<(String, String)> {
+    let mut sequences = Vec::new();
+    let mut define = |name: String, value: &Value| sequences.push((format!("{{{{{name}}}}}"), yaml::scalar(value)));
+    for (name, constant) in yaml::entries(map) {
+        let value = constant.get("value").unwrap_or(constant);
+        define(name.clone(), value);
+        define(format!("{name}.value"), value);
+        yaml::entries(constant).for_each(|(variant, value)| define(format!("{name}.{variant}"), value));
+    }
+    sequences
+}

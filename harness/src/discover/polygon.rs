@@ -1,0 +1,220 @@
+//! Polygon packages, unpacked.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::folder_name;
+use super::submission::{detect, submission};
+use crate::config::language::Languages;
+use crate::model::comparison::Spacing;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::expectation::Rule;
+use crate::model::puzzle::{Case, Helper, Limits, Protocol, Puzzle, Recipe, Solution, Source};
+use crate::model::units::{MIB, count};
+use crate::model::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
+use crate::text;
+
+pub const MANIFEST: &str = "problem.xml";
+
+const SIZE_LIMIT: u64 = 16 * MIB;
+const MOST_TESTS: usize = 1_000_000;
+
+#[derive(Deserialize)]
+struct Problem {
+    #[serde(default)]
+    names: Names,
+    judging: Judging,
+    #[serde(default)]
+    assets: Assets,
+}
+
+#[derive(Default, Deserialize)]
+struct Names {
+    #[serde(default)]
+    name: Vec<Name>,
+}
+
+#[derive(Deserialize)]
+struct Name {
+    #[serde(rename = "@value")]
+    value: String,
+}
+
+#[derive(Deserialize)]
+struct Judging {
+    #[serde(rename = "@input-file", default)]
+    input_file: String,
+    #[serde(rename = "@output-file", default)]
+    output_file: String,
+    #[serde(rename = "@run-count")]
+    run_count: Option<u32>,
+    testset: Vec<Testset>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+struct Testset {
+    #[serde(rename = "@name", default)]
+    name: String,
+    time_limit: u32,
+    memory_limit: u64,
+    test_count: Option<usize>,
+    input_path_pattern: String,
+    answer_path_pattern: Option<String>,
+    #[serde(default)]
+    tests: Tests,
+}
+
+#[derive(Default, Deserialize)]
+struct Tests {
+    #[serde(default)]
+    test: Vec<Test>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    #[serde(rename = "@points")]
+    points: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+struct Assets {
+    checker: Option<Program>,
+    interactor: Option<Program>,
+    #[serde(default)]
+    solutions: Solutions,
+}
+
+#[derive(Default, Deserialize)]
+struct Solutions {
+    #[serde(default)]
+    solution: Vec<Program>,
+}
+
+#[derive(Deserialize)]
+struct Program {
+    #[serde(rename = "@tag", default)]
+    tag: String,
+    source: File,
+}
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(rename = "@path")]
+    path: String,
+    #[serde(rename = "@type", default)]
+    kind: String,
+}
+
+pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
+    let manifest = folder.join(MANIFEST);
+    let invalid = |cause: String| Error::invalid(&manifest, cause);
+    let Problem { names, judging, assets } = quick_xml::de::from_str(&text::read_string(&manifest, SIZE_LIMIT)?)
+        .map_err(|error| invalid(error.to_string()))?;
+    let testset = judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
+    let testset = testset.ok_or_else(|| invalid("it has no testset".to_owned()))?;
+    let helper = |program: &Program| Helper { source: program.source.locate(folder), protocol: Protocol::Testlib };
+    let mut puzzle = Puzzle {
+        name: folder_name(folder),
+        title: names.name.first().map(|name| escape::line(&name.value)),
+        limits: Limits {
+            time: Duration::from_millis(testset.time_limit.into()),
+            memory: testset.memory_limit,
+            output: None,
+        },
+        checkers: assets.checker.iter().map(helper).collect(),
+        interactor: assets.interactor.as_ref().map(helper),
+        cases_dir: folder.to_owned(),
+        cases: cases(folder, testset).map_err(invalid)?,
+        ..Puzzle::default()
+    };
+    puzzle.comparison.spacing = Spacing::Tokens;
+    for program in &assets.solutions.solution {
+        puzzle.solutions.push(solution(program, folder, languages)?);
+    }
+
+    let is_stream = |name: &str| ["", "stdin", "stdout"].contains(&name);
+    if !is_stream(&judging.input_file) || !is_stream(&judging.output_file) {
+        puzzle.unsupported = Some("input or output through named files is not supported yet".to_owned());
+    } else if judging.run_count.is_some_and(|runs| runs > 1) {
+        puzzle.unsupported = Some("multi-pass problems are not supported yet".to_owned());
+    }
+    let name = &puzzle.name;
+    if testset.tests.test.iter().any(|test| test.points.is_some_and(|points| points != 0.0)) {
+        puzzle.warnings.push(format!("{name}: scores are not supported yet; each case still gets its verdict"));
+    }
+    if judging.testset.len() > 1 {
+        puzzle.warnings.push(format!("{name}: only the testset `{}` is judged", testset.name));
+    }
+    match puzzle.cases.iter().filter(|case| !case.input.exists()).count() {
+        0 => {}
+        missing => puzzle
+            .warnings
+            .push(format!("{name} lacks {}; only a full package has the generated ones", count(missing, "test"))),
+    }
+    Ok(puzzle)
+}
+
+impl File {
+    fn locate(&self, folder: &Path) -> Source {
+        let is_python2 = ["python.2", "python.pypy2"].iter().any(|kind| self.kind.starts_with(kind));
+        let recipe = if is_python2 { Recipe::Language("python2".to_owned()) } else { Recipe::Detect };
+        Source { recipe, ..Source::at(folder.join(&self.path)) }
+    }
+}
+
+fn cases(folder: &Path, testset: &Testset) -> Result<Vec<Case>, String> {
+    let total = testset.test_count.unwrap_or(testset.tests.test.len());
+    if total > MOST_TESTS {
+        return Err(format!("it has {}; the limit is {}", count(total, "test"), count(MOST_TESTS, "test")));
+    }
+    let case = |number| {
+        let input = folder.join(numbered(&testset.input_path_pattern, number)?);
+        let answer = testset.answer_path_pattern.as_ref().map(|pattern| numbered(pattern, number)).transpose()?;
+        let answer = answer.map(|path| folder.join(path)).filter(|path| path.symlink_metadata().is_ok());
+        Ok(Case { name: folder_name(&input), input, answer, options: None })
+    };
+    (1..=total).map(case).collect()
+}
+
+/// `tests/07` from `tests/%02d`.
+fn numbered(pattern: &str, number: usize) -> Result<String, String> {
+    let fill = || {
+        let (start, rest) = pattern.split_once('%')?;
+        let (width, end) = rest.split_once('d')?;
+        let width: u8 = if width.is_empty() { 0 } else { width.parse().ok()? };
+        Some(format!("{start}{number:0width$}{end}", width = width.into()))
+    };
+    fill().ok_or_else(|| format!("the path pattern `{pattern}` has no %d"))
+}
+
+fn solution(program: &Program, folder: &Path, languages: &Languages) -> Result<Solution> {
+    let source = program.source.locate(folder);
+    let language = match &source.recipe {
+        Recipe::Language(name) => Ok(name.clone()),
+        _ => detect(&source.path, languages)?,
+    };
+    let mut solution = submission(folder_name(&source.path), source, language);
+    match program.tag.as_str() {
+        "main" | "accepted" => {}
+        "wrong-answer" | "presentation-error" => solution.expect.push(Rule::expecting(&[Wa])),
+        "time-limit-exceeded" => solution.expect.push(Rule::expecting(&[Tle])),
+        "memory-limit-exceeded" => solution.expect.push(Rule::expecting(&[Mle])),
+        "time-limit-exceeded-or-accepted" => solution.expect.push(Rule::expecting(&[Tle, Ac])),
+        "time-limit-exceeded-or-memory-limit-exceeded" => solution.expect.push(Rule::expecting(&[Tle, Mle])),
+        "runtime-error" => solution.expect.push(Rule::expecting(&[Re, Ole])),
+        "rejected" => solution.expect.push(Rule::expecting(&Verdict::REJECTIONS)),
+        "failed" => solution.skip = Some("tagged `failed`: it is meant to make the checker fail".to_owned()),
+        "do-not-run" => solution.skip = Some("tagged `do-not-run`".to_owned()),
+        tag => {
+            return Err(Error::invalid(
+                &folder.join(MANIFEST),
+                format!("{} has the unknown tag `{tag}`", solution.name),
+            ));
+        }
+    }
+    Ok(solution)
+}

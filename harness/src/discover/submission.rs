@@ -1,0 +1,50 @@
+//! What the package readers share: telling which language a package's program is in.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use crate::config::language::Languages;
+use crate::files;
+use crate::model::error::Result;
+use crate::model::puzzle::{Recipe, Solution, Source};
+
+/// The language of a file or a folder, or why there is none to build it in.
+pub fn detect(path: &Path, languages: &Languages) -> Result<Result<String, String>> {
+    let paths = if path.is_dir() { files::walk_sorted(path)? } else { vec![path.to_owned()] };
+    let known: BTreeSet<_> = paths.iter().filter_map(|path| language_of(path, languages)).collect();
+    Ok(match Vec::from_iter(known).as_slice() {
+        [language] => Ok(language.clone()),
+        [] => Err(paths
+            .iter()
+            .find_map(|path| languages.missing_for(path))
+            .map_or("no language has its file ending".to_owned(), not_installed)),
+        several => Err(format!("it mixes languages: {}", several.join(", "))),
+    })
+}
+
+pub fn not_installed(language: &str) -> String {
+    format!("{language} is not installed as a language")
+}
+
+fn language_of(path: &Path, languages: &Languages) -> Option<String> {
+    if path.extension().is_some_and(|ending| ending == "C") {
+        return Some("cpp".to_owned());
+    }
+    let name = &languages.for_file(path)?.name;
+    Some(if name == "python" && asks_for_python2(path) { "python2".to_owned() } else { name.clone() })
+}
+
+fn asks_for_python2(path: &Path) -> bool {
+    let mut start = Vec::new();
+    _ = crate::text::open_regular(path).map(|(file, _)| file.take(200).read_to_end(&mut start));
+    let start = String::from_utf8_lossy(&start);
+    start.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
+
+/// A package's submission, which is skipped if it has no language.
+pub fn submission(name: String, source: Source, language: Result<String, String>) -> Solution {
+    let skip = language.as_ref().err().cloned();
+    let source = Source { recipe: language.map_or(Recipe::Detect, Recipe::Language), ..source };
+    Solution { name, source, skip, optional: true, ..Solution::default() }
+}

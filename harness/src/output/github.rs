@@ -1,0 +1,56 @@
+//! GitHub Actions: annotations, and keeping other text from being taken for workflow commands.
+
+use super::terminal::plain;
+use super::wording::{self, Problem};
+use crate::model::report::{ChangeKind, Report, SolutionReport};
+use crate::model::units::count;
+
+/// One for each solution that failed or got slower.
+pub fn annotations(report: &Report) -> String {
+    let mut lines = String::new();
+    for solution in &report.solutions {
+        if let [first, rest @ ..] = &Problem::all_of(solution)[..] {
+            let more = if rest.is_empty() { String::new() } else { format!("and {}", count(rest.len(), "more case")) };
+            lines +=
+                &annotation(solution, &format!("{} {}", first.verdict(), solution.label()), &(plain(*first) + &more));
+        }
+        let changes = report
+            .baseline
+            .iter()
+            .flatten()
+            .filter(|change| (&change.puzzle, &change.solution) == (&solution.puzzle, &solution.solution));
+        let slower: Vec<_> = changes
+            .filter(|change| change.kind == ChangeKind::Slower)
+            .map(|change| wording::change(change).join(": "))
+            .collect();
+        if !slower.is_empty() {
+            lines += &annotation(solution, &format!("{} got slower", solution.label()), &slower.join("\n"));
+        }
+    }
+    lines
+}
+
+fn annotation(solution: &SolutionReport, title: &str, message: &str) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    // A compiler or a panic says where it happened, as `path:line:column`.
+    let mut mentions = message.split(&format!("{}:", solution.path)).skip(1).collect::<Vec<_>>().into_iter();
+    let line = mentions.find_map(|rest| rest.split(':').next()?.parse::<u32>().ok()).unwrap_or(1);
+    format!(
+        "::error file={},line={line},title={}::{}\n",
+        property(&solution.path),
+        property(title),
+        data(message.trim_end())
+    )
+}
+
+/// The runner obeys `::name` at the start of any line, even indented, and `##[name]` anywhere.
+/// `spell` writes a character so that it reads the same in the text's own format.
+pub fn defuse(text: &str, spell: fn(char) -> String) -> String {
+    let defuse_line = |line: &str| {
+        // Colour codes may come first.
+        let is_command = anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");
+        if is_command { line.replacen(':', &spell(':'), 1) } else { line.to_owned() }
+    };
+    text.replace("##[", &format!("##{}", spell('['))).split_inclusive('\n').map(defuse_line).collect()
+}

@@ -1,0 +1,228 @@
+//! The report for people: quiet on success, and complete on failure.
+
+mod failure;
+pub mod layout;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use unicode_width::UnicodeWidthStr;
+
+use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
+pub use super::wording::{again, summary, terms_with_time};
+use crate::model::expectation::Expectation;
+use crate::model::report::{Change, ChangeKind, PuzzleReport, Ranking, Report, SolutionReport};
+use crate::model::units::{count, show_ms};
+use crate::model::verdict::Verdict;
+pub use failure::plain;
+use layout::Column::{Left, Name, Remark, Right};
+use layout::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
+
+/// However much has failed, about this many failures are shown in full.
+const FAILURES_SHOWN: usize = 10;
+const FAILURES_SHOWN_EACH: usize = 3;
+const CASES_NAMED: usize = 8;
+const CHANGES_SHOWN_EACH: usize = 15;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Detail {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+impl Page {
+    pub fn report(&mut self, report: &Report, detail: Detail) {
+        for puzzle in report.puzzles.iter().filter(|_| detail > Detail::Quiet) {
+            let ranking = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name);
+            self.puzzle(puzzle, &report.solutions_of(puzzle), ranking, detail);
+        }
+        self.problems(report, detail);
+        report
+            .baseline
+            .iter()
+            .filter(|changes| detail > Detail::Quiet || !changes.is_empty())
+            .for_each(|changes| self.changes(changes, detail));
+        self.labelled("", PLAIN, &summary(report), if report.ok { GOOD } else { BAD });
+    }
+
+    pub fn heading(&mut self, name: &str, terms: &str) {
+        self.labelled(&format!("{name}  "), BOLD, terms, DIM);
+    }
+
+    fn puzzle(
+        &mut self,
+        puzzle: &PuzzleReport,
+        solutions: &[&SolutionReport],
+        ranking: Option<&Ranking>,
+        detail: Detail,
+    ) {
+        let Some(cases) = solutions.first().map(|solution| solution.cases.len()).filter(|&cases| cases > 0) else {
+            return;
+        };
+        self.heading(&puzzle.name, &wording::terms(puzzle, cases));
+        match ranking {
+            Some(ranking) => self.ranking(ranking),
+            None => self.solutions(solutions),
+        }
+        for note in solutions.iter().filter_map(|solution| wording::skipped(solution)) {
+            self.indented(&note, DIM);
+        }
+        if detail == Detail::Verbose {
+            self.timings(solutions);
+        }
+        self.blank();
+    }
+
+    fn solutions(&mut self, solutions: &[&SolutionReport]) {
+        let headings = COLUMNS[..4].iter().chain(&[""]).chain(&COLUMNS[4..]).copied();
+        let mut table = Table::new([Name, Left, Right, Right, Remark, Right, Right]).headed(headings);
+        for solution in solutions {
+            let Row { verdict, passed, slowest, slowest_case, total, memory } = Row::of(solution);
+            let verdict = (verdict, verdict_style(solution.verdict, solution.ok));
+            table.row([
+                (solution.solution.clone(), PLAIN),
+                verdict,
+                (passed, PLAIN),
+                (slowest, PLAIN),
+                (slowest_case.to_owned(), DIM),
+                (total, PLAIN),
+                (memory, PLAIN),
+            ]);
+        }
+        self.table(&table);
+    }
+
+    /// Cases by solutions, as many solutions at a time as fit.
+    fn timings(&mut self, solutions: &[&SolutionReport]) {
+        let widest =
+            solutions.iter().map(|solution| solution.solution.width()).max().unwrap_or(0).max("NOANS 99.9 ms".len());
+        for group in solutions.chunks((self.width().saturating_sub(20) / (widest + 2)).max(1)) {
+            let headings = ["case"].into_iter().chain(group.iter().map(|solution| solution.solution.as_str()));
+            let mut table = Table::new([vec![Name], vec![Right; group.len()]].concat()).headed(headings);
+            let expectations: Vec<_> = group.iter().map(|solution| Expectation::new(&solution.expect)).collect();
+            for (at, first) in group[0].cases.iter().enumerate() {
+                let cells = group.iter().zip(&expectations).map(|(solution, expectation)| {
+                    let Some(result) = solution.cases.get(at) else { return (String::new(), PLAIN) };
+                    let style = verdict_style(result.verdict, expectation.permits(&result.case, result.verdict));
+                    match result.verdict {
+                        Verdict::Ac if result.reused => (format!("reused {}", show_ms(result.cpu_ms)), DIM),
+                        Verdict::Ac => (show_ms(result.cpu_ms), PLAIN),
+                        verdict if result.ran() => (format!("{verdict} {}", show_ms(result.cpu_ms)), style),
+                        verdict => (verdict.to_string(), style),
+                    }
+                });
+                table.row([(first.case.clone(), PLAIN)].into_iter().chain(cells));
+            }
+            self.blank();
+            self.table(&table);
+        }
+    }
+
+    fn ranking(&mut self, ranking: &Ranking) {
+        if !ranking.ranked.is_empty() {
+            let mut table = Table::new([Name, Right, Right, Right, Right]).headed(RANK_COLUMNS);
+            ranking.ranked.iter().for_each(|rank| table.row(wording::rank(rank).map(|cell| (cell, PLAIN))));
+            self.table(&table);
+            self.indented(&wording::rounds(ranking), DIM);
+        }
+        wording::findings(ranking).iter().for_each(|finding| self.indented(finding, PLAIN));
+    }
+
+    fn problems(&mut self, report: &Report, detail: Detail) {
+        let failing: Vec<_> =
+            report.solutions.iter().map(Problem::all_of).filter(|problems| !problems.is_empty()).collect();
+        let each = (FAILURES_SHOWN / failing.len().max(1)).clamp(1, FAILURES_SHOWN_EACH);
+        // A broken checker or case file says the same of every solution, and once is enough.
+        let mut said = Vec::new();
+        let mut in_full = 0;
+        let mut one_liners = Vec::new();
+        for problems in failing {
+            let cause = match problems[0] {
+                Problem::Solution(_, message) => Some(message),
+                Problem::Case(_, result) => result.message.as_deref().filter(|_| problems.len() == 1),
+            };
+            let cause = cause.filter(|_| problems[0].verdict() == Verdict::Je);
+            if detail != Detail::Verbose
+                && (in_full >= FAILURES_SHOWN || cause.is_some_and(|cause| said.contains(&cause)))
+            {
+                one_liners.push((problems[0], problems.len() - 1));
+                continue;
+            }
+            said.extend(cause);
+            in_full += 1;
+            self.problems_of_one(problems, if detail == Detail::Verbose { usize::MAX } else { each });
+        }
+        for (problem, more) in &one_liners {
+            let more = if *more > 0 { format!(", and {}", count(more, "more case")) } else { String::new() };
+            self.headline(problem.verdict(), &(problem.headline() + &more));
+        }
+        if !one_liners.is_empty() {
+            self.indented("-v shows these in full", DIM);
+            self.blank();
+        }
+    }
+
+    /// Shows the first of each kind of failure before a second of any, and names the rest.
+    fn problems_of_one(&mut self, problems: Vec<Problem>, most: usize) {
+        let mut seen = BTreeMap::new();
+        let mut turns: Vec<_> = (0..problems.len())
+            .map(|at| (*seen.entry(problems[at].verdict()).and_modify(|turn| *turn += 1).or_insert(0), at))
+            .collect();
+        turns.sort_unstable();
+        let has_evidence = |&(turn, at): &(usize, usize)| {
+            turn == 0 || matches!(problems[at], Problem::Case(_, result) if result.evidence.is_some())
+        };
+        let shown: BTreeSet<_> = turns.into_iter().filter(has_evidence).take(most).map(|(_, at)| at).collect();
+        for &at in &shown {
+            self.problem(problems[at]);
+            self.blank();
+        }
+        let rest = (0..problems.len()).filter(|at| !shown.contains(at)).filter_map(|at| match problems[at] {
+            Problem::Case(solution, result) => Some((solution, result)),
+            Problem::Solution(..) => None,
+        });
+        let rest: Vec<_> = rest.collect();
+        if let Some((solution, _)) = rest.first() {
+            let names: Vec<_> = rest
+                .iter()
+                .take(CASES_NAMED)
+                .map(|(_, result)| format!("{} ({})", result.case, result.verdict))
+                .collect();
+            let ending = if rest.len() > CASES_NAMED { ", …" } else { "" };
+            self.labelled(
+                "",
+                PLAIN,
+                &format!("{} fails {}: {}{ending}", solution.label(), count(rest.len(), "more case"), names.join(", ")),
+                PLAIN,
+            );
+            self.blank();
+        }
+    }
+
+    fn changes(&mut self, changes: &[Change], detail: Detail) {
+        self.heading(
+            "baseline",
+            &if changes.is_empty() { wording::NO_CHANGES.to_owned() } else { count(changes.len(), "change") },
+        );
+        let mut table = Table::new([Left, Name, Left]);
+        for alike in changes.chunk_by(|a, b| a.kind == b.kind) {
+            let style = match alike[0].kind {
+                ChangeKind::NewlyFailing | ChangeKind::Slower => BAD,
+                ChangeKind::Fixed => GOOD,
+                ChangeKind::New | ChangeKind::Gone => NOTABLE,
+            };
+            let shown = if detail == Detail::Verbose { alike.len() } else { alike.len().min(CHANGES_SHOWN_EACH) };
+            alike[..shown]
+                .iter()
+                .for_each(|change| table.row(wording::change(change).into_iter().zip([style, PLAIN, PLAIN])));
+            if shown < alike.len() {
+                table.row(
+                    [String::new(), format!("… and {} more", alike.len() - shown), String::new()]
+                        .map(|cell| (cell, DIM)),
+                );
+            }
+        }
+        self.table(&table);
+        self.blank();
+    }
+}

@@ -1,0 +1,225 @@
+//! What every format says in the same words.
+
+use crate::model::escape::shell_word;
+use crate::model::report::{CaseResult, Change, ChangeKind, Flip, PuzzleReport, Rank, Ranking, Report, SolutionReport};
+use crate::model::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size};
+use crate::model::verdict::Verdict;
+
+/// One thing to fix.
+#[derive(Clone, Copy)]
+pub enum Problem<'a> {
+    /// With the whole solution: it did not build, or it did not fail as it should.
+    Solution(&'a SolutionReport, &'a str),
+    Case(&'a SolutionReport, &'a CaseResult),
+}
+
+impl<'a> Problem<'a> {
+    pub fn all_of(solution: &'a SolutionReport) -> Vec<Self> {
+        match solution.unmet.as_ref().or(solution.message.as_ref()) {
+            _ if solution.ok => Vec::new(),
+            Some(message) => vec![Self::Solution(solution, message)],
+            None => solution.surprises().map(|result| Self::Case(solution, result)).collect(),
+        }
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Solution(solution, _) => solution.verdict,
+            Self::Case(_, result) => result.verdict,
+        }
+    }
+
+    /// What follows the verdict.
+    pub fn headline(self) -> String {
+        match self {
+            Self::Solution(solution, _) if solution.unmet.is_some() => {
+                format!("{} did not do as expected", solution.label())
+            }
+            Self::Solution(solution, _) if solution.verdict == Verdict::Ce => {
+                format!("{} does not compile", solution.label())
+            }
+            Self::Solution(solution, _) => format!("{} could not be judged", solution.label()),
+            Self::Case(solution, result) => headline(&solution.label(), result),
+        }
+    }
+
+    pub fn again(self) -> String {
+        match self {
+            Self::Solution(solution, _) => solution.again.clone(),
+            Self::Case(solution, result) => again(&solution.again, &result.case),
+        }
+    }
+}
+
+pub fn headline(label: &str, result: &CaseResult) -> String {
+    let place =
+        result.evidence.as_ref().map(|evidence| &evidence.path).filter(|path| !path.is_empty()).unwrap_or(&result.case);
+    let difference = result.mismatch.as_ref().map_or_else(String::new, |mismatch| {
+        let token = mismatch.token.map_or_else(String::new, |token| format!(", token {}", grouped(token)));
+        format!(", first difference at line {}{token}", mismatch.line)
+    });
+    format!("{label} on {place}{difference}")
+}
+
+pub fn again(command: &str, case: &str) -> String {
+    format!("{command} --case{}{}", if case.starts_with('-') { '=' } else { ' ' }, shell_word(case))
+}
+
+/// `12 cases · 1 s · 256 MiB`.
+pub fn terms(puzzle: &PuzzleReport, cases: usize) -> String {
+    let time = show_limit_ms(puzzle.time_limit_ms) + if puzzle.time_limit_inferred { " (inferred)" } else { "" };
+    terms_with_time(puzzle, cases, time)
+}
+
+pub fn terms_with_time(puzzle: &PuzzleReport, cases: usize, time: String) -> String {
+    let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
+    let parts = [count(cases, "case"), time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
+    parts.into_iter().chain(check).chain(puzzle.title.clone()).collect::<Vec<_>>().join(" · ")
+}
+
+pub const COLUMNS: [&str; 6] = ["solution", "verdict", "passed", "slowest", "total", "memory"];
+
+/// A solution's row in the table of its puzzle.
+pub struct Row<'a> {
+    pub verdict: String,
+    pub passed: String,
+    pub slowest: String,
+    pub slowest_case: &'a str,
+    pub total: String,
+    pub memory: String,
+}
+
+impl<'a> Row<'a> {
+    pub fn of(solution: &'a SolutionReport) -> Self {
+        let ran = || solution.cases.iter().filter(|result| result.ran());
+        let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
+        let remark = match (solution.ok, solution.verdict.is_failure()) {
+            (true, true) => " (expected)",
+            (false, false) => " (unexpected)",
+            _ => "",
+        };
+        Self {
+            verdict: format!("{}{remark}", solution.verdict),
+            passed: format!("{}/{}", solution.count(Verdict::Ac), solution.cases.len()),
+            slowest: slowest.map_or_else(String::new, |result| show_ms(result.cpu_ms)),
+            slowest_case: slowest.map_or("", |result| &result.case),
+            total: slowest.map_or_else(String::new, |_| show_ms(ran().map(|result| result.cpu_ms).sum())),
+            memory: ran().map(|result| result.memory_kib).max().map_or_else(String::new, show_kib),
+        }
+    }
+}
+
+/// What was skipped, and why.
+pub fn skipped(solution: &SolutionReport) -> Option<String> {
+    let first = solution.cases.iter().find(|result| result.verdict == Verdict::Skip)?;
+    Some(match &solution.message {
+        Some(reason) => format!("{} skipped: {reason}", solution.solution),
+        None => {
+            let cases = count(solution.count(Verdict::Skip), "case");
+            format!("{}: {cases} skipped, {}", solution.solution, first.message.as_deref().unwrap_or("not run"))
+        }
+    })
+}
+
+pub fn summary(report: &Report) -> String {
+    let total = report.solutions.len();
+    let failed = report.solutions.iter().filter(|solution| !solution.ok).count();
+    let skipped = report.solutions.iter().filter(|solution| solution.ok && solution.verdict == Verdict::Skip).count();
+    let failing_as_expected = report.solutions.iter().any(|solution| solution.ok && solution.verdict.is_failure());
+    let outcome = match failed {
+        _ if report.judged_nothing() => "nothing was judged".to_owned(),
+        0 => format!(
+            "{} {}",
+            count(total - skipped, "solution"),
+            if failing_as_expected { "did as expected" } else { "passed" }
+        ),
+        _ => format!("{failed} of {} failed", count(total, "solution")),
+    };
+    let tally = |number: usize, text: String| (number > 0).then_some(text);
+    let errors = report.solutions.iter().filter(|solution| solution.count(Verdict::Je) > 0).count();
+    let reused = report.results().filter(|result| result.reused).count();
+    let runs = report.results().filter(|result| result.ran()).count().saturating_sub(reused);
+    let parts = [
+        report.interrupted.then(|| "interrupted".to_owned()),
+        report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
+        Some(outcome),
+        tally(errors, format!("{errors} could not be judged (JE)")),
+        tally(skipped, format!("{skipped} skipped")),
+        tally(report.slowdowns(), format!("{} slower", count(report.slowdowns(), "case"))),
+        tally(reused, format!("{} reused", count(reused, "result"))),
+        Some(format!(
+            "{} in {:.2} s",
+            if report.bench.is_some() { "timed".to_owned() } else { count(runs, "run") },
+            report.elapsed_ms / 1e3
+        )),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+pub const NO_CHANGES: &str = "nothing has changed";
+
+/// The kind of change, what changed, and how.
+pub fn change(change: &Change) -> [String; 3] {
+    let kind = match change.kind {
+        ChangeKind::NewlyFailing => "newly failing",
+        ChangeKind::Slower => "slower",
+        ChangeKind::Fixed => "fixed",
+        ChangeKind::New => "new",
+        ChangeKind::Gone => "gone",
+    };
+    let case = change.case.as_ref().map_or_else(String::new, |case| format!(" on {case}"));
+    let detail = match (change.before, change.after) {
+        (Some(before), Some(after)) if change.kind == ChangeKind::Slower => {
+            format!(
+                "{} → {} ({:.1}×)",
+                show_ms(before.time_ms),
+                show_ms(after.time_ms),
+                after.time_ms / before.time_ms.max(1e-3)
+            )
+        }
+        (Some(before), Some(after)) => format!("{} → {}", before.verdict, after.verdict),
+        (_, after) => after.map_or_else(String::new, |after| after.verdict.to_string()),
+    };
+    [kind.to_owned(), format!("{}/{}{case}", change.puzzle, change.solution), detail]
+}
+
+pub const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
+
+pub fn rank(rank: &Rank) -> [String; 5] {
+    [
+        rank.solution.clone(),
+        show_ms(rank.median_ms),
+        format!("± {}", show_ms(rank.spread_ms)),
+        show_kib(rank.memory_kib),
+        format!("{:.2}×", rank.ratio),
+    ]
+}
+
+pub fn rounds(ranking: &Ranking) -> String {
+    format!("wall time for all cases, over {}", count(ranking.rounds, "round"))
+}
+
+/// What a benchmark shows, a sentence at a time.
+pub fn findings(ranking: &Ranking) -> Vec<String> {
+    const FLIPS_LISTED: usize = 10;
+    let steps = ranking.ranked.windows(2).map(|pair| {
+        let (faster, slower) = (&pair[0].solution, &pair[1].solution);
+        if pair[1].within_noise {
+            format!("the difference between {faster} and {slower} is within the noise")
+        } else {
+            format!("{faster} is {:.2}× as fast as {slower}", pair[1].median_ms / pair[0].median_ms)
+        }
+    });
+    let flip = |Flip { case, faster, faster_ms, slower, slower_ms }: &Flip| {
+        format!("the order flips on {case}: {faster} takes {}, {slower} {}", show_ms(*faster_ms), show_ms(*slower_ms))
+    };
+    let more = ranking
+        .flips
+        .len()
+        .checked_sub(FLIPS_LISTED)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {}", count(more, "more flip")));
+    let unranked =
+        ranking.unranked.iter().map(|solution| format!("{solution} is not ranked: it did not pass every case"));
+    steps.chain(ranking.flips.iter().take(FLIPS_LISTED).map(flip)).chain(more).chain(unranked).collect()
+}

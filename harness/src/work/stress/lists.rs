@@ -1,0 +1,190 @@
+//! Guesses the lists in an input, and the numbers that count them. A wrong guess costs only a
+//! question to the validator.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub type Span = Range<usize>;
+
+/// A header such as `n m k` has at most this many numbers.
+const WIDEST_HEADER: usize = 5;
+
+/// How many lines may stand between a count and the list that it counts.
+const LOOKAHEAD: usize = 3;
+
+pub struct Line {
+    /// With its line feed.
+    pub span: Span,
+    pub tokens: Vec<Span>,
+}
+
+pub struct Document<'a> {
+    pub text: &'a str,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone)]
+pub struct Count {
+    pub span: Span,
+    pub value: usize,
+}
+
+/// Items that can be removed. An item has several parts when it is, say, a column of a grid.
+pub struct List {
+    pub count: Option<Count>,
+    pub items: Vec<Vec<Span>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let span = |part: &str| {
+            let start = part.as_ptr().addr() - text.as_ptr().addr();
+            start..start + part.len()
+        };
+        let line = |line: &str| Line { span: span(line), tokens: line.split_ascii_whitespace().map(span).collect() };
+        Self { text, lines: text.split_inclusive('\n').map(line).collect() }
+    }
+
+    pub fn number(&self, token: &Span) -> Option<i128> {
+        self.text[token.clone()].parse::<i128>().ok().filter(|number| *number != i128::MIN)
+    }
+
+    pub fn count(&self, token: &Span) -> Option<Count> {
+        Some(Count {
+            span: token.clone(),
+            value: self.number(token)?.try_into().ok().filter(|value| (1..=self.text.len()).contains(value))?,
+        })
+    }
+
+    /// The text with each span replaced. Spans may overlap if they are removed.
+    pub fn edited(&self, mut edits: Vec<(Span, String)>) -> String {
+        edits.sort_by_key(|(span, _)| span.start);
+        let (mut text, mut copied) = (String::new(), 0);
+        for (span, replacement) in edits {
+            text.push_str(&self.text[copied..span.start.max(copied)]);
+            text.push_str(&replacement);
+            copied = copied.max(span.end);
+        }
+        text + &self.text[copied..]
+    }
+
+    pub fn without(&self, list: &List, removed: Range<usize>) -> String {
+        let recount =
+            list.count.iter().map(|count| (count.span.clone(), count.value.saturating_sub(removed.len()).to_string()));
+        let cuts = list.items[removed.clone()].iter().flatten().map(|span| (span.clone(), String::new()));
+        let text = self.edited(recount.chain(cuts).collect());
+        // Each token goes with the space before it, so taking a line's first leaves one behind.
+        let had_indent = self.text.starts_with(' ') || self.text.contains("\n ");
+        if had_indent { text } else { text.split_inclusive('\n').map(|line| line.trim_start_matches(' ')).collect() }
+    }
+
+    /// The most promising first: whole tests, then counted lists, then anything at all.
+    pub fn lists(&self) -> Vec<List> {
+        let mut lists = Vec::new();
+        let mut headers: BTreeSet<_> = (0..self.lines.len())
+            .filter(|&at| at < 2 || self.lines[at].tokens.len() != self.lines[at - 1].tokens.len())
+            .collect();
+        for (count, starts) in self.tests() {
+            let items = starts
+                .windows(2)
+                .map(|pair| vec![self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end])
+                .collect();
+            headers.extend(&starts[..starts.len() - 1]);
+            lists.push(List { count: Some(count), items });
+        }
+        for &header in &headers {
+            let tokens = &self.lines[header].tokens;
+            if let Some(count) =
+                tokens.first().and_then(|token| self.count(token)).filter(|count| count.value == tokens.len() - 1)
+            {
+                lists.push(List { count: Some(count), items: token_items(&self.lines[header]).split_off(1) });
+            }
+            for count in tokens.iter().filter(|_| tokens.len() <= WIDEST_HEADER).filter_map(|token| self.count(token)) {
+                lists.extend(
+                    self.counted(header, count.value)
+                        .into_iter()
+                        .map(|items| List { count: Some(count.clone()), items }),
+                );
+            }
+        }
+        let uncounted = |items| List { count: None, items };
+        lists.push(uncounted(self.lines.iter().map(|line| vec![line.span.clone()]).collect()));
+        lists.extend(self.lines.iter().map(token_items).map(uncounted));
+        let words = self.lines.iter().flat_map(|line| &line.tokens).filter(|token| self.number(token).is_none());
+        lists.extend(words.map(|word| self.letter_items(word)).map(uncounted));
+        lists.retain(|list| list.items.len() > usize::from(list.count.is_none()));
+        lists
+    }
+
+    /// Ways to cut all after the first line into as many tests as that line says, by one rule: each
+    /// takes a few lines, plus as many as some numbers on its own first line say.
+    fn tests(&self) -> Vec<(Count, Vec<usize>)> {
+        let Some(count) = self.lines.first().and_then(|line| self.count(line.tokens.first()?)) else {
+            return Vec::new();
+        };
+        let cut = |fixed: usize, weights: [usize; 3]| {
+            let mut starts = vec![1];
+            for _ in 0..count.value {
+                let start = *starts.last()?;
+                let tokens = &self.lines.get(start)?.tokens;
+                let said = (0..3)
+                    .filter(|&at| weights[at] > 0)
+                    .map(|at| Some(weights[at] * u32::try_from(self.number(tokens.get(at)?)?).ok()? as usize));
+                starts.push(start + Some(fixed + said.sum::<Option<usize>>()?).filter(|&length| length > 0)?);
+            }
+            (starts.last() == Some(&self.lines.len())).then_some(starts)
+        };
+        let weights = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0], [2, 0, 0], [0, 0, 1], [0, 1, 1]];
+        let cuts: BTreeSet<_> =
+            weights.into_iter().flat_map(|weights| (0..=4).filter_map(move |fixed| cut(fixed, weights))).collect();
+        cuts.into_iter().map(|starts| (count.clone(), starts)).collect()
+    }
+
+    /// The lists after `header` that have `length` items: rows, columns, or both at once.
+    fn counted(&self, header: usize, length: usize) -> Vec<Vec<Vec<Span>>> {
+        let below = &self.lines[header + 1..];
+        let mut found = Vec::new();
+        // A tree on n vertices has n - 1 edges.
+        for length in [length, length - 1].into_iter().filter(|&length| length > 0) {
+            let starts: BTreeSet<_> = (0..LOOKAHEAD).chain(below.len().checked_sub(length)).collect();
+            let runs = starts.into_iter().filter_map(|start| below.get(start..start + length));
+            let rows: Vec<Vec<_>> = runs
+                .filter(|run| run.iter().all(|line| line.tokens.len() == run[0].tokens.len()))
+                .map(|run| run.iter().map(|line| vec![line.span.clone()]).collect())
+                .collect();
+
+            let cells = |line: &Line| match &line.tokens[..] {
+                tokens if tokens.len() == length && length > 1 => Some(token_items(line)),
+                [word] if self.text[word.clone()].chars().count() == length && length > 1 => {
+                    Some(self.letter_items(word))
+                }
+                _ => None,
+            };
+            let first = below.iter().take(LOOKAHEAD).position(|line| cells(line).is_some()).unwrap_or(below.len());
+            let table: Vec<_> = below[first..].iter().map_while(cells).collect();
+            let columns = table.iter().cloned().reduce(side_by_side);
+            found.extend(rows.first().cloned().zip(columns.clone()).map(|(rows, columns)| side_by_side(rows, columns)));
+            let alone = if table.len() > 1 { table.into_iter().take(2).collect() } else { Vec::new() };
+            found.extend(rows.into_iter().chain(columns).chain(alone));
+        }
+        found
+    }
+
+    fn letter_items(&self, word: &Span) -> Vec<Vec<Span>> {
+        self.text[word.clone()]
+            .char_indices()
+            .map(|(at, letter)| vec![word.start + at..word.start + at + letter.len_utf8()])
+            .collect()
+    }
+}
+
+fn token_items(line: &Line) -> Vec<Vec<Span>> {
+    let starts =
+        line.tokens.first().map(|first| first.start).into_iter().chain(line.tokens.iter().map(|token| token.end));
+    starts.zip(&line.tokens).map(|(start, token)| vec![start..token.end]).collect()
+}
+
+fn side_by_side(mut left: Vec<Vec<Span>>, right: Vec<Vec<Span>>) -> Vec<Vec<Span>> {
+    left.iter_mut().zip(right).for_each(|(item, more)| item.extend(more));
+    left
+}

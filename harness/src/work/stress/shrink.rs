@@ -1,0 +1,223 @@
+//! Makes a text as small as it can while a test still holds for it. Every step makes the text
+//! shorter or its content lower, so it always ends.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::lists::{Document, Span};
+
+/// With this few numbers left, every small value is tried: bisection finds the least one only
+/// when all above it fail too.
+const FEW_NUMBERS: usize = 4;
+const SMALL_VALUES: i128 = 1000;
+
+/// Says whether a candidate still fails, or `None` to end the shrinking.
+pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
+
+struct Shrinker<'a, 't> {
+    text: String,
+    test: &'a mut Test<'t>,
+    tried: HashSet<u64>,
+    attempts_left: usize,
+}
+
+pub fn shrink(text: String, most_attempts: usize, test: &mut Test) -> String {
+    let mut shrinker =
+        Shrinker { tried: HashSet::from([xxh3_64(text.as_bytes())]), text, test, attempts_left: most_attempts };
+    shrinker.run();
+    shrinker.text
+}
+
+/// Throughout, `None` means that there are no attempts left.
+impl Shrinker<'_, '_> {
+    fn run(&mut self) -> Option<()> {
+        let steps = [
+            Self::remove_items,
+            Self::remove_vertices,
+            Self::lower_numbers,
+            Self::lower_letters,
+            Self::try_small_values,
+        ];
+        // Removal gains the most, so any progress starts again from there.
+        'again: loop {
+            for step in steps {
+                let before = self.text.clone();
+                step(self)?;
+                if self.text != before {
+                    continue 'again;
+                }
+            }
+            return Some(());
+        }
+    }
+
+    fn attempt(&mut self, candidate: String) -> Option<bool> {
+        if !self.tried.insert(xxh3_64(candidate.as_bytes())) {
+            return Some(false);
+        }
+        self.attempts_left = self.attempts_left.checked_sub(1)?;
+        let holds = (self.test)(&candidate)?;
+        if holds {
+            self.text = candidate;
+        }
+        Some(holds)
+    }
+
+    /// The place of the first candidate that holds.
+    fn first_of(&mut self, candidates: impl Iterator<Item = String>) -> Option<Option<usize>> {
+        for (place, candidate) in candidates.enumerate() {
+            if self.attempt(candidate)? {
+                return Some(Some(place));
+            }
+        }
+        Some(None)
+    }
+
+    /// Takes halves out of each list, then quarters, and so on down to single items.
+    fn remove_items(&mut self) -> Option<()> {
+        let mut resume = 0;
+        loop {
+            let text = self.text.clone();
+            let document = Document::new(&text);
+            let lists = document.lists();
+            let mut cuts: Vec<_> = lists
+                .iter()
+                .flat_map(|list| chunks(list.items.len()).map(move |(depth, range)| (depth, list, range)))
+                .collect();
+            cuts.sort_by_key(|(depth, ..)| *depth);
+            match self.first_of(cuts.into_iter().skip(resume).map(|(_, list, range)| document.without(list, range)))? {
+                Some(place) => resume += place,
+                None => return Some(()),
+            }
+        }
+    }
+
+    fn remove_vertices(&mut self) -> Option<()> {
+        loop {
+            let text = self.text.clone();
+            let document = Document::new(&text);
+            // The header is the first line, or the second after a count of tests.
+            let headers = (0..2).filter_map(|header| {
+                Some((header, document.count(document.lines.get(header)?.tokens.first()?)?.value))
+            });
+            let vertices =
+                headers.flat_map(|(header, vertices)| (0..=vertices as i128).rev().map(move |vertex| (header, vertex)));
+            if self
+                .first_of(vertices.filter_map(|(header, vertex)| without_vertex(&document, header, vertex)))?
+                .is_none()
+            {
+                return Some(());
+            }
+        }
+    }
+
+    fn numbers(&self) -> Vec<i128> {
+        numbers(&Document::new(&self.text)).map(|(_, value)| value).collect()
+    }
+
+    /// Gives the numbers at `places` a new value.
+    fn set(&mut self, places: &[usize], value: i128) -> Option<bool> {
+        let document = Document::new(&self.text);
+        let spans: Vec<_> = numbers(&document).map(|(span, _)| span).collect();
+        let candidate =
+            document.edited(places.iter().map(|&place| (spans[place].clone(), value.to_string())).collect());
+        self.attempt(candidate)
+    }
+
+    /// Equal numbers go down together first, since their being equal may be the point.
+    fn lower_numbers(&mut self) -> Option<()> {
+        let mut equal: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
+        let values = self.numbers();
+        values.iter().enumerate().for_each(|(place, &value)| equal.entry(value).or_default().push(place));
+        for places in
+            equal.into_values().filter(|places| places.len() > 1).chain((0..values.len()).map(|place| vec![place]))
+        {
+            let value = self.numbers()[places[0]];
+            let sign = if value < 0 && !self.set(&places, -value)? { -1 } else { 1 };
+            let (mut low, mut high) = (0, value.abs());
+            while low < high {
+                // Most numbers do not matter, so try the very least before bisecting.
+                let middle = if low < 2 { low } else { low + (high - low) / 2 };
+                if self.set(&places, sign * middle)? { high = middle } else { low = middle + 1 }
+            }
+        }
+        Some(())
+    }
+
+    fn try_small_values(&mut self) -> Option<()> {
+        let values = self.numbers();
+        for (place, value) in values.iter().enumerate().filter(|_| values.len() <= FEW_NUMBERS) {
+            for smaller in 0..value.abs().min(SMALL_VALUES) {
+                if self.set(&[place], value.signum() * smaller)? {
+                    break;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Turns each letter into `a` or `A`.
+    fn lower_letters(&mut self) -> Option<()> {
+        for at in 0..self.text.len() {
+            let least = match self.text.as_bytes()[at] {
+                b'b'..=b'z' => "a",
+                b'B'..=b'Z' => "A",
+                _ => continue,
+            };
+            self.attempt([&self.text[..at], least, &self.text[at + 1..]].concat())?;
+        }
+        Some(())
+    }
+}
+
+fn numbers<'a>(document: &'a Document) -> impl Iterator<Item = (Span, i128)> + 'a {
+    document
+        .lines
+        .iter()
+        .flat_map(|line| &line.tokens)
+        .filter_map(|token| Some((token.clone(), document.number(token)?)))
+}
+
+/// Ranges of a list's items, each with how many halvings gave it.
+fn chunks(length: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let sizes = std::iter::successors(Some(length.div_ceil(2)), |&size| (size > 1).then(|| size.div_ceil(2)));
+    let aligned = sizes.enumerate().flat_map(move |(depth, size)| {
+        (0..length).step_by(size).map(move |start| (depth, start..length.min(start + size)))
+    });
+    // Records of two or three lines, and matching brackets, come out only together.
+    let sliding = [2, 3]
+        .into_iter()
+        .flat_map(move |size| (0..length.saturating_sub(size - 1)).map(move |start| (usize::MAX, start..start + size)));
+    aligned.chain(sliding)
+}
+
+/// Reads what follows `header` (`n` or `n m`) as edges, drops a vertex with its edges, and renumbers the rest.
+fn without_vertex(document: &Document, header: usize, vertex: i128) -> Option<String> {
+    let counts = &document.lines[header].tokens;
+    let vertices = document.number(&counts[0])?;
+    let (mut edits, mut dropped) = (vec![(counts[0].clone(), (vertices - 1).to_string())], 0);
+    let edges = document.lines.get(header + 1..).filter(|edges| !edges.is_empty())?;
+    for edge in edges {
+        let ends = edge.tokens.get(..2).filter(|_| edge.tokens.len() <= 3)?;
+        let ends = ends
+            .iter()
+            .map(|end| Some((end.clone(), document.number(end).filter(|end| (0..=vertices).contains(end))?)))
+            .collect::<Option<Vec<_>>>()?;
+        if ends.iter().any(|(_, end)| *end == vertex) {
+            edits.push((edge.span.clone(), String::new()));
+            dropped += 1;
+        } else {
+            edits.extend(
+                ends.into_iter().filter(|(_, end)| *end > vertex).map(|(span, end)| (span, (end - 1).to_string())),
+            );
+        }
+    }
+    if let Some(count) =
+        counts.get(1).and_then(|token| document.count(token)).filter(|count| count.value == edges.len())
+    {
+        edits.push((count.span, (count.value - dropped).to_string()));
+    }
+    Some(document.edited(edits))
+}
