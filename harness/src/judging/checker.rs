@@ -96,7 +96,10 @@ impl Papers {
                 Some(1.0) => Verdict::Ac,
                 Some(0.0) => Verdict::Wa,
                 Some(score @ 0.0..1.0) => {
-                    return with(Verdict::Wa, format!("scored {score}; scores are not supported yet, so only 1 passes"));
+                    return with(
+                        Verdict::Wa,
+                        format!("scored {score}; scores are not supported yet, so only 1 passes"),
+                    );
                 }
                 _ => return broken(format!("printed `{}`, not a score from 0 to 1", head(&mut &*printed))),
             },

@@ -1,6 +1,7 @@
 //! The tuned path: `vfork`-style spawning, a subreaper, `/proc`, Landlock and seccomp.
 
 mod files;
+mod footprint;
 mod syscalls;
 mod tree;
 
@@ -17,6 +18,7 @@ use super::exec::{Exec, only_sigchld};
 use super::io::checked;
 use super::message::Request;
 use super::platform::{Platform, Sample};
+use footprint::Code;
 
 const TICK: Duration = Duration::from_millis(10);
 
@@ -30,6 +32,9 @@ pub struct Linux {
     child_stack: Vec<u128>,
     sampler: tree::Sampler,
     tick: Duration,
+    code: Code,
+    /// Code that starting a program does not need has run since the last shedding.
+    has_grown: bool,
 }
 
 pub fn check_sandbox() -> Result<(), String> {
@@ -47,6 +52,7 @@ impl Linux {
         let child_events = unsafe {
             OwnedFd::from_raw_fd(checked(libc::signalfd(-1, &only_sigchld(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?)
         };
+        let code = Code::find();
         Ok(Self {
             child_events,
             rulesets: files::Rulesets::default(),
@@ -54,6 +60,8 @@ impl Linux {
             child_stack: Vec::with_capacity(4096),
             sampler: tree::Sampler::default(),
             tick: TICK,
+            code,
+            has_grown: true,
         })
     }
 }
@@ -90,6 +98,9 @@ impl Platform for Linux {
         (self.sampler, self.tick) = (tree::Sampler::default(), TICK);
         let ruleset =
             request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
+        if std::mem::take(&mut self.has_grown) {
+            self.code.shed();
+        }
         let mut birth = Birth { exec, ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()), error: 0 };
         let pass = self.filter.as_mut().map_or(0, syscalls::Filter::start_run);
         let stack_top = self.child_stack.spare_capacity_mut().as_mut_ptr_range().end;
@@ -108,6 +119,7 @@ impl Platform for Linux {
     }
 
     fn sample(&mut self, _: Pid) -> Sample {
+        self.has_grown = true;
         let started = Instant::now();
         let sample = self.sampler.sample();
         self.tick = (started.elapsed() * SAMPLING_SHARE).clamp(TICK, 5 * TICK);

@@ -69,10 +69,26 @@ impl<'a> Document<'a> {
     }
 
     pub fn without(&self, list: &List, removed: Range<usize>) -> String {
+        self.cut(list, removed, None)
+    }
+
+    /// The text with one number of a list added into another.
+    pub fn merged(&self, list: &List, from: usize, to: usize) -> Option<String> {
+        let number = |item: usize| {
+            let [part] = &list.items[item][..] else { return None };
+            let token = self.text[part.clone()].trim();
+            let start = part.start + self.text[part.clone()].find(token)?;
+            Some((start..start + token.len(), token.parse::<i128>().ok()?))
+        };
+        let ((_, given), (span, held)) = (number(from)?, number(to)?);
+        Some(self.cut(list, from..from + 1, Some((span, given.checked_add(held)?.to_string()))))
+    }
+
+    fn cut(&self, list: &List, removed: Range<usize>, also: Option<(Span, String)>) -> String {
         let recount =
             list.count.iter().map(|count| (count.span.clone(), count.value.saturating_sub(removed.len()).to_string()));
         let cuts = list.items[removed.clone()].iter().flatten().map(|span| (span.clone(), String::new()));
-        let text = self.edited(recount.chain(cuts).collect());
+        let text = self.edited(recount.chain(cuts).chain(also).collect());
         // Each token goes with the space before it, so taking a line's first leaves one behind.
         let had_indent = self.text.starts_with(' ') || self.text.contains("\n ");
         if had_indent { text } else { text.split_inclusive('\n').map(|line| line.trim_start_matches(' ')).collect() }
@@ -87,7 +103,7 @@ impl<'a> Document<'a> {
         for (count, starts) in self.tests() {
             let items = starts
                 .windows(2)
-                .map(|pair| vec![self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end])
+                .map(|pair| whole(self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end))
                 .collect();
             headers.extend(&starts[..starts.len() - 1]);
             lists.push(List { count: Some(count), items });
@@ -108,7 +124,7 @@ impl<'a> Document<'a> {
             }
         }
         let uncounted = |items| List { count: None, items };
-        lists.push(uncounted(self.lines.iter().map(|line| vec![line.span.clone()]).collect()));
+        lists.push(uncounted(self.lines.iter().map(|line| whole(line.span.clone())).collect()));
         lists.extend(self.lines.iter().map(token_items).map(uncounted));
         let words = self.lines.iter().flat_map(|line| &line.tokens).filter(|token| self.number(token).is_none());
         lists.extend(words.map(|word| self.letter_items(word)).map(uncounted));
@@ -150,7 +166,7 @@ impl<'a> Document<'a> {
             let runs = starts.into_iter().filter_map(|start| below.get(start..start + length));
             let rows: Vec<Vec<_>> = runs
                 .filter(|run| run.iter().all(|line| line.tokens.len() == run[0].tokens.len()))
-                .map(|run| run.iter().map(|line| vec![line.span.clone()]).collect())
+                .map(|run| run.iter().map(|line| whole(line.span.clone())).collect())
                 .collect();
 
             let cells = |line: &Line| match &line.tokens[..] {
@@ -173,15 +189,20 @@ impl<'a> Document<'a> {
     fn letter_items(&self, word: &Span) -> Vec<Vec<Span>> {
         self.text[word.clone()]
             .char_indices()
-            .map(|(at, letter)| vec![word.start + at..word.start + at + letter.len_utf8()])
+            .map(|(at, letter)| whole(word.start + at..word.start + at + letter.len_utf8()))
             .collect()
     }
+}
+
+/// An item of one part.
+fn whole(span: Span) -> Vec<Span> {
+    vec![span]
 }
 
 fn token_items(line: &Line) -> Vec<Vec<Span>> {
     let starts =
         line.tokens.first().map(|first| first.start).into_iter().chain(line.tokens.iter().map(|token| token.end));
-    starts.zip(&line.tokens).map(|(start, token)| vec![start..token.end]).collect()
+    starts.zip(&line.tokens).map(|(start, token)| whole(start..token.end)).collect()
 }
 
 fn side_by_side(mut left: Vec<Vec<Span>>, right: Vec<Vec<Span>>) -> Vec<Vec<Span>> {

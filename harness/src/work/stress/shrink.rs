@@ -13,6 +13,9 @@ use super::lists::{Document, Span};
 const FEW_NUMBERS: usize = 4;
 const SMALL_VALUES: i128 = 1000;
 
+/// Merging tries every pair, so it waits until a list is this short.
+const FEW_ITEMS: usize = 8;
+
 /// Says whether a candidate still fails, or `None` to end the shrinking.
 pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
 
@@ -36,6 +39,7 @@ impl Shrinker<'_, '_> {
         let steps = [
             Self::remove_items,
             Self::remove_vertices,
+            Self::merge_items,
             Self::lower_numbers,
             Self::lower_letters,
             Self::try_small_values,
@@ -111,6 +115,20 @@ impl Shrinker<'_, '_> {
                 return Some(());
             }
         }
+    }
+
+    /// Where a total is what matters, an item can go if another takes on its value.
+    fn merge_items(&mut self) -> Option<()> {
+        let text = self.text.clone();
+        let document = Document::new(&text);
+        let lists = document.lists();
+        let pairs = lists.iter().filter(|list| list.items.len() <= FEW_ITEMS).flat_map(|list| {
+            (0..list.items.len()).flat_map(move |from| (0..list.items.len()).map(move |to| (list, from, to)))
+        });
+        self.first_of(
+            pairs.filter(|(_, from, to)| from != to).filter_map(|(list, from, to)| document.merged(list, from, to)),
+        )
+        .map(drop)
     }
 
     fn numbers(&self) -> Vec<i128> {

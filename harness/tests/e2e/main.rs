@@ -1,0 +1,26 @@
+//! End-to-end tests: the real binary, on small projects that each test writes.
+
+mod support;
+
+mod baseline;
+mod bench;
+mod building;
+mod cases;
+mod checkers;
+mod comparing;
+mod configuration;
+mod everyday;
+mod expectations;
+mod formats;
+mod incremental;
+mod interactive;
+mod languages;
+mod limits;
+mod listen;
+mod packages;
+mod processes;
+mod report;
+mod sandbox;
+mod shards;
+mod stress;
+mod watch;
