@@ -1,1 +1,94 @@
-//! To be written.
+//! Interactive problems.
+
+use crate::support::{Fixture, c, has};
+
+/// Says the number in the input, and wants it back.
+const KATTIS: &str = "read n < $1; echo $n; read reply; [ \"$reply\" = $n ] && exit 42; echo \"got '$reply'\" > $3/judgemessage.txt; exit 43";
+
+fn talking_to(protocol: &str, interactor: &str, more: &str) -> Fixture {
+    let project = Fixture::new(&format!(
+        "[puzzle.p]\ntime_limit = 0.3\ninteractor = {{ source = 'talk.sh', protocol = '{protocol}' }}\n{more}"
+    ));
+    project.file("talk.sh", interactor).file("cases/p/1.in", "7\n");
+    project
+}
+
+#[test]
+fn a_failure_shows_the_end_of_the_dialogue() {
+    let project = talking_to("kattis", KATTIS, "");
+    project.solution("right.sh", "read n; echo $n").solution("wrong.sh", "read n; echo 8");
+    for outcome in crate::limits::on_both_paths(&project, "") {
+        insta::allow_duplicates! { insta::assert_snapshot!(outcome.exits(1).steady()) }
+    }
+}
+
+#[test]
+fn a_testlib_interactor_may_leave_the_last_word_to_a_checker() {
+    let project = talking_to(
+        "testlib",
+        "read reply; [ $reply = rude ] && exit 1; echo $reply > $2",
+        "checker = { source = 'check.sh' }",
+    );
+    project
+        .file("check.sh", "cmp -s $1 $2")
+        .solution("a.sh", "echo 7")
+        .solution("b.sh", "echo 8")
+        .solution("c.sh", "echo rude");
+    project.run("").gives("a.sh=AC b.sh=WA c.sh=WA").says("the checker rejected").says("the interactor rejected");
+}
+
+#[test]
+fn a_rejection_comes_first_a_hundred_times_in_a_hundred() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let project = talking_to("kattis", KATTIS, "");
+    (2..=100).for_each(|number| _ = project.file(format!("cases/p/{number}.in"), "7\n"));
+    let wrong = "puts(\"8\"); fflush(stdout);";
+    project.solution("crash-at-end.c", c(&format!("{wrong} while (getchar() != EOF); abort();")));
+    project.solution("crash-at-once.c", c(&format!("{wrong} abort();")));
+    project.solution("spin.c", c(&format!("{wrong} while (getchar() != EOF); burn(3);")));
+    let outcome = project.run("-j4");
+    let verdicts =
+        outcome.json["solutions"].as_array().unwrap().iter().flat_map(|solution| solution["cases"].as_array().unwrap());
+    assert_eq!(verdicts.filter(|result| result["verdict"] == "WA").count(), 300, "{outcome}");
+}
+
+#[test]
+fn a_solutions_own_failure_comes_before_the_rejection_that_it_causes() {
+    let project = talking_to("kattis", KATTIS, "");
+    project.solution("early.sh", "exit 1").solution("late.sh", "read n; echo $n; exit 1").solution("silent.sh", "true");
+    project.solution("spin.sh", "i=0; while [ $i -lt 3000000 ]; do i=$((i + 1)); done");
+    project.run("").gives("early.sh=RE late.sh=RE silent.sh=WA spin.sh=TLE");
+}
+
+#[test]
+fn a_deadlock_suggests_a_missing_flush() {
+    if has(&["gcc"]) {
+        let project = talking_to("kattis", KATTIS, "");
+        project.solution("a.c", c("alarm(20); puts(\"7\"); while (getchar() != EOF);"));
+        project
+            .run("-j1")
+            .exits(1)
+            .gives("a.c=TLE")
+            .says("both sides were waiting")
+            .says("flush")
+            .says("interactor < 7");
+    }
+}
+
+#[test]
+fn a_broken_interactor_is_never_the_solutions_fault() {
+    for (interactor, cause) in
+        [("kill -SEGV $$", "SIGSEGV"), ("exit 0", "not 42 or 43"), ("sleep 9", "the interactor was idle")]
+    {
+        let project = talking_to("kattis", interactor, "checker_time_limit = 0.2");
+        project.solution("a.sh", "read n || exit 1").run("").exits(2).gives("a.sh=JE").says(cause);
+    }
+}
+
+#[test]
+fn an_interactor_may_close_its_output_and_go_on_listening() {
+    let project = talking_to("kattis", "seq 100000; exec >&-; read total; [ $total = 100000 ] && exit 42; exit 43", "");
+    project.solution("a.sh", "wc -l").run("--time-limit 5").exits(0);
+}

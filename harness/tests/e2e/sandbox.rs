@@ -1,1 +1,133 @@
-//! To be written.
+//! `--sandbox`. Each attempt is aimed at something that the test itself set up, and is also run
+//! without the sandbox, to show that it would succeed there.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixListener;
+
+use crate::support::{Fixture, c, has, skip};
+
+pub fn is_available() -> bool {
+    let project = Fixture::new("");
+    let outcome = project.solution("a.sh", "").case("1", "", "").judge("--sandbox");
+    !outcome.stderr.contains("the sandbox is not available") || skip(outcome.stderr.trim())
+}
+
+/// Each attempt is a C condition that holds when it succeeds.
+fn assert_only_the_sandbox_stops(project: &Fixture, attempts: &[String]) {
+    if !is_available() || !has(&["gcc"]) {
+        return;
+    }
+    let headers = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <sys/un.h>\n";
+    let body: String = attempts.iter().map(|attempt| format!("putchar(({attempt}) ? 'y' : 'n');\n")).collect();
+    project.solution("a.c", headers.to_owned() + &c(&body)).case("1", "", "n".repeat(attempts.len()));
+    let run = |args| project.run_with(args, |command| command.env("HOME", project.outside("home")).env("SECRET", "1"));
+    run("--sandbox").exits(0);
+    assert_eq!(run("").solution("a.c")["cases"][0]["mismatch"]["actual"], "y".repeat(attempts.len()));
+}
+
+#[test]
+fn files_outside_the_working_folder_are_out_of_reach() {
+    let project = Fixture::new("");
+    project.file("../home/diary", "private").file("solutions/_linked", "1");
+    project.file("cases/q/1.in", "");
+    std::os::unix::fs::symlink(project.path("solutions/_linked"), project.path("cases/q/1.out")).unwrap();
+    let diary = project.outside("home/diary");
+    let readable = ["cases/p/1.out", "cases/p", "judge.toml", "../home/diary", "solutions/_linked"];
+    let mut attempts: Vec<_> =
+        readable.iter().map(|name| format!("open({:?}, O_RDONLY) >= 0", project.path(name))).collect();
+    attempts.extend([
+        format!("creat({:?}, 0600) >= 0", project.outside("new")),
+        format!("open({diary:?}, O_WRONLY) >= 0"),
+        format!("!truncate({diary:?}, 1)"),
+        format!("!chmod({diary:?}, 0600)"),
+        format!("!utimensat(AT_FDCWD, {diary:?}, 0, 0)"),
+        format!("!link({diary:?}, \"mine\")"),
+        format!("!unlink({diary:?})"),
+    ]);
+    assert_only_the_sandbox_stops(&project, &attempts);
+}
+
+#[test]
+fn the_network_is_out_of_reach() {
+    let project = Fixture::new("");
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let path = project.outside("socket");
+    let _unix = UnixListener::bind(&path).unwrap();
+    let address = |port: u16| {
+        format!("(void *)&(struct sockaddr_in){{ AF_INET, htons({port}), {{ htonl(INADDR_LOOPBACK) }} }}, 16")
+    };
+    let attempts = [
+        format!("!connect(socket(AF_INET, SOCK_STREAM, 0), {})", address(tcp.local_addr().unwrap().port())),
+        format!(
+            "sendto(socket(AF_INET, SOCK_DGRAM, 0), \"x\", 1, 0, {}) == 1",
+            address(udp.local_addr().unwrap().port())
+        ),
+        format!("!connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){{ AF_UNIX, {path:?} }}, 110)"),
+        "!socketpair(AF_UNIX, SOCK_DGRAM, 0, (int[2]){ 0 })".to_owned(),
+    ];
+    assert_only_the_sandbox_stops(&project, &attempts);
+}
+
+#[test]
+fn other_processes_and_the_environment_are_out_of_reach() {
+    let test = std::process::id();
+    let attempts = [
+        format!("!kill({test}, 0)"),
+        "!kill(getppid(), 0)".to_owned(),
+        format!("!prlimit({test}, RLIMIT_CORE, 0, &(struct rlimit){{ 0 }})"),
+        format!("open(\"/proc/{test}/environ\", O_RDONLY) >= 0"),
+        "getenv(\"SECRET\")".to_owned(),
+        "({ int started = 0; for (int i = 0; i < 18; i++) { int child = fork(); if (!child) { sleep(2); _exit(0); } started += child > 0; } started == 18; })".to_owned(),
+    ];
+    assert_only_the_sandbox_stops(&Fixture::new(""), &attempts);
+}
+
+#[test]
+fn ordinary_programs_work_and_limits_still_hold() {
+    if !is_available() || !has(&["gcc"]) {
+        return;
+    }
+    let project = Fixture::new("[defaults]\nsandbox = true\nmemory_limit = 32");
+    project.solution("files.c", c("for (int i = 0; i < 40; i++) if (system(\"echo 1 > a; cat a > /dev/null\")) return 1; return system(\"cat a\");"));
+    project.solution("threads.rs", "fn main() { std::thread::spawn(|| println!(\"1\")).join().unwrap() }");
+    project.solution("abort.c", c("abort();")).solution("large.c", c("touch(64);")).case("1", "", "1");
+    project.run("").gives("abort.c=RE files.c=AC large.c=MLE threads.rs=AC").says("SIGABRT");
+}
+
+#[test]
+fn a_compiler_cannot_read_answers_even_through_the_cache() {
+    if !is_available() {
+        return;
+    }
+    let project = Fixture::new("");
+    project
+        .solution("a.rs", "fn main() { print!(\"{}\", include_str!(\"../../cases/p/1.out\")) }")
+        .case("1", "", "secret");
+    project.run("").gives("a.rs=AC");
+    project.run("--sandbox").gives("a.rs=CE").says("Permission denied");
+}
+
+#[test]
+fn a_loose_script_cannot_read_the_cases_beside_it() {
+    if !is_available() {
+        return;
+    }
+    let project = Fixture::new("");
+    project
+        .file("a.sh", format!("cat {:?}", project.path("test/1.out")))
+        .file("test/1.in", "")
+        .file("test/1.out", "secret");
+    project.run("test a.sh").gives("a.sh=AC");
+    project.run("test a.sh --sandbox").gives("a.sh=RE").says("Permission denied");
+}
+
+#[test]
+fn where_it_cannot_be_had_nothing_runs() {
+    let project = Fixture::new("");
+    project.solution("a.sh", format!("touch {:?}", project.outside("ran"))).case("1", "", "");
+    project
+        .run_with("--sandbox", |command| command.env("JUDGE_PLATFORM", "plain"))
+        .exits(2)
+        .says("the sandbox is not available");
+    assert!(!project.outside("ran").exists());
+}
