@@ -94,6 +94,7 @@ impl<'a> Row<'a> {
         let ran = || solution.cases.iter().filter(|result| result.ran());
         let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
         let remark = match (solution.ok, solution.verdict.is_failure()) {
+            (true, true) if solution.expect.iter().all(|rule| rule.required.is_empty()) => " (allowed)",
             (true, true) => " (expected)",
             (false, false) => " (unexpected)",
             _ => "",

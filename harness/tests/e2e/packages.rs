@@ -127,7 +127,7 @@ fn a_language_that_is_not_installed_is_skipped_and_counted() {
         .run("")
         .exits(0)
         .gives("accepted/echo.hs=SKIP accepted/echo.py=AC")
-        .says("Haskell is not installed")
+        .says("Haskell is not a built-in language")
         .says("1 solution passed · 1 skipped");
     package
         .run_with("", |command| command.env("PATH", "/nonexistent"))

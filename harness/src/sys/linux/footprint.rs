@@ -9,7 +9,10 @@ use std::ops::Range;
 /// Smaller pieces mean a smaller launcher but a slower start.
 const PIECE: usize = 16 << 10;
 
-/// Where the judge's own code and constants are mapped. These pages are never written.
+/// A launcher is made to shed its code once it has passed this size.
+const LARGEST_KIB: libc::c_long = 2560;
+
+/// Where the code and constants of the judge and its libraries are mapped. These pages are never written.
 pub struct Code {
     ranges: Vec<Range<usize>>,
     is_cut: bool,
@@ -18,9 +21,8 @@ pub struct Code {
 impl Code {
     pub fn find() -> Self {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        let own_file = maps.lines().find_map(|line| line.split_once('/')).map_or("", |(_, path)| path);
         let is_code =
-            |line: &&str| line.ends_with(own_file) && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
+            |line: &&str| line.contains(" /") && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
         let range = |line: &str| {
             let mut addresses = line.split([' ', '-']).map(|address| usize::from_str_radix(address, 16).ok());
             Some(addresses.next()??..addresses.next()??)
@@ -38,8 +40,20 @@ impl Code {
         }
     }
 
+    pub fn keep_small(&mut self) {
+        // SAFETY: all zeros is a valid `rusage`, which the call only fills in.
+        let peak_kib = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+            usage.ru_maxrss
+        };
+        if peak_kib > LARGEST_KIB {
+            self.shed();
+        }
+    }
+
     /// Unmaps it, and has the kernel forget our peak. Only what is used again comes back.
-    pub fn shed(&mut self) {
+    fn shed(&mut self) {
         if !std::mem::replace(&mut self.is_cut, true) {
             self.cut_up();
         }

@@ -33,8 +33,6 @@ pub struct Linux {
     sampler: tree::Sampler,
     tick: Duration,
     code: Code,
-    /// Code that starting a program does not need has run since the last shedding.
-    has_grown: bool,
 }
 
 pub fn check_sandbox() -> Result<(), String> {
@@ -52,7 +50,6 @@ impl Linux {
         let child_events = unsafe {
             OwnedFd::from_raw_fd(checked(libc::signalfd(-1, &only_sigchld(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?)
         };
-        let code = Code::find();
         Ok(Self {
             child_events,
             rulesets: files::Rulesets::default(),
@@ -60,8 +57,7 @@ impl Linux {
             child_stack: Vec::with_capacity(4096),
             sampler: tree::Sampler::default(),
             tick: TICK,
-            code,
-            has_grown: true,
+            code: Code::find(),
         })
     }
 }
@@ -98,9 +94,7 @@ impl Platform for Linux {
         (self.sampler, self.tick) = (tree::Sampler::default(), TICK);
         let ruleset =
             request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
-        if std::mem::take(&mut self.has_grown) {
-            self.code.shed();
-        }
+        self.code.keep_small();
         let mut birth = Birth { exec, ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()), error: 0 };
         let pass = self.filter.as_mut().map_or(0, syscalls::Filter::start_run);
         let stack_top = self.child_stack.spare_capacity_mut().as_mut_ptr_range().end;
@@ -119,7 +113,6 @@ impl Platform for Linux {
     }
 
     fn sample(&mut self, _: Pid) -> Sample {
-        self.has_grown = true;
         let started = Instant::now();
         let sample = self.sampler.sample();
         self.tick = (started.elapsed() * SAMPLING_SHARE).clamp(TICK, 5 * TICK);
