@@ -1,0 +1,116 @@
+//! Holds the manual to the product.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    let path = repository().join(path);
+    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+fn pages() -> Vec<PathBuf> {
+    let entries = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    entries.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect()
+}
+
+fn judge(args: &[&str]) -> (Option<i32>, String) {
+    let cache = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
+    let output = command.args(args).arg("--color=never").env("JUDGE_CACHE_DIR", cache.path()).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn long_options(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    words.filter(|word| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic)))
+}
+
+/// The code blocks that are introduced as "`PATH`:", with their paths.
+fn files_on(page: &str) -> Vec<(&str, &str)> {
+    let parts: Vec<_> = page.split("```").collect();
+    let files = parts.chunks_exact(2).filter_map(|pair| {
+        let path = pair[0].trim_end().lines().last()?.strip_prefix('`')?.strip_suffix("`:")?;
+        Some((path, pair[1].split_once('\n')?.1))
+    });
+    files.collect()
+}
+
+#[test]
+fn the_interactive_example_accepts_its_solution_and_rejects_a_wrong_one() {
+    let project = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = project.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    };
+    let run = || judge(&["-C", project.path().to_str().unwrap()]);
+    let page = read("docs/checkers.md");
+    let files = files_on(&page);
+    assert_eq!(files.len(), 4);
+    files.iter().for_each(|(name, text)| write(name, text));
+    let (code, report) = run();
+    assert!(code == Some(0) && report.contains("1 solution passed"), "{report}");
+
+    let (name, solution) = files.iter().find(|(name, _)| name.starts_with("solutions/")).unwrap();
+    write(name, &solution.replace("(low + high) / 2", "low.min(high)"));
+    let (code, report) = run();
+    assert!(code == Some(1) && report.contains("742 was not guessed"), "{report}");
+}
+
+#[test]
+fn every_command_and_long_option_is_documented() {
+    let manual: String = pages().iter().map(read).collect();
+    let documented: Vec<_> = long_options(&manual).collect();
+    let overview = Command::new(env!("CARGO_BIN_EXE_judge")).arg("--help").env_remove("CLICOLOR_FORCE").output();
+    let overview = String::from_utf8(overview.unwrap().stdout).unwrap();
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"run"), "{overview}");
+
+    let mut help = overview.clone();
+    for command in commands.into_iter().filter(|command| *command != "help") {
+        assert!(read("docs/commands.md").contains(&format!("| `{command}")), "{command} is not in commands.md");
+        let (code, text) = judge(&[command, "--help"]);
+        assert!(code == Some(0) && text.contains("Example"), "{text}");
+        help += &text;
+    }
+    let missing: Vec<_> = long_options(&help).filter(|option| !documented.contains(option)).collect();
+    assert!(missing.is_empty(), "not in docs/: {missing:?}");
+}
+
+#[test]
+fn every_report_field_is_documented() {
+    let (source, page) = (read("harness/src/model/report.rs"), read("docs/reports.md"));
+    let declared = source.lines().filter_map(|line| Some(line.strip_prefix("    pub ")?.split_once(':')?.0));
+    let fields: Vec<_> = declared.filter(|name| !name.contains(' ')).collect();
+    assert!(fields.contains(&"cpu_ms"));
+    let missing: Vec<_> = fields.iter().filter(|field| !page.contains(&format!("`{field}`"))).collect();
+    assert!(missing.is_empty(), "not in reports.md: {missing:?}");
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let mut broken = Vec::new();
+    for page in pages().into_iter().chain([repository().join("README.md")]) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
+            let has_heading = || read(&target).lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            if !target.exists() || !heading.is_empty() && !has_heading() {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
