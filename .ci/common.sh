@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Sourced by every step: strict mode, the repository as the working folder, and a scratch folder.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+# The linters that Debian does not package go here, so that they need no root.
+tools=$target/ci-tools
+PATH=$PATH:$tools/bin:$tools/node_modules/.bin
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+has() { command -v "$1" > /dev/null; }
+
+# Puts this checkout's `judge` on PATH, or the one that $JUDGE names, with an empty cache.
+use_judge() {
+    [[ -n ${JUDGE:-} ]] || cargo build --locked --quiet -p harness
+    mkdir "$scratch/bin"
+    ln -s "$(realpath "${JUDGE:-$target/debug/judge}")" "$scratch/bin/judge"
+    export PATH=$scratch/bin:$PATH JUDGE_CACHE_DIR=$scratch/cache
+}
+
+# Prints the code block under a heading of docs/ci.md, and fails if there is none.
+recipe() {
+    awk -v heading="$1" '
+        inside && /^```/ { closed = 1; exit }
+        inside { print; next }
+        /^#+ / { sub(/^#+ /, ""); wanted = $0 == heading }
+        wanted && /^```/ { inside = 1 }
+        END { if (!closed) { print "docs/ci.md has no code under: " heading > "/dev/stderr"; exit 1 } }
+    ' docs/ci.md
+}

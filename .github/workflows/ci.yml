@@ -1,0 +1,33 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    # The sandbox's tests need Linux 6.12 or later.
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The installation check clones this checkout, which cargo cannot do with a shallow one.
+          fetch-depth: 0
+      - run: bash .ci/run
+      - name: Judge the cases, if an earlier check stopped the run
+        if: failure() && hashFiles('target/reports/summary.md') == ''
+        run: bash .ci/own-cases
+      - name: Publish the summary
+        if: always() && hashFiles('target/reports/summary.md') != ''
+        run: cat target/reports/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Publish the JUnit file, the page and the JSON report
+        if: always() && hashFiles('target/reports/*') != ''
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports
+          path: target/reports
