@@ -12,11 +12,12 @@ use super::store::BINARY;
 use super::tools::Tool;
 use super::{Builder, Failure, Order};
 use crate::config::language::Family;
-use crate::model::error::Context;
+use crate::model::error::{Context, Error};
 use crate::model::escape;
-use crate::model::puzzle::Limits;
+use crate::model::puzzle::{Limits, Recipe};
 use crate::model::units::{GIB, KIB, count};
 use crate::process::{Breach, Job, Runner, Wiring};
+use crate::sys;
 
 const MEMORY_LIMIT: u64 = 4 * GIB;
 const BYTES_KEPT: u64 = 256 * KIB;
@@ -68,8 +69,9 @@ impl Compilation<'_> {
     fn attempt(&self, runner: &mut Runner, flags: &[String]) -> Result<(PathBuf, Option<Dependencies>), Failure> {
         let Self { builder, order, sources, .. } = *self;
         let root = &builder.places.root;
-        // The system-call filter is for the programs that come out; a linker needs `chmod`.
-        let stage = runner.stage(false)?;
+        // A compiler runs none of the code that it is given, and may need many processes. A script is code.
+        let is_script = order.source.recipe == Recipe::Scripts;
+        let stage = runner.stage(order.sandbox && is_script)?;
         let (output, makefile) = (stage.folder().join("output"), stage.folder().join("dependencies"));
         fs::create_dir(&output).file("make", &output)?;
         let copies = output.join(STAGE);
@@ -106,6 +108,9 @@ impl Compilation<'_> {
         let started = SystemTime::now();
         let (execution, messages) = stage.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
         check(execution.outcome(), &messages)?;
+        if is_script {
+            make_all_executable(&copies)?;
+        }
         if sources.language.run.first().is_some_and(|word| word == "{binary}") && !output.join(BINARY).is_file() {
             return Err(Failure::Judge(format!(
                 "the {} compile command succeeded but made no {{binary}}",
@@ -124,6 +129,17 @@ impl Compilation<'_> {
             dependencies.filter(|dependencies| !dependencies.changed_since(started, root) && sources.are_unchanged()),
         ))
     }
+}
+
+/// `chmod` does nothing in the sandbox. A link that leads out is removed, or copying the build would follow it.
+fn make_all_executable(folder: &Path) -> Result<(), Error> {
+    for entry in walkdir::WalkDir::new(folder) {
+        let path = entry.file("list", folder)?.into_path();
+        let leads_out = || !path.canonicalize().is_ok_and(|target| target.starts_with(folder));
+        if path.is_symlink() && leads_out() { fs::remove_file(&path) } else { sys::make_executable(&path) }
+            .file("write", &path)?;
+    }
+    Ok(())
 }
 
 /// Makes the compiler write down the files that it reads.

@@ -79,6 +79,9 @@ impl Builder {
             return self.ready_made(runner, order, words);
         }
         let sources = Sources::gather(order.source, &self.languages)?;
+        if order.sandbox {
+            sources.check_links(&self.places.root)?;
+        }
         let language = Arc::clone(&sources.language);
         let find = |runner: &mut Runner, command: &[String]| {
             let named = command.first().filter(|tool| !tool.contains('{'));

@@ -40,7 +40,7 @@ pub struct Sources {
 /// A package's program with `build` and `run` scripts, as a language.
 fn scripts() -> Language {
     let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
-    let build = "chmod -f +x build run; if [ -f build ]; then ./build || exit; fi; chmod +x run";
+    let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo there is no run script; exit 1; }";
     Language {
         name: "scripts".to_owned(),
         entry: Some("run".to_owned()),
@@ -173,7 +173,11 @@ impl Sources {
             fs::create_dir_all(path.parent().unwrap_or(stage))
                 .and_then(|()| fs::write(&path, bytes))
                 .file("write", &path)?;
-            if fs::metadata(self.folder.join(name)).is_ok_and(|status| sys::is_executable(&status)) {
+            // Archives lose the permissions of scripts.
+            if bytes.starts_with(b"#!")
+                || name == Path::new("build")
+                || fs::metadata(self.folder.join(name)).is_ok_and(|status| sys::is_executable(&status))
+            {
                 sys::make_executable(&path).file("write", &path)?;
             }
         }
@@ -182,12 +186,28 @@ impl Sources {
 
     /// The source files and headers beside the program's own. Links are left out: one could lead anywhere.
     pub fn neighbours(&self) -> Vec<PathBuf> {
-        let is_code = |path: &PathBuf| self.language.owns(path) || HEADERS.contains(&files::ending(path).as_str());
         files::entries(&self.folder)
             .unwrap_or_default()
             .into_iter()
-            .filter(|path| is_code(path) && !path.is_symlink())
+            .filter(|path| self.is_code(path) && !path.is_symlink())
             .collect()
+    }
+
+    fn is_code(&self, path: &Path) -> bool {
+        self.language.owns(path) || HEADERS.contains(&files::ending(path).as_str())
+    }
+
+    /// The judge reads sources for a sandboxed program, so a link among them must lead only to
+    /// more of the project's code.
+    pub fn check_links(&self, root: &Path) -> Result<()> {
+        let paths = if self.origin.is_dir() { files::walk_sorted(&self.origin)? } else { vec![self.origin.clone()] };
+        for path in paths.iter().filter(|path| path.ancestors().any(Path::is_symlink)) {
+            let target = path.canonicalize().file("read", path)?;
+            if !target.starts_with(root) || !self.is_code(&target) {
+                return Err(Error::invalid(path, "the sandbox follows a link only to source code within the project"));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -112,6 +112,15 @@ impl Config {
         &self.text
     }
 
+    /// Packages bring their own settings.
+    pub fn warnings_for_packages(&self) -> Vec<String> {
+        let has_settings =
+            self.text.parse::<toml::Table>().is_ok_and(|tables| tables.keys().any(|key| key != "language"));
+        Vec::from_iter(
+            has_settings.then(|| format!("only the [language.NAME] tables of {FILE_NAME} apply to a package")),
+        )
+    }
+
     pub fn has_puzzle(&self, name: &str) -> bool {
         self.puzzles.contains_key(name)
     }

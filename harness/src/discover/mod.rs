@@ -82,17 +82,24 @@ enum Layout {
     Project,
     Kattis,
     Polygon,
+    /// A folder of packages, with a judge.toml for their languages.
+    Packages,
 }
 
 impl Layout {
     fn of(folder: &Path) -> Option<Self> {
         let has = |name| folder.join(name).symlink_metadata().is_ok();
-        if has(config::FILE_NAME) || has(SOLUTIONS) && has(CASES) {
-            Some(Self::Project)
-        } else if has(kattis::MANIFEST) {
+        if has(kattis::MANIFEST) {
             Some(Self::Kattis)
+        } else if has(polygon::MANIFEST) {
+            Some(Self::Polygon)
+        } else if has(config::FILE_NAME)
+            && !has(SOLUTIONS)
+            && packages_in(folder).is_ok_and(|packages| !packages.is_empty())
+        {
+            Some(Self::Packages)
         } else {
-            has(polygon::MANIFEST).then_some(Self::Polygon)
+            (has(config::FILE_NAME) || has(SOLUTIONS) && has(CASES)).then_some(Self::Project)
         }
     }
 }
@@ -101,7 +108,7 @@ fn packages_in(folder: &Path) -> Result<Vec<PathBuf>> {
     // A Polygon contest keeps its problems one folder down.
     let folder = if folder.join("contest.xml").exists() { &folder.join("problems") } else { folder };
     let mut packages = files::entries(folder)?;
-    packages.retain(|path| matches!(Layout::of(path), Some(Layout::Kattis | Layout::Polygon)));
+    packages.retain(|path| [kattis::MANIFEST, polygon::MANIFEST].iter().any(|name| path.join(name).exists()));
     Ok(packages)
 }
 
@@ -121,8 +128,10 @@ impl Project {
         };
         let (mut puzzles, warnings) = match Layout::of(&places.root) {
             Some(Layout::Project) => project::read(&places, &config, &languages)?,
-            Some(_) => (vec![package(&places.root)?], Vec::new()),
-            None => (packages_in(&places.root)?.iter().map(package).collect::<Result<_>>()?, Vec::new()),
+            Some(Layout::Kattis | Layout::Polygon) => (vec![package(&places.root)?], config.warnings_for_packages()),
+            Some(Layout::Packages) | None => {
+                (packages_in(&places.root)?.iter().map(package).collect::<Result<_>>()?, config.warnings_for_packages())
+            }
         };
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
         Ok(Self { places, languages, puzzles, warnings })

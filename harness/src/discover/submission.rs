@@ -24,7 +24,7 @@ pub fn detect(path: &Path, languages: &Languages) -> Result<Result<String, Strin
 }
 
 pub fn not_installed(language: &str) -> String {
-    format!("{language} is not a built-in language")
+    format!("{language} is not a built-in language; judge.toml can add it")
 }
 
 fn language_of(path: &Path, languages: &Languages) -> Option<String> {

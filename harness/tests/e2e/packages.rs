@@ -206,3 +206,16 @@ fn a_polygon_package_has_its_checker_and_tags() {
         .exits(2)
         .says("named files is not supported yet");
 }
+
+#[test]
+fn a_judge_toml_beside_packages_adds_languages() {
+    let Some(package) = current("") else { return };
+    submit(&package, "accepted/echo.sh", "cat");
+    package.run("").gives("accepted/echo.py=AC accepted/echo.sh=SKIP");
+    package
+        .config("[defaults]\ntime_limit = 1")
+        .run("")
+        .gives("accepted/echo.py=AC accepted/echo.sh=AC")
+        .says("5 s")
+        .says("only the [language.NAME]");
+}

@@ -39,7 +39,7 @@ fn files_outside_the_working_folder_are_out_of_reach() {
         format!("creat({:?}, 0600) >= 0", project.outside("new")),
         format!("open({diary:?}, O_WRONLY) >= 0"),
         format!("!truncate({diary:?}, 1)"),
-        format!("!chmod({diary:?}, 0600)"),
+        format!("({{ struct stat s; chmod({diary:?}, 0611); stat({diary:?}, &s); (s.st_mode & 0777) == 0611; }})"),
         format!("!utimensat(AT_FDCWD, {diary:?}, 0, 0)"),
         format!("!link({diary:?}, \"mine\")"),
         format!("!unlink({diary:?})"),
@@ -130,4 +130,33 @@ fn where_it_cannot_be_had_nothing_runs() {
         .exits(2)
         .says("the sandbox is not available");
     assert!(!project.outside("ran").exists());
+}
+
+#[test]
+fn a_packages_links_and_build_scripts_are_confined_too() {
+    if !is_available() {
+        return;
+    }
+    let package = Fixture::new("");
+    let (diary, answer) = (package.outside("diary"), package.path("data/secret/1.ans"));
+    package
+        .file("../diary", "")
+        .file("problem.yaml", "validation: custom")
+        .file("data/secret/1.in", "")
+        .file(&answer, "1");
+    let build = format!(
+        "set -e; chmod 777 {diary:?}; ln -s {diary:?} stolen; echo 'test -e ${{0%run}}stolen || exit 42' > run; chmod +x run"
+    );
+    package.file("output_validators/v/build", build);
+    package
+        .file("submissions/accepted/honest.sh", "echo 1")
+        .file("submissions/accepted/linked/a.sh", "cat ${0%a.sh}x.txt");
+    std::os::unix::fs::symlink(answer, package.path("submissions/accepted/linked/x.txt")).unwrap();
+    let permissions = || std::fs::metadata(&diary).unwrap().permissions();
+    let before = permissions();
+    package
+        .run("--sandbox --time-limit 5")
+        .gives("accepted/honest.sh=AC accepted/linked=JE")
+        .says("x.txt: the sandbox follows a link only");
+    assert_eq!(permissions(), before);
 }

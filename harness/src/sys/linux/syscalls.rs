@@ -35,7 +35,7 @@ const FORBIDDEN: &[c_long] = &[
     // The network.
     libc::SYS_socket, libc::SYS_connect, libc::SYS_bind, libc::SYS_io_uring_setup,
     // Changes to files that Landlock lets through.
-    libc::SYS_fchmod, libc::SYS_fchmodat, libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_utimensat,
+    libc::SYS_fchown, libc::SYS_fchownat, libc::SYS_utimensat,
     libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
     libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr,
     // Memory and state that would go uncounted or outlive the run.
@@ -49,6 +49,9 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_bpf, libc::SYS_perf_event_open, libc::SYS_userfaultfd, libc::SYS_syslog,
 ];
 
+/// These seem to succeed but do nothing, so that a build script may `chmod +x` what it made.
+const IGNORED: &[c_long] = &[libc::SYS_fchmod, libc::SYS_fchmodat];
+
 /// Calls whose first argument is a process, which must be the caller.
 const ONLY_ON_ITSELF: &[c_long] = &[
     libc::SYS_prlimit64,
@@ -61,13 +64,15 @@ const ONLY_ON_ITSELF: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 mod old {
     pub const FORBIDDEN: &[libc::c_long] =
-        &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+        &[libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes, libc::SYS_futimesat];
+    pub const IGNORED: &[libc::c_long] = &[libc::SYS_chmod];
     pub const FORKS: &[libc::c_long] = &[libc::SYS_fork, libc::SYS_vfork];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 mod old {
     pub const FORBIDDEN: &[libc::c_long] = &[];
+    pub const IGNORED: &[libc::c_long] = &[];
     pub const FORKS: &[libc::c_long] = &[];
 }
 
@@ -114,6 +119,7 @@ fn program(architecture: u32, pass: u64) -> Vec<sock_filter> {
     rules.extend(on(&libc::SYS_clone, &[own_spawn, vec![ask]].concat()));
     rules.extend(old::FORKS.iter().flat_map(|call| on(call, &[ask])));
     rules.extend(FORBIDDEN.iter().chain(old::FORBIDDEN).flat_map(|call| on(call, &[fail(libc::EPERM)])));
+    rules.extend(IGNORED.iter().chain(old::IGNORED).flat_map(|call| on(call, &[fail(0)])));
     let only_itself = [word_is(low_half_of_argument(0), 0, &[allow]), vec![fail(libc::EPERM)]].concat();
     rules.extend(ONLY_ON_ITSELF.iter().flat_map(|call| on(call, &only_itself)));
     // Datagram pairs (types 2 and 3) can send to any named socket; stream pairs (1 and 5) cannot.
