@@ -1,5 +1,6 @@
 //! `judge stress`.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::Status;
@@ -10,8 +11,10 @@ use crate::discover::Project;
 use crate::judging::plan::Plan;
 use crate::model::error::{Error, Result};
 use crate::model::escape::shell_word;
+use crate::model::expectation::Expectation;
 use crate::model::puzzle::Puzzle;
 use crate::model::units::{count, show_size};
+use crate::model::verdict::Verdict;
 use crate::output::terminal::again;
 use crate::output::terminal::layout::{DIM, GOOD, PLAIN};
 use crate::work::Workshop;
@@ -37,7 +40,7 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
             show_finding(context, args, &workshop, &puzzle, &finding);
             Ok(Status::Unexpected)
         }
-        Outcome::Clean { rounds, compared, elapsed } => {
+        Outcome::Clean { rounds, largest_size, compared, elapsed } => {
             if compared == 1 && puzzle.interactor.is_none() {
                 console.warn(&[
                     "there is no second solution to compare with, so wrong answers could not show; add a brute force"
@@ -49,7 +52,10 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
             page.labelled(
                 "",
                 PLAIN,
-                &format!("no failure in {tally} · {} · {seconds:.2} s", count(compared, "solution")),
+                &format!(
+                    "no failure in {tally}, up to size {largest_size} · {} · {seconds:.2} s",
+                    count(compared, "solution")
+                ),
                 GOOD,
             );
             page.labelled(
@@ -64,24 +70,23 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     }
 }
 
-/// The selected solutions of one puzzle, and its reference with them.
+/// The selected solutions of one puzzle, and those that they are held to.
 fn choose(puzzles: Vec<Puzzle>, selector: &str, workshop: &Workshop) -> Result<Puzzle> {
-    let reference_of = |puzzle: &Puzzle| {
-        Some((
-            puzzle.name.clone(),
-            puzzle.solutions.iter().find(|solution| Some(&solution.name) == puzzle.reference.as_ref())?.clone(),
-        ))
-    };
-    let references: Vec<_> = puzzles.iter().filter_map(reference_of).collect();
+    let mut solutions: HashMap<_, _> =
+        puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
     let plan = Plan::select(puzzles, &[selector.to_owned()], &[], &workshop.places)?;
     let Ok([entry]) = <[_; 1]>::try_from(plan.entries) else {
         return Err(Error::message(format!("`{selector}` selects several puzzles, and stress takes one")));
     };
     let mut puzzle = entry.puzzle;
-    let missing = references.into_iter().find(|(name, reference)| {
-        *name == puzzle.name && puzzle.solutions.iter().all(|solution| solution.name != reference.name)
+    let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
+    others.retain(|other| puzzle.solutions.iter().all(|solution| solution.name != other.name));
+    others.retain(|other| match &puzzle.reference {
+        Some(reference) => other.name == *reference,
+        None => puzzle.solutions.len() == 1 && !Expectation::new(&other.expect).permits("", Verdict::Wa),
     });
-    puzzle.solutions.extend(missing.map(|(_, reference)| reference));
+    // Of two that differ, the earlier is believed.
+    puzzle.solutions.splice(..0, others);
     Ok(puzzle)
 }
 
@@ -90,6 +95,9 @@ fn show_finding(context: &Context, args: &Stress, workshop: &Workshop, puzzle: &
     let label = format!("{}/{}", puzzle.name, finding.solution);
     let mut page = context.console.page();
     page.dissent(&label, finding.against.as_deref(), &finding.result);
+    if finding.against.is_some() && saved.case.answer.is_none() {
+        page.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
+    }
     page.field("found", &format!("in round {round}, with seed {seed} and size {size}"));
 
     let [from, to] = [finding.first_length, finding.length].map(|length| show_size(length as u64));

@@ -16,7 +16,8 @@ use crate::process::Job;
 use crate::work::Workshop;
 use crate::work::consensus::{Panel, Poll};
 
-/// Sizes grow from 1 to the largest over this many rounds, and then start again.
+/// Sizes grow from 1 to the largest over this many rounds, or over all if there are fewer, and then
+/// start again.
 const ROUNDS_PER_SWEEP: usize = 250;
 
 const LARGEST_INPUT: u64 = 256 * MIB;
@@ -51,10 +52,16 @@ impl<'a> Hunt<'a> {
         Self { workshop, panel, generator, bounds, excuses: Mutex::default() }
     }
 
-    /// A round's seed and size. They depend on nothing else, so neither does the finding.
+    /// A round's seed and size. They depend only on the bounds, and so does the finding.
     pub fn arguments(&self, round: usize) -> (u64, u64) {
-        let along = (round % ROUNDS_PER_SWEEP) as f64 / (ROUNDS_PER_SWEEP - 1) as f64;
+        let sweep = self.bounds.runs.map_or(ROUNDS_PER_SWEEP, |runs| runs.min(ROUNDS_PER_SWEEP));
+        let along = if sweep == 1 { 1.0 } else { (round % sweep) as f64 / (sweep - 1) as f64 };
         (self.bounds.seed.wrapping_add(round as u64), (self.bounds.max_size as f64).powf(along).round() as u64)
+    }
+
+    /// The largest size in the first so many rounds.
+    pub fn reach(&self, rounds: usize) -> u64 {
+        (0..rounds.min(ROUNDS_PER_SWEEP)).map(|round| self.arguments(round).1).max().unwrap_or(0)
     }
 
     /// The first round that fails, or the number of rounds that passed.

@@ -15,7 +15,7 @@ use crate::discover::cases::answer_path;
 use crate::files::{self, Existing, Fingerprint};
 use crate::judging::is_near_miss;
 use crate::model::error::{Error, Result};
-use crate::model::puzzle::{Case, Puzzle};
+use crate::model::puzzle::{Case, Limits, Puzzle};
 use crate::model::report::CaseResult;
 use crate::model::verdict::Verdict;
 use crate::text;
@@ -39,7 +39,7 @@ pub struct Bounds {
 }
 
 pub enum Outcome {
-    Clean { rounds: usize, compared: usize, elapsed: Duration },
+    Clean { rounds: usize, largest_size: u64, compared: usize, elapsed: Duration },
     Found(Box<Finding>),
     Broken(Broken),
 }
@@ -81,12 +81,15 @@ pub fn stress(workshop: &Workshop, puzzle: &Puzzle, bounds: Bounds) -> Result<Ou
     let started = Instant::now();
     let (round, first) = match hunt.search()? {
         Ok(found) => found,
-        Err(rounds) => return Ok(Outcome::Clean { rounds, compared: panel.members.len(), elapsed: started.elapsed() }),
+        Err(rounds) => {
+            let (largest_size, compared) = (hunt.reach(rounds), panel.members.len());
+            return Ok(Outcome::Clean { rounds, largest_size, compared, elapsed: started.elapsed() });
+        }
     };
 
     let ((seed, size), first_length) = (hunt.arguments(round), first.input.len());
     workshop.progress.begin("shrinking", None);
-    let catch = minimise(workshop, &hunt, &panel, regenerate(workshop, &hunt, first, seed, size));
+    let catch = minimise(workshop, &hunt, &panel, regenerate(workshop, &hunt, &puzzle.limits, first, (seed, size)));
     let saved = save(puzzle, &catch)?;
     let result = workshop.locate(CaseResult { case: saved.case.name.clone(), ..catch.result }, &saved.case);
     Ok(Outcome::Found(Box::new(Finding {
@@ -104,7 +107,7 @@ pub fn stress(workshop: &Workshop, puzzle: &Puzzle, bounds: Bounds) -> Result<Ou
 }
 
 /// Looks for the same failure among inputs generated at smaller sizes.
-fn regenerate(workshop: &Workshop, hunt: &Hunt, catch: Catch, seed: u64, size: u64) -> Catch {
+fn regenerate(workshop: &Workshop, hunt: &Hunt, limits: &Limits, catch: Catch, (seed, size): (u64, u64)) -> Catch {
     let sizes = std::iter::successors(Some(1u64), |size| Some(size.saturating_add(1 + size / 8)))
         .take_while(|&smaller| smaller < size);
     let tries: Vec<_> =
@@ -112,7 +115,7 @@ fn regenerate(workshop: &Workshop, hunt: &Hunt, catch: Catch, seed: u64, size: u
     let found = workshop.crew.find_first(tries.len(), |station, at| {
         workshop.progress.step(false);
         let input = hunt.generate(station, tries[at]).ok().filter(|input| input.len() < catch.input.len())?;
-        hunt.reproduce(station, input, &catch)
+        hunt.reproduce(station, input, &catch).filter(|smaller| !is_near_miss(&smaller.result, limits))
     });
     found.map_or(catch, |(_, smaller)| smaller)
 }

@@ -11,7 +11,10 @@ use super::lists::{Document, Span};
 /// With this few numbers left, every small value is tried: bisection finds the least one only
 /// when all above it fail too.
 const FEW_NUMBERS: usize = 4;
-const SMALL_VALUES: i128 = 1000;
+const SMALL_VALUES: i128 = 100;
+
+/// Each value costs a run, so only a lone large number is worth a search this long.
+const VALUES_FOR_ONE: i128 = 1000;
 
 /// Merging tries every pair, so it waits until a list is this short.
 const FEW_ITEMS: usize = 8;
@@ -166,8 +169,10 @@ impl Shrinker<'_, '_> {
 
     fn try_small_values(&mut self) -> Option<()> {
         let values = self.numbers();
+        let large = values.iter().filter(|value| value.abs() > SMALL_VALUES).count();
+        let bound = if large == 1 { VALUES_FOR_ONE } else { SMALL_VALUES };
         for (place, value) in values.iter().enumerate().filter(|_| values.len() <= FEW_NUMBERS) {
-            for smaller in 0..value.abs().min(SMALL_VALUES) {
+            for smaller in 0..value.abs().min(bound) {
                 if self.set(&[place], value.signum() * smaller)? {
                     break;
                 }
