@@ -125,7 +125,7 @@ impl Problem {
             count(self.tests.len(), "sample")
         };
         let mut lines = vec![format!("{name}: {samples}; solve it in {}", places.show(&solution))];
-        lines.extend((kept > 0).then(|| format!("{name}: kept {} that were there already", count(kept, "file"))));
+        lines.extend((kept > 0).then(|| format!("{name}: kept {}", count(kept, "existing file"))));
         Ok(lines)
     }
 }

@@ -16,12 +16,13 @@ use crate::text;
 
 const TEMPLATES: &str = "templates";
 
-const FIRST_PROJECT: [(&str, &str); 5] = [
+const FIRST_PROJECT: [(&str, &str); 6] = [
     (config::FILE_NAME, include_str!("templates/judge.toml")),
     ("solutions/sum/main.rs", include_str!("templates/sum.rs")),
     ("cases/sum/sample.in", "3\n1 2 3\n"),
     ("cases/sum/sample.out", "6\n"),
     ("cases/sum/generator.rs", include_str!("templates/generator.rs")),
+    ("cases/sum/validator.rs", include_str!("templates/validator.rs")),
 ];
 
 const BUILT_IN: [(&str, &str); 8] = [

@@ -1,1 +1,131 @@
-//! To be written.
+//! `judge listen`, with this test in the part of the browser.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::support::{Background, Fixture, eventually};
+
+const JSON: &str = "Host: localhost\r\nContent-Type: application/json\r\n";
+
+struct Listener {
+    judge: Background,
+    address: String,
+}
+
+impl Listener {
+    fn start(project: &Fixture, args: &[&str]) -> Self {
+        let judge = project.start(project.command(&[&["listen", "--port", "0"], args].concat()));
+        eventually("listening", || judge.log().contains("Ctrl-C"));
+        let address = judge.log().strip_prefix("listening on ").unwrap().split(';').next().unwrap().to_owned();
+        assert!(address.starts_with("127.0.0.1:"), "{address}");
+        Self { judge, address }
+    }
+
+    /// The status of the reply.
+    fn send(&self, request: &str) -> u16 {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).unwrap();
+        assert!(!reply.to_lowercase().contains("access-control"), "{reply}");
+        reply.split(' ').nth(1).unwrap().parse().unwrap()
+    }
+
+    fn post(&self, headers: &str, body: &str) -> u16 {
+        self.send(&format!("POST / HTTP/1.1\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len()))
+    }
+
+    fn click(&self, problem: &Value) {
+        let status = self.post(&format!("{JSON}Origin: chrome-extension://abc\r\n"), &problem.to_string());
+        assert_eq!(status, 200, "{}", self.judge.log());
+    }
+}
+
+fn problem(name: &str, page: u32) -> Value {
+    json!({
+        "name": name, "group": "A contest", "url": format!("https://example.com/{page}"), "interactive": false,
+        "memoryLimit": 512, "timeLimit": 1500, "testType": "single",
+        "tests": [{ "input": "1\n", "output": "1\n" }, { "input": "2 3\n", "output": "2 3\n" }],
+    })
+}
+
+#[test]
+fn a_click_makes_a_puzzle_and_keeps_the_comments() {
+    let project = Fixture::new("# Mine.\n[defaults]\ntime_limit   = 3 # generous\n");
+    project.file("templates/solution.sh", "cat\n");
+    let before = project.read("judge.toml");
+    let mut listener = Listener::start(&project, &[]);
+    listener.click(&problem("A. Echo Chamber", 1));
+    assert!(listener.judge.log().contains("2 samples; solve it in solutions/a-echo-chamber/main.sh"));
+    assert_eq!(listener.judge.stop(Signal::INT), Some(130));
+
+    let table = "\n[puzzle.a-echo-chamber]\n# https://example.com/1\ntitle = \"A. Echo Chamber\"\n\
+                 time_limit = \"1500ms\"\nmemory_limit = \"512MiB\"\n";
+    assert_eq!(project.read("judge.toml"), before + table);
+    project.run("").exits(0).gives_cases("main.sh", "sample-1=AC sample-2=AC").says("1.5 s · 512 MiB");
+}
+
+#[test]
+fn no_click_replaces_a_file() {
+    let project = Fixture::new("");
+    let listener = Listener::start(&project, &["--language", "py"]);
+    listener.click(&problem("A", 1));
+    project.file("solutions/a/main.py", "work").file("cases/a/sample-1.out", "mended");
+    let config = project.read("judge.toml");
+    listener.click(&problem("A", 1));
+    assert_eq!(project.read("judge.toml"), config);
+    listener.click(&problem("A", 2));
+    assert_eq!(project.files("solutions"), ["a-2/main.py", "a/main.py"]);
+    assert_eq!([project.read("solutions/a/main.py"), project.read("cases/a/sample-1.out")], ["work", "mended"]);
+
+    Listener::start(&project, &["--language", "py", "--overwrite"]).click(&problem("A", 1));
+    assert_eq!([project.read("solutions/a/main.py"), project.read("cases/a/sample-1.out")], ["work", "1\n"]);
+}
+
+#[test]
+fn no_name_leaves_the_project_or_breaks_the_configuration() {
+    let project = Fixture::new("");
+    let listener = Listener::start(&project, &[]);
+    for name in ["../../up", "/root\\path", "..", "卡片 换位", "x\"]\n[defaults]\u{1b}\0", &"w".repeat(999)] {
+        listener.click(&problem(name, 1));
+    }
+    let long = "w".repeat(50);
+    let expected = ["problem", "root-path", "up", &long, "x-defaults", "卡片-换位"];
+    assert_eq!(project.files("solutions"), expected.map(|name| format!("{name}/main.rs")));
+    project.judge("list").exits(0).never_says("warning");
+}
+
+#[test]
+fn an_interactive_problem_gets_no_samples_and_a_zero_is_no_limit() {
+    let project = Fixture::new("");
+    let mut guess = problem("Guess", 1);
+    (guess["interactive"], guess["timeLimit"], guess["memoryLimit"]) = (json!(true), json!(0), json!(null));
+    Listener::start(&project, &[]).click(&guess);
+    assert_eq!(project.files(""), ["judge.toml", "solutions/guess/main.rs"]);
+    assert!(project.read("judge.toml").ends_with("title = \"Guess\"\n"));
+}
+
+#[test]
+fn web_pages_and_bad_requests_are_refused() {
+    let project = Fixture::new("");
+    let listener = Listener::start(&project, &[]);
+    let body = problem("A", 1).to_string();
+    for origin in ["https://example.com", "http://localhost:8000", "null"] {
+        assert_eq!(listener.post(&format!("{JSON}Origin: {origin}\r\n"), &body), 403);
+    }
+    assert_eq!(listener.post("Host: example.com\r\nContent-Type: application/json\r\n", &body), 403);
+    assert_eq!(listener.post("Host: localhost\r\nContent-Type: text/plain\r\n", &body), 415);
+    assert_eq!(listener.send("OPTIONS / HTTP/1.1\r\nHost: localhost\r\n\r\n"), 405);
+    assert_eq!(listener.send(&format!("POST / HTTP/1.1\r\n{JSON}Content-Length: 16777217\r\n\r\n")), 413);
+    assert_eq!(listener.send(&format!("POST / HTTP/1.1\r\n{JSON}\r\n")), 411);
+    assert_eq!(listener.post(JSON, "{\"name\": 1}"), 400);
+    assert_eq!(listener.send("\0\0\0"), 400);
+    assert_eq!(project.files(""), ["judge.toml"]);
+    listener.click(&problem("A", 1));
+
+    let port = listener.address.rsplit(':').next().unwrap();
+    project.judge(&format!("listen --port {port}")).exits(2).says("--port takes another");
+}
