@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::run::Ready;
+use crate::files::Fingerprint;
 use crate::model::expectation::Expectation;
 use crate::model::names::natural_order;
 use crate::model::report::{CaseResult, Change, ChangeKind, Machine, Measure, Report, SolutionReport};
@@ -65,6 +66,11 @@ impl Baseline {
             report.warnings.push(format!(
                 "the baseline came from another kind of machine ({then}; this is {now}), so its times may mislead"
             ));
+        }
+        if let Some(shard) = &mut report.shard {
+            // Shards that were held to different baselines must not merge.
+            let Thresholds { ratio, floor } = self.thresholds;
+            shard.plan = Fingerprint::default().add(&shard.plan).add_value((&self.report, ratio, floor)).finish();
         }
         let mut earlier: HashMap<_, _> =
             self.report.solutions.iter().map(|solution| (solution.label(), solution)).collect();
@@ -155,6 +161,22 @@ pub(super) fn join(changes: &mut Vec<Change>, more: Vec<Change>) {
     changes.extend(more);
     changes.sort_by(order);
     changes.dedup_by(|a, b| order(a, b).is_eq());
+}
+
+/// A shard runs cases that the whole run skips after its timeouts. What they showed does not count.
+pub(super) fn forget_skipped(report: &mut Report) {
+    let mut skipped = HashMap::new();
+    for solution in &report.solutions {
+        let cases = solution.cases.iter().filter(|result| result.verdict == Verdict::Skip);
+        skipped.extend(cases.map(|result| ((&solution.puzzle, &solution.solution, &result.case), measure(result))));
+    }
+    let Some(changes) = &mut report.baseline else { return };
+    changes.retain_mut(|change| {
+        let found = change.case.as_ref().and_then(|case| skipped.get(&(&change.puzzle, &change.solution, case)));
+        let Some(&after) = found else { return true };
+        change.after = after;
+        change.kind == ChangeKind::New
+    });
 }
 
 #[cfg(test)]

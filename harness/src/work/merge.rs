@@ -64,7 +64,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             format!("it is shard {}/{}, but {} is one of {count}", shard.index, shard.count, first_path.display())
         } else if (shard.plan, labels) != *plan {
             format!(
-                "it comes from a different plan than {}: the solutions, cases, settings or selection differ",
+                "it comes from a different plan than {}: the solutions, cases, settings, selection or baseline differ",
                 first_path.display()
             )
         } else if report.interrupted {
@@ -102,6 +102,8 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             }
         }
     }
+    merged.settle();
+    super::baseline::forget_skipped(&mut merged);
     merged.settle();
     Ok(merged)
 }
