@@ -28,6 +28,13 @@ fn entity(c: char) -> String {
     format!("&#{};", u32::from(c))
 }
 
+/// A report's path, which starts here or at a project above, as from the top of GitHub's checkout.
+fn in_checkout(path: &str) -> Option<String> {
+    let checkout = std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
+    let file = std::env::current_dir().ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
+    Some(file.strip_prefix(checkout).ok()?.to_str()?.to_owned())
+}
+
 pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }
@@ -75,7 +82,7 @@ impl<'a> Destinations<'a> {
         console.warn(&report.warnings);
         let mut page = console.page();
         page.report(report, console.detail);
-        let annotations = if console.on_github { github::annotations(report) } else { String::new() };
+        let annotations = if console.on_github { github::annotations(report, in_checkout) } else { String::new() };
         if self.0.iter().any(|(path, _)| is_stdout(path)) {
             console.show_on_stderr(&page.text);
             _ = io::stderr().write_all(annotations.as_bytes());

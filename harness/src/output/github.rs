@@ -5,14 +5,20 @@ use super::wording::{self, Problem};
 use crate::model::report::{ChangeKind, Report, SolutionReport};
 use crate::model::units::count;
 
-/// One for each solution that failed or got slower.
-pub fn annotations(report: &Report) -> String {
+/// One for each solution that failed or got slower. `in_checkout` gives the path by which GitHub
+/// knows a file, if that is another.
+pub fn annotations(report: &Report, in_checkout: fn(&str) -> Option<String>) -> String {
     let mut lines = String::new();
     for solution in &report.solutions {
+        let file = in_checkout(&solution.path).unwrap_or_else(|| solution.path.clone());
         if let [first, rest @ ..] = &Problem::all_of(solution)[..] {
             let more = if rest.is_empty() { String::new() } else { format!("and {}", count(rest.len(), "more case")) };
-            lines +=
-                &annotation(solution, &format!("{} {}", first.verdict(), solution.label()), &(plain(*first) + &more));
+            lines += &annotation(
+                &file,
+                solution,
+                &format!("{} {}", first.verdict(), solution.label()),
+                &(plain(*first) + &more),
+            );
         }
         let changes = report
             .baseline
@@ -24,24 +30,20 @@ pub fn annotations(report: &Report) -> String {
             .map(|change| wording::change(change).join(": "))
             .collect();
         if !slower.is_empty() {
-            lines += &annotation(solution, &format!("{} got slower", solution.label()), &slower.join("\n"));
+            lines += &annotation(&file, solution, &format!("{} got slower", solution.label()), &slower.join("\n"));
         }
     }
     lines
 }
 
-fn annotation(solution: &SolutionReport, title: &str, message: &str) -> String {
+fn annotation(file: &str, solution: &SolutionReport, title: &str, message: &str) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     // A compiler or a panic says where it happened, as `path:line:column`.
-    let mut mentions = message.split(&format!("{}:", solution.path)).skip(1).collect::<Vec<_>>().into_iter();
+    let mention = format!("{}:", solution.path);
+    let mut mentions = message.split(&mention).skip(1);
     let line = mentions.find_map(|rest| rest.split(':').next()?.parse::<u32>().ok()).unwrap_or(1);
-    format!(
-        "::error file={},line={line},title={}::{}\n",
-        property(&solution.path),
-        property(title),
-        data(message.trim_end())
-    )
+    format!("::error file={},line={line},title={}::{}\n", property(file), property(title), data(message.trim_end()))
 }
 
 /// The runner obeys `::name` at the start of any line, even indented, and `##[name]` anywhere.
