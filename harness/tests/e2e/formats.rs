@@ -181,6 +181,15 @@ fn each_report_needs_its_own_place() {
     assert!(project.read("new/h.html").ends_with("</html>\n"));
 }
 
+#[test]
+fn many_failures_of_one_solution_share_a_fold() {
+    let project = project();
+    (3..=25).for_each(|number| _ = project.case(&number.to_string(), "", "0\n"));
+    let page = project.judge("p/wrong --html -").exits(1).stdout;
+    assert!(page.contains("<summary>p/wrong.sh fails 14 more cases</summary>"));
+    assert_eq!((page.matches("<details open>").count(), page.matches("first difference").count()), (3, 24));
+}
+
 /// What `script` returns in Chromium, given `page`: the report's document, in a frame as wide as a phone.
 fn in_browser(project: &Fixture, script: &str) -> Value {
     let report = project.judge("--html -").exits(1).stdout.replace('&', "&amp;").replace('\'', "&#39;");
@@ -223,14 +232,14 @@ fn the_page_works_in_a_browser() {
            foreign: all('script, img, link, [src]').length, \
            fits: page.documentElement.scrollWidth <= page.documentElement.clientWidth }; \
          page.querySelector('label').click(); \
-         return { ...seen, filtered: shown('tbody th') };",
+         return { ...seen, filtered: shown('tbody th, .grid td b') };",
     );
     assert_eq!(
         seen,
         json!({
             "cases": ["1", "2", HOSTILE_NAME], "verdicts": "AC AC AC WA AC AC AC AC WA", "dots": 9,
             "limit": ["limit 2 s"], "firstDiff": ["1", "1", "1", "<script>alert(1)</script>]]>"],
-            "linksLead": [true], "foreign": 0, "fits": true, "filtered": ["wrong.sh", HOSTILE_NAME],
+            "linksLead": [true], "foreign": 0, "fits": true, "filtered": ["wrong.sh", HOSTILE_NAME, "WA"],
         })
     );
 }

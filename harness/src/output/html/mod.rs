@@ -14,6 +14,10 @@ use crate::model::verdict::Verdict;
 
 /// Failures past this many start folded.
 const FAILURES_OPEN: usize = 10;
+const FAILURES_OPEN_EACH: usize = 3;
+
+/// The rest of a solution's failures share one fold, so that they do not bury the next solution's.
+const FAILURES_LISTED_EACH: usize = 10;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let summary = wording::summary(report);
@@ -36,7 +40,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 input #failures-only type="checkbox";
                 label for="failures-only" { "Show only failures" }
                 main {
-                    @if report.solutions.iter().all(|solution| solution.ok) { p.when-filtered { "Nothing failed." } }
+                    @if report.ok { p.when-filtered { "Nothing failed." } }
                     (baseline(report))
                     @for (number, puzzle) in report.puzzles.iter().enumerate() { (puzzle_section(report, number, puzzle)) }
                 }
@@ -75,8 +79,7 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
         let column = solutions.iter().position(|other| other.solution == solution.solution).unwrap_or(0);
         format!("f{number}-{column}-{:x}", xxhash_rust::xxh3::xxh3_64(case.as_bytes()))
     };
-    let problems = solutions.iter().flat_map(|solution| Problem::all_of(solution).into_iter().enumerate());
-    let mut open = (0..FAILURES_OPEN).map(|_| true);
+    let mut open = 0..FAILURES_OPEN;
     html! { section.passing[solutions.iter().all(|solution| solution.ok)] {
         h2 { (puzzle.name) " " small { (wording::terms(puzzle, solutions.first().map_or(0, |solution| solution.cases.len()))) } }
         .scroll { table {
@@ -86,7 +89,7 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
                 tr.passing[solution.ok] {
                     th { (solution.solution) }
                     td class=(tone(solution.verdict, solution.ok)) { (row.verdict) }
-                    td { (row.passed) } td { (row.slowest) " " span.dim { (row.slowest_case) } } td { (row.total) } td { (row.memory) }
+                    td { (row.passed) } td { (row.slowest) " " span.dim.wide { (row.slowest_case) } } td { (row.total) } td { (row.memory) }
                 }
             } }
         } }
@@ -94,17 +97,27 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
         @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
         .passing { (chart::chart(puzzle, &solutions)) }
         (grid(&solutions, &anchor))
-        @for (place, problem) in problems {
-            @let id = match problem { Problem::Solution(solution, _) => anchor(solution, ""), Problem::Case(solution, result) => anchor(solution, &result.case) };
-            details open[place < 3 && open.next().is_some()] {
-                summary { b.bad { (problem.verdict().to_string()) } " " (problem.headline()) }
-                // A link to something inside a folded failure opens it.
-                div id=(id) {
-                    @match problem { Problem::Solution(_, message) => pre { (message) }, Problem::Case(_, result) => (evidence(result)) }
-                    dl { dt { "again" } dd { pre { (problem.again()) } } }
-                }
-            }
+        @for solution in &solutions {
+            @let problems = Problem::all_of(solution);
+            @let (listed, rest) = problems.split_at(problems.len().min(FAILURES_LISTED_EACH));
+            @for (place, &problem) in listed.iter().enumerate() { (failure(problem, place < FAILURES_OPEN_EACH && open.next().is_some(), &anchor)) }
+            @if !rest.is_empty() { details {
+                summary { (solution.label()) " fails " (count(rest.len(), "more case")) }
+                @for &problem in rest { (failure(problem, false, &anchor)) }
+            } }
         }
+    } }
+}
+
+fn failure(problem: Problem, is_open: bool, anchor: &dyn Fn(&SolutionReport, &str) -> String) -> Markup {
+    let (id, body) = match problem {
+        Problem::Solution(solution, message) => (anchor(solution, ""), html! { pre { (message) } }),
+        Problem::Case(solution, result) => (anchor(solution, &result.case), evidence(result)),
+    };
+    html! { details open[is_open] {
+        summary { b.bad { (problem.verdict().to_string()) } " " (problem.headline()) }
+        // A link to something inside a folded failure opens it.
+        div id=(id) { (body) dl { dt { "again" } dd { pre { (problem.again()) } } } }
     } }
 }
 
@@ -124,16 +137,16 @@ fn grid(solutions: &[&SolutionReport], anchor: &dyn Fn(&SolutionReport, &str) ->
             solution.cases.get(at).map(|result| (solution, result, expectation.permits(&result.case, result.verdict)))
         })
     };
-    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if result.ran() { " " (show_ms(result.cpu_ms)) } @if result.reused { " (reused)" } };
+    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if result.ran() { span.wide { " " (show_ms(result.cpu_ms)) } } @if result.reused { " (reused)" } };
     html! {
         h3 { "Verdicts" }
         .scroll.grid tabindex="0" { table {
-            thead { tr { th { "case" } @for solution in solutions { th { (solution.solution) } } } }
+            thead { tr { th { "case" } @for solution in solutions { th.passing[solution.ok] { (solution.solution) } } } }
             tbody { @for (at, first) in solutions.iter().take(1).flat_map(|solution| &solution.cases).enumerate() {
                 tr.passing[cells(at).all(|(.., as_expected)| as_expected)] {
                     th { (first.case) }
                     @for (solution, result, as_expected) in cells(at) {
-                        td class=(tone(result.verdict, as_expected)) title=[result.ran().then(|| show_kib(result.memory_kib))] {
+                        td.(tone(result.verdict, as_expected)).passing[solution.ok] title=[result.ran().then(|| show_kib(result.memory_kib))] {
                             @if as_expected { (label(result)) } @else {
                                 a href={ "#" (anchor(solution, if solution.message.is_some() { "" } else { &result.case })) } { (label(result)) }
                             }
