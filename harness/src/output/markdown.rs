@@ -96,7 +96,7 @@ fn table<const N: usize>(headings: [&str; N], textual: usize, rows: impl Iterato
         .collect()
 }
 
-/// Text that Markdown will show as it is: no markup, HTML, link, mention or emoji.
+/// Text that Markdown will show as it is: no markup and no HTML.
 fn text(plain: &str) -> String {
     let mut escaped = String::new();
     for c in plain.chars() {

@@ -120,6 +120,16 @@ fn the_checker_decides() {
 }
 
 #[test]
+fn the_interactor_decides() {
+    let project = project(&["interactor = { source = \"cases/p/interactor.sh\", protocol = \"testlib\" }"], "");
+    project.file("cases/p/generator.sh", "echo $2");
+    project.file("cases/p/interactor.sh", "read n < $1; echo $n; read reply; [ $reply = $n ]");
+    project.solution("right.sh", "read n; echo $n").solution("wrong.sh", "read n; echo $((n % 4))");
+    stress(&project, "p --runs 3").exits(1).says("WA  p/wrong.sh").says("for the interactor");
+    assert_eq!(saved(&project), ["4\n"]);
+}
+
+#[test]
 fn without_a_reference_the_majority_gives_the_answer() {
     let project = project(&[VALIDATOR], "");
     project.solution("first.sh", sum(MISCOUNTS_LARGE_VALUES));
