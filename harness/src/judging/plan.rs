@@ -177,7 +177,7 @@ impl Plan {
             (entry.positions, puzzle.cases) = (Some(positions), cases);
             entry.elsewhere = theirs.into_iter().map(|(_, case)| case.name).collect();
         }
-        self.shard = Some(Shard { index, count, plan: plan.finish() });
+        self.shard = Some(Shard { index, count, plan: plan.finish(), undecided: Vec::new() });
         Ok(())
     }
 }

@@ -64,6 +64,9 @@ pub struct Shard {
     pub count: usize,
     /// A fingerprint of everything that the shards must agree on.
     pub plan: String,
+    /// Changes from the baseline that hang on whether an expected failure occurs in any shard.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided: Vec<Change>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

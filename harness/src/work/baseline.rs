@@ -74,7 +74,7 @@ impl Baseline {
         }
         let mut earlier: HashMap<_, _> =
             self.report.solutions.iter().map(|solution| (solution.label(), solution)).collect();
-        let mut changes = Vec::new();
+        let (mut changes, mut undecided) = (Vec::new(), Vec::new());
         for (number, now) in report.solutions.iter().enumerate() {
             let Some(then) = earlier.remove(&now.label()) else {
                 changes.push(change(ChangeKind::New, now, None, None));
@@ -89,10 +89,10 @@ impl Baseline {
             let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(&entry.elsewhere).collect();
             let gone = then.cases.iter().filter(|result| !present.contains(&result.case));
             changes.extend(gone.map(|result| change(ChangeKind::Gone, now, Some(result), None)));
-            if now.unmet.is_some() && then.ok {
-                changes.push(change(ChangeKind::NewlyFailing, now, None, None));
-            } else if then.unmet.is_some() && now.ok && report.shard.is_none() {
-                changes.push(change(ChangeKind::Fixed, now, None, None));
+            if then.ok && !now.expect.is_empty() {
+                undecided.push(change(ChangeKind::NewlyFailing, now, None, None));
+            } else if then.unmet.is_some() {
+                undecided.push(change(ChangeKind::Fixed, now, None, None));
             }
         }
         if self.everything_selected {
@@ -100,6 +100,10 @@ impl Baseline {
         }
         report.interrupted |= ready.workshop.host.cancel.is_set();
         join(report.baseline.get_or_insert_default(), changes);
+        match &mut report.shard {
+            Some(shard) => shard.undecided = undecided,
+            None => decide(report, undecided),
+        }
         report.settle();
     }
 
@@ -161,6 +165,19 @@ pub(super) fn join(changes: &mut Vec<Change>, more: Vec<Change>) {
     changes.extend(more);
     changes.sort_by(order);
     changes.dedup_by(|a, b| order(a, b).is_eq());
+}
+
+/// Adds the changes in meeting `expect` that came about. Only a whole run can tell.
+pub(super) fn decide(report: &mut Report, mut undecided: Vec<Change>) {
+    undecided.retain(|change| {
+        report.solutions.iter().any(|now| {
+            (&now.puzzle, &now.solution) == (&change.puzzle, &change.solution)
+                && if change.kind == ChangeKind::Fixed { now.ok } else { now.unmet.is_some() }
+        })
+    });
+    if let Some(changes) = &mut report.baseline {
+        join(changes, undecided);
+    }
 }
 
 /// A shard runs cases that the whole run skips after its timeouts. What they showed does not count.

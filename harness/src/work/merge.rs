@@ -50,13 +50,14 @@ fn make_safe(value: &mut Value) {
 /// The report that one unsharded run would have given.
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let mut shards: BTreeMap<usize, (&Path, Report)> = BTreeMap::new();
-    let mut first = None;
+    let (mut first, mut undecided) = (None, Vec::new());
     for path in paths {
         let mut report = load(path)?;
         let shard = report
             .shard
             .take()
             .ok_or_else(|| Error::invalid(path, "it is not a shard; make shards with --shard M/N"))?;
+        undecided.extend(shard.undecided);
         let labels: Vec<_> = report.solutions.iter().map(SolutionReport::label).collect();
         let (first_path, count, plan) =
             first.get_or_insert_with(|| (path, shard.count, (shard.plan.clone(), labels.clone())));
@@ -104,6 +105,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     }
     merged.settle();
     super::baseline::forget_skipped(&mut merged);
+    super::baseline::decide(&mut merged, undecided);
     merged.settle();
     Ok(merged)
 }

@@ -89,6 +89,21 @@ fn changes_from_the_baseline_are_merged() {
 }
 
 #[test]
+fn a_change_in_an_expected_failure_is_decided_at_the_merge() {
+    let project = project("[puzzle.p]\nexpect = { a = \"WA\" }");
+    for (before, after, code, expected) in [
+        (WRONG_ON_5, WRONG_ON_5, 0, ""),
+        (WRONG_ON_5, "cat", 1, "newly_failing a.sh *"),
+        ("cat", "cat", 1, ""),
+        ("cat", WRONG_ON_5, 0, "fixed a.sh *"),
+    ] {
+        project.solution("a.sh", before).judge("--json old.json");
+        let outcome = merged_like_the_whole(project.solution("a.sh", after), 3, AGAINST_OLD).exits(code);
+        assert_eq!(changes(&outcome).concat(), expected);
+    }
+}
+
+#[test]
 fn what_follows_three_timeouts_is_skipped_at_the_merge() {
     let project = project("");
     project.solution("a.sh", "cat").judge("--json old.json");
