@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::model::error::{Error, Located, Result};
+use crate::model::escape;
 use crate::model::names::nearest;
 use crate::model::puzzle::Puzzle;
 use crate::model::units::MIB;
@@ -67,6 +68,14 @@ impl Fault {
 
     fn in_file(self, path: &Path, text: &str) -> Error {
         let Self { span, message, help } = self;
+        // Text pasted from a page or a word processor can look right and not be.
+        let is_impostor =
+            |c: &char| "“”‘’＝，：".contains(*c) || !c.is_ascii() && (c.is_whitespace() || escape::is_invisible(*c));
+        let at_fault = text.get(span.start..).unwrap_or_default().lines().next().unwrap_or_default();
+        let impostor = at_fault.chars().find(is_impostor).map(|c| {
+            format!("this line has U+{:04X}, which only looks like plain punctuation or a space", u32::from(c))
+        });
+        let help = impostor.or(help);
         Error::Located(Box::new(Located { path: path.to_owned(), text: text.to_owned(), span, message, help }))
     }
 }

@@ -99,7 +99,10 @@ impl Settings {
         set(&mut puzzle.comparison.tolerance, self.tolerance.map(|margin| Some(Tolerance::either(margin.0))));
         set(&mut puzzle.decoding, self.input);
         set(&mut puzzle.sandbox, self.sandbox);
-        set(&mut puzzle.title, self.title.as_ref().map(|title| Some(escape::line(title.get_ref()))));
+        set(
+            &mut puzzle.title,
+            self.title.as_ref().map(|title| Some(escape::line(title.get_ref())).filter(|title| !title.is_empty())),
+        );
         for (place, path) in [(&mut puzzle.generator, &self.generator), (&mut puzzle.validator, &self.validator)] {
             set(place, path.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
         }

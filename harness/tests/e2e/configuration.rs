@@ -24,6 +24,7 @@ fn every_kind_of_fault_is_located() {
         ("[defaults]\nmemory_limit = 0", "not between"),
         ("[defaults]\ntolerance = -1", "not a tolerance"),
         ("[defaults]\ntime_limit = 2s", "quoted"),
+        ("[defaults]\ntime_limit\u{a0}= 1", "U+00A0"),
         ("[defaults]\nreference = 'bfs'", "cannot be a default"),
         ("\n[puzzle.P]", "did you mean `p`?"),
         ("[puzzle.p]\nexpect = { bfz = 'WA' }", "has no solution `bfz`"),

@@ -22,5 +22,6 @@ mod processes;
 mod report;
 mod sandbox;
 mod shards;
+mod shipped;
 mod stress;
 mod watch;
