@@ -7,5 +7,6 @@ pub mod expectation;
 pub mod names;
 pub mod puzzle;
 pub mod report;
+mod settle;
 pub mod units;
 pub mod verdict;

@@ -1,0 +1,157 @@
+//! Each command's own arguments.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::number_in;
+use super::options::{Cases, Judging, Overwrite, Reports, RunOptions, Selection, Stopping};
+use crate::model::units::parse_time;
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub options: RunOptions,
+}
+
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Write the list as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// The file to build and judge
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    pub source: Option<PathBuf>,
+    /// A command to judge instead; it is split as a shell would, but no shell runs it
+    #[arg(long, value_name = "CMD")]
+    pub command: Option<String>,
+    /// The folder of cases
+    #[arg(long = "cases", value_name = "DIR", default_value = "test")]
+    pub folder: PathBuf,
+    #[command(flatten)]
+    pub cases: Cases,
+    #[command(flatten)]
+    pub options: RunOptions,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// Where to start it [default: here]
+    #[arg(value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+}
+
+#[derive(Args)]
+pub struct New {
+    /// The puzzle, and the solution's file [default file: main.rs]
+    #[arg(value_name = "PUZZLE[/FILE]")]
+    pub target: String,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+}
+
+#[derive(Args)]
+pub struct Add {
+    /// The puzzle to add it to
+    pub puzzle: String,
+    /// The case's name, which may have folders in it
+    pub name: String,
+    /// The input [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// The answer; without it, `judge bless` can write one
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+}
+
+#[derive(Args)]
+pub struct Bless {
+    /// The puzzles to write answers for [default: all]
+    #[arg(value_name = "PUZZLE")]
+    pub puzzles: Vec<String>,
+    #[command(flatten)]
+    pub cases: Cases,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The puzzle, or PUZZLE/SOLUTION to hold just that one to the reference
+    pub puzzle: String,
+    /// The first seed; each round takes the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Stop after this many rounds [default: 1000, or 60s if that is sooner]
+    #[arg(long, value_name = "N", value_parser = number_in(1..))]
+    pub runs: Option<usize>,
+    /// Stop after this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub duration: Option<Duration>,
+    /// The largest SIZE that the generator is given
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_size: u64,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[command(flatten)]
+    pub selection: Selection,
+    #[command(flatten)]
+    pub judging: Judging,
+    #[command(flatten)]
+    pub stopping: Stopping,
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// The port on this computer; the extension tries the default by itself
+    #[arg(long, value_name = "N", default_value_t = 27121)]
+    pub port: u16,
+    /// The file ending of the solutions to start [default: that of the project's one template, or rs]
+    #[arg(long, value_name = "ENDING")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub overwrite: Overwrite,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// How many times to run each solution on each case [default: 15, or 5 for a slow puzzle]
+    #[arg(long, value_name = "N", value_parser = number_in(3..=10_000))]
+    pub runs: Option<usize>,
+    #[command(flatten)]
+    pub judging: Judging,
+    #[command(flatten)]
+    pub reports: Reports,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The JSON report of each shard
+    #[arg(value_name = "REPORT", required = true)]
+    pub shards: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reports: Reports,
+}

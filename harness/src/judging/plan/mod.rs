@@ -1,0 +1,109 @@
+//! Which solutions run on which cases.
+
+mod overrides;
+mod selector;
+mod shard;
+
+use crate::discover::Places;
+use crate::model::error::Result;
+use crate::model::names::Pattern;
+use crate::model::puzzle::Puzzle;
+use crate::model::report::Shard;
+use crate::model::units::count;
+pub use overrides::Overrides;
+use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
+
+pub struct Plan {
+    pub entries: Vec<Entry>,
+    pub warnings: Vec<String>,
+    pub shard: Option<Shard>,
+}
+
+/// A puzzle, with only its selected solutions and cases.
+pub struct Entry {
+    pub puzzle: Puzzle,
+    /// Some of its cases are left out.
+    pub partial: bool,
+    /// What selects each of its solutions alone.
+    pub selectors: Vec<String>,
+    /// The puzzle with all its cases and solutions, if its time limit is to be inferred from them.
+    pub whole: Option<Puzzle>,
+    /// In a shard, each case's place among the selected ones.
+    pub positions: Option<Vec<u32>>,
+    /// The names of the cases that are left to other shards.
+    pub elsewhere: Vec<String>,
+}
+
+impl Plan {
+    /// Everything that is selected, even a puzzle that lacks cases or solutions.
+    pub fn select(mut puzzles: Vec<Puzzle>, selectors: &[String], cases: &[String], places: &Places) -> Result<Self> {
+        let mut chosen: Vec<Choice> = puzzles.iter().map(|puzzle| Choice::new(puzzle, selectors.is_empty())).collect();
+        for selector in selectors {
+            if !choose_by_name(&puzzles, &mut chosen, selector) {
+                choose_by_path(&mut puzzles, &mut chosen, selector, places)?;
+            }
+        }
+        let patterns: Vec<_> = cases.iter().map(|pattern| Pattern::new(pattern)).collect();
+        let picked: Vec<_> = puzzles.into_iter().zip(chosen).filter(|(_, choice)| choice.puzzle).collect();
+        for (pattern, text) in patterns.iter().zip(cases) {
+            let names = || picked.iter().flat_map(|(puzzle, _)| &puzzle.cases).map(|case| case.name.as_str());
+            if !names().any(|name| pattern.covers(name)) {
+                return Err(nothing_matches(&format!("no case matches `{text}`"), text, names()));
+            }
+        }
+
+        let mut plan = Self { entries: Vec::new(), warnings: Vec::new(), shard: None };
+        for (mut puzzle, choice) in picked {
+            let whole = puzzle.inference.map(|_| puzzle.clone());
+            let total = puzzle.cases.len();
+            if !patterns.is_empty() {
+                // A name that is also a folder's, or that looks like a glob, means that one case.
+                let exact: Vec<_> =
+                    cases.iter().map(|text| puzzle.cases.iter().any(|case| case.name == *text)).collect();
+                let selects = |name: &str| {
+                    (0..cases.len()).any(|at| if exact[at] { cases[at] == name } else { patterns[at].covers(name) })
+                };
+                puzzle.cases.retain(|case| selects(&case.name));
+            }
+            if puzzle.cases.is_empty() && total > 0 {
+                continue;
+            }
+            let selectors = puzzle.solutions.iter().zip(&choice.solutions).filter(|(_, chosen)| **chosen);
+            let selectors = selectors.map(|(solution, _)| selector_for(&puzzle, solution)).collect();
+            let mut wanted = choice.solutions.into_iter();
+            puzzle.solutions.retain(|_| wanted.next() == Some(true));
+            plan.warnings.append(&mut puzzle.warnings);
+            plan.entries.push(Entry {
+                partial: puzzle.cases.len() < total,
+                puzzle,
+                selectors,
+                whole,
+                positions: None,
+                elsewhere: Vec::new(),
+            });
+        }
+        Ok(plan)
+    }
+
+    /// Drops the puzzles that have nothing to run, with a warning each.
+    pub fn keep_runnable(&mut self) {
+        self.entries.retain(|Entry { puzzle, .. }| {
+            let name = &puzzle.name;
+            let solutions = || {
+                puzzle
+                    .solutions
+                    .iter()
+                    .map(|solution| format!("{name}/{}", solution.name))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            self.warnings.extend(match (puzzle.cases.len(), puzzle.solutions.len()) {
+                (0, 0) => Some(format!("{name} has no cases and no solutions")),
+                (0, _) => Some(format!("{name} has no cases to run on: {}", solutions())),
+                (cases, 0) => Some(format!("{name} has {} but no solution", count(cases, "case"))),
+                _ => puzzle.unsupported.as_ref().map(|why| format!("{name} is not judged: {why}")),
+            });
+            !puzzle.cases.is_empty() && !puzzle.solutions.is_empty()
+        });
+    }
+}

@@ -1,0 +1,56 @@
+//! Changes that the command line makes to a puzzle's settings.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::model::comparison::{Comparison, Spacing, Tolerance};
+use crate::model::puzzle::Puzzle;
+
+/// Sanitizers and overflow checks take about this much more.
+const DEBUG_TIME_FACTOR: u32 = 5;
+const DEBUG_MEMORY_FACTOR: u64 = 4;
+
+/// Settings from the command line, which win over those in files.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub compare: Option<Spacing>,
+    pub tolerance: Option<f64>,
+    pub sandbox: bool,
+    pub debug: bool,
+}
+
+impl Overrides {
+    pub fn apply(&self, puzzle: &mut Puzzle) {
+        let change = |comparison: &mut Comparison| {
+            comparison.spacing = self.compare.unwrap_or(comparison.spacing);
+            // Bytes are bytes, even in a package that ignores case.
+            comparison.ignore_case &= self.compare != Some(Spacing::Exact);
+            comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
+        };
+        if self.compare.is_some() || self.tolerance.is_some() {
+            change(&mut puzzle.comparison);
+            let options = puzzle.cases.iter_mut().filter_map(|case| case.options.as_mut());
+            options.filter_map(|options| Arc::make_mut(options).comparison.as_mut()).for_each(change);
+            if !puzzle.checkers.is_empty() || puzzle.interactor.is_some() {
+                puzzle.warnings.push(format!(
+                    "{} is judged by its {}, so --compare and --tolerance do not apply",
+                    puzzle.name,
+                    puzzle.check_name()
+                ));
+            }
+        }
+        if self.debug {
+            puzzle.limits.time *= DEBUG_TIME_FACTOR;
+            puzzle.limits.memory *= DEBUG_MEMORY_FACTOR;
+            puzzle.inference.iter_mut().for_each(|inference| inference.multiplier *= f64::from(DEBUG_TIME_FACTOR));
+        }
+        if let Some(time) = self.time_limit {
+            (puzzle.limits.time, puzzle.inference) = (time, None);
+        }
+        puzzle.limits.memory = self.memory_limit.unwrap_or(puzzle.limits.memory);
+        puzzle.sandbox |= self.sandbox;
+        puzzle.debug = self.debug;
+    }
+}

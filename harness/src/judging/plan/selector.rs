@@ -1,0 +1,122 @@
+//! What a selector stands for: puzzles and solutions, by name or by path.
+
+use std::path::{Path, PathBuf};
+
+use crate::discover::{Places, folder_name};
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::names::{Pattern, nearest_few, without_ending};
+use crate::model::puzzle::{Puzzle, Solution, Source};
+
+pub struct Choice {
+    pub puzzle: bool,
+    pub solutions: Vec<bool>,
+}
+
+impl Choice {
+    pub fn new(puzzle: &Puzzle, chosen: bool) -> Self {
+        Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()] }
+    }
+
+    /// Whether there was anything to choose.
+    fn add(&mut self, puzzle: &Puzzle, whole: bool, wanted: impl Fn(&Solution) -> bool) -> bool {
+        let mut any = whole;
+        for (chosen, _) in
+            self.solutions.iter_mut().zip(&puzzle.solutions).filter(|(_, solution)| whole || wanted(solution))
+        {
+            (*chosen, any) = (true, true);
+        }
+        self.puzzle |= any;
+        any
+    }
+}
+
+pub fn choose_by_name(puzzles: &[Puzzle], chosen: &mut [Choice], selector: &str) -> bool {
+    let pattern = Pattern::within_names(selector);
+    let mut any = false;
+    for (puzzle, choice) in puzzles.iter().zip(chosen) {
+        let matches = |name: &str| {
+            pattern.covers(&format!("{}/{name}", puzzle.name)) || puzzles.len() == 1 && pattern.covers(name)
+        };
+        any |= choice.add(puzzle, pattern.matches(&puzzle.name), |solution| {
+            matches(&solution.name) || matches(without_ending(&solution.name))
+        });
+    }
+    any
+}
+
+pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &str, places: &Places) -> Result<()> {
+    let Some(given) =
+        [&places.current, &places.root].into_iter().map(|base| base.join(selector)).find(|path| path.exists())
+    else {
+        let labels = puzzles.iter().flat_map(|puzzle| {
+            puzzle.solutions.iter().map(move |solution| format!("{}/{}", puzzle.name, solution.name))
+        });
+        let names: Vec<_> = labels
+            .filter(|_| selector.contains('/') || puzzles.len() == 1)
+            .chain(puzzles.iter().map(|puzzle| puzzle.name.clone()))
+            .collect();
+        return Err(nothing_matches(
+            &format!("no puzzle, solution or file matches `{selector}`"),
+            selector,
+            names.iter().map(String::as_str),
+        ));
+    };
+    let path = located(&given);
+    let mut any = false;
+    for (puzzle, choice) in puzzles.iter().zip(&mut *chosen) {
+        any |= choice.add(puzzle, located(&puzzle.cases_dir) == path, |solution| {
+            located(&solution.source.path).starts_with(&path)
+        });
+    }
+    if any {
+        return Ok(());
+    }
+    let hints = [path.file_stem(), path.parent().and_then(Path::file_name)];
+    let named =
+        hints.into_iter().flatten().find_map(|hint| puzzles.iter().position(|puzzle| hint == puzzle.name.as_str()));
+    let Some(index) = named.or((puzzles.len() == 1).then_some(0)) else {
+        return Err(Error::invalid(
+            &given,
+            "it is no puzzle's solution; name it or its folder after a puzzle, or use `judge test`",
+        ));
+    };
+    let puzzle = &mut puzzles[index];
+    let name = Some(folder_name(&path)).filter(|name| puzzle.solutions.iter().all(|solution| solution.name != *name));
+    let name = name.unwrap_or_else(|| escape::path(&path));
+    puzzle.solutions.push(Solution {
+        name,
+        source: Source { path, ..puzzle.for_guests.clone() },
+        guest: true,
+        ..Solution::default()
+    });
+    chosen[index].solutions.push(true);
+    chosen[index].puzzle = true;
+    Ok(())
+}
+
+/// Without `..` or linked folders. A linked file stays itself, as two solutions may link to one.
+fn located(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.is_file()
+        .then(in_real_folder)
+        .flatten()
+        .or_else(|| path.canonicalize().ok())
+        .unwrap_or_else(|| path.to_owned())
+}
+
+pub fn selector_for(puzzle: &Puzzle, solution: &Solution) -> String {
+    if solution.guest {
+        return escape::path(&solution.source.path);
+    }
+    let short = without_ending(&solution.name);
+    let is_unique = puzzle.solutions.iter().filter(|other| other.is_called(short)).count() == 1;
+    format!("{}/{}", puzzle.name, if is_unique { short } else { &solution.name })
+}
+
+pub fn nothing_matches<'a>(complaint: &str, text: &str, names: impl Iterator<Item = &'a str>) -> Error {
+    match nearest_few(text, names).as_str() {
+        "" => Error::message(complaint),
+        nearest => Error::message(format!("{complaint}; the nearest names are {nearest}")),
+    }
+}
