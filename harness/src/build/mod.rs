@@ -224,7 +224,7 @@ impl Builder {
     fn readable_sources(&self, sources: &Sources) -> Vec<PathBuf> {
         let mut readable =
             if sources.origin.starts_with(self.library()) { vec![self.library()] } else { sources.neighbours() };
-        readable.push(sources.origin.clone());
+        readable.extend(sources.on_disk().filter(|path| path.is_symlink()).chain([sources.origin.clone()]));
         readable
     }
 }

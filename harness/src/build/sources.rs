@@ -154,7 +154,7 @@ impl Sources {
         Ok(key.finish())
     }
 
-    fn on_disk(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn on_disk(&self) -> impl Iterator<Item = PathBuf> {
         self.contents.keys().map(|name| self.folder.join(name))
     }
 

@@ -10,8 +10,8 @@ use super::token::{count_token_ends, is_space};
 const HISTORY: usize = 4 << 10;
 
 /// Most outputs are tiny, so the buffer grows only on demand.
-const FIRST_SIZE: usize = 1 << 10;
-const FULL_SIZE: usize = 256 << 10;
+const FIRST_SIZE: usize = 2 << 10;
+const FULL_SIZE: usize = 128 << 10;
 
 pub struct Cursor<'a> {
     source: &'a mut dyn Read,
@@ -20,7 +20,7 @@ pub struct Cursor<'a> {
     filled: usize,
     exhausted: bool,
     dropped_any: bool,
-    dropped_lines: u64,
+    line: u64,
     /// In the dropped part of the buffer's first line, if they are being counted.
     dropped_tokens: Option<u64>,
 }
@@ -35,7 +35,7 @@ impl<'a> Cursor<'a> {
             filled: 0,
             exhausted: false,
             dropped_any: false,
-            dropped_lines: 0,
+            line: 1,
             dropped_tokens: None,
         }
     }
@@ -55,7 +55,15 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn advance(&mut self, length: usize) {
+        self.line += count_lines(&self.ahead()[..length]);
         self.position += length;
+    }
+
+    /// Advances both over bytes that are the same in each, and so need counting only once.
+    pub fn advance_with(&mut self, other: &mut Cursor, length: usize) {
+        let lines = count_lines(&self.ahead()[..length]);
+        (self.line, other.line) = (self.line + lines, other.line + lines);
+        (self.position, other.position) = (self.position + length, other.position + length);
     }
 
     /// Reads until `enough` holds for what is ahead, or the stream ends. It must hold well before
@@ -77,7 +85,6 @@ impl<'a> Cursor<'a> {
             return self.buffer.resize(self.buffer.len() * 4, 0);
         }
         let cut = self.position - HISTORY;
-        self.dropped_lines += memchr_iter(b'\n', &self.buffer[..cut]).count() as u64;
         self.dropped_tokens = self.tokens_ended_in_line(cut);
         self.dropped_any = true;
         self.buffer.copy_within(cut..self.filled, 0);
@@ -110,7 +117,7 @@ impl<'a> Cursor<'a> {
 
     /// From 1.
     pub fn line(&self) -> u64 {
-        1 + self.dropped_lines + memchr_iter(b'\n', &self.buffer[..self.position]).count() as u64
+        self.line
     }
 
     /// Which token of its line the position is at or before, from 1.
@@ -127,11 +134,15 @@ impl<'a> Cursor<'a> {
     /// Reads to the end, and returns the number of lines up to the last that is not blank.
     pub fn finish(&mut self) -> io::Result<u64> {
         while self.peek()?.is_some() {
-            self.position = self.filled;
+            self.advance(self.ahead().len());
         }
         let (behind, from_start) = self.behind();
         let blank_end = behind.iter().rev().take_while(|&&byte| is_space(byte));
         let all_blank = from_start && blank_end.clone().count() == behind.len();
         Ok(if all_blank { 0 } else { self.line() - blank_end.filter(|&&byte| byte == b'\n').count() as u64 })
     }
+}
+
+fn count_lines(bytes: &[u8]) -> u64 {
+    memchr_iter(b'\n', bytes).count() as u64
 }

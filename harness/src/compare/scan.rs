@@ -15,6 +15,10 @@ pub enum Difference {
 /// Leaves both cursors at the difference. Neither may start inside a token.
 pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::Result<Option<Difference>> {
     loop {
+        let identical = &answer.ahead()[..common_prefix(answer.ahead(), output.ahead())];
+        let whole_tokens = identical.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
+        answer.advance_with(output, whole_tokens);
+
         let (in_answer, in_output) = plainly_matching(answer.ahead(), output.ahead(), &rules);
         answer.advance(in_answer);
         output.advance(in_output);
@@ -34,9 +38,7 @@ pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::
 /// The fast path: how much of what is already in memory matches beyond doubt. It stops short of
 /// anything that needs more reading or more thought.
 fn plainly_matching(answer: &[u8], output: &[u8], rules: &Comparison) -> (usize, usize) {
-    let identical = &answer[..common_prefix(answer, output)];
-    let start = identical.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
-    let (mut a, mut b) = (start, start);
+    let (mut a, mut b) = (0, 0);
     loop {
         let (a_start, b_start) = (gap_end(answer, a), gap_end(output, b));
         let (a_end, b_end) = (token_end(answer, a_start), token_end(output, b_start));

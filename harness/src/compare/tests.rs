@@ -248,7 +248,7 @@ proptest! {
     fn the_edges_of_the_buffer_make_no_difference(
         (answer, output) in near_pair(12),
         filler in prop::sample::select(&["x", "1 ", "\n", " "][..]),
-        length in prop_oneof![4085..4100usize, 262_130..262_150usize],
+        length in prop_oneof![4085..4100usize, 131_060..131_080usize],
         rules in any_rules(),
     ) {
         let [answer, output] = [answer, output].map(|end| filler.bytes().cycle().take(length).chain(end).collect::<Vec<_>>());

@@ -52,6 +52,9 @@ pub fn judge(
 /// failure; the interactor's last word.
 fn decide(failure: Option<Finding>, dialogue: &Dialogue, ruling: Finding) -> Finding {
     let Some(failure) = failure else { return ruling };
+    if dialogue.interactor.outcome() == Err(Breach::Stopped) {
+        return failure;
+    }
     if !dialogue.interactor_saw_end {
         return if ruling.verdict == Verdict::Ac { failure } else { ruling };
     }

@@ -7,7 +7,7 @@
 
 use std::collections::VecDeque;
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::verdict::Finding;
 use crate::model::error::{Context, Error, Result};
@@ -17,14 +17,15 @@ use crate::process::{Execution, Running};
 use crate::sys::{Cancel, Interest, Pipe, wait_for};
 
 /// A side whose partner has left this much unread must wait, as it would at a full pipe.
-const MOST_PENDING: usize = 4 << 20;
+const MOST_PENDING: usize = 64 << 10;
 
 /// An interactor that has slept through this many pulses in a row is waiting for input.
 const PULSES_UNTIL_WAITING: u32 = 3;
 
-/// Passing words to and fro takes longer than the interactor's own work on them, and the solution's
-/// wall deadline pays for neither.
-const DEADLINE_PER_INTERACTOR_CPU: u32 = 10;
+/// A solution's wall deadline pays neither for the interactor's work nor for passing words to and
+/// fro, which takes longer than either side's work on them. Its own time limit bounds the second.
+const DEADLINE_PER_INTERACTOR_CPU: u32 = 2;
+const DEADLINE_PER_SOLUTION_CPU: u32 = 10;
 
 pub struct Dialogue {
     pub solution: Execution,
@@ -132,6 +133,7 @@ pub fn relay(
     let mut transcript = Transcript::default();
     let mut buffer = vec![0; 64 << 10];
     let (mut interactor_saw_end, mut ruled) = (false, false);
+    let mut flooded_since = None;
     while solution.execution.is_none() || interactor.execution.is_none() {
         let ([a, b, c, d], [e, f, g, h]) = (solution.interests(&interactor), interactor.interests(&solution));
         let [a, b, c, _, e, f, g, ..] =
@@ -139,11 +141,12 @@ pub fn relay(
         if cancel.is_set() {
             return Err(Error::Cancelled);
         }
-        solution.listen([a, b, c], &mut interactor, &mut buffer, |bytes| transcript.push(Speaker::Solution, bytes))?;
-        let worked = interactor
+        let ours = solution
+            .listen([a, b, c], &mut interactor, &mut buffer, |bytes| transcript.push(Speaker::Solution, bytes))?;
+        let theirs = interactor
             .listen([e, f, g], &mut solution, &mut buffer, |bytes| transcript.push(Speaker::Interactor, bytes))?;
-        if !worked.is_zero() {
-            solution.running.extend_deadline(worked * DEADLINE_PER_INTERACTOR_CPU);
+        if !(ours + theirs).is_zero() {
+            solution.running.extend_deadline(ours * DEADLINE_PER_SOLUTION_CPU + theirs * DEADLINE_PER_INTERACTOR_CPU);
         }
 
         if let Some(execution) = &interactor.execution
@@ -163,6 +166,13 @@ pub fn relay(
                 interactor_saw_end |= interactor.close_input()
             }
             _ => {}
+        }
+        // A failed solution that flooded a slow interactor is not worth hearing out.
+        if let Some(failed) = solution.execution.as_ref().filter(|execution| execution.outcome() != Ok(0))
+            && let Some(since) = flooded_since.or((!interactor.pending.is_empty()).then(Instant::now))
+            && flooded_since.insert(since).elapsed() > failed.limits.wall()
+        {
+            interactor.running.stop();
         }
     }
     let [solution, interactor] =

@@ -18,6 +18,7 @@ pub struct Running<'a> {
     cancel: &'a Cancel,
     program: PathBuf,
     limits: Limits,
+    wiring: Wiring,
     output_limit: u64,
     stdout: Option<Pipe>,
     stderr: Option<Pipe>,
@@ -44,6 +45,7 @@ impl<'a> Running<'a> {
             cancel,
             program,
             limits: job.limits,
+            wiring: job.wiring,
             output_limit: job.output_limit,
             stdout: Some(stdout),
             stderr,
@@ -77,7 +79,7 @@ impl<'a> Running<'a> {
         if self.printed > self.output_limit {
             self.stop();
             self.stdout = None;
-        } else if before < TALKATIVE && self.printed >= TALKATIVE {
+        } else if self.wiring != Wiring::Dialogue && before < TALKATIVE && self.printed >= TALKATIVE {
             self.stdout.iter().for_each(Pipe::widen);
         }
         Ok(length)

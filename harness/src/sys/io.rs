@@ -44,7 +44,7 @@ impl Pipe {
     /// Lets a program with much to say run further ahead of its reader, where that can be had.
     pub fn widen(&self) {
         #[cfg(target_os = "linux")]
-        let _ = rustix::pipe::fcntl_setpipe_size(&self.0, 1 << 20);
+        let _ = rustix::pipe::fcntl_setpipe_size(&self.0, 256 << 10);
     }
 }
 

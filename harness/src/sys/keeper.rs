@@ -58,6 +58,7 @@ fn close_inherited(control: RawFd) {
 
 fn keep(control: Channel) -> io::Result<()> {
     let platform = platform::new(false)?;
+    platform.prepare_for_launchers();
     let mut control = Some(control);
     let mut launchers: Vec<Pid> = Vec::new();
     loop {

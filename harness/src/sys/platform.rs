@@ -25,6 +25,9 @@ pub trait Platform {
 
     fn acknowledge_child_events(&self);
 
+    /// Work that the keeper does once, for all the launchers that it will fork.
+    fn prepare_for_launchers(&self) {}
+
     /// Starts the program as the leader of a new process group.
     fn spawn(&mut self, request: &Request, exec: &mut Exec) -> io::Result<Pid>;
 

@@ -92,3 +92,9 @@ fn an_interactor_may_close_its_output_and_go_on_listening() {
     let project = talking_to("kattis", "seq 100000; exec >&-; read total; [ $total = 100000 ] && exit 42; exit 43", "");
     project.solution("a.sh", "wc -l").run("--time-limit 5").exits(0);
 }
+
+#[test]
+fn flooding_a_slow_interactor_is_a_timeout_that_ends() {
+    let project = talking_to("kattis", "for turn in $(seq 90); do read line; sleep 0.1; done; exit 1", "");
+    project.solution("a.sh", "timeout 9 yes").run("-j1 --time-limit 0.1").exits(1).gives("a.sh=TLE");
+}

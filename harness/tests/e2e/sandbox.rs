@@ -152,11 +152,13 @@ fn a_packages_links_and_build_scripts_are_confined_too() {
         .file("submissions/accepted/honest.sh", "echo 1")
         .file("submissions/accepted/linked/a.sh", "cat ${0%a.sh}x.txt");
     std::os::unix::fs::symlink(answer, package.path("submissions/accepted/linked/x.txt")).unwrap();
+    std::fs::create_dir(package.path("submissions/accepted/shared")).unwrap();
+    std::os::unix::fs::symlink("../honest.sh", package.path("submissions/accepted/shared/a.sh")).unwrap();
     let permissions = || std::fs::metadata(&diary).unwrap().permissions();
     let before = permissions();
     package
         .run("--sandbox --time-limit 5")
-        .gives("accepted/honest.sh=AC accepted/linked=JE")
+        .gives("accepted/honest.sh=AC accepted/linked=JE accepted/shared=AC")
         .says("x.txt: the sandbox follows a link only");
     assert_eq!(permissions(), before);
 }

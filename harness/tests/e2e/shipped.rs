@@ -60,7 +60,7 @@ fn card_swaps_cases_catch_each_known_fault() {
         ("three-characters", "crlf"),
         ("three-characters", "stripped-space"),
     ] {
-        project.run(&format!("p/{fault} --case {case}")).exits(1).never_says("CE");
+        project.run(&format!("p/{fault} --case {case}")).exits(1).never_says("does not compile");
     }
     project.run("p/keeps-its-best p/three-characters --case sample-?").exits(0);
 }

@@ -3,36 +3,46 @@
 //! Most of that size is code. When one page of it is touched the kernel maps its neighbours too,
 //! megabytes of them on recent versions, but never past the end of the mapping.
 
+use std::ffi::{c_int, c_void};
 use std::fs;
 use std::ops::Range;
 
-/// Smaller pieces mean a smaller launcher but a slower start.
-const PIECE: usize = 16 << 10;
+/// Smaller pieces mean a smaller launcher but a slower start. A dev build's code is more scattered.
+const PIECE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 64 << 10 };
 
 /// A launcher is made to shed its code once it has passed this size.
 const LARGEST_KIB: libc::c_long = 2560;
 
 /// Where the code and constants of the judge and its libraries are mapped. These pages are never written.
-pub struct Code {
-    ranges: Vec<Range<usize>>,
-    is_cut: bool,
-}
+pub struct Code(Vec<Range<usize>>);
 
 impl Code {
     pub fn find() -> Self {
-        let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
-        let is_code =
-            |line: &&str| line.contains(" /") && (line.contains(" r-xp ") || line.contains(" r--p 00000000 "));
-        let range = |line: &str| {
-            let mut addresses = line.split([' ', '-']).map(|address| usize::from_str_radix(address, 16).ok());
-            Some(addresses.next()??..addresses.next()??)
-        };
-        Self { ranges: maps.lines().filter(is_code).filter_map(range).collect(), is_cut: false }
+        unsafe extern "C" fn add(object: *mut libc::dl_phdr_info, _: usize, ranges: *mut c_void) -> c_int {
+            // SAFETY: the loader passes a valid record, and `find` passes its list.
+            let (base, segments, ranges) = unsafe {
+                let segments = std::slice::from_raw_parts((*object).dlpi_phdr, (*object).dlpi_phnum.into());
+                ((*object).dlpi_addr as usize, segments, &mut *ranges.cast::<Vec<Range<usize>>>())
+            };
+            for segment in
+                segments.iter().filter(|segment| segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0)
+            {
+                let (start, page) = (base + segment.p_vaddr as usize, rustix::param::page_size());
+                // Whole pages only: a partial one may be shared with data.
+                ranges.push(start.next_multiple_of(page)..(start + segment.p_filesz as usize) / page * page);
+            }
+            0
+        }
+        let mut ranges: Vec<Range<usize>> = Vec::new();
+        // SAFETY: `add` is called only before this returns.
+        unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut ranges).cast()) };
+        ranges.retain(|range| range.len() > 2 * PIECE);
+        Self(ranges)
     }
 
     /// Cuts it into small mappings, by giving every other piece a flag that changes nothing else.
-    fn cut_up(&self) {
-        for range in &self.ranges {
+    pub fn cut_up(&self) {
+        for range in &self.0 {
             for piece in range.clone().step_by(2 * PIECE) {
                 // SAFETY: the flag only leaves the piece out of core dumps, which are turned off.
                 unsafe { libc::madvise(piece as *mut _, PIECE.min(range.end - piece), libc::MADV_DONTDUMP) };
@@ -40,7 +50,7 @@ impl Code {
         }
     }
 
-    pub fn keep_small(&mut self) {
+    pub fn keep_small(&self) {
         // SAFETY: all zeros is a valid `rusage`, which the call only fills in.
         let peak_kib = unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();
@@ -53,12 +63,9 @@ impl Code {
     }
 
     /// Unmaps it, and has the kernel forget our peak. Only what is used again comes back.
-    fn shed(&mut self) {
-        if !std::mem::replace(&mut self.is_cut, true) {
-            self.cut_up();
-        }
+    fn shed(&self) {
         let Ok(peak) = fs::File::options().write(true).open("/proc/self/clear_refs") else { return };
-        for range in &self.ranges {
+        for range in &self.0 {
             // SAFETY: the pages are unchanged copies of the file, and are read from it again.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
         }

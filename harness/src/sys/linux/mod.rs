@@ -90,6 +90,10 @@ impl Platform for Linux {
         _ = rustix::io::read(&self.child_events, &mut [0; size_of::<libc::signalfd_siginfo>()]);
     }
 
+    fn prepare_for_launchers(&self) {
+        self.code.cut_up();
+    }
+
     fn spawn(&mut self, request: &Request, exec: &mut Exec) -> io::Result<Pid> {
         (self.sampler, self.tick) = (tree::Sampler::default(), TICK);
         let ruleset =
