@@ -65,10 +65,15 @@ pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
         || name == b"__pycache__"
 }
 
+/// A link to nothing, named as a folder would be. Passing over it could drop cases in silence.
+pub fn is_lost_folder(path: &Path) -> bool {
+    path.extension().is_none() && path.is_symlink() && !path.exists()
+}
+
 /// What a folder holds directly, in order, without what is ignored. A missing folder holds nothing.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing = match fs::read_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_symlink() => return Ok(Vec::new()),
         other => other.file("list", folder)?,
     };
     let mut paths = listing.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().file("list", folder)?;

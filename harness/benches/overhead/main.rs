@@ -121,18 +121,13 @@ fn packing() {
     let medians =
         race("3 slow cases after 600 quick ones", 7, &[work.judge("judge", &["--json", "report.json"]), work.floor()]);
     let report: serde_json::Value = serde_json::from_slice(&std::fs::read(report).unwrap()).unwrap();
-    let times: Vec<_> = report["solutions"][0]["cases"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|case| case["wall_ms"].as_f64().unwrap())
-        .collect();
+    let cases = report["solutions"][0]["cases"].as_array().unwrap();
+    let times: Vec<_> = cases.iter().map(|case| case["cpu_ms"].as_f64().unwrap()).collect();
     let best = (times.iter().sum::<f64>() / 2.0).max(times.iter().copied().fold(0.0, f64::max));
     println!(
-        "  in its last run the judge took {:.2}× the best possible packing",
-        report["elapsed_ms"].as_f64().unwrap() / best
+        "  the judge takes {:.2}× the best possible packing of these CPU times on two cores",
+        medians[0] * 1e3 / best
     );
-    println!("  its median is {:.2}× that", medians[0] * 1e3 / best);
 }
 
 fn stress() {

@@ -28,6 +28,7 @@ fn online_judge_tools(work: &Workload) -> Entrant {
 fn bapctools(work: &Workload) -> Entrant {
     let manifest = "problem_format_version: 2025-09\nname: P\nuuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 10\n  output: 256\n";
     work.write("package/problem.yaml", manifest);
+    work.write("package/statement/problem.en.tex", "\\problemname{P}\n");
     work.write("package/submissions/accepted/a.c", &fs::read_to_string(work.path("solutions/p/a.c")).unwrap());
     fs::create_dir_all(work.path("package/data/secret")).unwrap();
     for case in 0..work.cases {

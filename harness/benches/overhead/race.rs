@@ -93,6 +93,7 @@ pub fn race(title: &str, rounds: usize, entrants: &[Entrant]) -> Vec<f64> {
     println!("\n{title}");
     // A warm-up, except for work so long that it has one round.
     entrants.iter().filter(|entrant| !entrant.is_slow && rounds > 1).for_each(|entrant| _ = entrant.run());
+    entrants.iter().for_each(|entrant| entrant.peak_kib.set(0));
     let mut times = vec![Vec::new(); entrants.len()];
     for round in 0..rounds {
         for at in (0..entrants.len()).map(|turn| (turn + round) % entrants.len()) {

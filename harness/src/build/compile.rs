@@ -25,7 +25,8 @@ const LINES_SHOWN: usize = 40;
 const LONGEST_LINE: usize = 400;
 
 /// Signs that the machine, not the source, made a compiler fail.
-const MACHINE_FAULTS: [&str; 9] = [
+const MACHINE_FAULTS: [&str; 10] = [
+    "Killed signal terminated program",
     "No space left on device",
     "Disk quota exceeded",
     "Too many open files",
@@ -100,9 +101,8 @@ impl Compilation<'_> {
         let command = builder.command(order, argv, &sources.language, own);
         let limits = Limits { time: order.time_limit, memory: MEMORY_LIMIT, output: Some(GIB) };
         let job = Job {
-            start_in: Some(if sources.is_staged() { &copies } else { root }),
             wiring: Wiring::Merged,
-            ..Job::new(&command, limits)
+            ..Job::for_tool(&command, limits, if sources.is_staged() { &copies } else { root })
         };
 
         let started = SystemTime::now();

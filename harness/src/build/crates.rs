@@ -121,7 +121,7 @@ fn run_cargo(runner: &mut Runner, cargo: &Path, args: &[&str], package: &Path, s
     argv.extend(["--manifest-path".into(), package.join("Cargo.toml").into()]);
     let target = OsString::from_iter(["CARGO_TARGET_DIR=".as_ref(), package.join("target").as_os_str()]);
     let command = Command { argv, environment: vec![target], readable: None };
-    let job = Job { start_in: solutions.parent(), ..Job::new(&command, LIMITS) };
+    let job = Job::for_tool(&command, LIMITS, solutions.parent().unwrap_or(solutions));
     let (execution, output) = runner.stage(false)?.capture(&job, &mut std::io::empty(), 64 * MIB)?;
     if execution.outcome() != Ok(0) {
         return Err(Error::message(format!(

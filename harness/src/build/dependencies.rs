@@ -43,6 +43,8 @@ impl Dependencies {
             rules.map(|name| PathBuf::from(name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$"))).collect();
         listed.extend(sources.iter().cloned());
         listed.retain(|path| !staged || path.is_absolute());
+        // A copy of the project shares this build, and must check its own files.
+        let listed: BTreeSet<_> = listed.iter().map(|path| files::below(path, root).to_owned()).collect();
         let mut files = listed
             .iter()
             .map(|path| Some((path.clone(), Some(state(&root.join(path))?))))

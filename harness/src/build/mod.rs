@@ -34,6 +34,8 @@ pub struct Program {
     pub language: Arc<Language>,
     /// Changes whenever what the program does might.
     pub fingerprint: String,
+    /// The files that each run reads afresh. `None` for a command, which could read anything.
+    pub live_files: Option<Vec<PathBuf>>,
 }
 
 #[derive(Clone, Debug)]
@@ -137,7 +139,12 @@ impl Builder {
         let own = || {
             own().chain(order.debug.then(|| PathBuf::from("/proc"))).chain(self.named_files(&language.run)).collect()
         };
-        Ok(Program { command: self.command(order, argv, &language, own), language, fingerprint: fingerprint.finish() })
+        Ok(Program {
+            command: self.command(order, argv, &language, own),
+            language,
+            fingerprint: fingerprint.finish(),
+            live_files: Some(if is_interpreted { files } else { Vec::new() }),
+        })
     }
 
     fn ready_made(&self, runner: &mut Runner, order: &Order, words: &[String]) -> Result<Program, Failure> {
@@ -150,6 +157,7 @@ impl Builder {
             command: self.command(order, argv, &language, || self.named_files(words).collect()),
             language,
             fingerprint: fingerprint.finish(),
+            live_files: None,
         })
     }
 

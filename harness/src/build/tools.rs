@@ -96,7 +96,7 @@ impl Tools {
             argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(),
             ..Command::default()
         };
-        let job = Job { start_in: Some(&self.root), ..Job::new(&command, HelperLimits::default().run) };
+        let job = Job::for_tool(&command, HelperLimits::default().run, &self.root);
         let (execution, output) = runner.stage(false)?.capture(&job, &mut std::io::empty(), 4 * KIB)?;
         Ok((execution.outcome() == Ok(0)).then(|| String::from_utf8_lossy(&output).trim().to_owned()))
     }

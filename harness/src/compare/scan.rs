@@ -3,7 +3,9 @@
 use std::io;
 
 use super::cursor::Cursor;
-use super::token::{LONGEST_NUMBER, common_prefix, gap_end, is_space, same_text, same_token, token_end};
+use super::token::{
+    LONGEST_NUMBER, common_prefix, gap_end, is_space, same_short_token, same_text, same_token, token_end,
+};
 use crate::model::comparison::{Comparison, Spacing};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +42,11 @@ pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::
 fn plainly_matching(answer: &[u8], output: &[u8], rules: &Comparison) -> (usize, usize) {
     let (mut a, mut b) = (0, 0);
     loop {
+        while rules.spacing == Spacing::Tokens
+            && let Some(length) = same_short_token(&answer[a..], &output[b..])
+        {
+            (a, b) = (a + length, b + length);
+        }
         let (a_start, b_start) = (gap_end(answer, a), gap_end(output, b));
         let (a_end, b_end) = (token_end(answer, a_start), token_end(output, b_start));
         let matching = a_end < answer.len()

@@ -211,6 +211,17 @@ fn near_pair(most_pieces: usize) -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     })
 }
 
+/// The same tokens with other gaps, but for a slip here and there.
+fn respaced_pair() -> impl Strategy<Value = (String, String)> {
+    let gap = || prop::sample::select(&[" ", " ", "\n", "\n", "\t", " \n"][..]);
+    let slip = prop::option::weighted(0.03, prop::sample::select(&["1", "\0", "!"][..]));
+    let twin = (any::<u64>(), 0..64u32, gap(), gap(), slip);
+    let twin = twin.prop_map(|(n, shift, a, b, slip)| {
+        (format!("{}{a}", n >> shift), format!("{}{}{b}", n >> shift, slip.unwrap_or("")))
+    });
+    prop::collection::vec(twin, 0..20).prop_map(|twins| twins.into_iter().unzip())
+}
+
 fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(17), failure_persistence: None, ..ProptestConfig::default() }
 }
@@ -232,6 +243,11 @@ proptest! {
 
 proptest! {
     #![proptest_config(seeded(20_000))]
+
+    #[test]
+    fn respaced_numbers_agree_with_the_naive_comparison((answer, output) in respaced_pair(), rules in any_rules()) {
+        prop_assert_eq!(matches(answer.as_bytes(), output.as_bytes(), rules), naive(answer.as_bytes(), output.as_bytes(), rules));
+    }
 
     #[test]
     fn longer_streams_agree_with_the_naive_comparison((answer, output) in near_pair(24), cuts: (u64, u64), rules in any_rules()) {

@@ -44,6 +44,19 @@ pub fn token_end(bytes: &[u8], mut from: usize) -> usize {
     from
 }
 
+/// Where both start with one byte of white space, the same short token, and more white space: the
+/// length of the first two. It has no branch on that length, which a processor could not predict.
+#[inline(always)]
+pub fn same_short_token(answer: &[u8], output: &[u8]) -> Option<usize> {
+    const ONES: u128 = u128::MAX / 0xff;
+    let (answer, output): (&[u8; 17], &[u8; 17]) = (answer.first_chunk()?, output.first_chunk()?);
+    let [a, b] = [answer, output].map(|bytes| u128::from_le_bytes(*bytes.last_chunk().expect("16 of 17")));
+    let low = a.wrapping_sub(ONES * 0x21) & !a & (ONES * 0x80);
+    let end = 1 + low.trailing_zeros() as usize / 8;
+    let same = (2..17).contains(&end) && (a ^ b).trailing_zeros() as usize / 8 >= end - 1;
+    (same && is_space(answer[0]) & is_space(output[0]) & is_space(answer[end]) & is_space(output[end])).then_some(end)
+}
+
 pub fn count_token_ends(bytes: &[u8]) -> u64 {
     // Sums that fit a byte let the compiler take many positions at once.
     let blocks = bytes.chunks(128).zip(bytes.get(1..).unwrap_or_default().chunks(128));

@@ -39,8 +39,10 @@ pub fn read(folder: &Path, places: &Places) -> Result<(Vec<Case>, Vec<String>)> 
     let mut folders: Vec<_> = names.iter().map(|name| split_last(name).0).collect();
     folders.dedup();
     let folders: HashSet<_> = folders.into_iter().collect();
-    let member =
-        |(name, path): (&String, PathBuf)| classify(name, &folders).map(|(case, role)| Member { case, role, path });
+    let member = |(name, path): (&String, PathBuf)| {
+        let lost = || files::is_lost_folder(&path).then(|| (name.clone(), Role::Input));
+        classify(name, &folders).or_else(lost).map(|(case, role)| Member { case, role, path })
+    };
     let mut members: Vec<_> = names.iter().zip(paths).filter_map(member).collect();
     drop(names);
     members.sort_unstable_by(|a, b| {

@@ -7,7 +7,7 @@ use super::{Places, cases, folder_name};
 use crate::config::Config;
 use crate::config::language::Languages;
 use crate::files;
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Puzzle, Solution, Source};
@@ -29,8 +29,8 @@ pub fn read(places: &Places, config: &Config, languages: &Languages) -> Result<(
             names.extend(path.file_name().map(ToOwned::to_owned));
         } else if files::ending(&path) == "in" {
             warnings.push(format!("{} is not in a puzzle's folder, so it is not judged", places.show(&path)));
-        } else if path.is_symlink() && !path.exists() {
-            warnings.push(format!("{} is a link to nothing", places.show(&path)));
+        } else if files::is_lost_folder(&path) {
+            return Err(Error::invalid(&path, "it is a link to nothing"));
         }
     }
     let mut puzzles = Vec::new();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::checker::{self, Papers};
 use super::relay::{self, Dialogue};
-use super::trial::Trial;
+use super::trial::{Data, Trial};
 use super::verdict::Finding;
 use super::{Examiner, Kit, Station};
 use crate::build::Program;
@@ -40,7 +40,10 @@ pub fn judge(
 
     let mut finding =
         decide(Finding::against(&dialogue.solution, &program.language), &dialogue, rule(&dialogue.interactor));
-    if finding.verdict == Verdict::Ac && !kit.checkers.is_empty() {
+    let needs_checking = finding.verdict == Verdict::Ac && !kit.checkers.is_empty();
+    if needs_checking && trial.answer.is_none() && matches!(trial.input, Data::File(_)) {
+        finding = Finding::new(Verdict::NoAns, None);
+    } else if needs_checking {
         let result = checker::open_written(&papers.output).map_or_else(|| tempfile::tempfile_in(host.scratch()), Ok);
         finding = checker::check(kit, &mut station.helper, trial, result.system("make a file for the output")?)?;
     }

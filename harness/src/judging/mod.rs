@@ -19,7 +19,7 @@ use crate::model::verdict::Verdict;
 use crate::process::{Breach, Job, Runner};
 use crate::sys::Host;
 pub use trial::{Data, Trial, head};
-pub use verdict::is_near_miss;
+pub use verdict::{is_near_miss, was_killed};
 
 /// What one worker runs programs with. The two sides of a dialogue run at once.
 pub struct Station {

@@ -87,3 +87,8 @@ pub fn is_near_miss(result: &CaseResult, limits: &Limits) -> bool {
     let limit = milliseconds(limits.time);
     result.verdict == Verdict::Tle && (limit..=limit * OVERTIME).contains(&result.cpu_ms)
 }
+
+/// By a SIGKILL that the judge did not send, as when parallel runs exhaust the machine's memory.
+pub fn was_killed(result: &CaseResult) -> bool {
+    result.verdict == Verdict::Re && result.message == Some(Breach::Signal(signal_hook::consts::SIGKILL).to_string())
+}

@@ -53,6 +53,17 @@ impl<'a> Expectation<'a> {
         }
     }
 
+    /// Whether some requirement could be met only by cases that come after permitted timeouts.
+    pub fn needs_every_case(&self) -> bool {
+        let allows_timeouts =
+            self.0.iter().all(|(rule, scope)| scope.is_some() || rule.permitted.contains(&Verdict::Tle));
+        let is_open = |rule: &Rule| {
+            rule.message.is_some()
+                || !rule.required.is_empty() && (rule.cases.is_some() || !rule.required.contains(&Verdict::Tle))
+        };
+        allows_timeouts && self.0.iter().any(|(rule, _)| is_open(rule))
+    }
+
     /// The first requirement that `results` fail. One that a skipped case might have met is left open.
     pub fn unmet(&self, results: &[CaseResult]) -> Option<String> {
         self.0.iter().find_map(|(rule, scope)| {

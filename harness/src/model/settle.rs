@@ -8,7 +8,7 @@ impl Report {
     /// Works out every verdict and `ok` from the cases' results.
     pub fn settle(&mut self) {
         for solution in &mut self.solutions {
-            if !self.run_all {
+            if !self.run_all && !Expectation::new(&solution.expect).needs_every_case() {
                 solution.skip_after_timeouts();
             }
             let partial = self.puzzles.iter().any(|puzzle| puzzle.name == solution.puzzle && puzzle.partial);

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::Limits;
-use crate::model::units::{GIB, KIB, show_size, show_time};
+use crate::model::units::{GIB, KIB, MIB, show_size, show_time};
 use crate::sys::{self, Budget, Ending, Host, Launcher, Request, Usage};
 pub use running::Running;
 pub use tail::Tail;
@@ -41,6 +41,7 @@ pub struct Job<'a> {
     pub args: Vec<OsString>,
     pub limits: Limits,
     pub output_limit: u64,
+    pub stack: u64,
     /// Where it starts, if not in its working folder.
     pub start_in: Option<&'a Path>,
     pub wiring: Wiring,
@@ -62,9 +63,15 @@ impl<'a> Job<'a> {
             args: Vec::new(),
             limits,
             output_limit: limits.output_for(0),
+            stack: limits.memory,
             start_in: None,
             wiring: Wiring::Batch,
         }
+    }
+
+    /// A compiler or the like. Each of its threads would take a stack as large as the memory limit.
+    pub fn for_tool(command: &'a Command, limits: Limits, start_in: &'a Path) -> Self {
+        Self { stack: 64 * MIB, start_in: Some(start_in), ..Self::new(command, limits) }
     }
 
     fn request(&self, folder: &Path) -> Request {
@@ -87,7 +94,7 @@ impl<'a> Job<'a> {
             folder: self.start_in.unwrap_or(folder).to_owned(),
             writable: folder.to_owned(),
             readable: self.command.readable.clone(),
-            budget: Budget { cpu: time.mul_f64(OVERTIME), wall: self.limits.wall(), memory, stack: memory },
+            budget: Budget { cpu: time.mul_f64(OVERTIME), wall: self.limits.wall(), memory, stack: self.stack },
             pulses: self.wiring == Wiring::Dialogue,
         }
     }

@@ -10,6 +10,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::io::checked;
 use super::message::Request;
+use super::platform;
 use crate::model::units::{GIB, MIB};
 
 /// Keeps a program that writes files without end from filling the disk.
@@ -23,7 +24,7 @@ pub struct Exec {
     argv: CStrings,
     environment: CStrings,
     folder: CString,
-    limits: [(Resource, Rlimit); 3],
+    limits: Vec<(Resource, Rlimit)>,
     pub stdio: [RawFd; 3],
 }
 
@@ -58,16 +59,20 @@ impl Exec {
                 }
             }
         }
+        let mut limits = vec![
+            limit(Resource::Stack, request.budget.stack.max(SMALLEST_STACK)),
+            limit(Resource::Fsize, LARGEST_FILE),
+        ];
+        // A backstop for where a launcher's death would not end its program. It is not for everywhere,
+        // since on Linux it makes the program's own `clock()` as coarse as the scheduler's tick.
+        if !platform::is_tuned() {
+            limits.push(limit(Resource::Cpu, request.budget.cpu.as_secs() + 2));
+        }
         Ok(Self {
             argv: CStrings::new(&request.argv)?,
             environment: CStrings::new(environment)?,
             folder: CString::new(request.folder.as_os_str().as_bytes())?,
-            limits: [
-                limit(Resource::Stack, request.budget.stack.max(SMALLEST_STACK)),
-                limit(Resource::Fsize, LARGEST_FILE),
-                // Only a backstop, should the launcher's own watch fail.
-                limit(Resource::Cpu, request.budget.cpu.as_secs() + 2),
-            ],
+            limits,
             stdio: [-1; 3],
         })
     }
@@ -83,7 +88,7 @@ impl Exec {
                     libc::close(source);
                 }
                 checked(libc::chdir(self.folder.as_ptr()))?;
-                for (resource, limit) in self.limits {
+                for (resource, limit) in self.limits.iter().copied() {
                     setrlimit(resource, limit)?;
                 }
                 block_signals(false);

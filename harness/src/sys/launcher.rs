@@ -117,8 +117,8 @@ fn watch(
             continue;
         }
         last_sample = Instant::now();
-        let sample = platform.sample(family.program);
-        let progress = (family.cpu + sample.cpu).saturating_sub(seen.cpu);
+        let sample = platform.sample(family.program)?;
+        let progress = (family.cpu + sample.cpu).max(sample.cpu_ever_seen).saturating_sub(seen.cpu);
         seen.cpu += progress;
         seen.memory = seen.memory.max(sample.memory);
         // On a busy machine a program waits for a core; only sleep counts against it.

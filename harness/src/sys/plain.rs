@@ -64,11 +64,12 @@ impl Platform for Plain {
         Err(io::Error::from_raw_os_error(i32::from_ne_bytes(code)))
     }
 
-    fn sample(&mut self, program: Pid) -> Sample {
+    fn sample(&mut self, program: Pid) -> io::Result<Sample> {
         let listing =
             Command::new("ps").args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "state=", "-o", "time="]).output();
-        let listing = listing.map(|output| output.stdout).unwrap_or_default();
-        sum_group(&String::from_utf8_lossy(&listing), &program.as_raw_pid().to_string())
+        let listing =
+            listing.map_err(|error| io::Error::other(format!("`ps` is needed to hold it to its limits: {error}")))?;
+        Ok(sum_group(&String::from_utf8_lossy(&listing.stdout), &program.as_raw_pid().to_string()))
     }
 
     fn tick(&self) -> Duration {

@@ -13,7 +13,10 @@ use super::plain::Plain;
 /// A look at a running program and all that it has started.
 #[derive(Default)]
 pub struct Sample {
+    /// Of the living, and of the children that they have reaped.
     pub cpu: Duration,
+    /// Of each process when it was last seen. This keeps children that nobody waited for.
+    pub cpu_ever_seen: Duration,
     pub memory: u64,
     /// Some thread is running, or waiting for a core.
     pub runnable: bool,
@@ -31,7 +34,7 @@ pub trait Platform {
     /// Starts the program as the leader of a new process group.
     fn spawn(&mut self, request: &Request, exec: &mut Exec) -> io::Result<Pid>;
 
-    fn sample(&mut self, program: Pid) -> Sample;
+    fn sample(&mut self, program: Pid) -> io::Result<Sample>;
 
     /// The time between samples.
     fn tick(&self) -> Duration;

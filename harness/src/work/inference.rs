@@ -53,15 +53,17 @@ pub fn time_limit(workshop: &Workshop, mut puzzle: Puzzle, inference: Inference)
             );
         }
         schedule::run(workshop, &lanes, None, Rules::default());
-        let results = lanes.into_iter().flat_map(Lane::into_results).flatten();
+        let results: Vec<_> = lanes.into_iter().flat_map(Lane::into_results).flatten().collect();
+        let is_complete = results.iter().all(|result| result.verdict != Verdict::Je);
         slowest_ms = results
+            .iter()
             .filter(|result| result.ran() && result.verdict != Verdict::Tle)
             .map(|result| result.cpu_ms)
             .reduce(f64::max);
         if workshop.host.cancel.is_set() {
             return Err(Error::Cancelled);
         }
-        slowest_ms.iter().for_each(|slowest| record.save(slowest));
+        slowest_ms.iter().filter(|_| is_complete).for_each(|slowest| record.save(slowest));
     }
     let steps = |slowest_ms: f64| {
         (slowest_ms / 1e3 * inference.multiplier / inference.resolution.as_secs_f64()).ceil().max(1.0)

@@ -59,10 +59,13 @@ impl Recall {
     }
 }
 
-/// Covers all that a result depends on. `None` if a file cannot be read.
+/// Covers all that a result depends on. `None` if that cannot be known.
 pub(super) fn key(kit: &Kit, program: &Program, case: &Case) -> Option<String> {
     let mut key = Fingerprint::default();
     key.add(env!("CARGO_PKG_VERSION")).add(&program.fingerprint).add(kit.puzzle.terms()).add(case.terms());
+    for path in program.live_files.as_ref()? {
+        key.add_path(path).ok()?;
+    }
     let examiners = kit.checkers.iter().chain(&kit.interactor).map(|examiner| &examiner.program);
     for helper in examiners.chain(&kit.validator) {
         key.add(&helper.fingerprint);

@@ -13,11 +13,12 @@ use super::Workshop;
 use super::history::History;
 use super::recall::{self, Recall};
 use crate::build::Program;
-use crate::judging::{Data, Kit, Station, Trial, is_near_miss, judge_error};
+use crate::judging::{Data, Kit, Station, Trial, is_near_miss, judge_error, was_killed};
 use crate::model::error::Error;
 use crate::model::expectation::Expectation;
 use crate::model::puzzle::{Case, Solution};
 use crate::model::report::{CaseResult, EVIDENCE_KEPT, TIMEOUTS_BEFORE_SKIPPING};
+use crate::model::units::milliseconds;
 use crate::model::verdict::Verdict;
 
 #[derive(Clone, Copy, Default)]
@@ -59,7 +60,7 @@ pub struct Lane<'a> {
 struct State {
     results: Vec<Option<CaseResult>>,
     timeouts_this_pass: usize,
-    /// Timeouts that have not had their second look, with the keys to remember them under.
+    /// Timeouts and kills that have not had their second look, with the keys to remember them under.
     doubtful: BTreeMap<usize, Option<String>>,
     /// It has timed out with nothing beside it, so a busy machine is not why it fails.
     timed_out_alone: bool,
@@ -84,11 +85,10 @@ impl State {
     }
 
     /// The cases from here on are skipped.
-    fn cutoff(&self, rules: Rules) -> usize {
+    fn cutoff(&self, runs_all: bool) -> usize {
         let is_timeout =
             |index: &usize| self.results[*index].as_ref().is_some_and(|result| result.verdict == Verdict::Tle);
-        let last =
-            (0..self.results.len()).filter(is_timeout).nth(TIMEOUTS_BEFORE_SKIPPING - 1).filter(|_| !rules.run_all);
+        let last = (0..self.results.len()).filter(is_timeout).nth(TIMEOUTS_BEFORE_SKIPPING - 1).filter(|_| !runs_all);
         last.map_or(self.results.len(), |last| last + 1)
     }
 }
@@ -132,6 +132,10 @@ impl<'a> Lane<'a> {
         format!("{}\n{}", self.label, self.case(index).name)
     }
 
+    fn runs_all(&self, rules: Rules) -> bool {
+        rules.run_all || self.expectation.needs_every_case()
+    }
+
     fn is_surprise(&self, result: &CaseResult) -> bool {
         !self.expectation.permits(&result.case, result.verdict)
     }
@@ -147,14 +151,14 @@ impl<'a> Lane<'a> {
 
     /// Returns whether the result was a surprise, unless the case was put off or cancelled.
     fn attempt(&self, station: &mut Station, index: usize, rules: Rules) -> Option<bool> {
-        if !rules.run_all && self.state().timeouts_this_pass >= TIMEOUTS_BEFORE_SKIPPING {
+        if !self.runs_all(rules) && self.state().timeouts_this_pass >= TIMEOUTS_BEFORE_SKIPPING {
             return None;
         }
         let key = rules.recall.and_then(|_| recall::key(self.kit, self.program, self.case(index)));
         let recalled = rules.recall.zip(key.as_ref()).and_then(|(recall, key)| recall.get(&self.slot(index), key));
         let result = recalled.or_else(|| self.judge(station, index))?;
         let (surprise, is_timeout) = (self.is_surprise(&result), result.verdict == Verdict::Tle);
-        if is_timeout && !result.reused {
+        if (is_timeout || was_killed(&result)) && !result.reused {
             self.state().doubtful.insert(index, key);
         } else if !result.reused {
             self.remember(index, key, &result, rules);
@@ -180,8 +184,14 @@ impl<'a> Lane<'a> {
         for (index, key) in doubtful {
             let state = self.state();
             let mut result = state.results[index].clone().expect("a doubtful timeout has a result");
-            let in_doubt = is_near_miss(&result, &self.kit.puzzle.limits) || shared && !state.timed_out_alone;
-            let is_skipped = in_doubt && index >= state.cutoff(rules);
+            let limits = &self.kit.puzzle.limits;
+            // Even with one job, a program idles while the judge is suspended and does not read it.
+            let was_idle = result.cpu_ms <= milliseconds(limits.time);
+            let in_doubt = match result.verdict {
+                Verdict::Tle => is_near_miss(&result, limits) || (shared || was_idle) && !state.timed_out_alone,
+                _ => shared,
+            };
+            let is_skipped = in_doubt && index >= state.cutoff(self.runs_all(rules));
             drop(state);
             if is_skipped {
                 continue;
@@ -205,7 +215,7 @@ pub fn run(workshop: &Workshop, lanes: &[Lane], history: Option<&History>, rules
             let times = history.and_then(|history| history.of(&lane.label));
             let mut state = lane.state();
             state.timeouts_this_pass = 0;
-            for index in (0..state.cutoff(rules)).filter(|&index| state.results[index].is_none()) {
+            for index in (0..state.cutoff(lane.runs_all(rules))).filter(|&index| state.results[index].is_none()) {
                 let failed_before = rules.recall.is_some_and(|recall| recall.failed_before(&lane.slot(index)));
                 let time = times.and_then(|times| times.get(&lane.case(index).name).copied()).unwrap_or(0);
                 tasks.push((Reverse(if failed_before { u32::MAX } else { time }), number, index as u32));

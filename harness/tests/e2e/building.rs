@@ -174,3 +174,15 @@ fn debug_builds_turn_silent_overflows_into_errors_with_their_line() {
     project.run("").exits(0);
     project.run("--debug").exits(1).gives("a.rs=RE b.c=RE c.cpp=RE").says("a.rs:3:").says("b.c:2:").says("c.cpp:3");
 }
+
+#[test]
+fn a_copy_of_a_project_is_held_to_its_own_headers() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let project = Fixture::new("[language.c]\ncompile = ['gcc', '-I{root}/lib', '{source}', '-o', '{binary}']");
+    project.solution("a.c", format!("#include <n.h>\n{}", c("printf(\"%d\", N);"))).file("lib/n.h", "#define N 1");
+    project.case("1", "", "1").run("").exits(0);
+    assert!(project.program("cp").args(["-r", ".", "../copy"]).status().unwrap().success());
+    project.file("../copy/lib/n.h", "#define N 2").run("-C ../copy").gives("a.c=WA");
+}

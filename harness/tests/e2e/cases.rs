@@ -162,3 +162,10 @@ fn list_shows_what_was_found() {
     insta::assert_snapshot!(project.judge("list").exits(0).stdout);
     assert_eq!(project.run("list queens").json["puzzles"][0]["cases"][0]["answer"], "cases/queens/2.ans");
 }
+
+#[test]
+fn a_link_to_a_missing_folder_of_cases_is_not_passed_over() {
+    let project = two_puzzles();
+    symlink("unmounted", project.path("cases/p/huge")).unwrap();
+    project.run("").exits(2).says("cases/p/huge: it is a link to unmounted");
+}

@@ -79,3 +79,14 @@ fn a_changed_header_is_judged_again() {
     assert_eq!(fresh(&project, "--incremental"), "");
     project.solution("_code.h", "#define CODE 1\n").run("--incremental").gives("a.c=RE");
 }
+
+#[test]
+fn a_command_is_never_reused_since_what_it_runs_is_unknown() {
+    let project = Fixture::empty();
+    project.file("outer.sh", format!(". {:?}", project.path("inner"))).file("test/1.in", "").file("test/1.out", "1");
+    let run = || project.finish(&mut project.command(&["test", "--incremental", "--command", "sh outer.sh"]));
+    project.file("inner", "echo 1");
+    run().exits(0);
+    project.file("inner", "echo 2");
+    run().exits(1);
+}

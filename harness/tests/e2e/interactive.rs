@@ -29,11 +29,8 @@ fn a_testlib_interactor_may_leave_the_last_word_to_a_checker() {
         "read reply; [ $reply = rude ] && exit 1; echo $reply > $2",
         "checker = { source = 'check.sh' }",
     );
-    project
-        .file("check.sh", "cmp -s $1 $2")
-        .solution("a.sh", "echo 7")
-        .solution("b.sh", "echo 8")
-        .solution("c.sh", "echo rude");
+    project.file("check.sh", "cmp -s $1 $2").solution("a.sh", "echo 7").run("").gives("a.sh=NOANS");
+    project.file("cases/p/1.out", "").solution("b.sh", "echo 8").solution("c.sh", "echo rude");
     project.run("").gives("a.sh=AC b.sh=WA c.sh=WA").says("the checker rejected").says("the interactor rejected");
 }
 

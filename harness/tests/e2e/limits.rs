@@ -186,3 +186,20 @@ fn a_solution_that_keeps_timing_out_is_cut_short_alike_at_any_job_count() {
     }
     project.run("--run-all").gives_cases("a.c", "1=TLE 2=AC 3=TLE 4=TLE 5=AC 6=TLE");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn children_that_nobody_waits_for_still_count() {
+    let act =
+        "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 6; i++) { if (!fork()) { burn(0.2); _exit(0); } wait(0); }";
+    let Some(project) = acting("[defaults]\ntime_limit = 0.4", &[("1", act)]) else { return };
+    project.run("").gives("a.c=TLE");
+}
+
+#[test]
+fn a_kill_from_outside_is_tried_again_alone() {
+    let project = Fixture::new("");
+    project.solution("a.sh", format!("mkdir {:?} && kill -9 $$; true", project.outside("ran")));
+    project.case("1", "", "").case("2", "", "").run("-j2").exits(0);
+    project.solution("a.sh", "kill -9 $$").run("-j2").gives("a.sh=RE").says("SIGKILL");
+}

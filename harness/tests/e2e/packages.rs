@@ -219,3 +219,11 @@ fn a_judge_toml_beside_packages_adds_languages() {
         .says("5 s")
         .says("only the [language.NAME]");
 }
+
+#[test]
+fn timeouts_do_not_excuse_a_submission_that_must_crash() {
+    let Some(package) = kattis("") else { return };
+    (2..=4).for_each(|number| case(&package, &format!("secret/{number}"), "", ""));
+    submit(&package, "run_time_error/slow.py", "import time\nwhile time.process_time() < 2: pass");
+    package.run("-C echo run_time_error --time-limit 0.2").exits(1).says("but none got it");
+}

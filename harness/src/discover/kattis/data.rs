@@ -53,7 +53,7 @@ impl Reader<'_> {
                     self.puzzle.warnings.push(format!("{} is an answer with no input", escape::path(&path)))
                 }
                 "files" if sibling("in").is_some() => {}
-                _ if path.is_dir() => self.add_group(&path, &options, depth + 1)?,
+                _ if path.is_dir() || files::is_lost_folder(&path) => self.add_group(&path, &options, depth + 1)?,
                 _ => {}
             }
         }

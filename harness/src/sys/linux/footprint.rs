@@ -11,7 +11,7 @@ use std::ops::Range;
 const PIECE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 64 << 10 };
 
 /// A launcher is made to shed its code once it has passed this size.
-const LARGEST_KIB: libc::c_long = 2560;
+const LARGEST_KIB: libc::c_long = if cfg!(debug_assertions) { 3584 } else { 2560 };
 
 /// Where the code and constants of the judge and its libraries are mapped. These pages are never written.
 pub struct Code(Vec<Range<usize>>);

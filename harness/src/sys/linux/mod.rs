@@ -116,11 +116,11 @@ impl Platform for Linux {
         Err(io::Error::from_raw_os_error(birth.error))
     }
 
-    fn sample(&mut self, _: Pid) -> Sample {
+    fn sample(&mut self, _: Pid) -> io::Result<Sample> {
         let started = Instant::now();
         let sample = self.sampler.sample();
         self.tick = (started.elapsed() * SAMPLING_SHARE).clamp(TICK, 5 * TICK);
-        sample
+        Ok(sample)
     }
 
     fn tick(&self) -> Duration {

@@ -1,5 +1,6 @@
 //! A launcher's descendants, as `/proc` shows them.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::time::Duration;
 
@@ -12,8 +13,8 @@ use crate::sys::platform::Sample;
 pub struct Status {
     running: bool,
     parent: i32,
-    /// Its own, and those of the children that it has reaped.
-    ticks: u64,
+    own_ticks: u64,
+    reaped_ticks: u64,
     pub threads: usize,
     resident_pages: u64,
 }
@@ -27,7 +28,8 @@ fn read_status(path: &str) -> Option<Status> {
     Some(Status {
         running: *fields.first()? == "R",
         parent: number(1)? as i32,
-        ticks: (11..=14).map(number).sum::<Option<u64>>()?,
+        own_ticks: number(11)? + number(12)?,
+        reaped_ticks: number(13)? + number(14)?,
         threads: number(17)? as usize,
         resident_pages: number(21)?,
     })
@@ -82,12 +84,15 @@ fn proportional_memory(process: Pid) -> Option<u64> {
 #[derive(Default)]
 pub struct Sampler {
     last_shares: Vec<(Pid, u64)>,
+    ticks_seen: BTreeMap<i32, u64>,
 }
 
 impl Sampler {
     pub fn sample(&mut self) -> Sample {
         let family = descendants();
-        let ticks: u64 = family.iter().map(|(_, status)| status.ticks).sum();
+        let ticks: u64 = family.iter().map(|(_, status)| status.own_ticks + status.reaped_ticks).sum();
+        self.ticks_seen.extend(family.iter().map(|(process, status)| (process.as_raw_pid(), status.own_ticks)));
+        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
         let largest = family.iter().map(|(_, status)| status.resident_pages).max().unwrap_or(0) * page_size() as u64;
         let has_running_thread = |process: Pid| {
             threads(process).any(|thread| {
@@ -95,7 +100,8 @@ impl Sampler {
             })
         };
         Sample {
-            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            cpu: time(ticks),
+            cpu_ever_seen: time(self.ticks_seen.values().sum()),
             memory: if family.len() > 1 { largest.max(self.shared_memory(&family)) } else { largest },
             runnable: family
                 .iter()
