@@ -26,8 +26,12 @@ fn online_judge_tools(work: &Workload) -> Entrant {
 
 /// It takes only a package, and builds the solution itself.
 fn bapctools(work: &Workload) -> Entrant {
-    let manifest = "problem_format_version: 2025-09\nname: P\nuuid: 00000000-0000-4000-8000-000000000000\nlimits:\n  time_limit: 10\n  output: 256\n";
-    work.write("package/problem.yaml", manifest);
+    // It remembers each package's id, and fails on seeing one twice.
+    let id = xxhash_rust::xxh3::xxh3_64(work.path("").as_os_str().as_encoded_bytes()) >> 16;
+    let limits = "limits:\n  time_limit: 10\n  output: 256\n";
+    let manifest =
+        format!("problem_format_version: 2025-09\nname: P\nuuid: 00000000-0000-4000-8000-{id:012x}\n{limits}");
+    work.write("package/problem.yaml", &manifest);
     work.write("package/statement/problem.en.tex", "\\problemname{P}\n");
     work.write("package/submissions/accepted/a.c", &fs::read_to_string(work.path("solutions/p/a.c")).unwrap());
     fs::create_dir_all(work.path("package/data/secret")).unwrap();

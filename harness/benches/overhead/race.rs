@@ -91,7 +91,7 @@ fn median(mut values: Vec<f64>) -> f64 {
 /// the time against the first entrant's in the same round.
 pub fn race(title: &str, rounds: usize, entrants: &[Entrant]) -> Vec<f64> {
     println!("\n{title}");
-    // A warm-up, except for work so long that it has one round.
+    // A warm-up, except for the peers, which have had one, and for work so long that it has one round.
     entrants.iter().filter(|entrant| !entrant.is_slow && rounds > 1).for_each(|entrant| _ = entrant.run());
     entrants.iter().for_each(|entrant| entrant.peak_kib.set(0));
     let mut times = vec![Vec::new(); entrants.len()];

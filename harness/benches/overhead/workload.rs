@@ -35,6 +35,8 @@ impl Workload {
             work.cases += 1;
         }
         work.judge("the first build", &["--case", "0"]).run();
+        // Writing the new files back to disk would slow whoever ran first.
+        rustix::fs::sync();
         work
     }
 
