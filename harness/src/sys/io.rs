@@ -11,8 +11,6 @@ use rustix::fs::{FlockOperation, flock};
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::Pid;
 
-use super::platform;
-
 /// One end of a pipe.
 pub struct Pipe(OwnedFd);
 
@@ -98,7 +96,7 @@ pub(super) fn fork() -> io::Result<Option<Pid>> {
 /// A nameless file to copy an input into, so that a program never holds the case itself.
 pub fn input_file(scratch: &Path) -> io::Result<File> {
     #[cfg(target_os = "linux")]
-    if platform::is_tuned() {
+    if super::platform::is_tuned() {
         use rustix::fs::{MemfdFlags, memfd_create};
         return Ok(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into());
     }
