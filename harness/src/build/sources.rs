@@ -8,7 +8,7 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::{Failure, dependencies, java};
-use crate::config::language::{Family, Language, Languages};
+use crate::config::language::{Family, Language, Languages, no_language};
 use crate::files::{self, Fingerprint};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context, Error, Result};
@@ -64,9 +64,7 @@ impl Sources {
             Recipe::Language(name) => languages.named(name).cloned(),
             _ => paths.iter().find_map(|path| languages.for_file(path)).cloned(),
         };
-        let language = language.ok_or_else(|| {
-            Error::invalid(&origin, "no language has this file ending; a [language.NAME] table in judge.toml adds one")
-        })?;
+        let language = language.ok_or_else(|| no_language(&origin))?;
 
         let mut contents = read_all(&folder, &paths)?;
         let included = [language.name.as_str(), "default"]

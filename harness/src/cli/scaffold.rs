@@ -5,6 +5,7 @@ use std::path::Path;
 use super::args::{Init, New};
 use super::context::Context;
 use super::{Status, check_name};
+use crate::config::language::no_language;
 use crate::config::{self, Config};
 use crate::discover::{CASES, Places, SOLUTIONS};
 use crate::files::{self, Existing};
@@ -92,9 +93,7 @@ pub fn usual_ending(places: &Places) -> Result<String> {
 /// What a new solution at `path` starts as.
 pub fn template(places: &Places, path: &Path) -> Result<Vec<u8>> {
     let (_, languages) = Config::load(&places.root)?;
-    let language = languages.for_file(path).ok_or_else(|| {
-        Error::invalid(path, "no language has this file ending; a [language.NAME] table in judge.toml adds one")
-    })?;
+    let language = languages.for_file(path).ok_or_else(|| no_language(path))?;
     let endings = || [files::ending(path)].into_iter().chain(language.extensions.iter().cloned());
     match endings()
         .map(|ending| places.root.join(TEMPLATES).join(format!("solution.{ending}")))

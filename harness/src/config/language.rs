@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use super::Fault;
 use crate::files;
+use crate::model::error::Error;
 use crate::model::names::nearest;
 
 const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "root", "memory_kib", "stack_kib"];
@@ -157,6 +158,10 @@ fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, Fault> 
         }
     }
     Ok(command.into_inner())
+}
+
+pub fn no_language(file: &Path) -> Error {
+    Error::invalid(file, "no language has this file ending; a [language.NAME] table in judge.toml adds one")
 }
 
 /// Those that judge.toml touches come first, and so win a shared file ending.

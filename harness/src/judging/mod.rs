@@ -48,6 +48,11 @@ pub struct Kit<'a> {
 }
 
 impl Kit<'_> {
+    /// The builds of [`Puzzle::helper_sources`].
+    pub fn helpers(&self) -> impl Iterator<Item = &Arc<Program>> {
+        self.checkers.iter().chain(&self.interactor).map(|examiner| &examiner.program).chain(&self.validator)
+    }
+
     /// Whatever goes wrong on the judge's side is JE. `None` if the run was cancelled.
     pub fn judge(&self, station: &mut Station, program: &Program, trial: &Trial) -> Option<CaseResult> {
         let judged = match (trial.options.and_then(|options| options.fault.as_ref()), &self.interactor) {

@@ -190,6 +190,11 @@ pub enum Protocol {
 }
 
 impl Puzzle {
+    /// The programs besides a solution that have a say in its verdict.
+    pub fn helper_sources(&self) -> impl Iterator<Item = &Source> {
+        self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source).chain(&self.validator)
+    }
+
     /// How outputs are judged, in a few words.
     pub fn check_name(&self) -> String {
         match (&self.interactor, self.checkers.is_empty()) {

@@ -33,8 +33,8 @@ pub fn time_limit(workshop: &Workshop, mut puzzle: Puzzle, inference: Inference)
     for (solution, program) in &runnable {
         subject.add(&program.fingerprint).add_value(&solution.sets_time_limit);
     }
-    for examiner in prepared.kit.checkers.iter().chain(&prepared.kit.interactor) {
-        subject.add(&examiner.program.fingerprint);
+    for helper in prepared.kit.helpers() {
+        subject.add(&helper.fingerprint);
     }
     for case in &puzzle.cases {
         subject.add(case.terms()).add_value(sys::stamp(&case.input));

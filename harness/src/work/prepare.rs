@@ -31,8 +31,7 @@ fn skip_reason<'a>(puzzle: &'a Puzzle, solution: &'a Solution) -> Option<&'a Str
 }
 
 fn orders(puzzle: &Puzzle) -> impl Iterator<Item = Order<'_>> {
-    let helpers =
-        puzzle.checkers.iter().chain(&puzzle.interactor).map(|helper| &helper.source).chain(&puzzle.validator);
+    let helpers = puzzle.helper_sources();
     let solutions = puzzle.solutions.iter().filter(|solution| skip_reason(puzzle, solution).is_none());
     let all = helpers
         .map(|source| order(puzzle, source, false))

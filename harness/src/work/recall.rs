@@ -66,8 +66,7 @@ pub(super) fn key(kit: &Kit, program: &Program, case: &Case) -> Option<String> {
     for path in program.live_files.as_ref()? {
         key.add_path(path).ok()?;
     }
-    let examiners = kit.checkers.iter().chain(&kit.interactor).map(|examiner| &examiner.program);
-    for helper in examiners.chain(&kit.validator) {
+    for helper in kit.helpers() {
         key.add(&helper.fingerprint);
     }
     for path in

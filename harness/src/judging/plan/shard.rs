@@ -35,8 +35,7 @@ impl Plan {
 /// All that decides a verdict, and nothing that depends on where the project is.
 fn add_puzzle(plan: &mut Fingerprint, puzzle: &Puzzle) {
     plan.add(&puzzle.name).add(puzzle.terms());
-    let helpers =
-        puzzle.checkers.iter().chain(&puzzle.interactor).map(|helper| &helper.source).chain(&puzzle.validator);
+    let helpers = puzzle.helper_sources();
     let sources = puzzle.solutions.iter().map(|solution| &solution.source).chain(helpers).map(|source| &source.path);
     for path in sources.chain(puzzle.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer))) {
         // A file that cannot be read is JE in whichever shard needs it.
