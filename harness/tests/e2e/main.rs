@@ -19,6 +19,7 @@ mod limits;
 mod listen;
 mod packages;
 mod processes;
+mod released;
 mod report;
 mod sandbox;
 mod shards;
