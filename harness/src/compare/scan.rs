@@ -18,7 +18,9 @@ pub enum Difference {
 pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::Result<Option<Difference>> {
     loop {
         let identical = &answer.ahead()[..common_prefix(answer.ahead(), output.ahead())];
-        let whole_tokens = identical.iter().rposition(|&byte| is_space(byte)).map_or(0, |space| space + 1);
+        // What a CR means depends on the byte after it.
+        let whole_tokens =
+            identical.iter().rposition(|&byte| is_space(byte) && byte != b'\r').map_or(0, |space| space + 1);
         answer.advance_with(output, whole_tokens);
 
         let (in_answer, in_output) = plainly_matching(answer.ahead(), output.ahead(), &rules);
@@ -66,11 +68,16 @@ fn match_gap(answer: &mut Cursor, output: &mut Cursor, spacing: Spacing) -> io::
         output.skip_while(is_space)?;
     }
     loop {
+        if spacing == Spacing::Lines {
+            skip_cr_of_crlf(answer)?;
+            skip_cr_of_crlf(output)?;
+        }
         let (expected, actual) = (answer.peek()?, output.peek()?);
         if !expected.is_some_and(is_space) && !actual.is_some_and(is_space) {
             return Ok(true);
         } else if expected == actual {
-            let same = answer.ahead().iter().zip(output.ahead()).take_while(|&(&a, &b)| a == b && is_space(a)).count();
+            let rest = answer.ahead().iter().zip(output.ahead()).skip(1);
+            let same = 1 + rest.take_while(|&(&a, &b)| a == b && is_space(a) && a != b'\r').count();
             answer.advance(same);
             output.advance(same);
         } else if spacing == Spacing::Exact || !reach_line_ends(answer, output)? {
@@ -79,16 +86,32 @@ fn match_gap(answer: &mut Cursor, output: &mut Cursor, spacing: Spacing) -> io::
     }
 }
 
+/// Whether there was one. A lone CR is not a line end, and is not forgiven.
+fn skip_cr_of_crlf(cursor: &mut Cursor) -> io::Result<bool> {
+    cursor.read_until(|ahead| !matches!(ahead, [] | [b'\r']))?;
+    let found = cursor.ahead().starts_with(b"\r\n");
+    cursor.advance(found.into());
+    Ok(found)
+}
+
 /// Skips what `lines` forgives, and tells whether that brought both to a line's end or the very end.
 fn reach_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
-    let is_padding = |byte| byte == b' ' || byte == b'\r';
-    answer.skip_while(is_padding)?;
-    output.skip_while(is_padding)?;
+    skip_padding(answer, |byte| byte == b' ')?;
+    skip_padding(output, |byte| byte == b' ')?;
     if answer.peek()?.is_none() || output.peek()?.is_none() {
-        answer.skip_while(|byte| is_padding(byte) || byte == b'\n')?;
-        output.skip_while(|byte| is_padding(byte) || byte == b'\n')?;
+        skip_padding(answer, |byte| byte == b' ' || byte == b'\n')?;
+        skip_padding(output, |byte| byte == b' ' || byte == b'\n')?;
     }
     Ok(matches!((answer.peek()?, output.peek()?), (Some(b'\n'), Some(b'\n')) | (None, None)))
+}
+
+fn skip_padding(cursor: &mut Cursor, is_padding: impl Fn(u8) -> bool) -> io::Result<()> {
+    loop {
+        cursor.skip_while(&is_padding)?;
+        if !skip_cr_of_crlf(cursor)? {
+            return Ok(());
+        }
+    }
 }
 
 fn match_token(answer: &mut Cursor, output: &mut Cursor, rules: &Comparison) -> io::Result<bool> {

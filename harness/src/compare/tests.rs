@@ -43,6 +43,10 @@ fn each_mode_forgives_what_it_says_and_no_more() {
         ("17\n", "17 \n", [true, true, false]),
         ("17\n", "17\r\n", [true, true, false]),
         ("17\n", "17\n\n \n", [true, true, false]),
+        ("17\n", "17 \r\n\r\n", [true, true, false]),
+        ("17\n", "17\r", [false, true, false]),
+        ("17\n", "17\r\r\n", [false, true, false]),
+        ("17\r\n", "17\r \n", [false, true, false]),
         ("17\n", "\n17\n", [false, true, false]),
         ("17\n", " 17\n", [false, true, false]),
         ("17\n", "17\t\n", [false, true, false]),
@@ -148,7 +152,7 @@ fn naive(answer: &[u8], output: &[u8], rules: Comparison) -> bool {
             text.make_ascii_lowercase();
         }
         if rules.spacing == Spacing::Lines {
-            let lines: Vec<_> = text.split('\n').map(|line| line.trim_end_matches([' ', '\r'])).collect();
+            let lines: Vec<_> = text.lines().map(|line| line.trim_end_matches(' ')).collect();
             text = lines.join("\n").trim_end_matches('\n').to_owned();
         }
         let chars: Vec<_> = text.chars().collect();
