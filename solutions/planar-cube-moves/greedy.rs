@@ -7,6 +7,9 @@
 //! preferred to a short way that looks untidy for a while. Ordering by the moves made plus a lower
 //! bound on the moves left would turn this into A*, which does find a shortest way.
 //!
+//! Constraints: a 3 x 3 board of the tiles 1 to 9. Half of the 9! boards are solvable, each in at
+//! most 8 moves.
+//!
 //! Complexity: O(12 V log V) time and O(V) memory a board at worst, for V = 9!/2 solvable cubes.
 
 use std::cmp::Reverse;
@@ -16,42 +19,38 @@ use std::error::Error;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-/// One hexadecimal digit a tile, in reading order.
-type Cube = u64;
+/// The tiles in reading order: cells 0 1 2 are the top row, and cells 0 3 6 the left column.
+type Cube = [u8; 9];
 
-const GOAL: Cube = 0x123_456_789;
+const GOAL: Cube = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 
-/// The three rows, then the three columns: a mask of the cells, and the bits from one to the next.
-const LINES: [(Cube, u32); 6] = [
-    (0xfff_000_000, 4),
-    (0x000_fff_000, 4),
-    (0x000_000_fff, 4),
-    (0xf00_f00_f00, 12),
-    (0x0f0_0f0_0f0, 12),
-    (0x00f_00f_00f, 12),
+/// The name of each move, and the cells that it rotates.
+const MOVES: [(&str, [usize; 3]); 12] = [
+    ("L1", [0, 1, 2]),
+    ("R1", [2, 1, 0]),
+    ("L2", [3, 4, 5]),
+    ("R2", [5, 4, 3]),
+    ("L3", [6, 7, 8]),
+    ("R3", [8, 7, 6]),
+    ("U1", [0, 3, 6]),
+    ("D1", [6, 3, 0]),
+    ("U2", [1, 4, 7]),
+    ("D2", [7, 4, 1]),
+    ("U3", [2, 5, 8]),
+    ("D3", [8, 5, 2]),
 ];
 
-/// In the order of `successors`.
-const MOVE_NAMES: [&str; 12] = [
-    "L1", "R1", "L2", "R2", "L3", "R3", "U1", "D1", "U2", "D2", "U3", "D3",
-];
-
-/// The cubes one move away: each line shifted left or up, then right or down.
-fn successors(cube: Cube) -> [Cube; 12] {
-    let mut next = [0; 12];
-    for (line, (mask, step)) in LINES.into_iter().enumerate() {
-        let (moving, rest) = (cube & mask, cube & !mask);
-        next[2 * line] = rest | (((moving << step) | (moving >> (2 * step))) & mask);
-        next[2 * line + 1] = rest | (((moving >> step) | (moving << (2 * step))) & mask);
-    }
+/// Shifts three tiles one cell towards `a`. The tile that falls off comes back at `c`.
+fn rotate(cube: Cube, [a, b, c]: [usize; 3]) -> Cube {
+    let mut next = cube;
+    next[a] = cube[b];
+    next[b] = cube[c];
+    next[c] = cube[a];
     next
 }
 
 fn misplaced_tiles(cube: Cube) -> usize {
-    let difference = cube ^ GOAL;
-    (0..9)
-        .filter(|cell| (difference >> (4 * cell)) & 0xf != 0)
-        .count()
+    (0..9).filter(|&cell| cube[cell] != GOAL[cell]).count()
 }
 
 fn some_solution(start: Cube) -> Vec<&'static str> {
@@ -61,7 +60,8 @@ fn some_solution(start: Cube) -> Vec<&'static str> {
         if cube == GOAL {
             break;
         }
-        for (name, next) in MOVE_NAMES.into_iter().zip(successors(cube)) {
+        for (name, cells) in MOVES {
+            let next = rotate(cube, cells);
             if let Entry::Vacant(unseen) = came_from.entry(next) {
                 unseen.insert(Some((cube, name)));
                 // Here is the flaw: the priority says nothing of how far `next` is from the start.
@@ -82,31 +82,25 @@ fn some_solution(start: Cube) -> Vec<&'static str> {
 
 /// A move cycles three tiles, which keeps the number of pairs out of order even or odd.
 /// The goal has none, and every even arrangement can reach it.
-fn is_solvable(tiles: &[u8; 9]) -> bool {
-    let smaller_after = |cell: usize| tiles[cell..].iter().filter(|&&t| t < tiles[cell]).count();
+fn is_solvable(cube: Cube) -> bool {
+    let smaller_after = |cell: usize| cube[cell..].iter().filter(|&&t| t < cube[cell]).count();
     (0..9).map(smaller_after).sum::<usize>() % 2 == 0
 }
 
-fn pack(tiles: &[u8; 9]) -> Cube {
-    tiles
-        .iter()
-        .fold(0, |cube, &tile| (cube << 4) | Cube::from(tile))
-}
-
-fn parse_tiles(rows: &[&str]) -> Result<[u8; 9], String> {
+fn parse_cube(rows: &[&str]) -> Result<Cube, String> {
     if rows.len() < 3 {
         return Err(format!("row {} is missing", rows.len() + 1));
     }
-    let mut tiles = [0; 9];
-    for (row, tiles) in rows.iter().zip(tiles.chunks_mut(3)) {
+    let mut cube = [0; 9];
+    for (row, tiles) in rows.iter().zip(cube.chunks_mut(3)) {
         let &[a @ b'1'..=b'9', b @ b'1'..=b'9', c @ b'1'..=b'9'] = row.as_bytes() else {
             return Err(format!("row {row:?} is not three digits from 1 to 9"));
         };
         tiles.copy_from_slice(&[a - b'0', b - b'0', c - b'0']);
     }
-    match (1..9).find(|&cell| tiles[..cell].contains(&tiles[cell])) {
-        Some(cell) => Err(format!("tile {} is repeated", tiles[cell])),
-        None => Ok(tiles),
+    match (1..9).find(|&cell| cube[..cell].contains(&cube[cell])) {
+        Some(cell) => Err(format!("tile {} is repeated", cube[cell])),
+        None => Ok(cube),
     }
 }
 
@@ -115,9 +109,9 @@ fn run() -> Result<(), Box<dyn Error>> {
     let rows: Vec<&str> = input.split_whitespace().collect();
     let mut output = BufWriter::new(io::stdout().lock());
     for (number, rows) in (1..).zip(rows.chunks(3)) {
-        let tiles = parse_tiles(rows).map_err(|fault| format!("board {number}: {fault}"))?;
-        if is_solvable(&tiles) {
-            let moves = some_solution(pack(&tiles));
+        let cube = parse_cube(rows).map_err(|fault| format!("board {number}: {fault}"))?;
+        if is_solvable(cube) {
+            let moves = some_solution(cube);
             write!(output, "{}", moves.len())?;
             for name in moves {
                 write!(output, " {name}")?;
