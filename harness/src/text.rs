@@ -27,9 +27,13 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
 /// A stream of the decoded file, and the file's size on disk.
 pub fn open(path: &Path, decoding: Decoding) -> Result<(Box<dyn Read>, u64)> {
     let (file, size) = open_regular(path)?;
+    Ok((decoded(file, decoding).file("read", path)?, size))
+}
+
+pub fn decoded<'a>(source: impl Read + 'a, decoding: Decoding) -> io::Result<Box<dyn Read + 'a>> {
     match decoding {
-        Decoding::Raw => Ok((Box::new(file), size)),
-        Decoding::Text => Ok((Box::new(decode(file).file("read", path)?), size)),
+        Decoding::Raw => Ok(Box::new(source)),
+        Decoding::Text => Ok(Box::new(decode(source)?)),
     }
 }
 
@@ -61,11 +65,11 @@ fn undecodable(cause: &str) -> io::Error {
     )
 }
 
-fn decode(source: impl Read + 'static) -> io::Result<LineFeeds> {
+fn decode<'a>(source: impl Read + 'a) -> io::Result<LineFeeds<'a>> {
     let mut source = BufReader::new(source);
     let (encoding, mark_length) = sniff(source.fill_buf()?)?;
     source.consume(mark_length);
-    let mut source: Box<dyn BufRead> = if encoding == UTF_8 {
+    let mut source: Box<dyn BufRead + 'a> = if encoding == UTF_8 {
         Box::new(source)
     } else {
         Box::new(BufReader::new(Utf16 { source, decoder: Some(encoding.new_decoder_without_bom_handling()) }))
@@ -126,12 +130,12 @@ impl<R: BufRead> Read for Utf16<R> {
     }
 }
 
-struct LineFeeds {
-    source: Box<dyn BufRead>,
+struct LineFeeds<'a> {
+    source: Box<dyn BufRead + 'a>,
     lone_cr_ends_lines: bool,
 }
 
-impl Read for LineFeeds {
+impl Read for LineFeeds<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(buffer)?;
         let (mut kept, mut next) = (0, 0);

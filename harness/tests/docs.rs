@@ -86,6 +86,7 @@ fn every_command_and_long_option_is_documented() {
 #[test]
 fn every_report_field_is_documented() {
     let (source, page) = (read("harness/src/model/report.rs"), read("docs/reports.md"));
+    let source = source.replace("#[serde(skip)]\n    pub ", "");
     let declared = source.lines().filter_map(|line| Some(line.strip_prefix("    pub ")?.split_once(':')?.0));
     let fields: Vec<_> = declared.filter(|name| !name.contains(' ')).collect();
     assert!(fields.contains(&"cpu_ms"));

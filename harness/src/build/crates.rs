@@ -9,127 +9,152 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use toml::{Table, Value};
 
-use super::compile::shorten;
-use super::tools::Tools;
-use crate::cache::{Cache, Shelf};
-use crate::files::{self, Existing, Fingerprint};
+use super::Builder;
+use super::blame::shorten;
+use super::stand_in::stand_in;
+use crate::cache::{Record, Section};
+use crate::files::{self, Existing, stamp};
+use crate::fingerprint::{Digest, Fingerprint};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::puzzle::Limits;
 use crate::model::units::{GIB, MIB};
 use crate::process::{Command, Job, Runner};
-use crate::{config, sys, text};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(1800), memory: 16 * GIB, output: None };
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Crates {
-    externs: Vec<OsString>,
-    pub folders: BTreeSet<PathBuf>,
-    pub fingerprint: String,
+    /// Each direct dependency's name, and its library.
+    externs: BTreeSet<(String, PathBuf)>,
+    libraries: BTreeSet<PathBuf>,
+    /// The names of the crates that come from a path.
+    local: Vec<String>,
+    /// Changes whenever a library does.
+    pub identity: String,
+    pub fingerprint: Fingerprint,
+    /// Why they could not be built.
+    pub failure: Option<String>,
 }
 
 impl Crates {
-    pub fn flags(&self) -> impl Iterator<Item = OsString> {
-        let folders =
-            self.folders.iter().map(|folder| OsString::from_iter(["-Ldependency=".as_ref(), folder.as_os_str()]));
-        self.externs.iter().cloned().chain(folders)
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        self.libraries.iter().filter_map(|library| Some(library.parent()?.to_owned())).collect()
+    }
+
+    pub fn flags(&self) -> Vec<OsString> {
+        let flag = |start: &str, path: &Path| OsString::from_iter([start.as_ref(), path.as_os_str()]);
+        let externs = self.externs.iter().map(|(name, library)| flag(&format!("--extern={name}="), library));
+        externs.chain(self.folders().iter().map(|folder| flag("-Ldependency=", folder))).collect()
+    }
+
+    fn identify(&self) -> String {
+        Digest::of((&self.externs, Vec::from_iter(self.libraries.iter().map(|library| stamp(library)))))
     }
 }
 
-pub fn build(runner: &mut Runner, solutions: &Path, cache: &Cache, tools: &Tools) -> Result<Crates, String> {
-    let mut build = || {
-        let Some((manifest, lock_file)) = stand_in(solutions)? else { return Ok(Crates::default()) };
-        let package = cache.shelf(Shelf::Crates).join(Fingerprint::default().add(&manifest).add(&lock_file).finish());
-        for (name, content) in [("Cargo.lock", &lock_file), ("lib.rs", &String::new()), ("Cargo.toml", &manifest)] {
-            let path = package.join(name);
+pub fn build(builder: &Builder, runner: &mut Runner, solutions: &Path) -> Crates {
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add_variables("");
+    for name in ["Cargo.toml", "Cargo.lock"] {
+        fingerprint.add_file(&solutions.join(name), &builder.scope);
+    }
+    match get_or_build(builder, runner, solutions, &mut fingerprint) {
+        Ok(crates) => Crates { fingerprint, ..crates },
+        Err(error) => {
+            let cause = escape::block(error.to_string());
+            let failure = Some(format!("the crates in solutions/Cargo.toml could not be built: {cause}"));
+            Crates { fingerprint, failure, ..Crates::default() }
+        }
+    }
+}
+
+fn get_or_build(
+    builder: &Builder,
+    runner: &mut Runner,
+    solutions: &Path,
+    fingerprint: &mut Fingerprint,
+) -> Result<Crates> {
+    let Some((manifest, lock_file)) = stand_in(solutions)? else { return Ok(Crates::default()) };
+    let package = builder.cache.claim(Section::Crates, &Digest::of((&manifest, &lock_file)));
+    fingerprint.add_local(solutions);
+    let record = Record::at(&package.join("crates.json"));
+    let mut stale = Vec::new();
+    if let Some(known) = record.load::<Crates>() {
+        if known.fingerprint.key() == fingerprint.key()
+            && known.fingerprint.still_holds()
+            && known.identify() == known.identity
+        {
+            fingerprint.include_files(&known.fingerprint);
+            return Ok(known);
+        } else if known.fingerprint.has_edited_files() {
+            stale = known.local;
+        }
+    }
+    let cargo =
+        builder.tools.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
+    let mut cargo = Cargo { builder, program: cargo, package, manifest, lock_file };
+    let mut built = cargo.build(runner, &stale, fingerprint);
+    if let Err(error) = &built
+        && files::is_short_of_room(&builder.cache.root)
+    {
+        builder.note_cache_trouble(error);
+        cargo.package = runner.host.new_folder()?;
+        built = cargo.build(runner, &[], fingerprint);
+    }
+    let crates = Crates { fingerprint: fingerprint.clone(), ..built? };
+    record.save(&crates);
+    Ok(crates)
+}
+
+struct Cargo<'a> {
+    builder: &'a Builder,
+    program: PathBuf,
+    package: PathBuf,
+    manifest: String,
+    lock_file: String,
+}
+
+impl Cargo<'_> {
+    /// The `stale` crates are built afresh: cargo goes by modification times, which an edit can keep.
+    fn build(&self, runner: &mut Runner, stale: &[String], fingerprint: &mut Fingerprint) -> Result<Crates> {
+        for (name, content) in [("Cargo.lock", &*self.lock_file), ("lib.rs", ""), ("Cargo.toml", &self.manifest)] {
+            let path = self.package.join(name);
             // Cargo keeps the lock file up to date itself.
-            let is_good = fs::read_to_string(&path).is_ok_and(|now| now == *content || name == "Cargo.lock");
-            if !is_good {
+            if !fs::read_to_string(&path).is_ok_and(|now| now == content || name == "Cargo.lock") {
                 files::write(&path, content, Existing::Replace)?;
             }
         }
-        let cargo = tools.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
-        let mut run = |args: &[&str]| run_cargo(runner, &cargo, args, &package, solutions);
-        let artifacts = run(&["build", "--release", "--quiet", "--message-format=json-render-diagnostics"])?;
-        Ok(collect(&artifacts, &run(&["metadata", "--quiet", "--format-version=1"])?))
-    };
-    build().map_err(|error: Error| {
-        format!("the crates in solutions/Cargo.toml could not be built: {}", escape::block(error.to_string()))
-    })
-}
-
-fn read_manifest(folder: &Path) -> Result<Table> {
-    let path = folder.join("Cargo.toml");
-    if !path.exists() {
-        return Ok(Table::new());
-    }
-    text::read_string(&path, config::SIZE_LIMIT)?
-        .parse()
-        .map_err(|error: toml::de::Error| Error::invalid(&path, error.message()))
-}
-
-/// The stand-in's manifest and lock file, unless there are no dependencies.
-fn stand_in(solutions: &Path) -> Result<Option<(String, String)>> {
-    let Some(Value::Table(mut dependencies)) = read_manifest(solutions)?.remove("dependencies") else {
-        return Ok(None);
-    };
-    if dependencies.is_empty() {
-        return Ok(None);
-    }
-    let workspace =
-        solutions.ancestors().find_map(|folder| Some((folder, read_manifest(folder).ok()?.remove("workspace")?)));
-    for (name, dependency) in &mut dependencies {
-        anchor(dependency, solutions);
-        if let Some((folder, workspace)) = workspace.as_ref().filter(|_| dependency.get("workspace").is_some())
-            && let Some(shared) = workspace.get("dependencies").and_then(|shared| shared.get(name))
-        {
-            let mut shared = if shared.is_str() {
-                Table::from_iter([("version".to_owned(), shared.clone())]).into()
-            } else {
-                shared.clone()
-            };
-            anchor(&mut shared, folder);
-            let features: Vec<_> = [&shared, &*dependency]
-                .iter()
-                .filter_map(|entry| entry.get("features")?.as_array())
-                .flatten()
-                .cloned()
-                .collect();
-            shared.as_table_mut().map(|table| table.insert("features".to_owned(), features.into()));
-            *dependency = shared;
+        for name in stale {
+            _ = self.run(runner, &["clean", "--release", "--quiet", "--package", name], &mut Fingerprint::default());
         }
+        let building = ["build", "--release", "--quiet", "--message-format=json-render-diagnostics"];
+        let artifacts = self.run(runner, &building, fingerprint)?;
+        Ok(collect(&artifacts, &self.run(runner, &["metadata", "--quiet", "--format-version=1"], fingerprint)?))
     }
-    let header = "[package]\nname = \"judge-crates\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
-    let lock_file =
-        fs::read_to_string(workspace.map_or(solutions, |(folder, _)| folder).join("Cargo.lock")).unwrap_or_default();
-    Ok(Some((format!("{header}{}", Table::from_iter([("dependencies".to_owned(), dependencies.into())])), lock_file)))
-}
 
-fn anchor(dependency: &mut Value, folder: &Path) {
-    if let Some(Value::String(path)) = dependency.get_mut("path") {
-        *path = folder.join(&path).to_string_lossy().into_owned();
+    /// Starts in the project, so that its toolchain and cargo settings apply.
+    fn run(&self, runner: &mut Runner, args: &[&str], fingerprint: &mut Fingerprint) -> Result<Vec<Json>> {
+        let scope = &self.builder.scope;
+        let mut argv: Vec<OsString> =
+            [(&self.program).into()].into_iter().chain(args.iter().map(OsString::from)).collect();
+        argv.extend(["--manifest-path".into(), self.package.join("Cargo.toml").into()]);
+        let target = OsString::from_iter(["CARGO_TARGET_DIR=".as_ref(), self.package.join("target").as_os_str()]);
+        let command = Command { argv, environment: vec![target], ..Command::default() }.traced();
+        let job = Job::for_tool(&command, LIMITS, &scope.root);
+        let (execution, output) = runner.folder()?.capture(&job, &mut std::io::empty(), 64 * MIB)?;
+        if !command.trace.as_ref().is_some_and(|trace| fingerprint.add_trace(trace, scope)) {
+            fingerprint.mark_partial();
+        }
+        if !execution.succeeded() {
+            let said = execution.stderr.show(&["error".to_owned()]).unwrap_or_default();
+            return Err(Error::message(format!("\n{}", shorten(&said))));
+        }
+        Ok(output.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
-}
-
-/// Starts in the project, so that its toolchain and cargo settings apply.
-fn run_cargo(runner: &mut Runner, cargo: &Path, args: &[&str], package: &Path, solutions: &Path) -> Result<Vec<Json>> {
-    let mut argv: Vec<OsString> = [cargo.into()].into_iter().chain(args.iter().map(OsString::from)).collect();
-    argv.extend(["--manifest-path".into(), package.join("Cargo.toml").into()]);
-    let target = OsString::from_iter(["CARGO_TARGET_DIR=".as_ref(), package.join("target").as_os_str()]);
-    let command = Command { argv, environment: vec![target], readable: None };
-    let job = Job::for_tool(&command, LIMITS, solutions.parent().unwrap_or(solutions));
-    let (execution, output) = runner.stage(false)?.capture(&job, &mut std::io::empty(), 64 * MIB)?;
-    if execution.outcome() != Ok(0) {
-        return Err(Error::message(format!(
-            "\n{}",
-            shorten(&execution.stderr.show(&["error".to_owned()]).unwrap_or_default())
-        )));
-    }
-    Ok(output.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
 }
 
 fn collect(artifacts: &[Json], metadata: &[Json]) -> Crates {
@@ -141,22 +166,22 @@ fn collect(artifacts: &[Json], metadata: &[Json]) -> Crates {
         .flat_map(|node| items(&node["deps"]))
         .collect();
     let mut crates = Crates::default();
-    let mut stamps = BTreeSet::new();
     for artifact in artifacts.iter().filter(|artifact| artifact["package_id"] != graph["root"]) {
         let outputs = items(&artifact["filenames"]).into_iter().filter_map(|name| name.as_str().map(PathBuf::from));
         for library in outputs.filter(|path| ["rlib", "so", "dylib"].contains(&files::ending(path).as_str())) {
             // A crate that a macro uses too is built a second time, unoptimised, for the compiler's use.
             let is_for_programs =
                 artifact["profile"]["opt_level"] != "0" || artifact["target"]["kind"][0] == "proc-macro";
-            let names =
-                direct.iter().filter(|dependency| is_for_programs && dependency["pkg"] == artifact["package_id"]);
-            crates.externs.extend(names.filter_map(|dependency| {
-                Some(format!("--extern={}={}", dependency["name"].as_str()?, library.display()).into())
-            }));
-            stamps.insert(sys::stamp(&library));
-            crates.folders.extend(library.parent().map(Path::to_owned));
+            for dependency in direct.iter().filter(|dependency| dependency["pkg"] == artifact["package_id"]) {
+                if is_for_programs && let Some(name) = dependency["name"].as_str() {
+                    crates.externs.insert((name.to_owned(), library.clone()));
+                }
+            }
+            crates.libraries.insert(library);
         }
     }
-    crates.externs.sort();
-    Crates { fingerprint: Fingerprint::default().add_value((stamps, &crates.externs)).finish(), ..crates }
+    let packages = metadata.first().map(|metadata| items(&metadata["packages"])).unwrap_or_default();
+    let local = packages.iter().filter(|package| package["source"].is_null() && package["id"] != graph["root"]);
+    crates.local = local.filter_map(|package| Some(package["name"].as_str()?.to_owned())).collect();
+    Crates { identity: crates.identify(), ..crates }
 }

@@ -1,247 +1,287 @@
 //! From a source to something that can be run, through the cache.
 
+mod blame;
+mod commands;
 mod compile;
 mod crates;
-mod dependencies;
 mod java;
+mod listing;
 mod sources;
+mod stand_in;
 mod store;
 mod tools;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use crate::cache::Cache;
-use crate::config::language::{Family, Language, Languages};
-use crate::discover::{Places, SOLUTIONS};
-use crate::files::Fingerprint;
+use crate::config::language::{Compiler, Language, Languages};
+use crate::discover::SOLUTIONS;
+use crate::fingerprint::{Digest, Fingerprint, Scope};
 use crate::model::error::Error;
 use crate::model::puzzle::{Recipe, Source};
 use crate::process::sandbox::{self, Policy};
 use crate::process::{Command, Runner};
+use commands::Commands;
 use compile::Compilation;
+use crates::Crates;
 use sources::Sources;
-use store::{Built, Entry};
 use tools::{Tool, Tools};
 
-/// Variables that change what a compiler finds.
-const SEARCH_PATHS: [&str; 6] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "GOFLAGS", "GOPATH"];
+/// A source, and the terms on which it is built.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct BuildRequest<'a> {
+    pub source: &'a Source,
+    pub sandbox: bool,
+    pub debug: bool,
+    /// The program's runs are to be traced, for a fingerprint.
+    pub traced: bool,
+    pub time_limit: Duration,
+}
+
+pub struct Build {
+    pub program: Result<Arc<Program>, BuildError>,
+    /// Of the build alone, whether or not it succeeded.
+    fingerprint: Fingerprint,
+}
 
 pub struct Program {
     pub command: Command,
     pub language: Arc<Language>,
-    /// Changes whenever what the program does might.
-    pub fingerprint: String,
-    /// The files that each run reads afresh. `None` for a command, which could read anything.
-    pub live_files: Option<Vec<PathBuf>>,
+    /// The files that it was made from.
+    pub sources: Vec<PathBuf>,
+    /// It may load more code as it runs.
+    is_script: bool,
 }
 
 #[derive(Clone, Debug)]
-pub enum Failure {
+pub enum BuildError {
     /// The source's fault: the compiler's message.
     Compile(String),
     NotInstalled(String),
     Judge(String),
 }
 
-impl From<Error> for Failure {
+impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
         Self::Judge(crate::model::escape::block(error.to_string()))
     }
 }
 
-/// A source, and the terms on which it is built.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Order<'a> {
-    pub source: &'a Source,
-    pub sandbox: bool,
-    pub debug: bool,
-    pub time_limit: Duration,
+impl Build {
+    /// Covers the build, and what the program's runs so far have read.
+    pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
+        let mut fingerprint = self.fingerprint.clone();
+        let Ok(program) = &self.program else { return fingerprint };
+        let is_traced = program.command.trace.as_ref().is_some_and(|trace| fingerprint.add_trace(trace, scope));
+        if program.is_script && !is_traced {
+            listing::add_likely_modules(&mut fingerprint, program, scope);
+        }
+        fingerprint
+    }
 }
 
 pub struct Builder {
-    places: Places,
+    pub scope: Scope,
     languages: Languages,
     cache: Cache,
-    /// There if any order may ask for the sandbox.
+    /// There if any request may ask for the sandbox.
     policy: Option<Policy>,
     tools: Tools,
-    crates: OnceLock<Result<crates::Crates, String>>,
+    crates: OnceLock<Crates>,
+    /// Why builds could not be cached, if any could not.
+    cache_trouble: Mutex<Option<String>>,
 }
 
 impl Builder {
-    pub fn new(places: Places, languages: Languages, cache: Cache, policy: Option<Policy>) -> Self {
-        Self { tools: Tools::new(&places.root, &cache), places, languages, cache, policy, crates: OnceLock::new() }
+    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>) -> Self {
+        let tools = Tools::new(&scope.root, &cache);
+        Self { scope, languages, cache, policy, tools, crates: OnceLock::new(), cache_trouble: Mutex::default() }
     }
 
-    pub fn build(&self, runner: &mut Runner, order: &Order) -> Result<Program, Failure> {
-        if let Recipe::Command(words) = &order.source.recipe {
-            return self.ready_made(runner, order, words);
-        }
-        let sources = Sources::gather(order.source, &self.languages)?;
-        if order.sandbox {
-            sources.check_links(&self.places.root)?;
-        }
-        let language = Arc::clone(&sources.language);
-        let find = |runner: &mut Runner, command: &[String]| {
-            let named = command.first().filter(|tool| !tool.contains('{'));
-            named.map(|name| self.tools.find(runner, name, &language.name)).transpose()
+    pub fn build(&self, runner: &mut Runner, request: &BuildRequest) -> Build {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add_local((env!("CARGO_PKG_VERSION"), &self.scope.root, &request.source.path));
+        let program = match &request.source.recipe {
+            Recipe::Command(words) => self.ready_made(runner, request, words, &mut fingerprint),
+            _ => self.compiled(runner, request, &mut fingerprint),
         };
-        let (compiler, runtime) = (find(runner, &language.compile)?, find(runner, &language.run)?);
-
-        let uses_crates = Family::of(&language.compile) == Family::Rustc && sources.origin.starts_with(self.library());
-        let crates = uses_crates
-            .then(|| self.crates.get_or_init(|| crates::build(runner, &self.library(), &self.cache, &self.tools)));
-        let usable_crates = crates.and_then(|crates| crates.as_ref().ok());
-        let mut key = Fingerprint::default();
-        key.add(env!("CARGO_PKG_VERSION")).add_value((&language.compile, &language.static_flags, order.sandbox));
-        key.add_value((order.debug.then_some(&language.debug), &language.env, SEARCH_PATHS.map(std::env::var_os)));
-        key.add_value((compiler.as_ref().map(|tool| &tool.identity), usable_crates.map(|crates| &crates.fingerprint)));
-        self.add_named_files(&mut key, &language.compile)?;
-
-        let compilation =
-            Compilation { builder: self, order, sources: &sources, compiler: compiler.as_ref(), crates: usable_crates };
-        let built = Entry::new(&self.cache, sources.fingerprint(key.clone(), &self.places.root)?)
-            .get_or_build(runner, &compilation);
-        let built = built.map_err(|failure| match (failure, crates) {
-            (Failure::Compile(message), Some(Err(cause))) => {
-                Failure::Judge(format!("{cause}\nwithout its crates the solution does not compile:\n{message}"))
+        let program = program.map(|mut program| {
+            program.command.filtered = request.sandbox;
+            if request.traced {
+                program.command = program.command.traced();
             }
-            (failure, _) => failure,
-        })?;
-        self.program(order, &sources, runtime, &built)
+            Arc::new(program)
+        });
+        Build { program, fingerprint }
     }
 
-    fn program(
+    /// The warning, if builds could not be cached since the last call.
+    pub fn take_warning(&self) -> Option<String> {
+        self.cache_trouble.lock().expect("storing does not panic").take()
+    }
+
+    fn note_cache_trouble(&self, error: &Error) {
+        let warning = format!("some builds are not cached: {error}");
+        self.cache_trouble.lock().expect("storing does not panic").get_or_insert(warning);
+    }
+
+    fn compiled(
         &self,
-        order: &Order,
-        sources: &Sources,
-        runtime: Option<Tool>,
-        built: &Built,
-    ) -> Result<Program, Failure> {
+        runner: &mut Runner,
+        request: &BuildRequest,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Program, BuildError> {
+        let sources = Sources::gather(request.source, &self.languages)?;
         let language = Arc::clone(&sources.language);
-        let base = if sources.is_staged() { &built.folder.join(sources::STAGE) } else { &self.places.root };
-        let files: Vec<_> = sources.compiled(&self.places.root).iter().map(|file| base.join(file)).collect();
-        let argv = self.expand(&language.run, runtime.as_ref(), sources, &files, &built.folder);
+        let flags = if request.debug { &language.debug } else { &language.static_flags };
+        fingerprint.add_terms((sources.digest(), flags, &language.env, request.sandbox));
+        self.add_command(fingerprint, &language.compile)?;
+        // How it is run is no reason to build it again.
+        let mut for_runs = Fingerprint::default();
+        for_runs.add_terms((&language.run, &language.crash, &language.out_of_memory));
+        self.add_command(&mut for_runs, &language.run)?;
 
-        let mut fingerprint = Fingerprint::default();
-        fingerprint.add(&built.fingerprint).add_value((&language, runtime.as_ref().map(|tool| &tool.identity)));
-        self.add_named_files(&mut fingerprint, &language.run)?;
+        let built = self.build_sources(runner, request, &sources, fingerprint);
+        fingerprint.include(&for_runs);
+        let folder = built?;
+        let runtime = self.find_tool(runner, &language.run, &language.name, fingerprint)?;
+
+        let base = if sources.are_copied() { &folder.join(sources::COPIES) } else { &self.scope.root };
+        let files: Vec<_> = sources.compiled(&self.scope.root).iter().map(|file| base.join(file)).collect();
+        let argv = self.commands().expand(&language.run, runtime.as_ref(), &sources, &files, &folder);
         let is_interpreted = language.run.iter().any(|word| word.contains("{source}"));
-        let own = || {
-            [built.folder.clone()]
-                .into_iter()
-                .chain(is_interpreted.then(|| self.readable_sources(sources)).into_iter().flatten())
-        };
-        // Sanitizers read /proc to report what they found.
-        let own = || {
-            own().chain(order.debug.then(|| PathBuf::from("/proc"))).chain(self.named_files(&language.run)).collect()
-        };
-        Ok(Program {
-            command: self.command(order, argv, &language, own),
-            language,
-            fingerprint: fingerprint.finish(),
-            live_files: Some(if is_interpreted { files } else { Vec::new() }),
-        })
+        let command = self.command(request, argv, &language, || {
+            let mut readable = vec![folder];
+            if is_interpreted {
+                readable.extend(self.readable_sources(&sources));
+            }
+            if request.debug {
+                readable.push(sandbox::for_sanitizers());
+            }
+            readable.extend(self.commands().named_files(&language.run));
+            readable
+        });
+        let is_script = is_interpreted || language.run != ["{binary}"] && !language.compiles_in_isolation;
+        Ok(Program { command, language, sources: sources.on_disk(), is_script })
     }
 
-    fn ready_made(&self, runner: &mut Runner, order: &Order, words: &[String]) -> Result<Program, Failure> {
+    /// Returns the folder with the result.
+    fn build_sources(
+        &self,
+        runner: &mut Runner,
+        request: &BuildRequest,
+        sources: &Sources,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<PathBuf, BuildError> {
+        let language = &sources.language;
+        sources.add_to(fingerprint, &self.scope);
+        if request.sandbox {
+            sources.check_links(&self.scope.root)?;
+        }
+        let compiler = self.find_tool(runner, &language.compile, &language.name, fingerprint)?;
+        let uses_crates =
+            Compiler::of(&language.compile) == Compiler::Rustc && sources.origin.starts_with(self.library());
+        let crates = uses_crates.then(|| self.crates.get_or_init(|| crates::build(self, runner, &self.library())));
+        if let Some(crates) = crates {
+            fingerprint.add_local(&crates.identity);
+        }
+        let compilation = Compilation { builder: self, request, sources, compiler: compiler.as_ref(), crates };
+        let built = store::get_or_build(runner, &compilation, fingerprint);
+        let Some(crates) = crates else { return built };
+        fingerprint.include_files(&crates.fingerprint);
+        match (built, &crates.failure) {
+            (Err(BuildError::Compile(message)), Some(cause)) => {
+                Err(BuildError::Judge(format!("{cause}\nwithout its crates the solution does not compile:\n{message}")))
+            }
+            (built, _) => built,
+        }
+    }
+
+    fn ready_made(
+        &self,
+        runner: &mut Runner,
+        request: &BuildRequest,
+        words: &[String],
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Program, BuildError> {
+        // It may be a front for anything, such as a server or another machine.
+        fingerprint.mark_partial();
+        self.add_command(fingerprint, words)?;
         let tool = self.tools.find(runner, &words[0], "the command")?;
-        let argv = [tool.path.into()].into_iter().chain(words[1..].iter().map(|word| self.anchored(word))).collect();
-        let mut fingerprint = Fingerprint::default();
-        self.add_named_files(fingerprint.add_value((words, tool.identity)), words)?;
+        fingerprint.add_file(&tool.path, &self.scope);
+        let commands = self.commands();
+        let argv =
+            [tool.path.into()].into_iter().chain(words[1..].iter().map(|word| commands.anchored(word))).collect();
         let language = Arc::<Language>::default();
+        let sources = commands.named_files(words);
         Ok(Program {
-            command: self.command(order, argv, &language, || self.named_files(words).collect()),
+            command: self.command(request, argv, &language, || sources.clone()),
             language,
-            fingerprint: fingerprint.finish(),
-            live_files: None,
+            sources,
+            is_script: true,
         })
     }
 
+    fn add_command(&self, fingerprint: &mut Fingerprint, words: &[String]) -> Result<(), Error> {
+        let mut named = Digest::default();
+        for path in self.commands().named_files(words) {
+            named.add_path(&path)?;
+        }
+        fingerprint.add_terms((words, named.finish()));
+        fingerprint.add_variables(&words.join(" "));
+        Ok(())
+    }
+
+    /// `None` for a command that is empty, or that starts with a placeholder.
+    fn find_tool(
+        &self,
+        runner: &mut Runner,
+        words: &[String],
+        purpose: &str,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Option<Tool>, BuildError> {
+        let Some(name) = words.first().filter(|name| !name.contains('{')) else { return Ok(None) };
+        let tool = self.tools.find(runner, name, purpose)?;
+        fingerprint.add_local((&tool.path, &tool.version));
+        fingerprint.add_file(&tool.path, &self.scope);
+        Ok(Some(tool))
+    }
+
+    /// `own` gives what a sandboxed command may read besides its toolchain.
     fn command(
         &self,
-        order: &Order,
-        argv: Vec<OsString>,
+        request: &BuildRequest,
+        argv: Vec<std::ffi::OsString>,
         language: &Language,
         own: impl FnOnce() -> Vec<PathBuf>,
     ) -> Command {
-        let tool = Path::new(&argv[0]);
-        let mut environment: Vec<OsString> =
-            language.env.iter().map(|(name, value)| format!("{name}={value}").into()).collect();
-        let readable = order.sandbox.then(|| {
-            environment.extend(sandbox::environment(tool));
-            self.policy.as_ref().expect("a policy comes with a sandboxed order").readable(&[tool], own())
-        });
-        Command { argv, environment, readable }
+        let environment = language.env.iter().map(|(name, value)| format!("{name}={value}").into()).collect();
+        let mut command = Command { argv, environment, ..Command::default() };
+        if request.sandbox {
+            let tool = Path::new(&command.argv[0]);
+            let policy = self.policy.as_ref().expect("a policy comes with a request for the sandbox");
+            command.environment.extend(sandbox::environment(tool));
+            command.readable = Some(policy.readable(&[tool], own()));
+        }
+        command
     }
 
-    /// Fills in a language's command. `{source}` as a word of its own stands for all the files.
-    fn expand(
-        &self,
-        words: &[String],
-        tool: Option<&Tool>,
-        sources: &Sources,
-        files: &[PathBuf],
-        folder: &Path,
-    ) -> Vec<OsString> {
-        let values = [
-            ("{source}", files.first().cloned().unwrap_or_default()),
-            ("{binary}", folder.join(store::BINARY)),
-            ("{folder}", folder.to_owned()),
-            ("{class}", PathBuf::from(&sources.class)),
-            ("{root}", self.places.root.clone()),
-        ];
-        let expand_word = |word: &String| match word.as_str() {
-            "{source}" => files.iter().map(OsString::from).collect(),
-            _ if !word.contains('{') => vec![self.anchored(word)],
-            _ => vec![fill(word, &values)],
-        };
-        tool.map(|tool| OsString::from(&tool.path))
-            .into_iter()
-            .chain(words[usize::from(tool.is_some())..].iter().flat_map(expand_word))
-            .collect()
-    }
-
-    /// Programs run in a folder of their own, so a word that names one of the project's files is
-    /// made absolute.
-    fn anchored(&self, word: &str) -> OsString {
-        self.named_file(word).map_or_else(|| word.into(), OsString::from)
-    }
-
-    fn named_file(&self, word: &str) -> Option<PathBuf> {
-        let path = self.places.root.join(word.trim_start_matches("{root}/"));
-        (!word.starts_with('-') && word.contains(['.', '/']) && path.is_file()).then_some(path)
-    }
-
-    fn named_files(&self, words: &[String]) -> impl Iterator<Item = PathBuf> {
-        words.iter().skip(1).filter_map(|word| self.named_file(word.trim_start_matches('@')))
-    }
-
-    fn add_named_files(&self, fingerprint: &mut Fingerprint, words: &[String]) -> Result<(), Error> {
-        self.named_files(words).try_for_each(|path| fingerprint.add_path(&path).map(drop))
+    fn commands(&self) -> Commands<'_> {
+        Commands { root: &self.scope.root }
     }
 
     fn library(&self) -> PathBuf {
-        self.places.root.join(SOLUTIONS)
+        self.scope.root.join(SOLUTIONS)
     }
 
     /// What a sandboxed compiler or interpreter may read of the project.
     fn readable_sources(&self, sources: &Sources) -> Vec<PathBuf> {
-        let mut readable =
-            if sources.origin.starts_with(self.library()) { vec![self.library()] } else { sources.neighbours() };
-        readable.extend(sources.on_disk().filter(|path| path.is_symlink()).chain([sources.origin.clone()]));
+        let is_in_library = sources.origin.starts_with(self.library());
+        let mut readable = if is_in_library { vec![self.library()] } else { sources.neighbours() };
+        readable.extend(sources.on_disk().into_iter().filter(|path| path.is_symlink()));
+        readable.push(sources.origin.clone());
         readable
     }
-}
-
-fn fill(word: &str, values: &[(&str, PathBuf)]) -> OsString {
-    let Some((before, value, after)) =
-        values.iter().find_map(|(name, value)| word.split_once(name).map(|(before, after)| (before, value, after)))
-    else {
-        return word.into();
-    };
-    OsString::from_iter([fill(before, values), value.into(), fill(after, values)])
 }

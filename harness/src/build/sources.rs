@@ -5,23 +5,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memchr::memmem;
-
-use super::{Failure, dependencies, java};
-use crate::config::language::{Family, Language, Languages, no_language};
-use crate::files::{self, Fingerprint};
+use super::{BuildError, java};
+use crate::config::language::{Language, Languages, is_header, no_language};
+use crate::fingerprint::{Digest, Fingerprint, Scope};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::{Recipe, Source};
-use crate::model::units::MIB;
-use crate::{sys, text};
+use crate::model::units::{MIB, show_size};
+use crate::{files, text};
 
+/// For all the files of one program together.
 pub const SIZE_LIMIT: u64 = 64 * MIB;
 
 /// Where changed copies of the sources go, inside a build.
-pub const STAGE: &str = "source";
-
-const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
+pub const COPIES: &str = "source";
 
 pub struct Sources {
     pub origin: PathBuf,
@@ -31,10 +28,12 @@ pub struct Sources {
     /// The folder that the names below are relative to.
     folder: PathBuf,
     contents: BTreeMap<PathBuf, Vec<u8>>,
+    /// The files that the contents came from, each with a digest of what was read.
+    read: Vec<(PathBuf, String)>,
     /// The files that are given to the compiler.
     named: Vec<PathBuf>,
     /// The contents differ from what is on disk, so copies are compiled.
-    staged: bool,
+    copied: bool,
 }
 
 /// A package's program with `build` and `run` scripts, as a language.
@@ -52,7 +51,7 @@ fn scripts() -> Language {
 }
 
 impl Sources {
-    pub fn gather(source: &Source, languages: &Languages) -> Result<Self, Failure> {
+    pub fn gather(source: &Source, languages: &Languages) -> Result<Self, BuildError> {
         let origin = source.path.clone();
         let (folder, paths) = if origin.is_dir() {
             (origin.clone(), files::walk_sorted(&origin)?)
@@ -66,23 +65,32 @@ impl Sources {
         };
         let language = language.ok_or_else(|| no_language(&origin))?;
 
-        let mut contents = read_all(&folder, &paths)?;
+        let mut found: Vec<_> = paths.into_iter().map(|path| (files::below(&path, &folder).to_owned(), path)).collect();
         let included = [language.name.as_str(), "default"]
             .iter()
             .find_map(|name| source.includes.iter().find(|(language, _)| language == name));
         if let Some((_, overlay)) = included {
-            contents.extend(read_all(overlay, &files::walk_sorted(overlay)?)?);
+            let paths = files::walk_sorted(overlay)?;
+            found.extend(paths.into_iter().map(|path| (files::below(&path, overlay).to_owned(), path)));
         }
-        let mut staged = included.is_some() || source.recipe == Recipe::Scripts;
-        for bytes in contents.values_mut() {
-            staged |= substitute(bytes, &source.constants);
+        let mut copied = included.is_some() || source.recipe == Recipe::Scripts;
+        let (mut contents, mut read, mut room) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
+        for (name, path) in found {
+            let bytes = text::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+            let filled = source.constants.fill(&bytes, room).ok_or_else(|| {
+                Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
+            })?;
+            room -= filled.len() as u64;
+            copied |= filled != bytes;
+            read.push((path, Digest::default().add(bytes).finish()));
+            contents.insert(name, filled);
         }
         let mut class = String::new();
         if language.uses("{class}") {
             class = java::arrange(&mut contents, source.entry.as_deref());
-            staged = true;
+            copied = true;
         }
-        let mut sources = Self { origin, language, class, folder, contents, named: Vec::new(), staged };
+        let mut sources = Self { origin, language, class, folder, contents, read, named: Vec::new(), copied };
         sources.named = if source.recipe == Recipe::Scripts {
             vec!["run".into()]
         } else {
@@ -91,7 +99,7 @@ impl Sources {
         Ok(sources)
     }
 
-    fn choose_named(&self, entry: Option<&str>) -> Result<Vec<PathBuf>, Failure> {
+    fn choose_named(&self, entry: Option<&str>) -> Result<Vec<PathBuf>, BuildError> {
         let mut own: Vec<_> = self
             .contents
             .keys()
@@ -111,7 +119,7 @@ impl Sources {
         };
         let found = own.iter().filter(is_entry).min_by_key(|name| name.as_os_str() != usual.as_str());
         let missing = || {
-            Failure::Compile(format!(
+            BuildError::Compile(format!(
                 "a program of several files starts from {}, which is not there",
                 entry.unwrap_or(usual)
             ))
@@ -119,14 +127,14 @@ impl Sources {
         Ok(vec![found.ok_or_else(missing)?.clone()])
     }
 
-    pub fn is_staged(&self) -> bool {
-        self.staged
+    pub fn are_copied(&self) -> bool {
+        self.copied
     }
 
-    /// The files for the compiler: relative to the stage, or to `root` so that messages are short.
+    /// The files for the compiler: relative to the copies, or to `root` so that messages are short.
     pub fn compiled(&self, root: &Path) -> Vec<PathBuf> {
         let place = |name: &PathBuf| {
-            if self.staged { name.clone() } else { files::below(&self.folder.join(name), root).to_owned() }
+            if self.copied { name.clone() } else { files::below(&self.folder.join(name), root).to_owned() }
         };
         let not_a_flag = |path: PathBuf| {
             if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }
@@ -134,49 +142,47 @@ impl Sources {
         self.named.iter().map(place).map(not_a_flag).collect()
     }
 
-    /// Whether the compiler itself says all that it read.
-    pub fn compiler_lists_dependencies(&self) -> bool {
-        Family::of(&self.language.compile) != Family::Other && self.named.len() == 1
+    /// The same wherever the files are.
+    pub fn digest(&self) -> String {
+        let mut digest = Digest::default();
+        digest.add_value((&self.named, &self.class));
+        for (name, bytes) in &self.contents {
+            digest.add_value(name).add(bytes);
+        }
+        digest.finish()
     }
 
-    pub fn fingerprint(&self, mut key: Fingerprint, root: &Path) -> Result<String> {
-        key.add_value((self.compiled(root), &self.class));
-        for (name, bytes) in &self.contents {
-            key.add_value(name).add(bytes);
-        }
-        if !self.compiler_lists_dependencies() && !self.staged {
-            for path in dependencies::mentioned(self.on_disk().collect(), &self.language) {
-                key.add_value(files::below(&path, root)).add_path(&path)?;
+    /// Takes in the files themselves, so that a later change to one is seen.
+    pub fn add_to(&self, fingerprint: &mut Fingerprint, scope: &Scope) {
+        for (path, digest) in &self.read {
+            fingerprint.add_file(path, scope);
+            // It was saved again in the moment since it was read.
+            if !fs::read(path).is_ok_and(|now| Digest::default().add(now).finish() == *digest) {
+                fingerprint.mark_partial();
             }
         }
-        Ok(key.finish())
     }
 
-    pub fn on_disk(&self) -> impl Iterator<Item = PathBuf> {
-        self.contents.keys().map(|name| self.folder.join(name))
+    pub fn on_disk(&self) -> Vec<PathBuf> {
+        self.read.iter().map(|(path, _)| path.clone()).collect()
     }
 
-    /// Whether a compiler that read the files just now saw what was fingerprinted.
-    pub fn are_unchanged(&self) -> bool {
-        self.staged
-            || self
-                .on_disk()
-                .zip(self.contents.values())
-                .all(|(path, bytes)| fs::read(path).is_ok_and(|now| now == *bytes))
+    pub fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        self.contents.values().map(Vec::as_slice)
     }
 
-    pub fn write_stage(&self, stage: &Path) -> Result<()> {
+    pub fn write_copies(&self, folder: &Path) -> Result<()> {
         for (name, bytes) in &self.contents {
-            let path = stage.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(stage))
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))
                 .and_then(|()| fs::write(&path, bytes))
                 .file("write", &path)?;
             // Archives lose the permissions of scripts.
             if bytes.starts_with(b"#!")
                 || name == Path::new("build")
-                || fs::metadata(self.folder.join(name)).is_ok_and(|status| sys::is_executable(&status))
+                || fs::metadata(self.folder.join(name)).is_ok_and(|status| files::is_executable(&status))
             {
-                sys::make_executable(&path).file("write", &path)?;
+                files::make_executable(&path).file("write", &path)?;
             }
         }
         Ok(())
@@ -192,14 +198,13 @@ impl Sources {
     }
 
     fn is_code(&self, path: &Path) -> bool {
-        self.language.owns(path) || HEADERS.contains(&files::ending(path).as_str())
+        self.language.owns(path) || is_header(path)
     }
 
     /// The judge reads sources for a sandboxed program, so a link among them must lead only to
     /// more of the project's code.
     pub fn check_links(&self, root: &Path) -> Result<()> {
-        let paths = if self.origin.is_dir() { files::walk_sorted(&self.origin)? } else { vec![self.origin.clone()] };
-        for path in paths.iter().filter(|path| path.ancestors().any(Path::is_symlink)) {
+        for path in self.on_disk().iter().filter(|path| path.ancestors().any(Path::is_symlink)) {
             let target = path.canonicalize().file("read", path)?;
             if !target.starts_with(root) || !self.is_code(&target) {
                 return Err(Error::invalid(path, "the sandbox follows a link only to source code within the project"));
@@ -207,23 +212,4 @@ impl Sources {
         }
         Ok(())
     }
-}
-
-fn read_all(folder: &Path, paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    paths
-        .iter()
-        .map(|path| Ok((files::below(path, folder).to_owned(), text::read_bytes(path, Decoding::Raw, SIZE_LIMIT)?)))
-        .collect()
-}
-
-/// Whether anything was replaced.
-fn substitute(bytes: &mut Vec<u8>, constants: &[(String, String)]) -> bool {
-    let mut changed = false;
-    for (name, value) in constants {
-        for at in memmem::find_iter(bytes, name).collect::<Vec<_>>().into_iter().rev() {
-            bytes.splice(at..at + name.len(), value.bytes());
-            changed = true;
-        }
-    }
-    changed
 }

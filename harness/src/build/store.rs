@@ -1,7 +1,7 @@
-//! One entry of the build cache.
+//! The cache of builds.
 //!
-//! Its key covers what is known before compiling. Its manifest adds what the compiler turned out to
-//! read, and names the folder with the result. Such a folder never changes once it is named, so a
+//! An entry is named by what is known before compiling. Its manifest adds what the compiler turned out
+//! to read, and names the folder with the result. Such a folder never changes once it is named, so a
 //! judge can run from it while another builds anew.
 
 use std::fs::{self, File};
@@ -10,14 +10,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Failure;
+use super::BuildError;
 use super::compile::Compilation;
-use super::dependencies::Dependencies;
-use crate::cache::{Cache, Record, Shelf};
-use crate::files::{self, Fingerprint};
+use crate::cache::{Record, Section};
+use crate::files;
+use crate::fingerprint::{Digest, Fingerprint};
 use crate::model::error::{Context, Error, Result};
-use crate::process::Runner;
-use crate::sys::{self, Cancel, Interest};
+use crate::process::{Cancel, Runner};
 
 pub const BINARY: &str = "program";
 
@@ -27,87 +26,82 @@ const LOCK_RETRY: Duration = Duration::from_millis(20);
 struct Manifest {
     folder: String,
     digest: String,
-    dependencies: Dependencies,
+    fingerprint: Fingerprint,
 }
 
-pub struct Built {
-    pub folder: PathBuf,
-    pub fingerprint: String,
-}
-
-pub struct Entry {
-    key: String,
-    folder: PathBuf,
-}
-
-impl Entry {
-    pub fn new(cache: &Cache, key: String) -> Self {
-        Self { folder: cache.shelf(Shelf::Builds).join(&key), key }
+/// Returns the folder with the result, and adds what the compiler read to `fingerprint`.
+pub fn get_or_build(
+    runner: &mut Runner,
+    compilation: &Compilation,
+    fingerprint: &mut Fingerprint,
+) -> Result<PathBuf, BuildError> {
+    let entry = CacheEntry(compilation.builder.cache.claim(Section::Builds, &fingerprint.key()));
+    if let Some(folder) = entry.get(fingerprint) {
+        return Ok(folder);
     }
-
-    pub fn get_or_build(&self, runner: &mut Runner, compilation: &Compilation) -> Result<Built, Failure> {
-        let root = &compilation.builder.places.root;
-        if let Some(built) = self.get(root) {
-            return Ok(built);
-        }
-        let _lock = self.lock(&runner.host.cancel)?;
-        // Another judge may have built it while we waited.
-        if let Some(built) = self.get(root) {
-            return Ok(built);
-        }
-        let (output, dependencies) = compilation.run(runner)?;
-        let kept = tempfile::Builder::new().prefix("build-").tempdir_in(&self.folder).file("write to", &self.folder)?;
-        files::copy_folder(&output, kept.path())?;
-        let digest = digest(kept.path())?;
-        let folder = kept.keep();
-        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let Some(dependencies) = dependencies else {
-            // Good for this run, but not to be trusted by the next.
-            return Ok(Built { fingerprint: name, folder });
-        };
-        let manifest = Manifest { folder: name, digest, dependencies };
-        self.manifest().save(&manifest);
-        Ok(self.built(&manifest))
+    let _lock = entry.lock(&runner.host.cancel)?;
+    // Another judge may have built it while we waited.
+    if let Some(folder) = entry.get(fingerprint) {
+        return Ok(folder);
     }
+    let output = compilation.run(runner, fingerprint)?;
+    if fingerprint.is_whole() {
+        match entry.keep(&output, fingerprint) {
+            Ok(folder) => return Ok(folder),
+            Err(error) => compilation.builder.note_cache_trouble(&error),
+        }
+    }
+    let for_this_run = runner.host.new_folder()?;
+    files::copy_folder(&output, &for_this_run)?;
+    Ok(for_this_run)
+}
 
+struct CacheEntry(PathBuf);
+
+impl CacheEntry {
     fn manifest(&self) -> Record {
-        Record::at(&self.folder.join("manifest.json"))
-    }
-
-    fn built(&self, manifest: &Manifest) -> Built {
-        let fingerprint =
-            Fingerprint::default().add(&self.key).add(&manifest.digest).add_value(&manifest.dependencies).finish();
-        Built { folder: self.folder.join(&manifest.folder), fingerprint }
+        Record::at(&self.0.join("manifest.json"))
     }
 
     /// A build that is out of date or damaged is simply not there.
-    fn get(&self, root: &Path) -> Option<Built> {
+    fn get(&self, fingerprint: &mut Fingerprint) -> Option<PathBuf> {
         let manifest: Manifest = self.manifest().load()?;
-        let built = self.built(&manifest);
-        (manifest.dependencies.are_current(root) && digest(&built.folder).ok()? == manifest.digest).then_some(built)
+        let folder = self.0.join(&manifest.folder);
+        if !manifest.fingerprint.still_holds() || digest(&folder).ok()? != manifest.digest {
+            return None;
+        }
+        fingerprint.include_files(&manifest.fingerprint);
+        Some(folder)
     }
 
-    fn lock(&self, cancel: &Cancel) -> Result<File> {
-        if self.folder.is_file() {
-            _ = fs::remove_file(&self.folder);
+    fn keep(&self, output: &Path, fingerprint: &Fingerprint) -> Result<PathBuf> {
+        let kept = tempfile::Builder::new().prefix("build-").tempdir_in(&self.0).file("write to", &self.0)?;
+        files::copy_folder(output, kept.path())?;
+        let name = kept.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let manifest = Manifest { folder: name, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
+        self.manifest().try_save(&manifest)?;
+        Ok(kept.keep())
+    }
+
+    /// Where no lock can be had, two judges only do the same work twice.
+    fn lock(&self, cancel: &Cancel) -> Result<Option<File>> {
+        if self.0.is_file() {
+            _ = fs::remove_file(&self.0);
         }
-        fs::create_dir_all(&self.folder).file("make", &self.folder)?;
-        let lock = File::open(&self.folder).file("open", &self.folder)?;
-        // Where locks do not work, two judges only do the same work twice.
-        while !sys::lock(&lock).unwrap_or(true) {
-            sys::wait_for([Interest::reading(Some(cancel))], Some(LOCK_RETRY)).system("wait for another judge")?;
-            if cancel.is_set() {
+        let Ok(lock) = fs::create_dir_all(&self.0).and_then(|()| File::open(&self.0)) else { return Ok(None) };
+        while !files::lock(&lock).unwrap_or(true) {
+            if cancel.wait(LOCK_RETRY) {
                 return Err(Error::Cancelled);
             }
         }
-        Ok(lock)
+        Ok(Some(lock))
     }
 }
 
 fn digest(folder: &Path) -> Result<String> {
-    let mut digest = Fingerprint::default();
+    let mut digest = Digest::default();
     for path in files::walk_sorted(folder)? {
-        let executable = sys::is_executable(&fs::metadata(&path).file("read", &path)?);
+        let executable = files::is_executable(&fs::metadata(&path).file("read", &path)?);
         digest.add_value((files::below(&path, folder), executable)).add_path(&path)?;
     }
     Ok(digest.finish())

@@ -7,25 +7,26 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs};
 
-use super::Failure;
+use super::BuildError;
 use crate::cache::Cache;
-use crate::config::language::Family;
+use crate::config::language::Compiler;
+use crate::files::{self, stamp};
 use crate::model::escape;
 use crate::model::puzzle::HelperLimits;
 use crate::model::units::KIB;
 use crate::process::{Command, Job, Runner};
-use crate::sys;
 
 #[derive(Clone)]
 pub struct Tool {
     pub path: PathBuf,
-    pub identity: String,
+    /// Of a wrapper, whose file can stay the same while the compiler behind it changes.
+    pub version: Option<String>,
 }
 
 pub struct Tools {
     root: PathBuf,
     cache: Cache,
-    found: Mutex<HashMap<String, Result<Tool, Failure>>>,
+    found: Mutex<HashMap<String, Result<Tool, BuildError>>>,
 }
 
 impl Tools {
@@ -33,14 +34,14 @@ impl Tools {
         Self { root: root.to_owned(), cache: cache.clone(), found: Mutex::default() }
     }
 
-    pub fn find(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, Failure> {
+    pub fn find(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
         let mut found = self.found.lock().expect("finding a tool does not panic");
         found.entry(name.to_owned()).or_insert_with(|| self.search(runner, name, purpose)).clone()
     }
 
-    fn search(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, Failure> {
+    fn search(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
         let missing = || {
-            Failure::NotInstalled(format!(
+            BuildError::NotInstalled(format!(
                 "{purpose} needs `{}`, which is not installed or not on PATH",
                 escape::line(name)
             ))
@@ -49,28 +50,28 @@ impl Tools {
         let mut version = None;
         // Version managers put a stand-in on PATH. It would hide a change of version, add its own
         // time to each run, and fail in the sandbox.
-        if name == "rustc" && sys::stamp(&path) == sys::stamp(&path.with_file_name("rustup")) {
+        if name == "rustc" && stamp(&path) == stamp(&path.with_file_name("rustup")) {
             path = self.behind_rustup(runner, &path)?.ok_or_else(missing)?;
         } else if (name.starts_with("python") || name.starts_with("pypy"))
             && path.parent().is_some_and(|folder| folder.ends_with("shims"))
         {
             path = self.ask(runner, &path, &["-c", "import sys; print(sys.executable)"])?.ok_or_else(missing)?.into();
-        } else if Family::of(&[name.to_owned()]) != Family::Other && is_wrapper(&path) {
+        } else if Compiler::of(&[name.to_owned()]) != Compiler::Other && is_wrapper(&path) {
             version = self.ask(runner, &path, &["--version"])?;
         }
-        Ok(Tool { identity: format!("{:?} {:?} {version:?}", path.canonicalize().ok(), sys::stamp(&path)), path })
+        Ok(Tool { path, version })
     }
 
     pub fn on_path(&self, name: &str) -> Option<PathBuf> {
         let folders =
             if name.contains('/') { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
         let mut candidates = folders.into_iter().map(|folder| self.root.join(folder).join(name));
-        candidates.find(|path| fs::metadata(path).is_ok_and(|status| sys::is_executable(&status)))
+        candidates.find(|path| fs::metadata(path).is_ok_and(|status| files::is_executable(&status)))
     }
 
     /// Asking rustup takes longer than judging a case, so its answer is kept for as long as
     /// everything that it goes by stays the same.
-    fn behind_rustup(&self, runner: &mut Runner, proxy: &Path) -> Result<Option<PathBuf>, Failure> {
+    fn behind_rustup(&self, runner: &mut Runner, proxy: &Path) -> Result<Option<PathBuf>, BuildError> {
         let home = env::var_os("RUSTUP_HOME")
             .map(PathBuf::from)
             .or_else(|| Some(env::home_dir()?.join(".rustup")))
@@ -80,7 +81,7 @@ impl Tools {
             .ancestors()
             .flat_map(|folder| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
         let stamps: Vec<_> =
-            pins.chain([home.join("settings.toml"), home.join("toolchains")]).map(|path| sys::stamp(&path)).collect();
+            pins.chain([home.join("settings.toml"), home.join("toolchains")]).map(|path| stamp(&path)).collect();
         let record = self.cache.record("rustc", (proxy, &self.root, env::var_os("RUSTUP_TOOLCHAIN"), stamps));
         if let Some(known) = record.load::<PathBuf>().filter(|path| path.is_file()) {
             return Ok(Some(known));
@@ -91,18 +92,18 @@ impl Tools {
     }
 
     /// What the tool prints, if it succeeds.
-    fn ask(&self, runner: &mut Runner, tool: &Path, args: &[&str]) -> Result<Option<String>, Failure> {
+    fn ask(&self, runner: &mut Runner, tool: &Path, args: &[&str]) -> Result<Option<String>, BuildError> {
         let command = Command {
             argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(),
             ..Command::default()
         };
         let job = Job::for_tool(&command, HelperLimits::default().run, &self.root);
-        let (execution, output) = runner.stage(false)?.capture(&job, &mut std::io::empty(), 4 * KIB)?;
-        Ok((execution.outcome() == Ok(0)).then(|| String::from_utf8_lossy(&output).trim().to_owned()))
+        let (execution, output) = runner.folder()?.capture(&job, &mut std::io::empty(), 4 * KIB)?;
+        Ok(execution.succeeded().then(|| String::from_utf8_lossy(&output).trim().to_owned()))
     }
 }
 
-/// A script, a compiler cache, or on macOS any compiler: the file can stay while the compiler changes.
+/// A script, a compiler cache, or on macOS any compiler.
 fn is_wrapper(path: &Path) -> bool {
     let mut start = [0; 2];
     let is_script = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!";

@@ -50,11 +50,11 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
     }
     let input = read(context, input_source, "input")?;
     let answer = args.answer.as_deref().map(|path| read(context, path, "answer")).transpose()?;
-    for (path, content) in [(&input_path, Some(&input)), (&answer_path, answer.as_ref())] {
-        if let Some(content) = content {
-            files::write(path, content, existing)?;
-            console.say(&format!("wrote {}", places.show(path)));
-        }
+    let mut written = vec![(input_path.as_path(), input.as_slice())];
+    written.extend(answer.as_deref().map(|answer| (answer_path.as_path(), answer)));
+    files::write_together(&written, existing)?;
+    for (path, _) in written {
+        console.say(&format!("wrote {}", places.show(path)));
     }
     let bless = format!("{} {}", context.command("bless"), shell_word(&puzzle.name));
     match (answer, old_answer) {
@@ -63,7 +63,7 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
             places.show(&old),
             shell_word(name)
         )]),
-        (None, None) if puzzle.interactor.is_none() => console.say(&format!("to write its answer: {bless}")),
+        (None, None) if puzzle.needs_answers() => console.say(&format!("to write its answer: {bless}")),
         _ => {}
     }
     Ok(Status::AsExpected)

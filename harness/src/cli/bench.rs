@@ -3,19 +3,20 @@
 use super::Status;
 use super::args::Bench;
 use super::context::Context;
-use super::publish::Destinations;
+use super::publish::Publisher;
 use crate::discover::Project;
 use crate::model::error::Result;
 use crate::work::bench::rank;
-use crate::work::run::{Ready, Rules};
+use crate::work::run::{BuiltPlan, Rules, Tracing};
 
 pub fn bench(context: &Context, Bench { selection, runs, judging, reports }: &Bench) -> Result<Status> {
-    let destinations = Destinations::new(reports)?;
-    let (workshop, mut plan) =
+    let publisher = Publisher::new(reports)?;
+    let (engine, mut plan) =
         context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
-    let ready = Ready::new(&workshop, &mut plan)?;
-    let mut report = ready.judge(Rules::default(), &context.advice(judging));
-    rank(&ready, &mut report, *runs);
+    publisher.spare(|| plan.files(&engine.places))?;
+    let built = BuiltPlan::new(&engine, &mut plan, Tracing::Off)?;
+    let mut report = built.judge(Rules::default(), &context.advice(judging)).report;
+    rank(&built, &mut report, *runs);
     report.elapsed_ms = context.elapsed_ms();
-    destinations.publish(&context.console, &report)
+    publisher.publish(&context.console, &report)
 }

@@ -5,17 +5,16 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstream::AutoStream;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Common;
-use crate::model::error::{Context, Error, Located, Result};
+use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::output::github;
-use crate::output::terminal::Detail;
-use crate::output::terminal::layout::{BAD, NOTABLE, PLAIN, Page, paint};
-use crate::sys;
+use crate::output::terminal::layout::Page;
+use crate::output::terminal::{self, Detail};
+use crate::process;
 use crate::work::Progress;
 
 pub struct Console {
@@ -54,7 +53,8 @@ impl Console {
 
     pub fn page(&self) -> Page {
         Page::new(
-            sys::terminal_width().or_else(|| std::env::var("COLUMNS").ok()?.parse().ok().filter(|&width| width > 0)),
+            process::terminal_width()
+                .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok().filter(|&width| width > 0)),
         )
     }
 
@@ -91,6 +91,12 @@ impl Console {
         _ = io::stderr().write_all(coloured(self.defused(text), self.colour, &io::stderr()).as_bytes());
     }
 
+    pub fn show_page(&self, fill: impl FnOnce(&mut Page)) {
+        let mut page = self.page();
+        fill(&mut page);
+        self.show(&page.text);
+    }
+
     /// One line of what a command did.
     pub fn say(&self, line: &str) {
         if self.detail > Detail::Quiet {
@@ -100,19 +106,12 @@ impl Console {
 
     pub fn warn(&self, warnings: &[String]) {
         for warning in warnings {
-            self.show_on_stderr(&format!("{} {}\n", paint(NOTABLE, "warning:"), escape::block(warning)));
+            self.show_on_stderr(&terminal::warning(warning));
         }
     }
 
     pub fn error(&self, error: &Error) {
-        let text = match error {
-            Error::Located(located) => snippet(located),
-            Error::Cancelled => paint(PLAIN, error),
-            _ => format!("{} {}", paint(BAD, "error:"), escape::block(error.to_string())),
-        };
-        let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
-        let text = here.iter().fold(text, |text, here| text.replace(&format!(" {}/", escape::path(here)), " "));
-        self.show_on_stderr(&format!("{text}\n"));
+        self.show_on_stderr(&terminal::error(error, &std::env::current_dir().unwrap_or_default()));
     }
 
     pub fn end_progress(&self) {
@@ -123,19 +122,6 @@ impl Console {
 fn coloured<S: anstream::stream::RawStream>(text: String, choice: anstream::ColorChoice, stream: &S) -> String {
     let choice = if choice == anstream::ColorChoice::Auto { AutoStream::choice(stream) } else { choice };
     if choice == anstream::ColorChoice::Never { anstream::adapter::strip_str(&text).to_string() } else { text }
-}
-
-fn snippet(Located { path, text, span, message, help }: &Located) -> String {
-    let (shown, message) = (
-        std::env::current_dir().map_or(path.as_path(), |here| crate::files::below(path, &here)),
-        escape::block(message),
-    );
-    let source = Snippet::source(text).path(escape::path(shown)).annotation(AnnotationKind::Primary.span(span.clone()));
-    let report = Level::ERROR
-        .primary_title(message)
-        .element(source)
-        .elements(help.iter().map(|help| Level::HELP.message(escape::block(help))));
-    Renderer::styled().render(&[report])
 }
 
 impl Progress for Console {

@@ -6,13 +6,13 @@ use std::time::Instant;
 use super::args::{Common, Judging};
 use super::console::Console;
 use crate::discover::{Places, Project};
-use crate::judging::plan::{Overrides, Plan};
 use crate::model::error::{Error, Result};
 use crate::model::escape::{self, shell_word};
-use crate::model::puzzle::{Case, Puzzle};
+use crate::model::puzzle::Case;
 use crate::model::units::{milliseconds, show_size, show_time};
-use crate::sys::Host;
-use crate::work::Workshop;
+use crate::plan::{Overrides, Plan};
+use crate::process::Host;
+use crate::work::Engine;
 use crate::work::run::Advice;
 
 pub struct Context {
@@ -60,14 +60,13 @@ impl Context {
         }
     }
 
-    pub fn open(
-        &self,
-        judging: &Judging,
-        read: impl FnOnce() -> Result<Project>,
-    ) -> Result<(Workshop, Vec<Puzzle>, Vec<String>)> {
+    /// The project has the command line's settings.
+    pub fn open(&self, judging: &Judging, read: impl FnOnce() -> Result<Project>) -> Result<(Engine, Project)> {
         let host = self.host()?;
+        let mut project = read()?;
+        project.puzzles.iter_mut().for_each(|puzzle| judging.overrides().apply(puzzle));
         let jobs = self.common.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Workshop::open(host, read()?, &judging.overrides(), jobs, self.console.clone())
+        Ok((Engine::new(host, &mut project, jobs, self.console.clone())?, project))
     }
 
     /// The runnable part of a selection. It is an error for there to be none.
@@ -77,18 +76,29 @@ impl Context {
         selectors: &[String],
         cases: &[String],
         read: impl FnOnce() -> Result<Project>,
-    ) -> Result<(Workshop, Plan)> {
-        let (workshop, puzzles, warnings) = self.open(judging, read)?;
-        let mut plan = Plan::select(puzzles, selectors, cases, &workshop.places)?;
+    ) -> Result<(Engine, Plan)> {
+        let (engine, project) = self.open(judging, read)?;
+        let mut plan = self.select(project, selectors, cases)?;
         plan.keep_runnable();
-        plan.warnings.splice(..0, warnings);
-        if plan.entries.is_empty() {
+        if plan.puzzles.is_empty() {
             self.console.warn(&plan.warnings);
             return Err(Error::message(
                 "there is nothing to run: a puzzle needs a solution and a case, such as solutions/NAME/main.rs and cases/NAME/1.in",
             ));
         }
-        Ok((workshop, plan))
+        Ok((engine, plan))
+    }
+
+    /// If the selection fails, the warnings so far are shown, since they may say why.
+    pub fn select(&self, project: Project, selectors: &[String], cases: &[String]) -> Result<Plan> {
+        let mut plan = Plan { warnings: project.warnings, ..Plan::default() };
+        match plan.select(project.puzzles, selectors, cases, &project.places) {
+            Ok(()) => Ok(plan),
+            Err(error) => {
+                self.console.warn(&plan.warnings);
+                Err(error)
+            }
+        }
     }
 
     /// `judge COMMAND`, for the same folder as this run.

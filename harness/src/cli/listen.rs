@@ -10,7 +10,7 @@ use super::{Status, companion, scaffold};
 use crate::files::Existing;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::units::{MIB, show_size};
-use crate::sys::{Cancel, Interest, wait_for};
+use crate::process::Cancel;
 
 const HEAD_LIMIT: usize = 16 << 10;
 const BODY_LIMIT: u64 = 16 * MIB;
@@ -46,8 +46,7 @@ pub fn listen(context: &Context, args: &Listen) -> Result<Status> {
     ));
 
     loop {
-        let [called, _] = wait_for([Interest::reading(Some(&listener)), Interest::reading(Some(&cancel))], None)
-            .system("wait for the browser")?;
+        let called = cancel.wait_for_caller(&listener).system("wait for the browser")?;
         if let Some(code) = cancel.exit_code() {
             return Ok(Status::Signalled(code));
         }

@@ -7,6 +7,7 @@ mod bless;
 mod companion;
 mod console;
 mod context;
+mod destination;
 mod list;
 mod listen;
 mod publish;
@@ -22,11 +23,12 @@ use clap::CommandFactory;
 
 use crate::cache::Cache;
 use crate::model::error::{Error, Result};
-use crate::model::units::show_size;
+use crate::model::units::{count, show_size};
+use crate::process;
 use crate::work::merge::merge;
 use args::{Cli, Command};
 use context::Context;
-use publish::Destinations;
+use publish::Publisher;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
@@ -37,6 +39,7 @@ enum Status {
 }
 
 pub fn main() -> ExitCode {
+    process::survive_file_size_limit();
     let Cli { command, common } = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
     let context = Context::new(common);
     let status = dispatch(&context, command)
@@ -66,7 +69,11 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         Command::Watch(args) => watch::watch(context, &args),
         Command::Listen(args) => listen::listen(context, &args),
         Command::Bench(args) => bench::bench(context, &args),
-        Command::Merge(args) => Destinations::new(&args.reports)?.publish(&context.console, &merge(&args.shards)?),
+        Command::Merge(args) => {
+            let publisher = Publisher::new(&args.reports)?;
+            publisher.spare(|| &args.shards)?;
+            publisher.publish(&context.console, &merge(&args.shards)?)
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
@@ -75,7 +82,13 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         }
         Command::Clean => {
             let cache = Cache::locate()?;
-            context.console.say(&format!("removed {} from {}", show_size(cache.clean()?), cache.root.display()));
+            let cleaning = cache.clean()?;
+            context.console.say(&format!("removed {} from {}", show_size(cleaning.bytes_freed), cache.root.display()));
+            if cleaning.entries_in_use > 0 {
+                context
+                    .console
+                    .say(&format!("kept {} that a running judge needs", count(cleaning.entries_in_use, "build")));
+            }
             Ok(Status::AsExpected)
         }
     }

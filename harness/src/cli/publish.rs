@@ -6,76 +6,68 @@ use std::path::Path;
 use super::Status;
 use super::args::Reports;
 use super::console::Console;
-use crate::files::{self, Existing};
-use crate::model::error::{Context, Error, Result};
+use super::destination::Destination;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
 use crate::model::report::Report;
-use crate::output::{github, html, junit, markdown};
+use crate::output::{github, html, json, junit, markdown};
+use crate::work::saved;
 
-#[derive(Clone, Copy)]
-struct Format {
-    write: fn(&Report, &mut dyn Write) -> io::Result<()>,
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Json,
+    Junit,
+    Markdown,
+    Html,
+}
+
+impl Format {
+    fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Json => json::write(report, out),
+            Self::Junit => junit::write(report, out),
+            Self::Markdown => markdown::write(report, out),
+            Self::Html => html::write(report, out),
+        }
+    }
+
     /// Another way to write a character.
-    spell: fn(char) -> String,
-}
-
-pub fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = io::BufWriter::new(out);
-    serde_json::to_writer_pretty(&mut out, value)?;
-    writeln!(out).and_then(|()| out.flush())
-}
-
-fn entity(c: char) -> String {
-    format!("&#{};", u32::from(c))
-}
-
-/// A report's path, which starts here or at a project above, as from the top of GitHub's checkout.
-fn in_checkout(path: &str) -> Option<String> {
-    let checkout = std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
-    let file = std::env::current_dir().ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
-    Some(file.strip_prefix(checkout).ok()?.to_str()?.to_owned())
-}
-
-pub fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
-}
-
-/// Replaces a file in one step, so that a baseline is never left half written.
-pub fn deliver(console: &Console, path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if is_stdout(path) {
-        console.write_raw(write);
-        Ok(())
-    } else if path.exists() && !path.is_file() {
-        let file = std::fs::File::create(path).file("write", path)?;
-        let mut file = io::BufWriter::new(file);
-        write(&mut file).and_then(|()| file.flush()).file("write", path)
-    } else {
-        files::write_with(path, Existing::Replace, write)
+    fn spelling(self) -> fn(char) -> String {
+        match self {
+            Self::Json => |c| format!("\\u{:04x}", u32::from(c)),
+            Self::Junit | Self::Html => |c| format!("&#{};", u32::from(c)),
+            Self::Markdown => |c| format!("\\{c}"),
+        }
     }
 }
 
-pub struct Destinations<'a>(Vec<(&'a Path, Format)>);
+pub struct Publisher<'a>(Vec<(Destination<'a>, Format)>);
 
-impl<'a> Destinations<'a> {
-    pub fn new(reports: &'a Reports) -> Result<Self> {
-        let formats = [
-            (
-                &reports.json,
-                Format { write: |report, out| write_json(report, out), spell: |c| format!("\\u{:04x}", u32::from(c)) },
-            ),
-            (&reports.junit, Format { write: junit::write, spell: entity }),
-            (&reports.markdown, Format { write: markdown::write, spell: |c| format!("\\{c}") }),
-            (&reports.html, Format { write: html::write, spell: entity }),
-        ];
-        let wanted: Vec<_> =
-            formats.into_iter().filter_map(|(path, format)| Some((path.as_deref()?, format))).collect();
-        let is_taken = |at: usize, path: &Path| {
-            path != Path::new("/dev/null")
-                && wanted[..at].iter().any(|(other, _)| *other == path || is_stdout(other) && is_stdout(path))
-        };
-        match wanted.iter().enumerate().find(|(at, (path, _))| is_taken(*at, path)) {
-            Some((_, (path, _))) => Err(Error::message(format!("two reports cannot both go to `{}`", path.display()))),
-            None => Ok(Self(wanted)),
+impl<'a> Publisher<'a> {
+    pub fn new(Reports { json, junit, markdown, html }: &'a Reports) -> Result<Self> {
+        let mut wanted: Vec<(Destination, Format)> = Vec::new();
+        for (path, format) in
+            [(json, Format::Json), (junit, Format::Junit), (markdown, Format::Markdown), (html, Format::Html)]
+        {
+            let Some(path) = path else { continue };
+            let destination = Destination::of(path);
+            if wanted.iter().any(|(other, _)| other.is_same(destination)) {
+                return Err(Error::message(format!("two reports cannot both go to `{}`", path.display())));
+            }
+            wanted.push((destination, format));
         }
+        Ok(Self(wanted))
+    }
+
+    /// Fails if a report would replace one of the files that the command reads.
+    pub fn spare<I: IntoIterator<Item: AsRef<Path>>>(&self, inputs: impl Fn() -> I) -> Result<()> {
+        self.0.iter().try_for_each(|(destination, _)| destination.spare(inputs()))
+    }
+
+    /// Only a newer baseline may replace it.
+    pub fn spare_baseline(&self, baseline: &Path) -> Result<()> {
+        let mut others = self.0.iter().filter(|(_, format)| *format != Format::Json);
+        others.try_for_each(|(destination, _)| destination.spare([baseline]))
     }
 
     pub fn publish(&self, console: &Console, report: &Report) -> Result<Status> {
@@ -83,7 +75,7 @@ impl<'a> Destinations<'a> {
         let mut page = console.page();
         page.report(report, console.detail);
         let annotations = if console.on_github { github::annotations(report, in_checkout) } else { String::new() };
-        if self.0.iter().any(|(path, _)| is_stdout(path)) {
+        if self.0.iter().any(|(destination, _)| *destination == Destination::Stdout) {
             console.show_on_stderr(&page.text);
             _ = io::stderr().write_all(annotations.as_bytes());
         } else {
@@ -92,25 +84,38 @@ impl<'a> Destinations<'a> {
         }
 
         // One file that cannot be written must not cost the others.
-        let delivered: Vec<_> = self
-            .0
-            .iter()
-            .map(|&(path, format)| {
-                deliver(console, path, |out| {
-                    if !(console.on_github && is_stdout(path)) {
-                        return (format.write)(report, out);
-                    }
-                    let mut text = Vec::new();
-                    (format.write)(report, &mut text)?;
-                    out.write_all(github::defuse(&String::from_utf8_lossy(&text), format.spell).as_bytes())
-                })
-            })
-            .collect();
-        delivered.into_iter().collect::<Result<()>>()?;
+        let outcomes: Vec<_> =
+            self.0.iter().map(|&(destination, format)| deliver(console, report, destination, format)).collect();
+        outcomes.into_iter().collect::<Result<()>>()?;
         Ok(match report.ok {
             true => Status::AsExpected,
             false if report.could_not_judge() => Status::CouldNotJudge,
             false => Status::Unexpected,
         })
     }
+}
+
+fn deliver(console: &Console, report: &Report, destination: Destination, format: Format) -> Result<()> {
+    match destination {
+        Destination::Replaced(path) if report.interrupted && saved::load(path).is_ok_and(|old| !old.interrupted) => {
+            console.warn(&[format!(
+                "{} is left as it was: it is of a whole run, and this one was interrupted",
+                escape::path(path)
+            )]);
+            Ok(())
+        }
+        Destination::Stdout | Destination::Stderr if console.on_github => destination.write(console, |out| {
+            let mut text = Vec::new();
+            format.write(report, &mut text)?;
+            out.write_all(github::defuse(&String::from_utf8_lossy(&text), format.spelling()).as_bytes())
+        }),
+        _ => destination.write(console, |out| format.write(report, out)),
+    }
+}
+
+/// A report's path, which starts here or at a project above, as from the top of GitHub's checkout.
+fn in_checkout(path: &str) -> Option<String> {
+    let checkout = std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
+    let file = std::env::current_dir().ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
+    Some(file.strip_prefix(checkout).ok()?.to_str()?.to_owned())
 }

@@ -3,50 +3,56 @@
 use super::Status;
 use super::args::{Run, RunOptions};
 use super::context::Context;
-use super::publish::Destinations;
+use super::publish::Publisher;
 use crate::discover::Project;
-use crate::judging::plan::Plan;
 use crate::model::error::Result;
+use crate::plan::Plan;
 use crate::work::baseline::{Baseline, Thresholds};
-use crate::work::recall::Recall;
-use crate::work::run::{Advice, Ready, Rules};
-use crate::work::{Workshop, merge};
+use crate::work::earlier::EarlierResults;
+use crate::work::run::{Advice, BuiltPlan, Rules, Tracing};
+use crate::work::{Engine, saved};
 
 pub fn run(context: &Context, Run { selection, options }: &Run) -> Result<Status> {
-    let (workshop, plan) = context
+    let (engine, plan) = context
         .plan(&options.judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
     let everything_selected = selection.selectors.is_empty() && selection.cases.globs.is_empty();
-    judge(context, &workshop, plan, options, &context.advice(&options.judging), everything_selected)
+    judge(context, &engine, plan, options, &context.advice(&options.judging), everything_selected)
 }
 
 pub fn judge(
     context: &Context,
-    workshop: &Workshop,
+    engine: &Engine,
     mut plan: Plan,
     options: &RunOptions,
     advice: &dyn Advice,
     everything_selected: bool,
 ) -> Result<Status> {
     let RunOptions { stopping, reports, regression, .. } = options;
-    let destinations = Destinations::new(reports)?;
-    let thresholds = Thresholds { ratio: regression.slowdown_ratio, floor: regression.slowdown_floor };
-    let baseline = regression.baseline.as_deref().map(merge::load).transpose()?.map(|report| Baseline {
-        report,
-        thresholds,
-        everything_selected,
-    });
+    let publisher = Publisher::new(reports)?;
+    publisher.spare(|| plan.files(&engine.places))?;
+    let mut baseline = None;
+    if let Some(path) = &regression.baseline {
+        publisher.spare_baseline(path)?;
+        let thresholds = Thresholds { ratio: regression.slowdown_ratio, floor: regression.slowdown_floor };
+        baseline = Some(Baseline { report: saved::load(path)?, thresholds, everything_selected });
+    }
     if let Some((index, count)) = regression.shard {
         plan.take_shard(index, count, stopping.run_all)?;
     }
-    let recall = regression.incremental.then(|| Recall::from_cache(&workshop.cache, &workshop.places.root));
+    let earlier = regression.incremental.then(|| EarlierResults::from_cache(&engine.cache, &engine.places.root));
 
-    let ready = Ready::new(workshop, &mut plan)?;
-    let mut report = ready
-        .judge(Rules { fail_fast: stopping.fail_fast, run_all: stopping.run_all, recall: recall.as_ref() }, advice);
-    recall.iter().for_each(Recall::save);
-    if let Some(baseline) = baseline.filter(|_| !report.interrupted) {
-        baseline.apply(&mut report, &ready);
+    let tracing = if earlier.is_some() || plan.shard.is_some() { Tracing::On } else { Tracing::Off };
+    let built = BuiltPlan::new(engine, &mut plan, tracing)?;
+    let rules = Rules { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: earlier.as_ref() };
+    let mut report = built.judge(rules, advice).report;
+    if let Some(earlier) = earlier {
+        earlier.save();
+    }
+    if let Some(baseline) = baseline
+        && !report.interrupted
+    {
+        baseline.apply(&mut report, &built);
     }
     report.elapsed_ms = context.elapsed_ms();
-    destinations.publish(&context.console, &report)
+    publisher.publish(&context.console, &report)
 }

@@ -39,13 +39,13 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
         }
         Ok(project)
     };
-    let (workshop, plan) = context.plan(&args.options.judging, &[], &args.cases.globs, read)?;
+    let (engine, plan) = context.plan(&args.options.judging, &[], &args.cases.globs, read)?;
     let folder = Some(escape::path(&args.folder))
         .filter(|folder| folder != "test")
         .map(|folder| format!(" --cases {}", shell_word(&folder)));
     let again =
         format!("{} {subject}{}{}", context.command("test"), folder.unwrap_or_default(), args.options.judging.flags());
-    run::judge(context, &workshop, plan, &args.options, &LooseAdvice { again, places }, args.cases.globs.is_empty())
+    run::judge(context, &engine, plan, &args.options, &LooseAdvice { again, places }, args.cases.globs.is_empty())
 }
 
 fn split(command: &str) -> Result<Vec<String>> {

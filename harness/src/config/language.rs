@@ -79,19 +79,23 @@ pub struct Language {
     pub env: BTreeMap<String, String>,
     /// Text on stderr that shows an uncaught error.
     pub crash: Vec<String>,
-    /// Text on stderr that shows a failed allocation.
+    /// Text on stderr that shows a failed allocation, from judge.toml.
     pub out_of_memory: Vec<String>,
+    /// In its place, the runtime's own ways to say so. Each is a list of texts that come in that order.
+    pub allocation_failures: &'static [&'static [&'static str]],
+    /// The compile command is known to read only the files that it is given.
+    pub compiles_in_isolation: bool,
 }
 
 /// The compilers whose flags the judge knows.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Family {
+pub enum Compiler {
     Gcc,
     Rustc,
     Other,
 }
 
-impl Family {
+impl Compiler {
     pub fn of(command: &[String]) -> Self {
         let name = command.first().and_then(|tool| tool.rsplit('/').next()).unwrap_or_default();
         // As in `g++-14` or `x86_64-linux-gnu-gcc`.
@@ -116,10 +120,14 @@ impl Language {
         if let Some(compile) = changes.compile.map(checked_command).transpose()? {
             // A command is run as given; only flags that the same compiler takes carry over.
             self.static_flags.clear();
-            if Family::of(&compile) != Family::of(&self.compile) {
+            self.compiles_in_isolation = false;
+            if Compiler::of(&compile) != Compiler::of(&self.compile) {
                 self.debug.clear();
             }
             self.compile = compile;
+        }
+        if changes.out_of_memory.is_some() {
+            self.allocation_failures = &[];
         }
         let as_ending = |ending: &String| ending.trim_start_matches('.').to_lowercase();
         let lists = [
@@ -144,6 +152,19 @@ impl Language {
     }
 }
 
+fn allocation_failures(language: &str) -> &'static [&'static [&'static str]] {
+    const TRACEBACK: &str = "Traceback (most recent call last)";
+    match language {
+        "rust" => &[&["memory allocation of ", " bytes failed"]],
+        "cpp" => &[&["after throwing an instance of 'std::bad_alloc'"], &["uncaught exception of type std::bad_alloc"]],
+        "python" | "python2" => &[&[TRACEBACK, "\nMemoryError"], &[TRACEBACK, "._ArrayMemoryError: "]],
+        "java" | "kotlin" => &[&["java.lang.OutOfMemoryError: "], &["java.lang.OutOfMemoryError thrown from"]],
+        "go" => &[&["runtime: out of memory"]],
+        "javascript" => &[&["FATAL ERROR: ", "heap out of memory"], &["\nRangeError: Array buffer allocation failed"]],
+        _ => &[],
+    }
+}
+
 fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, Fault> {
     let names = command
         .get_ref()
@@ -160,17 +181,28 @@ fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, Fault> 
     Ok(command.into_inner())
 }
 
+pub fn is_header(file: &Path) -> bool {
+    ["h", "hh", "hpp", "hxx", "inc", "tcc"].contains(&files::ending(file).as_str())
+}
+
 pub fn no_language(file: &Path) -> Error {
     Error::invalid(file, "no language has this file ending; a [language.NAME] table in judge.toml adds one")
 }
 
 /// Those that judge.toml touches come first, and so win a shared file ending.
+#[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn built_in() -> Self {
         let table = toml::from_str(include_str!("languages.toml")).expect("the built-in languages parse");
-        Self(Vec::new()).changed(table).expect("the built-in languages are valid")
+        let mut languages = Self(Vec::new()).changed(table).expect("the built-in languages are valid");
+        for language in languages.0.iter_mut().map(Arc::make_mut) {
+            language.allocation_failures = allocation_failures(&language.name);
+            language.compiles_in_isolation =
+                ["python", "java", "kotlin", "javascript"].contains(&language.name.as_str());
+        }
+        languages
     }
 
     pub(super) fn changed(mut self, table: BTreeMap<Spanned<String>, Changes>) -> Result<Self, Fault> {

@@ -101,7 +101,7 @@ impl Settings {
         set(&mut puzzle.sandbox, self.sandbox);
         set(
             &mut puzzle.title,
-            self.title.as_ref().map(|title| Some(escape::line(title.get_ref())).filter(|title| !title.is_empty())),
+            self.title.as_ref().map(|title| Some(escape::prose(title.get_ref())).filter(|title| !title.is_empty())),
         );
         for (place, path) in [(&mut puzzle.generator, &self.generator), (&mut puzzle.validator, &self.validator)] {
             set(place, path.as_ref().map(|path| source(path, root).map(Some)).transpose()?);

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Places;
-use crate::files::{self, Fingerprint};
+use crate::files;
+use crate::fingerprint::Digest;
 use crate::model::comparison::Decoding;
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
-use crate::model::puzzle::{Case, CaseOptions};
+use crate::model::puzzle::{Case, CaseOptions, Puzzle};
 use crate::text;
 
 /// Folders of inputs, and the folders of answers that go with them.
@@ -31,28 +32,35 @@ struct Member {
     path: PathBuf,
 }
 
-/// The cases in natural order, and warnings.
-pub fn read(folder: &Path, places: &Places) -> Result<(Vec<Case>, Vec<String>)> {
+/// Gives a puzzle what is in its folder of cases, in natural order.
+pub fn add(puzzle: &mut Puzzle, places: &Places) -> Result<()> {
+    let Puzzle { cases_dir: folder, cases, strays, warnings, .. } = puzzle;
     let paths = files::walk(folder).collect::<Result<Vec<_>>>()?;
     let skip = folder.join("").as_os_str().len();
     let names: Vec<_> = paths.iter().map(|path| escape::line(&path.as_os_str().as_encoded_bytes()[skip..])).collect();
     let mut folders: Vec<_> = names.iter().map(|name| split_last(name).0).collect();
     folders.dedup();
     let folders: HashSet<_> = folders.into_iter().collect();
-    let member = |(name, path): (&String, PathBuf)| {
-        let lost = || files::is_lost_folder(&path).then(|| (name.clone(), Role::Input));
-        classify(name, &folders).or_else(lost).map(|(case, role)| Member { case, role, path })
-    };
-    let mut members: Vec<_> = names.iter().zip(paths).filter_map(member).collect();
+    let mut members = Vec::with_capacity(paths.len());
+    for (name, path) in names.iter().zip(paths) {
+        match classify(name, &folders) {
+            Some((case, role)) => members.push(Member { case, role, path }),
+            None if files::is_lost_folder(&path) => {
+                members.push(Member { case: name.clone(), role: Role::Input, path })
+            }
+            None => strays.push(path),
+        }
+    }
     drop(names);
     members.sort_unstable_by(|a, b| {
         natural_order(&a.case, &b.case).then(a.role.cmp(&b.role)).then_with(|| a.path.cmp(&b.path))
     });
 
-    let (mut cases, mut warnings) = (Vec::with_capacity(members.len() / 2), Vec::new());
+    let mut orphans = Vec::new();
+    cases.reserve(members.len() / 2);
     for group in members.chunk_by_mut(|a, b| a.case == b.case) {
         if group[0].role != Role::Input {
-            warnings.push(format!("{} is an answer with no input", places.show(&group[0].path)));
+            orphans.push(std::mem::take(&mut group[0].path));
             continue;
         }
         let mut fault = None;
@@ -75,13 +83,22 @@ pub fn read(folder: &Path, places: &Places) -> Result<(Vec<Case>, Vec<String>)> 
             options: fault.map(|fault| Arc::new(CaseOptions { fault: Some(fault), ..CaseOptions::default() })),
         });
     }
-    Ok((cases, warnings))
+    warnings.extend(orphans_warning(&orphans, places));
+    Ok(())
+}
+
+pub(super) fn orphans_warning(orphans: &[PathBuf], places: &Places) -> Option<String> {
+    match orphans.len() {
+        0 => None,
+        1 => Some(format!("{} is an answer with no input", places.show_some(orphans))),
+        _ => Some(format!("{} are answers with no input", places.show_some(orphans))),
+    }
 }
 
 fn same_text(first: &Path, second: &Path) -> bool {
     let digest = |path| {
         let mut stream: Box<dyn Read> = text::open(path, Decoding::Text).ok()?.0;
-        Some(Fingerprint::default().add_stream(&mut stream).ok()?.finish())
+        Some(Digest::default().add_stream(&mut stream).ok()?.finish())
     };
     digest(first).is_some_and(|first| Some(first) == digest(second))
 }
@@ -128,22 +145,58 @@ fn classify(path: &str, folders: &HashSet<&str>) -> Option<(String, Role)> {
     Some(([if folder_is_role { above } else { folder }, stem].concat(), role))
 }
 
+/// Where to write a case's answer. It is an error for another file to look as if it were that answer.
+pub fn place_for_answer(puzzle: &Puzzle, case: &Case) -> Result<PathBuf> {
+    if let Some(answer) = &case.answer {
+        return Ok(answer.clone());
+    }
+    let place = answer_path(&case.input);
+    let is_lookalike = |stray: &&PathBuf| {
+        stray.with_extension("") == case.input.with_extension("") || telling_words(stray) == telling_words(&case.input)
+    };
+    match puzzle.strays.iter().find(is_lookalike) {
+        None => Ok(place),
+        Some(stray) => {
+            let (input, place) = (escape::path(&case.input), escape::path(place));
+            Err(Error::invalid(
+                stray,
+                format!("it looks like the answer to {input}; rename it to {place}, or remove it"),
+            ))
+        }
+    }
+}
+
+/// The runs of letters and of digits in a path, without those that only say what kind of file it is.
+fn telling_words(path: &Path) -> Vec<String> {
+    #[rustfmt::skip]
+    const KINDS: &[&str] = &[
+        "i", "in", "inp", "input", "inputs", "o", "out", "output", "outputs", "ans", "answer", "answers", "sol", "solution",
+        "ok", "exp", "expect", "expected", "res", "result", "correct", "txt", "dat",
+    ];
+    let letters: Vec<char> = escape::path(path).to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|a, b| (a.is_alphabetic(), a.is_numeric()) == (b.is_alphabetic(), b.is_numeric()));
+    runs.filter(|run| run[0].is_alphanumeric())
+        .map(String::from_iter)
+        .filter(|word| !KINDS.contains(&word.as_str()))
+        .collect()
+}
+
 /// Where the answer to an input belongs, in the input's own layout.
 pub fn answer_path(input: &Path) -> PathBuf {
     let folder = input.parent().unwrap_or(input);
-    let file = input.file_name().unwrap_or_default().to_string_lossy();
-    let twin = TWIN_FOLDERS
-        .iter()
-        .find(|(inputs, _)| folder.ends_with(inputs))
-        .map(|(_, answers)| folder.with_file_name(answers));
-    let text_stem = strip_ending(&file, ".txt");
-    if let Some(stem) = strip_ending(text_stem.unwrap_or(&file), ".in") {
-        return twin.filter(|twin| twin.is_dir()).unwrap_or(folder.to_owned()).join(format!("{stem}.out"));
+    let twin = TWIN_FOLDERS.iter().find(|(inputs, _)| folder.ends_with(inputs));
+    let twin = twin.map(|(_, answers)| folder.with_file_name(answers));
+    // A name need not be text.
+    let file = input.file_name().unwrap_or_default().as_encoded_bytes();
+    let lower = file.to_ascii_lowercase();
+    let named = |folder: &Path, parts: [&[u8]; 2]| folder.join(files::os_string(parts.concat()));
+    if let Some(stem) = lower.strip_suffix(b".txt").unwrap_or(&lower).strip_suffix(b".in") {
+        named(twin.as_deref().filter(|twin| twin.is_dir()).unwrap_or(folder), [&file[..stem.len()], b".out"])
+    } else if lower.starts_with(b"input") {
+        named(twin.as_deref().unwrap_or(folder), [b"output", &file["input".len()..]])
+    } else if lower.ends_with(b".txt") {
+        named(twin.as_deref().unwrap_or(folder), [file, b""])
+    } else {
+        named(folder, [file, b".a"])
     }
-    let name = match file.split_at_checked("input".len()) {
-        Some((start, rest)) if start.eq_ignore_ascii_case("input") => format!("output{rest}"),
-        _ if text_stem.is_some() => file.into_owned(),
-        _ => return folder.join(format!("{file}.a")),
-    };
-    twin.unwrap_or(folder.to_owned()).join(name)
 }

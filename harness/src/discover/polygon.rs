@@ -1,12 +1,13 @@
 //! Polygon packages, unpacked.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::folder_name;
 use super::submission::{detect, submission};
+use super::{Found, Setting, folder_name};
 use crate::config::language::Languages;
 use crate::model::comparison::Spacing;
 use crate::model::error::{Error, Result};
@@ -15,12 +16,17 @@ use crate::model::expectation::Rule;
 use crate::model::puzzle::{Case, Helper, Limits, Protocol, Puzzle, Recipe, Solution, Source};
 use crate::model::units::{MIB, count};
 use crate::model::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::text;
+use crate::{files, text};
 
 pub const MANIFEST: &str = "problem.xml";
 
 const SIZE_LIMIT: u64 = 16 * MIB;
 const MOST_TESTS: usize = 1_000_000;
+
+// These keep a small file from asking for a great many results.
+const MOST_MISSING_TESTS: usize = 2000;
+const MOST_SOLUTIONS: usize = 1000;
+const LONGEST_PATTERN: usize = 200;
 
 #[derive(Deserialize)]
 struct Problem {
@@ -109,7 +115,7 @@ struct File {
     kind: String,
 }
 
-pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
+pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
     let Problem { names, judging, assets } = quick_xml::de::from_str(&text::read_string(&manifest, SIZE_LIMIT)?)
@@ -119,7 +125,7 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
     let helper = |program: &Program| Helper { source: program.source.locate(folder), protocol: Protocol::Testlib };
     let mut puzzle = Puzzle {
         name: folder_name(folder),
-        title: names.name.first().map(|name| escape::line(&name.value)),
+        title: names.name.first().map(|name| escape::prose(&name.value)),
         limits: Limits {
             time: Duration::from_millis(testset.time_limit.into()),
             memory: testset.memory_limit,
@@ -132,8 +138,11 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
         ..Puzzle::default()
     };
     puzzle.comparison.spacing = Spacing::Tokens;
+    if assets.solutions.solution.len() > MOST_SOLUTIONS {
+        return Err(invalid(format!("it has more than the limit of {}", count(MOST_SOLUTIONS, "solution"))));
+    }
     for program in &assets.solutions.solution {
-        puzzle.solutions.push(solution(program, folder, languages)?);
+        puzzle.solutions.push(solution(program, folder, setting.languages)?);
     }
 
     let is_stream = |name: &str| ["", "stdin", "stdout"].contains(&name);
@@ -155,7 +164,8 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
             .warnings
             .push(format!("{name} lacks {}; only a full package has the generated ones", count(missing, "test"))),
     }
-    Ok(puzzle)
+    puzzle.strays = unlisted_files(&puzzle.cases)?;
+    Ok(puzzle.into())
 }
 
 impl File {
@@ -171,8 +181,13 @@ fn cases(folder: &Path, testset: &Testset) -> Result<Vec<Case>, String> {
     if total > MOST_TESTS {
         return Err(format!("it has {}; the limit is {}", count(total, "test"), count(MOST_TESTS, "test")));
     }
+    let mut missing = 0;
     let case = |number| {
         let input = folder.join(numbered(&testset.input_path_pattern, number)?);
+        missing += usize::from(!input.exists());
+        if missing > MOST_MISSING_TESTS {
+            return Err(format!("it lacks more than the limit of {}", count(MOST_MISSING_TESTS, "test")));
+        }
         let answer = testset.answer_path_pattern.as_ref().map(|pattern| numbered(pattern, number)).transpose()?;
         let answer = answer.map(|path| folder.join(path)).filter(|path| path.symlink_metadata().is_ok());
         Ok(Case { name: folder_name(&input), input, answer, options: None })
@@ -180,8 +195,20 @@ fn cases(folder: &Path, testset: &Testset) -> Result<Vec<Case>, String> {
     (1..=total).map(case).collect()
 }
 
+/// The files beside the tests that problem.xml does not count among them.
+fn unlisted_files(cases: &[Case]) -> Result<Vec<PathBuf>> {
+    let listed: HashSet<_> = cases.iter().flat_map(Case::paths).collect();
+    let Some(folder) = cases.first().and_then(|case| case.input.parent()) else { return Ok(Vec::new()) };
+    let mut unlisted = files::entries(folder)?;
+    unlisted.retain(|path| !listed.contains(path) && !path.is_dir() && !path.ends_with(MANIFEST));
+    Ok(unlisted)
+}
+
 /// `tests/07` from `tests/%02d`.
 fn numbered(pattern: &str, number: usize) -> Result<String, String> {
+    if pattern.len() > LONGEST_PATTERN {
+        return Err(format!("a path pattern is longer than the limit of {LONGEST_PATTERN} bytes"));
+    }
     let fill = || {
         let (start, rest) = pattern.split_once('%')?;
         let (width, end) = rest.split_once('d')?;

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Places, cases, folder_name};
-use crate::config::Config;
+use super::{Found, Places, Setting, cases, folder_name, strays};
 use crate::config::language::Languages;
 use crate::files;
 use crate::model::error::{Error, Result};
@@ -15,35 +14,36 @@ use crate::model::puzzle::{Puzzle, Solution, Source};
 pub const SOLUTIONS: &str = "solutions";
 pub const CASES: &str = "cases";
 
-/// The puzzles, and warnings that belong to none of them.
-pub fn read(places: &Places, config: &Config, languages: &Languages) -> Result<(Vec<Puzzle>, Vec<String>)> {
-    let mut names = BTreeSet::new();
-    let mut warnings = Vec::new();
-    for path in [SOLUTIONS, CASES]
-        .into_iter()
-        .map(|top| files::entries(&places.root.join(top)))
-        .collect::<Result<Vec<_>>>()?
-        .concat()
-    {
-        if path.is_dir() && !is_shared_code(&path) && !path.join("CACHEDIR.TAG").exists() {
-            names.extend(path.file_name().map(ToOwned::to_owned));
-        } else if files::ending(&path) == "in" {
-            warnings.push(format!("{} is not in a puzzle's folder, so it is not judged", places.show(&path)));
-        } else if files::is_lost_folder(&path) {
-            return Err(Error::invalid(&path, "it is a link to nothing"));
+pub(super) fn read(root: &Path, setting: &Setting) -> Result<Found> {
+    let Setting { places, config, languages } = *setting;
+    let (mut names, mut outside) = (BTreeSet::new(), Vec::new());
+    for top in [SOLUTIONS, CASES] {
+        for path in files::entries(&root.join(top))? {
+            if files::is_lost_folder(&path) {
+                return Err(Error::invalid(&path, "it is a link to nothing"));
+            } else if !path.is_dir() {
+                outside.extend((top == CASES || files::ending(&path) == "in").then_some(path));
+            } else if is_shared_code(&path) {
+                outside.extend(files::walk(&path).flatten().filter(|path| top == CASES || files::ending(path) == "in"));
+            } else if !path.join("CACHEDIR.TAG").exists() {
+                names.extend(path.file_name().map(ToOwned::to_owned));
+            }
         }
     }
     let mut puzzles = Vec::new();
     for name in names {
-        let cases_dir = places.root.join(CASES).join(&name);
-        let (cases, warnings) = if cases_dir.is_dir() { cases::read(&cases_dir, places)? } else { Default::default() };
-        let mut puzzle = Puzzle { name: escape::path(&name), cases_dir, cases, warnings, ..Puzzle::default() };
-        add_solutions(&mut puzzle, &places.root.join(SOLUTIONS).join(&name), places, languages)?;
+        let mut puzzle =
+            Puzzle { name: escape::path(&name), cases_dir: root.join(CASES).join(&name), ..Puzzle::default() };
+        if puzzle.cases_dir.is_dir() {
+            cases::add(&mut puzzle, places)?;
+        }
+        add_solutions(&mut puzzle, &root.join(SOLUTIONS).join(&name), places, languages)?;
         config.configure(&mut puzzle)?;
         puzzles.push(puzzle);
     }
+    let mut warnings = Vec::from_iter(strays::warn_of_others(outside, &puzzles, setting));
     warnings.extend(config.check_puzzle_names(&puzzles.iter().map(|puzzle| puzzle.name.as_str()).collect::<Vec<_>>())?);
-    Ok((puzzles, warnings))
+    Ok(Found { puzzles, warnings })
 }
 
 /// `_name` is for code that solutions include.

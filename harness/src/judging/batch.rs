@@ -3,90 +3,88 @@
 use std::fs::File;
 use std::io::{self, Read};
 
+use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::{Trial, head};
-use super::verdict::{Finding, measured};
-use super::{Kit, Station, checker};
+use super::{Evaluator, Worker, checker};
 use crate::build::Program;
 use crate::compare::compare;
 use crate::model::error::{Context, Result};
-use crate::model::report::CaseResult;
-use crate::model::verdict::Verdict;
 use crate::process::Runner;
+
+pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
+    let puzzle = evaluator.puzzle;
+    let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.decoding)).transpose()?.unzip();
+    let (mut input, _) = trial.input.open(puzzle.decoding)?;
+    let (folder, mut job) = trial.set_up(&mut worker.solution, &program.command, puzzle)?;
+    job.output_limit = puzzle.limits.output_for(answer_size.unwrap_or(0));
+
+    let mut running = folder.start(&job, &mut input)?;
+    let reading = Reading::take(evaluator, &worker.helper, trial, answer, &mut running);
+    // If the run broke down, that is why reading failed.
+    let execution = running.finish()?;
+    let reading = reading?;
+    let judgement = match Failure::of(&execution, program, trial) {
+        Some(failure) => Judgement::of_failure(failure),
+        None => reading.conclude(evaluator, &mut worker.helper, trial)?,
+    };
+    Ok(judgement.about(&execution, program, trial, puzzle.decoding))
+}
+
+/// Holds the output that an `earlier` run kept to the trial's answer.
+pub fn check_kept(evaluator: &Evaluator, worker: &mut Worker, earlier: &Judgement, trial: &Trial) -> Result<Judgement> {
+    let answer = trial.answer.map(|answer| answer.open(evaluator.puzzle.decoding)).transpose()?;
+    let mut output = earlier.output.as_deref().unwrap_or_default();
+    let reading = Reading::take(evaluator, &worker.helper, trial, answer.map(|(stream, _)| stream), &mut output)?;
+    let mut judgement = Judgement { usage: earlier.usage, ..reading.conclude(evaluator, &mut worker.helper, trial)? };
+    if judgement.outcome != Outcome::Accepted
+        && let Some(of_run) = &earlier.evidence
+    {
+        (judgement.evidence().input, judgement.evidence().stderr) = (of_run.input.clone(), of_run.stderr.clone());
+    }
+    Ok(judgement)
+}
 
 /// What reading an output came to.
 enum Reading {
-    Found(Finding),
+    Judged(Judgement),
     /// Kept for the checkers, which run only if the program ends well.
     Kept(File),
 }
 
 impl Reading {
     fn take(
-        kit: &Kit,
+        evaluator: &Evaluator,
         helper: &Runner,
         trial: &Trial,
         answer: Option<Box<dyn Read + '_>>,
         output: &mut dyn Read,
     ) -> Result<Self> {
-        let Some(mut answer) = answer else {
-            return Ok(Self::Found(Finding { output: Some(head(output)), ..Finding::new(Verdict::NoAns, None) }));
-        };
-        if !kit.checkers.is_empty() {
+        let Some(mut answer) = answer else { return unanswered(trial, output).map(Self::Judged) };
+        if !evaluator.helpers.checkers.is_empty() {
             let mut kept = tempfile::tempfile_in(helper.host.scratch()).system("make a file for the output")?;
             io::copy(output, &mut kept).system("keep the output for the checker")?;
             return Ok(Self::Kept(kept));
         }
-        let explanation =
-            compare(&mut answer, output, trial.comparison(kit.puzzle)).system("compare with the answer")?;
-        let verdict = if explanation.is_some() { Verdict::Wa } else { Verdict::Ac };
-        Ok(Self::Found(Finding { explanation: explanation.map(Box::new), ..Finding::new(verdict, None) }))
+        let difference =
+            compare(&mut answer, output, trial.comparison(evaluator.puzzle)).system("compare with the answer")?;
+        Ok(Self::Judged(difference.map_or(Judgement::new(Outcome::Accepted, None), Judgement::of_difference)))
     }
 
-    fn finding(self, kit: &Kit, helper: &mut Runner, trial: &Trial) -> Result<Finding> {
+    fn conclude(self, evaluator: &Evaluator, helper: &mut Runner, trial: &Trial) -> Result<Judgement> {
         match self {
-            Self::Found(finding) => Ok(finding),
-            Self::Kept(output) => checker::check(kit, helper, trial, output),
+            Self::Judged(judgement) => Ok(judgement),
+            Self::Kept(output) => checker::check(evaluator, helper, trial, &output),
         }
     }
 }
 
-pub fn judge(kit: &Kit, station: &mut Station, program: &Program, trial: &Trial) -> Result<CaseResult> {
-    let puzzle = kit.puzzle;
-    let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.decoding)).transpose()?.unzip();
-    let (mut input, _) = trial.input.open(puzzle.decoding)?;
-    let (stage, mut job) = trial.set_up(&mut station.solution, &program.command, puzzle.limits)?;
-    job.output_limit = puzzle.limits.output_for(answer_size.unwrap_or(0));
-
-    let mut running = stage.start_on(&job, &mut input)?;
-    let reading = Reading::take(kit, &station.helper, trial, answer, &mut running);
-    // If the run broke down, that is why reading failed.
-    let execution = running.finish()?;
-    let reading = reading?;
-    let finding = match Finding::against(&execution, &program.language) {
-        Some(failure) => failure,
-        None => reading.finding(kit, &mut station.helper, trial)?,
-    };
-    Ok(finding.conclude(&execution, &program.language, trial, puzzle.decoding))
-}
-
-pub fn capture(kit: &Kit, station: &mut Station, program: &Program, trial: &Trial) -> Result<(CaseResult, Vec<u8>)> {
-    let puzzle = kit.puzzle;
-    let (stage, job) = trial.set_up(&mut station.solution, &program.command, puzzle.limits)?;
-    let (execution, output) = stage.capture(&job, &mut trial.input.open(puzzle.decoding)?.0, u64::MAX)?;
-    let finding = Finding::against(&execution, &program.language).unwrap_or(Finding::new(Verdict::Ac, None));
-    Ok((finding.onto(measured(trial, &execution, Some(&program.language)), trial, puzzle.decoding), output))
-}
-
-pub fn check(
-    kit: &Kit,
-    station: &mut Station,
-    ran: &CaseResult,
-    mut output: &[u8],
-    trial: &Trial,
-) -> Result<CaseResult> {
-    let decoding = kit.puzzle.decoding;
-    let answer = trial.answer.map(|answer| answer.open(decoding)).transpose()?.map(|(stream, _)| stream);
-    let finding =
-        Reading::take(kit, &station.helper, trial, answer, &mut output)?.finding(kit, &mut station.helper, trial)?;
-    Ok(finding.onto(ran.clone(), trial, decoding))
+/// The judgement on an output that has no answer to be held to.
+pub fn unanswered(trial: &Trial, output: &mut dyn Read) -> Result<Judgement> {
+    let mut judgement = Judgement::new(Outcome::NoAnswer, None);
+    if trial.keeps_output {
+        output.read_to_end(judgement.output.insert(Vec::new())).system("keep a program's output")?;
+    } else {
+        judgement.evidence().output = Some(head(output));
+    }
+    Ok(judgement)
 }

@@ -1,71 +1,66 @@
 //! One case in which the program talks with an interactor.
 
-use std::os::fd::AsFd;
-use std::sync::Arc;
-
-use super::checker::{self, Papers};
-use super::relay::{self, Dialogue};
-use super::trial::{Data, Trial};
-use super::verdict::Finding;
-use super::{Examiner, Kit, Station};
+use super::checker::{self, HelperCall};
+use super::judgement::{Failure, Judgement, Outcome};
+use super::trial::Trial;
+use super::{Evaluator, HelperProgram, Worker, batch};
 use crate::build::Program;
 use crate::model::error::{Context, Result};
-use crate::model::report::CaseResult;
 use crate::model::verdict::Verdict;
-use crate::process::{Breach, Execution, Wiring};
-use crate::sys;
+use crate::model::words::Spelling;
+use crate::process::{Breach, Dialogue, Execution, Tail, converse};
 
 pub fn judge(
-    kit: &Kit,
-    station: &mut Station,
+    evaluator: &Evaluator,
+    worker: &mut Worker,
     program: &Program,
-    interactor: &Examiner,
+    interactor: &HelperProgram,
     trial: &Trial,
-) -> Result<CaseResult> {
-    let puzzle = kit.puzzle;
-    let host = Arc::clone(&station.solution.host);
-    let their_stage = station.helper.stage_for(&interactor.program.command)?;
-    let papers = Papers::lay_out(their_stage.folder(), puzzle, trial)?;
-    let mut their_job = papers.job(interactor, puzzle, trial)?;
-    let (our_stage, mut our_job) = trial.set_up(&mut station.solution, &program.command, puzzle.limits)?;
-    (our_job.wiring, their_job.wiring) = (Wiring::Dialogue, Wiring::Dialogue);
+) -> Result<Judgement> {
+    let puzzle = evaluator.puzzle;
+    let their_folder = worker.helper.folder_for(&interactor.program.command)?;
+    let call = HelperCall::prepare("interactor", interactor, their_folder.path(), puzzle, trial)?;
+    let (our_folder, our_job) = trial.set_up(&mut worker.solution, &program.command, puzzle)?;
+    let ruling = |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| Spelling::of([said.bytes()]));
+    let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;
+    let dialogue = converse((our_folder, &our_job), (their_folder, &call.job), rejects)?;
 
-    let (our_input, to_solution) = sys::pipe().system("make a pipe")?;
-    let (their_input, to_interactor) = sys::pipe().system("make a pipe")?;
-    let theirs = their_stage.start(&their_job, their_input.as_fd())?;
-    let ours = our_stage.start(&our_job, our_input.as_fd())?;
-    drop((our_input, their_input));
-    let rule = |execution: &Execution| papers.ruling("interactor", interactor, execution, b"");
-    let dialogue = relay::relay((ours, to_solution), (theirs, to_interactor), &host.cancel, rule)?;
-
-    let mut finding =
-        decide(Finding::against(&dialogue.solution, &program.language), &dialogue, rule(&dialogue.interactor));
-    let needs_checking = finding.verdict == Verdict::Ac && !kit.checkers.is_empty();
-    if needs_checking && trial.answer.is_none() && matches!(trial.input, Data::File(_)) {
-        finding = Finding::new(Verdict::NoAns, None);
-    } else if needs_checking {
-        let result = checker::open_written(&papers.output).map_or_else(|| tempfile::tempfile_in(host.scratch()), Ok);
-        finding = checker::check(kit, &mut station.helper, trial, result.system("make a file for the output")?)?;
+    let failure = Failure::of(&dialogue.solution, program, trial);
+    let mut judgement = decide(failure, &dialogue, ruling(&dialogue.interactor, &dialogue.said));
+    if judgement.outcome == Outcome::Accepted && !evaluator.helpers.checkers.is_empty() {
+        // What the interactor wrote stands for the solution's output.
+        let mut output = match checker::open_written(&call.output) {
+            Some(file) => file,
+            None => tempfile::tempfile_in(worker.helper.host.scratch()).system("make a file for the output")?,
+        };
+        judgement = match trial.answer {
+            Some(_) => checker::check(evaluator, &mut worker.helper, trial, &output)?,
+            None => batch::unanswered(trial, &mut output)?,
+        };
     }
-    finding.transcript = Some(dialogue.transcript);
-    Ok(finding.conclude(&dialogue.solution, &program.language, trial, puzzle.decoding))
+    judgement.evidence().transcript = Some(dialogue.transcript);
+    Ok(judgement.about(&dialogue.solution, program, trial, puzzle.decoding))
 }
 
 /// In order: an interactor that broke, or that rejected what it was told; the solution's own
 /// failure; the interactor's last word.
-fn decide(failure: Option<Finding>, dialogue: &Dialogue, ruling: Finding) -> Finding {
+fn decide(failure: Option<Failure>, dialogue: &Dialogue, ruling: Judgement) -> Judgement {
     let Some(failure) = failure else { return ruling };
-    if dialogue.interactor.outcome() == Err(Breach::Stopped) {
-        return failure;
+    let ending = dialogue.interactor.exit_code();
+    if ending == Err(Breach::Stopped) || ruling.outcome == Outcome::Accepted && !dialogue.was_deadlocked {
+        return Judgement::of_failure(failure);
     }
-    if !dialogue.interactor_saw_end {
-        return if ruling.verdict == Verdict::Ac { failure } else { ruling };
+    if !dialogue.interactor_saw_end && ruling.outcome != Outcome::Accepted {
+        return ruling;
     }
-    // One that ends once its input does was waiting for input, however badly it takes the news.
-    let was_waiting = matches!(dialogue.interactor.outcome(), Ok(_) | Err(Breach::Signal(_)));
-    if was_waiting && let Err(breach @ Breach::Idle(_)) = dialogue.solution.outcome() {
-        let message = format!("{breach}: both sides were waiting for the other. Is a flush missing after the output?");
-        return Finding::new(Verdict::Tle, Some(message));
+    match failure {
+        // One that ends once its input does was waiting for input, however badly it takes the news.
+        Failure::Breach(Breach::Idle(deadline))
+            if dialogue.was_deadlocked && matches!(ending, Ok(_) | Err(Breach::Signal(_))) =>
+        {
+            Judgement::of_failure(Failure::Deadlock(deadline))
+        }
+        _ if ruling.verdict() == Verdict::Je => ruling,
+        _ => Judgement::of_failure(failure),
     }
-    if ruling.verdict == Verdict::Je { ruling } else { failure }
 }

@@ -1,88 +1,159 @@
-//! Judging one program on one case, and choosing which to judge.
+//! The one way to judge a program on a case. Every command goes through [`Evaluator::evaluate`].
 
 mod batch;
 mod checker;
 mod interactive;
-pub mod plan;
-mod relay;
+mod judgement;
+mod signs;
 mod trial;
-mod verdict;
+mod turns;
+mod worker;
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use crate::build::Program;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::puzzle::{Protocol, Puzzle};
-use crate::model::report::CaseResult;
-use crate::model::verdict::Verdict;
-use crate::process::{Breach, Job, Runner};
-use crate::sys::Host;
-pub use trial::{Data, Trial, head};
-pub use verdict::{is_near_miss, was_killed};
-
-/// What one worker runs programs with. The two sides of a dialogue run at once.
-pub struct Station {
-    pub solution: Runner,
-    pub helper: Runner,
-}
-
-impl Station {
-    pub fn new(host: &Arc<Host>) -> Self {
-        Self { solution: Runner::new(host), helper: Runner::new(host) }
-    }
-}
+use crate::process::{Breach, Job};
+pub use judgement::{Failure, Judgement, Outcome};
+pub use trial::{GeneratedInput, Trial, head};
+pub use turns::Turns;
+pub use worker::Worker;
 
 /// A checker or an interactor, built.
-pub struct Examiner {
+pub struct HelperProgram {
     pub program: Arc<Program>,
     pub protocol: Protocol,
 }
 
-/// A puzzle with its helpers built: all that it takes to judge a program.
-pub struct Kit<'a> {
-    pub puzzle: &'a Puzzle,
-    pub checkers: Vec<Examiner>,
-    pub interactor: Option<Examiner>,
+/// The programs besides a solution that have a say in its verdict.
+#[derive(Default)]
+pub struct Helpers {
+    pub checkers: Vec<HelperProgram>,
+    pub interactor: Option<HelperProgram>,
     pub validator: Option<Arc<Program>>,
 }
 
-impl Kit<'_> {
-    /// The builds of [`Puzzle::helper_sources`].
-    pub fn helpers(&self) -> impl Iterator<Item = &Arc<Program>> {
-        self.checkers.iter().chain(&self.interactor).map(|examiner| &examiner.program).chain(&self.validator)
+/// All that it takes to judge a program on one puzzle's cases.
+pub struct Evaluator<'a> {
+    pub puzzle: &'a Puzzle,
+    helpers: Helpers,
+    /// One for each case, if there is a validator.
+    validities: Vec<trial::Validity>,
+    /// A checker or an interactor has passed its limits with nothing beside it, so crowding is not why it does.
+    helper_failed_alone: AtomicBool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(puzzle: &'a Puzzle, helpers: Helpers) -> Self {
+        let validated = if helpers.validator.is_some() { puzzle.cases.len() } else { 0 };
+        let validities = std::iter::repeat_with(OnceLock::new).take(validated).collect();
+        Self { puzzle, helpers, validities, helper_failed_alone: AtomicBool::new(false) }
     }
 
-    /// Whatever goes wrong on the judge's side is JE. `None` if the run was cancelled.
-    pub fn judge(&self, station: &mut Station, program: &Program, trial: &Trial) -> Option<CaseResult> {
-        let judged = match (trial.options.and_then(|options| options.fault.as_ref()), &self.interactor) {
-            (Some(fault), _) => Err(Error::message(fault)),
-            (None, Some(interactor)) => interactive::judge(self, station, program, interactor, trial),
-            (None, None) => batch::judge(self, station, program, trial),
+    /// The puzzle's case at `index`.
+    pub fn trial(&self, index: usize) -> Trial<'_> {
+        Trial::of(&self.puzzle.cases[index], index, self.validities.get(index))
+    }
+
+    /// Whatever goes wrong on the judge's side is in the judgement. The only error is [`Error::Cancelled`].
+    pub fn evaluate(&self, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
+        self.evaluate_if_needed(worker, program, trial, &|| true)
+    }
+
+    /// As [`Self::evaluate`], but if a second run is due and it is no longer needed, the case is skipped.
+    pub fn evaluate_if_needed(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        trial: &Trial,
+        is_needed: &dyn Fn() -> bool,
+    ) -> Result<Judgement> {
+        if let Some(objection) = self.objection(worker, trial)? {
+            return Ok(objection);
+        }
+        self.beyond_doubt(worker, trial, is_needed, |worker| match &self.helpers.interactor {
+            Some(interactor) => interactive::judge(self, worker, program, interactor, trial),
+            None => batch::judge(self, worker, program, trial),
+        })
+    }
+
+    /// Judges an `earlier` run that had no answer and kept its output, now that the trial has an answer.
+    pub fn reconsider(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        earlier: &Judgement,
+        trial: &Trial,
+    ) -> Result<Judgement> {
+        if self.helpers.interactor.is_some() {
+            // An interactor is given the answer too, so the dialogue could go another way.
+            return self.evaluate(worker, program, trial);
+        }
+        self.beyond_doubt(worker, trial, &|| true, |worker| batch::check_kept(self, worker, earlier, trial))
+    }
+
+    /// The rule for reruns: a failure that the machine may have caused is tried again alone, and that result stands.
+    fn beyond_doubt(
+        &self,
+        worker: &mut Worker,
+        trial: &Trial,
+        is_needed: &dyn Fn() -> bool,
+        attempt: impl Fn(&mut Worker) -> Result<Judgement>,
+    ) -> Result<Judgement> {
+        let attempt = |worker: &mut Worker| attempt(worker).or_else(Judgement::of_error);
+        let (first, had_company) = worker.beside_others(attempt);
+        let first = first?;
+        let is_in_doubt = || match first.outcome {
+            Outcome::Failed(Failure::Breach(Breach::Idle(_)) | Failure::Deadlock(_)) => true,
+            Outcome::Failed(Failure::Breach(breach)) => {
+                first.is_near_miss() || had_company && breach.could_be_crowding()
+            }
+            Outcome::HelperBreach(breach) => {
+                had_company && breach.could_be_crowding() && !self.helper_failed_alone.load(Relaxed)
+            }
+            _ => false,
         };
-        judged.map_or_else(|error| judge_error(trial, &error), Some)
+        if !is_in_doubt() {
+            return Ok(first);
+        }
+        worker.alone(trial.position, |worker| {
+            if !is_needed() {
+                return Ok(Judgement::new(Outcome::Skipped, None));
+            } else if !is_in_doubt() {
+                return Ok(first.clone());
+            }
+            let second = attempt(worker)?;
+            self.helper_failed_alone.fetch_or(matches!(second.outcome, Outcome::HelperBreach(_)), Relaxed);
+            Ok(second)
+        })
     }
 
-    /// Runs a program with no answer to hold it to. The result is AC if it ended well.
-    pub fn capture(&self, station: &mut Station, program: &Program, trial: &Trial) -> Result<(CaseResult, Vec<u8>)> {
-        batch::capture(self, station, program, trial)
-    }
-
-    /// Judges what [`Self::capture`] gave against the trial's answer.
-    pub fn check(&self, station: &mut Station, ran: &CaseResult, output: &[u8], trial: &Trial) -> Result<CaseResult> {
-        batch::check(self, station, ran, output, trial)
+    /// Why no solution can be judged on the case. The validator is asked once, however many there are.
+    fn objection(&self, worker: &mut Worker, trial: &Trial) -> Result<Option<Judgement>> {
+        if let Some(fault) = trial.options.and_then(|options| options.fault.as_ref()) {
+            return Judgement::of_error(Error::message(fault)).map(Some);
+        }
+        let (Some(validator), Some(validity)) = (&self.helpers.validator, trial.validity) else { return Ok(None) };
+        let objection = validity.get_or_init(|| match self.validate(worker, validator, trial) {
+            Ok(None) => None,
+            Ok(Some(why)) => Some(Box::new(Judgement::of_invalid_input(trial, &why))),
+            Err(error) => Judgement::of_error(error).ok().map(Box::new),
+        });
+        if worker.is_cancelled() { Err(Error::Cancelled) } else { Ok(objection.as_deref().cloned()) }
     }
 
     /// Why the input is not valid, if it is not.
-    pub fn objection(&self, station: &mut Station, input: Data) -> Result<Option<String>> {
-        let Some(validator) = &self.validator else { return Ok(None) };
-        let (mut input, _) = input.open(self.puzzle.decoding)?;
+    fn validate(&self, worker: &mut Worker, validator: &Program, trial: &Trial) -> Result<Option<String>> {
         let job = Job::new(&validator.command, self.puzzle.helper_limits.run);
-        let (execution, said) = station.helper.stage_for(job.command)?.capture(&job, &mut input, 1 << 10)?;
-        match execution.outcome() {
+        let (execution, printed) =
+            worker.run_helper(&job, || Ok(trial.input.open(self.puzzle.decoding)?.0), 1 << 10)?;
+        match execution.exit_code() {
             Ok(0 | 42) => Ok(None),
             Ok(code) => {
-                let said = execution.stderr.show(&validator.language.crash).unwrap_or_else(|| escape::block(said));
+                let said = execution.stderr.show(&validator.language.crash).unwrap_or_else(|| escape::block(printed));
                 Ok(Some(if said.is_empty() { format!("exit code {code}") } else { said }))
             }
             // An assertion is a usual way to reject.
@@ -92,9 +163,4 @@ impl Kit<'_> {
             Err(breach) => Err(Error::message(format!("the validator {breach}"))),
         }
     }
-}
-
-pub fn judge_error(trial: &Trial, error: &Error) -> Option<CaseResult> {
-    let result = CaseResult::not_run(trial.name, Verdict::Je, Some(escape::block(error.to_string())));
-    (!matches!(error, Error::Cancelled)).then_some(CaseResult { evidence: Some(Box::default()), ..result })
 }

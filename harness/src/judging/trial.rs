@@ -2,12 +2,14 @@
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::OnceLock;
 
+use super::judgement::Judgement;
 use crate::model::comparison::{Comparison, Decoding};
-use crate::model::error::Result;
+use crate::model::error::{Context, Result};
 use crate::model::escape;
-use crate::model::puzzle::{Case, CaseOptions, Limits, Puzzle};
-use crate::process::{Command, Job, Runner, Stage};
+use crate::model::puzzle::{Case, CaseOptions, Puzzle};
+use crate::process::{Command, Job, Runner, WorkingFolder};
 use crate::{files, text};
 
 const HEAD_BYTES: usize = 400;
@@ -20,10 +22,12 @@ pub enum Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    /// A stream, and roughly its size.
+    /// A stream, and roughly its size. Bytes are decoded just as they would be once saved as a file.
     pub fn open(self, decoding: Decoding) -> Result<(Box<dyn Read + 'a>, u64)> {
         match self {
-            Self::Bytes(bytes) => Ok((Box::new(bytes), bytes.len() as u64)),
+            Self::Bytes(bytes) => {
+                Ok((text::decoded(bytes, decoding).system("use what a program printed as a case")?, bytes.len() as u64))
+            }
             Self::File(path) => {
                 let (stream, size) = text::open(path, decoding)?;
                 Ok((Box::new(Named { stream, path }), size))
@@ -54,49 +58,71 @@ pub fn head(stream: &mut dyn Read) -> String {
     if is_cut || lines.len() > HEAD_LINES { text + "…" } else { text }
 }
 
+/// Once the validator has been asked: its objection to an input, if it has one.
+pub type Validity = OnceLock<Option<Box<Judgement>>>;
+
+/// An input that is not on disk.
+pub struct GeneratedInput {
+    pub bytes: Vec<u8>,
+    validity: Validity,
+}
+
+impl GeneratedInput {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        Self { bytes, validity: Validity::new() }
+    }
+
+    /// `position` orders it among others whose runs are in doubt.
+    pub fn trial(&self, position: usize) -> Trial<'_> {
+        let (input, validity) = (Data::Bytes(&self.bytes), Some(&self.validity));
+        Trial { position, input, answer: None, options: None, validity, keeps_output: false }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
-    pub name: &'a str,
-    pub input: Data<'a>,
-    pub answer: Option<Data<'a>>,
-    pub options: Option<&'a CaseOptions>,
+    pub(super) position: usize,
+    pub(super) input: Data<'a>,
+    pub(super) answer: Option<Data<'a>>,
+    pub(super) options: Option<&'a CaseOptions>,
+    pub(super) validity: Option<&'a Validity>,
+    pub(super) keeps_output: bool,
 }
 
 impl<'a> Trial<'a> {
-    pub fn of(case: &'a Case) -> Self {
-        Self {
-            name: &case.name,
-            input: Data::File(&case.input),
-            answer: case.answer.as_deref().map(Data::File),
-            options: case.options.as_deref(),
-        }
+    pub(super) fn of(case: &'a Case, position: usize, validity: Option<&'a Validity>) -> Self {
+        let (input, answer) = (Data::File(&case.input), case.answer.as_deref().map(Data::File));
+        Self { position, input, answer, options: case.options.as_deref(), validity, keeps_output: false }
     }
 
-    pub fn generated(input: &'a [u8]) -> Self {
-        Self { name: "", input: Data::Bytes(input), answer: None, options: None }
+    /// With no answer, and with the output kept in the judgement so that it can become one.
+    pub fn seeking_answer(self) -> Self {
+        Self { answer: None, keeps_output: true, ..self }
     }
 
     pub fn answered(self, answer: &'a [u8]) -> Self {
-        Self { answer: Some(Data::Bytes(answer)), ..self }
+        Self { answer: Some(Data::Bytes(answer)), keeps_output: false, ..self }
     }
 
-    pub fn comparison(&self, puzzle: &Puzzle) -> Comparison {
+    pub(super) fn comparison(&self, puzzle: &Puzzle) -> Comparison {
         self.options.and_then(|options| options.comparison).unwrap_or(puzzle.comparison)
     }
 
-    /// A solution's job on this case, and its working folder with the case's files in it.
-    pub fn set_up<'r>(
+    /// A solution's working folder with the case's files in it, and its job.
+    pub(super) fn set_up<'r>(
         &self,
         runner: &'r mut Runner,
         command: &'a Command,
-        limits: Limits,
-    ) -> Result<(Stage<'r>, Job<'a>)> {
-        let stage = runner.stage_for(command)?;
-        let mut job = Job::new(command, limits);
+        puzzle: &Puzzle,
+    ) -> Result<(WorkingFolder<'r>, Job<'a>)> {
+        let folder = runner.folder_for(command)?;
+        let mut job = Job::new(command, puzzle.limits);
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();
-            options.files.iter().try_for_each(|folder| files::copy_folder(folder, stage.folder()))?;
+            if let Some(files) = &options.files {
+                files::copy_folder(files, folder.path())?;
+            }
         }
-        Ok((stage, job))
+        Ok((folder, job))
     }
 }

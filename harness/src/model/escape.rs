@@ -12,14 +12,23 @@ pub fn is_invisible(c: char) -> bool {
 
 /// One line of text: every invisible character and invalid byte is drawn as an escape.
 pub fn line(bytes: impl AsRef<[u8]>) -> String {
-    let mut text = String::with_capacity(bytes.as_ref().len());
-    for chunk in bytes.as_ref().utf8_chunks() {
+    escaped(bytes.as_ref(), is_invisible)
+}
+
+/// A title. As [`line`], but the spaces and joiners that people set text with stay as they are.
+pub fn prose(text: &str) -> String {
+    escaped(text.as_bytes(), |c| is_invisible(c) && !"\u{a0}\u{ad}\u{200c}\u{200d}\u{202f}\u{2060}".contains(c))
+}
+
+fn escaped(bytes: &[u8], is_drawn: fn(char) -> bool) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             match c {
                 ' '..='~' => text.push(c),
                 '\t' | '\r' | '\n' => text.extend(c.escape_default()),
                 _ if c.is_ascii() => _ = write!(text, "\\x{:02x}", u32::from(c)),
-                _ if is_invisible(c) => text.extend(c.escape_unicode()),
+                _ if is_drawn(c) => text.extend(c.escape_unicode()),
                 _ => text.push(c),
             }
         }
@@ -61,6 +70,7 @@ mod tests {
     fn escapes_and_invalid_bytes_are_drawn() {
         assert_eq!(line(b"\x1b[31m\xff\0\r\t"), r"\x1b[31m\xff\x00\r\t");
         assert_eq!(line("卡片\u{202e}\u{9b}"), r"卡片\u{202e}\u{9b}");
+        assert_eq!(prose("Top\u{a0}scores\u{202e}\x1b"), "Top\u{a0}scores\\u{202e}\\x1b");
         assert_eq!(block("\na\r\n\tb\x07\n\n"), "a\n    b\\x07");
     }
 

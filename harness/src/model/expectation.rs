@@ -89,3 +89,57 @@ impl<'a> Expectation<'a> {
 fn in_scope(scope: &Option<Pattern>, case: &str) -> bool {
     scope.as_ref().is_none_or(|pattern| pattern.covers(case))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Verdict::{Ac, Ce, Je, NoAns, Re, Skip, Tle, Wa};
+
+    fn on(cases: &str, rule: Rule) -> Rule {
+        Rule { cases: Some(cases.to_owned()), ..rule }
+    }
+
+    fn unmet(rules: &[Rule], results: &[(&str, Verdict, &str)]) -> Option<String> {
+        let result =
+            |&(case, verdict, said): &(&str, Verdict, &str)| CaseResult::not_run(case, verdict, Some(said.to_owned()));
+        Expectation::new(rules).unmet(&results.iter().map(result).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn every_rule_that_covers_a_case_must_permit_its_verdict() {
+        let permitted = |rules: &[Rule], case| {
+            Vec::from_iter(
+                [Ac, Wa, Tle, Re, Ce, NoAns, Je, Skip]
+                    .into_iter()
+                    .filter(|&verdict| Expectation::new(rules).permits(case, verdict)),
+            )
+        };
+        assert_eq!(permitted(&[], "1"), [Ac, Skip]);
+        assert_eq!(permitted(&[Rule::expecting(&[Ce, Je, NoAns])], "1"), [Ac, Ce, Skip]);
+        let rules = [Rule::expecting(&[Wa, Tle]), on("sample", Rule::permitting(&[Wa, Re], &[]))];
+        assert_eq!(permitted(&rules, "secret/1"), [Ac, Wa, Tle, Skip]);
+        assert_eq!(permitted(&rules, "sample/1"), [Ac, Wa, Skip]);
+    }
+
+    #[test]
+    fn a_requirement_is_met_only_within_its_cases() {
+        let rules = [on("large", Rule::expecting(&[Tle]))];
+        assert_eq!(unmet(&rules, &[("small/1", Ac, ""), ("large/1", Tle, "")]), None);
+        assert!(unmet(&rules, &[("small/1", Tle, ""), ("large/1", Ac, "")]).unwrap().contains("some case of large"));
+        assert_eq!(unmet(&rules, &[("large/1", Ac, ""), ("large/2", Skip, "")]), None);
+    }
+
+    #[test]
+    fn a_required_message_must_be_said() {
+        let rules = [Rule { message: Some("cycle".to_owned()), ..Rule::expecting(&[Wa]) }];
+        assert_eq!(unmet(&rules, &[("1", Wa, "it has a cycle")]), None);
+        assert!(unmet(&rules, &[("1", Wa, "too long")]).unwrap().contains("`cycle`"));
+    }
+
+    #[test]
+    fn timeouts_skip_nothing_while_another_requirement_is_open() {
+        let needs_all = |rule| Expectation::new(&[rule]).needs_every_case();
+        assert!(!needs_all(Rule::expecting(&[Tle])) && !needs_all(Rule::expecting(&[Wa])));
+        assert!(needs_all(Rule::permitting(&[Tle, Re], &[Re])) && needs_all(on("large", Rule::expecting(&[Tle]))));
+    }
+}

@@ -1,6 +1,7 @@
 //! The vocabulary: plain values that every other layer speaks in.
 
 pub mod comparison;
+pub mod constants;
 pub mod error;
 pub mod escape;
 pub mod expectation;
@@ -10,3 +11,4 @@ pub mod report;
 mod settle;
 pub mod units;
 pub mod verdict;
+pub mod words;

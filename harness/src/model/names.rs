@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 /// Orders runs of digits by their value, so that `2` comes before `10`.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
@@ -61,7 +61,7 @@ fn ranked<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<
 /// A name or a glob. It covers what it matches and everything in a folder that it matches.
 pub struct Pattern {
     text: String,
-    glob: Option<GlobMatcher>,
+    glob: Option<GlobSet>,
 }
 
 impl Pattern {
@@ -80,7 +80,7 @@ impl Pattern {
         let compile =
             || GlobBuilder::new(text).literal_separator(literal_separator).empty_alternates(true).build().ok();
         let glob = text.contains(['*', '?', '[', '{']).then(compile).flatten();
-        Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) }
+        Self { text: text.to_owned(), glob: glob.and_then(|glob| GlobSet::new([glob]).ok()) }
     }
 
     pub fn matches(&self, name: &str) -> bool {

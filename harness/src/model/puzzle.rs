@@ -7,9 +7,11 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::comparison::{Comparison, Decoding};
-use super::expectation::Rule;
+use super::constants::Constants;
+use super::expectation::{Expectation, Rule};
 use super::names::without_ending;
 use super::units::{GIB, MIB};
+use super::verdict::Verdict;
 
 #[derive(Clone, Debug, Default)]
 pub struct Puzzle {
@@ -32,6 +34,8 @@ pub struct Puzzle {
     pub reference: Option<String>,
     pub cases_dir: PathBuf,
     pub cases: Vec<Case>,
+    /// Files among the cases that belong to none.
+    pub strays: Vec<PathBuf>,
     pub solutions: Vec<Solution>,
     /// How a solution from outside is built, all but its path.
     pub for_guests: Source,
@@ -98,13 +102,9 @@ pub struct Case {
 }
 
 impl Case {
-    /// Every setting that can change a verdict, for a fingerprint.
-    pub fn terms(&self) -> String {
-        let options = self
-            .options
-            .as_deref()
-            .map(|options| (options.comparison, &options.checker_args, &options.args, options.fault.is_some()));
-        format!("{:?}", (self.answer.is_some(), options))
+    /// Its input, its answer and its folder of files.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.input].into_iter().chain(&self.answer).chain(self.options.iter().flat_map(|options| &options.files))
     }
 }
 
@@ -112,8 +112,8 @@ impl Case {
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
     pub comparison: Option<Comparison>,
-    pub checker_args: Vec<String>,
-    pub args: Vec<String>,
+    pub checker_args: Arc<[String]>,
+    pub args: Arc<[String]>,
     /// A folder whose files are put in the solution's working folder.
     pub files: Option<PathBuf>,
     /// Why the case cannot be judged.
@@ -136,6 +136,11 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// Whether `expect` allows it this verdict on an input that is in none of its rules' groups.
+    pub fn may_get(&self, verdict: Verdict) -> bool {
+        Expectation::new(&self.expect).permits("", verdict)
+    }
+
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || without_ending(&self.name) == name
     }
@@ -151,8 +156,7 @@ pub struct Source {
     pub entry: Option<String>,
     /// By language, or for `default`: a folder whose files are laid over the source's own.
     pub includes: Vec<(String, PathBuf)>,
-    /// Text to replace in the source, and its replacement.
-    pub constants: Vec<(String, String)>,
+    pub constants: Arc<Constants>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -195,6 +199,10 @@ impl Puzzle {
         self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source).chain(&self.validator)
     }
 
+    pub fn label(&self, solution: &Solution) -> String {
+        format!("{}/{}", self.name, solution.name)
+    }
+
     /// How outputs are judged, in a few words.
     pub fn check_name(&self) -> String {
         match (&self.interactor, self.checkers.is_empty()) {
@@ -209,12 +217,17 @@ impl Puzzle {
         }
     }
 
-    /// Every setting that can change a verdict, for a fingerprint.
-    pub fn terms(&self) -> String {
-        let protocols: Vec<_> = self.checkers.iter().chain(&self.interactor).map(|helper| helper.protocol).collect();
-        format!(
-            "{:?}",
-            (self.limits, self.helper_limits, self.decoding, self.sandbox, self.debug, self.comparison, protocols)
-        )
+    /// Whether a solution's output may be taken for an answer: that of the reference or, with none, of any
+    /// solution that is not allowed to be wrong.
+    pub fn trusts(&self, solution: &Solution) -> bool {
+        match &self.reference {
+            Some(reference) => solution.name == *reference,
+            None => !solution.may_get(Verdict::Wa),
+        }
+    }
+
+    /// An interactor alone gives the verdict without one.
+    pub fn needs_answers(&self) -> bool {
+        self.interactor.is_none() || !self.checkers.is_empty()
     }
 }

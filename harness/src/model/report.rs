@@ -3,6 +3,8 @@
 //! A field added here needs a default, so that older reports still open. All text in a report has
 //! been through [`super::escape`].
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::expectation::{Expectation, Rule};
@@ -64,6 +66,9 @@ pub struct Shard {
     pub count: usize,
     /// A fingerprint of everything that the shards must agree on.
     pub plan: String,
+    /// The user's files that its programs read, each with a digest. Shards must agree on those that they share.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// Changes from the baseline that hang on whether an expected failure occurs in any shard.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undecided: Vec<Change>,
@@ -106,6 +111,9 @@ pub struct SolutionReport {
 pub struct CaseResult {
     pub case: String,
     pub verdict: Verdict,
+    /// Whether the figures are measurements. JSON has only their zeros to say so.
+    #[serde(skip)]
+    pub ran: bool,
     #[serde(default)]
     pub cpu_ms: f64,
     #[serde(default)]
@@ -242,6 +250,7 @@ impl CaseResult {
         Self {
             case: case.to_owned(),
             verdict,
+            ran: false,
             cpu_ms: 0.0,
             wall_ms: 0.0,
             idle_ms: 0.0,
@@ -257,10 +266,6 @@ impl CaseResult {
     /// Time spent computing or asleep: unlike wall time, it does not grow on a busy machine.
     pub fn own_ms(&self) -> f64 {
         self.cpu_ms + self.idle_ms
-    }
-
-    pub fn ran(&self) -> bool {
-        self.wall_ms > 0.0
     }
 }
 

@@ -1,7 +1,8 @@
-//! One file a format. Each sees only the report.
+//! Text for people, and files for programs. Nothing here prints, or writes a file.
 
 pub mod github;
 pub mod html;
+pub mod json;
 pub mod junit;
 pub mod markdown;
 pub mod terminal;

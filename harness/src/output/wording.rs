@@ -91,7 +91,7 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn of(solution: &'a SolutionReport) -> Self {
-        let ran = || solution.cases.iter().filter(|result| result.ran());
+        let ran = || solution.cases.iter().filter(|result| result.ran);
         let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
         let remark = match (solution.ok, solution.verdict.is_failure()) {
             (true, true) if solution.expect.iter().all(|rule| rule.required.is_empty()) => " (allowed)",
@@ -139,13 +139,15 @@ pub fn summary(report: &Report) -> String {
     let tally = |number: usize, text: String| (number > 0).then_some(text);
     let errors = report.solutions.iter().filter(|solution| solution.count(Verdict::Je) > 0).count();
     let reused = report.results().filter(|result| result.reused).count();
-    let runs = report.results().filter(|result| result.ran()).count().saturating_sub(reused);
+    let runs = report.results().filter(|result| result.ran).count().saturating_sub(reused);
+    let unseen = report.solutions.iter().map(|solution| solution.unseen_after_timeouts(report.run_all)).sum();
     let parts = [
         report.interrupted.then(|| "interrupted".to_owned()),
         report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
         Some(outcome),
         tally(errors, format!("{errors} could not be judged (JE)")),
         tally(skipped, format!("{skipped} skipped")),
+        tally(unseen, format!("{} unseen after timeouts (--run-all)", count(unseen, "case"))),
         tally(report.slowdowns(), format!("{} slower", count(report.slowdowns(), "case"))),
         tally(reused, format!("{} reused", count(reused, "result"))),
         Some(format!(

@@ -3,12 +3,15 @@
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
 
-use super::{Execution, Job, Tail, Wiring};
+use super::execution::Execution;
+use super::job::Job;
+use super::tail::Tail;
+use super::trace::Trace;
 use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::Limits;
-use crate::sys::{self, Cancel, Event, Interest, Launcher, Pipe, Pulse, Usage, wait_for};
+use crate::sys::{self, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, Usage, wait_for};
 
 /// A program that has printed this much is likely to print much more.
 const TALKATIVE: u64 = 32 << 10;
@@ -18,7 +21,9 @@ pub struct Running<'a> {
     cancel: &'a Cancel,
     program: PathBuf,
     limits: Limits,
-    wiring: Wiring,
+    is_talking: bool,
+    /// Until the launcher has said that it has told of every path.
+    unfinished_trace: Option<Arc<Trace>>,
     output_limit: u64,
     stdout: Option<Pipe>,
     stderr: Option<Pipe>,
@@ -31,11 +36,16 @@ pub struct Running<'a> {
 }
 
 impl<'a> Running<'a> {
-    pub(super) fn start(launcher: &'a mut Launcher, cancel: &'a Cancel, job: &Job, input: BorrowedFd) -> Result<Self> {
+    pub(super) fn start(
+        launcher: &'a mut Launcher,
+        cancel: &'a Cancel,
+        job: &Job,
+        request: Request,
+        input: BorrowedFd,
+    ) -> Result<Self> {
         let (stdout, their_stdout) = sys::pipe().system("make a pipe")?;
-        let (stderr, their_stderr) =
-            (job.wiring != Wiring::Merged).then(sys::pipe).transpose().system("make a pipe")?.unzip();
-        let request = job.request(launcher.folder());
+        let (stderr, their_stderr) = (!job.merges_errors).then(sys::pipe).transpose().system("make a pipe")?.unzip();
+        let is_talking = request.budget.wall.is_none();
         let program = PathBuf::from(&request.argv[0]);
         launcher
             .start(request, [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()])
@@ -45,7 +55,8 @@ impl<'a> Running<'a> {
             cancel,
             program,
             limits: job.limits,
-            wiring: job.wiring,
+            is_talking,
+            unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
             stdout: Some(stdout),
             stderr,
@@ -58,13 +69,13 @@ impl<'a> Running<'a> {
     }
 
     /// What to wait on for [`Self::attend`].
-    pub fn interests(&self) -> [Interest<'_>; 3] {
+    pub(super) fn interests(&self) -> [Interest<'_>; 3] {
         let launcher = Some(&*self.launcher).filter(|_| self.usage.is_none());
         [Interest::reading(self.stdout.as_ref()), Interest::reading(self.stderr.as_ref()), Interest::reading(launcher)]
     }
 
     /// Takes what is ready, and returns how much output it put in `buffer`.
-    pub fn attend(&mut self, [output, errors, news]: [bool; 3], buffer: &mut [u8]) -> Result<usize> {
+    pub(super) fn attend(&mut self, [output, errors, news]: [bool; 3], buffer: &mut [u8]) -> Result<usize> {
         if errors {
             let mut chunk = [0; 16 << 10];
             let length = read_or_close(&mut self.stderr, &mut chunk)?;
@@ -79,7 +90,7 @@ impl<'a> Running<'a> {
         if self.printed > self.output_limit {
             self.stop();
             self.stdout = None;
-        } else if self.wiring != Wiring::Dialogue && before < TALKATIVE && self.printed >= TALKATIVE {
+        } else if !self.is_talking && before < TALKATIVE && self.printed >= TALKATIVE {
             self.stdout.iter().for_each(Pipe::widen);
         }
         Ok(length)
@@ -90,7 +101,20 @@ impl<'a> Running<'a> {
         while let Some(event) = self.launcher.next_event() {
             match event {
                 Event::Pulse(pulse) => self.pulse = Some(pulse),
-                Event::Ended(usage) => self.usage = Some(usage),
+                Event::Lookups { lookups, are_all } => {
+                    if let Some(trace) = &self.unfinished_trace {
+                        trace.add(lookups);
+                    }
+                    if are_all {
+                        self.unfinished_trace = None;
+                    }
+                }
+                Event::Ended(usage) => {
+                    self.usage = Some(usage);
+                    if let Some(trace) = self.unfinished_trace.take() {
+                        trace.note_gap();
+                    }
+                }
                 Event::Failed(cause) => return Err(io::Error::other(cause)).file("run", &self.program),
             }
         }
@@ -103,7 +127,7 @@ impl<'a> Running<'a> {
     }
 
     /// Which of [`Self::interests`] need attending to without any waiting.
-    pub fn leftovers(&self) -> [bool; 3] {
+    pub(super) fn leftovers(&self) -> [bool; 3] {
         let ended = self.usage.is_some();
         [ended && self.stdout.is_some(), ended && self.stderr.is_some(), false]
     }
@@ -129,28 +153,20 @@ impl<'a> Running<'a> {
     }
 
     /// It has ended, and all that it wrote has been read.
-    pub fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.usage.is_some() && self.stdout.is_none() && self.stderr.is_none()
     }
 
-    pub fn has_closed_output(&self) -> bool {
+    pub(super) fn has_closed_output(&self) -> bool {
         self.stdout.is_none()
     }
 
-    pub fn take_pulse(&mut self) -> Option<Pulse> {
+    pub(super) fn take_pulse(&mut self) -> Option<Pulse> {
         self.pulse.take()
     }
 
-    pub fn stop(&self) {
+    pub(super) fn stop(&self) {
         self.launcher.stop();
-    }
-
-    pub fn extend_deadline(&self, by: Duration) {
-        self.launcher.extend_deadline(by);
-    }
-
-    pub fn restart_deadline(&self) {
-        self.launcher.restart_deadline();
     }
 
     /// Discards the rest of the output, and waits for the end.

@@ -5,14 +5,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::model::error::{Error, Result};
 use crate::model::puzzle::Puzzle;
-
-#[rustfmt::skip]
-const SYSTEM: &[&str] = &[
-    "/usr", "/bin", "/lib", "/lib64", "/nix/store",
-    "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf",
-    "/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
-];
+use crate::sys::{self, SYSTEM_FILES};
 
 /// Folders that have a `bin`, as a toolchain's has, but hold much else.
 const NOT_TOOLCHAINS: [&str; 2] = [".local", ".cargo"];
@@ -42,7 +37,7 @@ impl Policy {
             .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java"))
             .map(|entry| entry.path());
         let mut policy = Self { secrets, private, system: Vec::new() };
-        policy.system = policy.without_secrets(SYSTEM.iter().map(PathBuf::from).chain(java));
+        policy.system = policy.without_secrets(SYSTEM_FILES.iter().map(PathBuf::from).chain(java));
         policy
     }
 
@@ -91,6 +86,15 @@ pub fn environment(tool: &Path) -> [OsString; 2] {
         OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()]),
         "LANG=C.UTF-8".into(),
     ]
+}
+
+/// What sanitizers must read in order to report what they found.
+pub fn for_sanitizers() -> PathBuf {
+    PathBuf::from("/proc")
+}
+
+pub fn require() -> Result<()> {
+    sys::check_sandbox().map_err(|cause| Error::message(format!("the sandbox is not available: {cause}")))
 }
 
 fn real(path: &Path) -> Option<PathBuf> {

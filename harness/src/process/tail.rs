@@ -26,8 +26,8 @@ impl Tail {
         }
     }
 
-    pub fn mentions(&self, markers: &[String]) -> bool {
-        has_any(&self.bytes, markers)
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// The last lines, as text. An earlier line that has one of `markers` is shown too, with the next.

@@ -1,12 +1,16 @@
 //! Stopping work early: on Ctrl-C, on SIGTERM, or because a newer save has outdated it.
 
 use std::io::{self, Read, Write};
+use std::net::TcpListener;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::io::{Interest, wait_for};
 
 /// Readable, as a descriptor, for as long as it is set.
 pub struct Cancel {
@@ -50,6 +54,18 @@ impl Cancel {
         if self.is_set() {
             self.ring();
         }
+    }
+
+    /// Waits until this is set or the time is up, and tells whether it is set.
+    pub fn wait(&self, time: Duration) -> bool {
+        _ = wait_for([Interest::reading(Some(self))], Some(time));
+        self.is_set()
+    }
+
+    /// Waits until this is set or someone calls, and tells whether someone has.
+    pub fn wait_for_caller(&self, listener: &TcpListener) -> io::Result<bool> {
+        let [called, _] = wait_for([Interest::reading(Some(listener)), Interest::reading(Some(self))], None)?;
+        Ok(called)
     }
 
     fn ring(&self) {

@@ -6,15 +6,15 @@ use std::os::fd::RawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::io::checked;
 use super::message::Request;
-use super::platform;
+use super::signals;
 use crate::model::units::{GIB, MIB};
 
 /// Keeps a program that writes files without end from filling the disk.
-const LARGEST_FILE: u64 = GIB;
+pub const LARGEST_FILE: u64 = GIB;
 
 /// With less, a tiny memory limit would leave no room for the program's arguments.
 const SMALLEST_STACK: u64 = MIB;
@@ -24,7 +24,7 @@ pub struct Exec {
     argv: CStrings,
     environment: CStrings,
     folder: CString,
-    limits: Vec<(Resource, Rlimit)>,
+    limits: [(Resource, Rlimit); 2],
     pub stdio: [RawFd; 3],
 }
 
@@ -47,6 +47,12 @@ fn limit(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
     (resource, Rlimit { current: Some(maximum.map_or(wanted, |maximum| maximum.min(wanted))), maximum })
 }
 
+/// A limit that the program cannot raise again.
+pub fn firm_limit(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
+    let (_, Rlimit { current, .. }) = limit(resource, wanted);
+    (resource, Rlimit { current, maximum: current })
+}
+
 impl Exec {
     pub fn new(request: &Request) -> io::Result<Self> {
         let mut environment = request.environment.clone();
@@ -59,70 +65,49 @@ impl Exec {
                 }
             }
         }
-        let mut limits = vec![
-            limit(Resource::Stack, request.budget.stack.max(SMALLEST_STACK)),
-            limit(Resource::Fsize, LARGEST_FILE),
-        ];
-        // A backstop for where a launcher's death would not end its program. It is not for everywhere,
-        // since on Linux it makes the program's own `clock()` as coarse as the scheduler's tick.
-        if !platform::is_tuned() {
-            limits.push(limit(Resource::Cpu, request.budget.cpu.as_secs() + 2));
-        }
         Ok(Self {
             argv: CStrings::new(&request.argv)?,
             environment: CStrings::new(environment)?,
             folder: CString::new(request.folder.as_os_str().as_bytes())?,
-            limits,
+            limits: [
+                // Many solutions ask for more stack. They gain nothing, as it counts towards their memory.
+                limit(Resource::Stack, request.budget.stack.max(SMALLEST_STACK)),
+                firm_limit(Resource::Fsize, LARGEST_FILE),
+            ],
             stdio: [-1; 3],
         })
     }
 
-    /// Turns the calling child into the program, or returns why it could not.
-    pub fn replace_this_process(&self) -> i32 {
-        let steps = || -> io::Result<libc::c_int> {
-            // SAFETY: plain system calls on descriptors and strings that outlive them.
-            unsafe {
-                checked(libc::setpgid(0, 0))?;
-                for (target, &source) in (0..).zip(&self.stdio) {
-                    checked(libc::dup2(source, target))?;
-                    libc::close(source);
-                }
-                checked(libc::chdir(self.folder.as_ptr()))?;
-                for (resource, limit) in self.limits.iter().copied() {
-                    setrlimit(resource, limit)?;
-                }
-                block_signals(false);
-                checked(libc::execve(
-                    self.argv.pointers[0],
-                    self.argv.pointers.as_ptr(),
-                    self.environment.pointers.as_ptr(),
-                ))
+    /// Gives the calling child the program's group, streams, folder and limits.
+    pub fn set_up_this_process(&self) -> io::Result<()> {
+        // SAFETY: plain system calls on descriptors and a string that outlive them.
+        unsafe {
+            checked(libc::setpgid(0, 0))?;
+            for (target, &source) in (0..).zip(&self.stdio) {
+                checked(libc::dup2(source, target))?;
+                libc::close(source);
             }
-        };
-        steps().err().and_then(|error| error.raw_os_error()).unwrap_or(libc::EINVAL)
+            checked(libc::chdir(self.folder.as_ptr()))?;
+        }
+        for (resource, limit) in self.limits {
+            setrlimit(resource, limit)?;
+        }
+        signals::block_none();
+        Ok(())
+    }
+
+    /// What `execve` takes. The pointers live as long as `self`.
+    pub fn execve_arguments(&self) -> (*const c_char, *const *const c_char, *const *const c_char) {
+        (self.argv.pointers[0], self.argv.pointers.as_ptr(), self.environment.pointers.as_ptr())
     }
 }
 
-/// Blocks every signal, or none.
-pub fn block_signals(all: bool) {
-    // SAFETY: the set is initialised before it is used.
-    unsafe {
-        let mut set = std::mem::zeroed();
-        if all {
-            libc::sigfillset(&mut set)
-        } else {
-            libc::sigemptyset(&mut set)
-        };
-        libc::sigprocmask(libc::SIG_SETMASK, &set, ptr::null_mut());
-    }
-}
-
-pub fn only_sigchld() -> libc::sigset_t {
-    // SAFETY: the set is initialised before it is used.
-    unsafe {
-        let mut set = std::mem::zeroed();
-        libc::sigemptyset(&mut set);
-        libc::sigaddset(&mut set, libc::SIGCHLD);
-        set
-    }
+/// The child's id in the parent, and `None` in the child.
+///
+/// # Safety
+///
+/// The process must have only one thread: the child would inherit the locks that others hold.
+pub unsafe fn fork() -> io::Result<Option<Pid>> {
+    // SAFETY: passed on to the caller.
+    checked(unsafe { libc::fork() }).map(Pid::from_raw)
 }

@@ -8,15 +8,16 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
 
+use super::cancel::Cancel;
 use super::channel::Channel;
-use super::io::{empty_folder, fork};
-use super::message::{Event, Order, Request};
-use super::{Cancel, keeper, platform};
-use crate::model::error::{Context, Error, Result};
+use super::exec::fork;
+use super::files::empty_folder;
+use super::message::{Event, Instruction, Request};
+use super::{keeper, wire};
+use crate::model::error::{Context, Result};
 
 const PRIVATE: u32 = 0o700;
 
@@ -47,7 +48,8 @@ impl Host {
         let scratch = temporary.canonicalize().and_then(|folder| builder.tempdir_in(folder));
         let scratch = scratch.file("make a temporary folder in", &temporary)?;
         let (ours, theirs) = UnixStream::pair().system("make a socket")?;
-        let Some(keeper) = fork().system("start the judge's helper process")? else {
+        // SAFETY: the workers, the watcher and the progress bar, which are all the threads, start after their host.
+        let Some(keeper) = unsafe { fork() }.system("start the judge's helper process")? else {
             std::mem::forget(ours);
             keeper::run(theirs, scratch.path())
         };
@@ -76,17 +78,14 @@ impl Host {
         &self.scratch
     }
 
-    /// A `confined` launcher filters its programs' system calls as well as their files.
-    pub fn launcher(&self, confined: bool) -> Result<Launcher> {
+    /// A `filtered` launcher holds all its programs to the sandbox's rules for system calls, which is
+    /// quicker than setting those up for each.
+    pub fn launcher(&self, filtered: bool) -> Result<Launcher> {
         let folder = self.new_folder()?;
         let (ours, theirs) = UnixStream::pair().system("make a socket")?;
         let control = self.control.lock().expect("sending does not panic");
-        control.send(&[confined.into()], &[theirs.as_fd()]).system("start a launcher")?;
+        control.send(&[filtered.into()], &[theirs.as_fd()]).system("start a launcher")?;
         Ok(Launcher { channel: Channel::new(ours), folder, state: State::Idle })
-    }
-
-    pub fn require_sandbox() -> Result<()> {
-        platform::check_sandbox().map_err(|cause| Error::message(format!("the sandbox is not available: {cause}")))
     }
 }
 
@@ -134,22 +133,14 @@ impl Launcher {
     }
 
     pub fn start(&mut self, request: Request, stdio: [BorrowedFd; 3]) -> io::Result<()> {
-        let sent = self.channel.send(&Order::Start(request).encode(), &stdio);
+        let sent = self.channel.send(&wire::encode(&Instruction::Start(request)), &stdio);
         self.state = if sent.is_ok() { State::Running } else { State::Broken };
         sent
     }
 
     // A launcher that cannot be reached shows as an error in `receive`.
     pub fn stop(&self) {
-        _ = self.channel.send(&Order::Stop.encode(), &[]);
-    }
-
-    pub fn extend_deadline(&self, by: Duration) {
-        _ = self.channel.send(&Order::ExtendDeadline(by).encode(), &[]);
-    }
-
-    pub fn restart_deadline(&self) {
-        _ = self.channel.send(&Order::RestartDeadline.encode(), &[]);
+        _ = self.channel.send(&wire::encode(&Instruction::Stop), &[]);
     }
 
     /// Waits for news, unless the launcher has been seen to be readable.
@@ -158,9 +149,9 @@ impl Launcher {
     }
 
     pub fn next_event(&mut self) -> Option<Event> {
-        let event = Event::decode(&self.channel.next_frame()?);
+        let event = wire::decode(&self.channel.next_frame()?);
         self.state = match event {
-            Event::Pulse(_) => State::Running,
+            Event::Pulse(_) | Event::Lookups { .. } => State::Running,
             Event::Ended(_) => State::Idle,
             Event::Failed(_) => State::Broken,
         };

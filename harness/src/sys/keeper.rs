@@ -10,10 +10,11 @@ use std::path::Path;
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, kill_process, setrlimit, setsid, wait};
 
 use super::channel::Channel;
-use super::exec::block_signals;
-use super::io::{Interest, empty_folder, fork, wait_for};
+use super::exec::fork;
+use super::files::empty_folder;
+use super::io::{Interest, wait_for};
 use super::message::Event;
-use super::{launcher, platform};
+use super::{choice, launcher, signals, wire};
 
 pub fn run(control: UnixStream, scratch: &Path) -> ! {
     exit_after(|| {
@@ -32,13 +33,13 @@ fn exit_after(work: impl FnOnce()) -> ! {
 /// Lets go of all that the judge's caller passed down, so that no program inherits it.
 fn detach(control: RawFd) -> io::Result<()> {
     // Signals sent to the judge's group must not end those who clean up after it.
-    block_signals(true);
+    signals::block_all();
     setsid()?;
-    for signal in 1..32 {
-        // SAFETY: restores the default action; programs would inherit an ignored signal.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
-    }
+    signals::restore_default_actions();
     setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+    // With it, root's programs could raise their hard limits again.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::remove_capability_from_bounding_set(rustix::thread::CapabilitySet::SYS_RESOURCE);
     close_inherited(control);
     let null = File::options().read(true).write(true).open("/dev/null")?;
     rustix::stdio::dup2_stdin(&null)?;
@@ -57,7 +58,7 @@ fn close_inherited(control: RawFd) {
 }
 
 fn keep(control: Channel) -> io::Result<()> {
-    let platform = platform::new(false)?;
+    let platform = choice::platform(false)?;
     platform.prepare_for_launchers();
     let mut control = Some(control);
     let mut launchers: Vec<Pid> = Vec::new();
@@ -67,15 +68,18 @@ fn keep(control: Channel) -> io::Result<()> {
         if asked {
             match control.as_mut().and_then(next_launcher_wanted) {
                 None => control = None,
-                Some((confined, socket)) => {
+                Some((filtered, socket)) => {
                     let channel = Channel::new(socket.into());
-                    match fork() {
+                    // SAFETY: the keeper has one thread.
+                    match unsafe { fork() } {
                         Ok(Some(launcher)) => launchers.push(launcher),
                         Ok(None) => {
                             drop((control, platform));
-                            exit_after(|| launcher::serve(channel, confined))
+                            exit_after(|| launcher::serve(channel, filtered))
                         }
-                        Err(error) => _ = channel.send(&Event::Failed(format!("no launcher: {error}")).encode(), &[]),
+                        Err(error) => {
+                            _ = channel.send(&wire::encode(&Event::Failed(format!("no launcher: {error}"))), &[])
+                        }
                     }
                 }
             }

@@ -1,12 +1,25 @@
-//! Facts about this computer and its files.
+//! Facts about this computer.
 
-use std::fs::{self, Metadata};
-use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use crate::model::report::Machine;
+
+/// Where the system keeps its programs, headers and libraries.
+pub const INSTALLED: &[&str] = &["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/opt", "/nix/store"];
+
+/// What any program may need to read in order to start.
+#[rustfmt::skip]
+pub const SYSTEM_FILES: &[&str] = &[
+    "/usr", "/bin", "/lib", "/lib64", "/nix/store",
+    "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf",
+    "/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
+];
+
+/// Whether the path leads to a device or to the state of the kernel, rather than to a file.
+pub fn is_kernel_state(path: &Path) -> bool {
+    ["/proc", "/sys", "/dev"].iter().any(|folder| path.starts_with(folder)) && !path.starts_with("/dev/shm")
+}
 
 pub fn machine() -> Machine {
     Machine {
@@ -25,42 +38,4 @@ fn cpu_model() -> Option<String> {
 
 pub fn terminal_width() -> Option<usize> {
     rustix::termios::tcgetwinsize(io::stdout()).ok().map(|size| size.ws_col.into()).filter(|&width| width > 0)
-}
-
-/// `SIGSEGV (invalid memory access)`.
-pub fn signal_name(signal: i32) -> String {
-    let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
-    match signal {
-        libc::SIGSEGV | libc::SIGBUS => format!("{name} (invalid memory access)"),
-        libc::SIGFPE => format!("{name} (arithmetic error, such as division by zero)"),
-        libc::SIGABRT => format!("{name} (aborted)"),
-        libc::SIGILL | libc::SIGTRAP => format!("{name} (illegal instruction, often undefined behaviour)"),
-        _ => name,
-    }
-}
-
-pub fn is_executable(status: &Metadata) -> bool {
-    status.is_file() && status.mode() & 0o111 != 0
-}
-
-pub fn make_executable(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
-}
-
-/// When a file last changed. Unlike the modification time, no program can set this back.
-pub fn changed_at(status: &Metadata) -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::new(status.ctime().max(0) as u64, status.ctime_nsec() as u32)
-}
-
-/// Text that changes whenever the file does, and that is had without reading it.
-pub fn stamp(path: &Path) -> Option<String> {
-    let status = fs::metadata(path).ok()?;
-    Some(format!("{}:{}:{}.{}", status.ino(), status.len(), status.ctime(), status.ctime_nsec()))
-}
-
-/// Whether stdout or stderr has been sent to this file.
-pub fn is_our_output(path: &Path) -> bool {
-    let Ok(file) = rustix::fs::stat(path) else { return false };
-    let streams = [rustix::fs::fstat(io::stdout()), rustix::fs::fstat(io::stderr())];
-    streams.into_iter().flatten().any(|stream| (stream.st_dev, stream.st_ino) == (file.st_dev, file.st_ino))
 }

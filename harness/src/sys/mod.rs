@@ -1,39 +1,51 @@
-//! All `unsafe`, and all that depends on the operating system.
+//! All `unsafe` code, and all that depends on the operating system. Only the mechanisms use it.
 //!
-//! ```text
-//! judge ── keeper ─┬─ launcher ── a solution and whatever it starts
-//!                  └─ launcher ── ...
-//! ```
-//!
-//! The **keeper** is forked while the judge is still small and has one thread. It forks a
-//! **launcher** for each worker. A launcher starts one program at a time, holds it to its limits,
-//! kills whatever it leaves behind, and reports the facts. Two things need these extra processes:
-//! a child's peak memory includes that of the process that started it, so the judge must not be
-//! the parent; and someone has to clean up when the judge is killed. Both notice the judge's death
-//! as the end of their socket.
-//!
-//! Programs' output never passes through a launcher: the judge sends it pipes to hand on.
+//! The files are listed from the bottom up, and each imports only from those before it.
+//! docs/architecture.md says why there is a keeper and a launcher.
 
 #![allow(unsafe_code)]
 
-mod cancel;
-mod channel;
-mod exec;
-mod host;
+// Thin wrappers of system calls.
 mod io;
-mod keeper;
-mod launcher;
-#[cfg(target_os = "linux")]
-mod linux;
+
+mod cancel;
+mod files;
 mod machine;
+mod signals;
+
+// What the judge and a launcher say to each other.
 mod message;
-mod plain;
+
+mod channel;
+mod wire;
+
+// Starting and watching one program, in two ways.
+mod exec;
 mod platform;
 
+#[cfg(target_os = "linux")]
+mod linux;
+mod plain;
+
+mod choice;
+mod supervisor;
+
+// The three kinds of process.
+mod launcher;
+
+mod keeper;
+
+mod host;
+
 pub use cancel::Cancel;
-pub use host::{Host, Launcher};
-pub use io::{Interest, Pipe, check_writable, input_file, lock, open_without_waiting, pipe, seal, wait_for};
-pub use machine::{
-    changed_at, is_executable, is_our_output, machine, make_executable, signal_name, stamp, terminal_width,
+pub use choice::check_sandbox;
+pub use files::{
+    Claims, Stamp, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file,
+    is_short_of_room, leads_to, lock, make_executable, names_open_file, needs_privileges, open_without_waiting,
+    os_string, seal,
 };
-pub use message::{Budget, Ending, Event, Pulse, Request, Usage};
+pub use host::{Host, Launcher};
+pub use io::{Interest, Pipe, pipe, wait_for};
+pub use machine::{INSTALLED, SYSTEM_FILES, is_kernel_state, machine, terminal_width};
+pub use message::{Activity, Budget, Ending, Event, Lookup, LookupKind, Pulse, Request, Usage};
+pub use signals::{KILL, signal_name, survive_file_size_limit};

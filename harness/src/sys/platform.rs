@@ -1,4 +1,4 @@
-//! What a launcher needs of the operating system, and the choice between the two ways to get it.
+//! What a launcher needs of the operating system.
 
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -7,16 +7,20 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::exec::Exec;
-use super::message::Request;
-use super::plain::Plain;
+use super::message::{Activity, Event, Request};
+
+/// What has been used by those of a program's processes that the launcher has reaped.
+#[derive(Clone, Copy, Default)]
+pub struct Reaped {
+    pub cpu: Duration,
+    pub page_faults: u64,
+}
 
 /// A look at a running program and all that it has started.
 #[derive(Default)]
 pub struct Sample {
-    /// Of the living, and of the children that they have reaped.
+    /// So far, that of the reaped included.
     pub cpu: Duration,
-    /// Of each process when it was last seen. This keeps children that nobody waited for.
-    pub cpu_ever_seen: Duration,
     pub memory: u64,
     /// Some thread is running, or waiting for a core.
     pub runnable: bool,
@@ -32,9 +36,13 @@ pub trait Platform {
     fn prepare_for_launchers(&self) {}
 
     /// Starts the program as the leader of a new process group.
-    fn spawn(&mut self, request: &Request, exec: &mut Exec) -> io::Result<Pid>;
+    fn spawn(&mut self, request: &Request, exec: &Exec) -> io::Result<Pid>;
 
-    fn sample(&mut self, program: Pid) -> io::Result<Sample>;
+    /// `interval` is the time since the last sample.
+    fn sample(&mut self, program: Pid, reaped: Reaped, interval: Duration) -> io::Result<Sample>;
+
+    /// What a program that the last sample showed to be asleep is waiting for. `input` is its stdin.
+    fn reason_for_sleep(&self, input: u64) -> Activity;
 
     /// The time between samples.
     fn tick(&self) -> Duration;
@@ -42,31 +50,18 @@ pub trait Platform {
     /// This process's children, including orphans that it has inherited.
     fn children(&self) -> Vec<Pid>;
 
-    /// Readable when a confined program asks to start a process or a thread.
-    fn fork_requests(&self) -> Option<BorrowedFd<'_>> {
+    /// Readable when a system call of the program's waits to be seen to.
+    fn held_calls(&self) -> Option<BorrowedFd<'_>> {
         None
     }
 
-    fn answer_fork_request(&mut self) {}
-}
-
-/// `JUDGE_PLATFORM=plain` makes Linux take the path of other Unixes, so that it can be tested.
-pub fn is_tuned() -> bool {
-    cfg!(target_os = "linux") && std::env::var_os("JUDGE_PLATFORM").is_none_or(|choice| choice != "plain")
-}
-
-pub fn new(confined: bool) -> io::Result<Box<dyn Platform>> {
-    #[cfg(target_os = "linux")]
-    if is_tuned() {
-        return Ok(Box::new(super::linux::Linux::new(confined)?));
+    /// Sees to one. Returns any news for the judge.
+    fn release_call(&mut self) -> Option<Event> {
+        None
     }
-    if confined { Err(io::ErrorKind::Unsupported.into()) } else { Ok(Box::new(Plain::new()?)) }
-}
 
-pub fn check_sandbox() -> Result<(), String> {
-    #[cfg(target_os = "linux")]
-    if is_tuned() {
-        return super::linux::check_sandbox();
+    /// The last news of a program that is gone.
+    fn end_run(&mut self) -> Option<Event> {
+        None
     }
-    Err("it needs Linux and its tuned path".to_owned())
 }

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::run::Ready;
-use crate::files::Fingerprint;
+use super::run::BuiltPlan;
+use crate::fingerprint::Digest;
 use crate::model::expectation::Expectation;
 use crate::model::names::natural_order;
 use crate::model::report::{CaseResult, Change, ChangeKind, Machine, Measure, Report, SolutionReport};
@@ -55,8 +55,8 @@ fn change(
 }
 
 impl Baseline {
-    /// Adds the changes to `report`, which came from `ready`.
-    pub fn apply(&self, report: &mut Report, ready: &Ready) {
+    /// Adds the changes to `report`, which came from `built`.
+    pub fn apply(&self, report: &mut Report, built: &BuiltPlan) {
         let describe =
             |machine: &Machine| format!("{}, {} cores, {} {}", machine.cpu, machine.cores, machine.os, machine.arch);
         if let Some((then, now)) =
@@ -67,10 +67,15 @@ impl Baseline {
                 "the baseline came from another kind of machine ({then}; this is {now}), so its times may mislead"
             ));
         }
+        if self.report.interrupted {
+            report
+                .warnings
+                .push("the baseline is of a run that was interrupted, so it lacks results to compare with".to_owned());
+        }
         if let Some(shard) = &mut report.shard {
             // Shards that were held to different baselines must not merge.
             let Thresholds { ratio, floor } = self.thresholds;
-            shard.plan = Fingerprint::default().add(&shard.plan).add_value((&self.report, ratio, floor)).finish();
+            shard.plan = Digest::of((&shard.plan, &self.report, ratio, floor));
         }
         let mut earlier: HashMap<_, _> =
             self.report.solutions.iter().map(|solution| (solution.label(), solution)).collect();
@@ -80,13 +85,14 @@ impl Baseline {
                 changes.push(change(ChangeKind::New, now, None, None));
                 continue;
             };
-            let remeasure = |case| ready.judge_alone(number, case);
+            let remeasure = |case| built.judge_alone(number, case);
             changes.extend(self.changes_in_cases(then, now, remeasure));
-            let Some(entry) = ready.plan.entries.iter().find(|entry| entry.puzzle.name == now.puzzle && !entry.partial)
+            let Some(selected) =
+                built.plan.puzzles.iter().find(|selected| selected.puzzle.name == now.puzzle && !selected.partial)
             else {
                 continue;
             };
-            let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(&entry.elsewhere).collect();
+            let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(&selected.elsewhere).collect();
             let gone = then.cases.iter().filter(|result| !present.contains(&result.case));
             changes.extend(gone.map(|result| change(ChangeKind::Gone, now, Some(result), None)));
             if then.ok && !now.expect.is_empty() {
@@ -98,7 +104,7 @@ impl Baseline {
         if self.everything_selected {
             changes.extend(earlier.into_values().map(|solution| change(ChangeKind::Gone, solution, None, None)));
         }
-        report.interrupted |= ready.workshop.host.cancel.is_set();
+        report.interrupted |= built.engine.host.cancel.is_set();
         join(report.baseline.get_or_insert_default(), changes);
         match &mut report.shard {
             Some(shard) => shard.undecided = undecided,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::run::Ready;
+use super::run::BuiltPlan;
 use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread};
 use crate::model::report::{CaseResult, Flip, Rank, Ranking, Report, SolutionReport};
 use crate::model::verdict::Verdict;
@@ -31,7 +31,7 @@ impl Contender {
 }
 
 /// `report` is of a first run, which serves as the warm-up and says who is right.
-pub fn rank(ready: &Ready, report: &mut Report, rounds: Option<usize>) {
+pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) {
     let mut rankings = Vec::new();
     for puzzle in &report.puzzles {
         let members: Vec<_> =
@@ -40,7 +40,7 @@ pub fn rank(ready: &Ready, report: &mut Report, rounds: Option<usize>) {
         let mut contenders: Vec<_> = right
             .map(|&solution| Contender { solution, runs: vec![Vec::new(); report.solutions[solution].cases.len()] })
             .collect();
-        let Some(rounds) = measure(ready, &puzzle.name, &mut contenders, &mut report.solutions, rounds) else {
+        let Some(rounds) = measure(built, &puzzle.name, &mut contenders, &mut report.solutions, rounds) else {
             report.interrupted = true;
             break;
         };
@@ -66,13 +66,13 @@ pub fn rank(ready: &Ready, report: &mut Report, rounds: Option<usize>) {
 
 /// Returns the number of rounds, unless cancelled. A contender that fails even once drops out.
 fn measure(
-    ready: &Ready,
+    built: &BuiltPlan,
     puzzle: &str,
     contenders: &mut Vec<Contender>,
     solutions: &mut [SolutionReport],
     wanted: Option<usize>,
 ) -> Option<usize> {
-    let progress = &ready.workshop.progress;
+    let progress = &built.engine.progress;
     let most = wanted.unwrap_or(USUAL_ROUNDS);
     let cases = contenders.first().map_or(0, |contender| contender.runs.len());
     progress.begin(&format!("timing {puzzle}"), Some(most));
@@ -86,7 +86,7 @@ fn measure(
             let first = (round + case) % contenders.len().max(1);
             let (later, sooner) = contenders.split_at_mut(first);
             for contender in sooner.iter_mut().chain(later) {
-                let result = ready.judge_alone(contender.solution, case)?;
+                let result = built.judge_alone(contender.solution, case)?;
                 if result.verdict == Verdict::Ac {
                     contender.runs[case].push(result);
                 } else {

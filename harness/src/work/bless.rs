@@ -2,101 +2,77 @@
 
 use std::path::PathBuf;
 
-use super::Workshop;
-use super::consensus::{Broken, Panel};
-use crate::discover::cases::answer_path;
+use super::Engine;
+use super::consensus::{CompileError, Consensus, Disagreement, Setup};
+use crate::discover::cases::place_for_answer;
 use crate::files::{self, Existing};
-use crate::judging::{Station, Trial, is_near_miss};
+use crate::judging::Worker;
 use crate::model::error::{Error, Result};
-use crate::model::expectation::Rule;
-use crate::model::puzzle::{Case, Puzzle};
-use crate::model::report::CaseResult;
+use crate::model::puzzle::{Puzzle, Solution};
 use crate::model::verdict::Verdict;
 
 pub enum Blessing {
+    /// `authors` are the solutions that agree on it.
     Written {
         path: PathBuf,
-        by: String,
+        authors: Vec<String>,
     },
-    /// A solution failed, or differs from the one named in `against`.
-    Refused {
-        solution: String,
-        against: Option<String>,
-        result: Box<CaseResult>,
-    },
+    Disputed(Box<Disagreement>),
+    DoesNotCompile(CompileError),
     Failed(Error),
 }
 
 /// With [`Existing::Replace`], cases that have an answer get a new one too.
-pub fn bless(workshop: &Workshop, mut puzzle: Puzzle, existing: Existing) -> Result<Result<Vec<Blessing>, Broken>> {
+pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<Vec<Blessing>> {
     puzzle.cases.retain(|case| case.answer.is_none() || existing == Existing::Replace);
-    if puzzle.cases.is_empty() || puzzle.interactor.is_some() {
-        return Ok(Ok(Vec::new()));
+    if puzzle.cases.is_empty() || !puzzle.needs_answers() {
+        return Ok(Vec::new());
     }
-    let expected_to_pass = |rules: &[Rule]| {
-        rules.iter().all(|rule| rule.required.contains(&Verdict::Ac) && !rule.permitted.contains(&Verdict::Wa))
-    };
-    puzzle.solutions.retain(|solution| {
-        puzzle.reference.as_ref().map_or(expected_to_pass(&solution.expect), |reference| solution.name == *reference)
-    });
+    puzzle.solutions = solutions_to_ask(&puzzle);
     if puzzle.solutions.is_empty() {
-        return Err(Error::message(format!(
-            "{} has no solution that is expected to pass, so there is none to give answers",
-            puzzle.name
-        )));
+        let cause = "has no solution that is expected to pass, so there is none to give answers";
+        return Err(Error::message(format!("{} {cause}", puzzle.name)));
     }
-    let panel = match Panel::convene(workshop, &puzzle)? {
-        Ok(panel) => panel,
-        Err(broken) => return Ok(Err(broken)),
+    let consensus = match Consensus::set_up(engine, &puzzle)? {
+        Setup::Built(consensus) => consensus,
+        Setup::DoesNotCompile(error) => return Ok(vec![Blessing::DoesNotCompile(error)]),
     };
-    workshop.progress.begin("finding answers", Some(puzzle.cases.len()));
-    let attempt = |station: &mut Station, case: &Case| {
-        bless_case(workshop, &panel, station, case, existing).unwrap_or_else(Blessing::Failed)
-    };
-    let mut blessings = workshop.crew.map(&puzzle.cases, |station, case| {
-        let blessing = attempt(station, case);
-        workshop.progress.step(false);
+    engine.progress.begin("finding answers", Some(puzzle.cases.len()));
+    engine.workers.map(&Vec::from_iter(0..puzzle.cases.len()), |worker, &index| {
+        let blessing = bless_case(engine, &consensus, worker, index, existing).unwrap_or_else(Blessing::Failed);
+        engine.progress.step(false);
         blessing
-    })?;
-    for (blessing, case) in blessings.iter_mut().zip(&puzzle.cases) {
-        if matches!(blessing, Blessing::Refused { result, .. } if is_near_miss(result, &puzzle.limits)) {
-            *blessing = workshop.crew.alone(|station| attempt(station, case));
-        }
-    }
-    Ok(Ok(blessings))
+    })
+}
+
+/// The trusted ones. One that must fail somewhere, as a brute force does, is not worth waiting for.
+fn solutions_to_ask(puzzle: &Puzzle) -> Vec<Solution> {
+    let may_pass = |solution: &Solution| solution.expect.iter().all(|rule| rule.required.contains(&Verdict::Ac));
+    let trusted = puzzle.solutions.iter().filter(|solution| puzzle.trusts(solution));
+    trusted.filter(|solution| puzzle.reference.is_some() || may_pass(solution)).cloned().collect()
 }
 
 fn bless_case(
-    workshop: &Workshop,
-    panel: &Panel,
-    station: &mut Station,
-    case: &Case,
+    engine: &Engine,
+    consensus: &Consensus,
+    worker: &mut Worker,
+    index: usize,
     existing: Existing,
 ) -> Result<Blessing> {
-    let trial = Trial::of(case);
-    if let Some(objection) = panel.kit.objection(station, trial.input)? {
-        return Err(Error::invalid(&case.input, format!("it is not a valid input: {objection}")));
+    let puzzle = consensus.evaluator.puzzle;
+    let case = &puzzle.cases[index];
+    let path = place_for_answer(puzzle, case)?;
+    let agreement = consensus.ask(worker, consensus.evaluator.trial(index), &consensus.everyone())?;
+    if let Some(flaw) = consensus.flaw_in_answer(&agreement) {
+        return Err(Error::invalid(&case.input, flaw));
     }
-    let poll = panel.poll(station, &trial, &Vec::from_iter(0..panel.members.len()))?;
-    match (panel.surprise(&poll).or(poll.failures.first().filter(|_| poll.leader.is_none())), &poll.leader) {
-        (Some((member, result)), leader) => Ok(Blessing::Refused {
-            solution: panel.name(*member).to_owned(),
-            against: leader
-                .as_ref()
-                .filter(|_| result.verdict == Verdict::Wa)
-                .map(|(leader, _)| panel.name(*leader).to_owned()),
-            result: Box::new(workshop.locate(result.clone(), case)),
-        }),
-        (None, Some((leader, answer))) => {
-            let path = case.answer.clone().unwrap_or_else(|| answer_path(&case.input));
-            files::write(&path, answer, existing)?;
-            let by = if poll.votes > 1 {
-                format!("{} solutions that agree", poll.votes)
-            } else {
-                panel.name(*leader).to_owned()
-            };
-            Ok(Blessing::Written { path, by })
-        }
-        (None, None) => Err(Error::invalid(&case.input, "no solution gave an answer")),
+    let author = agreement.answer.as_ref().map(|answer| answer.author);
+    let is_fatal = |(index, _): &&(usize, _)| author.is_none_or(|author| author == *index);
+    if let Some(failure) = consensus.surprise(&agreement).or(agreement.failures.iter().find(is_fatal)) {
+        return Ok(Blessing::Disputed(Box::new(consensus.disagreement(engine, failure.clone(), author, case))));
     }
+    let answer = agreement.answer.ok_or_else(|| Error::invalid(&case.input, "no solution gave an answer"))?;
+    files::write(&path, answer.bytes, existing)?;
+    let authors = agreement.accepted.iter().map(|&index| consensus.solution(index).name.clone()).collect();
+    Ok(Blessing::Written { path, authors })
 }

@@ -2,130 +2,197 @@
 
 use std::sync::Arc;
 
-use super::Workshop;
+use super::Engine;
+use super::prepare::{BuiltPuzzle, NotRun, Tracing};
 use crate::build::Program;
-use crate::judging::{Kit, Station, Trial};
+use crate::judging::{Evaluator, Judgement, Outcome, Trial, Worker};
 use crate::model::error::{Error, Result};
-use crate::model::expectation::Expectation;
-use crate::model::puzzle::{Puzzle, Solution};
+use crate::model::puzzle::{Case, Puzzle, Solution};
 use crate::model::report::CaseResult;
 use crate::model::verdict::Verdict;
 
-/// A puzzle's solutions, built.
-pub struct Panel<'a> {
-    pub kit: Kit<'a>,
-    pub members: Vec<Member<'a>>,
-    /// Among the members.
-    pub reference: Option<usize>,
+/// A puzzle's solutions, built. They are known by their places in `solutions`.
+pub struct Consensus<'a> {
+    pub evaluator: Evaluator<'a>,
+    pub solutions: Vec<(&'a Solution, Arc<Program>)>,
 }
 
-pub struct Member<'a> {
-    pub solution: &'a Solution,
-    pub program: Arc<Program>,
+pub enum Setup<'a> {
+    Built(Consensus<'a>),
+    DoesNotCompile(CompileError),
 }
 
-impl Member<'_> {
-    pub fn may_get(&self, verdict: Verdict) -> bool {
-        Expectation::new(&self.solution.expect).permits("", verdict)
-    }
-}
-
-/// The outcome of asking some members about one input.
-#[derive(Default)]
-pub struct Poll {
-    /// Whose output the others were held to, and that output.
-    pub leader: Option<(usize, Vec<u8>)>,
-    /// How many gave an output that agrees with it, the leader included.
-    pub votes: usize,
-    /// Each member that was asked and did not get AC.
-    pub failures: Vec<(usize, CaseResult)>,
-}
-
-/// A solution that does not compile.
-pub struct Broken {
+pub struct CompileError {
     pub label: String,
     pub message: String,
 }
 
-impl<'a> Panel<'a> {
-    pub fn convene(workshop: &Workshop, puzzle: &'a Puzzle) -> Result<Result<Self, Broken>> {
-        let prepared = workshop.prepare(&[puzzle])?.remove(0);
-        let mut members = Vec::new();
-        for (solution, program) in puzzle.solutions.iter().zip(prepared.programs) {
-            match program {
-                Ok(program) => members.push(Member { solution, program }),
-                Err((verdict, _)) if Expectation::new(&solution.expect).permits("", verdict) => {}
-                Err((Verdict::Ce, message)) => {
-                    return Ok(Err(Broken { label: format!("{}/{}", puzzle.name, solution.name), message }));
+/// What came of running some of the solutions on one input.
+#[derive(Default)]
+pub struct Agreement {
+    pub answer: Option<Answer>,
+    /// Those that were accepted. The answer's author is one, unless it fails its own answer.
+    pub accepted: Vec<usize>,
+    /// Those that ended well when there was no answer to hold them to.
+    pub unchecked: Vec<usize>,
+    /// The rest, in order.
+    pub failures: Vec<(usize, Judgement)>,
+}
+
+pub struct Answer {
+    pub author: usize,
+    pub bytes: Vec<u8>,
+}
+
+/// A solution's failure, as it is shown.
+pub struct Disagreement {
+    pub label: String,
+    /// Whose output it was held to.
+    pub against: Option<String>,
+    pub result: CaseResult,
+}
+
+impl<'a> Consensus<'a> {
+    pub fn set_up(engine: &Engine, puzzle: &'a Puzzle) -> Result<Setup<'a>> {
+        let BuiltPuzzle { evaluator, solutions: all, .. } = engine.prepare(&[puzzle], Tracing::Off)?.remove(0);
+        let mut solutions = Vec::new();
+        for built in all {
+            match built.program {
+                Ok(program) => solutions.push((built.solution, program)),
+                Err(not_run) if built.solution.may_get(not_run.verdict) => {}
+                Err(NotRun { verdict: Verdict::Ce, cause }) => {
+                    return Ok(Setup::DoesNotCompile(CompileError {
+                        label: puzzle.label(built.solution),
+                        message: cause,
+                    }));
                 }
-                Err((_, cause)) => return Err(Error::Message(cause)),
+                Err(not_run) => return Err(Error::Message(not_run.cause)),
             }
         }
-        if members.is_empty() {
+        if solutions.is_empty() {
             return Err(Error::message(format!("{} has no solution to run", puzzle.name)));
         }
-        let reference = members.iter().position(|member| Some(&member.solution.name) == puzzle.reference.as_ref());
-        Ok(Ok(Self { kit: prepared.kit, members, reference }))
+        Ok(Setup::Built(Self { evaluator, solutions }))
     }
 
-    /// Asks the members in `asked`, which holds the reference if that is to be heard.
-    pub fn poll(&self, station: &mut Station, trial: &Trial, asked: &[usize]) -> Result<Poll> {
-        let mut poll = Poll::default();
-        if self.kit.interactor.is_some() {
-            for &member in asked {
-                let result = self.kit.judge(station, &self.members[member].program, trial).ok_or(Error::Cancelled)?;
-                poll.failures.extend((result.verdict != Verdict::Ac).then_some((member, result)));
+    pub fn solution(&self, index: usize) -> &'a Solution {
+        self.solutions[index].0
+    }
+
+    pub fn everyone(&self) -> Vec<usize> {
+        (0..self.solutions.len()).collect()
+    }
+
+    pub fn is_trusted(&self, index: usize) -> bool {
+        self.evaluator.puzzle.trusts(self.solution(index))
+    }
+
+    /// Of the trusted solutions' outputs, the answer is the one that leaves the fewest surprises.
+    pub fn ask(&self, worker: &mut Worker, trial: Trial, asked: &[usize]) -> Result<Agreement> {
+        let (mut agreement, mut unanswered) = (Agreement::default(), Vec::new());
+        for &index in asked {
+            let judgement = self.evaluator.evaluate(worker, &self.solutions[index].1, &trial.seeking_answer())?;
+            match judgement.outcome {
+                Outcome::Accepted => agreement.accepted.push(index),
+                Outcome::NoAnswer => unanswered.push((index, judgement)),
+                _ => agreement.failures.push((index, judgement)),
             }
-            return Ok(poll);
         }
 
-        let mut outputs = Vec::new();
-        for &member in asked {
-            match self.kit.capture(station, &self.members[member].program, trial)? {
-                (result, output) if result.verdict == Verdict::Ac => outputs.push((member, result, output)),
-                (result, _) => poll.failures.push((member, result)),
+        let mut best: Option<Candidate> = None;
+        for (place, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| self.is_trusted(*index)) {
+            let answered = trial.answered(run.output.as_deref().unwrap_or_default());
+            let mut failures = Vec::new();
+            for (index, earlier) in &unanswered {
+                let judgement = self.evaluator.reconsider(worker, &self.solutions[*index].1, earlier, &answered)?;
+                if judgement.outcome != Outcome::Accepted {
+                    failures.push((*index, judgement));
+                }
             }
-        }
-        let can_lead = |member: usize| {
-            self.reference.map_or(!self.members[member].may_get(Verdict::Wa), |reference| member == reference)
-        };
-        let mut best: Option<(usize, Vec<(usize, CaseResult)>)> = None;
-        for (at, (_, _, answer)) in outputs.iter().enumerate().filter(|(_, (member, ..))| can_lead(*member)) {
-            let mut dissent = Vec::new();
-            for (member, ran, output) in &outputs {
-                let result = self.kit.check(station, ran, output, &trial.answered(answer))?;
-                dissent.extend((result.verdict != Verdict::Ac).then_some((*member, result)));
+            let weight = self.weigh(*author, &failures);
+            if best.as_ref().is_none_or(|best| weight < best.weight) {
+                best = Some(Candidate { place, failures, weight });
             }
-            // A checker that faults the answer is telling us that this one should not lead.
-            let weight = |dissent: &[(usize, CaseResult)]| {
-                let unexpected =
-                    dissent.iter().filter(|(member, result)| !self.members[*member].may_get(result.verdict));
-                (dissent.iter().any(|(_, result)| result.verdict == Verdict::Je), unexpected.count())
-            };
-            let is_unanimous = weight(&dissent) == (false, 0);
-            if best.as_ref().is_none_or(|(_, least)| weight(&dissent) < weight(least)) {
-                best = Some((at, dissent));
-            }
-            if is_unanimous {
+            if weight == Weight::default() {
                 break;
             }
         }
-        if let Some((at, dissent)) = best {
-            poll.votes = outputs.len() - dissent.len();
-            let (leader, _, answer) = outputs.swap_remove(at);
-            poll.leader = Some((leader, answer));
-            poll.failures.extend(dissent);
+
+        let ended_well = Vec::from_iter(unanswered.iter().map(|(index, _)| *index));
+        let Some(Candidate { place, failures, .. }) = best else {
+            return Ok(Agreement { unchecked: ended_well, ..agreement });
+        };
+        let (author, run) = unanswered.swap_remove(place);
+        agreement.answer = Some(Answer { author, bytes: run.output.unwrap_or_default() });
+        agreement
+            .accepted
+            .extend(ended_well.into_iter().filter(|index| failures.iter().all(|(failed, _)| failed != index)));
+        agreement.failures.extend(failures);
+        agreement.failures.sort_by_key(|(index, _)| *index);
+        Ok(agreement)
+    }
+
+    fn weigh(&self, author: usize, failures: &[(usize, Judgement)]) -> Weight {
+        Weight {
+            is_unusable: failures
+                .iter()
+                .any(|(index, judgement)| *index == author || judgement.verdict() == Verdict::Je),
+            surprises: failures.iter().filter(|failure| self.is_surprise(failure)).count(),
         }
-        poll.failures.sort_by_key(|(member, _)| *member);
-        Ok(poll)
+    }
+
+    fn is_surprise(&self, (index, judgement): &(usize, Judgement)) -> bool {
+        !self.solution(*index).may_get(judgement.verdict())
     }
 
     /// The first failure that `expect` does not allow.
-    pub fn surprise<'p>(&self, poll: &'p Poll) -> Option<&'p (usize, CaseResult)> {
-        poll.failures.iter().find(|(member, result)| !self.members[*member].may_get(result.verdict))
+    pub fn surprise<'g>(&self, agreement: &'g Agreement) -> Option<&'g (usize, Judgement)> {
+        agreement.failures.iter().find(|failure| self.is_surprise(failure))
     }
 
-    pub fn name(&self, member: usize) -> &str {
-        &self.members[member].solution.name
+    /// Why the answer would not do as a file: the solution that gave it would not pass.
+    pub fn flaw_in_answer(&self, agreement: &Agreement) -> Option<String> {
+        let Answer { author, bytes } = agreement.answer.as_ref()?;
+        agreement.failures.iter().find(|(index, judgement)| index == author && judgement.mismatch.is_some())?;
+        let name = &self.solution(*author).name;
+        let form = if bytes.contains(&b'\r') { "CR in its line ends" } else { "a byte-order mark or UTF-16" };
+        Some(format!(
+            "{name} would fail its own answer: its output has {form}, and answers are decoded. \
+             Change the solution, or set input = \"raw\" to keep every byte"
+        ))
     }
+
+    /// `author` is that of the answer, if there was one.
+    pub fn disagreement(
+        &self,
+        engine: &Engine,
+        (index, judgement): (usize, Judgement),
+        author: Option<usize>,
+        case: &Case,
+    ) -> Disagreement {
+        let against = match (judgement.outcome, author) {
+            (Outcome::Rejected, Some(author)) => Some(self.solution(author).name.clone()),
+            _ => None,
+        };
+        Disagreement {
+            label: self.evaluator.puzzle.label(self.solution(index)),
+            against,
+            result: engine.result(judgement, case),
+        }
+    }
+}
+
+/// An output, by its place among those that had no answer, tried as the answer.
+struct Candidate {
+    place: usize,
+    failures: Vec<(usize, Judgement)>,
+    weight: Weight,
+}
+
+/// How badly an output does as the answer.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Weight {
+    /// Its own solution fails it, or the checker finds fault with it.
+    is_unusable: bool,
+    surprises: usize,
 }

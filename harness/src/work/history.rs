@@ -28,7 +28,7 @@ impl History {
         let before = self.times.clone();
         for solution in solutions {
             let times = self.times.entry(solution.label()).or_default();
-            for result in solution.cases.iter().filter(|result| result.ran()) {
+            for result in solution.cases.iter().filter(|result| result.ran) {
                 if result.own_ms() >= SLOW_MS {
                     times.insert(result.case.clone(), result.own_ms() as u32);
                 } else {

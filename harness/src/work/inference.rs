@@ -2,71 +2,86 @@
 
 use std::time::Duration;
 
-use super::Workshop;
-use super::schedule::{self, Lane, Rules, Validity};
-use crate::files::Fingerprint;
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use super::prepare::{BuiltPuzzle, Tracing};
+use super::schedule::{self, Rules, SolutionRun};
+use crate::files;
+use crate::fingerprint::Fingerprint;
+use crate::judging::Judgement;
 use crate::model::error::{Error, Result};
 use crate::model::names::Pattern;
-use crate::model::puzzle::{Inference, Puzzle};
+use crate::model::puzzle::{Case, Inference, Puzzle};
 use crate::model::verdict::Verdict;
-use crate::sys;
+use crate::plan::case_terms;
+use crate::process;
 
 /// A run that takes longer than this sets no limit: it is a timeout by any standard.
 const LONGEST_RUN: Duration = Duration::from_secs(30);
 
+/// It is kept, so that judging one's own solution does not pay for it every time.
+#[derive(Serialize, Deserialize)]
+struct Measurement {
+    slowest: Duration,
+    fingerprint: Fingerprint,
+}
+
 /// `None` if no submission that would set the limit can be run.
-pub fn time_limit(workshop: &Workshop, mut puzzle: Puzzle, inference: Inference) -> Result<Option<Duration>> {
+pub fn time_limit(engine: &Engine, mut puzzle: Puzzle, inference: Inference) -> Result<Option<Duration>> {
     puzzle.solutions.retain(|solution| !solution.sets_time_limit.is_empty());
     puzzle.limits.time = LONGEST_RUN;
     puzzle.debug = false;
-    let prepared = workshop.prepare(&[&puzzle])?.remove(0);
-    let runnable: Vec<_> = puzzle
-        .solutions
-        .iter()
-        .zip(&prepared.programs)
-        .filter_map(|(solution, program)| Some((solution, program.as_ref().ok()?)))
-        .collect();
-
-    // The measurement is kept, so that judging one's own solution does not pay for it every time.
-    let mut subject = Fingerprint::default();
-    subject.add(puzzle.terms()).add_value(sys::machine());
-    for (solution, program) in &runnable {
-        subject.add(&program.fingerprint).add_value(&solution.sets_time_limit);
-    }
-    for helper in prepared.kit.helpers() {
-        subject.add(&helper.fingerprint);
+    let built = engine.prepare(&[&puzzle], Tracing::On)?.remove(0);
+    let mut fingerprint = of_programs(engine, &built);
+    fingerprint.add_local(process::machine());
+    for solution in &built.solutions {
+        fingerprint.add_terms((&solution.solution.sets_time_limit, solution.program.is_ok()));
     }
     for case in &puzzle.cases {
-        subject.add(case.terms()).add_value(sys::stamp(&case.input));
+        fingerprint.add_terms(case_terms(case));
+        let in_folders = case.paths().filter(|path| path.is_dir()).flat_map(|folder| files::walk(folder).flatten());
+        fingerprint.add_local(Vec::from_iter(case.paths().cloned().chain(in_folders).map(|path| files::stamp(&path))));
     }
-    let record = workshop.cache.record("slowest", subject.finish());
-    let mut slowest_ms: Option<f64> = record.load();
 
-    if slowest_ms.is_none() {
-        let validity = Validity::new(&prepared.kit);
-        let mut lanes = Vec::new();
-        for (solution, program) in runnable {
-            let patterns: Vec<_> = solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
-            lanes.push(
-                Lane::new(&prepared.kit, solution, program, &validity)
-                    .only(|case| patterns.iter().any(|pattern| pattern.covers(&case.name))),
-            );
+    let record = engine.cache.record("slowest", fingerprint.key());
+    let slowest = match record.load::<Measurement>() {
+        Some(known) if known.fingerprint.still_holds() => known.slowest,
+        _ => {
+            let judgements = measure(engine, &built)?;
+            let in_time = judgements.iter().filter(|judgement| judgement.verdict() != Verdict::Tle);
+            let Some(slowest) = in_time.filter_map(|judgement| Some(judgement.usage?.cpu)).max() else {
+                return Ok(None);
+            };
+            if judgements.iter().all(|judgement| judgement.verdict() != Verdict::Je) {
+                fingerprint.include_files(&of_programs(engine, &built));
+                record.save(&Measurement { slowest, fingerprint });
+            }
+            slowest
         }
-        schedule::run(workshop, &lanes, None, Rules::default());
-        let results: Vec<_> = lanes.into_iter().flat_map(Lane::into_results).flatten().collect();
-        let is_complete = results.iter().all(|result| result.verdict != Verdict::Je);
-        slowest_ms = results
-            .iter()
-            .filter(|result| result.ran() && result.verdict != Verdict::Tle)
-            .map(|result| result.cpu_ms)
-            .reduce(f64::max);
-        if workshop.host.cancel.is_set() {
-            return Err(Error::Cancelled);
-        }
-        slowest_ms.iter().filter(|_| is_complete).for_each(|slowest| record.save(slowest));
-    }
-    let steps = |slowest_ms: f64| {
-        (slowest_ms / 1e3 * inference.multiplier / inference.resolution.as_secs_f64()).ceil().max(1.0)
     };
-    Ok(slowest_ms.map(|slowest_ms| inference.resolution.saturating_mul(steps(slowest_ms) as u32)))
+    let steps = (slowest.as_secs_f64() * inference.multiplier / inference.resolution.as_secs_f64()).ceil().max(1.0);
+    Ok(Some(inference.resolution.saturating_mul(steps as u32)))
+}
+
+fn of_programs(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
+    let mut all = Fingerprint::default();
+    built.fingerprints(engine.scope()).iter().for_each(|fingerprint| all.include(fingerprint));
+    all
+}
+
+fn measure(engine: &Engine, built: &BuiltPuzzle) -> Result<Vec<Judgement>> {
+    let mut runs = Vec::new();
+    for solution in &built.solutions {
+        let Ok(program) = &solution.program else { continue };
+        let patterns: Vec<_> =
+            solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
+        let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
+        runs.push(SolutionRun::new(&built.evaluator, solution.solution, program, Rules::default()).only(counts));
+    }
+    schedule::run(engine, &runs, None, Rules::default());
+    if engine.host.cancel.is_set() {
+        return Err(Error::Cancelled);
+    }
+    Ok(runs.into_iter().flat_map(SolutionRun::into_judgements).flatten().collect())
 }

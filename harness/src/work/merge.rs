@@ -1,93 +1,79 @@
-//! Opening saved reports, and joining the shards of a run.
+//! Joining the shards of a run.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde_json::Value;
-
+use super::saved;
 use crate::model::error::{Error, Result};
-use crate::model::escape;
-use crate::model::report::{EVIDENCE_KEPT, Report, SolutionReport, VERSION};
-use crate::model::units::GIB;
-use crate::text;
+use crate::model::report::{EVIDENCE_KEPT, Report, Shard, SolutionReport};
 
-const SIZE_LIMIT: u64 = GIB;
-
-pub fn load(path: &Path) -> Result<Report> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    let text = text::read_string(path, SIZE_LIMIT)?;
-    let invalid = |error: serde_json::Error| Error::invalid(path, format!("it is not a judge report: {error}"));
-    let Versioned { version } = serde_json::from_str(&text).map_err(invalid)?;
-    if version != VERSION {
-        return Err(Error::invalid(
-            path,
-            format!("it is a version {version} report, and this judge reads version {VERSION}"),
-        ));
-    }
-    // The judge writes no control characters, but a file can come from anywhere.
-    let has_escapes = ["\\u", "\\r", "\\b", "\\f"].iter().any(|escape| text.contains(escape));
-    if has_escapes || text.chars().any(|c| !c.is_ascii_whitespace() && escape::is_invisible(c)) {
-        let mut value = serde_json::from_str(&text).map_err(invalid)?;
-        make_safe(&mut value);
-        return serde_json::from_value(value).map_err(invalid);
-    }
-    serde_json::from_str(&text).map_err(invalid)
+struct Part<'a> {
+    path: &'a Path,
+    shard: Shard,
+    report: Report,
 }
 
-fn make_safe(value: &mut Value) {
-    match value {
-        Value::String(text) => *text = text.split('\n').map(escape::line).collect::<Vec<_>>().join("\n"),
-        Value::Array(items) => items.iter_mut().for_each(make_safe),
-        Value::Object(fields) => fields.values_mut().for_each(make_safe),
-        _ => {}
+impl<'a> Part<'a> {
+    fn load(path: &'a Path) -> Result<Self> {
+        let mut report = saved::load(path)?;
+        match report.shard.take() {
+            Some(shard) => Ok(Self { path, shard, report }),
+            None => Err(Error::invalid(path, "it is not a shard; make shards with --shard M/N")),
+        }
     }
+
+    /// Why the two cannot be of one run.
+    fn conflict_with(&self, other: &Self) -> Option<String> {
+        let (ours, theirs, place) = (&self.shard, &other.shard, other.path.display());
+        let labels = |part: &Self| Vec::from_iter(part.report.solutions.iter().map(SolutionReport::label));
+        if ours.count != theirs.count || !(1..=theirs.count).contains(&ours.index) {
+            Some(format!("it is shard {}/{}, but {place} is one of {}", ours.index, ours.count, theirs.count))
+        } else if ours.plan != theirs.plan || labels(self) != labels(other) {
+            let parts = "the solutions, their commands, the cases, settings, selection or baseline differ";
+            Some(format!("it comes from a different plan than {place}: {parts}"))
+        } else {
+            None
+        }
+    }
+}
+
+/// All the shards of one run, in order.
+fn load_all(paths: &[PathBuf]) -> Result<Vec<Part<'_>>> {
+    let mut parts: BTreeMap<usize, Part> = BTreeMap::new();
+    let mut files_read = BTreeMap::new();
+    for path in paths {
+        let part = Part::load(path)?;
+        let Shard { index, count, .. } = part.shard;
+        let refuse = |cause: String| Err(Error::invalid(path, cause));
+        if let Some(conflict) = part.conflict_with(parts.values().next().unwrap_or(&part)) {
+            return refuse(conflict);
+        } else if part.report.interrupted {
+            return refuse("that shard was interrupted; run it again".to_owned());
+        } else if let Some(twin) = parts.get(&index) {
+            return refuse(format!("shard {index}/{count} is given twice; {} is the same one", twin.path.display()));
+        }
+        for (file, digest) in &part.shard.files {
+            let (known, other) = files_read.entry(file.clone()).or_insert((digest.clone(), path));
+            if known != digest {
+                return refuse(format!("it comes from a different plan than {}: {file} differs", other.display()));
+            }
+        }
+        parts.insert(index, part);
+    }
+    let count = parts.values().next().map_or(1, |part| part.shard.count);
+    let missing = (1..=count).filter(|index| !parts.contains_key(index)).take(20);
+    let missing: Vec<_> = missing.map(|index| format!("{index}/{count}")).collect();
+    if !missing.is_empty() {
+        return Err(Error::message(format!("missing shards: {}", missing.join(", "))));
+    }
+    Ok(parts.into_values().collect())
 }
 
 /// The report that one unsharded run would have given.
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
-    let mut shards: BTreeMap<usize, (&Path, Report)> = BTreeMap::new();
-    let (mut first, mut undecided) = (None, Vec::new());
-    for path in paths {
-        let mut report = load(path)?;
-        let shard = report
-            .shard
-            .take()
-            .ok_or_else(|| Error::invalid(path, "it is not a shard; make shards with --shard M/N"))?;
-        undecided.extend(shard.undecided);
-        let labels: Vec<_> = report.solutions.iter().map(SolutionReport::label).collect();
-        let (first_path, count, plan) =
-            first.get_or_insert_with(|| (path, shard.count, (shard.plan.clone(), labels.clone())));
-        let fault = if shard.count != *count || !(1..=*count).contains(&shard.index) {
-            format!("it is shard {}/{}, but {} is one of {count}", shard.index, shard.count, first_path.display())
-        } else if (shard.plan, labels) != *plan {
-            format!(
-                "it comes from a different plan than {}: the solutions, cases, settings, selection or baseline differ",
-                first_path.display()
-            )
-        } else if report.interrupted {
-            "that shard was interrupted; run it again".to_owned()
-        } else if let Some((other, _)) = shards.insert(shard.index, (path, report)) {
-            format!("shard {}/{count} is given twice; {} is the same one", shard.index, other.display())
-        } else {
-            continue;
-        };
-        return Err(Error::invalid(path, fault));
-    }
-    let count = first.map_or(1, |(_, count, _)| count);
-    let missing: Vec<_> = (1..=count)
-        .filter(|index| !shards.contains_key(index))
-        .take(20)
-        .map(|index| format!("{index}/{count}"))
-        .collect();
-    if !missing.is_empty() {
-        return Err(Error::message(format!("missing shards: {}", missing.join(", "))));
-    }
-
-    let mut merged = shards.into_values().map(|(_, report)| report).reduce(absorb).expect("no shard is missing");
+    let shards = load_all(paths)?;
+    let undecided = shards.iter().flat_map(|part| part.shard.undecided.clone()).collect();
+    let mut merged = shards.into_iter().map(|part| part.report).reduce(absorb).expect("no shard is missing");
     for solution in &mut merged.solutions {
         solution.cases.sort_by_key(|result| result.position);
         if !solution.cases.iter_mut().zip(0..).all(|(result, position)| result.position.take() == Some(position)) {

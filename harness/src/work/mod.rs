@@ -4,28 +4,31 @@ pub mod baseline;
 pub mod bench;
 pub mod bless;
 pub mod consensus;
-mod crew;
+pub mod earlier;
 mod history;
 mod inference;
 pub mod merge;
 mod prepare;
-pub mod recall;
 pub mod run;
+pub mod saved;
 mod schedule;
 mod statistics;
 pub mod stress;
+mod workers;
 
 use std::sync::Arc;
 
 use crate::build::Builder;
 use crate::cache::Cache;
 use crate::discover::{Places, Project};
-use crate::judging::plan::Overrides;
+use crate::fingerprint::Scope;
+use crate::judging::Judgement;
 use crate::model::error::Result;
-use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::Case;
+use crate::model::report::CaseResult;
+use crate::process::Host;
 use crate::process::sandbox::Policy;
-use crate::sys::Host;
-use crew::Crew;
+use workers::Workers;
 
 /// Hears how the work is going.
 pub trait Progress: Send + Sync {
@@ -34,40 +37,55 @@ pub trait Progress: Send + Sync {
 }
 
 /// What every job needs: workers, a builder, and somewhere to remember things.
-pub struct Workshop {
+pub struct Engine {
     pub places: Places,
     pub cache: Cache,
     pub host: Arc<Host>,
-    crew: Crew,
+    workers: Workers,
     builder: Builder,
     progress: Arc<dyn Progress>,
 }
 
-impl Workshop {
-    /// Also returns the project's puzzles, with the overrides applied, and warnings.
-    pub fn open(
-        host: &Arc<Host>,
-        project: Project,
-        overrides: &Overrides,
-        jobs: usize,
-        progress: Arc<dyn Progress>,
-    ) -> Result<(Self, Vec<Puzzle>, Vec<String>)> {
-        let Project { places, languages, mut puzzles, mut warnings } = project;
-        puzzles.iter_mut().for_each(|puzzle| overrides.apply(puzzle));
+impl Engine {
+    /// Adds to the project's warnings if there is no cache.
+    pub fn new(host: &Arc<Host>, project: &mut Project, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
+        let Project { places, languages, puzzles, warnings } = project;
         let cache = match Cache::open() {
             Ok(cache) => cache,
             Err(error) => {
                 warnings.push(format!("nothing is cached: {error}"));
-                Cache { root: host.new_folder()? }
+                Cache::at(host.new_folder()?)
             }
         };
         let policy =
-            puzzles.iter().any(|puzzle| puzzle.sandbox).then(|| Policy::new(&places.root, &puzzles, host.scratch()));
-        let builder = Builder::new(places.clone(), languages, cache.clone(), policy);
-        Ok((
-            Self { places, cache, host: Arc::clone(host), crew: Crew::new(host, jobs), builder, progress },
-            puzzles,
-            warnings,
-        ))
+            puzzles.iter().any(|puzzle| puzzle.sandbox).then(|| Policy::new(&places.root, puzzles, host.scratch()));
+        let derived = cache.sections().into_iter().chain([host.scratch().to_owned()]).collect();
+        let builder =
+            Builder::new(Scope { root: places.root.clone(), derived }, languages.clone(), cache.clone(), policy);
+        let workers = Workers::new(host, jobs);
+        Ok(Self { places: places.clone(), cache, host: Arc::clone(host), workers, builder, progress })
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.builder.scope
+    }
+
+    /// What building has given cause to warn of since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.builder.take_warning())
+    }
+
+    /// A judgement as a report has it: with where its case is, and with short paths in what else is said.
+    fn result(&self, judgement: Judgement, case: &Case) -> CaseResult {
+        let mut result = judgement.into_result(&case.name);
+        let mut stderr = None;
+        if let Some(evidence) = &mut result.evidence {
+            evidence.path = self.places.show(&case.input);
+            stderr = evidence.stderr.as_mut();
+        }
+        for text in stderr.into_iter().chain(&mut result.message) {
+            *text = self.places.shorten(text);
+        }
+        result
     }
 }

@@ -3,118 +3,167 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Workshop;
-use crate::build::{Failure, Order, Program};
-use crate::judging::{Examiner, Kit};
+use super::Engine;
+use crate::build::{Build, BuildError, BuildRequest, Program};
+use crate::fingerprint::{Fingerprint, Scope};
+use crate::judging::{Evaluator, HelperProgram, Helpers};
 use crate::model::error::{Error, Result};
 use crate::model::puzzle::{Helper, Puzzle, Solution, Source};
 use crate::model::verdict::Verdict;
-use crate::sys::Host;
+use crate::plan::puzzle_terms;
+use crate::process::sandbox;
+
+/// Whether to learn which files the programs read as they run. It costs a little time at each start.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tracing {
+    Off,
+    On,
+}
+
+pub struct BuiltPuzzle<'a> {
+    pub evaluator: Evaluator<'a>,
+    pub solutions: Vec<BuiltSolution<'a>>,
+    helper_builds: Vec<Arc<Build>>,
+}
+
+pub struct BuiltSolution<'a> {
+    pub solution: &'a Solution,
+    pub program: Result<Arc<Program>, NotRun>,
+    /// `None` if it was skipped unbuilt.
+    build: Option<Arc<Build>>,
+}
 
 /// The verdict that all of a solution's cases get without being run, and why.
-pub type Refusal = (Verdict, String);
-
-pub struct Prepared<'a> {
-    pub kit: Kit<'a>,
-    /// One for each solution.
-    pub programs: Vec<Result<Arc<Program>, Refusal>>,
+pub struct NotRun {
+    pub verdict: Verdict,
+    pub cause: String,
 }
 
-type Builds<'a> = HashMap<Order<'a>, Result<Arc<Program>, Failure>>;
-
-fn order<'a>(puzzle: &Puzzle, source: &'a Source, debug: bool) -> Order<'a> {
-    Order { source, sandbox: puzzle.sandbox, debug, time_limit: puzzle.helper_limits.compile_time }
+impl BuiltPuzzle<'_> {
+    /// For each solution, all that its verdicts depend on but the cases, with what its runs so far have read.
+    pub fn fingerprints(&self, scope: &Scope) -> Vec<Fingerprint> {
+        let mut shared = Fingerprint::default();
+        shared.add_terms(puzzle_terms(self.evaluator.puzzle));
+        for build in &self.helper_builds {
+            shared.include(&build.fingerprint(scope));
+        }
+        let of_solution = |solution: &BuiltSolution| {
+            let mut fingerprint = solution.build.as_ref().map(|build| build.fingerprint(scope)).unwrap_or_default();
+            fingerprint.include(&shared);
+            fingerprint
+        };
+        self.solutions.iter().map(of_solution).collect()
+    }
 }
 
-fn skip_reason<'a>(puzzle: &'a Puzzle, solution: &'a Solution) -> Option<&'a String> {
-    puzzle.unsupported.as_ref().or(solution.skip.as_ref())
-}
-
-fn orders(puzzle: &Puzzle) -> impl Iterator<Item = Order<'_>> {
-    let helpers = puzzle.helper_sources();
-    let solutions = puzzle.solutions.iter().filter(|solution| skip_reason(puzzle, solution).is_none());
-    let all = helpers
-        .map(|source| order(puzzle, source, false))
-        .chain(solutions.map(|solution| order(puzzle, &solution.source, puzzle.debug)));
-    all.filter(|_| puzzle.unsupported.is_none())
-}
-
-impl Workshop {
-    pub(super) fn prepare<'p>(&self, puzzles: &[&'p Puzzle]) -> Result<Vec<Prepared<'p>>> {
-        let builds = self.build_all(puzzles.iter().flat_map(|puzzle| orders(puzzle)))?;
-        Ok(puzzles.iter().map(|puzzle| self.assemble(puzzle, &builds)).collect())
+impl Engine {
+    pub(super) fn prepare<'p>(&self, puzzles: &[&'p Puzzle], tracing: Tracing) -> Result<Vec<BuiltPuzzle<'p>>> {
+        let needs = puzzles.iter().map(|&puzzle| Needs { puzzle, tracing });
+        let builds = self.build_all(needs.clone().flat_map(Needs::all).collect())?;
+        Ok(needs.map(|needs| self.assemble(needs, &builds)).collect())
     }
 
     pub(super) fn build_generator(&self, puzzle: &Puzzle, source: &Source) -> Result<Arc<Program>> {
-        let builds = self.build_all([order(puzzle, source, false)].into_iter())?;
-        self.helper("generator", puzzle, source, &builds).map_err(Error::Message)
+        let request = Needs { puzzle, tracing: Tracing::Off }.helper(source);
+        self.helper("generator", &request, &self.build_all(vec![request.clone()])?).map_err(Error::Message)
     }
 
-    fn build_all<'p>(&self, orders: impl Iterator<Item = Order<'p>>) -> Result<Builds<'p>> {
+    fn build_all<'p>(&self, mut requests: Vec<BuildRequest<'p>>) -> Result<Builds<'p>> {
         let mut seen = HashSet::new();
-        let orders: Vec<_> = orders.filter(|order| seen.insert(order.clone())).collect();
-        if orders.iter().any(|order| order.sandbox) {
-            Host::require_sandbox()?;
+        requests.retain(|request| seen.insert(request.clone()));
+        if requests.iter().any(|request| request.sandbox) {
+            sandbox::require()?;
         }
-        self.progress.begin("building", Some(orders.len()));
-        let built = self.crew.map(&orders, |station, order| {
-            let built = self.builder.build(&mut station.solution, order).map(Arc::new);
+        self.progress.begin("building", Some(requests.len()));
+        let builds = self.workers.map(&requests, |worker, request| {
+            let build = Arc::new(self.builder.build(&mut worker.solution, request));
             self.progress.step(false);
-            built
+            build
         })?;
-        Ok(orders.into_iter().zip(built).collect())
+        Ok(requests.into_iter().zip(builds).collect())
     }
 
-    fn helper(&self, role: &str, puzzle: &Puzzle, source: &Source, builds: &Builds) -> Result<Arc<Program>, String> {
-        builds[&order(puzzle, source, false)].clone().map_err(|failure| {
-            let path = self.places.show(&source.path);
-            match failure {
-                Failure::Compile(message) => format!("the {role} {path} does not compile:\n{message}"),
-                Failure::NotInstalled(cause) | Failure::Judge(cause) => {
+    fn helper(&self, role: &str, request: &BuildRequest, builds: &Builds) -> Result<Arc<Program>, String> {
+        builds[request].program.clone().map_err(|error| {
+            let path = self.places.show(&request.source.path);
+            match error {
+                BuildError::Compile(message) => format!("the {role} {path} does not compile:\n{message}"),
+                BuildError::NotInstalled(cause) | BuildError::Judge(cause) => {
                     format!("the {role} {path} could not be built: {cause}")
                 }
             }
         })
     }
 
-    fn kit<'p>(&self, puzzle: &'p Puzzle, builds: &Builds) -> Result<Kit<'p>, String> {
-        let examiner = |role, helper: &Helper| {
-            Ok::<_, String>(Examiner {
-                program: self.helper(role, puzzle, &helper.source, builds)?,
-                protocol: helper.protocol,
-            })
+    fn helpers(&self, needs: Needs, builds: &Builds) -> Result<Helpers, String> {
+        let program = |role, source| self.helper(role, &needs.helper(source), builds);
+        let with_protocol = |role, Helper { source, protocol }: &Helper| {
+            self.helper(role, &needs.helper(source), builds)
+                .map(|program| HelperProgram { program, protocol: *protocol })
         };
-        Ok(Kit {
-            puzzle,
-            checkers: puzzle.checkers.iter().map(|checker| examiner("checker", checker)).collect::<Result<_, _>>()?,
-            interactor: puzzle.interactor.as_ref().map(|interactor| examiner("interactor", interactor)).transpose()?,
-            validator: puzzle
-                .validator
-                .as_ref()
-                .map(|validator| self.helper("validator", puzzle, validator, builds))
-                .transpose()?,
+        let Puzzle { checkers, interactor, validator, .. } = needs.puzzle;
+        Ok(Helpers {
+            checkers: checkers.iter().map(|checker| with_protocol("checker", checker)).collect::<Result<_, _>>()?,
+            interactor: interactor.as_ref().map(|interactor| with_protocol("interactor", interactor)).transpose()?,
+            validator: validator.as_ref().map(|validator| program("validator", validator)).transpose()?,
         })
     }
 
-    fn assemble<'p>(&self, puzzle: &'p Puzzle, builds: &Builds) -> Prepared<'p> {
-        let kit = puzzle.unsupported.clone().map_or_else(|| self.kit(puzzle, builds), Err);
-        let program = |solution: &Solution| {
-            if let Some(reason) = skip_reason(puzzle, solution) {
-                return Err((Verdict::Skip, reason.clone()));
+    fn assemble<'p>(&self, needs: Needs<'p>, builds: &Builds) -> BuiltPuzzle<'p> {
+        let puzzle = needs.puzzle;
+        let helpers = if puzzle.unsupported.is_some() { Ok(Helpers::default()) } else { self.helpers(needs, builds) };
+        let built = |solution: &'p Solution| {
+            let not_run = |verdict, cause: &String| Err(NotRun { verdict, cause: cause.clone() });
+            if let Some(reason) = puzzle.unsupported.as_ref().or(solution.skip.as_ref()) {
+                return BuiltSolution { solution, program: not_run(Verdict::Skip, reason), build: None };
             }
-            match (builds[&order(puzzle, &solution.source, puzzle.debug)].clone(), &kit) {
-                (Err(Failure::NotInstalled(cause)), _) if solution.optional => Err((Verdict::Skip, cause)),
-                (_, Err(cause)) => Err((Verdict::Je, cause.clone())),
-                (Err(Failure::Compile(message)), _) => Err((Verdict::Ce, message)),
-                (Err(Failure::NotInstalled(cause) | Failure::Judge(cause)), _) => Err((Verdict::Je, cause)),
-                (Ok(program), _) => Ok(program),
-            }
+            let build = &builds[&needs.solution(solution)];
+            let program = match (&build.program, &helpers) {
+                (Err(BuildError::NotInstalled(cause)), _) if solution.optional => not_run(Verdict::Skip, cause),
+                (_, Err(cause)) => not_run(Verdict::Je, cause),
+                (Err(BuildError::Compile(message)), _) => not_run(Verdict::Ce, message),
+                (Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)), _) => not_run(Verdict::Je, cause),
+                (Ok(program), _) => Ok(Arc::clone(program)),
+            };
+            BuiltSolution { solution, program, build: Some(Arc::clone(build)) }
         };
-        let programs = puzzle.solutions.iter().map(program).collect();
-        // With no kit, no program is there to use one.
-        Prepared {
-            kit: kit.unwrap_or(Kit { puzzle, checkers: Vec::new(), interactor: None, validator: None }),
-            programs,
+        BuiltPuzzle {
+            solutions: puzzle.solutions.iter().map(built).collect(),
+            helper_builds: puzzle
+                .helper_sources()
+                .filter_map(|source| builds.get(&needs.helper(source)).cloned())
+                .collect(),
+            // Where the helpers could not be built, no solution is there to need them.
+            evaluator: Evaluator::new(puzzle, helpers.unwrap_or_default()),
         }
+    }
+}
+
+type Builds<'a> = HashMap<BuildRequest<'a>, Arc<Build>>;
+
+/// The builds that one puzzle asks for.
+#[derive(Clone, Copy)]
+struct Needs<'a> {
+    puzzle: &'a Puzzle,
+    tracing: Tracing,
+}
+
+impl<'a> Needs<'a> {
+    fn helper<'s>(self, source: &'s Source) -> BuildRequest<'s> {
+        let (sandbox, time_limit) = (self.puzzle.sandbox, self.puzzle.helper_limits.compile_time);
+        BuildRequest { source, sandbox, debug: false, traced: self.tracing == Tracing::On, time_limit }
+    }
+
+    fn solution(self, solution: &'a Solution) -> BuildRequest<'a> {
+        BuildRequest { debug: self.puzzle.debug, ..self.helper(&solution.source) }
+    }
+
+    fn all(self) -> Vec<BuildRequest<'a>> {
+        if self.puzzle.unsupported.is_some() {
+            return Vec::new();
+        }
+        let solutions = self.puzzle.solutions.iter().filter(|solution| solution.skip.is_none());
+        let helpers = self.puzzle.helper_sources().map(|source| self.helper(source));
+        helpers.chain(solutions.map(|solution| self.solution(solution))).collect()
     }
 }

@@ -3,20 +3,21 @@
 use std::time::Duration;
 
 use super::history::History;
-use super::prepare::Prepared;
+pub use super::prepare::Tracing;
+use super::prepare::{BuiltPuzzle, BuiltSolution};
 pub use super::schedule::Rules;
-use super::schedule::{self, Lane, Validity};
-use super::{Workshop, inference};
-use crate::judging::Trial;
-use crate::judging::plan::{Entry, Plan};
+use super::schedule::{self, SolutionRun};
+use super::{Engine, inference};
+use crate::fingerprint::{Digest, Fingerprint};
+use crate::judging::{Judgement, Outcome};
 use crate::model::error::Result;
 use crate::model::escape;
-use crate::model::expectation::Expectation;
 use crate::model::puzzle::Case;
-use crate::model::report::{CaseResult, PuzzleReport, Report, SolutionReport, VERSION};
-use crate::model::units::{KIB, milliseconds, show_time};
+use crate::model::report::{CaseResult, Report, SolutionReport, VERSION};
+use crate::model::units::show_time;
 use crate::model::verdict::Verdict;
-use crate::sys;
+use crate::plan::{Plan, SelectedPuzzle};
+use crate::process;
 
 /// For a package whose limit cannot be inferred.
 const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -28,149 +29,175 @@ pub trait Advice {
 }
 
 /// A plan whose programs are built.
-pub struct Ready<'a> {
-    pub(super) workshop: &'a Workshop,
+pub struct BuiltPlan<'a> {
+    pub(super) engine: &'a Engine,
     pub(super) plan: &'a Plan,
-    prepared: Vec<Prepared<'a>>,
+    puzzles: Vec<BuiltPuzzle<'a>>,
+    tracing: Tracing,
 }
 
-impl<'a> Ready<'a> {
-    pub fn new(workshop: &'a Workshop, plan: &'a mut Plan) -> Result<Self> {
-        for Entry { puzzle, whole, .. } in &mut plan.entries {
-            let Some((whole, inference)) = whole.take().zip(puzzle.inference).filter(|_| puzzle.unsupported.is_none())
-            else {
+pub struct Judged {
+    pub report: Report,
+    /// What the report depends on, but for the cases. It is empty without tracing.
+    pub fingerprint: Fingerprint,
+}
+
+impl<'a> BuiltPlan<'a> {
+    /// Shards and the reuse of results need `tracing`.
+    pub fn new(engine: &'a Engine, plan: &'a mut Plan, tracing: Tracing) -> Result<Self> {
+        for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
+            let (Some(whole), Some(inference), None) = (whole.take(), puzzle.inference, &puzzle.unsupported) else {
                 continue;
             };
-            puzzle.limits.time = inference::time_limit(workshop, whole, inference)?.unwrap_or_else(|| {
-                let limit = show_time(FALLBACK_TIME_LIMIT);
-                plan.warnings.push(format!("{}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another", puzzle.name));
+            puzzle.limits.time = inference::time_limit(engine, whole, inference)?.unwrap_or_else(|| {
+                let (name, limit) = (&puzzle.name, show_time(FALLBACK_TIME_LIMIT));
+                plan.warnings.push(format!(
+                    "{name}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another"
+                ));
                 puzzle.inference = None;
                 FALLBACK_TIME_LIMIT
             });
         }
-        let prepared = workshop.prepare(&plan.entries.iter().map(|entry| &entry.puzzle).collect::<Vec<_>>())?;
-        Ok(Self { workshop, plan, prepared })
+        plan.warnings.extend(engine.take_warnings());
+        let puzzles =
+            engine.prepare(&plan.puzzles.iter().map(|selected| &selected.puzzle).collect::<Vec<_>>(), tracing)?;
+        Ok(Self { engine, plan, puzzles, tracing })
     }
 
-    pub fn judge(&self, rules: Rules, advice: &dyn Advice) -> Report {
-        let Self { workshop, plan, .. } = *self;
-        let validities: Vec<_> = self.prepared.iter().map(|prepared| Validity::new(&prepared.kit)).collect();
-        let mut lanes = Vec::new();
-        let mut refused = false;
-        for (Prepared { kit, programs }, validity) in self.prepared.iter().zip(&validities) {
-            for (solution, program) in kit.puzzle.solutions.iter().zip(programs) {
-                match program {
-                    Ok(program) => lanes.push(Lane::new(kit, solution, program, validity)),
-                    Err((verdict, _)) => refused |= !Expectation::new(&solution.expect).permits("", *verdict),
-                }
-            }
+    pub fn judge(&self, rules: Rules, advice: &dyn Advice) -> Judged {
+        let Self { engine, plan, .. } = *self;
+        if let Some(earlier) = rules.earlier {
+            self.fingerprints().for_each(|(label, fingerprint)| earlier.begin(&label, &fingerprint));
         }
-        let history = History::load(&workshop.cache, &workshop.places.root);
-        if !(refused && rules.fail_fast) {
-            schedule::run(workshop, &lanes, Some(&history), rules);
-        }
+        let history = History::load(&engine.cache, &engine.places.root);
+        let mut judgements = self.run_solutions(&history, rules).into_iter();
 
-        let mut results = lanes.into_iter().map(Lane::into_results);
+        let warnings = [plan.warnings.clone(), engine.take_warnings()].concat();
         let mut report = Report {
             version: VERSION,
-            machine: Some(sys::machine()),
-            interrupted: workshop.host.cancel.is_set(),
+            machine: Some(process::machine()),
+            interrupted: engine.host.cancel.is_set(),
             run_all: rules.run_all,
             shard: plan.shard.clone(),
-            warnings: plan.warnings.iter().map(|warning| workshop.places.shorten(&escape::block(warning))).collect(),
-            puzzles: plan.entries.iter().map(describe).collect(),
+            warnings: warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))).collect(),
+            puzzles: plan.puzzles.iter().map(SelectedPuzzle::describe).collect(),
             ..Report::default()
         };
-        let not_run = if report.interrupted { "interrupted" } else { "after a failure, with --fail-fast" };
-        for (entry, prepared) in plan.entries.iter().zip(&self.prepared) {
-            let puzzle = &entry.puzzle;
-            for ((solution, program), selector) in puzzle.solutions.iter().zip(&prepared.programs).zip(&entry.selectors)
-            {
-                let (verdict, message) = program
-                    .as_ref()
-                    .err()
-                    .map(|(verdict, message)| (*verdict, workshop.places.shorten(message)))
-                    .unzip();
-                let results = if program.is_ok() {
-                    results.next().expect("a lane for each program")
-                } else {
-                    vec![None; puzzle.cases.len()]
-                };
-                let complete = |(index, result): (usize, Option<CaseResult>)| {
-                    let case = &puzzle.cases[index];
-                    let unjudged = || {
-                        CaseResult::not_run(
-                            &case.name,
-                            verdict.unwrap_or(Verdict::Skip),
-                            verdict.is_none().then(|| not_run.to_owned()),
-                        )
-                    };
-                    let mut result = result.unwrap_or_else(unjudged);
-                    if result.verdict == Verdict::NoAns {
-                        result.message = Some(format!(
-                            "there is no answer to check it against; {}",
-                            advice.write_answer(&puzzle.name, case)
-                        ));
-                    }
-                    result.position = entry.positions.as_ref().map(|positions| positions[index]);
-                    workshop.locate(result, case)
-                };
-                report.solutions.push(SolutionReport {
-                    puzzle: puzzle.name.clone(),
-                    solution: solution.name.clone(),
-                    verdict: Verdict::Skip,
-                    ok: false,
-                    path: workshop.places.show(&solution.source.path),
-                    message,
-                    expect: solution.expect.clone(),
-                    unmet: None,
-                    again: advice.again(selector),
-                    cases: results.into_iter().enumerate().map(complete).collect(),
-                });
+        for (selected, built) in plan.puzzles.iter().zip(&self.puzzles) {
+            for (solution, selector) in built.solutions.iter().zip(&selected.selectors) {
+                let judgements = if solution.program.is_ok() { judgements.next() } else { None };
+                let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
+                report.solutions.push(self.solution_report(selected, solution, cases, advice.again(selector)));
             }
         }
         history.update(&report.solutions);
         report.settle();
-        report
+
+        let fingerprint = self.conclude_fingerprints(rules);
+        if let Some(shard) = &mut report.shard {
+            shard.plan = Digest::of((&shard.plan, fingerprint.terms()));
+            shard.files = fingerprint.own_files(&engine.places.root);
+        }
+        Judged { report, fingerprint }
     }
 
-    /// Judges one case with nothing beside it. `solution` counts as in the report.
+    /// The judgements of each solution that has a program.
+    fn run_solutions(&self, history: &History, rules: Rules) -> Vec<Vec<Option<Judgement>>> {
+        let (mut runs, mut has_failed) = (Vec::new(), false);
+        for BuiltPuzzle { evaluator, solutions, .. } in &self.puzzles {
+            for BuiltSolution { solution, program, .. } in solutions {
+                match program {
+                    Ok(program) => runs.push(SolutionRun::new(evaluator, solution, program, rules)),
+                    Err(not_run) => has_failed |= !solution.may_get(not_run.verdict),
+                }
+            }
+        }
+        if !(has_failed && rules.fail_fast) {
+            schedule::run(self.engine, &runs, Some(history), rules);
+        }
+        runs.into_iter().map(SolutionRun::into_judgements).collect()
+    }
+
+    /// Each solution's, by its label.
+    fn fingerprints(&self) -> impl Iterator<Item = (String, Fingerprint)> {
+        self.puzzles.iter().flat_map(|built| {
+            let labels = built.solutions.iter().map(|solution| built.evaluator.puzzle.label(solution.solution));
+            labels.zip(built.fingerprints(self.engine.scope()))
+        })
+    }
+
+    /// Files this run's results under what they turned out to depend on, and returns all of that.
+    fn conclude_fingerprints(&self, rules: Rules) -> Fingerprint {
+        let mut whole = Fingerprint::default();
+        if self.tracing == Tracing::On {
+            for (label, mut fingerprint) in self.fingerprints() {
+                if let Some(earlier) = rules.earlier {
+                    earlier.end(&label, &mut fingerprint);
+                }
+                whole.include(&fingerprint);
+            }
+        }
+        whole
+    }
+
+    fn results(
+        &self,
+        selected: &SelectedPuzzle,
+        solution: &BuiltSolution,
+        judgements: Vec<Option<Judgement>>,
+        advice: &dyn Advice,
+    ) -> Vec<CaseResult> {
+        let puzzle = &selected.puzzle;
+        let why_unreached =
+            if self.engine.host.cancel.is_set() { "interrupted" } else { "after a failure, with --fail-fast" };
+        let mut judgements = judgements.into_iter();
+        let result = |(index, case): (usize, &Case)| {
+            let result = match (judgements.next().flatten(), &solution.program) {
+                (Some(mut judgement), _) => {
+                    if judgement.outcome == Outcome::NoAnswer {
+                        let advice = advice.write_answer(&puzzle.name, case);
+                        judgement.message = Some(format!("there is no answer to check it against; {advice}"));
+                    }
+                    self.engine.result(judgement, case)
+                }
+                (None, Ok(_)) => CaseResult::not_run(&case.name, Verdict::Skip, Some(why_unreached.to_owned())),
+                (None, Err(not_run)) => CaseResult::not_run(&case.name, not_run.verdict, None),
+            };
+            CaseResult { position: selected.positions.as_ref().map(|positions| positions[index]), ..result }
+        };
+        puzzle.cases.iter().enumerate().map(result).collect()
+    }
+
+    /// Its verdict is still to be settled.
+    fn solution_report(
+        &self,
+        selected: &SelectedPuzzle,
+        BuiltSolution { solution, program, .. }: &BuiltSolution,
+        cases: Vec<CaseResult>,
+        again: String,
+    ) -> SolutionReport {
+        let places = &self.engine.places;
+        SolutionReport {
+            puzzle: selected.puzzle.name.clone(),
+            solution: solution.name.clone(),
+            verdict: Verdict::Skip,
+            ok: false,
+            path: places.show(&solution.source.path),
+            message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
+            expect: solution.expect.clone(),
+            unmet: None,
+            again,
+            cases,
+        }
+    }
+
+    /// Judges one case with nothing beside it. `solution` counts as in the report. `None` if cancelled.
     pub(super) fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult> {
-        let (kit, program) = self
-            .prepared
-            .iter()
-            .flat_map(|prepared| prepared.programs.iter().map(move |program| (&prepared.kit, program)))
-            .nth(solution)?;
-        let case = &kit.puzzle.cases[case];
-        let result =
-            self.workshop.crew.alone(|station| kit.judge(station, program.as_ref().ok()?, &Trial::of(case)))?;
-        Some(self.workshop.locate(result, case))
-    }
-}
-
-impl Workshop {
-    /// Says where a failure's case is, and shortens the paths in what else is said.
-    pub(super) fn locate(&self, mut result: CaseResult, case: &Case) -> CaseResult {
-        let mut stderr = None;
-        if let Some(evidence) = &mut result.evidence {
-            evidence.path = self.places.show(&case.input);
-            stderr = evidence.stderr.as_mut();
-        }
-        for text in stderr.into_iter().chain(&mut result.message) {
-            *text = self.places.shorten(text);
-        }
-        result
-    }
-}
-
-pub fn describe(Entry { puzzle, partial, .. }: &Entry) -> PuzzleReport {
-    PuzzleReport {
-        name: puzzle.name.clone(),
-        title: puzzle.title.clone(),
-        time_limit_ms: milliseconds(puzzle.limits.time),
-        time_limit_inferred: puzzle.inference.is_some(),
-        memory_limit_kib: puzzle.limits.memory / KIB,
-        check: puzzle.check_name(),
-        partial: *partial || puzzle.debug,
+        let mut solutions =
+            self.puzzles.iter().flat_map(|built| built.solutions.iter().map(|solution| (&built.evaluator, solution)));
+        let (evaluator, solution) = solutions.nth(solution)?;
+        let program = solution.program.as_ref().ok()?;
+        let judgement = self.engine.workers.alone(|worker| evaluator.evaluate(worker, program, &evaluator.trial(case)));
+        Some(self.engine.result(judgement.ok()?, &evaluator.puzzle.cases[case]))
     }
 }

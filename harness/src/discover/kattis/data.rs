@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::manifest::Manifest;
-use super::{is_listed, yaml};
+use super::{allowance, is_listed, yaml};
+use crate::discover::cases::orphans_warning;
+use crate::discover::{Places, folder_name};
 use crate::files;
 use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
 use crate::model::error::{Error, Result};
@@ -16,18 +18,34 @@ use crate::model::units::parse_tolerance;
 /// Only a link that loops makes groups this deep.
 const DEEPEST_GROUP: usize = 32;
 
+/// Folders in `data/` that test the validators, not the submissions.
+const FOR_VALIDATORS: [&str; 6] = ["invalid", "valid", "bad", "fuzz", "testing_tool_test", "generators"];
+
+/// What may stand beside a case, or in its place in the statement.
+const COMPANIONS: [&str; 4] = ["yaml", "interaction", "statement", "download"];
+
 struct Reader<'a> {
     puzzle: &'a mut Puzzle,
     manifest: &'a Manifest,
     custom_validator: bool,
+    orphans: Vec<PathBuf>,
 }
 
-pub fn add_cases(puzzle: &mut Puzzle, manifest: &Manifest, custom_validator: bool) -> Result<()> {
+pub fn add_cases(puzzle: &mut Puzzle, manifest: &Manifest, custom_validator: bool, places: &Places) -> Result<()> {
     let data = puzzle.cases_dir.clone();
-    let mut reader = Reader { puzzle, manifest, custom_validator };
+    let mut reader = Reader { puzzle, manifest, custom_validator, orphans: Vec::new() };
     let top = reader.options(&Arc::default(), &manifest.validator_flags, &data.with_file_name(super::MANIFEST))?;
     let top = reader.group_options(&data, Arc::new(top))?;
-    ["sample", "secret"].iter().try_for_each(|group| reader.add_group(&data.join(group), &top, 0))
+    for path in files::entries(&data)? {
+        let name = folder_name(&path);
+        if name == "sample" || name == "secret" {
+            reader.add_group(&path, &top, 0)?;
+        } else if files::ending(&path) != "yaml" && !FOR_VALIDATORS.iter().any(|start| name.starts_with(start)) {
+            reader.puzzle.strays.push(path);
+        }
+    }
+    reader.puzzle.warnings.extend(orphans_warning(&reader.orphans, places));
+    Ok(())
 }
 
 impl Reader<'_> {
@@ -36,7 +54,9 @@ impl Reader<'_> {
             return Err(Error::invalid(folder, "test groups nest too deeply; a link probably loops"));
         }
         let options = self.group_options(folder, Arc::clone(inherited))?;
-        let mut entries: Vec<_> = files::entries(folder)?.into_iter().filter(|path| is_listed(path)).collect();
+        let mut entries = files::entries(folder)?;
+        let names: u64 = entries.iter().map(|path| allowance::FILE + path.as_os_str().len() as u64).sum();
+        self.manifest.allowance.spend(allowance::GROUP + names, &self.puzzle.cases_dir)?;
         entries.sort_by_cached_key(|path| {
             if files::ending(path) == "in" { path.file_stem() } else { path.file_name() }.map(ToOwned::to_owned)
         });
@@ -44,17 +64,18 @@ impl Reader<'_> {
         for path in entries {
             let sibling = |ending| Some(path.with_extension(ending)).filter(|path| present.contains(path));
             match files::ending(&path).as_str() {
+                _ if !is_listed(&path) => self.puzzle.strays.push(path),
                 "in" if !path.is_dir() => {
                     let options = self.case_options(&options, sibling("yaml"), sibling("files"))?;
                     let name = escape::path(files::below(&path, &self.puzzle.cases_dir).with_extension(""));
                     self.puzzle.cases.push(Case { name, answer: sibling("ans"), input: path, options: Some(options) });
                 }
-                "ans" if sibling("in").is_none() => {
-                    self.puzzle.warnings.push(format!("{} is an answer with no input", escape::path(&path)))
-                }
+                "ans" if sibling("in").is_none() => self.orphans.push(path),
+                "ans" | "out" if sibling("in").is_some() && sibling("ans").is_some() => {}
                 "files" if sibling("in").is_some() => {}
                 _ if path.is_dir() || files::is_lost_folder(&path) => self.add_group(&path, &options, depth + 1)?,
-                _ => {}
+                ending if COMPANIONS.contains(&ending) => {}
+                _ => self.puzzle.strays.push(path),
             }
         }
         Ok(())
@@ -89,16 +110,18 @@ impl Reader<'_> {
             options = Arc::new(self.options(&options, &[self.manifest.validator_flags.clone(), own].concat(), path)?);
         }
         if let Some(args) = yaml::words(&settings["args"]) {
-            Arc::make_mut(&mut options).args = args;
+            self.manifest.allowance.spend_on_words(&args, path)?;
+            Arc::make_mut(&mut options).args = args.into();
         }
         Ok(options)
     }
 
     fn options(&self, base: &Arc<CaseOptions>, validator_args: &[String], origin: &Path) -> Result<CaseOptions> {
+        self.manifest.allowance.spend_on_words(validator_args, origin)?;
         let comparison =
             (!self.custom_validator).then(|| default_validator(validator_args, self.manifest.legacy)).transpose();
         let comparison = comparison.map_err(|cause| Error::invalid(origin, cause))?;
-        Ok(CaseOptions { comparison, checker_args: validator_args.to_vec(), ..CaseOptions::clone(base) })
+        Ok(CaseOptions { comparison, checker_args: validator_args.into(), ..CaseOptions::clone(base) })
     }
 }
 

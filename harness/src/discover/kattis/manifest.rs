@@ -1,11 +1,14 @@
 //! problem.yaml.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
 
+use super::allowance::Allowance;
 use super::yaml;
+use crate::model::constants::{Constants, LONGEST_NAME};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::nearest;
@@ -32,12 +35,13 @@ pub struct Manifest {
     pub limits: Limits,
     pub inference: Option<Inference>,
     pub helper_limits: HelperLimits,
-    pub constants: Vec<(String, String)>,
+    pub constants: Arc<Constants>,
+    pub allowance: Allowance,
 }
 
 impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::interpret(&yaml::read(path, &[])?).map_err(|cause| Error::invalid(path, cause))
+        Self::interpret(&yaml::read(path, &Constants::default())?).map_err(|cause| Error::invalid(path, cause))
     }
 
     pub fn is(&self, kind: &str) -> bool {
@@ -76,7 +80,7 @@ impl Manifest {
         let title = name.as_str().or(name["en"].as_str()).or_else(|| yaml::entries(name).next()?.1.as_str());
         Ok(Self {
             legacy,
-            title: title.map(escape::line),
+            title: title.map(escape::prose),
             kinds,
             validator_flags: yaml::words(&top["validator_flags"]).unwrap_or_default(),
             limits: Limits {
@@ -86,7 +90,8 @@ impl Manifest {
             },
             inference: time.is_none().then_some(Inference { multiplier, resolution }),
             helper_limits,
-            constants: constants(&top["constants"]),
+            constants: Arc::new(constants(&top["constants"])?),
+            allowance: Allowance::default(),
         })
     }
 }
@@ -111,15 +116,21 @@ fn positive(map: &Value, key: &str) -> Result<Option<f64>, String> {
     }
 }
 
-/// Each `{{name}}` and `{{name.variant}}`, with its value.
-fn constants(map: &Value) -> Vec<(String, String)> {
-    let mut sequences = Vec::new();
-    let mut define = |name: String, value: &Value| sequences.push((format!("{{{{{name}}}}}"), yaml::scalar(value)));
+/// Each `name` and `name.variant`, with its value.
+fn constants(map: &Value) -> Result<Constants, String> {
+    let mut constants = Constants::default();
+    let mut define = |name: String, value: &Value| {
+        if name.len() > LONGEST_NAME {
+            return Err(format!("a constant's name is longer than the limit of {LONGEST_NAME} bytes"));
+        }
+        constants.0.insert(name, yaml::scalar(value));
+        Ok(())
+    };
     for (name, constant) in yaml::entries(map) {
         let value = constant.get("value").unwrap_or(constant);
-        define(name.clone(), value);
-        define(format!("{name}.value"), value);
-        yaml::entries(constant).for_each(|(variant, value)| define(format!("{name}.{variant}"), value));
+        define(name.clone(), value)?;
+        define(format!("{name}.value"), value)?;
+        yaml::entries(constant).try_for_each(|(variant, value)| define(format!("{name}.{variant}"), value))?;
     }
-    sequences
+    Ok(constants)
 }

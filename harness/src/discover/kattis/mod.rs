@@ -1,5 +1,6 @@
 //! Kattis and ICPC problem packages, in the legacy and 2025-09 formats.
 
+mod allowance;
 mod data;
 mod manifest;
 mod submissions;
@@ -7,8 +8,8 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-use super::folder_name;
 use super::submission::detect;
+use super::{Found, Setting, folder_name};
 use crate::config::language::Languages;
 use crate::files;
 use crate::model::comparison::Decoding;
@@ -18,7 +19,8 @@ use manifest::Manifest;
 
 pub const MANIFEST: &str = "problem.yaml";
 
-pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
+pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+    let languages = setting.languages;
     let manifest = Manifest::read(&folder.join(MANIFEST))?;
     let mut puzzle = Puzzle {
         name: folder_name(folder),
@@ -43,7 +45,7 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
         puzzle.interactor = validators.pop();
     }
     puzzle.checkers = validators;
-    data::add_cases(&mut puzzle, &manifest, custom)?;
+    data::add_cases(&mut puzzle, &manifest, custom, setting.places)?;
     submissions::add(&mut puzzle, folder, &manifest, languages)?;
 
     let name = &puzzle.name;
@@ -57,7 +59,7 @@ pub fn read(folder: &Path, languages: &Languages) -> Result<Puzzle> {
     if !files::entries(&folder.join("static_validator"))?.is_empty() {
         puzzle.warnings.push(format!("{name}: static validators are not supported yet, so this one is not run"));
     }
-    Ok(puzzle)
+    Ok(puzzle.into())
 }
 
 fn validators(folder: &Path, manifest: &Manifest) -> Result<Vec<PathBuf>> {

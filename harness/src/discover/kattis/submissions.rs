@@ -5,11 +5,12 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::manifest::Manifest;
-use super::{is_listed, yaml};
+use super::{allowance, is_listed, yaml};
 use crate::config::language::Languages;
 use crate::discover::folder_name;
 use crate::discover::submission::{detect, not_installed, submission};
 use crate::files;
+use crate::model::constants::Constants;
 use crate::model::error::{Error, Result};
 use crate::model::expectation::Rule;
 use crate::model::names::Pattern;
@@ -51,7 +52,11 @@ pub fn add(puzzle: &mut Puzzle, package: &Path, manifest: &Manifest, languages: 
     let folder = package.join("submissions");
     let settings_path = folder.join("submissions.yaml");
     let mut settings = folder_defaults(manifest.legacy);
-    for (pattern, changes) in yaml::entries(&yaml::read(&settings_path, &[])?) {
+    for (pattern, changes) in yaml::entries(&yaml::read(&settings_path, &Constants::default())?) {
+        let patterns = yaml::entries(changes).map(|(cases, _)| cases).chain([pattern]);
+        for pattern in patterns.filter(|pattern| !KEYS.contains(&pattern.as_str())) {
+            manifest.allowance.spend(allowance::PATTERN + allowance::FILE * pattern.len() as u64, &settings_path)?;
+        }
         yaml::entries(changes).for_each(|(key, value)| settings[pattern][key] = value.clone());
     }
     let settings: Vec<_> =
@@ -63,6 +68,8 @@ pub fn add(puzzle: &mut Puzzle, package: &Path, manifest: &Manifest, languages: 
             let name = format!("{}/{}", folder_name(&group), folder_name(&path));
             let matching: Vec<_> =
                 settings.iter().filter(|(pattern, _)| pattern.covers(&name)).map(|(_, keys)| *keys).collect();
+            let copied: usize = matching.iter().map(|keys| keys.to_string().len()).sum();
+            manifest.allowance.spend(allowance::FILE + allowance::WORD * copied as u64, &settings_path)?;
             let text = |key: &str| matching.iter().rev().find_map(|keys| keys[key].as_str());
             let language = match text("language") {
                 Some(code) => languages

@@ -4,20 +4,25 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::model::constants::Constants;
 use crate::model::error::{Error, Result};
-use crate::model::units::MIB;
+use crate::model::units::{MIB, show_size};
 use crate::text;
 
+/// Both as it is written, and with its constants and aliases filled in.
 const SIZE_LIMIT: u64 = MIB;
 
 /// The file's map, with the package's constants filled in. A missing or empty file is `Null`.
-pub fn read(path: &Path, constants: &[(String, String)]) -> Result<Value> {
+pub fn read(path: &Path, constants: &Constants) -> Result<Value> {
     if path.symlink_metadata().is_err() {
         return Ok(Value::Null);
     }
-    let text =
-        constants.iter().fold(text::read_string(path, SIZE_LIMIT)?, |text, (name, value)| text.replace(name, value));
-    match serde_saphyr::from_str(&text).map_err(|error| Error::invalid(path, error))? {
+    let too_large = || Error::invalid(path, format!("it expands past the limit of {}", show_size(SIZE_LIMIT)));
+    let text = constants.fill(text::read_string(path, SIZE_LIMIT)?.as_bytes(), SIZE_LIMIT).ok_or_else(too_large)?;
+    let options =
+        serde_saphyr::options! { budget: serde_saphyr::budget! { max_total_scalar_bytes: SIZE_LIMIT as usize } };
+    let parsed = serde_saphyr::from_str_with_options(&String::from_utf8_lossy(&text), options);
+    match parsed.map_err(|error| unreadable(path, &error))? {
         value @ (Value::Object(_) | Value::Null) => Ok(value),
         _ => Err(Error::invalid(path, "it must be a map of keys to values")),
     }
@@ -37,5 +42,18 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
         Value::Null => None,
         Value::Array(items) => Some(items.iter().map(scalar).collect()),
         other => Some(scalar(other).split_whitespace().map(str::to_owned).collect()),
+    }
+}
+
+fn unreadable(path: &Path, error: &serde_saphyr::Error) -> Error {
+    match error.without_snippet() {
+        serde_saphyr::Error::Budget { .. } | serde_saphyr::Error::AliasError { .. } => {
+            let limits = format!("{} of text and 250,000 values", show_size(SIZE_LIMIT));
+            Error::invalid(
+                path,
+                format!("{}; with its aliases filled in, the limit is {limits}", error.without_snippet()),
+            )
+        }
+        _ => Error::invalid(path, error),
     }
 }

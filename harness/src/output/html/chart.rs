@@ -15,7 +15,7 @@ const COLOURS: usize = 8;
 
 pub fn chart(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> Markup {
     let times = || {
-        solutions.iter().flat_map(|solution| &solution.cases).filter(|result| result.ran()).map(|result| result.cpu_ms)
+        solutions.iter().flat_map(|solution| &solution.cases).filter(|result| result.ran).map(|result| result.cpu_ms)
     };
     let Some(quickest) = times().reduce(f64::min) else { return html! {} };
     let limit = puzzle.time_limit_ms.max(1.0);
@@ -60,5 +60,5 @@ pub fn chart(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> Markup {
 }
 
 fn slowest(results: &[CaseResult]) -> Option<&CaseResult> {
-    results.iter().filter(|result| result.ran()).max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
+    results.iter().filter(|result| result.ran).max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))
 }

@@ -137,7 +137,7 @@ fn grid(solutions: &[&SolutionReport], anchor: &dyn Fn(&SolutionReport, &str) ->
             solution.cases.get(at).map(|result| (solution, result, expectation.permits(&result.case, result.verdict)))
         })
     };
-    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if result.ran() { span.wide { " " (show_ms(result.cpu_ms)) } } @if result.reused { " (reused)" } };
+    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if result.ran { span.wide { " " (show_ms(result.cpu_ms)) } } @if result.reused { " (reused)" } };
     html! {
         h3 { "Verdicts" }
         .scroll.grid tabindex="0" { table {
@@ -146,7 +146,7 @@ fn grid(solutions: &[&SolutionReport], anchor: &dyn Fn(&SolutionReport, &str) ->
                 tr.passing[cells(at).all(|(.., as_expected)| as_expected)] {
                     th { (first.case) }
                     @for (solution, result, as_expected) in cells(at) {
-                        td.(tone(result.verdict, as_expected)).passing[solution.ok] title=[result.ran().then(|| show_kib(result.memory_kib))] {
+                        td.(tone(result.verdict, as_expected)).passing[solution.ok] title=[result.ran.then(|| show_kib(result.memory_kib))] {
                             @if as_expected { (label(result)) } @else {
                                 a href={ "#" (anchor(solution, if solution.message.is_some() { "" } else { &result.case })) } { (label(result)) }
                             }

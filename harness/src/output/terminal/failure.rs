@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{BAD, BOLD, DIM, GOOD, PLAIN, Page, clip_end, clip_start, paint, verdict_style};
 use crate::model::report::{CaseResult, DiffLine, DiffRow};
 use crate::model::verdict::Verdict;
-use crate::output::wording::{Problem, headline};
+use crate::output::wording::Problem;
 
 /// The width of a diff where there is no terminal to fit.
 const WIDEST_DIFF: usize = 160;
@@ -20,13 +20,6 @@ impl Page {
             Problem::Case(_, result) => self.evidence(result),
         }
         self.again(&problem.again());
-    }
-
-    /// A failure on an input whose answer, if any, is another solution's output.
-    pub fn dissent(&mut self, label: &str, against: Option<&str>, result: &CaseResult) {
-        self.headline(result.verdict, &headline(label, result));
-        against.iter().for_each(|other| self.indented(&format!("the expected output is that of {other}"), DIM));
-        self.evidence(result);
     }
 
     pub fn headline(&mut self, verdict: Verdict, text: &str) {

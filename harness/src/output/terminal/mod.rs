@@ -1,18 +1,22 @@
 //! The report for people: quiet on success, and complete on failure.
 
+pub mod bless;
+mod error;
 mod failure;
 pub mod layout;
+mod list;
+mod stress;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
-pub use super::wording::{again, summary, terms_with_time};
 use crate::model::expectation::Expectation;
 use crate::model::report::{Change, ChangeKind, PuzzleReport, Ranking, Report, SolutionReport};
 use crate::model::units::{count, show_ms};
 use crate::model::verdict::Verdict;
+pub use error::{error, warning};
 pub use failure::plain;
 use layout::Column::{Left, Name, Remark, Right};
 use layout::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
@@ -42,7 +46,16 @@ impl Page {
             .iter()
             .filter(|changes| detail > Detail::Quiet || !changes.is_empty())
             .for_each(|changes| self.changes(changes, detail));
-        self.labelled("", PLAIN, &summary(report), if report.ok { GOOD } else { BAD });
+        self.labelled("", PLAIN, &wording::summary(report), if report.ok { GOOD } else { BAD });
+    }
+
+    /// For `watch`: the solutions that a save did not affect.
+    pub fn still_failing(&mut self, solutions: &[SolutionReport]) {
+        let failing = solutions.iter().filter(|solution| !solution.ok);
+        let failing: Vec<_> = failing.map(|solution| format!("{} ({})", solution.label(), solution.verdict)).collect();
+        if !failing.is_empty() {
+            self.labelled("still failing: ", BAD, &failing.join(", "), PLAIN);
+        }
     }
 
     pub fn heading(&mut self, name: &str, terms: &str) {
@@ -107,7 +120,7 @@ impl Page {
                     match result.verdict {
                         Verdict::Ac if result.reused => (format!("reused {}", show_ms(result.cpu_ms)), DIM),
                         Verdict::Ac => (show_ms(result.cpu_ms), PLAIN),
-                        verdict if result.ran() => (format!("{verdict} {}", show_ms(result.cpu_ms)), style),
+                        verdict if result.ran => (format!("{verdict} {}", show_ms(result.cpu_ms)), style),
                         verdict => (verdict.to_string(), style),
                     }
                 });

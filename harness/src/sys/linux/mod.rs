@@ -1,24 +1,39 @@
 //! The tuned path: `vfork`-style spawning, a subreaper, `/proc`, Landlock and seccomp.
 
-mod files;
+mod bpf;
 mod footprint;
-mod syscalls;
-mod tree;
+mod landlock;
+mod procfs;
 
-use std::ffi::c_void;
+mod held;
+mod sampler;
+
+mod forks;
+mod lookups;
+mod syscalls;
+
+mod spawn;
+
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use rustix::process::{
-    Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
-};
+use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use super::exec::{Exec, only_sigchld};
+use super::channel::Channel;
+use super::exec::Exec;
 use super::io::checked;
-use super::message::Request;
-use super::platform::{Platform, Sample};
+use super::message::{Activity, Event, Request};
+use super::platform::{Platform, Reaped, Sample};
+use super::signals::only_sigchld;
+use bpf::Pass;
 use footprint::Code;
+use forks::Forks;
+use held::Listener;
+use lookups::Tracer;
+use sampler::Sampler;
+use spawn::{Birth, OwnFilter};
 
 const TICK: Duration = Duration::from_millis(10);
 
@@ -27,21 +42,48 @@ const SAMPLING_SHARE: u32 = 20;
 
 pub struct Linux {
     child_events: OwnedFd,
-    rulesets: files::Rulesets,
-    filter: Option<syscalls::Filter>,
+    rulesets: landlock::Rulesets,
+    pass: Pass,
+    /// Of the launcher's own filter, which its programs inherit, or else of the running program's.
+    listener: Option<Listener>,
+    is_filtered: bool,
     child_stack: Vec<u128>,
-    sampler: tree::Sampler,
-    tick: Duration,
     code: Code,
+    run: Run,
+}
+
+/// What starts afresh with each program.
+struct Run {
+    sampler: Sampler,
+    tick: Duration,
+    forks: Forks,
+    tracer: Option<Tracer>,
+}
+
+impl Run {
+    fn new() -> Self {
+        Self { sampler: Sampler::default(), tick: TICK, forks: Forks::new(), tracer: None }
+    }
 }
 
 pub fn check_sandbox() -> Result<(), String> {
     syscalls::check()?;
-    files::check()
+    landlock::check()
+}
+
+fn filter(pass: Pass, confines: bool, traces: bool) -> io::Result<bpf::Code> {
+    let mut rules = held::hold_sigchld_handlers();
+    if confines {
+        rules.extend(syscalls::rules(pass));
+    }
+    if traces {
+        rules.extend(lookups::rules(pass));
+    }
+    bpf::filter(if confines { bpf::kill() } else { bpf::hold() }, rules)
 }
 
 impl Linux {
-    pub fn new(confined: bool) -> io::Result<Self> {
+    pub fn new(is_filtered: bool) -> io::Result<Self> {
         // Whatever a program leaves behind becomes our child, even from a session of its own.
         set_child_subreaper(Some(getpid()))?;
         // So that `pkill -9 judge` leaves those who clean up after it.
@@ -50,35 +92,22 @@ impl Linux {
         let child_events = unsafe {
             OwnedFd::from_raw_fd(checked(libc::signalfd(-1, &only_sigchld(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?)
         };
+        let (pass, mut listener) = (Pass::new(), None);
+        if is_filtered {
+            syscalls::drop_capabilities()?;
+            listener = Some(Listener::new(bpf::install(&filter(pass, true, false)?)?));
+        }
         Ok(Self {
             child_events,
-            rulesets: files::Rulesets::default(),
-            filter: confined.then(syscalls::Filter::install).transpose()?,
+            rulesets: landlock::Rulesets::default(),
+            pass,
+            listener,
+            is_filtered,
             child_stack: Vec::with_capacity(4096),
-            sampler: tree::Sampler::default(),
-            tick: TICK,
             code: Code::find(),
+            run: Run::new(),
         })
     }
-}
-
-/// Shared with the child, which runs in our memory until its program starts.
-struct Birth<'a> {
-    exec: &'a Exec,
-    ruleset: Option<RawFd>,
-    error: i32,
-}
-
-extern "C" fn child_main(birth: *mut c_void) -> libc::c_int {
-    // SAFETY: `spawn` passes its `Birth`, and is suspended until this process execs or exits.
-    let birth = unsafe { &mut *birth.cast::<Birth>() };
-    // Sound here, as it is not from a thread pool: the launcher's one thread lives as long as it does.
-    _ = set_parent_process_death_signal(Some(Signal::KILL));
-    birth.error = match birth.ruleset.map_or(Ok(()), files::enter) {
-        Ok(()) => birth.exec.replace_this_process(),
-        Err(error) => error.raw_os_error().unwrap_or(libc::EPERM),
-    };
-    127
 }
 
 impl Platform for Linux {
@@ -94,50 +123,74 @@ impl Platform for Linux {
         self.code.cut_up();
     }
 
-    fn spawn(&mut self, request: &Request, exec: &mut Exec) -> io::Result<Pid> {
-        (self.sampler, self.tick) = (tree::Sampler::default(), TICK);
+    fn spawn(&mut self, request: &Request, exec: &Exec) -> io::Result<Pid> {
+        self.run = Run::new();
         let ruleset =
             request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
         self.code.keep_small();
-        let mut birth = Birth { exec, ruleset: ruleset.map(|ruleset| ruleset.as_raw_fd()), error: 0 };
-        let pass = self.filter.as_mut().map_or(0, syscalls::Filter::start_run);
-        let stack_top = self.child_stack.spare_capacity_mut().as_mut_ptr_range().end;
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        // SAFETY: the child has a stack of its own and does not allocate; we are suspended until it
-        // is done with our memory. With these flags the kernel ignores the last three arguments.
-        let child = checked(unsafe {
-            libc::clone(child_main, stack_top.cast(), flags, (&raw mut birth).cast(), pass, pass, pass)
-        })?;
-        let child = Pid::from_raw(child).expect("the parent is given the child's id");
-        if birth.error == 0 {
-            return Ok(child);
+        let birth = Birth { exec, pass: self.pass, ruleset, filter: None };
+        let confines = request.filtered;
+        if self.is_filtered || !confines && (!request.traced || bpf::ARCHITECTURE.is_none()) {
+            return birth.spawn(self.child_stack.spare_capacity_mut());
         }
-        _ = waitpid(Some(child), WaitOptions::empty());
-        Err(io::Error::from_raw_os_error(birth.error))
+
+        let code = filter(self.pass, confines, request.traced)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        let filter = Some(OwnFilter { code: &code, confines, handover: theirs.as_fd() });
+        let program = Birth { filter, ..birth }.spawn(self.child_stack.spare_capacity_mut())?;
+        drop(theirs);
+        let mut handover = Channel::new(ours);
+        _ = handover.receive();
+        self.listener = handover.take_descriptors().pop().map(Listener::new);
+        self.run.tracer = (request.traced && self.listener.is_some()).then(Tracer::default);
+        Ok(program)
     }
 
-    fn sample(&mut self, _: Pid) -> io::Result<Sample> {
+    fn sample(&mut self, _: Pid, reaped: Reaped, interval: Duration) -> io::Result<Sample> {
         let started = Instant::now();
-        let sample = self.sampler.sample();
-        self.tick = (started.elapsed() * SAMPLING_SHARE).clamp(TICK, 5 * TICK);
+        let sample = self.run.sampler.sample(reaped, interval);
+        self.run.tick = (started.elapsed() * SAMPLING_SHARE).clamp(TICK, 5 * TICK);
         Ok(sample)
     }
 
+    fn reason_for_sleep(&self, input: u64) -> Activity {
+        procfs::reason_for_sleep(input)
+    }
+
     fn tick(&self) -> Duration {
-        self.tick
+        self.run.tick
     }
 
     fn children(&self) -> Vec<Pid> {
-        tree::children(getpid())
+        procfs::children(getpid())
     }
 
-    fn fork_requests(&self) -> Option<BorrowedFd<'_>> {
-        self.filter.as_ref().map(AsFd::as_fd)
+    fn held_calls(&self) -> Option<BorrowedFd<'_>> {
+        self.listener.as_ref().map(AsFd::as_fd)
     }
 
-    fn answer_fork_request(&mut self) {
-        if let Some(filter) = &mut self.filter {
-            filter.answer();
+    fn release_call(&mut self) -> Option<Event> {
+        let listener = self.listener.as_ref()?;
+        let Some(call) = listener.receive() else {
+            self.listener.take_if(|listener| listener.is_deserted());
+            return None;
+        };
+        let (mut outcome, mut news) = (Ok(()), None);
+        if call.number == Some(libc::SYS_rt_sigaction) {
+            call.make_handler_restart();
+        } else if call.number.is_some_and(syscalls::is_fork) {
+            outcome = self.run.forks.admit(&call);
+        } else if let Some(tracer) = &mut self.run.tracer {
+            news = tracer.note(&call);
         }
+        listener.release(&call, outcome);
+        news
+    }
+
+    fn end_run(&mut self) -> Option<Event> {
+        if !self.is_filtered {
+            self.listener = None;
+        }
+        self.run.tracer.take().map(Tracer::finish)
     }
 }

@@ -1,25 +1,27 @@
-//! Hunts for an input on which a solution fails, makes it small, and saves it as a case.
+//! Searches for an input on which a solution fails, makes it small, and saves it as a case.
 
-mod hunt;
 mod lists;
+mod search;
 mod shrink;
+mod sizes;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::Workshop;
-use super::consensus::{Broken, Panel};
-use crate::discover::cases::answer_path;
-use crate::files::{self, Existing, Fingerprint};
-use crate::judging::is_near_miss;
+use super::Engine;
+use super::consensus::{CompileError, Consensus, Disagreement, Setup};
+use crate::discover::cases::place_for_answer;
+use crate::files::{self, Existing};
+use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
-use crate::model::puzzle::{Case, Limits, Puzzle};
-use crate::model::report::CaseResult;
+use crate::model::puzzle::{Case, Puzzle};
 use crate::model::verdict::Verdict;
 use crate::text;
-use hunt::{Catch, Hunt};
+pub use search::Round;
+use search::{FailingInput, Search, SearchEnd};
 
 /// How many inputs are generated at each smaller size.
 const SEEDS_PER_SIZE: u64 = 30;
@@ -38,33 +40,42 @@ pub struct Bounds {
     pub max_size: u64,
 }
 
-pub enum Outcome {
-    Clean { rounds: usize, largest_size: u64, compared: usize, elapsed: Duration },
-    Found(Box<Finding>),
-    Broken(Broken),
+pub enum StressResult {
+    NoFailure { coverage: Coverage, solutions: usize, elapsed: Duration },
+    Found(Box<Counterexample>),
+    DoesNotCompile(CompileError),
 }
 
-pub struct Finding {
-    pub solution: String,
-    /// Whose output it was held to.
-    pub against: Option<String>,
-    pub result: CaseResult,
-    /// Of the first failing input.
-    pub seed: u64,
-    pub size: u64,
-    pub round: usize,
+/// What the rounds that passed have shown.
+#[derive(Default)]
+pub struct Coverage {
+    pub rounds: usize,
+    pub largest_size: u64,
+    /// Those in which a wrong answer would have been seen.
+    pub rounds_compared: usize,
+    pub largest_size_compared: u64,
+    /// By solution.
+    pub absences: BTreeMap<String, Absence>,
+}
+
+/// The rounds in which a solution gave no output, as `expect` allows.
+pub struct Absence {
+    pub rounds: usize,
+    pub least_size: u64,
+}
+
+pub struct Counterexample {
+    pub disagreement: Disagreement,
+    /// The first that failed.
+    pub round: Round,
     pub first_length: usize,
     pub length: usize,
-    pub has_validator: bool,
-    pub saved: Saved,
-}
-
-pub struct Saved {
     pub case: Case,
+    /// The puzzle did not have this input before.
     pub is_new: bool,
 }
 
-pub fn stress(workshop: &Workshop, puzzle: &Puzzle, bounds: Bounds) -> Result<Outcome> {
+pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
     let Some(generator) = &puzzle.generator else {
         let name = &puzzle.name;
         return Err(Error::message(format!(
@@ -72,96 +83,99 @@ pub fn stress(workshop: &Workshop, puzzle: &Puzzle, bounds: Bounds) -> Result<Ou
              It is run as `generator SEED SIZE` and prints one input."
         )));
     };
-    let generator = workshop.build_generator(puzzle, generator)?;
-    let panel = match Panel::convene(workshop, puzzle)? {
-        Ok(panel) => panel,
-        Err(broken) => return Ok(Outcome::Broken(broken)),
+    let generator = engine.build_generator(puzzle, generator)?;
+    let consensus = match Consensus::set_up(engine, puzzle)? {
+        Setup::Built(consensus) => consensus,
+        Setup::DoesNotCompile(error) => return Ok(StressResult::DoesNotCompile(error)),
     };
-    let hunt = Hunt::new(workshop, &panel, &generator, bounds);
+    let search = Search::new(engine, &consensus, &generator, bounds);
     let started = Instant::now();
-    let (round, first) = match hunt.search()? {
-        Ok(found) => found,
-        Err(rounds) => {
-            let (largest_size, compared) = (hunt.reach(rounds), panel.members.len());
-            return Ok(Outcome::Clean { rounds, largest_size, compared, elapsed: started.elapsed() });
+    let (round, first) = match search.run()? {
+        SearchEnd::Found(round, failing) => (round, *failing),
+        SearchEnd::Exhausted(coverage) => {
+            return Ok(StressResult::NoFailure {
+                coverage,
+                solutions: consensus.solutions.len(),
+                elapsed: started.elapsed(),
+            });
         }
     };
 
-    let ((seed, size), first_length) = (hunt.arguments(round), first.input.len());
-    workshop.progress.begin("shrinking", None);
-    let catch = minimise(workshop, &hunt, &panel, regenerate(workshop, &hunt, &puzzle.limits, first, (seed, size)));
-    let saved = save(puzzle, &catch)?;
-    let result = workshop.locate(CaseResult { case: saved.case.name.clone(), ..catch.result }, &saved.case);
-    Ok(Outcome::Found(Box::new(Finding {
-        solution: panel.name(catch.member).to_owned(),
-        against: catch.leader.filter(|_| result.verdict == Verdict::Wa).map(|leader| panel.name(leader).to_owned()),
-        result,
-        seed,
-        size,
-        round: round + 1,
+    let first_length = first.input.len();
+    engine.progress.begin("shrinking", None);
+    let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round));
+    let (case, is_new) = save(puzzle, &failing)?;
+    let FailingInput { input, solution, judgement, author, .. } = failing;
+    let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
+    Ok(StressResult::Found(Box::new(Counterexample {
+        disagreement,
+        round,
         first_length,
-        length: catch.input.len(),
-        has_validator: puzzle.validator.is_some(),
-        saved,
+        length: input.len(),
+        case,
+        is_new,
     })))
 }
 
 /// Looks for the same failure among inputs generated at smaller sizes.
-fn regenerate(workshop: &Workshop, hunt: &Hunt, limits: &Limits, catch: Catch, (seed, size): (u64, u64)) -> Catch {
-    let sizes = std::iter::successors(Some(1u64), |size| Some(size.saturating_add(1 + size / 8)))
-        .take_while(|&smaller| smaller < size);
-    let tries: Vec<_> =
-        sizes.flat_map(|size| (0..SEEDS_PER_SIZE).map(move |offset| (seed.wrapping_add(offset), size))).collect();
-    let found = workshop.crew.find_first(tries.len(), |station, at| {
-        workshop.progress.step(false);
-        let input = hunt.generate(station, tries[at]).ok().filter(|input| input.len() < catch.input.len())?;
-        hunt.reproduce(station, input, &catch).filter(|smaller| !is_near_miss(&smaller.result, limits))
+fn regenerate(engine: &Engine, search: &Search, failing: FailingInput, round: Round) -> FailingInput {
+    let sizes = std::iter::successors(Some(1u64), |size| Some(size.saturating_add(1 + size / 8)));
+    let seeds = (0..SEEDS_PER_SIZE).map(|offset| round.seed.wrapping_add(offset));
+    let tries: Vec<_> = sizes
+        .take_while(|&size| size < round.size)
+        .flat_map(|size| seeds.clone().map(move |seed| (seed, size)))
+        .collect();
+    let found = engine.workers.find_first(tries.len(), |worker, at| {
+        engine.progress.step(false);
+        let (seed, size) = tries[at];
+        let input = search.generate(worker, seed, size).ok().filter(|input| input.len() < failing.input.len())?;
+        search.reproduce(worker, input, &failing).filter(|smaller| !smaller.judgement.is_near_miss())
     });
-    found.map_or(catch, |(_, smaller)| smaller)
+    found.map_or(failing, |(_, smaller)| smaller)
 }
 
 /// Edits the input itself, which is safe only with a validator to say what is still an input.
-fn minimise(workshop: &Workshop, hunt: &Hunt, panel: &Panel, mut catch: Catch) -> Catch {
-    let (Some(_), Ok(text)) = (&panel.kit.validator, String::from_utf8(catch.input.clone())) else { return catch };
-    let limits = panel.kit.puzzle.limits;
-    let mut allowance = TIMEOUTS_ALLOWANCE.max(limits.time * FEWEST_TIMEOUTS);
-    workshop.crew.alone(|station| {
+fn minimise(engine: &Engine, search: &Search, puzzle: &Puzzle, mut failing: FailingInput) -> FailingInput {
+    let (Some(_), Ok(text)) = (&puzzle.validator, String::from_utf8(failing.input.clone())) else { return failing };
+    let mut allowance = TIMEOUTS_ALLOWANCE.max(puzzle.limits.time * FEWEST_TIMEOUTS);
+    engine.workers.alone(|worker| {
         shrink::shrink(text, MOST_SHRINK_ATTEMPTS, &mut |candidate| {
-            if workshop.host.cancel.is_set() || allowance.is_zero() {
+            if engine.host.cancel.is_set() || allowance.is_zero() {
                 return None;
             }
-            workshop.progress.step(false);
-            let Some(smaller) = hunt.reproduce(station, candidate.into(), &catch) else { return Some(false) };
-            if smaller.result.verdict == Verdict::Tle {
-                allowance = allowance.saturating_sub(limits.time);
+            engine.progress.step(false);
+            let Some(smaller) = search.reproduce(worker, candidate.into(), &failing) else { return Some(false) };
+            if smaller.judgement.verdict() == Verdict::Tle {
+                allowance = allowance.saturating_sub(puzzle.limits.time);
             }
             // A case that only just times out would pass on another day.
-            let is_sure = !is_near_miss(&smaller.result, &limits);
+            let is_sure = !smaller.judgement.is_near_miss();
             if is_sure {
-                catch = smaller;
+                failing = smaller;
             }
             Some(is_sure)
         })
     });
-    catch
+    failing
 }
 
-fn save(puzzle: &Puzzle, catch: &Catch) -> Result<Saved> {
-    let read = |path: &PathBuf, limit: usize| text::read_bytes(path, puzzle.decoding, 4 * limit as u64 + 4).ok();
-    let known = puzzle.cases.iter().find(|case| read(&case.input, catch.input.len()).as_ref() == Some(&catch.input));
+/// Returns the case, and whether it is new.
+fn save(puzzle: &Puzzle, failing: &FailingInput) -> Result<(Case, bool)> {
+    let read = |path: &PathBuf| text::read_bytes(path, puzzle.decoding, 4 * failing.input.len() as u64 + 4).ok();
+    let known = puzzle.cases.iter().find(|case| read(&case.input).as_ref() == Some(&failing.input));
     let mut case = known.cloned().unwrap_or_else(|| {
-        let name = format!("stress-{}", &Fingerprint::default().add(&catch.input).finish()[..8]);
+        let name = format!("stress-{}", &Digest::default().add(&failing.input).finish()[..8]);
         Case { input: puzzle.cases_dir.join(format!("{name}.in")), name, ..Case::default() }
     });
-    if known.is_none() {
-        Existing::Keep.check(&case.input)?;
-    }
+    let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case).ok() } else { None };
+    let answer = answer_path.as_deref().zip(failing.answer.as_deref());
+    let input = known.is_none().then_some((case.input.as_path(), failing.input.as_slice()));
     // The answer goes first: alone it is only a warning, where an input alone is a failure.
-    if let (Some(answer), None) = (&catch.answer, &case.answer) {
-        files::write(case.answer.insert(answer_path(&case.input)), answer, Existing::Keep)?;
+    let files = Vec::from_iter(answer.into_iter().chain(input));
+    files.iter().try_for_each(|(path, _)| Existing::Keep.check(path))?;
+    files::write_together(&files, Existing::Keep)?;
+    if answer.is_some() {
+        case.answer = answer_path;
     }
-    if known.is_none() {
-        files::write(&case.input, &catch.input, Existing::Keep)?;
-    }
-    Ok(Saved { case, is_new: known.is_none() })
+    Ok((case, known.is_none()))
 }

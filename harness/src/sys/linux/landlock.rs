@@ -1,10 +1,10 @@
 //! The sandbox's Landlock half: which files a program may touch, and whom it may signal.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use landlock::{
+use ::landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
@@ -62,8 +62,8 @@ impl Rulesets {
 }
 
 /// Confines the calling process for good. Does not allocate.
-pub fn enter(ruleset: RawFd) -> io::Result<()> {
+pub fn enter(ruleset: BorrowedFd) -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
     // SAFETY: a plain system call on an open descriptor.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) }).map(drop)
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }).map(drop)
 }

@@ -1,7 +1,7 @@
 //! Splitting a plan among machines.
 
-use super::Plan;
-use crate::files::Fingerprint;
+use super::{Plan, case_digest};
+use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
 use crate::model::puzzle::Puzzle;
 use crate::model::report::Shard;
@@ -9,11 +9,11 @@ use crate::model::report::Shard;
 impl Plan {
     /// Keeps every `count`th case, counting across the puzzles, with all its solutions.
     pub fn take_shard(&mut self, index: usize, count: usize, run_all: bool) -> Result<()> {
-        let mut plan = Fingerprint::default();
+        let mut plan = Digest::default();
         plan.add_value(run_all);
         let mut turns = (1..=count).cycle();
-        for entry in &mut self.entries {
-            let puzzle = &mut entry.puzzle;
+        for selected in &mut self.puzzles {
+            let puzzle = &mut selected.puzzle;
             if puzzle.inference.is_some() {
                 return Err(Error::message(format!(
                     "the time limit of {} is inferred, so shards could disagree on it; give --time-limit",
@@ -24,27 +24,22 @@ impl Plan {
             let (ours, theirs): (Vec<_>, Vec<_>) =
                 (0..).zip(std::mem::take(&mut puzzle.cases)).partition(|_| turns.next() == Some(index));
             let (positions, cases) = ours.into_iter().unzip();
-            (entry.positions, puzzle.cases) = (Some(positions), cases);
-            entry.elsewhere = theirs.into_iter().map(|(_, case)| case.name).collect();
+            (selected.positions, puzzle.cases) = (Some(positions), cases);
+            selected.elsewhere = theirs.into_iter().map(|(_, case)| case.name).collect();
         }
-        self.shard = Some(Shard { index, count, plan: plan.finish(), undecided: Vec::new() });
+        self.shard = Some(Shard { index, count, plan: plan.finish(), files: [].into(), undecided: Vec::new() });
         Ok(())
     }
 }
 
-/// All that decides a verdict, and nothing that depends on where the project is.
-fn add_puzzle(plan: &mut Fingerprint, puzzle: &Puzzle) {
-    plan.add(&puzzle.name).add(puzzle.terms());
-    let helpers = puzzle.helper_sources();
-    let sources = puzzle.solutions.iter().map(|solution| &solution.source).chain(helpers).map(|source| &source.path);
-    for path in sources.chain(puzzle.cases.iter().flat_map(|case| [&case.input].into_iter().chain(&case.answer))) {
-        // A file that cannot be read is JE in whichever shard needs it.
-        _ = plan.add_path(path);
-    }
+/// What was selected, with the cases of every shard. The programs are added once they are built.
+fn add_puzzle(plan: &mut Digest, puzzle: &Puzzle) {
+    plan.add(&puzzle.name);
     for solution in &puzzle.solutions {
         plan.add(&solution.name).add_value(&solution.expect);
     }
     for case in &puzzle.cases {
-        plan.add(&case.name).add(case.terms());
+        // A file that cannot be read is JE in whichever shard needs it.
+        plan.add(&case.name).add(case_digest(case).unwrap_or_default());
     }
 }

@@ -3,24 +3,31 @@
 mod overrides;
 mod selector;
 mod shard;
+mod terms;
 
+use std::borrow::Cow;
+use std::path::Path;
+
+use crate::config;
 use crate::discover::Places;
 use crate::model::error::Result;
 use crate::model::names::Pattern;
-use crate::model::puzzle::Puzzle;
-use crate::model::report::Shard;
-use crate::model::units::count;
+use crate::model::puzzle::{Case, Puzzle};
+use crate::model::report::{PuzzleReport, Shard};
+use crate::model::units::{KIB, count, milliseconds};
 pub use overrides::Overrides;
 use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
+pub use terms::{case_digest, case_terms, puzzle_terms};
 
+#[derive(Default)]
 pub struct Plan {
-    pub entries: Vec<Entry>,
+    pub puzzles: Vec<SelectedPuzzle>,
     pub warnings: Vec<String>,
     pub shard: Option<Shard>,
 }
 
 /// A puzzle, with only its selected solutions and cases.
-pub struct Entry {
+pub struct SelectedPuzzle {
     pub puzzle: Puzzle,
     /// Some of its cases are left out.
     pub partial: bool,
@@ -34,9 +41,30 @@ pub struct Entry {
     pub elsewhere: Vec<String>,
 }
 
+impl SelectedPuzzle {
+    pub fn describe(&self) -> PuzzleReport {
+        let puzzle = &self.puzzle;
+        PuzzleReport {
+            name: puzzle.name.clone(),
+            title: puzzle.title.clone(),
+            time_limit_ms: milliseconds(puzzle.limits.time),
+            time_limit_inferred: puzzle.inference.is_some(),
+            memory_limit_kib: puzzle.limits.memory / KIB,
+            check: puzzle.check_name(),
+            partial: self.partial || puzzle.debug,
+        }
+    }
+}
+
 impl Plan {
-    /// Everything that is selected, even a puzzle that lacks cases or solutions.
-    pub fn select(mut puzzles: Vec<Puzzle>, selectors: &[String], cases: &[String], places: &Places) -> Result<Self> {
+    /// Adds everything that is selected, even a puzzle that lacks cases or solutions.
+    pub fn select(
+        &mut self,
+        mut puzzles: Vec<Puzzle>,
+        selectors: &[String],
+        cases: &[String],
+        places: &Places,
+    ) -> Result<()> {
         let mut chosen: Vec<Choice> = puzzles.iter().map(|puzzle| Choice::new(puzzle, selectors.is_empty())).collect();
         for selector in selectors {
             if !choose_by_name(&puzzles, &mut chosen, selector) {
@@ -44,7 +72,8 @@ impl Plan {
             }
         }
         let patterns: Vec<_> = cases.iter().map(|pattern| Pattern::new(pattern)).collect();
-        let picked: Vec<_> = puzzles.into_iter().zip(chosen).filter(|(_, choice)| choice.puzzle).collect();
+        let mut picked: Vec<_> = puzzles.into_iter().zip(chosen).filter(|(_, choice)| choice.puzzle).collect();
+        picked.iter_mut().for_each(|(puzzle, _)| self.warnings.append(&mut puzzle.warnings));
         for (pattern, text) in patterns.iter().zip(cases) {
             let names = || picked.iter().flat_map(|(puzzle, _)| &puzzle.cases).map(|case| case.name.as_str());
             if !names().any(|name| pattern.covers(name)) {
@@ -52,7 +81,6 @@ impl Plan {
             }
         }
 
-        let mut plan = Self { entries: Vec::new(), warnings: Vec::new(), shard: None };
         for (mut puzzle, choice) in picked {
             let whole = puzzle.inference.map(|_| puzzle.clone());
             let total = puzzle.cases.len();
@@ -72,8 +100,7 @@ impl Plan {
             let selectors = selectors.map(|(solution, _)| selector_for(&puzzle, solution)).collect();
             let mut wanted = choice.solutions.into_iter();
             puzzle.solutions.retain(|_| wanted.next() == Some(true));
-            plan.warnings.append(&mut puzzle.warnings);
-            plan.entries.push(Entry {
+            self.puzzles.push(SelectedPuzzle {
                 partial: puzzle.cases.len() < total,
                 puzzle,
                 selectors,
@@ -82,12 +109,22 @@ impl Plan {
                 elsewhere: Vec::new(),
             });
         }
-        Ok(plan)
+        Ok(())
+    }
+
+    /// The files that it was read from: judge.toml, the sources and the cases.
+    pub fn files(&self, places: &Places) -> impl Iterator<Item = Cow<'_, Path>> {
+        let of_puzzles = self.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
+            let solutions = puzzle.solutions.iter().map(|solution| &solution.source);
+            let sources = solutions.chain(puzzle.helper_sources()).chain(&puzzle.generator).map(|source| &source.path);
+            sources.chain(puzzle.cases.iter().flat_map(Case::paths))
+        });
+        of_puzzles.map(Cow::from).chain([places.root.join(config::FILE_NAME).into()])
     }
 
     /// Drops the puzzles that have nothing to run, with a warning each.
     pub fn keep_runnable(&mut self) {
-        self.entries.retain(|Entry { puzzle, .. }| {
+        self.puzzles.retain(|SelectedPuzzle { puzzle, .. }| {
             let name = &puzzle.name;
             let solutions = || {
                 puzzle

@@ -1,0 +1,106 @@
+//! Whose fault it is when a compiler fails: the source's, or the machine's.
+
+use std::path::Path;
+
+use super::BuildError;
+use super::sources::Sources;
+use crate::files;
+use crate::model::escape;
+use crate::model::units::count;
+use crate::model::words::Spelling;
+use crate::process::Breach;
+
+const LINES_SHOWN: usize = 40;
+const LONGEST_LINE: usize = 400;
+
+const LACK_OF_ROOM: [&str; 4] =
+    ["No space left on device", "Disk quota exceeded", "File size limit exceeded", "File too large"];
+
+const OTHER_MACHINE_FAULTS: [&str; 8] = [
+    "Killed signal terminated program",
+    "Too many open files",
+    "Resource temporarily unavailable",
+    "Read-only file system",
+    "Input/output error",
+    "error: linker `",
+    "fatal error: cannot execute",
+    "error while loading shared libraries",
+];
+
+/// `folder` is where the compiler wrote.
+pub fn check(
+    exit_code: Result<i32, Breach>,
+    messages: &[u8],
+    sources: &Sources,
+    folder: &Path,
+) -> Result<(), BuildError> {
+    let messages = escape::block(messages);
+    let with = |headline: &str| format!("{headline}\n{}", shorten(&messages)).trim().to_owned();
+    let lacks_room = || LACK_OF_ROOM.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
+    match exit_code {
+        Ok(0) => Ok(()),
+        _ if lacks_room() || blames_machine(&messages, || Spelling::of(sources.texts())) => {
+            Err(BuildError::Judge(with("the compiler could not do its work:")))
+        }
+        Ok(code @ (126 | 127)) => {
+            Err(BuildError::Judge(with(&format!("the compile command could not be run (exit code {code}):"))))
+        }
+        Ok(code) if messages.is_empty() => {
+            Err(BuildError::Compile(format!("the compiler exited with code {code} and no message")))
+        }
+        Ok(_) => Err(BuildError::Compile(shorten(&messages))),
+        Err(breach @ (Breach::Signal(_) | Breach::Killed | Breach::FileSize)) => {
+            Err(BuildError::Judge(with(&format!("the compiler {breach}"))))
+        }
+        Err(breach) => Err(BuildError::Compile(with(&format!("the compiler {breach}")))),
+    }
+}
+
+/// A source can make a compiler say anything. So a sign counts only in a line that neither quotes
+/// the source nor points into it, and only if the source does not spell it.
+fn blames_machine(messages: &str, source: impl Fn() -> Spelling) -> bool {
+    let lines: Vec<_> = messages.lines().collect();
+    let is_about_source = |index: usize| {
+        let names_a_line = lines[index].split(':').skip(1).any(|part| part.parse::<u32>().is_ok());
+        let points_below = lines.get(index + 1).is_some_and(|next| next.trim_start().starts_with("--> "));
+        // rustc passes on what the linker said as an indented note.
+        let is_quotation = lines[index].starts_with(' ') && !lines[index].trim_start().starts_with("= note: ");
+        names_a_line || points_below || is_quotation
+    };
+    LACK_OF_ROOM.iter().chain(&OTHER_MACHINE_FAULTS).any(|sign| {
+        (0..lines.len()).any(|index| lines[index].contains(sign) && !is_about_source(index)) && !source().has(sign)
+    })
+}
+
+/// The first messages are the ones to fix.
+pub fn shorten(messages: &str) -> String {
+    let clip = |line: &str| {
+        line.char_indices().nth(LONGEST_LINE).map_or_else(|| line.to_owned(), |(at, _)| format!("{}…", &line[..at]))
+    };
+    let mut lines: Vec<_> = messages.lines().take(LINES_SHOWN).map(clip).collect();
+    match messages.lines().count() - lines.len() {
+        0 => {}
+        more => lines.push(format!("… and at least {}", count(more, "more line"))),
+    }
+    lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_compilers_own_words_blame_the_machine() {
+        for (messages, source, blamed) in [
+            ("ld: final link failed: No space left on device", "", true),
+            ("a.c:1:2: warning: unused\ng++: fatal error: Killed signal terminated program cc1plus", "", true),
+            ("error: linking with `cc` failed\n  = note: ld: Too many open files", "", true),
+            ("a.c:1:2: error: #error Input/output error", "", false),
+            ("error: Input/output error\n --> a.rs:1:1", "", false),
+            ("  File \"a.py\", line 1\n    print(\"Input/output error\"\nSyntaxError", "", false),
+            ("ld: undefined reference to `Too many open files'", "asm(\"Too many \" \"open files\")", false),
+        ] {
+            assert_eq!(blames_machine(messages, || Spelling::of([source.as_bytes()])), blamed, "{messages}");
+        }
+    }
+}

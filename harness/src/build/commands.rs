@@ -1,0 +1,79 @@
+//! Filling in a language's commands.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::sources::Sources;
+use super::store::BINARY;
+use super::tools::Tool;
+
+pub struct Commands<'a> {
+    pub root: &'a Path,
+}
+
+impl Commands<'_> {
+    /// `{source}` as a word of its own stands for all the `files`. `folder` is the build's.
+    pub fn expand(
+        &self,
+        words: &[String],
+        tool: Option<&Tool>,
+        sources: &Sources,
+        files: &[PathBuf],
+        folder: &Path,
+    ) -> Vec<OsString> {
+        let values = [
+            ("{source}", files.first().cloned().unwrap_or_default()),
+            ("{binary}", folder.join(BINARY)),
+            ("{folder}", folder.to_owned()),
+            ("{class}", PathBuf::from(&sources.class)),
+            ("{root}", self.root.to_owned()),
+        ];
+        let mut argv = Vec::from_iter(tool.map(|tool| OsString::from(&tool.path)));
+        for word in &words[argv.len()..] {
+            match word.as_str() {
+                "{source}" => argv.extend(files.iter().map(OsString::from)),
+                _ if word.contains('{') => argv.push(fill(word, &values)),
+                _ => argv.push(self.anchored(word)),
+            }
+        }
+        argv
+    }
+
+    /// Programs run in a folder of their own, so a word that names one of the project's files is
+    /// made absolute.
+    pub fn anchored(&self, word: &str) -> OsString {
+        self.named_file(word).map_or_else(|| word.into(), OsString::from)
+    }
+
+    pub fn named_files(&self, words: &[String]) -> Vec<PathBuf> {
+        words.iter().skip(1).filter_map(|word| self.named_file(word.trim_start_matches('@'))).collect()
+    }
+
+    fn named_file(&self, word: &str) -> Option<PathBuf> {
+        let path = self.root.join(word.trim_start_matches("{root}/"));
+        (!word.starts_with('-') && word.contains(['.', '/']) && path.is_file()).then_some(path)
+    }
+
+    /// The folders that a C compiler is told to search for headers.
+    pub fn include_folders(&self, words: &[String]) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            let rest = ["-I", "-isystem", "-iquote", "-idirafter"].iter().find_map(|flag| word.strip_prefix(flag));
+            let folder = match rest {
+                Some("") => words.get(index + 1).map(String::as_str),
+                joined => joined,
+            };
+            folders.extend(folder.map(|folder| self.root.join(fill(folder, &[("{root}", self.root.to_owned())]))));
+        }
+        folders
+    }
+}
+
+fn fill(word: &str, values: &[(&str, PathBuf)]) -> OsString {
+    for (name, value) in values {
+        if let Some((before, after)) = word.split_once(name) {
+            return OsString::from_iter([fill(before, values), value.into(), fill(after, values)]);
+        }
+    }
+    word.into()
+}

@@ -1,0 +1,116 @@
+//! What a program depends on, where it could not be traced. The compiler's own list serves for plain
+//! cases; in any other, the fingerprint is marked as partial and the work is done again each time.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::Program;
+use super::compile::Compilation;
+use super::sources::SIZE_LIMIT;
+use crate::config::language::Compiler;
+use crate::discover::SOLUTIONS;
+use crate::fingerprint::{Fingerprint, Scope};
+use crate::model::comparison::Decoding;
+use crate::{files, text};
+
+/// Flags that can bring in files which the compiler does not list.
+const UNLISTED_FLAGS: [&str; 12] =
+    ["-L", "-l", "-Wl", "-Wa,", "-X", "-B", "-T", "@", "-specs", "-fprofile", "--extern", "-Clink"];
+
+/// Source text that can do the same.
+const UNLISTED_TEXTS: [&str; 4] = [".incbin", ".include", "#[link", "pragma comment"];
+
+/// Makes the compiler write down the files that it reads.
+pub fn flags(command: &[String], makefile: &Path) -> Vec<OsString> {
+    match Compiler::of(command) {
+        Compiler::Gcc => vec!["-MD".into(), "-MP".into(), "-MF".into(), makefile.into()],
+        // rustc would split the flag at a comma.
+        Compiler::Rustc if !makefile.as_os_str().as_encoded_bytes().contains(&b',') => {
+            vec![OsString::from_iter(["--emit=link,dep-info=".as_ref(), makefile.as_os_str()])]
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `started` is when the compiler was.
+pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, makefile: &Path, started: SystemTime) {
+    let Compilation { builder, sources, .. } = *compilation;
+    let (words, scope) = (&sources.language.compile, &builder.scope);
+    let mut listed = BTreeSet::from_iter(sources.on_disk());
+    let mut is_whole = sources.language.compiles_in_isolation;
+    if let Ok(makefile) = fs::read_to_string(makefile) {
+        // Among copies, a relative name is another copy.
+        let names = names_in(&makefile).filter(|name| name.is_absolute() || !sources.are_copied());
+        listed.extend(names.map(|name| scope.root.join(name)));
+        let brings_in_more = |word: &String| word != "-lm" && UNLISTED_FLAGS.iter().any(|flag| word.starts_with(flag));
+        is_whole = sources.compiled(&scope.root).len() == 1 && !words.iter().any(brings_in_more);
+    }
+
+    let mut searched = builder.commands().include_folders(words);
+    for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os) {
+        searched.extend(std::env::split_paths(&variable).map(|folder| scope.root.join(folder)));
+    }
+    let mut sought = BTreeSet::from_iter(builder.commands().named_files(words));
+    for path in &listed {
+        is_whole &= path.exists();
+        sought.extend(places_that_would_hide(path, &searched));
+        if !scope.is_installed(path) {
+            let text = read_text(path);
+            is_whole &= !UNLISTED_TEXTS.iter().any(|sign| text.contains(sign));
+            let folders = || searched.iter().map(PathBuf::as_path).chain(path.parent());
+            sought.extend(included_names(&text).flat_map(|name| folders().map(move |folder| folder.join(name))));
+        }
+    }
+    for path in listed.iter().chain(&sought) {
+        fingerprint.add_file_read_since(path, started, scope);
+        // gcc takes a precompiled header in place of the header, and lists neither.
+        let precompiled = PathBuf::from(OsString::from_iter([path.as_os_str(), ".gch".as_ref()]));
+        is_whole &= !precompiled.exists();
+        fingerprint.add_file(&precompiled, scope);
+    }
+    if !is_whole {
+        fingerprint.mark_partial();
+    }
+}
+
+/// In the compiler's Makefile, each file that it read has a rule of its own.
+fn names_in(makefile: &str) -> impl Iterator<Item = PathBuf> {
+    let rules = makefile.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.strip_suffix(':'));
+    rules.map(|name| PathBuf::from(name.replace("\\ ", " ").replace("\\#", "#").replace("$$", "$")))
+}
+
+/// A header may have been asked for by its last name, or by its last two or three.
+fn places_that_would_hide(header: &Path, searched: &[PathBuf]) -> Vec<PathBuf> {
+    let names = header.ancestors().skip(1).take(3).map(|folder| files::below(header, folder));
+    names.flat_map(|name| searched.iter().map(move |folder| folder.join(name))).collect()
+}
+
+/// Also those in `__has_include`, which the compiler does not list if it finds nothing.
+fn included_names(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().filter(|line| line.contains("include"));
+    lines.flat_map(|line| line.split(['"', '<', '>']).skip(1).step_by(2))
+}
+
+fn read_text(path: &Path) -> String {
+    String::from_utf8_lossy(&text::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default()).into_owned()
+}
+
+/// An untraced script could load anything, so its results are never reused. For `watch` and for shards
+/// to go by, this takes in the code that is beside it or shared.
+pub fn add_likely_modules(fingerprint: &mut Fingerprint, program: &Program, scope: &Scope) {
+    fingerprint.mark_partial();
+    let is_shared = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+    let library = scope.root.join(SOLUTIONS);
+    for folder in
+        BTreeSet::from_iter(program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]))
+    {
+        let entries = files::entries(folder).unwrap_or_default();
+        let in_shared = entries.iter().filter(|path| is_shared(path)).flat_map(|path| files::walk(path).flatten());
+        for path in in_shared.chain(entries.iter().cloned()).filter(|path| program.language.owns(path)) {
+            fingerprint.add_file(&path, scope);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! `judge watch`.
+//!
+//! A save only says that something may have changed. What is judged again is decided by content,
+//! so it makes no difference how an editor saves.
+
+mod saves;
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+
+use super::Status;
+use super::args::Watch;
+use super::context::Context;
+use crate::config;
+use crate::discover::Project;
+use crate::fingerprint::Digest;
+use crate::model::error::{Error, Result};
+use crate::model::report::{Report, SolutionReport};
+use crate::output::terminal::layout::{DIM, PLAIN};
+use crate::work::earlier::EarlierResults;
+use crate::work::run::{BuiltPlan, Judged, Rules, Tracing};
+use saves::{Dependencies, Saves};
+
+const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
+
+pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
+    let (host, places) = (context.host()?, context.places()?);
+    let mut saves = Saves::new(host, &places.root)?;
+    let mut screen = Screen {
+        context,
+        args,
+        earlier: EarlierResults::in_memory(),
+        shown: HashMap::new(),
+        warnings: Vec::new(),
+        has_shown: false,
+    };
+    while host.cancel.exit_code().is_none() {
+        saves.cover(&places, &args.selection.selectors)?;
+        let mut dependencies = Dependencies::default();
+        dependencies.note_if_link(&places.root.join(config::FILE_NAME));
+        screen.round(&mut dependencies)?;
+        saves.wait(&dependencies);
+    }
+    Ok(Status::AsExpected)
+}
+
+struct Screen<'a> {
+    context: &'a Context,
+    args: &'a Watch,
+    earlier: EarlierResults,
+    /// The outcome that was last shown for each solution.
+    shown: HashMap<String, String>,
+    warnings: Vec<String>,
+    has_shown: bool,
+}
+
+impl Screen<'_> {
+    fn round(&mut self, dependencies: &mut Dependencies) -> Result<()> {
+        let console = &self.context.console;
+        match self.judge(dependencies) {
+            Ok(report) if !report.interrupted || self.context.signal_exit_code().is_some() => self.show(report),
+            Ok(_) | Err(Error::Cancelled) => {}
+            // Once under way, a mistake in a file is there to be mended by the next save.
+            Err(error) if self.has_shown || matches!(error, Error::Located(_)) => {
+                self.begin_screen();
+                self.shown.clear();
+                console.error(&error);
+                self.end_screen();
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn judge(&self, dependencies: &mut Dependencies) -> Result<Report> {
+        let (context, Watch { selection, judging, stopping }) = (self.context, self.args);
+        let started = context.elapsed_ms();
+        let (engine, mut plan) =
+            context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
+        plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
+        let rules = Rules { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: Some(&self.earlier) };
+        let Judged { report, fingerprint } =
+            BuiltPlan::new(&engine, &mut plan, Tracing::On)?.judge(rules, &context.advice(judging));
+        dependencies.programs = fingerprint;
+        Ok(Report { elapsed_ms: context.elapsed_ms() - started, ..report })
+    }
+
+    /// Shows the solutions that the save affected, and names the others that still fail.
+    fn show(&mut self, mut report: Report) {
+        let outcome = |solution: &SolutionReport| {
+            let cases: Vec<_> =
+                solution.cases.iter().map(|result| (&result.case, result.verdict, result.wall_ms)).collect();
+            Digest::of((solution.ok, &solution.message, cases))
+        };
+        let before = std::mem::replace(
+            &mut self.shown,
+            report.solutions.iter().map(|solution| (solution.label(), outcome(solution))).collect(),
+        );
+        let console = &self.context.console;
+        let warned_before = std::mem::replace(&mut self.warnings, report.warnings.clone());
+        if before == self.shown && warned_before == self.warnings {
+            return console.end_progress();
+        }
+        let (unaffected, affected): (Vec<_>, _) = report
+            .solutions
+            .into_iter()
+            .partition(|solution| before.get(&solution.label()) == self.shown.get(&solution.label()));
+        report.solutions = affected;
+        report.settle();
+
+        self.begin_screen();
+        console.warn(&report.warnings);
+        let mut page = console.page();
+        if !report.solutions.is_empty() {
+            page.report(&report, console.detail);
+        }
+        page.still_failing(&unaffected);
+        console.show(&page.text);
+        self.end_screen();
+    }
+
+    fn begin_screen(&mut self) {
+        let separator = if io::stdout().is_terminal() { CLEAR_SCREEN } else { b"\n" };
+        if std::mem::replace(&mut self.has_shown, true) {
+            self.context.console.write_raw(|out| out.write_all(separator));
+        }
+    }
+
+    fn end_screen(&self) {
+        let mut page = self.context.console.page();
+        page.labelled("", PLAIN, "watching for saves; Ctrl-C stops", DIM);
+        self.context.console.show_on_stderr(&page.text);
+    }
+}

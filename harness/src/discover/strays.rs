@@ -1,0 +1,122 @@
+//! Files among the cases that belong to none. One may be a case under a name that was not understood,
+//! so each is named in a warning unless it is plainly something else.
+
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+
+use super::Setting;
+use crate::config::{self, language};
+use crate::model::comparison::Decoding;
+use crate::model::puzzle::{Puzzle, Recipe, Source};
+use crate::model::units::{MIB, count};
+use crate::{files, text};
+
+#[rustfmt::skip]
+const NOTE_ENDINGS: &[&str] = &[
+    "md", "markdown", "rst", "adoc", "org", "tex", "pdf", "html", "htm", "doc", "docx", "url",
+    "png", "jpg", "jpeg", "gif", "svg", "desc", "hint",
+];
+
+/// With `.txt`, or with no ending.
+#[rustfmt::skip]
+const NOTE_NAMES: &[&str] = &[
+    "readme", "notes", "note", "todo", "license", "licence", "copying", "authors", "credits",
+    "statement", "description", "editorial",
+];
+
+/// Leaves in each puzzle's `strays` only those that could be data.
+pub fn warn_of(puzzles: &mut [Puzzle], setting: &Setting) {
+    if puzzles.iter().all(|puzzle| puzzle.strays.is_empty()) {
+        return;
+    }
+    let programs = Programs::of(puzzles);
+    for puzzle in puzzles {
+        programs.drop_known(&mut puzzle.strays, setting);
+        puzzle.warnings.extend(warning(&puzzle.strays, setting));
+        puzzle.strays.retain(|path| !is_code(path, setting));
+    }
+}
+
+/// For files that are in no puzzle's folder.
+pub fn warn_of_others(mut paths: Vec<PathBuf>, puzzles: &[Puzzle], setting: &Setting) -> Option<String> {
+    if !paths.is_empty() {
+        Programs::of(puzzles).drop_known(&mut paths, setting);
+    }
+    match (paths.len(), setting.places.show_some(&paths)) {
+        (0, _) => None,
+        (1, name) => Some(format!("{name} is not in a puzzle's folder, so it is not judged")),
+        (_, names) => Some(format!("{names} are not in a puzzle's folder, so they are not judged")),
+    }
+}
+
+fn warning(strays: &[PathBuf], setting: &Setting) -> Option<String> {
+    let names = setting.places.show_some(strays);
+    match strays.len() {
+        0 => None,
+        1 => Some(format!("{names} is not a case, a configured program or a note, so it is not used")),
+        many => Some(format!(
+            "{} are not cases, configured programs or notes, so they are not used: {names}",
+            count(many, "file")
+        )),
+    }
+}
+
+/// Those of every puzzle, since one may use another's.
+struct Programs {
+    helpers: Vec<PathBuf>,
+    solutions: Vec<PathBuf>,
+}
+
+impl Programs {
+    fn of(puzzles: &[Puzzle]) -> Self {
+        let helpers = puzzles.iter().flat_map(|puzzle| puzzle.helper_sources().chain(&puzzle.generator));
+        let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
+        let sorted = |mut paths: Vec<PathBuf>| {
+            paths.sort();
+            paths.dedup();
+            paths
+        };
+        let paths_of = |source: &Source| match &source.recipe {
+            Recipe::Command(words) => words.iter().map(|word| files::resolved(word.as_ref())).collect(),
+            _ => vec![files::tidied(&source.path)],
+        };
+        Self {
+            helpers: sorted(helpers.flat_map(paths_of).collect()),
+            solutions: sorted(solutions.flat_map(paths_of).collect()),
+        }
+    }
+
+    fn drop_known(&self, paths: &mut Vec<PathBuf>, setting: &Setting) {
+        paths.retain(|path| !(is_note(path) || self.has(path) || is_code(path, setting) && self.may_use(path)));
+        paths.sort();
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        let is_among = |programs: &[PathBuf]| {
+            path.ancestors().any(|above| programs.binary_search_by(|program| program.as_path().cmp(above)).is_ok())
+        };
+        is_among(&self.helpers) || is_among(&self.solutions)
+    }
+
+    /// Whether it is shared code, or a header or a module that a helper beside it names.
+    fn may_use(&self, code: &Path) -> bool {
+        let name = code.file_stem().unwrap_or_default().as_encoded_bytes();
+        let mut nearby =
+            self.helpers.iter().filter(|helper| helper.parent().is_some_and(|folder| code.starts_with(folder)));
+        let names_it = |helper: &PathBuf| {
+            text::read_bytes(helper, Decoding::Raw, MIB).is_ok_and(|source| memmem::find(&source, name).is_some())
+        };
+        name.starts_with(b"_") || nearby.any(names_it)
+    }
+}
+
+fn is_code(path: &Path, setting: &Setting) -> bool {
+    setting.languages.for_file(path).is_some() || language::is_header(path)
+}
+
+fn is_note(path: &Path) -> bool {
+    let (ending, name) = (files::ending(path), path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
+    let is_named_so = ["", "txt"].contains(&ending.as_str()) && NOTE_NAMES.contains(&name.as_str());
+    is_named_so || NOTE_ENDINGS.contains(&ending.as_str()) || path.ends_with(config::FILE_NAME)
+}

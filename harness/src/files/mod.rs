@@ -1,0 +1,140 @@
+//! Listing folders, comparing paths, and writing files.
+
+mod write;
+
+use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
+
+use walkdir::WalkDir;
+
+use crate::model::error::{Context, Error, Result};
+use crate::model::units::grouped;
+pub use crate::sys::{
+    Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, names_open_file, os_string,
+};
+pub use write::{Existing, write, write_together, write_with};
+
+// A few links can make a small folder seem to hold any number of entries.
+const MOST_ENTRIES: usize = 2_000_000;
+const MOST_LINKED_FOLDERS: usize = 10_000;
+
+/// Hidden files and editors' leavings.
+pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    name.starts_with(b".")
+        || name.starts_with(b"#") && name.ends_with(b"#")
+        || name.ends_with(b"~")
+        || name == b"__MACOSX"
+        || name == b"__pycache__"
+}
+
+/// A link to nothing, named as a folder would be. Passing over it could drop cases in silence.
+pub fn is_lost_folder(path: &Path) -> bool {
+    path.extension().is_none() && path.is_symlink() && !path.exists()
+}
+
+/// What a folder holds directly, in order, without what is ignored. A missing folder holds nothing.
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listing = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_symlink() => return Ok(Vec::new()),
+        other => other.file("list", folder)?,
+    };
+    let mut paths = listing.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().file("list", folder)?;
+    paths.retain(|path| !path.file_name().is_some_and(is_ignored));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Every file below a folder, in no order. A dangling link counts, so that using it can fail aloud.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+    let mut entries = entries.filter_entry(|entry| !is_ignored(entry.file_name()));
+    let (mut seen, mut linked_folders) = (0, 0);
+    std::iter::from_fn(move || {
+        while seen <= MOST_ENTRIES && linked_folders <= MOST_LINKED_FOLDERS {
+            seen += 1;
+            match entries.next()? {
+                Ok(entry) if entry.file_type().is_dir() => linked_folders += usize::from(entry.path_is_symlink()),
+                Ok(entry) if seen <= MOST_ENTRIES => return Some(Ok(entry.into_path())),
+                Ok(_) => {}
+                Err(error) if error.path().and_then(Path::file_name).is_some_and(is_ignored) => {}
+                Err(error) => return Some(dangling_link(error, folder)),
+            }
+            if seen > MOST_ENTRIES || linked_folders > MOST_LINKED_FOLDERS {
+                let limits =
+                    format!("{} entries, or {} links to folders", grouped(MOST_ENTRIES), grouped(MOST_LINKED_FOLDERS));
+                return Some(Err(Error::invalid(folder, format!("it holds more than the limit of {limits}"))));
+            }
+        }
+        None
+    })
+}
+
+fn dangling_link(error: walkdir::Error, folder: &Path) -> Result<PathBuf> {
+    let path = error.path().unwrap_or(folder).to_owned();
+    if path.is_symlink() && !path.exists() {
+        return Ok(path);
+    }
+    let source = error.into_io_error().unwrap_or_else(|| io::Error::other("it links to a folder above it"));
+    Err(Error::File { action: "list", path, source })
+}
+
+pub fn walk_sorted(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = walk(folder).collect::<Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// `path` without `folder` in front, if it is there.
+pub fn below<'a>(path: &'a Path, folder: &Path) -> &'a Path {
+    path.strip_prefix(folder).unwrap_or(path)
+}
+
+/// A file's ending, in lower case.
+pub fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Copies one folder's files into another.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for path in walk(from) {
+        let path = path?;
+        let target = to.join(below(&path, from));
+        let folder = target.parent().unwrap_or(to);
+        fs::create_dir_all(folder).file("make", folder)?;
+        fs::copy(&path, &target).file("write", &target)?;
+    }
+    Ok(())
+}
+
+/// Whether two paths lead to one file, or would once it was written.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    match (fs::metadata(first), fs::metadata(second)) {
+        (Ok(first), Ok(second)) => crate::sys::is_same_file(&first, &second),
+        _ => resolved(first) == resolved(second),
+    }
+}
+
+/// The path from the top, without links or `..`, also where the end of it does not exist yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = path.ancestors().find_map(|start| Some(start.canonicalize().ok()?.join(below(&path, start))));
+    tidied(real.as_ref().unwrap_or(&path))
+}
+
+/// The path with each `..` taken to undo the name before it.
+pub fn tidied(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir && tidy.file_name().is_some() {
+            tidy.pop();
+        } else {
+            tidy.push(part);
+        }
+    }
+    tidy
+}
+
+pub fn stamp(path: &Path) -> Option<Stamp> {
+    fs::metadata(path).ok().as_ref().map(Stamp::of)
+}

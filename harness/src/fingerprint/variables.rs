@@ -1,0 +1,61 @@
+//! Which environment variables could change what a program does.
+//!
+//! To take them all would never reuse anything in CI, where some differ in every job.
+
+use std::ffi::OsString;
+use std::sync::LazyLock;
+
+use memchr::memmem;
+
+use super::digest::Digest;
+
+/// Those that compilers, linkers and runtimes read.
+#[rustfmt::skip]
+const NAMES: [&str; 20] = [
+    "PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "SDKROOT", "CLASSPATH",
+    "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "SOURCE_DATE_EPOCH", "BASH_ENV", "LANG", "TZ", "HOME",
+    "VIRTUAL_ENV",
+];
+
+#[rustfmt::skip]
+const STARTS: [&str; 26] = [
+    "LD_", "DYLD_", "LC_", "GLIBC_", "MALLOC_", "GCC_", "CCC_", "ASAN_", "UBSAN_", "RUSTFLAGS", "RUSTC", "RUST_MIN_STACK",
+    "CARGO_BUILD_", "CARGO_PROFILE_", "CARGO_ENCODED_", "PYTHON", "PYPY", "NODE_", "JAVA", "_JAVA", "JDK_", "KOTLIN",
+    "CGO_", "PERL", "RUBY", "LUA_",
+];
+
+/// The judge sets the first for each run, and a shell sets the second to the command.
+const NEVER: [&str; 2] = ["TMPDIR", "_"];
+
+static ENVIRONMENT: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
+    let named = std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+    let mut variables: Vec<_> = named.filter(|(name, _)| !NEVER.contains(&name.as_str())).collect();
+    variables.sort();
+    variables
+});
+
+/// A digest of those that matter to any program.
+pub fn for_toolchains() -> String {
+    digest_where(|name| {
+        let is_for_go = name.starts_with("GO") && !name.contains('_');
+        is_for_go || NAMES.contains(&name) || STARTS.iter().any(|start| name.starts_with(start))
+    })
+}
+
+/// A digest of those whose names stand as words in `text`.
+pub fn named_in(text: &[u8]) -> String {
+    let is_in_word = |at: Option<usize>| {
+        at.and_then(|at| text.get(at)).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    };
+    digest_where(|name| {
+        memmem::find_iter(text, name).any(|at| !is_in_word(at.checked_sub(1)) && !is_in_word(Some(at + name.len())))
+    })
+}
+
+fn digest_where(matters: impl Fn(&str) -> bool) -> String {
+    let mut digest = Digest::default();
+    for (name, value) in ENVIRONMENT.iter().filter(|(name, _)| matters(name)) {
+        digest.add(name).add(value.as_encoded_bytes());
+    }
+    digest.finish()
+}

@@ -1,0 +1,178 @@
+//! What came of judging one case. It stays typed until it is turned into a report's result.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::signs;
+use super::trial::{Data, Trial, head};
+use crate::build::Program;
+use crate::compare::Explanation;
+use crate::model::comparison::Decoding;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::report::{CaseResult, Evidence, Mismatch};
+use crate::model::units::{KIB, milliseconds};
+use crate::model::verdict::Verdict;
+use crate::process::{Breach, Execution, OVERTIME, Usage};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judgement {
+    pub outcome: Outcome,
+    /// `None` if the solution was not run.
+    pub usage: Option<Usage>,
+    /// A checker's words, a hint, or what went wrong on the judge's side.
+    pub message: Option<String>,
+    pub mismatch: Option<Box<Mismatch>>,
+    pub evidence: Option<Box<Evidence>>,
+    /// Only where the trial asked for it.
+    pub output: Option<Vec<u8>>,
+    /// It is from an earlier run.
+    pub reused: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Accepted,
+    /// By the comparison, a checker or the interactor.
+    Rejected,
+    /// The solution ended well, and there is nothing to hold its output to.
+    NoAnswer,
+    Failed(Failure),
+    InvalidInput,
+    /// A checker or the interactor passed a limit of its own, or was killed.
+    HelperBreach(Breach),
+    JudgeError,
+    Skipped,
+}
+
+/// What is wrong with a run, whatever it printed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Failure {
+    ExitCode(i32),
+    Breach(Breach),
+    AllocationFailed,
+    /// At this wall deadline, it and the interactor were each waiting for the other.
+    Deadlock(Duration),
+}
+
+impl Failure {
+    pub(super) fn of(execution: &Execution, program: &Program, trial: &Trial) -> Option<Self> {
+        match execution.exit_code() {
+            Ok(0) => None,
+            Ok(_) | Err(Breach::Signal(_)) if signs::allocation_failed(&execution.stderr, program, trial.input) => {
+                Some(Self::AllocationFailed)
+            }
+            Ok(code) => Some(Self::ExitCode(code)),
+            Err(breach) => Some(Self::Breach(breach)),
+        }
+    }
+
+    fn verdict(self) -> Verdict {
+        match self {
+            Self::Breach(Breach::Output(_) | Breach::FileSize) => Verdict::Ole,
+            Self::Breach(Breach::Memory(_)) | Self::AllocationFailed => Verdict::Mle,
+            Self::Breach(Breach::Cpu(_) | Breach::Idle(_)) | Self::Deadlock(_) => Verdict::Tle,
+            Self::Breach(Breach::Signal(_) | Breach::Killed) | Self::ExitCode(_) => Verdict::Re,
+            Self::Breach(Breach::Stopped) => Verdict::Je,
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::ExitCode(code) => write!(formatter, "ended with exit code {code}"),
+            Self::Breach(breach) => breach.fmt(formatter),
+            Self::AllocationFailed => write!(formatter, "asked for more memory than could be given"),
+            Self::Deadlock(deadline) => write!(
+                formatter,
+                "{}: both sides were waiting for the other. Is a flush missing after the output?",
+                Breach::Idle(deadline)
+            ),
+        }
+    }
+}
+
+impl Judgement {
+    pub fn new(outcome: Outcome, message: Option<String>) -> Self {
+        Self { outcome, usage: None, message, mismatch: None, evidence: None, output: None, reused: false }
+    }
+
+    pub(super) fn of_failure(failure: Failure) -> Self {
+        Self::new(Outcome::Failed(failure), None)
+    }
+
+    pub(super) fn of_difference(Explanation { mismatch, hint, diff, left_out }: Explanation) -> Self {
+        let evidence = Some(Box::new(Evidence { diff, left_out, ..Evidence::default() }));
+        Self { mismatch: Some(Box::new(mismatch)), evidence, ..Self::new(Outcome::Rejected, hint) }
+    }
+
+    /// Cancellation stays an error.
+    pub(super) fn of_error(error: Error) -> Result<Self> {
+        if let Error::Cancelled = error {
+            return Err(error);
+        }
+        let message = Some(escape::block(error.to_string()));
+        Ok(Self { evidence: Some(Box::default()), ..Self::new(Outcome::JudgeError, message) })
+    }
+
+    pub(super) fn of_invalid_input(trial: &Trial, why: &str) -> Self {
+        let message = match trial.input {
+            Data::File(path) => format!("{} is not a valid input: {why}", escape::path(path)),
+            Data::Bytes(_) => why.to_owned(),
+        };
+        Self { evidence: Some(Box::default()), ..Self::new(Outcome::InvalidInput, Some(message)) }
+    }
+
+    pub(super) fn evidence(&mut self) -> &mut Evidence {
+        self.evidence.get_or_insert_default()
+    }
+
+    /// Adds the figures of the solution's run and, unless it was accepted, its input and stderr.
+    pub(super) fn about(mut self, execution: &Execution, program: &Program, trial: &Trial, decoding: Decoding) -> Self {
+        self.usage = Some(execution.usage);
+        if self.outcome == Outcome::Accepted {
+            self.evidence = None;
+        } else {
+            self.evidence().input = trial.input.open(decoding).ok().map(|(mut input, _)| head(&mut input));
+            self.evidence().stderr = execution.stderr.show(&program.language.crash);
+        }
+        self
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.outcome {
+            Outcome::Accepted => Verdict::Ac,
+            Outcome::Rejected => Verdict::Wa,
+            Outcome::NoAnswer => Verdict::NoAns,
+            Outcome::Failed(failure) => failure.verdict(),
+            Outcome::InvalidInput | Outcome::HelperBreach(_) | Outcome::JudgeError => Verdict::Je,
+            Outcome::Skipped => Verdict::Skip,
+        }
+    }
+
+    /// A timeout that ended by itself soon after the limit.
+    pub fn is_near_miss(&self) -> bool {
+        match (self.outcome, self.usage) {
+            (Outcome::Failed(Failure::Breach(Breach::Cpu(limit))), Some(usage)) => usage.cpu <= limit.mul_f64(OVERTIME),
+            _ => false,
+        }
+    }
+
+    pub fn into_result(self, case: &str) -> CaseResult {
+        let verdict = self.verdict();
+        let message = match self.outcome {
+            Outcome::Failed(failure) => Some(failure.to_string()),
+            _ => self.message,
+        };
+        let mut result = CaseResult::not_run(case, verdict, message);
+        (result.reused, result.mismatch, result.evidence) = (self.reused, self.mismatch, self.evidence);
+        if let Some(Usage { cpu, wall, idle, memory, .. }) = self.usage {
+            [result.cpu_ms, result.wall_ms, result.idle_ms] = [cpu, wall, idle].map(milliseconds);
+            (result.memory_kib, result.ran) = (memory / KIB, true);
+        }
+        result
+    }
+}

@@ -1,0 +1,50 @@
+//! What one thread runs programs with.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use super::turns::Turns;
+use crate::model::error::Result;
+use crate::process::{Execution, Host, Job, Runner};
+
+pub struct Worker {
+    // There are two, as the sides of a dialogue run at once.
+    pub solution: Runner,
+    pub helper: Runner,
+    turns: Arc<Turns>,
+}
+
+impl Worker {
+    pub fn new(host: &Arc<Host>, turns: &Arc<Turns>) -> Self {
+        Self { solution: Runner::new(host), helper: Runner::new(host), turns: Arc::clone(turns) }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.helper.host.cancel.is_set()
+    }
+
+    /// Also tells whether another worker ran anything meanwhile.
+    pub(super) fn beside_others<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        Arc::clone(&self.turns).shared(|| work(self))
+    }
+
+    pub(super) fn alone<T>(&mut self, rank: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+        Arc::clone(&self.turns).alone(rank, || work(self))
+    }
+
+    /// Runs a validator or a generator, and keeps at most `keep` bytes of its output.
+    pub fn run_helper<'a>(
+        &mut self,
+        job: &Job,
+        open_input: impl Fn() -> Result<Box<dyn Read + 'a>>,
+        keep: u64,
+    ) -> Result<(Execution, Vec<u8>)> {
+        let attempt = |worker: &mut Self| worker.helper.folder_for(job.command)?.capture(job, &mut open_input()?, keep);
+        match self.beside_others(attempt) {
+            (Ok((execution, _)), true) if execution.exit_code().is_err_and(|breach| breach.could_be_crowding()) => {
+                self.alone(0, attempt)
+            }
+            (first, _) => first,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Whether words could have come from a text. What a program only repeats is no evidence of what befell it.
+
+use memchr::memmem;
+
+/// The letters and digits of some texts, so that no spacing, quoting or letter case hides a phrase.
+pub struct Spelling(Vec<u8>);
+
+impl Spelling {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        Self(
+            texts
+                .into_iter()
+                .flatten()
+                .filter(|byte| byte.is_ascii_alphanumeric())
+                .map(u8::to_ascii_lowercase)
+                .collect(),
+        )
+    }
+
+    pub fn has(&self, phrase: &str) -> bool {
+        memmem::find(&self.0, &Self::of([phrase.as_bytes()]).0).is_some()
+    }
+}

@@ -1,0 +1,70 @@
+//! What `judge list` shows.
+
+use super::Detail;
+use super::layout::{DIM, PLAIN, Page};
+use crate::discover::Places;
+use crate::model::puzzle::{Case, Puzzle, Solution};
+use crate::model::units::show_time;
+use crate::model::verdict::Verdict;
+use crate::output::wording::terms_with_time;
+use crate::plan::{Plan, SelectedPuzzle};
+
+const CASES_NAMED: usize = 100;
+
+impl Page {
+    pub fn list(&mut self, plan: &Plan, places: &Places, detail: Detail) {
+        for (index, selected) in plan.puzzles.iter().enumerate() {
+            if index > 0 {
+                self.blank();
+            }
+            self.listed_puzzle(selected, places, detail);
+        }
+    }
+
+    fn listed_puzzle(&mut self, selected: &SelectedPuzzle, places: &Places, detail: Detail) {
+        let puzzle = &selected.puzzle;
+        let time = if puzzle.inference.is_some() {
+            "time limit to be inferred".to_owned()
+        } else {
+            show_time(puzzle.limits.time)
+        };
+        self.heading(&puzzle.name, &terms_with_time(&selected.describe(), puzzle.cases.len(), time));
+        self.items("solutions", puzzle.solutions.iter().map(|solution| solution_item(puzzle, solution)));
+
+        let shown = if detail == Detail::Verbose { usize::MAX } else { CASES_NAMED };
+        let rest = (puzzle.cases.len() > shown).then(|| "… (-v lists them all)".to_owned());
+        self.items("cases", puzzle.cases.iter().take(shown).map(|case| case_item(puzzle, case)).chain(rest));
+        self.items("checker", puzzle.checkers.iter().map(|checker| places.show(&checker.source.path)));
+        self.items("interactor", puzzle.interactor.iter().map(|interactor| places.show(&interactor.source.path)));
+        self.items("generator", puzzle.generator.iter().map(|source| places.show(&source.path)));
+        self.items("validator", puzzle.validator.iter().map(|source| places.show(&source.path)));
+    }
+
+    fn items(&mut self, name: &str, items: impl Iterator<Item = String>) {
+        let items: Vec<_> = items.collect();
+        if !items.is_empty() {
+            self.labelled(&format!("  {name:<12}"), DIM, &items.join(", "), PLAIN);
+        }
+    }
+}
+
+fn solution_item(puzzle: &Puzzle, solution: &Solution) -> String {
+    let name = &solution.name;
+    if let Some(why) = &solution.skip {
+        format!("{name} (skipped: {why})")
+    } else if let Some(rule) = solution.expect.iter().find(|rule| !rule.required.is_empty()) {
+        format!("{name} (expects {})", Verdict::any_of(&rule.required))
+    } else if puzzle.reference.as_ref() == Some(name) {
+        format!("{name} (reference)")
+    } else {
+        name.clone()
+    }
+}
+
+fn case_item(puzzle: &Puzzle, case: &Case) -> String {
+    if puzzle.needs_answers() && case.answer.is_none() {
+        format!("{} (no answer)", case.name)
+    } else {
+        case.name.clone()
+    }
+}

@@ -1,0 +1,94 @@
+//! What `judge stress` shows.
+
+use std::time::Duration;
+
+use super::layout::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page};
+use crate::discover::Places;
+use crate::model::puzzle::{Case, Puzzle};
+use crate::model::units::{count, grouped, show_size};
+use crate::output::wording::again;
+use crate::work::run::Advice;
+use crate::work::stress::{Bounds, Counterexample, Coverage, Round};
+
+impl Page {
+    pub fn counterexample(&mut self, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
+        let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;
+        self.disagreement(disagreement);
+        if disagreement.against.is_some() && case.answer.is_none() && puzzle.reference.is_none() {
+            self.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
+        }
+        self.field("found", &format!("in round {}, with seed {seed} and size {size}", number + 1));
+
+        let [from, to] = [found.first_length, found.length].map(|length| show_size(length as u64));
+        let progress = if found.length < found.first_length {
+            format!("from {from} to {to}")
+        } else {
+            format!("it stays at {to}")
+        };
+        let hint =
+            if puzzle.validator.is_some() { "" } else { "; with a validator the input itself could be cut down" };
+        self.field("shrunk", &(progress + hint));
+
+        let note = match case {
+            _ if !found.is_new => "was there already".to_owned(),
+            Case { answer: Some(_), .. } => "with its answer".to_owned(),
+            _ if !puzzle.needs_answers() => "for the interactor".to_owned(),
+            _ => format!(
+                "has no answer, as no solution could be trusted for it; after the fix, {}",
+                advice.write_answer(&puzzle.name, case)
+            ),
+        };
+        self.field("saved", &format!("{} {note}", places.show(&case.input)));
+        self.again(&again(&advice.again(&disagreement.label), &case.name));
+    }
+
+    /// Says what the rounds showed, and what they could not.
+    pub fn coverage(&mut self, coverage: &Coverage, solutions: usize, elapsed: Duration, bounds: &Bounds) {
+        let Coverage { rounds, largest_size, rounds_compared, largest_size_compared, .. } = *coverage;
+        for (solution, absence) in &coverage.absences {
+            let (missed, size) = (grouped(absence.rounds), absence.least_size);
+            let note = format!(
+                "{solution} was not compared in {missed} of {}, from size {size}: it failed as expected",
+                count(rounds, "round")
+            );
+            self.labelled("", PLAIN, &note, NOTABLE);
+        }
+        let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
+        if rounds_compared == 0 {
+            let tally = count(rounds, "round");
+            self.labelled(
+                "",
+                PLAIN,
+                &format!("nothing was compared in {tally}, up to size {largest_size} · {figures}"),
+                BAD,
+            );
+            let advice =
+                "a trusted solution must answer each input; a smaller --max-size or a larger --time-limit may let it";
+            return self.labelled("", PLAIN, advice, DIM);
+        }
+        if rounds_compared < rounds {
+            let note = format!(
+                "in {} no output was compared, so a wrong answer could not show; the largest size compared was {largest_size_compared}",
+                count(rounds - rounds_compared, "round")
+            );
+            self.labelled("", PLAIN, &note, NOTABLE);
+        }
+        let tally = count(rounds_compared, "round");
+        self.labelled(
+            "",
+            PLAIN,
+            &format!("no failure in {tally}, up to size {largest_size_compared} · {figures}"),
+            GOOD,
+        );
+        let next_seed = bounds.seed.wrapping_add(rounds as u64);
+        let advice = if largest_size < bounds.max_size {
+            format!(
+                "the time ran out before size {}; --seed {next_seed} with a longer --duration reaches it",
+                bounds.max_size
+            )
+        } else {
+            format!("--seed {next_seed} goes on from here")
+        };
+        self.labelled("", PLAIN, &advice, DIM);
+    }
+}

@@ -1,0 +1,59 @@
+//! What a puzzle and a case put into a fingerprint: all that can change a verdict, and nothing that
+//! depends on where the project is.
+//!
+//! Each struct is taken apart in full, so that a new field cannot be forgotten.
+
+use std::fmt::Debug;
+
+use crate::fingerprint::Digest;
+use crate::model::error::Result;
+use crate::model::puzzle::{Case, CaseOptions, Helper, Puzzle};
+
+/// The programs themselves have fingerprints of their own.
+pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
+    let Puzzle {
+        limits,
+        helper_limits,
+        decoding,
+        sandbox,
+        debug,
+        comparison,
+        checkers,
+        interactor,
+        validator,
+        unsupported,
+        name: _,
+        title: _,
+        inference: _,
+        generator: _,
+        reference: _,
+        cases_dir: _,
+        cases: _,
+        strays: _,
+        solutions: _,
+        for_guests: _,
+        warnings: _,
+    } = puzzle;
+    let protocol = |helper: &Helper| helper.protocol;
+    let helpers =
+        (Vec::from_iter(checkers.iter().map(protocol)), interactor.as_ref().map(protocol), validator.is_some());
+    (limits, helper_limits, decoding, sandbox, debug, comparison, helpers, unsupported)
+}
+
+/// All but what is in its files.
+pub fn case_terms(case: &Case) -> impl Debug {
+    let Case { name, answer, options, input: _ } = case;
+    let options = options.as_deref().map(|CaseOptions { comparison, checker_args, args, files, fault }| {
+        (comparison, checker_args, args, files.is_some(), fault.is_some())
+    });
+    (name, answer.is_some(), options)
+}
+
+pub fn case_digest(case: &Case) -> Result<String> {
+    let mut digest = Digest::default();
+    digest.add_value(case_terms(case));
+    for path in case.paths() {
+        digest.add_path(path)?;
+    }
+    Ok(digest.finish())
+}

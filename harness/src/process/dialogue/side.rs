@@ -1,0 +1,163 @@
+//! One of the two programs in a dialogue.
+
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use super::backlog::Backlog;
+use crate::model::error::{Context, Result};
+use crate::model::puzzle::Limits;
+use crate::process::execution::Execution;
+use crate::process::job::Job;
+use crate::process::runner::WorkingFolder;
+use crate::process::running::Running;
+use crate::sys::{Activity, Ending, Interest, Pipe};
+
+/// A longer gap between pulses means that the judge was held up, which counts against neither side.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+
+/// A side that goes on for this long after its output has closed did not close it by ending.
+const LINGERING: Duration = Duration::from_millis(30);
+
+pub struct Side<'a> {
+    running: Running<'a>,
+    input: Option<Pipe>,
+    /// For `input`, from the other side.
+    pub backlog: Backlog<'a>,
+    pub limits: Limits,
+    pub execution: Option<Execution>,
+    pub activity: Activity,
+    /// For how long the pulses have shown `activity` with nothing given to it meanwhile.
+    pub steady_for: Option<Duration>,
+    pub cpu: Duration,
+    /// The sleep that counts towards its deadline.
+    pub idle: Duration,
+    /// Time spent computing or asleep, for any reason.
+    pub age: Duration,
+    age_at_closing: Option<Duration>,
+    last_pulse: Instant,
+    is_overdue: bool,
+}
+
+impl<'a> Side<'a> {
+    pub fn start(folder: WorkingFolder<'a>, job: &Job) -> Result<Self> {
+        let backlog = Backlog::new(folder.host.scratch());
+        let (running, input) = folder.start_talking(job)?;
+        Ok(Self {
+            running,
+            input: Some(input),
+            backlog,
+            limits: job.limits,
+            execution: None,
+            activity: Activity::Computing,
+            steady_for: None,
+            cpu: Duration::ZERO,
+            idle: Duration::ZERO,
+            age: Duration::ZERO,
+            age_at_closing: None,
+            last_pulse: Instant::now(),
+            is_overdue: false,
+        })
+    }
+
+    /// Its output, if it `may_speak`; its stderr; news of it; and room in its input.
+    pub fn interests(&self, may_speak: bool) -> [Interest<'_>; 4] {
+        let [output, errors, news] = self.running.interests();
+        let room = match &self.input {
+            Some(pipe) if !self.backlog.is_empty() => Interest::Write(pipe.as_fd()),
+            _ => Interest::Nothing,
+        };
+        [if may_speak { output } else { Interest::Nothing }, errors, news, room]
+    }
+
+    /// Takes what this side has to say, and passes it on.
+    pub fn listen(
+        &mut self,
+        mut ready: [bool; 3],
+        other: &mut Self,
+        buffer: &mut [u8],
+        mut record: impl FnMut(&[u8]),
+    ) -> Result<()> {
+        while ready.contains(&true) {
+            let length = self.running.attend(ready, buffer)?;
+            record(&buffer[..length]);
+            other.backlog.push(&buffer[..length]).system("keep what a program said")?;
+            ready = self.running.leftovers();
+        }
+        other.deliver().system("pass on what a program said")?;
+        if self.running.has_closed_output() {
+            self.age_at_closing.get_or_insert(self.age);
+        }
+        if self.running.is_over() && self.execution.is_none() {
+            let mut execution = self.running.finish()?;
+            if self.is_overdue && execution.usage.ending == Ending::Stopped {
+                execution.usage.ending = Ending::OutOfWall;
+            }
+            (self.execution, self.input) = (Some(execution), None);
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self) -> std::io::Result<()> {
+        if self.backlog.is_empty() {
+            return Ok(());
+        }
+        let written = match &self.input {
+            Some(pipe) => pipe.write(self.backlog.oldest()?)?,
+            None => None,
+        };
+        match written {
+            Some(0) => {}
+            Some(length) => {
+                self.backlog.consume(length);
+                self.steady_for = None;
+            }
+            None => self.backlog.clear(),
+        }
+        Ok(())
+    }
+
+    /// Takes in the latest pulse, if there is one. Returns how long the side has slept since the one before.
+    pub fn take_pulse(&mut self) -> Option<Duration> {
+        let pulse = self.running.take_pulse()?;
+        let gap = std::mem::replace(&mut self.last_pulse, Instant::now()).elapsed().min(LONGEST_GAP);
+        let progress = pulse.cpu.saturating_sub(std::mem::replace(&mut self.cpu, pulse.cpu));
+        let slept = if pulse.activity == Activity::Computing { Duration::ZERO } else { gap.saturating_sub(progress) };
+        self.steady_for = match self.steady_for {
+            Some(time) if pulse.activity == self.activity => Some(time + slept),
+            _ => Some(Duration::ZERO),
+        };
+        self.activity = pulse.activity;
+        self.age += progress + slept;
+        Some(slept)
+    }
+
+    /// Whether it is still running, and doing this.
+    pub fn is(&self, activity: Activity) -> bool {
+        self.execution.is_none() && self.activity == activity
+    }
+
+    pub fn may_be_awaiting_input(&self) -> bool {
+        self.is(Activity::AwaitingInput) || self.is(Activity::Asleep)
+    }
+
+    pub fn lingers_with_output_closed(&self) -> bool {
+        self.execution.is_none() && self.age_at_closing.is_some_and(|then| self.age - then >= LINGERING)
+    }
+
+    /// Closes it once the backlog has been delivered. Returns whether this call did.
+    pub fn close_input(&mut self) -> bool {
+        self.backlog.is_empty() && self.input.take().is_some()
+    }
+
+    pub fn stop(&self) {
+        if self.execution.is_none() {
+            self.running.stop();
+        }
+    }
+
+    /// Stops it for passing its wall deadline. Returns whether this call did.
+    pub fn stop_as_overdue(&mut self) -> bool {
+        self.stop();
+        !std::mem::replace(&mut self.is_overdue, true)
+    }
+}

@@ -1,0 +1,85 @@
+//! The facts of a finished run.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::tail::Tail;
+use crate::model::puzzle::Limits;
+use crate::model::units::{show_size, show_time};
+use crate::sys::{self, Ending, Usage};
+
+#[derive(Debug)]
+pub struct Execution {
+    pub usage: Usage,
+    pub limits: Limits,
+    /// The output limit, if it was passed.
+    pub output_exceeded: Option<u64>,
+    pub stderr: Tail,
+}
+
+/// Why a run cannot count, whatever it printed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Breach {
+    Output(u64),
+    FileSize,
+    Memory(u64),
+    Cpu(Duration),
+    Idle(Duration),
+    Signal(i32),
+    /// From outside, as when the machine runs out of memory.
+    Killed,
+    /// By the judge.
+    Stopped,
+}
+
+impl Execution {
+    /// The exit code of a run that ended by itself within its limits.
+    pub fn exit_code(&self) -> Result<i32, Breach> {
+        let Usage { ending, cpu, memory, .. } = self.usage;
+        if let Some(limit) = self.output_exceeded {
+            return Err(Breach::Output(limit));
+        }
+        match ending {
+            _ if memory > self.limits.memory => Err(Breach::Memory(self.limits.memory)),
+            Ending::OutOfMemory => Err(Breach::Memory(self.limits.memory)),
+            _ if cpu > self.limits.time => Err(Breach::Cpu(self.limits.time)),
+            Ending::OutOfCpu => Err(Breach::Cpu(self.limits.time)),
+            Ending::OutOfWall => Err(Breach::Idle(self.limits.wall())),
+            Ending::OutOfFileSize => Err(Breach::FileSize),
+            Ending::Signalled(sys::KILL) => Err(Breach::Killed),
+            Ending::Signalled(signal) => Err(Breach::Signal(signal)),
+            Ending::Stopped => Err(Breach::Stopped),
+            Ending::Exited(code) => Ok(code),
+        }
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.exit_code() == Ok(0)
+    }
+}
+
+impl Breach {
+    /// Whether other programs on the machine could have brought it about.
+    pub fn could_be_crowding(self) -> bool {
+        matches!(self, Self::Cpu(_) | Self::Idle(_) | Self::Killed)
+    }
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Output(limit) => write!(formatter, "printed more than the output limit of {}", show_size(limit)),
+            Self::FileSize => write!(formatter, "wrote a file past the size limit"),
+            Self::Memory(limit) => write!(formatter, "used more than the memory limit of {}", show_size(limit)),
+            Self::Cpu(limit) => write!(formatter, "used more than the time limit of {}", show_time(limit)),
+            Self::Idle(limit) => {
+                write!(formatter, "was idle, asleep or waiting, at the wall deadline of {}", show_time(limit))
+            }
+            Self::Signal(signal) => write!(formatter, "was killed by {}", sys::signal_name(signal)),
+            Self::Killed => write!(formatter, "was killed by {}", sys::signal_name(sys::KILL)),
+            Self::Stopped => write!(formatter, "was stopped"),
+        }
+    }
+}

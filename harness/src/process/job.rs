@@ -1,0 +1,97 @@
+//! What to run, and on which terms.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::trace::Trace;
+use crate::model::puzzle::Limits;
+use crate::model::units::{GIB, KIB, MIB};
+use crate::sys::{self, Budget, Request};
+
+/// A program may run this much past its time limit, to tell a near miss from a clear one.
+pub const OVERTIME: f64 = 1.25;
+
+/// The most that the JVM takes as a thread's stack.
+const LARGEST_RUNTIME_STACK: u64 = GIB;
+
+/// Something that can be run.
+#[derive(Clone, Default)]
+pub struct Command {
+    /// The first is an absolute path. `{memory_kib}` and `{stack_kib}` are filled in at each run.
+    pub argv: Vec<OsString>,
+    /// `NAME=value`.
+    pub environment: Vec<OsString>,
+    /// In a sandbox, all that it may read outside its working folder.
+    pub readable: Option<Vec<PathBuf>>,
+    /// In a sandbox, its system calls are restricted too.
+    pub filtered: bool,
+    /// Collects what all its runs look for.
+    pub trace: Option<Arc<Trace>>,
+}
+
+impl Command {
+    /// A program that must gain privileges could not do so while it was traced.
+    pub fn traced(self) -> Self {
+        let trace = (!sys::needs_privileges(Path::new(&self.argv[0]))).then(Arc::default);
+        Self { trace, ..self }
+    }
+}
+
+/// One run of a command.
+pub struct Job<'a> {
+    pub command: &'a Command,
+    pub args: Vec<OsString>,
+    pub limits: Limits,
+    pub output_limit: u64,
+    pub stack: u64,
+    /// Where it starts, if not in its working folder.
+    pub start_in: Option<&'a Path>,
+    /// Standard error goes where the output does.
+    pub merges_errors: bool,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(command: &'a Command, limits: Limits) -> Self {
+        Self {
+            command,
+            args: Vec::new(),
+            limits,
+            output_limit: limits.output_for(0),
+            stack: limits.memory,
+            start_in: None,
+            merges_errors: false,
+        }
+    }
+
+    /// A compiler or the like. Each of its threads would take a stack as large as the memory limit.
+    pub fn for_tool(command: &'a Command, limits: Limits, start_in: &'a Path) -> Self {
+        Self { stack: 64 * MIB, start_in: Some(start_in), ..Self::new(command, limits) }
+    }
+
+    pub(super) fn request(&self, folder: &Path) -> Request {
+        let Limits { time, memory, .. } = self.limits;
+        let fill = |word: &OsString| match word.to_str() {
+            Some(word) if word.contains("_kib}") => {
+                let stack = memory.min(LARGEST_RUNTIME_STACK);
+                word.replace("{memory_kib}", &(memory / KIB).to_string())
+                    .replace("{stack_kib}", &(stack / KIB).to_string())
+                    .into()
+            }
+            _ => word.clone(),
+        };
+        let mut environment = self.command.environment.clone();
+        let names: &[&str] = if self.command.readable.is_some() { &["TMPDIR=", "HOME="] } else { &["TMPDIR="] };
+        environment.extend(names.iter().map(|name| OsString::from_iter([name.as_ref(), folder.as_os_str()])));
+        Request {
+            argv: self.command.argv.iter().map(fill).chain(self.args.iter().cloned()).collect(),
+            environment,
+            folder: self.start_in.unwrap_or(folder).to_owned(),
+            writable: folder.to_owned(),
+            readable: self.command.readable.clone(),
+            filtered: self.command.filtered,
+            traced: self.command.trace.is_some(),
+            budget: Budget { cpu: time.mul_f64(OVERTIME), wall: Some(self.limits.wall()), memory, stack: self.stack },
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! System calls that a filter holds until the launcher has seen to them.
+
+use std::ffi::c_void;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+
+use rustix::process::Pid;
+
+use super::bpf::{self, Code};
+
+/// Has the kernel pass the core straight from the program to the launcher and back (Linux 6.6).
+const SYNC_WAKE_UP: libc::c_ulong = 1;
+
+/// The launcher's own requests, which its filter must let through.
+pub const CONTROLS: [u32; 3] = [
+    libc::SECCOMP_IOCTL_NOTIF_RECV as u32,
+    libc::SECCOMP_IOCTL_NOTIF_SEND as u32,
+    libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS as u32,
+];
+
+pub struct Listener(OwnedFd);
+
+pub struct HeldCall {
+    id: u64,
+    pub thread: Pid,
+    /// `None` for a call of another architecture, whose numbers mean other things.
+    pub number: Option<libc::c_long>,
+    pub arguments: [u64; 6],
+}
+
+impl Listener {
+    pub fn new(descriptor: OwnedFd) -> Self {
+        // SAFETY: the request takes a plain number. Older kernels refuse it, and are only slower.
+        unsafe { libc::ioctl(descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
+        Self(descriptor)
+    }
+
+    /// `None` if the caller has died or been interrupted.
+    pub fn receive(&self) -> Option<HeldCall> {
+        // SAFETY: the kernel wants a zeroed record, and fills it in.
+        let call = unsafe {
+            let mut call: libc::seccomp_notif = std::mem::zeroed();
+            (libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) == 0).then_some(call)?
+        };
+        let number = (Some(call.data.arch) == bpf::ARCHITECTURE).then_some(call.data.nr.into());
+        Some(HeldCall { id: call.id, thread: Pid::from_raw(call.pid as i32)?, number, arguments: call.data.args })
+    }
+
+    /// Lets the call go on, or makes it fail with an error number.
+    pub fn release(&self, call: &HeldCall, outcome: Result<(), i32>) {
+        let (error, flags) = match outcome {
+            Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Err(error) => (-error, 0),
+        };
+        let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
+        // SAFETY: the kernel only reads the record. It fails harmlessly if the caller has died.
+        unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut response) };
+    }
+
+    /// Whether every process under the filter has ended.
+    pub fn is_deserted(&self) -> bool {
+        let mut entry = libc::pollfd { fd: self.0.as_raw_fd(), events: 0, revents: 0 };
+        // SAFETY: one record, which outlives the call.
+        unsafe { libc::poll(&mut entry, 1, 0) };
+        entry.revents & libc::POLLHUP != 0
+    }
+}
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+impl HeldCall {
+    /// Reads the caller's memory, up to the first page that is not there.
+    pub fn read(&self, address: u64, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let ours = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+        let theirs = libc::iovec { iov_base: address as *mut c_void, iov_len: buffer.len() };
+        // SAFETY: the kernel writes only into `buffer`, and checks the other process's address.
+        let length = unsafe { libc::process_vm_readv(self.thread.as_raw_pid(), &ours, 1, &theirs, 1, 0) };
+        crate::sys::io::checked(length).map(|length| length as usize)
+    }
+
+    /// A signal that comes while a call is held makes it fail with EINTR, unless the handler has
+    /// `SA_RESTART`. A shell's handler for SIGCHLD has not, and the shell gives up when `fork` fails. So
+    /// the flag is added to that handler as it is set.
+    pub fn make_handler_restart(&self) {
+        // In the kernel's `sigaction`, the flags follow the handler.
+        let address = self.arguments[1].wrapping_add(size_of::<usize>() as u64);
+        let mut flags = [0; size_of::<u64>()];
+        if self.arguments[1] == 0 || self.read(address, &mut flags).ok() != Some(flags.len()) {
+            return;
+        }
+        flags = (u64::from_ne_bytes(flags) | libc::SA_RESTART as u64).to_ne_bytes();
+        let ours = libc::iovec { iov_base: flags.as_mut_ptr().cast(), iov_len: flags.len() };
+        let theirs = libc::iovec { iov_base: address as *mut c_void, iov_len: flags.len() };
+        // SAFETY: the kernel only reads `flags`, and checks the other process's address.
+        unsafe { libc::process_vm_writev(self.thread.as_raw_pid(), &ours, 1, &theirs, 1, 0) };
+    }
+}
+
+/// The rule that [`HeldCall::make_handler_restart`] needs.
+pub fn hold_sigchld_handlers() -> Code {
+    bpf::on_call(libc::SYS_rt_sigaction, bpf::if_argument_is(0, libc::SIGCHLD as u32, bpf::hold()))
+}

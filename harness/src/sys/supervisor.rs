@@ -1,0 +1,211 @@
+//! One program's life: started, held to its budget, and killed with all that it leaves behind.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
+
+use super::channel::Channel;
+use super::exec::{Exec, LARGEST_FILE};
+use super::io::{Interest, wait_for};
+use super::message::{Activity, Ending, Event, Pulse, Request, Usage};
+use super::platform::{Platform, Reaped};
+use super::wire;
+use crate::model::units::show_size;
+
+/// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
+const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+/// A longer gap between samples means that the launcher was frozen, and the program may have been too.
+const LONGEST_INTERVAL: Duration = Duration::from_millis(500);
+
+/// `stdio` holds the program's ends of its three streams.
+pub fn run(
+    channel: &mut Channel,
+    platform: &mut dyn Platform,
+    request: &Request,
+    exec: &Exec,
+    stdio: &mut Vec<OwnedFd>,
+) -> io::Result<Usage> {
+    let started = Instant::now();
+    let program = platform.spawn(request, exec)?;
+    let mut input = 0;
+    if request.budget.wall.is_none() {
+        input = rustix::fs::fstat(&stdio[0]).map_or(0, |pipe| pipe.st_ino);
+        // A dialogue needs to see the program close its ends.
+        stdio.clear();
+    }
+    let outputs = stdio.get(1..).unwrap_or_default();
+    let tree = ProcessTree { program, ending: None, reaped: Reaped::default(), memory: 0, childless: false };
+    let mut supervisor = Supervisor { channel, platform, request, input, outputs, tree, seen: Seen::default() };
+    let cut_short = supervisor.watch();
+    let wall = started.elapsed();
+
+    let Supervisor { mut tree, seen, .. } = supervisor;
+    tree.kill_all(platform);
+    if let Some(news) = platform.end_run() {
+        channel.send(&wire::encode(&news), &[])?;
+    }
+    let ending = cut_short?.or(tree.ending).unwrap_or(Ending::Stopped);
+    if ending == Ending::OutOfFileSize
+        && let Some(limit) = getrlimit(Resource::Fsize).maximum.filter(|&limit| limit < LARGEST_FILE)
+    {
+        return Err(io::Error::other(format!("it needs a file larger than the {} of `ulimit -f`", show_size(limit))));
+    }
+    Ok(Usage {
+        ending,
+        cpu: tree.reaped.cpu.max(seen.cpu),
+        wall,
+        idle: seen.asleep,
+        memory: tree.memory.max(seen.memory),
+    })
+}
+
+struct Supervisor<'a> {
+    channel: &'a mut Channel,
+    platform: &'a mut dyn Platform,
+    request: &'a Request,
+    /// In a dialogue, the number of the pipe that is the program's stdin.
+    input: u64,
+    /// Outside a dialogue, its stdout and stderr.
+    outputs: &'a [OwnedFd],
+    tree: ProcessTree,
+    seen: Seen,
+}
+
+/// What the samples have shown.
+#[derive(Default)]
+struct Seen {
+    cpu: Duration,
+    memory: u64,
+    asleep: Duration,
+}
+
+impl Supervisor<'_> {
+    /// Waits until the program ends, or returns why it must be killed.
+    fn watch(&mut self) -> io::Result<Option<Ending>> {
+        let mut last_sample = Instant::now();
+        loop {
+            // While a program runs, the only instruction is to stop it.
+            if self.channel.next_frame().is_some() {
+                return Ok(Some(Ending::Stopped));
+            }
+            let calls = self.platform.held_calls().map_or(Interest::Nothing, Interest::Read);
+            let interests = [Interest::Read(self.platform.child_events()), Interest::Read(self.channel.as_fd()), calls];
+            let [child_changed, instructed, call_is_held] =
+                wait_for(interests, Some(self.platform.tick().saturating_sub(last_sample.elapsed())))?;
+            if child_changed {
+                self.platform.acknowledge_child_events();
+                while self.tree.reap() {}
+                if self.tree.ending.is_some() {
+                    return Ok(None);
+                }
+            }
+            if instructed {
+                self.channel.receive()?;
+            }
+            if call_is_held && let Some(news) = self.platform.release_call() {
+                self.channel.send(&wire::encode(&news), &[])?;
+            }
+            let interval = last_sample.elapsed();
+            if interval >= self.platform.tick() {
+                last_sample = Instant::now();
+                if let Some(ending) = self.sample(interval.min(LONGEST_INTERVAL))? {
+                    return Ok(Some(ending));
+                }
+            }
+        }
+    }
+
+    /// Returns the part of the budget that the program has overrun, if any.
+    fn sample(&mut self, interval: Duration) -> io::Result<Option<Ending>> {
+        let sample = self.platform.sample(self.tree.program, self.tree.reaped, interval)?;
+        let progress = sample.cpu.saturating_sub(self.seen.cpu);
+        self.seen.cpu += progress;
+        self.seen.memory = self.seen.memory.max(sample.memory);
+        if !sample.runnable && !self.is_waiting_for_judge() {
+            self.seen.asleep += interval.saturating_sub(progress);
+        }
+
+        let (budget, seen) = (self.request.budget, &self.seen);
+        if seen.memory > budget.memory {
+            return Ok(Some(Ending::OutOfMemory));
+        } else if seen.cpu > budget.cpu {
+            return Ok(Some(Ending::OutOfCpu));
+        } else if let Some(wall) = budget.wall {
+            return Ok((seen.cpu + seen.asleep > wall).then_some(Ending::OutOfWall));
+        }
+        // A judge that is suspended has no use for pulses, and must not hold up the next sample.
+        if is_writable(self.channel) {
+            let activity =
+                if sample.runnable { Activity::Computing } else { self.platform.reason_for_sleep(self.input) };
+            self.channel.send(&wire::encode(&Event::Pulse(Pulse { cpu: seen.cpu, activity })), &[])?;
+        }
+        Ok(None)
+    }
+
+    /// A full pipe means that the judge is suspended or behind, which is not the program's doing.
+    fn is_waiting_for_judge(&self) -> bool {
+        !self.outputs.iter().all(is_writable)
+    }
+}
+
+fn is_writable(stream: &impl AsFd) -> bool {
+    wait_for([Interest::Write(stream.as_fd())], Some(Duration::ZERO)).map_or(true, |[ready]| ready)
+}
+
+/// A program and its descendants, with the usage of those that have been reaped.
+struct ProcessTree {
+    program: Pid,
+    ending: Option<Ending>,
+    reaped: Reaped,
+    memory: u64,
+    childless: bool,
+}
+
+impl ProcessTree {
+    /// Whether a child was reaped.
+    fn reap(&mut self) -> bool {
+        let mut status = 0;
+        // SAFETY: all zeros is a valid `rusage`, and both places outlive the call.
+        let (child, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+        };
+        if child <= 0 {
+            self.childless = child < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
+            return false;
+        }
+        for time in [usage.ru_utime, usage.ru_stime] {
+            self.reaped.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        }
+        self.reaped.page_faults += usage.ru_minflt as u64;
+        self.memory = self.memory.max(usage.ru_maxrss as u64 * MAXRSS_UNIT);
+        if child == self.program.as_raw_pid() {
+            self.ending = Some(match libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status)) {
+                None => Ending::Exited(libc::WEXITSTATUS(status)),
+                Some(libc::SIGXFSZ) => Ending::OutOfFileSize,
+                Some(signal) => Ending::Signalled(signal),
+            });
+        }
+        true
+    }
+
+    /// Each death can hand us more orphans, so this goes on until there is no child at all.
+    fn kill_all(&mut self, platform: &dyn Platform) {
+        _ = kill_process_group(self.program, Signal::KILL);
+        if self.ending.is_none() {
+            _ = kill_process(self.program, Signal::KILL);
+        }
+        while !self.childless {
+            for child in platform.children() {
+                _ = kill_process(child, Signal::KILL);
+            }
+            // A listing can miss a child that is changing parents, so never wait without end.
+            _ = wait_for([Interest::Read(platform.child_events())], Some(platform.tick()));
+            platform.acknowledge_child_events();
+            while self.reap() {}
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Messages as bytes.
+//!
+//! The encoding is by hand because every page of code that a launcher touches raises the smallest
+//! peak memory that it can report. Both ends are one binary, so frames are always well formed.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::files::Stamp;
+use super::message::{Activity, Budget, Ending, Event, Instruction, Lookup, LookupKind, Pulse, Request, Usage};
+
+pub fn encode(message: &impl Wire) -> Vec<u8> {
+    let mut frame = Vec::new();
+    message.put(&mut frame);
+    frame
+}
+
+pub fn decode<T: Wire>(mut frame: &[u8]) -> T {
+    take(&mut frame)
+}
+
+pub trait Wire {
+    fn put(&self, frame: &mut Vec<u8>);
+    fn take(frame: &mut &[u8]) -> Self;
+}
+
+fn take<T: Wire>(frame: &mut &[u8]) -> T {
+    T::take(frame)
+}
+
+impl Wire for u64 {
+    fn put(&self, frame: &mut Vec<u8>) {
+        frame.extend_from_slice(&self.to_ne_bytes());
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        let (number, rest) = frame.split_first_chunk().expect("a whole frame");
+        *frame = rest;
+        Self::from_ne_bytes(*number)
+    }
+}
+
+impl Wire for OsString {
+    fn put(&self, frame: &mut Vec<u8>) {
+        (self.len() as u64).put(frame);
+        frame.extend_from_slice(self.as_bytes());
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        let length = u64::take(frame) as usize;
+        let (text, rest) = frame.split_at(length);
+        *frame = rest;
+        OsStr::from_bytes(text).to_owned()
+    }
+}
+
+impl<T: Wire> Wire for Vec<T> {
+    fn put(&self, frame: &mut Vec<u8>) {
+        (self.len() as u64).put(frame);
+        self.iter().for_each(|item| item.put(frame));
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        (0..u64::take(frame)).map(|_| take(frame)).collect()
+    }
+}
+
+impl<T: Wire> Wire for Option<T> {
+    fn put(&self, frame: &mut Vec<u8>) {
+        self.is_some().put(frame);
+        self.iter().for_each(|item| item.put(frame));
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        bool::take(frame).then(|| take(frame))
+    }
+}
+
+/// A type that is sent as another.
+macro_rules! sent_as {
+    ($type:ty, $other:ty, $to:expr, $from:expr) => {
+        impl Wire for $type {
+            fn put(&self, frame: &mut Vec<u8>) {
+                let to: fn(&Self) -> $other = $to;
+                to(self).put(frame);
+            }
+
+            fn take(frame: &mut &[u8]) -> Self {
+                let from: fn($other) -> Self = $from;
+                from(take(frame))
+            }
+        }
+    };
+}
+
+sent_as!(bool, u64, |flag| u64::from(*flag), |number| number == 1);
+sent_as!(Duration, u64, |time| time.as_micros() as u64, Duration::from_micros);
+sent_as!(Stamp, u64, |stamp| stamp.0, Stamp);
+sent_as!(PathBuf, OsString, |path| path.into(), PathBuf::from);
+sent_as!(String, OsString, |text| text.into(), |text| text.to_string_lossy().into_owned());
+sent_as!(LookupKind, u64, |kind| *kind as u64, |number| [Self::Read, Self::Listed, Self::Written][number as usize]);
+sent_as!(Activity, u64, |activity| *activity as u64, |number| {
+    [Self::Computing, Self::AwaitingInput, Self::Pausing, Self::Asleep][number as usize]
+});
+
+/// A struct that is sent field by field.
+macro_rules! sent_by_field {
+    ($type:ident { $($field:ident),* }) => {
+        impl Wire for $type {
+            fn put(&self, frame: &mut Vec<u8>) {
+                $(self.$field.put(frame);)*
+            }
+
+            fn take(frame: &mut &[u8]) -> Self {
+                Self { $($field: take(frame)),* }
+            }
+        }
+    };
+}
+
+sent_by_field!(Request { argv, environment, folder, writable, readable, filtered, traced, budget });
+sent_by_field!(Budget { cpu, wall, memory, stack });
+sent_by_field!(Pulse { cpu, activity });
+sent_by_field!(Lookup { path, kind, found });
+sent_by_field!(Usage { ending, cpu, wall, idle, memory });
+
+impl Wire for Ending {
+    fn put(&self, frame: &mut Vec<u8>) {
+        let (tag, code): (u64, i32) = match *self {
+            Self::Exited(code) => (0, code),
+            Self::Signalled(signal) => (1, signal),
+            Self::OutOfCpu => (2, 0),
+            Self::OutOfWall => (3, 0),
+            Self::OutOfMemory => (4, 0),
+            Self::OutOfFileSize => (5, 0),
+            Self::Stopped => (6, 0),
+        };
+        tag.put(frame);
+        (code as u64).put(frame);
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        match (u64::take(frame), u64::take(frame) as i32) {
+            (0, code) => Self::Exited(code),
+            (1, signal) => Self::Signalled(signal),
+            (2, _) => Self::OutOfCpu,
+            (3, _) => Self::OutOfWall,
+            (4, _) => Self::OutOfMemory,
+            (5, _) => Self::OutOfFileSize,
+            _ => Self::Stopped,
+        }
+    }
+}
+
+impl Wire for Instruction {
+    fn put(&self, frame: &mut Vec<u8>) {
+        matches!(self, Self::Start(_)).put(frame);
+        if let Self::Start(request) = self {
+            request.put(frame);
+        }
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        if bool::take(frame) { Self::Start(take(frame)) } else { Self::Stop }
+    }
+}
+
+impl Wire for Event {
+    fn put(&self, frame: &mut Vec<u8>) {
+        match self {
+            Self::Pulse(pulse) => {
+                0.put(frame);
+                pulse.put(frame);
+            }
+            Self::Lookups { lookups, are_all } => {
+                1.put(frame);
+                lookups.put(frame);
+                are_all.put(frame);
+            }
+            Self::Ended(usage) => {
+                2.put(frame);
+                usage.put(frame);
+            }
+            Self::Failed(cause) => {
+                3.put(frame);
+                cause.put(frame);
+            }
+        }
+    }
+
+    fn take(frame: &mut &[u8]) -> Self {
+        match u64::take(frame) {
+            0 => Self::Pulse(take(frame)),
+            1 => Self::Lookups { lookups: take(frame), are_all: take(frame) },
+            2 => Self::Ended(take(frame)),
+            _ => Self::Failed(take(frame)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_event_comes_back_as_it_was_sent() {
+        let time = Duration::from_micros(1234);
+        let mut events = vec![Event::Failed("no room".to_owned())];
+        for activity in [Activity::Computing, Activity::AwaitingInput, Activity::Pausing, Activity::Asleep] {
+            events.push(Event::Pulse(Pulse { cpu: time, activity }));
+        }
+        for kind in [LookupKind::Read, LookupKind::Listed, LookupKind::Written] {
+            let lookup = |found| Lookup { path: "/a b".into(), kind, found };
+            events.push(Event::Lookups { lookups: vec![lookup(None), lookup(Some(Stamp(7)))], are_all: true });
+        }
+        for ending in [Ending::Exited(-1), Ending::Signalled(9), Ending::OutOfWall, Ending::Stopped] {
+            events.push(Event::Ended(Usage { ending, cpu: time, wall: 2 * time, idle: 3 * time, memory: 4 }));
+        }
+        for event in events {
+            assert_eq!(decode::<Event>(&encode(&event)), event);
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Generates inputs, small ones first, until a solution fails on one.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use super::sizes::size_of_round;
+use super::{Absence, Bounds, Coverage};
+use crate::build::Program;
+use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
+use crate::model::error::{Context, Error, Result};
+use crate::model::puzzle::Limits;
+use crate::model::units::MIB;
+use crate::model::verdict::Verdict;
+use crate::process::Job;
+use crate::text;
+use crate::work::Engine;
+use crate::work::consensus::{Agreement, Consensus};
+
+const LARGEST_INPUT: u64 = 256 * MIB;
+
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// From 0.
+    pub number: usize,
+    pub seed: u64,
+    pub size: u64,
+}
+
+/// An input on which a solution fails in a way that `expect` does not allow.
+pub struct FailingInput {
+    pub input: Vec<u8>,
+    pub solution: usize,
+    pub judgement: Judgement,
+    /// Whose output it was held to.
+    pub author: Option<usize>,
+    /// Only if there is good reason to believe it.
+    pub answer: Option<Vec<u8>>,
+}
+
+pub enum SearchEnd {
+    Found(Round, Box<FailingInput>),
+    Exhausted(Coverage),
+}
+
+pub struct Search<'a> {
+    engine: &'a Engine,
+    consensus: &'a Consensus<'a>,
+    generator: &'a Program,
+    bounds: Bounds,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Expected timeouts. Each spares its solution the later rounds that are at least as large.
+    excuses: Vec<(usize, Round)>,
+    coverage: Coverage,
+    /// Those after a failure that did not hold are played twice.
+    counted: HashSet<usize>,
+    slowest_round: Duration,
+}
+
+/// Why a worker stopped taking rounds.
+enum Stop {
+    OutOfTime,
+    Played(Round, Result<Box<FailingInput>>),
+}
+
+impl<'a> Search<'a> {
+    pub fn new(engine: &'a Engine, consensus: &'a Consensus<'a>, generator: &'a Program, bounds: Bounds) -> Self {
+        Self { engine, consensus, generator, bounds, state: Mutex::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("counting does not panic")
+    }
+
+    pub fn run(&self) -> Result<SearchEnd> {
+        let Self { engine, bounds, .. } = *self;
+        let (started, mut first) = (Instant::now(), 0);
+        engine.progress.begin("stressing", bounds.runs);
+        loop {
+            let rounds_left = bounds.runs.unwrap_or(usize::MAX) - first;
+            let stop = engine
+                .workers
+                .find_first(rounds_left, |worker, offset| self.take_round(worker, first + offset, started));
+            if engine.host.cancel.is_set() {
+                return Err(Error::Cancelled);
+            }
+            let Some((_, Stop::Played(round, failing))) = stop else {
+                return Ok(SearchEnd::Exhausted(std::mem::take(&mut self.state().coverage)));
+            };
+            let mut failing = Some(*failing?);
+            // Played again, knowing of all earlier rounds' excuses, it goes as it would with one job.
+            if self.asked(round).len() < self.consensus.solutions.len() {
+                failing = engine.workers.alone(|worker| self.play(worker, round))?;
+            }
+            match failing {
+                Some(failing) => return Ok(SearchEnd::Found(round, Box::new(failing))),
+                None => first = round.number + 1,
+            }
+        }
+    }
+
+    fn take_round(&self, worker: &mut Worker, number: usize, started: Instant) -> Option<Stop> {
+        let elapsed = started.elapsed();
+        if self.bounds.duration.is_some_and(|duration| elapsed >= duration) {
+            return Some(Stop::OutOfTime);
+        }
+        self.engine.progress.step(false);
+        // Only slow rounds are allowed for, so that one late start does not change the sizes of quick ones.
+        let ahead = self.state().slowest_round.saturating_sub(self.bounds.duration.unwrap_or_default() / 10);
+        let size = size_of_round(&self.bounds, number, elapsed + ahead);
+        let round = Round { number, seed: self.bounds.seed.wrapping_add(number as u64), size };
+        let outcome = self.play(worker, round).transpose();
+        let mut state = self.state();
+        state.slowest_round = state.slowest_round.max(started.elapsed() - elapsed);
+        outcome.map(|outcome| Stop::Played(round, outcome.map(Box::new)))
+    }
+
+    fn asked(&self, round: Round) -> Vec<usize> {
+        let mut asked = self.consensus.everyone();
+        for (excused, then) in &self.state().excuses {
+            if then.number < round.number && then.size <= round.size {
+                asked.retain(|index| index != excused);
+            }
+        }
+        asked
+    }
+
+    fn play(&self, worker: &mut Worker, round: Round) -> Result<Option<FailingInput>> {
+        let Round { number, seed, size } = round;
+        let consensus = self.consensus;
+        let input = GeneratedInput::new(self.generate(worker, seed, size)?);
+        let agreement = consensus.ask(worker, input.trial(number), &self.asked(round))?;
+        if let Some(fault) = self.fault_in(&agreement) {
+            let start = head(&mut input.bytes.as_slice());
+            return Err(Error::message(format!(
+                "with seed {seed} and size {size}, {fault}\nthe input starts:\n{start}"
+            )));
+        }
+        let is_excuse = |(index, judgement): &&(usize, Judgement)| {
+            judgement.verdict() == Verdict::Tle && consensus.solution(*index).may_get(Verdict::Tle)
+        };
+        self.state().excuses.extend(agreement.failures.iter().filter(is_excuse).map(|(index, _)| (*index, round)));
+        match consensus.surprise(&agreement).cloned() {
+            Some(failure) => Ok(Some(self.failing(input.bytes, failure, agreement))),
+            None => {
+                self.count(round, &agreement);
+                Ok(None)
+            }
+        }
+    }
+
+    /// What is wrong with the round that is no solution's failure.
+    fn fault_in(&self, agreement: &Agreement) -> Option<String> {
+        let Some((index, judgement)) =
+            agreement.failures.iter().find(|(_, judgement)| judgement.verdict() == Verdict::Je)
+        else {
+            return self.consensus.flaw_in_answer(agreement);
+        };
+        let cause = judgement.message.as_deref().unwrap_or_default();
+        Some(match judgement.outcome {
+            Outcome::InvalidInput => format!("the generator printed an input that is not valid: {cause}"),
+            _ => format!("{} could not be judged: {cause}", self.consensus.solution(*index).name),
+        })
+    }
+
+    /// Notes what a round that passed did and did not show.
+    fn count(&self, round: Round, agreement: &Agreement) {
+        let Self { consensus, .. } = *self;
+        let was_heard = |index: &usize| {
+            agreement.accepted.contains(index)
+                || agreement.unchecked.contains(index)
+                || agreement
+                    .failures
+                    .iter()
+                    .any(|(failed, judgement)| failed == index && judgement.outcome == Outcome::Rejected)
+        };
+        let (heard, absent): (Vec<_>, Vec<_>) = consensus.everyone().into_iter().partition(was_heard);
+        let puzzle = consensus.evaluator.puzzle;
+        let is_compared = match &agreement.answer {
+            _ if !puzzle.needs_answers() => !heard.is_empty(),
+            // The reference's word needs no second. Without one, an output that stands alone proves nothing.
+            Some(_) => puzzle.reference.is_some() || heard.len() > 1 || absent.is_empty(),
+            None => false,
+        };
+
+        let State { coverage, counted, .. } = &mut *self.state();
+        if !counted.insert(round.number) {
+            return;
+        }
+        coverage.rounds += 1;
+        coverage.largest_size = coverage.largest_size.max(round.size);
+        if is_compared {
+            coverage.rounds_compared += 1;
+            coverage.largest_size_compared = coverage.largest_size_compared.max(round.size);
+        }
+        for index in absent {
+            let first = Absence { rounds: 0, least_size: round.size };
+            let absence = coverage.absences.entry(consensus.solution(index).name.clone()).or_insert(first);
+            *absence = Absence { rounds: absence.rounds + 1, least_size: absence.least_size.min(round.size) };
+        }
+    }
+
+    /// Decoded, as it would be for a solution once it was saved.
+    pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Vec<u8>> {
+        let puzzle = self.consensus.evaluator.puzzle;
+        let limits = Limits { output: Some(LARGEST_INPUT), ..puzzle.helper_limits.run };
+        let args = vec![seed.to_string().into(), size.to_string().into()];
+        let job = Job { args, ..Job::new(&self.generator.command, limits) };
+        let (execution, printed) = worker.run_helper(&job, || Ok(Box::new(std::io::empty())), u64::MAX)?;
+        let fault = match execution.exit_code() {
+            Ok(0) => {
+                let mut input = Vec::with_capacity(printed.len());
+                let decoded =
+                    text::decoded(&printed[..], puzzle.decoding).and_then(|mut text| text.read_to_end(&mut input));
+                return decoded.map(|_| input).system("use what the generator printed");
+            }
+            Ok(code) => format!("ended with exit code {code}"),
+            Err(breach) => breach.to_string(),
+        };
+        let said = execution.stderr.show(&self.generator.language.crash).unwrap_or_default();
+        Err(Error::message(format!("with seed {seed} and size {size}, the generator {fault}\n{said}")))
+    }
+
+    /// The same solution failing in the same way on `input`, if that is valid.
+    pub fn reproduce(&self, worker: &mut Worker, input: Vec<u8>, like: &FailingInput) -> Option<FailingInput> {
+        let (consensus, input) = (self.consensus, GeneratedInput::new(input));
+        let is_needed = |index: &usize| {
+            *index == like.solution
+                || Some(*index) == like.author
+                || consensus.is_trusted(*index) && consensus.solution(*index).expect.is_empty()
+        };
+        let asked: Vec<_> = consensus.everyone().into_iter().filter(is_needed).collect();
+        let agreement = consensus.ask(worker, input.trial(0), &asked).ok()?;
+        // How a program ended tells one crash from another.
+        let is_alike = |judgement: &Judgement| match judgement.verdict() {
+            Verdict::Re => judgement.outcome == like.judgement.outcome,
+            verdict => verdict == like.judgement.verdict(),
+        };
+        let failure =
+            agreement.failures.iter().find(|(index, judgement)| *index == like.solution && is_alike(judgement))?;
+        let failing = self.failing(input.bytes, failure.clone(), agreement);
+        (failing.answer.is_some() || like.answer.is_none()).then_some(failing)
+    }
+
+    fn failing(&self, input: Vec<u8>, (solution, judgement): (usize, Judgement), agreement: Agreement) -> FailingInput {
+        let is_dissent = |(index, judgement): &&(usize, Judgement)| {
+            judgement.outcome == Outcome::Rejected && !self.consensus.solution(*index).may_get(Verdict::Wa)
+        };
+        // One word against another settles nothing.
+        let is_settled = self.consensus.evaluator.puzzle.reference.is_some()
+            || agreement.accepted.len() > agreement.failures.iter().filter(is_dissent).count();
+        let author = agreement.answer.as_ref().map(|answer| answer.author);
+        let answer = if is_settled && author != Some(solution) { agreement.answer } else { None };
+        FailingInput { input, solution, judgement, author, answer: answer.map(|answer| answer.bytes) }
+    }
+}
