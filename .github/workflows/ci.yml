@@ -8,6 +8,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # A newer clippy has new lints, which would fail a commit that passed before.
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 jobs:
   check:
     # The sandbox's tests need Linux 6.12 or later.
@@ -18,6 +22,7 @@ jobs:
         with:
           # The installation check clones this checkout, which cargo cannot do with a shallow one.
           fetch-depth: 0
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rustfmt,clippy
       - run: bash .ci/run
       - name: Judge the cases, if an earlier check stopped the run
         if: failure() && hashFiles('target/reports/summary.md') == ''

@@ -34,7 +34,7 @@ struct Member {
 
 /// Gives a puzzle what is in its folder of cases, in natural order.
 pub fn add(puzzle: &mut Puzzle, places: &Places) -> Result<()> {
-    let Puzzle { cases_dir: folder, cases, strays, warnings, .. } = puzzle;
+    let Puzzle { cases_dir: folder, cases, strays, orphans, warnings, .. } = puzzle;
     let paths = files::walk(folder).collect::<Result<Vec<_>>>()?;
     let skip = folder.join("").as_os_str().len();
     let names: Vec<_> = paths.iter().map(|path| escape::line(&path.as_os_str().as_encoded_bytes()[skip..])).collect();
@@ -56,7 +56,6 @@ pub fn add(puzzle: &mut Puzzle, places: &Places) -> Result<()> {
         natural_order(&a.case, &b.case).then(a.role.cmp(&b.role)).then_with(|| a.path.cmp(&b.path))
     });
 
-    let mut orphans = Vec::new();
     cases.reserve(members.len() / 2);
     for group in members.chunk_by_mut(|a, b| a.case == b.case) {
         if group[0].role != Role::Input {
@@ -83,16 +82,7 @@ pub fn add(puzzle: &mut Puzzle, places: &Places) -> Result<()> {
             options: fault.map(|fault| Arc::new(CaseOptions { fault: Some(fault), ..CaseOptions::default() })),
         });
     }
-    warnings.extend(orphans_warning(&orphans, places));
     Ok(())
-}
-
-pub(super) fn orphans_warning(orphans: &[PathBuf], places: &Places) -> Option<String> {
-    match orphans.len() {
-        0 => None,
-        1 => Some(format!("{} is an answer with no input", places.show_some(orphans))),
-        _ => Some(format!("{} are answers with no input", places.show_some(orphans))),
-    }
 }
 
 fn same_text(first: &Path, second: &Path) -> bool {
@@ -154,7 +144,7 @@ pub fn place_for_answer(puzzle: &Puzzle, case: &Case) -> Result<PathBuf> {
     let is_lookalike = |stray: &&PathBuf| {
         stray.with_extension("") == case.input.with_extension("") || telling_words(stray) == telling_words(&case.input)
     };
-    match puzzle.strays.iter().find(is_lookalike) {
+    match puzzle.strays.iter().chain(&puzzle.orphans).find(is_lookalike) {
         None => Ok(place),
         Some(stray) => {
             let (input, place) = (escape::path(&case.input), escape::path(place));
@@ -170,15 +160,15 @@ pub fn place_for_answer(puzzle: &Puzzle, case: &Case) -> Result<PathBuf> {
 fn telling_words(path: &Path) -> Vec<String> {
     #[rustfmt::skip]
     const KINDS: &[&str] = &[
-        "i", "in", "inp", "input", "inputs", "o", "out", "output", "outputs", "ans", "answer", "answers", "sol", "solution",
+        "i", "in", "inp", "input", "o", "out", "output", "ans", "answer", "sol", "solution",
         "ok", "exp", "expect", "expected", "res", "result", "correct", "txt", "dat",
     ];
     let letters: Vec<char> = escape::path(path).to_lowercase().chars().collect();
     let runs = letters.chunk_by(|a, b| (a.is_alphabetic(), a.is_numeric()) == (b.is_alphabetic(), b.is_numeric()));
-    runs.filter(|run| run[0].is_alphanumeric())
-        .map(String::from_iter)
-        .filter(|word| !KINDS.contains(&word.as_str()))
-        .collect()
+    let words = runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter);
+    let is_kind =
+        |word: &str| KINDS.contains(&word) || word.strip_suffix('s').is_some_and(|word| KINDS.contains(&word));
+    words.filter(|word| !is_kind(word)).map(|word| word.trim_start_matches('0').to_owned()).collect()
 }
 
 /// Where the answer to an input belongs, in the input's own layout.

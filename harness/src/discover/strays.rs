@@ -27,6 +27,13 @@ const NOTE_NAMES: &[&str] = &[
 
 /// Leaves in each puzzle's `strays` only those that could be data.
 pub fn warn_of(puzzles: &mut [Puzzle], setting: &Setting) {
+    for Puzzle { orphans, warnings, .. } in puzzles.iter_mut() {
+        match (orphans.len(), setting.places.show_some(orphans)) {
+            (0, _) => {}
+            (1, name) => warnings.push(format!("{name} is an answer with no input")),
+            (_, names) => warnings.push(format!("{names} are answers with no input")),
+        }
+    }
     if puzzles.iter().all(|puzzle| puzzle.strays.is_empty()) {
         return;
     }

@@ -36,6 +36,8 @@ pub struct Puzzle {
     pub cases: Vec<Case>,
     /// Files among the cases that belong to none.
     pub strays: Vec<PathBuf>,
+    /// Answers that have no input.
+    pub orphans: Vec<PathBuf>,
     pub solutions: Vec<Solution>,
     /// How a solution from outside is built, all but its path.
     pub for_guests: Source,

@@ -30,6 +30,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         cases_dir: _,
         cases: _,
         strays: _,
+        orphans: _,
         solutions: _,
         for_guests: _,
         warnings: _,

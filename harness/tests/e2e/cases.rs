@@ -169,3 +169,48 @@ fn a_link_to_a_missing_folder_of_cases_is_not_passed_over() {
     symlink("unmounted", project.path("cases/p/huge")).unwrap();
     project.run("").exits(2).says("cases/p/huge: it is a link to unmounted");
 }
+
+#[test]
+fn a_file_among_the_cases_that_is_none_is_named() {
+    let project = Fixture::new("[puzzle.p]\nchecker = { source = 'cases/p/check.sh' }");
+    project.solution("a.sh", "").file("cases/p/check.sh", ". ${0%/*}/rules.sh").file("cases/p/rules.sh", "");
+    project
+        .file("cases/p/README.md", "")
+        .file("cases/p/notes.txt", "")
+        .file("cases/README", "")
+        .file("cases/p/one.dat", "");
+    let named = "warning: cases/p/one.dat is not a case, a configured program or a note";
+    for command in ["run", "list", "bless", "stress p", "test --command true --cases cases/p", "--case one"] {
+        project.judge(command).says(if command.starts_with("test") { "cases/p/one.dat" } else { named });
+    }
+    project.case("1", "", "").file("cases/loose.dat", "").file("cases/_old/2.in", "");
+    (1..=20).for_each(|number| _ = project.file(format!("cases/p/more/{number}.dat"), ""));
+    let warnings = project.run("").exits(0).stderr;
+    insta::assert_snapshot!(warnings);
+}
+
+#[test]
+fn a_file_among_a_packages_cases_that_is_none_is_named() {
+    let package = Fixture::new("");
+    package
+        .file("problem.yaml", "")
+        .file("submissions/accepted/a.sh", "")
+        .file("data/secret/1.in", "")
+        .file("data/secret/1.ans", "");
+    package.file("data/secret/1.desc", "").file("data/invalid_input/1.in", "");
+    package.judge("list").exits(0).never_says("warning");
+    package
+        .file("data/secret/2.dat", "")
+        .file("data/hidden/3.in", "")
+        .judge("list")
+        .says("data/hidden, data/secret/2.dat");
+}
+
+#[test]
+fn a_title_keeps_its_no_break_space() {
+    let project = two_puzzles();
+    project.config("[puzzle.p]\ntitle = 'Top\u{a0}scores'").judge("--shard 1/1 --json 1.json").exits(0);
+    for command in ["list p", "merge 1.json"] {
+        assert_eq!(project.run(command).json["puzzles"][0]["title"], "Top\u{a0}scores");
+    }
+}

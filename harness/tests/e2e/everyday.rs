@@ -191,3 +191,48 @@ fn solutions_can_use_the_crates_in_their_manifest() {
     project.file("tools/src/lib.rs", "pub fn answer() -> u8 { 7 }").run("").exits(1).gives("a.rs=WA");
     project.file("tools/src/lib.rs", "pub fn").run("").says("the crates in solutions/Cargo.toml could not be built");
 }
+
+#[test]
+fn bless_writes_no_answer_beside_a_file_that_looks_like_one() {
+    for lookalike in ["7.wanted", "results/expected-7.txt", "07.out"] {
+        let project = Fixture::new("");
+        project.solution("a.sh", DOUBLE).file("cases/p/7.in", "7\n").file("cases/p/8.in", "8\n");
+        project
+            .file(format!("cases/p/{lookalike}"), "14\n")
+            .judge("bless")
+            .exits(2)
+            .says("looks like the answer to cases/p/7.in");
+        assert!(!project.path("cases/p/7.out").exists() && project.path("cases/p/8.out").exists());
+    }
+}
+
+#[test]
+fn bless_writes_no_answer_that_its_own_solution_would_fail() {
+    let project = Fixture::new("[defaults]\ncompare = 'exact'");
+    project.solution("a.sh", "printf '1\\r\\n'").file("cases/p/1.in", "");
+    project.judge("bless").exits(2).says("a.sh would fail its own answer").says("input = \"raw\"");
+    assert_eq!(project.files("cases/p"), ["1.in"]);
+    project.config("[defaults]\ncompare = 'exact'\ninput = 'raw'").judge("bless").exits(0);
+    project.run("").exits(0);
+}
+
+#[test]
+fn bless_does_not_answer_a_faulty_case() {
+    let project = Fixture::new("");
+    project.solution("a.sh", DOUBLE).file("cases/p/1.in", "1\n").file("cases/p/1.in.txt", "2\n");
+    project.judge("bless").exits(2).says("both belong to this case");
+    assert_eq!(project.files("cases/p").len(), 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bless_answers_a_case_whose_name_is_not_text() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = Fixture::new("");
+    project
+        .solution("a.sh", DOUBLE)
+        .file(std::ffi::OsStr::from_bytes(b"cases/p/caf\xe9.in"), "1\n")
+        .judge("bless")
+        .exits(0);
+    project.run("").exits(0).never_says("warning");
+}

@@ -202,13 +202,19 @@ fn in_browser(project: &Fixture, script: &str) -> Value {
              document.body.textContent = '@@' + JSON.stringify((() => {{ {script} }})()) + '@@'; }}</script>"
         ),
     );
-    let mut browser = project.program("chromium");
-    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
-    browser.args(["--disable-background-networking", "--disable-component-update"]);
-    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    browser.arg(format!("--user-data-dir={}", project.outside("browser").display()));
-    browser.arg("--dump-dom");
-    let outcome = project.finish(browser.arg(format!("file://{}", project.path("probe.html").display()))).exits(0);
+    let open = |sandboxed: bool| {
+        let mut browser = project.program("chromium");
+        browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
+        browser.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
+        browser.args((!sandboxed).then_some("--no-sandbox"));
+        browser.arg(format!("--user-data-dir={}", project.outside("browser").display()));
+        project.finish(browser.arg(format!("file://{}", project.path("probe.html").display())))
+    };
+    // Chromium has no sandbox for root, or where user namespaces are turned off. The page is our own.
+    let outcome = match open(!rustix::process::geteuid().is_root()) {
+        refused if refused.code != Some(0) && refused.stderr.contains("sandbox") => open(false).exits(0),
+        outcome => outcome.exits(0),
+    };
     let found = outcome.stdout.split("@@").nth(1).unwrap_or_else(|| panic!("{outcome}"));
     serde_json::from_str(&found.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).unwrap()
 }

@@ -95,3 +95,60 @@ fn flooding_a_slow_interactor_is_a_timeout_that_ends() {
     let project = talking_to("kattis", "for turn in $(seq 90); do read line; sleep 0.1; done; exit 1", "");
     project.solution("a.sh", "timeout 9 yes").run("-j1 --time-limit 0.1").exits(1).gives("a.sh=TLE");
 }
+
+#[test]
+fn a_solution_may_close_its_output_and_go_on_listening() {
+    let project = talking_to("kattis", "[ $(cat) = 5 ] || exit 43; echo fine; exit 42", "");
+    project.solution("a.sh", "printf 5; exec >&-; read reply; [ $reply = fine ]");
+    project.solution("b.sh", "printf 6; exec >&-; read reply; [ $reply = fine ]");
+    for outcome in crate::limits::on_both_paths(&project, "") {
+        outcome.gives("a.sh=AC b.sh=WA");
+    }
+}
+
+#[test]
+fn replies_that_are_never_read_do_not_stall_the_dialogue() {
+    let interactor = "head -n 300000 | sed 's/$/ is colder, and so on/'; echo too many >&2; exit 43";
+    let project = talking_to("kattis", interactor, "");
+    project.solution("a.sh", "timeout 9 yes '? 0'").run("--time-limit 9").gives("a.sh=WA").says("too many");
+}
+
+#[test]
+fn a_slow_rejection_still_outweighs_a_crash() {
+    let project = talking_to("kattis", "read reply; sleep 0.5; [ $reply = 7 ] || exit 43; read more; exit 43", "");
+    project.solution("right-then-crash.sh", "echo 7; exit 1").solution("wrong-then-crash.sh", "echo 8; exit 1");
+    for outcome in crate::limits::on_both_paths(&project, "") {
+        outcome.gives("right-then-crash.sh=RE wrong-then-crash.sh=WA");
+    }
+}
+
+#[test]
+fn the_time_that_an_interactor_takes_is_not_held_against_the_solution() {
+    let project = talking_to("kattis", &format!("sleep 2.5; {KATTIS}"), "");
+    project.solution("a.sh", format!("echo >> {:?}; read n; echo $n", project.outside("log"))).run("").exits(0);
+    assert_eq!(project.read("../log"), "\n", "it was run once");
+}
+
+#[test]
+fn a_solution_that_sleeps_is_not_told_to_flush() {
+    talking_to("kattis", KATTIS, "")
+        .solution("a.sh", "sleep 9")
+        .run("")
+        .gives("a.sh=TLE")
+        .says("was idle")
+        .never_says("flush");
+}
+
+#[test]
+fn bless_takes_the_answer_from_the_interactor_when_a_checker_needs_one() {
+    let project = talking_to("testlib", "read reply; echo got $reply > $2", "checker = { source = 'check.sh' }");
+    project
+        .file("check.sh", "cmp -s $2 $3")
+        .solution("a.sh", "echo 5")
+        .run("")
+        .gives("a.sh=NOANS")
+        .says("judge bless p");
+    project.judge("bless p").exits(0).says("1 answer written");
+    assert_eq!(project.read("cases/p/1.out"), "got 5\n");
+    project.solution("b.sh", "echo 6").run("").gives("a.sh=AC b.sh=WA");
+}

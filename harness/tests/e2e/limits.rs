@@ -156,33 +156,14 @@ fn the_judge_stays_small_whatever_is_printed() {
 }
 
 #[test]
-fn a_timeout_that_passes_alone_is_no_timeout() {
-    if !has(&["gcc"]) {
-        return;
-    }
-    for (first_run, jobs) in [(0.45, "-j1"), (5.0, "-j2")] {
-        let project = Fixture::new("[defaults]\ntime_limit = 0.4");
-        let marker = project.outside("ran");
-        project.solution("a.c", c(&format!("if (open({marker:?}, O_CREAT | O_EXCL, 0600) >= 0) burn({first_run});")));
-        project.case("1", "", "").case("2", "", "").run(jobs).exits(0);
-        assert!(marker.exists());
-    }
-}
-
-#[test]
-fn waiting_for_a_core_is_not_held_against_a_program() {
-    let acts: Vec<_> = ["1", "2", "3", "4", "5", "6", "7", "8"].map(|name| (name, "burn(0.15);")).into();
-    let Some(project) = acting("[defaults]\ntime_limit = 0.25", &acts) else { return };
-    project.run("-j8").exits(0);
-}
-
-#[test]
 fn a_solution_that_keeps_timing_out_is_cut_short_alike_at_any_job_count() {
     let acts = [("1", "burn(2);"), ("2", ""), ("3", "burn(2);"), ("4", "burn(2);"), ("5", ""), ("6", "burn(2);")];
     let Some(project) = acting("[defaults]\ntime_limit = 0.1", &acts) else { return };
     for jobs in ["-j1", "-j6", "-j2"] {
         let outcome = project.run(jobs).exits(1).gives_cases("a.c", "1=TLE 2=AC 3=TLE 4=TLE 5=SKIP 6=SKIP");
-        outcome.says("2 cases skipped, after 3 timeouts; --run-all runs every case");
+        outcome
+            .says("2 cases skipped, after 3 timeouts; --run-all runs every case")
+            .says("· 2 cases unseen after timeouts");
     }
     project.run("--run-all").gives_cases("a.c", "1=TLE 2=AC 3=TLE 4=TLE 5=AC 6=TLE");
 }
@@ -197,9 +178,37 @@ fn children_that_nobody_waits_for_still_count() {
 }
 
 #[test]
-fn a_kill_from_outside_is_tried_again_alone() {
-    let project = Fixture::new("");
-    project.solution("a.sh", format!("mkdir {:?} && kill -9 $$; true", project.outside("ran")));
-    project.case("1", "", "").case("2", "", "").run("-j2").exits(0);
-    project.solution("a.sh", "kill -9 $$").run("-j2").gives("a.sh=RE").says("SIGKILL");
+#[cfg(target_os = "linux")]
+fn short_children_count_however_their_parent_disowns_them() {
+    let children = "for (int i = 0; i < 500; i++) { if (!fork()) { burn(0.003); _exit(0); } wait(0); }";
+    let ignoring = format!("signal(SIGCHLD, SIG_IGN); {children}");
+    let not_waiting = format!("sigaction(SIGCHLD, &(struct sigaction){{ .sa_flags = SA_NOCLDWAIT }}, 0); {children}");
+    let innocent = "signal(SIGCHLD, SIG_IGN); if (!fork()) _exit(0); usleep(900000);";
+    let acts = [("1", &*ignoring), ("2", &not_waiting), ("3", innocent)];
+    let Some(project) = acting("[defaults]\ntime_limit = 0.7", &acts) else { return };
+    project.run("-j1").gives_cases("a.c", "1=TLE 2=TLE 3=AC").never_says("idle");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_counts_after_the_main_thread_has_ended() {
+    if has(&["gcc"]) {
+        let project = Fixture::new("[defaults]\nmemory_limit = 100\ntime_limit = 20");
+        let work = "#include <pthread.h>\nstatic void touch(long);\nvoid *work(void *none) { usleep(200000); touch(40); sleep(4); wait(0); wait(0); _exit(0); }";
+        let main = c("fork(); fork(); pthread_t thread; pthread_create(&thread, 0, work, 0); pthread_exit(0);");
+        project.solution("a.c", main.replace("int main", &format!("{work}\nint main"))).case("1", "", "");
+        project.run("").gives("a.c=MLE");
+    }
+}
+
+#[test]
+fn the_limit_on_files_cannot_be_raised_but_asking_for_more_stack_is_harmless() {
+    let raise = |resource| format!("struct rlimit r; getrlimit({resource}, &r); r.rlim_cur = r.rlim_max;");
+    let file = raise("RLIMIT_FSIZE")
+        + "setrlimit(RLIMIT_FSIZE, &r); setrlimit(RLIMIT_FSIZE, &(struct rlimit){ -1, -1 }); ftruncate(creat(\"f\", 0600), 2L << 30);";
+    let stack = raise("RLIMIT_STACK") + "if (setrlimit(RLIMIT_STACK, &r)) return 1;";
+    let Some(project) = acting("", &[("1", &file), ("2", &stack)]) else { return };
+    for outcome in on_both_paths(&project, "") {
+        outcome.gives_cases("a.c", "1=OLE 2=AC");
+    }
 }

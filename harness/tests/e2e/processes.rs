@@ -21,11 +21,13 @@ fn leftovers(project: &Fixture) -> usize {
 #[test]
 fn a_child_that_holds_stdout_is_killed_and_delays_nothing() {
     let project = Fixture::new("");
-    project.solution("a.sh", format!("sleep 9 & echo $! > {:?}; echo 1", project.outside("id"))).case("1", "", "1");
-    for outcome in on_both_paths(&project, "") {
-        outcome.exits(0);
+    let (id, survived) = (project.outside("id"), project.outside("survived"));
+    project.solution("a.sh", format!("(sleep 9; touch {survived:?}) & echo $! > {id:?}; echo 1")).case("1", "", "1");
+    for platform in PLATFORMS {
+        project.run_with("", |command| command.env("JUDGE_PLATFORM", platform)).exits(0);
+        eventually("the child is gone", || is_gone(&project, "id"));
+        assert!(!survived.exists(), "it ended by itself");
     }
-    eventually("the child is gone", || is_gone(&project, "id"));
 }
 
 #[test]

@@ -162,3 +162,57 @@ fn a_packages_links_and_build_scripts_are_confined_too() {
         .says("x.txt: the sandbox follows a link only");
     assert_eq!(permissions(), before);
 }
+
+#[test]
+fn an_included_file_cannot_be_a_link_to_an_answer() {
+    if is_available() {
+        let package = Fixture::new("");
+        package.file("problem.yaml", "").file("data/secret/1.in", "").file("data/secret/1.ans", "1");
+        package.file("submissions/accepted/a.sh", "cat ${0%a.sh}x.txt").file("include/default/.keep", "");
+        std::os::unix::fs::symlink(package.path("data/secret/1.ans"), package.path("include/default/x.txt")).unwrap();
+        package.run("--time-limit 5").gives("accepted/a.sh=AC");
+        package
+            .run("--sandbox --time-limit 5")
+            .gives("accepted/a.sh=JE")
+            .says("x.txt: the sandbox follows a link only");
+    }
+}
+
+#[test]
+fn a_readable_file_cannot_be_controlled() {
+    if is_available() && has(&["gcc"]) {
+        // Asking for a file's attributes stands for setting them, which not every file system allows.
+        let attempts = "int file = open(argv[0], O_RDONLY); long flags;
+            if (ioctl(file, FS_IOC_GETFLAGS, &flags) == 0 || fcntl(file, F_SETLEASE, F_RDLCK) == 0) puts(\"yes\");";
+        let project = Fixture::new("");
+        project.solution(
+            "a.c",
+            "#define _GNU_SOURCE\n#include <linux/fs.h>\n#include <sys/ioctl.h>\n".to_owned() + &c(attempts),
+        );
+        project.case("1", "", "").run("--sandbox").exits(0);
+        project.run("").gives("a.c=WA");
+    }
+}
+
+#[test]
+fn processes_that_fork_at_once_are_held_to_the_limit() {
+    if is_available() && has(&["gcc"]) {
+        let body = "int ends[2]; pipe(ends); touch(8); int first = getpid();
+            for (int i = 0; i < 5; i++) fork();
+            write(ends[1], \"x\", 1); close(ends[1]); sleep(1);
+            char all[99]; if (getpid() == first && read(ends[0], all, 99) > 16) puts(\"too many\");";
+        let project = Fixture::new("");
+        project.solution("a.c", c(body)).case("1", "", "").case("2", "", "").run("--sandbox").exits(0);
+        project.run("").gives("a.c=WA");
+    }
+}
+
+#[test]
+fn a_shells_forks_do_not_fail_when_its_children_end() {
+    if is_available() {
+        let project = Fixture::new("[defaults]\nsandbox = true\ntime_limit = 20");
+        project.solution("a.sh", "for i in $(seq 100); do : | : | : | : ; done").case("1", "", "");
+        project.run("").exits(0);
+        project.run("--incremental").exits(0);
+    }
+}

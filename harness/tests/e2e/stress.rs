@@ -198,3 +198,40 @@ fn the_shipped_puzzles_stress_clean() {
         stress(&project, &format!("{puzzle} --runs 8 --time-limit 20s")).exits(0).says("no failure in 8 rounds");
     }
 }
+
+#[test]
+fn rounds_that_an_excused_reference_leaves_unchecked_are_no_pass() {
+    let project = project(&[REFERENCE, "expect = { right = 'TLE' }"], "s=$((s + 1))");
+    project.solution("right.sh", "exec sleep 9");
+    stress(&project, "p --time-limit 50ms --runs 5 -j1")
+        .exits(2)
+        .says("right.sh was not compared in 5 of 5 rounds, from size 1")
+        .says("nothing was compared in 5 rounds")
+        .never_says("no failure");
+
+    project.solution("right.sh", sum("[ $n -lt 5 ] || exec sleep 9")).solution("wrong.sh", sum(""));
+    stress(&project, "p --time-limit 50ms --runs 4 --max-size 27 -j1")
+        .exits(0)
+        .says("right.sh was not compared in 2 of 4 rounds, from size 9")
+        .says("no failure in 2 rounds, up to size 3");
+}
+
+#[test]
+fn a_generator_that_ends_its_lines_with_crlf_finds_only_what_run_finds() {
+    let project = project(&[REFERENCE], "");
+    project.file("cases/p/generator.sh", "printf '%s\\r\\n' $2").solution("right.sh", "tr -d '\\r'");
+    project.solution("wrong.sh", "read n; [ $n -lt 5 ] && echo $n || echo no");
+    stress(&project, "p").exits(1);
+    assert_eq!(saved(&project), ["5\n", "5\n"]);
+    project.run("").gives("right.sh=AC wrong.sh=WA");
+}
+
+#[test]
+fn slow_rounds_are_spread_over_the_sizes_within_the_duration() {
+    let project = project(&[REFERENCE], "");
+    project.solution("right.sh", format!("sleep 0.3; {}", sum("")));
+    project.file("cases/p/generator.sh", format!("echo $2 >> {:?}; echo 1; echo 1", project.outside("sizes")));
+    stress(&project, "p --duration 3s -j1").exits(0);
+    let sizes: Vec<u32> = project.read("../sizes").lines().map(|size| size.parse().unwrap()).collect();
+    assert!(sizes[0] == 1 && sizes.iter().any(|&size| size > 20), "{sizes:?}");
+}

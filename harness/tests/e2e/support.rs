@@ -14,7 +14,7 @@ pub const SHELL: &str = "[language.shell]\nextensions = [\"sh\"]\nrun = [\"sh\",
 
 const C_HEADERS: &str = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n\
                          #include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>\n\
-                         #include <sys/wait.h>\n\
+                         #include <sys/resource.h>\n#include <sys/wait.h>\n\
                          static void burn(double s) { while (clock() < s * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }\n\
                          static void touch(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 4096) p[i] = 1; }\n";
 
@@ -121,7 +121,15 @@ impl Fixture {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
         command.env("JUDGE_CACHE_DIR", self.outside("cache")).env("TMPDIR", self.outside("tmp"));
-        for name in ["GITHUB_ACTIONS", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "COLUMNS", "JUDGE_PLATFORM"] {
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "NO_COLOR",
+            "CLICOLOR",
+            "CLICOLOR_FORCE",
+            "COLUMNS",
+            "JUDGE_PLATFORM",
+        ] {
             command.env_remove(name);
         }
         command
@@ -183,8 +191,12 @@ impl Background {
 
     /// Sends a signal, and returns the exit code.
     pub fn stop(&mut self, signal: Signal) -> Option<i32> {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        self.signal(signal);
         self.wait()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
     pub fn wait(&mut self) -> Option<i32> {

@@ -134,3 +134,27 @@ fn a_newer_save_drops_the_run_and_ctrl_c_leaves_nothing_behind() {
     assert_eq!(fs::read_dir(project.outside("tmp")).unwrap().count(), 0);
     assert_eq!(project.files(""), ["cases/p/1.in", "cases/p/1.out", "judge.toml", "solutions/p/a.sh"]);
 }
+
+#[test]
+fn saves_behind_links_and_outside_the_project_are_seen() {
+    let project = Fixture::new("");
+    project
+        .file("../a.sh", "echo first")
+        .file("../answer", "right")
+        .file("cases/p/1.in", "")
+        .file("solutions/p/.keep", "");
+    for (target, link) in [("a.sh", "solutions/p/a.sh"), ("answer", "cases/p/1.out")] {
+        std::os::unix::fs::symlink(project.outside(target), project.path(link)).unwrap();
+    }
+    let mut watch = Watch::start(&project);
+    watch.screen("first");
+    project.file("../module", "echo second");
+    watch.save("../a.sh", &format!(". {:?}", project.outside("module")));
+    watch.screen("second");
+    if cfg!(target_os = "linux") {
+        watch.save("../module", "echo third");
+        watch.screen("third");
+    }
+    watch.save("../answer", "fourth");
+    watch.screen("fourth");
+}

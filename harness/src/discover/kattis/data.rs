@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::manifest::Manifest;
 use super::{allowance, is_listed, yaml};
-use crate::discover::cases::orphans_warning;
-use crate::discover::{Places, folder_name};
+use crate::discover::folder_name;
 use crate::files;
 use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
 use crate::model::error::{Error, Result};
@@ -28,12 +27,11 @@ struct Reader<'a> {
     puzzle: &'a mut Puzzle,
     manifest: &'a Manifest,
     custom_validator: bool,
-    orphans: Vec<PathBuf>,
 }
 
-pub fn add_cases(puzzle: &mut Puzzle, manifest: &Manifest, custom_validator: bool, places: &Places) -> Result<()> {
+pub fn add_cases(puzzle: &mut Puzzle, manifest: &Manifest, custom_validator: bool) -> Result<()> {
     let data = puzzle.cases_dir.clone();
-    let mut reader = Reader { puzzle, manifest, custom_validator, orphans: Vec::new() };
+    let mut reader = Reader { puzzle, manifest, custom_validator };
     let top = reader.options(&Arc::default(), &manifest.validator_flags, &data.with_file_name(super::MANIFEST))?;
     let top = reader.group_options(&data, Arc::new(top))?;
     for path in files::entries(&data)? {
@@ -44,7 +42,6 @@ pub fn add_cases(puzzle: &mut Puzzle, manifest: &Manifest, custom_validator: boo
             reader.puzzle.strays.push(path);
         }
     }
-    reader.puzzle.warnings.extend(orphans_warning(&reader.orphans, places));
     Ok(())
 }
 
@@ -70,7 +67,7 @@ impl Reader<'_> {
                     let name = escape::path(files::below(&path, &self.puzzle.cases_dir).with_extension(""));
                     self.puzzle.cases.push(Case { name, answer: sibling("ans"), input: path, options: Some(options) });
                 }
-                "ans" if sibling("in").is_none() => self.orphans.push(path),
+                "ans" if sibling("in").is_none() => self.puzzle.orphans.push(path),
                 "ans" | "out" if sibling("in").is_some() && sibling("ans").is_some() => {}
                 "files" if sibling("in").is_some() => {}
                 _ if path.is_dir() || files::is_lost_folder(&path) => self.add_group(&path, &options, depth + 1)?,

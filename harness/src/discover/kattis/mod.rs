@@ -45,7 +45,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         puzzle.interactor = validators.pop();
     }
     puzzle.checkers = validators;
-    data::add_cases(&mut puzzle, &manifest, custom, setting.places)?;
+    data::add_cases(&mut puzzle, &manifest, custom)?;
     submissions::add(&mut puzzle, folder, &manifest, languages)?;
 
     let name = &puzzle.name;

@@ -13,8 +13,16 @@ const PIECE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 64 << 10 };
 /// A launcher is made to shed its code once it has passed this size.
 const LARGEST_KIB: libc::c_long = if cfg!(debug_assertions) { 3584 } else { 2560 };
 
+const FUTILE_SHEDDINGS: u32 = 8;
+const LEEWAY_KIB: libc::c_long = 1024;
+
 /// Where the code and constants of the judge and its libraries are mapped. These pages are never written.
-pub struct Code(Vec<Range<usize>>);
+pub struct Code {
+    ranges: Vec<Range<usize>>,
+    largest_kib: libc::c_long,
+    /// How many of the latest programs in a row were each started with a shedding.
+    sheddings: u32,
+}
 
 impl Code {
     pub fn find() -> Self {
@@ -37,12 +45,12 @@ impl Code {
         // SAFETY: `add` is called only before this returns.
         unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut ranges).cast()) };
         ranges.retain(|range| range.len() > 2 * PIECE);
-        Self(ranges)
+        Self { ranges, largest_kib: LARGEST_KIB, sheddings: 0 }
     }
 
     /// Cuts it into small mappings, by giving every other piece a flag that changes nothing else.
     pub fn cut_up(&self) {
-        for range in &self.0 {
+        for range in &self.ranges {
             for piece in range.clone().step_by(2 * PIECE) {
                 // SAFETY: the flag only leaves the piece out of core dumps, which are turned off.
                 unsafe { libc::madvise(piece as *mut _, PIECE.min(range.end - piece), libc::MADV_DONTDUMP) };
@@ -50,22 +58,27 @@ impl Code {
         }
     }
 
-    pub fn keep_small(&self) {
+    pub fn keep_small(&mut self) {
         // SAFETY: all zeros is a valid `rusage`, which the call only fills in.
         let peak_kib = unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();
             libc::getrusage(libc::RUSAGE_SELF, &mut usage);
             usage.ru_maxrss
         };
-        if peak_kib > LARGEST_KIB {
+        self.sheddings = if peak_kib > self.largest_kib { self.sheddings + 1 } else { 0 };
+        if self.sheddings > 0 {
             self.shed();
+        }
+        // Shedding is slow. If every run needs more than the bound, the bound must give a little.
+        if self.sheddings >= FUTILE_SHEDDINGS && peak_kib < LARGEST_KIB + LEEWAY_KIB {
+            self.largest_kib = peak_kib;
         }
     }
 
     /// Unmaps it, and has the kernel forget our peak. Only what is used again comes back.
     fn shed(&self) {
         let Ok(peak) = fs::File::options().write(true).open("/proc/self/clear_refs") else { return };
-        for range in &self.0 {
+        for range in &self.ranges {
             // SAFETY: the pages are unchanged copies of the file, and are read from it again.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
         }
