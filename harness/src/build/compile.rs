@@ -83,6 +83,9 @@ impl Compilation<'_> {
         if !is_traced || !saw_source {
             listing::add_listed(fingerprint, self, &makefile, started);
         }
+        if listing::has_read_unnamed_variable(&makefile, start_in) {
+            fingerprint.mark_partial();
+        }
 
         blame::check(execution.exit_code(), &messages, sources, &output)?;
         if request.source.recipe == Recipe::Scripts {

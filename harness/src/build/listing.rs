@@ -59,7 +59,10 @@ pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, make
         sought.extend(places_that_would_hide(path, &searched));
         if !scope.is_installed(path) {
             let text = read_text(path);
-            is_whole &= !UNLISTED_TEXTS.iter().any(|sign| text.contains(sign));
+            is_whole &= !may_bring_in_more(&text);
+            if files::ending(path) == "rs" {
+                sought.insert(other_place_of_module(path));
+            }
             let folders = || searched.iter().map(PathBuf::as_path).chain(path.parent());
             sought.extend(included_names(&text).flat_map(|name| folders().map(move |folder| folder.join(name))));
         }
@@ -74,6 +77,27 @@ pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, make
     if !is_whole {
         fingerprint.mark_partial();
     }
+}
+
+fn may_bring_in_more(source: &str) -> bool {
+    let source = source.to_lowercase();
+    let asks_by_macro = |rest: &str| !rest.trim_start_matches(['(', ' ']).starts_with(['"', '<']);
+    UNLISTED_TEXTS.iter().any(|sign| source.contains(sign)) || source.split("__has_include").skip(1).any(asks_by_macro)
+}
+
+/// `a/mod.rs` for `a.rs`, and the other way round. It is an error to have both.
+fn other_place_of_module(path: &Path) -> PathBuf {
+    match path.parent() {
+        Some(folder) if path.ends_with("mod.rs") => folder.with_extension("rs"),
+        _ => path.with_extension("").join("mod.rs"),
+    }
+}
+
+/// Whether rustc read a variable that no source spells out, which a fingerprint would not cover.
+pub fn has_read_unnamed_variable(makefile: &Path, started_in: &Path) -> bool {
+    let makefile = fs::read_to_string(makefile).unwrap_or_default();
+    let mut variables = makefile.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    variables.any(|name| !names_in(&makefile).any(|source| read_text(&started_in.join(source)).contains(name)))
 }
 
 /// In the compiler's Makefile, each file that it read has a rule of its own.

@@ -46,6 +46,7 @@ pub struct Build {
     fingerprint: Fingerprint,
 }
 
+#[derive(Clone)]
 pub struct Program {
     pub command: Command,
     pub language: Arc<Language>,
@@ -53,6 +54,12 @@ pub struct Program {
     pub sources: Vec<PathBuf>,
     /// It may load more code as it runs.
     is_script: bool,
+}
+
+impl Program {
+    pub fn with_command(&self, command: Command) -> Self {
+        Self { command, ..self.clone() }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,12 +1,14 @@
 //! Where a report goes, and how it gets there without destroying anything.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::console::Console;
+use crate::config::language::{self, Languages};
 use crate::files::{self, Existing};
 use crate::model::error::{Context, Error, Result};
+use crate::{config, discover};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination<'a> {
@@ -60,6 +62,18 @@ impl<'a> Destination<'a> {
         Ok(())
     }
 
+    /// Fails if the report would replace a source, a case or the like, whether or not the command reads it.
+    pub fn spare_work(self) -> Result<()> {
+        let Self::Replaced(path) = self else { return Ok(()) };
+        let Ok(real) = path.canonicalize() else { return Ok(()) };
+        let is_code = || Languages::built_in().for_file(&real).is_some() || language::is_header(&real);
+        let is_in_project = || real.ancestors().skip(2).any(discover::is_marked);
+        if !may_be_report(&real) && (real.ends_with(config::FILE_NAME) || is_code() || is_in_project()) {
+            return Err(Error::invalid(path, "it is a source, a case or a setting, so a report cannot replace it"));
+        }
+        Ok(())
+    }
+
     pub fn write(self, console: &Console, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         match self {
             Self::Stdout => {
@@ -77,6 +91,15 @@ impl<'a> Destination<'a> {
             Self::Replaced(path) => files::write_with(path, Existing::Replace, fill),
         }
     }
+}
+
+fn may_be_report(path: &Path) -> bool {
+    const STARTS: [&str; 4] = ["{\n  \"", "<?xml", "<!DOCTYPE", "## "];
+    let mut start = Vec::new();
+    _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
+    ["json", "xml", "md", "html", "htm"].contains(&files::ending(path).as_str())
+        || start.is_empty() && files::ending(path) != "toml"
+        || STARTS.iter().any(|known| start.starts_with(known.as_bytes()))
 }
 
 fn buffered(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

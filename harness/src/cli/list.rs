@@ -22,6 +22,7 @@ pub fn list(context: &Context, List { selection, json, judging }: &List) -> Resu
     let destination = json.as_deref().map(Destination::of);
     if let Some(destination) = destination {
         destination.spare(plan.files(&places))?;
+        destination.spare_work()?;
         destination.write(console, |out| json::write_list(&plan, &places, out))?;
     }
     plan.keep_runnable();

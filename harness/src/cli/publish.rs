@@ -59,9 +59,11 @@ impl<'a> Publisher<'a> {
         Ok(Self(wanted))
     }
 
-    /// Fails if a report would replace one of the files that the command reads.
+    /// Fails if a report would replace one of the files that the command reads, or other work of the user's.
     pub fn spare<I: IntoIterator<Item: AsRef<Path>>>(&self, inputs: impl Fn() -> I) -> Result<()> {
-        self.0.iter().try_for_each(|(destination, _)| destination.spare(inputs()))
+        self.0
+            .iter()
+            .try_for_each(|(destination, _)| destination.spare(inputs()).and_then(|()| destination.spare_work()))
     }
 
     /// Only a newer baseline may replace it.

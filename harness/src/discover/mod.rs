@@ -19,6 +19,7 @@ use crate::model::names::natural_order;
 use crate::model::puzzle::{Puzzle, Solution};
 pub use places::Places;
 pub use project::{CASES, SOLUTIONS};
+pub use readers::is_marked;
 
 pub struct Project {
     pub places: Places,

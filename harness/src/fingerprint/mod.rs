@@ -22,6 +22,9 @@ use crate::sys::{self, Lookup, LookupKind};
 pub use digest::Digest;
 use state::State;
 
+/// Of the languages whose runtimes find modules by listing folders.
+const MODULE_ENDINGS: [&str; 3] = ["py", "jar", "class"];
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Fingerprint {
     /// A digest of what is known beforehand and is the same on any machine.
@@ -50,9 +53,13 @@ impl Fingerprint {
         self.local = Digest::of((&self.local, facts));
     }
 
-    /// Takes in the environment variables that toolchains read, and any that `commands` name.
+    /// Takes in the environment variables that toolchains read, any that `commands` name, and `ulimit`'s limits.
     pub fn add_variables(&mut self, commands: &str) {
-        self.add_local((variables::for_toolchains(), variables::named_in(commands.as_bytes())));
+        self.add_local((
+            variables::for_toolchains(),
+            variables::named_in(commands.as_bytes()),
+            sys::inherited_limits(),
+        ));
     }
 
     /// Takes in all that something else depends on.
@@ -181,8 +188,24 @@ impl Fingerprint {
             };
             own.insert(escape::path(name), digest);
         }
+        // A runtime that lists a folder does not then look for the modules that are not in the list.
+        let endings: BTreeSet<_> = own.keys().map(|name| files::ending(name.as_ref())).collect();
+        for (folder, _) in self.files.iter().filter(|(_, state)| matches!(state, State::Listing(_))) {
+            let name = files::tidied(files::below(folder, root));
+            for ending in endings.iter().filter(|ending| MODULE_ENDINGS.contains(&ending.as_str())) {
+                own.insert(escape::path(name.join(format!("*.{ending}"))), Digest::of(modules_in(folder, ending)));
+            }
+        }
         own
     }
+}
+
+/// The names of the files with this ending, and of the folders that hold one.
+fn modules_in(folder: &Path, ending: &str) -> Vec<String> {
+    let entries = |folder: &Path| files::entries(folder).unwrap_or_default().into_iter();
+    let is_module = |path: PathBuf| files::ending(&path) == ending;
+    let modules = entries(folder).filter(|path| is_module(path.clone()) || entries(path).any(is_module));
+    modules.map(|path| escape::path(files::below(&path, folder))).collect()
 }
 
 /// The nearest folder above a missing file, if it is one that changes only when software is installed.

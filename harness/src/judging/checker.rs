@@ -68,15 +68,17 @@ impl<'a> HelperCall<'a> {
             Ok(code) => code,
             Err(breach) => return with(Outcome::HelperBreach(breach), format!("the {role} {breach}")),
         };
+        let crashed = || {
+            let message = format!("the {role} crashed\n{}", on_stderr().unwrap_or_default());
+            Judgement::new(Outcome::JudgeError, Some(message))
+        };
         let outcome = match (helper.protocol, code) {
+            (_, 0) if signs::has_lost_a_thread(&execution.stderr, &helper.program, heard) => return crashed(),
             (Protocol::Testlib, _) if signs::is_partial_credit(&execution.stderr, heard) => Outcome::Rejected,
             (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Outcome::Accepted,
             (Protocol::Kattis, 43) => Outcome::Rejected,
             // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
-            (_, 1..) if signs::has_crashed(&execution.stderr, &helper.program, heard) => {
-                let message = format!("the {role} crashed\n{}", on_stderr().unwrap_or_default());
-                return Judgement::new(Outcome::JudgeError, Some(message));
-            }
+            (_, 1..) if signs::has_crashed(&execution.stderr, &helper.program, heard) => return crashed(),
             (Protocol::Testlib, 1 | 2 | 4 | 8) => Outcome::Rejected,
             (Protocol::Testlib, 3) => return broken("says that it or the case is at fault".to_owned()),
             (Protocol::Testlib, 7) => return broken("gave points, and scores are not supported yet".to_owned()),

@@ -16,6 +16,8 @@ use crate::build::Program;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::puzzle::{Protocol, Puzzle};
+use crate::model::verdict::Verdict;
+use crate::model::words::Spelling;
 use crate::process::{Breach, Job};
 pub use judgement::{Failure, Judgement, Outcome};
 pub use trial::{GeneratedInput, Trial, head};
@@ -74,10 +76,20 @@ impl<'a> Evaluator<'a> {
         if let Some(objection) = self.objection(worker, trial)? {
             return Ok(objection);
         }
-        self.beyond_doubt(worker, trial, is_needed, |worker| match &self.helpers.interactor {
-            Some(interactor) => interactive::judge(self, worker, program, interactor, trial),
-            None => batch::judge(self, worker, program, trial),
-        })
+        let judge = |worker: &mut Worker, program: &Program| {
+            self.beyond_doubt(worker, trial, is_needed, |worker| match &self.helpers.interactor {
+                Some(interactor) => interactive::judge(self, worker, program, interactor, trial),
+                None => batch::judge(self, worker, program, trial),
+            })
+        };
+        let judgement = judge(worker, program)?;
+        // The time that tracing takes is not the solution's.
+        if judgement.verdict() == Verdict::Tle
+            && let Some(command) = program.command.without_costly_trace()
+        {
+            return judge(worker, &program.with_command(command));
+        }
+        Ok(judgement)
     }
 
     /// Judges an `earlier` run that had no answer and kept its output, now that the trial has an answer.
@@ -151,7 +163,7 @@ impl<'a> Evaluator<'a> {
         let (execution, printed) =
             worker.run_helper(&job, || Ok(trial.input.open(self.puzzle.decoding)?.0), 1 << 10)?;
         match execution.exit_code() {
-            Ok(0 | 42) => Ok(None),
+            Ok(0 | 42) if !signs::has_lost_a_thread(&execution.stderr, validator, &|| Spelling::of([])) => Ok(None),
             Ok(code) => {
                 let said = execution.stderr.show(&validator.language.crash).unwrap_or_else(|| escape::block(printed));
                 Ok(Some(if said.is_empty() { format!("exit code {code}") } else { said }))

@@ -48,6 +48,12 @@ pub fn has_crashed(stderr: &Tail, program: &Program, heard: &dyn Fn() -> Spellin
     markers.into_iter().map(String::as_str).chain(names).any(|text| contains(stderr.bytes(), text) && !heard.has(text))
 }
 
+/// Whether one of its threads did so. The process then goes on, and exits with 0.
+pub fn has_lost_a_thread(stderr: &Tail, program: &Program, heard: &dyn Fn() -> Spelling) -> bool {
+    ["Exception in thread ", " panicked at "].iter().any(|sign| contains(stderr.bytes(), sign))
+        && has_crashed(stderr, program, heard)
+}
+
 /// Whether a testlib checker gave part of the credit. It may then exit with any code, even 0.
 pub fn is_partial_credit(stderr: &Tail, heard: &dyn Fn() -> Spelling) -> bool {
     const PARTIAL: &str = "partially correct (";

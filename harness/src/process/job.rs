@@ -36,6 +36,12 @@ impl Command {
         let trace = (!sys::needs_privileges(Path::new(&self.argv[0]))).then(Arc::default);
         Self { trace, ..self }
     }
+
+    /// The command untraced, if tracing has slowed it down. What its runs read is then no longer known.
+    pub fn without_costly_trace(&self) -> Option<Self> {
+        self.trace.as_ref().filter(|trace| trace.is_costly())?.note_gap();
+        Some(Self { trace: None, ..self.clone() })
+    }
 }
 
 /// One run of a command.

@@ -101,9 +101,9 @@ impl<'a> Running<'a> {
         while let Some(event) = self.launcher.next_event() {
             match event {
                 Event::Pulse(pulse) => self.pulse = Some(pulse),
-                Event::Lookups { lookups, are_all } => {
+                Event::Lookups { lookups, calls, are_all } => {
                     if let Some(trace) = &self.unfinished_trace {
-                        trace.add(lookups);
+                        trace.add(lookups, calls);
                     }
                     if are_all {
                         self.unfinished_trace = None;

@@ -5,6 +5,9 @@ use std::sync::{Mutex, MutexGuard};
 
 use crate::sys::Lookup;
 
+/// Each call takes some microseconds more when it is traced.
+const COSTLY_CALLS: u64 = 5000;
+
 #[derive(Default)]
 pub struct Trace(Mutex<Seen>);
 
@@ -12,11 +15,19 @@ pub struct Trace(Mutex<Seen>);
 struct Seen {
     lookups: HashSet<Lookup>,
     has_gaps: bool,
+    /// In one run.
+    most_calls: u64,
 }
 
 impl Trace {
-    pub(super) fn add(&self, lookups: Vec<Lookup>) {
-        self.seen().lookups.extend(lookups);
+    pub(super) fn add(&self, lookups: Vec<Lookup>, calls: u64) {
+        let mut seen = self.seen();
+        seen.lookups.extend(lookups);
+        seen.most_calls = seen.most_calls.max(calls);
+    }
+
+    pub(super) fn is_costly(&self) -> bool {
+        self.seen().most_calls >= COSTLY_CALLS
     }
 
     /// A run has ended without a full account, as every run does on the plain path.

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use rustix::process::{Resource, getrlimit};
+
 use crate::model::report::Machine;
 
 /// Where the system keeps its programs, headers and libraries.
@@ -15,6 +17,12 @@ pub const SYSTEM_FILES: &[&str] = &[
     "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf",
     "/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
 ];
+
+/// The resource limits that programs get from whoever started the judge.
+pub fn inherited_limits() -> impl std::fmt::Debug {
+    let kept = [Resource::Nofile, Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize];
+    (kept.map(getrlimit), getrlimit(Resource::Stack).maximum)
+}
 
 /// Whether the path leads to a device or to the state of the kernel, rather than to a file.
 pub fn is_kernel_state(path: &Path) -> bool {

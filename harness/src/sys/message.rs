@@ -50,6 +50,8 @@ pub enum Event {
     /// With `are_all`, no path was asked for but these and those that were sent before.
     Lookups {
         lookups: Vec<Lookup>,
+        /// How many have been held so far.
+        calls: u64,
         are_all: bool,
     },
     /// The program and everything it started are gone.

@@ -174,9 +174,10 @@ impl Wire for Event {
                 0.put(frame);
                 pulse.put(frame);
             }
-            Self::Lookups { lookups, are_all } => {
+            Self::Lookups { lookups, calls, are_all } => {
                 1.put(frame);
                 lookups.put(frame);
+                calls.put(frame);
                 are_all.put(frame);
             }
             Self::Ended(usage) => {
@@ -193,7 +194,7 @@ impl Wire for Event {
     fn take(frame: &mut &[u8]) -> Self {
         match u64::take(frame) {
             0 => Self::Pulse(take(frame)),
-            1 => Self::Lookups { lookups: take(frame), are_all: take(frame) },
+            1 => Self::Lookups { lookups: take(frame), calls: take(frame), are_all: take(frame) },
             2 => Self::Ended(take(frame)),
             _ => Self::Failed(take(frame)),
         }
@@ -213,7 +214,11 @@ mod tests {
         }
         for kind in [LookupKind::Read, LookupKind::Listed, LookupKind::Written] {
             let lookup = |found| Lookup { path: "/a b".into(), kind, found };
-            events.push(Event::Lookups { lookups: vec![lookup(None), lookup(Some(Stamp(7)))], are_all: true });
+            events.push(Event::Lookups {
+                lookups: vec![lookup(None), lookup(Some(Stamp(7)))],
+                calls: 9,
+                are_all: true,
+            });
         }
         for ending in [Ending::Exited(-1), Ending::Signalled(9), Ending::OutOfWall, Ending::Stopped] {
             events.push(Event::Ended(Usage { ending, cpu: time, wall: 2 * time, idle: 3 * time, memory: 4 }));

@@ -80,3 +80,14 @@ fn a_polygon_file_that_counts_tests_it_does_not_have() {
         judged(&package, "list").exits(2).says(&format!("the limit of {limit}"));
     }
 }
+
+#[test]
+fn aliases_in_many_small_files() {
+    let package = kattis("");
+    let level = |name: char, item: &str| format!("{name}: &{name} [{}]\n", [item; 10].join(","));
+    let settings = [level('a', "1"), level('b', "*a"), level('c', "*b"), level('d', "*c"), level('e', "*d")].concat();
+    for number in 0..400 {
+        package.file(format!("data/secret/{number}.in"), "").file(format!("data/secret/{number}.yaml"), &settings);
+    }
+    judged(&package, "list").exits(2).says("expand past the limit of 128 MiB");
+}

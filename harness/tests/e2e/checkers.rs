@@ -87,3 +87,11 @@ fn a_checker_works_in_the_sandbox() {
         checked_by("testlib", "check.sh", "grep -q good $2 && grep -q answer $3").run("--sandbox").exits(0);
     }
 }
+
+#[test]
+fn a_crash_in_a_checkers_thread_is_no_acceptance() {
+    if has(&["python3"]) {
+        let checker = "import threading\nthreading.Thread(target=lambda: int('x')).start()";
+        checked_by("testlib", "check.py", checker).run("").exits(2).says("the checker crashed").never_says("AC");
+    }
+}

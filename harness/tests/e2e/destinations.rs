@@ -123,3 +123,20 @@ fn clean_spares_what_a_running_judge_needs() {
     assert_eq!(judge.wait(), Some(0), "{}", judge.log());
     project.judge("clean").exits(0).never_says("kept");
 }
+
+#[test]
+fn a_report_does_not_replace_work_that_the_command_does_not_read() {
+    let project = project();
+    project.file("solutions/q/_m.py", "X = 1").file("cases/q/1.out", "1").file("main.py", "pass");
+    project.judge("--shard 1/1 --json shard.json");
+    for target in ["solutions/q/_m.py", "cases/q/1.out", "main.py", "judge.toml"] {
+        let before = project.read(target);
+        for command in ["run p", "list p", "merge shard.json"] {
+            project.judge(&format!("{command} --json {target}")).exits(2).says("a report cannot replace it");
+        }
+        assert_eq!(project.read(target), before);
+    }
+    for option in ["json", "junit", "markdown", "html", "json"] {
+        project.judge(&format!("p --{option} cases/latest")).never_says("cannot replace");
+    }
+}

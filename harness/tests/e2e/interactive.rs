@@ -152,3 +152,18 @@ fn bless_takes_the_answer_from_the_interactor_when_a_checker_needs_one() {
     assert_eq!(project.read("cases/p/1.out"), "got 5\n");
     project.solution("b.sh", "echo 6").run("").gives("a.sh=AC b.sh=WA");
 }
+
+#[test]
+fn a_timer_in_an_event_loop_is_not_taken_for_a_wait_for_input() {
+    if !has(&["node"]) {
+        return;
+    }
+    let project = Fixture::new("[puzzle.p]\ntime_limit = 0.1\ninteractor = { source = 'cases/p/talk.js' }");
+    let reply = "if (line != 'ok') process.exit(1); console.log('bye'); process.exit(0)";
+    project.file("cases/p/1.in", "").file(
+        "cases/p/talk.js",
+        format!("require('readline').createInterface({{ input: process.stdin }}).on('line', line => setTimeout(() => {{ {reply} }}, 2000))"),
+    );
+    project.solution("good.sh", "echo ok; read x").solution("rash.sh", "echo no; exit 3");
+    project.run("-j2").gives("good.sh=AC rash.sh=WA");
+}

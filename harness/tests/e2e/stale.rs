@@ -218,3 +218,34 @@ fn shards_of_different_code_or_commands_do_not_merge() {
         project.judge("merge 1.json 2.json").exits(0);
     }
 }
+
+#[test]
+fn a_variable_whose_name_a_macro_puts_together() {
+    let project = Fixture::new("");
+    let source = r#"fn main() { print!("{}", option_env!(concat!("SOME_", "VALUE")).unwrap()) }"#;
+    project.solution("a.rs", source).case("1", "", "1");
+    project.run_with("", |command| command.env("SOME_VALUE", "1")).gives("a.rs=AC");
+    project.run_with("", |command| command.env("SOME_VALUE", "2")).gives("a.rs=WA");
+}
+
+#[test]
+fn shards_that_found_a_module_in_different_files_do_not_merge() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let project = Fixture::new("");
+    project.solution("a.py", "import _m; print(_m.X)").solution("_m.py", "X = 1").case("1", "", "1").case("2", "", "2");
+    project.judge("--shard 1/2 --json 1.json").exits(0);
+    project.solution("_m/__init__.py", "X = 2").judge("--shard 2/2 --json 2.json").exits(0);
+    project.judge("merge 1.json 2.json").exits(2).says("solutions/p/*.py differs");
+}
+
+#[test]
+fn the_time_that_tracing_takes_is_not_the_solutions() {
+    // It asks about many paths, and is slow only under the filter that tracing adds.
+    let source = r#"for i in $(seq 6000); do [ -e none ]; done
+        [ "$(grep Seccomp /proc/$$/status)" = "$(grep Seccomp /proc/$PPID/status)" ] || sleep 5"#;
+    let project = Fixture::new("[defaults]\ntime_limit = 0.5");
+    project.solution("a.sh", source).case("1", "", "").run("--incremental").gives("a.sh=AC");
+    project.run("--incremental").never_says("reused");
+}

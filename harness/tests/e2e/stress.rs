@@ -235,3 +235,10 @@ fn slow_rounds_are_spread_over_the_sizes_within_the_duration() {
     let sizes: Vec<u32> = project.read("../sizes").lines().map(|size| size.parse().unwrap()).collect();
     assert!(sizes[0] == 1 && sizes.iter().any(|&size| size > 20), "{sizes:?}");
 }
+
+#[test]
+fn a_saved_answer_that_lets_the_failing_solution_pass_is_pointed_out() {
+    let project = Fixture::new("[puzzle.p]\ngenerator = 'cases/p/make.sh'\nreference = 'right'");
+    project.file("cases/p/make.sh", "echo 1").solution("right.sh", "cat").solution("wrong.sh", "echo 0");
+    project.case("1", "1\n", "0").judge("stress p --runs 1").exits(1).says("passes on its saved answer");
+}

@@ -11,6 +11,7 @@ const LIMIT: u64 = 128 * MIB;
 
 // Roughly what each of these takes, or would waste.
 pub const WORD: u64 = 64;
+pub const VALUE: u64 = 128;
 pub const FILE: u64 = 256;
 pub const GROUP: u64 = 8 * KIB;
 pub const PATTERN: u64 = 32 * KIB;

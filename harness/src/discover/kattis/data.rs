@@ -100,6 +100,7 @@ impl Reader<'_> {
 
     fn changed_by(&self, path: &Path, mut options: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
         let settings = yaml::read(path, &self.manifest.constants)?;
+        self.manifest.allowance.spend(allowance::VALUE * yaml::size(&settings), path)?;
         let flags = &settings["output_validator_flags"];
         if let Some(own) =
             yaml::words(&settings["output_validator_args"]).or_else(|| yaml::words(flags.get("flags").unwrap_or(flags)))

@@ -28,6 +28,11 @@ pub fn read(path: &Path, constants: &Constants) -> Result<Value> {
     }
 }
 
+/// How many values it holds, itself included.
+pub fn size(value: &Value) -> u64 {
+    1 + value.as_array().into_iter().flatten().chain(entries(value).map(|(_, value)| value)).map(size).sum::<u64>()
+}
+
 pub fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }

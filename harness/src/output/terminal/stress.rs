@@ -30,6 +30,9 @@ impl Page {
         self.field("shrunk", &(progress + hint));
 
         let note = match case {
+            _ if found.contradicts_saved_answer => {
+                "was there already, and the solution passes on its saved answer; check that answer".to_owned()
+            }
             _ if !found.is_new => "was there already".to_owned(),
             Case { answer: Some(_), .. } => "with its answer".to_owned(),
             _ if !puzzle.needs_answers() => "for the interactor".to_owned(),

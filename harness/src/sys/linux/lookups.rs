@@ -101,12 +101,14 @@ pub fn rules(pass: Pass) -> Code {
 pub struct Tracer {
     unsent: Vec<Lookup>,
     seen: HashSet<u64>,
+    calls: u64,
     has_missed_any: bool,
 }
 
 impl Tracer {
     /// Returns a batch for the judge, when one is full.
     pub fn note(&mut self, call: &HeldCall) -> Option<Event> {
+        self.calls += 1;
         self.has_missed_any |= call.number.is_none() || self.seen.len() > MOST_PATHS;
         for &(_, argument, usage) in CALLS.iter().chain(OLD_CALLS).filter(|row| Some(row.0) == call.number) {
             if !self.has_missed_any
@@ -117,12 +119,15 @@ impl Tracer {
                     ![libc::EFAULT, libc::ESRCH, libc::ENOENT].map(Some).contains(&error.raw_os_error());
             }
         }
-        (self.unsent.len() >= BATCH)
-            .then(|| Event::Lookups { lookups: std::mem::take(&mut self.unsent), are_all: false })
+        (self.unsent.len() >= BATCH).then(|| Event::Lookups {
+            lookups: std::mem::take(&mut self.unsent),
+            calls: self.calls,
+            are_all: false,
+        })
     }
 
     pub fn finish(self) -> Event {
-        Event::Lookups { lookups: self.unsent, are_all: !self.has_missed_any }
+        Event::Lookups { lookups: self.unsent, calls: self.calls, are_all: !self.has_missed_any }
     }
 
     fn note_path(&mut self, call: &HeldCall, argument: Argument, usage: Use) -> io::Result<()> {

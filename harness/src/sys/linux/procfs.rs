@@ -124,6 +124,12 @@ fn reason_of_thread(thread: Pid, input: u64) -> Option<Activity> {
         (_, true) if threads(thread).nth(1).is_none() => Activity::AwaitingInput,
         _ => Activity::Asleep,
     };
+    // An event loop always has its stdin among its streams, so there a timeout shows a timer.
+    let in_event_loop = || {
+        let streams = fs::read_to_string(format!("/proc/{thread}/fdinfo/{first}")).unwrap_or_default();
+        let is_for_input = (fourth as i32) < 0 && streams.contains(&format!(" ino:{input:x} "));
+        polling(is_for_input.into(), true)
+    };
     Some(match call {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
             let stream = fs::metadata(format!("/proc/{thread}/fd/{first}")).ok()?;
@@ -131,13 +137,13 @@ fn reason_of_thread(thread: Pid, input: u64) -> Option<Activity> {
         }
         libc::SYS_ppoll => polling(second, third == 0),
         libc::SYS_pselect6 => polling(first, fifth == 0),
-        libc::SYS_epoll_pwait => polling(1, (fourth as i32) < 0),
+        libc::SYS_epoll_pwait => in_event_loop(),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_poll => polling(second, (third as i32) < 0),
         #[cfg(target_arch = "x86_64")]
         libc::SYS_select => polling(first, fifth == 0),
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => polling(1, (fourth as i32) < 0),
+        libc::SYS_epoll_wait => in_event_loop(),
         _ => Activity::Pausing,
     })
 }

@@ -26,8 +26,9 @@ use search::{FailingInput, Search, SearchEnd};
 /// How many inputs are generated at each smaller size.
 const SEEDS_PER_SIZE: u64 = 30;
 
-/// Shrinking is bounded by counts and by time limits, not by the clock, so that it ends the same
-/// way on any machine.
+/// Shrinking is bounded by counts and by time limits, so that it ends the same way on any machine.
+/// Only slow programs meet the bound of the clock.
+const LEAST_SHRINK_TIME: Duration = Duration::from_secs(60);
 const MOST_SHRINK_ATTEMPTS: usize = 10_000;
 const TIMEOUTS_ALLOWANCE: Duration = Duration::from_secs(30);
 const FEWEST_TIMEOUTS: u32 = 10;
@@ -73,6 +74,8 @@ pub struct Counterexample {
     pub case: Case,
     /// The puzzle did not have this input before.
     pub is_new: bool,
+    /// The answer that the puzzle has for it lets the solution pass.
+    pub contradicts_saved_answer: bool,
 }
 
 pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
@@ -103,8 +106,11 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
 
     let first_length = first.input.len();
     engine.progress.begin("shrinking", None);
-    let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round));
+    let deadline = bounds.duration.map(|duration| Instant::now() + duration.max(LEAST_SHRINK_TIME));
+    let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
+    let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round, &has_time), &has_time);
     let (case, is_new) = save(puzzle, &failing)?;
+    let contradicts_saved_answer = !is_new && passes_as_saved(engine, &consensus, &case, failing.solution)?;
     let FailingInput { input, solution, judgement, author, .. } = failing;
     let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
     Ok(StressResult::Found(Box::new(Counterexample {
@@ -114,11 +120,27 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
         length: input.len(),
         case,
         is_new,
+        contradicts_saved_answer,
     })))
 }
 
+fn passes_as_saved(engine: &Engine, consensus: &Consensus, case: &Case, solution: usize) -> Result<bool> {
+    let evaluator = &consensus.evaluator;
+    let saved = evaluator.puzzle.cases.iter().position(|known| known.name == case.name && known.answer.is_some());
+    let Some(index) = saved.filter(|_| !engine.host.cancel.is_set()) else { return Ok(false) };
+    let program = &consensus.solutions[solution].1;
+    let judgement = engine.workers.alone(|worker| evaluator.evaluate(worker, program, &evaluator.trial(index)))?;
+    Ok(judgement.verdict() == Verdict::Ac)
+}
+
 /// Looks for the same failure among inputs generated at smaller sizes.
-fn regenerate(engine: &Engine, search: &Search, failing: FailingInput, round: Round) -> FailingInput {
+fn regenerate(
+    engine: &Engine,
+    search: &Search,
+    failing: FailingInput,
+    round: Round,
+    has_time: &(dyn Fn() -> bool + Sync),
+) -> FailingInput {
     let sizes = std::iter::successors(Some(1u64), |size| Some(size.saturating_add(1 + size / 8)));
     let seeds = (0..SEEDS_PER_SIZE).map(|offset| round.seed.wrapping_add(offset));
     let tries: Vec<_> = sizes
@@ -127,7 +149,7 @@ fn regenerate(engine: &Engine, search: &Search, failing: FailingInput, round: Ro
         .collect();
     let found = engine.workers.find_first(tries.len(), |worker, at| {
         engine.progress.step(false);
-        let (seed, size) = tries[at];
+        let (seed, size) = has_time().then_some(tries[at])?;
         let input = search.generate(worker, seed, size).ok().filter(|input| input.len() < failing.input.len())?;
         search.reproduce(worker, input, &failing).filter(|smaller| !smaller.judgement.is_near_miss())
     });
@@ -135,12 +157,18 @@ fn regenerate(engine: &Engine, search: &Search, failing: FailingInput, round: Ro
 }
 
 /// Edits the input itself, which is safe only with a validator to say what is still an input.
-fn minimise(engine: &Engine, search: &Search, puzzle: &Puzzle, mut failing: FailingInput) -> FailingInput {
+fn minimise(
+    engine: &Engine,
+    search: &Search,
+    puzzle: &Puzzle,
+    mut failing: FailingInput,
+    has_time: &dyn Fn() -> bool,
+) -> FailingInput {
     let (Some(_), Ok(text)) = (&puzzle.validator, String::from_utf8(failing.input.clone())) else { return failing };
     let mut allowance = TIMEOUTS_ALLOWANCE.max(puzzle.limits.time * FEWEST_TIMEOUTS);
     engine.workers.alone(|worker| {
         shrink::shrink(text, MOST_SHRINK_ATTEMPTS, &mut |candidate| {
-            if engine.host.cancel.is_set() || allowance.is_zero() {
+            if engine.host.cancel.is_set() || allowance.is_zero() || !has_time() {
                 return None;
             }
             engine.progress.step(false);
