@@ -26,6 +26,7 @@ impl Commands<'_> {
             ("{binary}", folder.join(BINARY)),
             ("{folder}", folder.to_owned()),
             ("{class}", PathBuf::from(&sources.class)),
+            ("{edition}", PathBuf::from(&sources.edition)),
             ("{root}", self.root.to_owned()),
         ];
         let mut argv = Vec::from_iter(tool.map(|tool| OsString::from(&tool.path)));

@@ -9,7 +9,8 @@ use super::crates::Crates;
 use super::sources::{COPIES, Sources};
 use super::store::BINARY;
 use super::tools::Tool;
-use super::{BuildError, BuildRequest, Builder, blame, listing};
+use super::{BuildError, BuildRequest, Builder, blame, defines, listing};
+use crate::config::language::is_header;
 use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::model::error::{Context, Error};
@@ -23,6 +24,7 @@ const BYTES_KEPT: u64 = 256 * KIB;
 /// Signs that it may have been linking that failed.
 const LINK_FAULTS: [&str; 4] = ["linking with", "ld returned", "linker command failed", "-static"];
 
+#[derive(Clone, Copy)]
 pub struct Compilation<'a> {
     pub builder: &'a Builder,
     pub request: &'a BuildRequest<'a>,
@@ -103,15 +105,27 @@ impl Compilation<'_> {
         let (words, commands) = (&sources.language.compile, builder.commands());
         let mut argv = commands.expand(words, self.compiler, sources, &sources.compiled(commands.root), output);
         argv.extend(flags.iter().map(OsString::from));
+        argv.extend(defines::compiler_flags(request.defines, &sources.language).into_iter().map(OsString::from));
         argv.extend(self.crates.into_iter().flat_map(Crates::flags));
         argv.extend(listing::flags(words, makefile));
         let command = builder.command(request, argv, &sources.language, || {
             let crates = self.crates.iter().flat_map(|crates| crates.folders()).collect();
-            [builder.readable_sources(sources), crates, commands.named_files(words)].concat()
+            let headers = commands.include_folders(words).iter().flat_map(|folder| headers_in(folder)).collect();
+            [builder.readable_sources(sources), crates, headers, commands.named_files(words)].concat()
         });
         // A compiler runs none of the code that it is given, and may need many processes. A script is code.
         Command { filtered: request.sandbox && request.source.recipe == Recipe::Scripts, ..command }.traced()
     }
+}
+
+/// The folder itself is withheld from the sandbox if it is the project's own or holds cases, so this also
+/// names what a compiler could want from it.
+fn headers_in(folder: &Path) -> Vec<PathBuf> {
+    let mut entries = files::entries(folder).unwrap_or_default();
+    let is_code = |path: &Path| is_header(path) || ["c", "cc", "cpp", "cxx"].contains(&files::ending(path).as_str());
+    entries.retain(|path| !path.is_symlink() && (path.is_dir() || is_code(path)));
+    entries.push(folder.to_owned());
+    entries
 }
 
 /// `chmod` does nothing in the sandbox. A link that leads out is removed, or copying the build would follow it.

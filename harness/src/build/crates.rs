@@ -1,12 +1,13 @@
-//! The dependencies in solutions/Cargo.toml, built once by cargo for `rustc` to link against.
+//! The dependencies in a Cargo.toml, built once by cargo for `rustc` to link against.
 //!
 //! Cargo builds a stand-in package in the cache that has those dependencies and no solutions, so
 //! one broken solution cannot stop the others, and nothing is written into the project.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,7 @@ use serde_json::Value as Json;
 
 use super::Builder;
 use super::blame::shorten;
-use super::stand_in::stand_in;
+use super::manifest::StandIn;
 use crate::cache::{Record, Section};
 use crate::files::{self, Existing, stamp};
 use crate::fingerprint::{Digest, Fingerprint};
@@ -36,7 +37,7 @@ pub struct Crates {
     /// Changes whenever a library does.
     pub identity: String,
     pub fingerprint: Fingerprint,
-    /// Why they could not be built.
+    /// Why cargo could not build them.
     pub failure: Option<String>,
 }
 
@@ -56,31 +57,41 @@ impl Crates {
     }
 }
 
-pub fn build(builder: &Builder, runner: &mut Runner, solutions: &Path) -> Crates {
-    let mut fingerprint = Fingerprint::default();
-    fingerprint.add_variables("");
-    for name in ["Cargo.toml", "Cargo.lock"] {
-        fingerprint.add_file(&solutions.join(name), &builder.scope);
-    }
-    match get_or_build(builder, runner, solutions, &mut fingerprint) {
-        Ok(crates) => Crates { fingerprint, ..crates },
-        Err(error) => {
-            let cause = escape::block(error.to_string());
-            let failure = Some(format!("the crates in solutions/Cargo.toml could not be built: {cause}"));
-            Crates { fingerprint, failure, ..Crates::default() }
-        }
+/// What cargo is asked to build.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CratesRequest {
+    pub stand_in: StandIn,
+    /// Whether code from outside a registry may run while it is built.
+    pub is_trusted: bool,
+}
+
+/// Builds each set of crates once, however many solutions wait for it.
+#[derive(Default)]
+pub struct CrateBuilds(Mutex<HashMap<CratesRequest, Arc<OnceLock<Arc<Crates>>>>>);
+
+impl CrateBuilds {
+    pub fn get(&self, builder: &Builder, runner: &mut Runner, request: &CratesRequest) -> Arc<Crates> {
+        let place = Arc::clone(self.0.lock().expect("storing does not panic").entry(request.clone()).or_default());
+        Arc::clone(place.get_or_init(|| {
+            let mut fingerprint = Fingerprint::default();
+            fingerprint.add_variables("");
+            let crates = get_or_build(builder, runner, request, &mut fingerprint).unwrap_or_else(|error| Crates {
+                failure: Some(escape::block(error.to_string())),
+                ..Crates::default()
+            });
+            Arc::new(Crates { fingerprint, ..crates })
+        }))
     }
 }
 
 fn get_or_build(
     builder: &Builder,
     runner: &mut Runner,
-    solutions: &Path,
+    request: &CratesRequest,
     fingerprint: &mut Fingerprint,
 ) -> Result<Crates> {
-    let Some((manifest, lock_file)) = stand_in(solutions)? else { return Ok(Crates::default()) };
-    let package = builder.cache.claim(Section::Crates, &Digest::of((&manifest, &lock_file)));
-    fingerprint.add_local(solutions);
+    let package = builder.cache.claim(Section::Crates, &Digest::of(&request.stand_in));
+    fingerprint.add_local((&builder.scope.root, request.is_trusted));
     let record = Record::at(&package.join("crates.json"));
     let mut stale = Vec::new();
     if let Some(known) = record.load::<Crates>() {
@@ -96,7 +107,7 @@ fn get_or_build(
     }
     let cargo =
         builder.tools.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
-    let mut cargo = Cargo { builder, program: cargo, package, manifest, lock_file };
+    let mut cargo = Cargo { builder, program: cargo, package, request };
     let mut built = cargo.build(runner, &stale, fingerprint);
     if let Err(error) = &built
         && files::is_short_of_room(&builder.cache.root)
@@ -114,26 +125,33 @@ struct Cargo<'a> {
     builder: &'a Builder,
     program: PathBuf,
     package: PathBuf,
-    manifest: String,
-    lock_file: String,
+    request: &'a CratesRequest,
 }
 
 impl Cargo<'_> {
     /// The `stale` crates are built afresh: cargo goes by modification times, which an edit can keep.
     fn build(&self, runner: &mut Runner, stale: &[String], fingerprint: &mut Fingerprint) -> Result<Crates> {
-        for (name, content) in [("Cargo.lock", &*self.lock_file), ("lib.rs", ""), ("Cargo.toml", &self.manifest)] {
+        let StandIn { manifest, lock_file } = &self.request.stand_in;
+        for (name, content) in [("Cargo.lock", lock_file.as_str()), ("lib.rs", ""), ("Cargo.toml", manifest)] {
             let path = self.package.join(name);
             // Cargo keeps the lock file up to date itself.
             if !fs::read_to_string(&path).is_ok_and(|now| now == content || name == "Cargo.lock") {
                 files::write(&path, content, Existing::Replace)?;
             }
         }
+        let metadata = self.run(runner, &["metadata", "--quiet", "--format-version=1"], fingerprint)?;
+        if !self.request.is_trusted
+            && let Some(name) = runs_own_code(&metadata)
+        {
+            let cause = "has a build script or is a macro, which would run outside the sandbox";
+            return Err(Error::message(format!("`{name}` {cause}")));
+        }
         for name in stale {
             _ = self.run(runner, &["clean", "--release", "--quiet", "--package", name], &mut Fingerprint::default());
         }
         let building = ["build", "--release", "--quiet", "--message-format=json-render-diagnostics"];
         let artifacts = self.run(runner, &building, fingerprint)?;
-        Ok(collect(&artifacts, &self.run(runner, &["metadata", "--quiet", "--format-version=1"], fingerprint)?))
+        Ok(collect(&artifacts, &metadata))
     }
 
     /// Starts in the project, so that its toolchain and cargo settings apply.
@@ -157,8 +175,21 @@ impl Cargo<'_> {
     }
 }
 
+fn items(list: &Json) -> Vec<Json> {
+    list.as_array().cloned().unwrap_or_default()
+}
+
+/// A crate from a path or a repository whose code runs while it is built.
+fn runs_own_code(metadata: &[Json]) -> Option<String> {
+    let is_published = |package: &Json| package["source"].as_str().is_some_and(|source| !source.starts_with("git+"));
+    let runs = |target: &Json| target["kind"][0] == "custom-build" || target["kind"][0] == "proc-macro";
+    let packages = items(&metadata.first()?["packages"]);
+    let found =
+        packages.iter().find(|package| !is_published(package) && items(&package["targets"]).iter().any(runs))?;
+    Some(found["name"].as_str()?.to_owned())
+}
+
 fn collect(artifacts: &[Json], metadata: &[Json]) -> Crates {
-    let items = |list: &Json| list.as_array().cloned().unwrap_or_default();
     let graph = metadata.first().map_or(&Json::Null, |metadata| &metadata["resolve"]);
     let direct: Vec<_> = items(&graph["nodes"])
         .iter()

@@ -1,19 +1,23 @@
 //! Java ties a file's name to its public class, and contestants write `public class Main` in a
-//! file of any name. This renames the copies, and finds the class to run.
+//! file of any name. This renames the copies, and finds the class to run and the classes that it uses.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::sources::SIZE_LIMIT;
+use crate::model::comparison::Decoding;
+use crate::model::error::Result;
+use crate::{files, text};
 
 /// Returns the class to run: `entry`, or else one that has `main`, `Main` for choice.
 pub fn arrange(contents: &mut BTreeMap<PathBuf, Vec<u8>>, entry: Option<&str>) -> String {
     let mut runnable = Vec::new();
     for (name, bytes) in std::mem::take(contents) {
-        if crate::files::ending(&name) != "java" {
+        if files::ending(&name) != "java" {
             contents.insert(name, bytes);
             continue;
         }
-        // javac refuses a byte-order mark.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(bytes);
+        let bytes = without_mark(bytes);
         let outline = Outline::of(&String::from_utf8_lossy(&bytes));
         let name =
             outline.public.map_or_else(|| name.with_extension("java"), |class| name.with_file_name(class + ".java"));
@@ -24,8 +28,64 @@ pub fn arrange(contents: &mut BTreeMap<PathBuf, Vec<u8>>, entry: Option<&str>) -
     entry.or(preferred.map(String::as_str)).unwrap_or("Main").to_owned()
 }
 
+/// javac refuses a byte-order mark.
+pub fn without_mark(bytes: Vec<u8>) -> Vec<u8> {
+    bytes.strip_prefix("\u{feff}".as_bytes()).map(<[u8]>::to_vec).unwrap_or(bytes)
+}
+
+/// The files around `folder` that hold classes which the program names, directly or through others. Each comes
+/// with its name among the copies and its content. javac's own search would also take a neighbouring
+/// solution, such as `Stack.java`, for the library's class.
+pub fn helpers(own: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path) -> Result<Vec<(PathBuf, PathBuf, Vec<u8>)>> {
+    let texts = own
+        .iter()
+        .filter(|(name, _)| files::ending(name) == "java")
+        .map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned());
+    let mut pending = Vec::from_iter(texts);
+    let outlines = Vec::from_iter(pending.iter().map(|text| Outline::of(text)));
+    let mut seen = BTreeSet::from_iter(outlines.iter().flat_map(Outline::files));
+    // A file in the package `a.b` may lie in `a/b`, and then other packages start above that.
+    let package = outlines.first().map(|outline| outline.package.clone()).unwrap_or_default();
+    let top = folder.ancestors().nth(package.iter().count()).filter(|_| folder.ends_with(&package)).unwrap_or(folder);
+
+    let mut found = Vec::new();
+    while let Some(text) = pending.pop() {
+        for name in possible_files(&text) {
+            let path = top.join(&name);
+            if seen.insert(name.clone()) && path.is_file() {
+                let bytes = text::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+                let text = String::from_utf8_lossy(&bytes).into_owned();
+                let outline = Outline::of(&text);
+                let is_rival = path.parent() == Some(folder) && !outline.runnable.is_empty();
+                if !is_rival && outline.files().any(|file| file == name) {
+                    pending.push(text);
+                    found.push((name, path, bytes));
+                }
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Where each name in the text would be declared, if it were a class's.
+fn possible_files(text: &str) -> BTreeSet<PathBuf> {
+    let words = words(text);
+    let imported_whole = words.windows(2).filter(|pair| pair[0] == "import" && pair[1].ends_with('.'));
+    let packages = imported_whole.map(|pair| PathBuf::from_iter(pair[1].split('.'))).chain([Outline::of(text).package]);
+    let names = BTreeSet::from_iter(words.iter().map(|word| PathBuf::from_iter(word.split('.'))));
+    let unqualified =
+        packages.flat_map(|package| names.iter().filter_map(move |name| Some(package.join(name.iter().next()?))));
+    let qualified =
+        names.iter().flat_map(|name| name.ancestors().filter(|start| start.iter().count() > 1).map(Path::to_owned));
+    unqualified.chain(qualified).map(|name| name.with_extension("java")).collect()
+}
+
 #[derive(Debug, Default, PartialEq)]
 struct Outline {
+    /// As a folder.
+    package: PathBuf,
+    /// Those at the top level.
+    classes: Vec<String>,
     public: Option<String>,
     /// With their package.
     runnable: Vec<String>,
@@ -40,10 +100,11 @@ impl Outline {
             match (depth, pair[0], pair[1]) {
                 (_, "{", _) => depth += 1,
                 (_, "}", _) => depth -= 1,
-                (0, "package", name) => package = format!("{name}."),
+                (0, "package", name) => (package, outline.package) = (format!("{name}."), name.split('.').collect()),
                 (0, "public", _) => is_public = true,
                 (0, "class" | "interface" | "enum" | "record", name) => {
                     class = name;
+                    outline.classes.push(name.to_owned());
                     if std::mem::take(&mut is_public) {
                         outline.public = Some(name.to_owned());
                     }
@@ -53,6 +114,11 @@ impl Outline {
             }
         }
         outline
+    }
+
+    /// Where javac would look for its classes.
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.classes.iter().map(|class| self.package.join(format!("{class}.java")))
     }
 }
 
@@ -92,6 +158,8 @@ mod tests {
         let text = r#"package a.b; // public class No {
             class Helper { char c = '{'; String s = "\"{"; }
             public final class Yes { static class Inner {} /* } */ public static void main(String[] a) {} }"#;
-        assert_eq!(Outline::of(text), Outline { public: Some("Yes".into()), runnable: vec!["a.b.Yes".into()] });
+        let outline = Outline::of(text);
+        assert_eq!(Vec::from_iter(outline.files()), ["a/b/Helper.java", "a/b/Yes.java"].map(PathBuf::from));
+        assert_eq!((outline.public, outline.runnable), (Some("Yes".into()), vec!["a.b.Yes".into()]));
     }
 }

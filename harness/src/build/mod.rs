@@ -4,28 +4,33 @@ mod blame;
 mod commands;
 mod compile;
 mod crates;
+mod defines;
 mod java;
 mod listing;
+mod manifest;
+mod python;
+mod rust;
 mod sources;
-mod stand_in;
 mod store;
 mod tools;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::cache::Cache;
 use crate::config::language::{Compiler, Language, Languages};
 use crate::discover::SOLUTIONS;
 use crate::fingerprint::{Digest, Fingerprint, Scope};
+use crate::model::define::Define;
 use crate::model::error::Error;
 use crate::model::puzzle::{Recipe, Source};
 use crate::process::sandbox::{self, Policy};
 use crate::process::{Command, Runner};
 use commands::Commands;
 use compile::Compilation;
-use crates::Crates;
+use crates::CrateBuilds;
+use manifest::Manifest;
 use sources::Sources;
 use tools::{Tool, Tools};
 
@@ -35,6 +40,9 @@ pub struct BuildRequest<'a> {
     pub source: &'a Source,
     pub sandbox: bool,
     pub debug: bool,
+    pub defines: &'a [Define],
+    /// The files beside it are other solutions, rather than its own modules.
+    pub has_rivals: bool,
     /// The program's runs are to be traced, for a fingerprint.
     pub traced: bool,
     pub time_limit: Duration,
@@ -52,6 +60,8 @@ pub struct Program {
     pub language: Arc<Language>,
     /// The files that it was made from.
     pub sources: Vec<PathBuf>,
+    /// What to suggest if it fails.
+    pub hint: Option<String>,
     /// It may load more code as it runs.
     is_script: bool,
 }
@@ -96,15 +106,26 @@ pub struct Builder {
     /// There if any request may ask for the sandbox.
     policy: Option<Policy>,
     tools: Tools,
-    crates: OnceLock<Crates>,
+    /// The root is a problem package, whose programs are built as its format says and not by a Cargo.toml.
+    is_package: bool,
+    crates: CrateBuilds,
     /// Why builds could not be cached, if any could not.
     cache_trouble: Mutex<Option<String>>,
 }
 
 impl Builder {
-    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>) -> Self {
+    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>, is_package: bool) -> Self {
         let tools = Tools::new(&scope.root, &cache);
-        Self { scope, languages, cache, policy, tools, crates: OnceLock::new(), cache_trouble: Mutex::default() }
+        Self {
+            scope,
+            languages,
+            cache,
+            policy,
+            tools,
+            is_package,
+            crates: CrateBuilds::default(),
+            cache_trouble: Mutex::default(),
+        }
     }
 
     pub fn build(&self, runner: &mut Runner, request: &BuildRequest) -> Build {
@@ -114,7 +135,9 @@ impl Builder {
             Recipe::Command(words) => self.ready_made(runner, request, words, &mut fingerprint),
             _ => self.compiled(runner, request, &mut fingerprint),
         };
+        fingerprint.add_terms(request.defines);
         let program = program.map(|mut program| {
+            defines::add_to_run(&mut program.command, request.defines, &program.language);
             program.command.filtered = request.sandbox;
             if request.traced {
                 program.command = program.command.traced();
@@ -140,26 +163,35 @@ impl Builder {
         request: &BuildRequest,
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {
-        let sources = Sources::gather(request.source, &self.languages)?;
+        let mut sources = Sources::gather(request.source, &self.languages)?;
+        let manifest = self.manifest_for(&sources)?;
+        if let Some(edition) = manifest.as_ref().and_then(Manifest::edition) {
+            edition.clone_into(&mut sources.edition);
+        }
         let language = Arc::clone(&sources.language);
         let flags = if request.debug { &language.debug } else { &language.static_flags };
         fingerprint.add_terms((sources.digest(), flags, &language.env, request.sandbox));
+        fingerprint.add_terms(defines::compiler_flags(request.defines, &language));
         self.add_command(fingerprint, &language.compile)?;
         // How it is run is no reason to build it again.
         let mut for_runs = Fingerprint::default();
-        for_runs.add_terms((&language.run, &language.crash, &language.out_of_memory));
+        for_runs.add_terms((&language.run, &language.crash, &language.out_of_memory, language.time_factor));
         self.add_command(&mut for_runs, &language.run)?;
 
-        let built = self.build_sources(runner, request, &sources, fingerprint);
+        let built = self.build_sources(runner, request, &sources, manifest.as_ref(), fingerprint);
         fingerprint.include(&for_runs);
-        let folder = built?;
+        let hint = defines::hint(request.defines, &sources);
+        let folder = built.map_err(|error| match (error, &hint) {
+            (BuildError::Compile(message), Some(hint)) => BuildError::Compile(format!("{message}\nhint: {hint}")),
+            (error, _) => error,
+        })?;
         let runtime = self.find_tool(runner, &language.run, &language.name, fingerprint)?;
 
         let base = if sources.are_copied() { &folder.join(sources::COPIES) } else { &self.scope.root };
         let files: Vec<_> = sources.compiled(&self.scope.root).iter().map(|file| base.join(file)).collect();
         let argv = self.commands().expand(&language.run, runtime.as_ref(), &sources, &files, &folder);
         let is_interpreted = language.run.iter().any(|word| word.contains("{source}"));
-        let command = self.command(request, argv, &language, || {
+        let mut command = self.command(request, argv, &language, || {
             let mut readable = vec![folder];
             if is_interpreted {
                 readable.extend(self.readable_sources(&sources));
@@ -170,8 +202,14 @@ impl Builder {
             readable.extend(self.commands().named_files(&language.run));
             readable
         });
+        if request.has_rivals
+            && let Some(folder) = python::folder_that_hides_a_module(&sources.origin, &language)
+        {
+            fingerprint.add_terms("the script's folder is searched last");
+            python::search_last(&folder, &mut command, &runner.host)?;
+        }
         let is_script = is_interpreted || language.run != ["{binary}"] && !language.compiles_in_isolation;
-        Ok(Program { command, language, sources: sources.on_disk(), is_script })
+        Ok(Program { command, language, sources: sources.on_disk(), hint, is_script })
     }
 
     /// Returns the folder with the result.
@@ -180,6 +218,7 @@ impl Builder {
         runner: &mut Runner,
         request: &BuildRequest,
         sources: &Sources,
+        manifest: Option<&Manifest>,
         fingerprint: &mut Fingerprint,
     ) -> Result<PathBuf, BuildError> {
         let language = &sources.language;
@@ -188,21 +227,21 @@ impl Builder {
             sources.check_links(&self.scope.root)?;
         }
         let compiler = self.find_tool(runner, &language.compile, &language.name, fingerprint)?;
-        let uses_crates =
-            Compiler::of(&language.compile) == Compiler::Rustc && sources.origin.starts_with(self.library());
-        let crates = uses_crates.then(|| self.crates.get_or_init(|| crates::build(self, runner, &self.library())));
-        if let Some(crates) = crates {
-            fingerprint.add_local(&crates.identity);
+        let compilation = Compilation { builder: self, request, sources, compiler: compiler.as_ref(), crates: None };
+        match manifest {
+            Some(manifest) => rust::get_or_build(runner, &compilation, manifest, fingerprint),
+            None => store::get_or_build(runner, &compilation, fingerprint),
         }
-        let compilation = Compilation { builder: self, request, sources, compiler: compiler.as_ref(), crates };
-        let built = store::get_or_build(runner, &compilation, fingerprint);
-        let Some(crates) = crates else { return built };
-        fingerprint.include_files(&crates.fingerprint);
-        match (built, &crates.failure) {
-            (Err(BuildError::Compile(message)), Some(cause)) => {
-                Err(BuildError::Judge(format!("{cause}\nwithout its crates the solution does not compile:\n{message}")))
+    }
+
+    fn manifest_for(&self, sources: &Sources) -> Result<Option<Manifest>, Error> {
+        let is_rust = Compiler::of(&sources.language.compile) == Compiler::Rustc;
+        let is_packaged = self.is_package && sources.origin.starts_with(&self.scope.root);
+        match is_rust.then(|| Manifest::folder_above(&sources.origin)).flatten() {
+            Some(folder) if !is_packaged || folder == self.library() => {
+                Manifest::read(folder, &sources.origin).map(Some)
             }
-            (built, _) => built,
+            _ => Ok(None),
         }
     }
 
@@ -227,6 +266,7 @@ impl Builder {
             command: self.command(request, argv, &language, || sources.clone()),
             language,
             sources,
+            hint: None,
             is_script: true,
         })
     }

@@ -20,11 +20,15 @@ pub const SIZE_LIMIT: u64 = 64 * MIB;
 /// Where changed copies of the sources go, inside a build.
 pub const COPIES: &str = "source";
 
+const USUAL_EDITION: &str = "2021";
+
 pub struct Sources {
     pub origin: PathBuf,
     pub language: Arc<Language>,
     /// The class to run, for a language that needs one.
     pub class: String,
+    /// Rust's.
+    pub edition: String,
     /// The folder that the names below are relative to.
     folder: PathBuf,
     contents: BTreeMap<PathBuf, Vec<u8>>,
@@ -88,9 +92,23 @@ impl Sources {
         let mut class = String::new();
         if language.uses("{class}") {
             class = java::arrange(&mut contents, source.entry.as_deref());
+            for (name, path, bytes) in java::helpers(&contents, &folder)? {
+                read.push((path, Digest::default().add(&bytes).finish()));
+                contents.entry(name).or_insert(java::without_mark(bytes));
+            }
             copied = true;
         }
-        let mut sources = Self { origin, language, class, folder, contents, read, named: Vec::new(), copied };
+        let mut sources = Self {
+            origin,
+            language,
+            class,
+            edition: USUAL_EDITION.to_owned(),
+            folder,
+            contents,
+            read,
+            named: Vec::new(),
+            copied,
+        };
         sources.named = if source.recipe == Recipe::Scripts {
             vec!["run".into()]
         } else {
@@ -145,7 +163,7 @@ impl Sources {
     /// The same wherever the files are.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
-        digest.add_value((&self.named, &self.class));
+        digest.add_value((&self.named, &self.class, &self.edition));
         for (name, bytes) in &self.contents {
             digest.add_value(name).add(bytes);
         }

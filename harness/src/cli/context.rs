@@ -119,8 +119,30 @@ impl Context {
 
 impl Judging {
     pub fn overrides(&self) -> Overrides {
-        let Self { time_limit, memory_limit, compare, tolerance, sandbox, debug } = *self;
-        Overrides { time_limit, memory_limit, compare, tolerance, sandbox, debug }
+        let Self {
+            time_limit,
+            memory_limit,
+            compare,
+            tolerance,
+            ignore_case,
+            defines,
+            input_file,
+            output_file,
+            sandbox,
+            debug,
+        } = self.clone();
+        Overrides {
+            time_limit,
+            memory_limit,
+            compare,
+            tolerance,
+            ignore_case,
+            defines,
+            input_file,
+            output_file,
+            sandbox,
+            debug,
+        }
     }
 
     /// The options as they could be typed again, each after a space.
@@ -133,6 +155,10 @@ impl Judging {
             self.memory_limit.map(|size| format!(" --memory-limit {}", exact_size(size).replace(' ', ""))),
             self.compare.map(|spacing| format!(" --compare {spacing:?}").to_lowercase()),
             self.tolerance.map(|error| format!(" --tolerance {error:e}")),
+            self.ignore_case.then(|| " --ignore-case".to_owned()),
+            Some(self.defines.iter().map(|define| format!(" --define {}", shell_word(&define.to_string()))).collect()),
+            self.input_file.as_ref().map(|name| format!(" --input-file={}", shell_word(name))),
+            self.output_file.as_ref().map(|name| format!(" --output-file={}", shell_word(name))),
             self.sandbox.then(|| " --sandbox".to_owned()),
             self.debug.then(|| " --debug".to_owned()),
         ];

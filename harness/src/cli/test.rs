@@ -18,7 +18,7 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
                 [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
             let full = found.as_ref().unwrap_or(path).canonicalize().file("read", path)?;
             (
-                Solution { name: folder_name(&full), source: Source::at(full), ..Solution::default() },
+                Solution { name: folder_name(&full), source: Source::at(full), guest: true, ..Solution::default() },
                 shell_word(&escape::path(path)),
             )
         }

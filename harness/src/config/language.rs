@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -12,7 +13,7 @@ use crate::files;
 use crate::model::error::Error;
 use crate::model::names::nearest;
 
-const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "root", "memory_kib", "stack_kib"];
+const PLACEHOLDERS: [&str; 8] = ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib"];
 
 /// Endings of languages that are not built in, so that such a file is named and not passed over.
 const OTHER_LANGUAGES: &[(&str, &str)] = &[
@@ -63,6 +64,7 @@ pub struct Changes {
     env: Option<BTreeMap<String, String>>,
     crash: Option<Vec<String>>,
     out_of_memory: Option<Vec<String>>,
+    time_factor: Option<Spanned<f64>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -83,6 +85,8 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     /// In its place, the runtime's own ways to say so. Each is a list of texts that come in that order.
     pub allocation_failures: &'static [&'static [&'static str]],
+    /// Multiplies the time limit of its solutions.
+    pub time_factor: Option<f64>,
     /// The compile command is known to read only the files that it is given.
     pub compiles_in_isolation: bool,
 }
@@ -116,6 +120,10 @@ impl Language {
         self.compile.iter().chain(&self.run).any(|word| word.contains(placeholder))
     }
 
+    pub fn time_limit(&self, of_puzzle: Duration) -> Duration {
+        self.time_factor.map_or(of_puzzle, |factor| of_puzzle.mul_f64(factor))
+    }
+
     fn apply(&mut self, changes: Changes) -> Result<(), Fault> {
         if let Some(compile) = changes.compile.map(checked_command).transpose()? {
             // A command is run as given; only flags that the same compiler takes carry over.
@@ -128,6 +136,12 @@ impl Language {
         }
         if changes.out_of_memory.is_some() {
             self.allocation_failures = &[];
+        }
+        if let Some(factor) = changes.time_factor {
+            if !(0.01..=1000.0).contains(factor.get_ref()) {
+                return Err(Fault::new(factor.span(), "a time factor is a number from 0.01 to 1000"));
+            }
+            self.time_factor = Some(factor.into_inner());
         }
         let as_ending = |ending: &String| ending.trim_start_matches('.').to_lowercase();
         let lists = [
@@ -157,7 +171,7 @@ fn allocation_failures(language: &str) -> &'static [&'static [&'static str]] {
     match language {
         "rust" => &[&["memory allocation of ", " bytes failed"]],
         "cpp" => &[&["after throwing an instance of 'std::bad_alloc'"], &["uncaught exception of type std::bad_alloc"]],
-        "python" | "python2" => &[&[TRACEBACK, "\nMemoryError"], &[TRACEBACK, "._ArrayMemoryError: "]],
+        "python" | "python2" | "pypy" => &[&[TRACEBACK, "\nMemoryError"], &[TRACEBACK, "._ArrayMemoryError: "]],
         "java" | "kotlin" => &[&["java.lang.OutOfMemoryError: "], &["java.lang.OutOfMemoryError thrown from"]],
         "go" => &[&["runtime: out of memory"]],
         "javascript" => &[&["FATAL ERROR: ", "heap out of memory"], &["\nRangeError: Array buffer allocation failed"]],
@@ -189,7 +203,7 @@ pub fn no_language(file: &Path) -> Error {
     Error::invalid(file, "no language has this file ending; a [language.NAME] table in judge.toml adds one")
 }
 
-/// Those that judge.toml touches come first, and so win a shared file ending.
+/// The first wins a shared file ending: one for which judge.toml names endings, then one that it touches at all.
 #[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
@@ -200,15 +214,21 @@ impl Languages {
         for language in languages.0.iter_mut().map(Arc::make_mut) {
             language.allocation_failures = allocation_failures(&language.name);
             language.compiles_in_isolation =
-                ["python", "java", "kotlin", "javascript"].contains(&language.name.as_str());
+                ["python", "pypy", "java", "kotlin", "javascript"].contains(&language.name.as_str());
         }
         languages
     }
 
     pub(super) fn changed(mut self, table: BTreeMap<Spanned<String>, Changes>) -> Result<Self, Fault> {
+        let mut table = Vec::from_iter(table);
+        table.sort_by_key(|(_, changes)| changes.extensions.is_some());
         for (name, changes) in table {
             let known = self.0.iter().position(|language| language.name == *name.get_ref());
             let mut language = known.map(|index| Arc::unwrap_or_clone(self.0.remove(index))).unwrap_or_default();
+            // A project that sets PyPy up in full may have it somewhere that the built-in check does not look.
+            if name.get_ref() == "pypy" && changes.run.is_some() {
+                language.compile.clear();
+            }
             language.apply(changes)?;
             if known.is_none() && language.extensions.is_empty() || language.run.is_empty() {
                 let names = self.0.iter().map(|language| language.name.as_str());

@@ -9,8 +9,10 @@ use toml::{Spanned, Value};
 
 use super::Fault;
 use crate::model::comparison::{Decoding, Spacing, Tolerance};
+use crate::model::define::Define;
 use crate::model::escape;
 use crate::model::expectation::Rule;
+use crate::model::named_files::parse_file_name;
 use crate::model::puzzle::{Helper, Protocol, Puzzle, Source};
 use crate::model::units::{parse_size, parse_time, parse_tolerance};
 use crate::model::verdict::Verdict;
@@ -25,7 +27,11 @@ pub struct Settings {
     checker_time_limit: Option<Time>,
     compare: Option<Spacing>,
     tolerance: Option<Margin>,
+    ignore_case: Option<bool>,
     input: Option<Decoding>,
+    input_file: Option<FileName>,
+    output_file: Option<FileName>,
+    define: Option<Vec<Define>>,
     sandbox: Option<bool>,
     title: Option<Spanned<String>>,
     expect: Option<Spanned<BTreeMap<Spanned<String>, Spanned<Value>>>>,
@@ -65,6 +71,24 @@ quantity!(Time(Duration), parse_time);
 quantity!(Size(u64), parse_size);
 quantity!(Margin(f64), parse_tolerance);
 
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+struct FileName(String);
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        parse_file_name(&name).map(Self)
+    }
+}
+
+fn set<T>(place: &mut T, value: Option<T>) {
+    if let Some(value) = value {
+        *place = value;
+    }
+}
+
 pub fn is_key(name: &str) -> bool {
     let table = toml::Table::from_iter([(name.to_owned(), Value::Boolean(true))]);
     !Settings::deserialize(table).is_err_and(|error| error.message().starts_with("unknown field"))
@@ -84,12 +108,8 @@ impl Settings {
         }
     }
 
-    pub(super) fn apply(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
-        fn set<T>(place: &mut T, value: Option<T>) {
-            if let Some(value) = value {
-                *place = value;
-            }
-        }
+    /// The keys that are plain values.
+    pub(super) fn apply_values(&self, puzzle: &mut Puzzle) {
         set(&mut puzzle.limits.time, self.time_limit.map(|time| time.0));
         set(&mut puzzle.limits.memory, self.memory_limit.map(|size| size.0));
         set(&mut puzzle.limits.output, self.output_limit.map(|size| Some(size.0)));
@@ -97,12 +117,20 @@ impl Settings {
         set(&mut puzzle.helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
         set(&mut puzzle.comparison.spacing, self.compare);
         set(&mut puzzle.comparison.tolerance, self.tolerance.map(|margin| Some(Tolerance::either(margin.0))));
+        set(&mut puzzle.comparison.ignore_case, self.ignore_case);
         set(&mut puzzle.decoding, self.input);
+        set(&mut puzzle.file_names.input, self.input_file.clone().map(|name| name.0));
+        set(&mut puzzle.file_names.output, self.output_file.clone().map(|name| name.0));
+        set(&mut puzzle.defines, self.define.clone());
         set(&mut puzzle.sandbox, self.sandbox);
         set(
             &mut puzzle.title,
             self.title.as_ref().map(|title| Some(escape::prose(title.get_ref())).filter(|title| !title.is_empty())),
         );
+    }
+
+    pub(super) fn apply(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
+        self.apply_values(puzzle);
         for (place, path) in [(&mut puzzle.generator, &self.generator), (&mut puzzle.validator, &self.validator)] {
             set(place, path.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
         }

@@ -24,6 +24,8 @@ pub use readers::is_marked;
 pub struct Project {
     pub places: Places,
     pub languages: Languages,
+    /// Or a folder of them.
+    pub is_package: bool,
     pub puzzles: Vec<Puzzle>,
     /// Those that belong to no one puzzle.
     pub warnings: Vec<String>,
@@ -56,12 +58,13 @@ impl Project {
         let reader = readers::for_folder(&places.root);
         let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;
         let Found { mut puzzles, mut warnings } = (reader.read)(&places.root, &setting)?;
-        if reader.name != readers::PROJECT {
+        let is_package = reader.name != readers::PROJECT;
+        if is_package {
             warnings.extend(config.warnings_for_packages());
         }
         strays::warn_of(&mut puzzles, &setting);
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(Self { places, languages, puzzles, warnings })
+        Ok(Self { places, languages, is_package, puzzles, warnings })
     }
 
     /// One program and one folder of cases. Inside a project, its languages and defaults apply.
@@ -76,7 +79,7 @@ impl Project {
         puzzle.name = folder_name(&puzzle.cases_dir);
         let mut puzzles = vec![puzzle];
         strays::warn_of(&mut puzzles, &Setting { places: &places, config: &config, languages: &languages });
-        Ok(Self { places, languages, puzzles, warnings: Vec::new() })
+        Ok(Self { places, languages, is_package: false, puzzles, warnings: Vec::new() })
     }
 }
 

@@ -13,6 +13,7 @@ use crate::model::comparison::Spacing;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::expectation::Rule;
+use crate::model::named_files::{NamedFiles, parse_file_name};
 use crate::model::puzzle::{Case, Helper, Limits, Protocol, Puzzle, Recipe, Solution, Source};
 use crate::model::units::{MIB, count};
 use crate::model::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
@@ -145,9 +146,11 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         puzzle.solutions.push(solution(program, folder, setting.languages)?);
     }
 
-    let is_stream = |name: &str| ["", "stdin", "stdout"].contains(&name);
-    if !is_stream(&judging.input_file) || !is_stream(&judging.output_file) {
-        puzzle.unsupported = Some("input or output through named files is not supported yet".to_owned());
+    let [input, output] =
+        [&judging.input_file, &judging.output_file].map(|name| parse_file_name(name).map_err(invalid));
+    puzzle.file_names = NamedFiles { input: input?, output: output? };
+    if puzzle.interactor.is_some() && !puzzle.file_names.are_streams() {
+        puzzle.unsupported = Some("interaction through named files is not supported".to_owned());
     } else if judging.run_count.is_some_and(|runs| runs > 1) {
         puzzle.unsupported = Some("multi-pass problems are not supported yet".to_owned());
     }

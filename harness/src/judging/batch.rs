@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use super::judgement::{Failure, Judgement, Outcome};
+use super::named_files::{self, Clues};
 use super::trial::{Trial, head};
 use super::{Evaluator, Worker, checker};
 use crate::build::Program;
@@ -14,19 +15,41 @@ use crate::process::Runner;
 pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
     let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.decoding)).transpose()?.unzip();
-    let (mut input, _) = trial.input.open(puzzle.decoding)?;
-    let (folder, mut job) = trial.set_up(&mut worker.solution, &program.command, puzzle)?;
+    let (folder, mut job) = trial.set_up(&mut worker.solution, program, puzzle)?;
     job.output_limit = puzzle.limits.output_for(answer_size.unwrap_or(0));
+    let (names, place) = (&evaluator.named_files, folder.path().to_owned());
+    let mut stdin = named_files::set_up(names, &place, trial.input.open(puzzle.decoding)?.0, &mut job)?;
 
-    let mut running = folder.start(&job, &mut input)?;
-    let reading = Reading::take(evaluator, &worker.helper, trial, answer, &mut running);
-    // If the run broke down, that is why reading failed.
-    let execution = running.finish()?;
-    let reading = reading?;
-    let judgement = match Failure::of(&execution, program, trial) {
+    let mut running = folder.start(&job, &mut stdin)?;
+    let (execution, reading) = match names.output() {
+        None => {
+            let reading = Reading::take(evaluator, &worker.helper, trial, answer, &mut running);
+            // If the run broke down, that is why reading failed.
+            (running.finish()?, reading?)
+        }
+        Some(name) => {
+            let mut execution = running.finish()?;
+            let reading = match named_files::open_output(&place, name, running.has_printed()) {
+                Ok((_, size)) if size > job.output_limit => {
+                    execution.output_exceeded = Some(job.output_limit);
+                    Reading::Judged(Judgement::new(Outcome::Rejected, None))
+                }
+                Ok((mut file, _)) => Reading::take(evaluator, &worker.helper, trial, answer, &mut file)?,
+                Err(cause) => Reading::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
+            };
+            (execution, reading)
+        }
+    };
+    let mut judgement = match Failure::of(&execution, program, trial) {
         Some(failure) => Judgement::of_failure(failure),
         None => reading.conclude(evaluator, &mut worker.helper, trial)?,
     };
+    if judgement.blames_solution() {
+        let ignored_stdin = running.has_ignored_input();
+        let clues =
+            Clues { program, folder: &place, ignored_stdin, printed: running.has_printed(), stderr: &execution.stderr };
+        judgement.evidence().hint = named_files::hint(names, trial, &clues);
+    }
     Ok(judgement.about(&execution, program, trial, puzzle.decoding))
 }
 

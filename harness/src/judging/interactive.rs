@@ -20,7 +20,7 @@ pub fn judge(
     let puzzle = evaluator.puzzle;
     let their_folder = worker.helper.folder_for(&interactor.program.command)?;
     let call = HelperCall::prepare("interactor", interactor, their_folder.path(), puzzle, trial)?;
-    let (our_folder, our_job) = trial.set_up(&mut worker.solution, &program.command, puzzle)?;
+    let (our_folder, our_job) = trial.set_up(&mut worker.solution, program, puzzle)?;
     let ruling = |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| Spelling::of([said.bytes()]));
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;
     let dialogue = converse((our_folder, &our_job), (their_folder, &call.job), rejects)?;

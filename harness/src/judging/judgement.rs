@@ -139,7 +139,17 @@ impl Judgement {
             self.evidence().input = trial.input.open(decoding).ok().map(|(mut input, _)| head(&mut input));
             self.evidence().stderr = execution.stderr.show(&program.language.crash);
         }
+        if self.blames_solution()
+            && let Some(hint) = &program.hint
+        {
+            let others = self.evidence().hint.take();
+            self.evidence().hint = Some(Vec::from_iter([hint.clone()].into_iter().chain(others)).join("\n"));
+        }
         self
+    }
+
+    pub(super) fn blames_solution(&self) -> bool {
+        Verdict::REJECTIONS.contains(&self.verdict())
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -4,6 +4,7 @@ mod batch;
 mod checker;
 mod interactive;
 mod judgement;
+mod named_files;
 mod signs;
 mod trial;
 mod turns;
@@ -15,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 use crate::build::Program;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
+use crate::model::named_files::NamedFiles;
 use crate::model::puzzle::{Protocol, Puzzle};
 use crate::model::verdict::Verdict;
 use crate::model::words::Spelling;
@@ -42,6 +44,7 @@ pub struct Helpers {
 pub struct Evaluator<'a> {
     pub puzzle: &'a Puzzle,
     helpers: Helpers,
+    named_files: NamedFiles,
     /// One for each case, if there is a validator.
     validities: Vec<trial::Validity>,
     /// A checker or an interactor has passed its limits with nothing beside it, so crowding is not why it does.
@@ -52,7 +55,13 @@ impl<'a> Evaluator<'a> {
     pub fn new(puzzle: &'a Puzzle, helpers: Helpers) -> Self {
         let validated = if helpers.validator.is_some() { puzzle.cases.len() } else { 0 };
         let validities = std::iter::repeat_with(OnceLock::new).take(validated).collect();
-        Self { puzzle, helpers, validities, helper_failed_alone: AtomicBool::new(false) }
+        Self {
+            puzzle,
+            helpers,
+            named_files: puzzle.named_files(),
+            validities,
+            helper_failed_alone: AtomicBool::new(false),
+        }
     }
 
     /// The puzzle's case at `index`.
@@ -147,6 +156,9 @@ impl<'a> Evaluator<'a> {
     fn objection(&self, worker: &mut Worker, trial: &Trial) -> Result<Option<Judgement>> {
         if let Some(fault) = trial.options.and_then(|options| options.fault.as_ref()) {
             return Judgement::of_error(Error::message(fault)).map(Some);
+        }
+        if let Some(conflict) = named_files::conflict(&self.named_files, self.puzzle) {
+            return Judgement::of_error(Error::message(conflict)).map(Some);
         }
         let (Some(validator), Some(validity)) = (&self.helpers.validator, trial.validity) else { return Ok(None) };
         let objection = validity.get_or_init(|| match self.validate(worker, validator, trial) {

@@ -65,7 +65,7 @@ pub fn is_partial_credit(stderr: &Tail, heard: &dyn Fn() -> Spelling) -> bool {
     !(follows_another_verdict && heard().has(PARTIAL))
 }
 
-fn start_of(data: Data) -> Vec<u8> {
+pub fn start_of(data: Data) -> Vec<u8> {
     let mut bytes = Vec::new();
     _ = data.open(Decoding::Text).map(|(stream, _)| stream.take(MOST_SEARCHED).read_to_end(&mut bytes));
     bytes

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::judgement::Judgement;
+use crate::build::Program;
 use crate::model::comparison::{Comparison, Decoding};
 use crate::model::error::{Context, Result};
 use crate::model::escape;
-use crate::model::puzzle::{Case, CaseOptions, Puzzle};
-use crate::process::{Command, Job, Runner, WorkingFolder};
+use crate::model::puzzle::{Case, CaseOptions, Limits, Puzzle};
+use crate::process::{Job, Runner, WorkingFolder};
 use crate::{files, text};
 
 const HEAD_BYTES: usize = 400;
@@ -112,11 +113,12 @@ impl<'a> Trial<'a> {
     pub(super) fn set_up<'r>(
         &self,
         runner: &'r mut Runner,
-        command: &'a Command,
+        program: &'a Program,
         puzzle: &Puzzle,
     ) -> Result<(WorkingFolder<'r>, Job<'a>)> {
-        let folder = runner.folder_for(command)?;
-        let mut job = Job::new(command, puzzle.limits);
+        let folder = runner.folder_for(&program.command)?;
+        let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
+        let mut job = Job::new(&program.command, limits);
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();
             if let Some(files) = &options.files {

@@ -2,13 +2,16 @@
 
 pub mod comparison;
 pub mod constants;
+pub mod define;
 pub mod error;
 pub mod escape;
 pub mod expectation;
+pub mod named_files;
 pub mod names;
 pub mod puzzle;
 pub mod report;
 mod settle;
+pub mod source_text;
 pub mod units;
 pub mod verdict;
 pub mod words;

@@ -8,7 +8,9 @@ use serde::Deserialize;
 
 use super::comparison::{Comparison, Decoding};
 use super::constants::Constants;
+use super::define::Define;
 use super::expectation::{Expectation, Rule};
+use super::named_files::NamedFiles;
 use super::names::without_ending;
 use super::units::{GIB, MIB};
 use super::verdict::Verdict;
@@ -22,6 +24,10 @@ pub struct Puzzle {
     pub inference: Option<Inference>,
     pub helper_limits: HelperLimits,
     pub decoding: Decoding,
+    /// As configured; [`Self::named_files`] fills them in.
+    pub file_names: NamedFiles,
+    /// For the solutions alone.
+    pub defines: Vec<Define>,
     pub sandbox: bool,
     /// Solutions are built with run-time checks.
     pub debug: bool,
@@ -199,6 +205,10 @@ impl Puzzle {
     /// The programs besides a solution that have a say in its verdict.
     pub fn helper_sources(&self) -> impl Iterator<Item = &Source> {
         self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source).chain(&self.validator)
+    }
+
+    pub fn named_files(&self) -> NamedFiles {
+        self.file_names.for_puzzle(&self.name)
     }
 
     pub fn label(&self, solution: &Solution) -> String {

@@ -82,6 +82,10 @@ pub struct PuzzleReport {
     pub time_limit_inferred: bool,
     pub memory_limit_kib: u64,
     pub check: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub input_file: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output_file: String,
     /// Only some of its cases were selected, or its limits were relaxed.
     pub partial: bool,
 }
@@ -94,6 +98,9 @@ pub struct SolutionReport {
     pub ok: bool,
     #[serde(default)]
     pub path: String,
+    /// Where its language's `time_factor` makes it other than the puzzle's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
     /// What holds for all its cases: the compiler's message, or why it was not run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -166,6 +173,9 @@ pub struct Evidence {
     pub transcript: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// A setting that the solution may need.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

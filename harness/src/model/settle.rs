@@ -67,6 +67,7 @@ mod tests {
             message: None,
             expect: if expected.is_empty() { Vec::new() } else { vec![Rule::expecting(expected)] },
             unmet: None,
+            time_limit_ms: None,
             again: String::new(),
             cases: verdicts.iter().map(|&verdict| CaseResult::not_run("case", verdict, None)).collect(),
         };
@@ -116,6 +117,8 @@ mod tests {
             time_limit_inferred: false,
             memory_limit_kib: 1,
             check: String::new(),
+            input_file: String::new(),
+            output_file: String::new(),
             partial: true,
         };
         assert_eq!(settled(Report { puzzles: vec![selection], ..report(&[Wa], &[Ac]) }), (Ac, true, false));

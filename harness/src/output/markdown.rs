@@ -74,7 +74,7 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
     });
     let terms = wording::terms(puzzle, solutions.first().map_or(0, |solution| solution.cases.len()));
     let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
-    let mut notes: Vec<_> = solutions.iter().filter_map(|solution| wording::skipped(solution)).collect();
+    let mut notes: Vec<_> = solutions.iter().flat_map(|solution| wording::notes(solution)).collect();
     if let Some(ranking) = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name) {
         let rows = ranking.ranked.iter().map(|rank| wording::rank(rank).map(|cell| text(&cell)));
         section += &format!("\nBenchmark: {}\n\n{}", wording::rounds(ranking), table(RANK_COLUMNS, 1, rows));

@@ -74,7 +74,13 @@ pub fn terms(puzzle: &PuzzleReport, cases: usize) -> String {
 pub fn terms_with_time(puzzle: &PuzzleReport, cases: usize, time: String) -> String {
     let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
     let parts = [count(cases, "case"), time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
-    parts.into_iter().chain(check).chain(puzzle.title.clone()).collect::<Vec<_>>().join(" · ")
+    let files = match (puzzle.input_file.as_str(), puzzle.output_file.as_str()) {
+        ("", "") => None,
+        ("", output) => Some(format!("stdin → {output}")),
+        (input, "") => Some(format!("{input} → stdout")),
+        (input, output) => Some(format!("{input} → {output}")),
+    };
+    parts.into_iter().chain(check).chain(files).chain(puzzle.title.clone()).collect::<Vec<_>>().join(" · ")
 }
 
 pub const COLUMNS: [&str; 6] = ["solution", "verdict", "passed", "slowest", "total", "memory"];
@@ -110,8 +116,15 @@ impl<'a> Row<'a> {
     }
 }
 
+/// What its row in the table does not show.
+pub fn notes(solution: &SolutionReport) -> impl Iterator<Item = String> {
+    let limit = solution.time_limit_ms.map(show_limit_ms);
+    let limit = limit.map(|limit| format!("{} has {limit}, by its language's time_factor", solution.solution));
+    limit.into_iter().chain(skipped(solution))
+}
+
 /// What was skipped, and why.
-pub fn skipped(solution: &SolutionReport) -> Option<String> {
+fn skipped(solution: &SolutionReport) -> Option<String> {
     let first = solution.cases.iter().find(|result| result.verdict == Verdict::Skip)?;
     Some(match &solution.message {
         Some(reason) => format!("{} skipped: {reason}", solution.solution),

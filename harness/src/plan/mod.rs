@@ -11,6 +11,7 @@ use std::path::Path;
 use crate::config;
 use crate::discover::Places;
 use crate::model::error::Result;
+use crate::model::named_files::NamedFiles;
 use crate::model::names::Pattern;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::report::{PuzzleReport, Shard};
@@ -44,6 +45,7 @@ pub struct SelectedPuzzle {
 impl SelectedPuzzle {
     pub fn describe(&self) -> PuzzleReport {
         let puzzle = &self.puzzle;
+        let NamedFiles { input: input_file, output: output_file } = puzzle.named_files();
         PuzzleReport {
             name: puzzle.name.clone(),
             title: puzzle.title.clone(),
@@ -51,6 +53,8 @@ impl SelectedPuzzle {
             time_limit_inferred: puzzle.inference.is_some(),
             memory_limit_kib: puzzle.limits.memory / KIB,
             check: puzzle.check_name(),
+            input_file,
+            output_file,
             partial: self.partial || puzzle.debug,
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::comparison::{Comparison, Spacing, Tolerance};
+use crate::model::define::Define;
 use crate::model::puzzle::Puzzle;
 
 /// Sanitizers and overflow checks take about this much more.
@@ -17,6 +18,10 @@ pub struct Overrides {
     pub memory_limit: Option<u64>,
     pub compare: Option<Spacing>,
     pub tolerance: Option<f64>,
+    pub ignore_case: bool,
+    pub defines: Vec<Define>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     pub sandbox: bool,
     pub debug: bool,
 }
@@ -27,18 +32,19 @@ impl Overrides {
             comparison.spacing = self.compare.unwrap_or(comparison.spacing);
             // Bytes are bytes, even in a package that ignores case.
             comparison.ignore_case &= self.compare != Some(Spacing::Exact);
+            comparison.ignore_case |= self.ignore_case;
             comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
         };
-        if self.compare.is_some() || self.tolerance.is_some() {
+        if self.compare.is_some() || self.tolerance.is_some() || self.ignore_case {
             change(&mut puzzle.comparison);
             let options = puzzle.cases.iter_mut().filter_map(|case| case.options.as_mut());
             options.filter_map(|options| Arc::make_mut(options).comparison.as_mut()).for_each(change);
             if !puzzle.checkers.is_empty() || puzzle.interactor.is_some() {
-                puzzle.warnings.push(format!(
-                    "{} is judged by its {}, so --compare and --tolerance do not apply",
-                    puzzle.name,
-                    puzzle.check_name()
-                ));
+                let options = if self.ignore_case { "--ignore-case, --compare" } else { "--compare" };
+                let (name, check) = (&puzzle.name, puzzle.check_name());
+                puzzle
+                    .warnings
+                    .push(format!("{name} is judged by its {check}, so {options} and --tolerance do not apply"));
             }
         }
         if self.debug {
@@ -50,6 +56,15 @@ impl Overrides {
             (puzzle.limits.time, puzzle.inference) = (time, None);
         }
         puzzle.limits.memory = self.memory_limit.unwrap_or(puzzle.limits.memory);
+        for (name, given) in
+            [(&mut puzzle.file_names.input, &self.input_file), (&mut puzzle.file_names.output, &self.output_file)]
+        {
+            if let Some(given) = given {
+                name.clone_from(given);
+            }
+        }
+        puzzle.defines.retain(|define| self.defines.iter().all(|given| given.name != define.name));
+        puzzle.defines.extend(self.defines.iter().cloned());
         puzzle.sandbox |= self.sandbox;
         puzzle.debug = self.debug;
     }

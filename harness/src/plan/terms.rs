@@ -15,6 +15,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         limits,
         helper_limits,
         decoding,
+        defines,
         sandbox,
         debug,
         comparison,
@@ -22,6 +23,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         interactor,
         validator,
         unsupported,
+        file_names: _,
         name: _,
         title: _,
         inference: _,
@@ -38,7 +40,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
     let protocol = |helper: &Helper| helper.protocol;
     let helpers =
         (Vec::from_iter(checkers.iter().map(protocol)), interactor.as_ref().map(protocol), validator.is_some());
-    (limits, helper_limits, decoding, sandbox, debug, comparison, helpers, unsupported)
+    (limits, helper_limits, decoding, puzzle.named_files(), defines, sandbox, debug, comparison, helpers, unsupported)
 }
 
 /// All but what is in its files.

@@ -15,6 +15,9 @@ pub const OVERTIME: f64 = 1.25;
 /// The most that the JVM takes as a thread's stack.
 const LARGEST_RUNTIME_STACK: u64 = GIB;
 
+/// Keeps a program that writes files without end from filling the disk.
+const LARGEST_FILE: u64 = GIB;
+
 /// Something that can be run.
 #[derive(Clone, Default)]
 pub struct Command {
@@ -51,6 +54,7 @@ pub struct Job<'a> {
     pub limits: Limits,
     pub output_limit: u64,
     pub stack: u64,
+    pub largest_file: u64,
     /// Where it starts, if not in its working folder.
     pub start_in: Option<&'a Path>,
     /// Standard error goes where the output does.
@@ -65,6 +69,7 @@ impl<'a> Job<'a> {
             limits,
             output_limit: limits.output_for(0),
             stack: limits.memory,
+            largest_file: LARGEST_FILE,
             start_in: None,
             merges_errors: false,
         }
@@ -97,7 +102,13 @@ impl<'a> Job<'a> {
             readable: self.command.readable.clone(),
             filtered: self.command.filtered,
             traced: self.command.trace.is_some(),
-            budget: Budget { cpu: time.mul_f64(OVERTIME), wall: Some(self.limits.wall()), memory, stack: self.stack },
+            budget: Budget {
+                cpu: time.mul_f64(OVERTIME),
+                wall: Some(self.limits.wall()),
+                memory,
+                stack: self.stack,
+                file_size: self.largest_file,
+            },
         }
     }
 }

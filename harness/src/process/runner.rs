@@ -64,7 +64,7 @@ impl<'a> WorkingFolder<'a> {
         io::copy(input, &mut copy).system("copy the input")?;
         let copy = sys::seal(copy).system("copy the input")?;
         let request = job.request(self.path());
-        Running::start(self.launcher, &self.host.cancel, job, request, copy.as_fd())
+        Ok(Running::start(self.launcher, &self.host.cancel, job, request, copy.as_fd())?.reading(copy))
     }
 
     /// Starts the job with no wall deadline, and also returns the way to its stdin.

@@ -1,6 +1,7 @@
 //! A program while it runs. Reading from it gives its output, and meanwhile drains its stderr.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,6 +26,8 @@ pub struct Running<'a> {
     /// Until the launcher has said that it has told of every path.
     unfinished_trace: Option<Arc<Trace>>,
     output_limit: u64,
+    /// Shares its position with the program's stdin.
+    input: Option<File>,
     stdout: Option<Pipe>,
     stderr: Option<Pipe>,
     printed: u64,
@@ -58,6 +61,7 @@ impl<'a> Running<'a> {
             is_talking,
             unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
+            input: None,
             stdout: Some(stdout),
             stderr,
             printed: 0,
@@ -66,6 +70,20 @@ impl<'a> Running<'a> {
             usage: None,
             failure: None,
         })
+    }
+
+    pub(super) fn reading(mut self, input: File) -> Self {
+        self.input = Some(input);
+        self
+    }
+
+    /// Whether it has read nothing from a stdin that was a file.
+    pub fn has_ignored_input(&self) -> bool {
+        self.input.as_ref().is_some_and(|mut input| input.stream_position().is_ok_and(|position| position == 0))
+    }
+
+    pub fn has_printed(&self) -> bool {
+        self.printed > 0
     }
 
     /// What to wait on for [`Self::attend`].

@@ -11,10 +11,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use super::io::checked;
 use super::message::Request;
 use super::signals;
-use crate::model::units::{GIB, MIB};
-
-/// Keeps a program that writes files without end from filling the disk.
-pub const LARGEST_FILE: u64 = GIB;
+use crate::model::units::MIB;
 
 /// With less, a tiny memory limit would leave no room for the program's arguments.
 const SMALLEST_STACK: u64 = MIB;
@@ -72,7 +69,7 @@ impl Exec {
             limits: [
                 // Many solutions ask for more stack. They gain nothing, as it counts towards their memory.
                 limit(Resource::Stack, request.budget.stack.max(SMALLEST_STACK)),
-                firm_limit(Resource::Fsize, LARGEST_FILE),
+                firm_limit(Resource::Fsize, request.budget.file_size),
             ],
             stdio: [-1; 3],
         })

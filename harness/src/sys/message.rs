@@ -42,6 +42,8 @@ pub struct Budget {
     pub wall: Option<Duration>,
     pub memory: u64,
     pub stack: u64,
+    /// Of any one file that it writes.
+    pub file_size: u64,
 }
 
 #[derive(Debug, PartialEq)]

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
 
 use super::channel::Channel;
-use super::exec::{Exec, LARGEST_FILE};
+use super::exec::Exec;
 use super::io::{Interest, wait_for};
 use super::message::{Activity, Ending, Event, Pulse, Request, Usage};
 use super::platform::{Platform, Reaped};
@@ -49,7 +49,7 @@ pub fn run(
     }
     let ending = cut_short?.or(tree.ending).unwrap_or(Ending::Stopped);
     if ending == Ending::OutOfFileSize
-        && let Some(limit) = getrlimit(Resource::Fsize).maximum.filter(|&limit| limit < LARGEST_FILE)
+        && let Some(limit) = getrlimit(Resource::Fsize).maximum.filter(|&limit| limit < request.budget.file_size)
     {
         return Err(io::Error::other(format!("it needs a file larger than the {} of `ulimit -f`", show_size(limit))));
     }

@@ -49,11 +49,13 @@ pub fn time_limit(engine: &Engine, mut puzzle: Puzzle, inference: Inference) -> 
         Some(known) if known.fingerprint.still_holds() => known.slowest,
         _ => {
             let judgements = measure(engine, &built)?;
-            let in_time = judgements.iter().filter(|judgement| judgement.verdict() != Verdict::Tle);
-            let Some(slowest) = in_time.filter_map(|judgement| Some(judgement.usage?.cpu)).max() else {
+            let in_time = judgements.iter().filter(|(judgement, _)| judgement.verdict() != Verdict::Tle);
+            let Some(slowest) =
+                in_time.filter_map(|(judgement, factor)| Some(judgement.usage?.cpu.div_f64(*factor))).max()
+            else {
                 return Ok(None);
             };
-            if judgements.iter().all(|judgement| judgement.verdict() != Verdict::Je) {
+            if judgements.iter().all(|(judgement, _)| judgement.verdict() != Verdict::Je) {
                 fingerprint.include_files(&of_programs(engine, &built));
                 record.save(&Measurement { slowest, fingerprint });
             }
@@ -70,18 +72,22 @@ fn of_programs(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
     all
 }
 
-fn measure(engine: &Engine, built: &BuiltPuzzle) -> Result<Vec<Judgement>> {
-    let mut runs = Vec::new();
+/// Each judgement comes with its language's time factor.
+fn measure(engine: &Engine, built: &BuiltPuzzle) -> Result<Vec<(Judgement, f64)>> {
+    let (mut runs, mut factors) = (Vec::new(), Vec::new());
     for solution in &built.solutions {
         let Ok(program) = &solution.program else { continue };
         let patterns: Vec<_> =
             solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
         let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
         runs.push(SolutionRun::new(&built.evaluator, solution.solution, program, Rules::default()).only(counts));
+        factors.push(program.language.time_factor.unwrap_or(1.0));
     }
     schedule::run(engine, &runs, None, Rules::default());
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }
-    Ok(runs.into_iter().flat_map(SolutionRun::into_judgements).flatten().collect())
+    let of_run =
+        |(run, factor): (SolutionRun, f64)| run.into_judgements().into_iter().flatten().zip(std::iter::repeat(factor));
+    Ok(runs.into_iter().zip(factors).flat_map(of_run).collect())
 }

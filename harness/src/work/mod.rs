@@ -49,7 +49,7 @@ pub struct Engine {
 impl Engine {
     /// Adds to the project's warnings if there is no cache.
     pub fn new(host: &Arc<Host>, project: &mut Project, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
-        let Project { places, languages, puzzles, warnings } = project;
+        let Project { places, languages, puzzles, warnings, is_package } = project;
         let cache = match Cache::open() {
             Ok(cache) => cache,
             Err(error) => {
@@ -60,8 +60,13 @@ impl Engine {
         let policy =
             puzzles.iter().any(|puzzle| puzzle.sandbox).then(|| Policy::new(&places.root, puzzles, host.scratch()));
         let derived = cache.sections().into_iter().chain([host.scratch().to_owned()]).collect();
-        let builder =
-            Builder::new(Scope { root: places.root.clone(), derived }, languages.clone(), cache.clone(), policy);
+        let builder = Builder::new(
+            Scope { root: places.root.clone(), derived },
+            languages.clone(),
+            cache.clone(),
+            policy,
+            *is_package,
+        );
         let workers = Workers::new(host, jobs);
         Ok(Self { places: places.clone(), cache, host: Arc::clone(host), workers, builder, progress })
     }

@@ -151,11 +151,24 @@ struct Needs<'a> {
 impl<'a> Needs<'a> {
     fn helper<'s>(self, source: &'s Source) -> BuildRequest<'s> {
         let (sandbox, time_limit) = (self.puzzle.sandbox, self.puzzle.helper_limits.compile_time);
-        BuildRequest { source, sandbox, debug: false, traced: self.tracing == Tracing::On, time_limit }
+        BuildRequest {
+            source,
+            sandbox,
+            debug: false,
+            defines: &[],
+            has_rivals: false,
+            traced: self.tracing == Tracing::On,
+            time_limit,
+        }
     }
 
     fn solution(self, solution: &'a Solution) -> BuildRequest<'a> {
-        BuildRequest { debug: self.puzzle.debug, ..self.helper(&solution.source) }
+        BuildRequest {
+            debug: self.puzzle.debug,
+            defines: &self.puzzle.defines,
+            has_rivals: !solution.guest,
+            ..self.helper(&solution.source)
+        }
     }
 
     fn all(self) -> Vec<BuildRequest<'a>> {

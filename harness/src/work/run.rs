@@ -14,7 +14,7 @@ use crate::model::error::Result;
 use crate::model::escape;
 use crate::model::puzzle::Case;
 use crate::model::report::{CaseResult, Report, SolutionReport, VERSION};
-use crate::model::units::show_time;
+use crate::model::units::{milliseconds, show_time};
 use crate::model::verdict::Verdict;
 use crate::plan::{Plan, SelectedPuzzle};
 use crate::process;
@@ -176,13 +176,15 @@ impl<'a> BuiltPlan<'a> {
         cases: Vec<CaseResult>,
         again: String,
     ) -> SolutionReport {
-        let places = &self.engine.places;
+        let (places, limit) = (&self.engine.places, selected.puzzle.limits.time);
+        let own_limit = program.as_ref().ok().map(|program| program.language.time_limit(limit));
         SolutionReport {
             puzzle: selected.puzzle.name.clone(),
             solution: solution.name.clone(),
             verdict: Verdict::Skip,
             ok: false,
             path: places.show(&solution.source.path),
+            time_limit_ms: own_limit.filter(|&own| own != limit).map(milliseconds),
             message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
             expect: solution.expect.clone(),
             unmet: None,

@@ -141,11 +141,12 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rul
     let mut tasks = Vec::new();
     for (number, run) in (0..).zip(runs) {
         let puzzle = run.evaluator.puzzle;
+        let limit = run.program.language.time_limit(puzzle.limits.time);
         let times = history.and_then(|history| history.of(&run.label));
         for (index, case) in (0..).zip(&puzzle.cases) {
             let has_failed = rules.earlier.is_some_and(|earlier| earlier.has_failed(&run.label, &case.name));
             let last_ms = times.and_then(|times| times.get(&case.name).copied());
-            let urgency = urgency(has_failed, last_ms, puzzle.limits.time.as_millis() as u32);
+            let urgency = urgency(has_failed, last_ms, limit.as_millis() as u32);
             tasks.push(Task { urgency, run: number, case: index });
         }
     }

@@ -200,11 +200,14 @@ fn a_polygon_package_has_its_checker_and_tags() {
         .gives("main.py=AC wrong-answer.py=WA rejected.py=RE do-not-run.py=SKIP time-limit-exceeded-or-accepted.py=AC");
 
     package.file("solutions/wrong-answer.py", "print(2)").run("").exits(1).says("too weak");
+    let named = |input: &str| {
+        manifest.replace("input-file='' output-file=''", &format!("input-file='{input}' output-file='b.out'"))
+    };
     package
-        .file("problem.xml", manifest.replace("input-file=''", "input-file='input.txt'"))
-        .run("")
-        .exits(2)
-        .says("named files is not supported yet");
+        .file("problem.xml", named("a.in"))
+        .file("solutions/main.py", "open('b.out', 'w').write(open('a.in').read() + '2')");
+    package.run("main wrong-answer").exits(0).gives("main.py=AC wrong-answer.py=WA");
+    package.file("problem.xml", named("../a.in")).run("").exits(2).says("problem.xml: `../a.in` is not the plain name");
 }
 
 #[test]

@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::model::comparison::Spacing;
+use crate::model::define::Define;
+use crate::model::named_files::parse_file_name;
 use crate::model::units::{parse_size, parse_time, parse_tolerance};
 
 const MOST_SHARDS: usize = 1_000_000;
@@ -26,7 +28,7 @@ pub struct Cases {
     pub globs: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct Judging {
     /// CPU time for each case: 2s, 500ms, 1.5
@@ -41,6 +43,18 @@ pub struct Judging {
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     pub tolerance: Option<f64>,
+    /// Accept letters in either case, such as yes for YES
+    #[arg(long)]
+    pub ignore_case: bool,
+    /// Define a macro for the solutions, such as ONLINE_JUDGE or N=5; may be repeated
+    #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
+    pub defines: Vec<Define>,
+    /// Give the input as this file, in place of stdin
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    pub input_file: Option<String>,
+    /// Take the output from this file, in place of stdout
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
+    pub output_file: Option<String>,
     /// Confine code that someone else wrote (Linux 6.12 or later)
     #[arg(long)]
     pub sandbox: bool,

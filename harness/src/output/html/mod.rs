@@ -93,7 +93,7 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
                 }
             } }
         } }
-        @for note in solutions.iter().filter_map(|solution| wording::skipped(solution)) { p.dim { (note) } }
+        @for note in solutions.iter().flat_map(|solution| wording::notes(solution)) { p.dim { (note) } }
         @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
         .passing { (chart::chart(puzzle, &solutions)) }
         (grid(&solutions, &anchor))
@@ -174,6 +174,7 @@ fn evidence(result: &CaseResult) -> Markup {
             ("output", &evidence.output),
             ("said", &evidence.transcript),
             ("stderr", &evidence.stderr),
+            ("hint", &evidence.hint),
         ]
     });
     html! {

@@ -65,6 +65,7 @@ impl Page {
             self.field("said", if transcript.is_empty() { "(nothing, by either side)" } else { transcript });
         }
         evidence.stderr.iter().for_each(|stderr| self.field("stderr", stderr));
+        evidence.hint.iter().for_each(|hint| self.field("hint", hint));
     }
 
     fn diff(&mut self, rows: &[DiffRow]) {

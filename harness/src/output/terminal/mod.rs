@@ -77,7 +77,7 @@ impl Page {
             Some(ranking) => self.ranking(ranking),
             None => self.solutions(solutions),
         }
-        for note in solutions.iter().filter_map(|solution| wording::skipped(solution)) {
+        for note in solutions.iter().flat_map(|solution| wording::notes(solution)) {
             self.indented(&note, DIM);
         }
         if detail == Detail::Verbose {

@@ -1,0 +1,152 @@
+//! The Cargo.toml nearest to a Rust file, and the package that cargo builds in place of that one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use crate::model::error::{Error, Result};
+use crate::{config, files, text};
+
+const FILE_NAME: &str = "Cargo.toml";
+
+pub struct Manifest {
+    pub folder: PathBuf,
+    table: Table,
+    /// The root's folder, and its `[workspace]`.
+    workspace: Option<(PathBuf, Value)>,
+    /// The file is one that cargo would give the `[dev-dependencies]` too.
+    is_for_development: bool,
+}
+
+/// Which of a manifest's crates a program is linked with.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Wanted {
+    pub dependencies: bool,
+    pub own_library: bool,
+}
+
+/// It has the same dependencies as the user's package, and no solutions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StandIn {
+    pub manifest: String,
+    pub lock_file: String,
+}
+
+fn read_table(folder: &Path) -> Result<Table> {
+    let path = folder.join(FILE_NAME);
+    let text = text::read_string(&path, config::SIZE_LIMIT)?;
+    text.parse().map_err(|error: toml::de::Error| Error::invalid(&path, error.message()))
+}
+
+impl Manifest {
+    pub fn folder_above(source: &Path) -> Option<&Path> {
+        source.ancestors().find(|folder| folder.join(FILE_NAME).is_file())
+    }
+
+    pub fn read(folder: &Path, source: &Path) -> Result<Self> {
+        let table = read_table(folder)?;
+        let with_workspace = |folder: &Path| Some((folder.to_owned(), read_table(folder).ok()?.remove("workspace")?));
+        let is_for_development =
+            ["examples", "tests", "benches"].iter().any(|name| source.starts_with(folder.join(name)));
+        Ok(Self {
+            folder: folder.to_owned(),
+            table,
+            workspace: folder.ancestors().find_map(with_workspace),
+            is_for_development,
+        })
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(FILE_NAME)
+    }
+
+    pub fn lock_path(&self) -> PathBuf {
+        self.workspace.as_ref().map_or(&self.folder, |(folder, _)| folder).join("Cargo.lock")
+    }
+
+    pub fn edition(&self) -> Option<&str> {
+        let own = self.table.get("package")?.get("edition")?;
+        own.as_str().or_else(|| self.workspace.as_ref()?.1.get("package")?.get("edition")?.as_str())
+    }
+
+    /// The crates that are worth building for a text with these words in it.
+    pub fn wanted_by(&self, has_word: impl Fn(&str) -> bool) -> Wanted {
+        let is_named = |name: &str| has_word(&name.replace('-', "_"));
+        Wanted {
+            dependencies: self.dependencies().any(|(name, _)| is_named(name)),
+            own_library: self.library_name().is_some_and(is_named),
+        }
+    }
+
+    fn package_name(&self) -> Option<&str> {
+        self.table.get("package")?.get("name")?.as_str()
+    }
+
+    fn library_name(&self) -> Option<&str> {
+        match self.table.get("lib") {
+            Some(library) => library.get("name").and_then(Value::as_str).or(self.package_name()),
+            None => self.package_name().filter(|_| self.folder.join("src/lib.rs").is_file()),
+        }
+    }
+
+    fn dependencies(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let kinds = &["dependencies", "dev-dependencies"][..1 + usize::from(self.is_for_development)];
+        kinds.iter().filter_map(|kind| self.table.get(*kind)?.as_table()).flatten()
+    }
+
+    /// `None` if it would have no dependencies.
+    pub fn stand_in(&self, wanted: Wanted) -> Option<StandIn> {
+        if wanted == Wanted::default() {
+            return None;
+        }
+        let mut dependencies: Table =
+            self.dependencies().map(|(name, entry)| (name.clone(), self.resolved(name, entry))).collect();
+        if wanted.own_library
+            && let Some(name) = self.package_name()
+        {
+            dependencies.insert(name.to_owned(), anchored(&table_of("path", "".into()), &self.folder));
+        }
+        if dependencies.is_empty() {
+            return None;
+        }
+        // Without the user's own packages, many contests have one lock file, and so share one build.
+        let lock_file = fs::read_to_string(self.lock_path()).unwrap_or_default();
+        let entries = lock_file.split("[[package]]").enumerate();
+        let shared = entries.filter(|(index, entry)| *index == 0 || entry.contains("\nsource = "));
+        let lock_file = Vec::from_iter(shared.map(|(_, entry)| entry.trim().to_owned() + "\n")).join("[[package]]\n");
+
+        let header = "[package]\nname = \"judge-crates\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
+        let dependencies = Table::from_iter([("dependencies".to_owned(), dependencies.into())]);
+        Some(StandIn { manifest: format!("{header}{dependencies}"), lock_file })
+    }
+
+    /// A dependency as it can be written in any folder, and outside the workspace.
+    fn resolved(&self, name: &str, entry: &Value) -> Value {
+        let inherited = self.workspace.as_ref().filter(|_| entry.get("workspace").is_some());
+        let Some((folder, shared)) =
+            inherited.and_then(|(folder, workspace)| Some((folder, workspace.get("dependencies")?.get(name)?)))
+        else {
+            return anchored(entry, &self.folder);
+        };
+        let mut shared = if shared.is_str() { table_of("version", shared.clone()) } else { anchored(shared, folder) };
+        let features = [&shared, entry].into_iter().filter_map(|entry| entry.get("features")?.as_array());
+        let features = Vec::from_iter(features.flatten().cloned());
+        if let Some(table) = shared.as_table_mut() {
+            table.insert("features".to_owned(), features.into());
+        }
+        shared
+    }
+}
+
+fn table_of(key: &str, value: Value) -> Value {
+    Table::from_iter([(key.to_owned(), value)]).into()
+}
+
+fn anchored(dependency: &Value, folder: &Path) -> Value {
+    let mut dependency = dependency.clone();
+    if let Some(Value::String(path)) = dependency.get_mut("path") {
+        *path = files::tidied(&folder.join(&path)).to_string_lossy().into_owned();
+    }
+    dependency
+}

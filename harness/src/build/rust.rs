@@ -1,0 +1,67 @@
+//! Compiling a Rust file with the crates that it needs.
+
+use std::path::PathBuf;
+
+use super::compile::Compilation;
+use super::crates::CratesRequest;
+use super::manifest::{Manifest, Wanted};
+use super::{BuildError, store};
+use crate::fingerprint::Fingerprint;
+use crate::model::escape;
+use crate::model::source_text::has_word;
+use crate::process::Runner;
+
+/// What rustc says of a crate that it was not given.
+const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
+
+/// Crates can take minutes to build, so that is left until a source names one, or the compiler misses one.
+pub fn get_or_build(
+    runner: &mut Runner,
+    compilation: &Compilation,
+    manifest: &Manifest,
+    fingerprint: &mut Fingerprint,
+) -> Result<PathBuf, BuildError> {
+    let named = manifest
+        .wanted_by(|word| compilation.sources.texts().any(|text| has_word(&String::from_utf8_lossy(text), word)));
+    let mut first_try = fingerprint.clone();
+    let built = with_crates(runner, compilation, manifest, named, &mut first_try);
+    if let Err(BuildError::Compile(message)) = &built
+        && UNRESOLVED.iter().any(|code| message.contains(code))
+    {
+        let own_library = named.own_library || manifest.wanted_by(|word| has_word(message, word)).own_library;
+        let more = Wanted { dependencies: true, own_library };
+        if manifest.stand_in(more) != manifest.stand_in(named) {
+            return with_crates(runner, compilation, manifest, more, fingerprint);
+        }
+    }
+    *fingerprint = first_try;
+    built
+}
+
+fn with_crates(
+    runner: &mut Runner,
+    compilation: &Compilation,
+    manifest: &Manifest,
+    wanted: Wanted,
+    fingerprint: &mut Fingerprint,
+) -> Result<PathBuf, BuildError> {
+    let Some(stand_in) = manifest.stand_in(wanted) else {
+        return store::get_or_build(runner, compilation, fingerprint);
+    };
+    let builder = compilation.builder;
+    // Any other manifest may have come with the code that the sandbox is for.
+    let is_trusted = !compilation.request.sandbox || manifest.folder == builder.library();
+    let crates = builder.crates.get(builder, runner, &CratesRequest { stand_in, is_trusted });
+    fingerprint.add_local(&crates.identity);
+    let built = store::get_or_build(runner, &Compilation { crates: Some(&crates), ..*compilation }, fingerprint);
+    fingerprint.include_files(&crates.fingerprint);
+    fingerprint.add_file(&manifest.path(), &builder.scope);
+    fingerprint.add_file(&manifest.lock_path(), &builder.scope);
+    match (built, &crates.failure) {
+        (Err(BuildError::Compile(message)), Some(cause)) => Err(BuildError::Judge(format!(
+            "the crates in {} could not be built: {cause}\nwithout its crates the solution does not compile:\n{message}",
+            escape::path(manifest.path())
+        ))),
+        (built, _) => built,
+    }
+}

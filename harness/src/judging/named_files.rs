@@ -1,0 +1,115 @@
+//! Input and output through named files, and the signs that a solution expects them.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::checker::open_written;
+use super::signs;
+use super::trial::{Data, Trial};
+use crate::build::Program;
+use crate::files;
+use crate::model::error::{Context, Result};
+use crate::model::named_files::{NamedFiles, is_input_name, is_output_name};
+use crate::model::puzzle::Puzzle;
+use crate::model::units::MIB;
+use crate::model::{escape, source_text};
+use crate::process::{Job, Tail};
+
+/// A small output limit must not stop a program's scratch files.
+const LEAST_ROOM_FOR_FILES: u64 = 64 * MIB;
+
+/// Why the puzzle cannot be judged with these names.
+pub fn conflict(names: &NamedFiles, puzzle: &Puzzle) -> Option<&'static str> {
+    if names.are_streams() {
+        None
+    } else if puzzle.interactor.is_some() {
+        Some("an interactor talks through stdin and stdout; set input_file and output_file to \"\" for this puzzle")
+    } else {
+        // The input would pass for the output of a program that wrote nothing.
+        names.input.eq_ignore_ascii_case(&names.output).then_some("input_file and output_file must differ")
+    }
+}
+
+/// Puts the input where the solution is to find it, and returns what is left for its stdin.
+pub fn set_up<'a>(
+    names: &NamedFiles,
+    folder: &Path,
+    mut input: Box<dyn Read + 'a>,
+    job: &mut Job,
+) -> Result<Box<dyn Read + 'a>> {
+    if names.output().is_some() {
+        job.largest_file = LEAST_ROOM_FOR_FILES.max(job.output_limit + 1);
+    }
+    let Some(name) = names.input() else { return Ok(input) };
+    let path = folder.join(name);
+    File::create(&path).and_then(|mut file| io::copy(&mut input, &mut file)).file("write", &path)?;
+    Ok(Box::new(io::empty()))
+}
+
+/// The file and its size, or what the solution did wrong.
+pub fn open_output(folder: &Path, name: &str, has_printed: bool) -> Result<(File, u64), String> {
+    let path = folder.join(name);
+    match (path.symlink_metadata(), open_written(&path)) {
+        (Ok(status), Some(file)) => Ok((file, status.len())),
+        (Ok(status), None) if status.is_symlink() => {
+            Err(format!("the output file {name} is a link, which is not followed"))
+        }
+        (Ok(_), None) => Err(format!("the output file {name} is not a regular file that can be read")),
+        (Err(_), _) if has_printed => {
+            Err(format!("the output file {name} is missing; the solution printed to stdout instead"))
+        }
+        (Err(_), _) => Err(format!("the output file {name} is missing")),
+    }
+}
+
+/// What a failed run has left to go by.
+pub struct Clues<'a> {
+    pub program: &'a Program,
+    pub folder: &'a Path,
+    pub ignored_stdin: bool,
+    pub printed: bool,
+    pub stderr: &'a Tail,
+}
+
+/// Names the settings, if the solution seems to use other files than those that it was given.
+pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> {
+    let is_given = |name: &str| {
+        let of_case = trial.options.and_then(|options| options.files.as_ref());
+        name == names.input || name == names.output || of_case.is_some_and(|files| files.join(name).exists())
+    };
+    let left = files::entries(clues.folder).unwrap_or_default().into_iter().filter(|path| path.is_file());
+    let mut left =
+        Vec::from_iter(left.filter_map(|path| path.file_name().map(escape::path)).filter(|name| !is_given(name)));
+    left.retain(|name| is_output_name(name) || !clues.printed && !name.starts_with("core") && !is_input_name(name));
+    left.sort_by_key(|name| !is_output_name(name));
+    let written = left.first().filter(|_| names.output().is_none_or(|name| !clues.folder.join(name).exists()));
+
+    let mentioned = if clues.ignored_stdin { mentioned_inputs(clues, written) } else { BTreeSet::new() };
+    let sought = mentioned.first().filter(|_| !mentioned.iter().any(|name| is_given(name)));
+    let (deed, keys) = match (sought, written) {
+        (None, None) => return None,
+        (Some(input), None) => (format!("looks for {input}"), format!("input_file = \"{input}\"")),
+        (None, Some(output)) => (format!("wrote {output}"), format!("output_file = \"{output}\"")),
+        (Some(input), Some(output)) => (
+            format!("looks for {input} and wrote {output}"),
+            format!("input_file = \"{input}\" and output_file = \"{output}\""),
+        ),
+    };
+    Some(format!("it {deed}; for named files, set {keys} in judge.toml, or give --input-file and --output-file"))
+}
+
+/// The names of input files in its error message, or else in its source.
+fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> BTreeSet<String> {
+    let said = String::from_utf8_lossy(clues.stderr.bytes());
+    let words = said.split(|c: char| c.is_whitespace() || "'\"`():,".contains(c));
+    let in_message =
+        BTreeSet::from_iter(words.filter(|word| is_input_name(word) && *word != "System.in").map(escape::line));
+    if !in_message.is_empty() {
+        return in_message;
+    }
+    let sources = clues.program.sources.iter().map(|path| signs::start_of(Data::File(path)));
+    let in_source = sources.flat_map(|source| source_text::file_names(&String::from_utf8_lossy(&source), written));
+    in_source.filter(|name| is_input_name(name)).map(escape::line).collect()
+}
