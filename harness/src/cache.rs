@@ -19,10 +19,11 @@ pub enum Section {
     Builds,
     Crates,
     Records,
+    Archives,
 }
 
 impl Section {
-    const ALL: [Self; 3] = [Self::Builds, Self::Crates, Self::Records];
+    const ALL: [Self; 4] = [Self::Builds, Self::Crates, Self::Records, Self::Archives];
 
     /// Prefixed, since `JUDGE_CACHE_DIR` may be a folder that holds other things.
     fn name(self) -> &'static str {
@@ -30,6 +31,7 @@ impl Section {
             Self::Builds => "judge-builds",
             Self::Crates => "judge-crates",
             Self::Records => "judge-records",
+            Self::Archives => "judge-archives",
         }
     }
 }
@@ -75,8 +77,13 @@ impl Cache {
         self.root.join(section.name())
     }
 
-    pub fn sections(&self) -> [PathBuf; 3] {
+    pub fn sections(&self) -> [PathBuf; 4] {
         Section::ALL.map(|section| self.section(section))
+    }
+
+    /// Those whose files follow from things that a fingerprint has. An unpacked package's are sources themselves.
+    pub fn derived_sections(&self) -> [PathBuf; 3] {
+        [Section::Builds, Section::Crates, Section::Records].map(|section| self.section(section))
     }
 
     /// The folder of an entry, which stays for as long as this cache is open. It may not exist yet.

@@ -19,6 +19,7 @@ mod process;
 mod text;
 
 // Inputs.
+mod archive;
 mod build;
 mod discover;
 mod plan;

@@ -202,6 +202,13 @@ impl Builder {
             readable.extend(self.commands().named_files(&language.run));
             readable
         });
+        // Python finds a module by listing the script's folder, which may be withheld for the cases in it.
+        if let Some(readable) = &mut command.readable
+            && is_interpreted
+            && !sources.origin.is_dir()
+        {
+            readable.extend(sources.origin.parent().map(sandbox::listing_of));
+        }
         if request.has_rivals
             && let Some(folder) = python::folder_that_hides_a_module(&sources.origin, &language)
         {
@@ -326,7 +333,8 @@ impl Builder {
     /// What a sandboxed compiler or interpreter may read of the project.
     fn readable_sources(&self, sources: &Sources) -> Vec<PathBuf> {
         let is_in_library = sources.origin.starts_with(self.library());
-        let mut readable = if is_in_library { vec![self.library()] } else { sources.neighbours() };
+        let mut readable = sources.neighbours();
+        readable.extend(is_in_library.then(|| self.library()));
         readable.extend(sources.on_disk().into_iter().filter(|path| path.is_symlink()));
         readable.push(sources.origin.clone());
         readable

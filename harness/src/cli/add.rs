@@ -7,7 +7,7 @@ use super::args::Add;
 use super::context::Context;
 use super::{Status, check_name};
 use crate::discover::Project;
-use crate::discover::cases::answer_path;
+use crate::discover::cases::{check_writable, new_case, usual_answer_path};
 use crate::files::{self, Existing};
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::shell_word;
@@ -20,8 +20,11 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
     let console = &context.console;
     let name = args.name.strip_suffix(".in").unwrap_or(&args.name);
     check_name(name, true)?;
-    let Project { places, puzzles, .. } = Project::read(context.project_places()?)?;
-    let Some(puzzle) = puzzles.iter().find(|puzzle| puzzle.name == args.puzzle) else {
+    let mut project = Project::read(context.project_places()?)?;
+    let index = project.puzzles.iter().position(|puzzle| puzzle.name == args.puzzle.trim_end_matches('/'));
+    project.read_cases(|other| Some(other) == index)?;
+    let Project { places, puzzles, .. } = project;
+    let Some(puzzle) = index.map(|index| &puzzles[index]) else {
         let nearest = nearest_few(&args.puzzle, puzzles.iter().map(|puzzle| puzzle.name.as_str()));
         return Err(Error::message(format!(
             "there is no puzzle `{}`; `judge new` starts one, and the nearest names are {nearest}",
@@ -31,15 +34,15 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
 
     // A case of this name may be there in another layout, and then those are its files.
     let known = puzzle.cases.iter().find(|case| case.name == name);
-    let input_path = known.map_or_else(|| puzzle.cases_dir.join(format!("{name}.in")), |case| case.input.clone());
+    known.iter().try_for_each(|case| check_writable(case, &places))?;
+    let input_path = known.cloned().unwrap_or_else(|| new_case(puzzle, name)).input;
+    let usual_answer = usual_answer_path(puzzle, &input_path);
     let orphan = || {
-        ["ans", "out"]
-            .into_iter()
-            .map(|ending| puzzle.cases_dir.join(format!("{name}.{ending}")))
-            .find(|path| path.exists())
+        let with_ans = (files::ending(&input_path) == "in").then(|| input_path.with_extension("ans"));
+        with_ans.into_iter().chain([usual_answer.clone()]).find(|path| puzzle.orphans.contains(path))
     };
     let old_answer = known.and_then(|case| case.answer.clone()).or_else(orphan);
-    let answer_path = old_answer.clone().unwrap_or_else(|| answer_path(&input_path));
+    let answer_path = old_answer.clone().unwrap_or(usual_answer);
     let existing = Existing::from_flag(args.overwrite.overwrite);
     existing.check(&input_path)?;
     args.answer.iter().try_for_each(|_| existing.check(&answer_path))?;

@@ -15,7 +15,7 @@ pub fn bench(context: &Context, Bench { selection, runs, judging, reports }: &Be
         context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
     publisher.spare(|| plan.files(&engine.places))?;
     let built = BuiltPlan::new(&engine, &mut plan, Tracing::Off)?;
-    let mut report = built.judge(Rules::default(), &context.advice(judging)).report;
+    let mut report = built.judge(Rules::default(), &context.advice(judging, &engine.places)).report;
     rank(&built, &mut report, *runs);
     report.elapsed_ms = context.elapsed_ms();
     publisher.publish(&context.console, &report)

@@ -6,11 +6,15 @@ use serde::Deserialize;
 
 use super::scaffold;
 use crate::config::{self, Config};
-use crate::discover::{CASES, Places, SOLUTIONS};
+use crate::discover::cases::{new_case, usual_answer_path};
+use crate::discover::{FileChoice, Home, Project};
 use crate::files::{self, Existing};
 use crate::model::comparison::Decoding;
+use crate::model::define::{Define, ONLINE_JUDGE};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
+use crate::model::named_files::parse_file_name;
+use crate::model::puzzle::Puzzle;
 use crate::model::units::{count, parse_size, parse_time};
 use crate::text;
 
@@ -23,11 +27,32 @@ pub struct Problem {
     name: String,
     #[serde(default)]
     url: String,
+    /// `Site - Contest`.
+    #[serde(default)]
+    group: Option<String>,
+    input: Option<Stream>,
+    output: Option<Stream>,
     #[serde(default)]
     interactive: Option<bool>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     tests: Vec<Sample>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type", default)]
+    kind: String,
+    file_name: Option<String>,
+}
+
+/// How problems are put into the project.
+#[derive(Clone, Copy)]
+pub struct Filing<'a> {
+    pub file: FileChoice<'a>,
+    pub by_contest: bool,
+    pub existing: Existing,
 }
 
 #[derive(Deserialize)]
@@ -43,16 +68,31 @@ impl Problem {
         if problem.tests.len() > MOST_SAMPLES {
             Err(format!("it has over {}", count(MOST_SAMPLES, "sample")))
         } else {
+            problem.file_names()?;
             Ok(problem)
         }
     }
 
-    /// Letters, digits and hyphens only, so no name can lead out of the project.
-    fn slug(&self) -> String {
-        let lower = self.name.to_lowercase();
-        let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let slug: String = words.join("-").chars().take(LONGEST_NAME).collect();
-        if slug.is_empty() { "problem".to_owned() } else { slug.trim_end_matches('-').to_owned() }
+    /// For the input and the output. Each is empty for a stream.
+    fn file_names(&self) -> Result<[String; 2], String> {
+        let name = |stream: &Option<Stream>| match stream {
+            Some(Stream { kind, file_name: Some(name) }) if kind == "file" => parse_file_name(name),
+            _ => Ok(String::new()),
+        };
+        Ok([name(&self.input)?, name(&self.output)?])
+    }
+
+    /// With a number after it, if that is over 1.
+    fn puzzle_name(&self, project: &Project, by_contest: bool, number: u32) -> String {
+        let own = slug(&self.name, "problem") + &if number > 1 { format!("-{number}") } else { String::new() };
+        if !by_contest {
+            return own;
+        }
+        let group = self.group.as_deref().unwrap_or_default();
+        let contest = slug(group.split_once(" - ").map_or(group, |(_, contest)| contest), "other");
+        // A puzzle's folder holds no other puzzle.
+        let is_taken = project.puzzle(&contest).is_some() || project.config.has_puzzle(&contest);
+        format!("{contest}{}/{own}", if is_taken { "-contest" } else { "" })
     }
 
     /// Marks the problem's table in judge.toml, so that a second click finds it.
@@ -67,41 +107,54 @@ impl Problem {
     }
 
     fn header(name: &str) -> String {
-        if name.is_ascii() { format!("[puzzle.{name}]\n") } else { format!("[puzzle.\"{name}\"]\n") }
+        format!("[puzzle.{}]\n", config::key(name))
     }
 
-    fn table(&self, name: &str) -> String {
+    fn table(&self, name: &str, config: &Config) -> String {
         let title: String =
             self.name.chars().take(200).map(|c| if escape::is_invisible(c) { ' ' } else { c }).collect();
         // Some sites give no limit, which arrives as zero.
         let time = self.time_limit.map(|ms| format!("{ms}ms")).filter(|time| parse_time(time).is_ok());
         let memory = self.memory_limit.map(|mib| format!("{mib}MiB")).filter(|size| parse_size(size).is_ok());
-        let keys = [("title", Some(title)), ("time_limit", time), ("memory_limit", memory)];
-        let keys: String = keys
+        let ([input, output], usual) = (self.file_names().unwrap_or_default(), config.with_defaults().file_names);
+        let [input, output] =
+            [(input, usual.input), (output, usual.output)].map(|(own, usual)| (own != usual).then_some(own));
+        let keys = [
+            ("title", Some(title)),
+            ("time_limit", time),
+            ("memory_limit", memory),
+            ("input_file", input),
+            ("output_file", output),
+        ];
+        let mut keys: String = keys
             .into_iter()
             .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))))
             .collect();
+        let defines = config.with_defaults().defines;
+        if defines.iter().all(|define| define.name != ONLINE_JUDGE) {
+            let all = Vec::from_iter(defines.iter().map(Define::to_string).chain([ONLINE_JUDGE.to_owned()]));
+            keys += &format!("define = {}\n", toml::Value::from(all));
+        }
         Self::header(name) + &self.source_comment() + &keys
     }
 
     /// Returns what to tell the user. Another problem of the same name gets a number.
-    pub fn save(&self, places: &Places, solution_file: &str, existing: Existing) -> Result<Vec<String>> {
-        let config_path = places.root.join(config::FILE_NAME);
-        let (config, _) = Config::load(&places.root)?;
-        let folders = |name: &str| [SOLUTIONS, CASES].map(|top| places.root.join(top).join(name));
+    pub fn save(&self, project: &Project, Filing { file, by_contest, existing }: Filing) -> Result<Vec<String>> {
+        let Project { places, config, .. } = project;
         let is_this = |name: &str| config.text().contains(&(Self::header(name) + &self.source_comment()));
         let is_free = |name: &str| {
-            !config.has_puzzle(name) && folders(name).iter().all(|folder| folder.symlink_metadata().is_err())
+            let is_in_use = |other: &Puzzle| Path::new(&other.name).starts_with(name);
+            !config.has_puzzle(name) && !project.puzzles.iter().any(is_in_use)
         };
-        let mut names = [self.slug()].into_iter().chain((2..).map(|number| format!("{}-{number}", self.slug())));
+        let mut names = (1..).map(|number| self.puzzle_name(project, by_contest, number));
         let name = names.find(|name| is_this(name) || is_free(name)).expect("some number is free");
 
-        let [solutions, cases] = folders(&name);
-        let solution = solutions.join(solution_file);
-        let template = scaffold::template(places, &solution)?;
+        let Home { solution, cases } = project.home_for(&name, file)?;
+        let template = scaffold::template(project, &solution)?;
         if !is_this(&name) {
-            append(&config_path, config.text(), &self.table(&name))?;
+            append(&places.root.join(config::FILE_NAME), config.text(), &self.table(&name, config))?;
         }
+        let puzzle = Puzzle { case_places: vec![cases.clone()], cases_dir: cases, ..config.with_defaults() };
         let is_interactive = self.interactive == Some(true);
         let mut kept = 0;
         let mut put = |path: &Path, content: &[u8], existing| match Existing::check(existing, path) {
@@ -113,8 +166,9 @@ impl Problem {
         };
         // The samples of an interactive problem are a dialogue, not an input and an answer.
         for (number, sample) in (1..).zip(self.tests.iter().filter(|_| !is_interactive)) {
-            put(&cases.join(format!("sample-{number}.out")), sample.output.as_bytes(), existing)?;
-            put(&cases.join(format!("sample-{number}.in")), sample.input.as_bytes(), existing)?;
+            let input = new_case(&puzzle, &format!("sample-{number}")).input;
+            put(&usual_answer_path(&puzzle, &input), sample.output.as_bytes(), existing)?;
+            put(&input, sample.input.as_bytes(), existing)?;
         }
         // A solution is the user's work, and no click replaces it.
         put(&solution, &template, Existing::Keep)?;
@@ -125,9 +179,22 @@ impl Problem {
             count(self.tests.len(), "sample")
         };
         let mut lines = vec![format!("{name}: {samples}; solve it in {}", places.show(&solution))];
+        if [&self.input, &self.output].into_iter().flatten().any(|stream| stream.kind == "regex") {
+            lines.push(format!(
+                "{name}: the site gives no name for its files; set input_file and output_file if it needs them"
+            ));
+        }
         lines.extend((kept > 0).then(|| format!("{name}: kept {}", count(kept, "existing file"))));
         Ok(lines)
     }
+}
+
+/// Letters, digits and hyphens only, so no name can lead out of the project.
+fn slug(name: &str, if_empty: &str) -> String {
+    let lower = name.to_lowercase();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(LONGEST_NAME).collect();
+    if slug.is_empty() { if_empty } else { slug.trim_end_matches('-') }.to_owned()
 }
 
 /// Adds a table at the end, leaving every byte before it as it is.

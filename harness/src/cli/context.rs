@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use super::args::{Common, Judging};
 use super::console::Console;
+use crate::discover::cases::check_writable;
 use crate::discover::{Places, Project};
 use crate::model::error::{Error, Result};
 use crate::model::escape::{self, shell_word};
-use crate::model::puzzle::Case;
+use crate::model::puzzle::{Case, Puzzle};
 use crate::model::units::{milliseconds, show_size, show_time};
-use crate::plan::{Overrides, Plan};
+use crate::plan::{Overrides, Plan, Selection};
 use crate::process::Host;
 use crate::work::Engine;
 use crate::work::run::Advice;
@@ -53,20 +54,25 @@ impl Context {
         if places.is_project() {
             Ok(places)
         } else {
-            Err(Error::invalid(
-                &places.root,
-                "this command writes files, so it works only in a project, not in a problem package",
-            ))
+            let cause = "this command writes files, so it works only in a project, not in a problem package or a zip";
+            Err(Error::invalid(&places.as_known(&places.root), cause))
         }
     }
 
-    /// The project has the command line's settings.
-    pub fn open(&self, judging: &Judging, read: impl FnOnce() -> Result<Project>) -> Result<(Engine, Project)> {
+    pub fn select(&self, project: Project, judging: &Judging, selectors: &[String]) -> Result<Selection> {
+        Selection::of(project, selectors, &judging.overrides(), |warnings| self.console.warn(warnings))
+    }
+
+    pub fn open(
+        &self,
+        judging: &Judging,
+        selectors: &[String],
+        read: impl FnOnce() -> Result<Project>,
+    ) -> Result<(Engine, Selection)> {
         let host = self.host()?;
-        let mut project = read()?;
-        project.puzzles.iter_mut().for_each(|puzzle| judging.overrides().apply(puzzle));
+        let mut selection = self.select(read()?, judging, selectors)?;
         let jobs = self.common.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Ok((Engine::new(host, &mut project, jobs, self.console.clone())?, project))
+        Ok((Engine::new(host, &mut selection.project, jobs, self.console.clone())?, selection))
     }
 
     /// The runnable part of a selection. It is an error for there to be none.
@@ -77,8 +83,8 @@ impl Context {
         cases: &[String],
         read: impl FnOnce() -> Result<Project>,
     ) -> Result<(Engine, Plan)> {
-        let (engine, project) = self.open(judging, read)?;
-        let mut plan = self.select(project, selectors, cases)?;
+        let (engine, selection) = self.open(judging, selectors, read)?;
+        let mut plan = self.plan_all(selection, cases)?;
         plan.keep_runnable();
         if plan.puzzles.is_empty() {
             self.console.warn(&plan.warnings);
@@ -89,10 +95,10 @@ impl Context {
         Ok((engine, plan))
     }
 
-    /// If the selection fails, the warnings so far are shown, since they may say why.
-    pub fn select(&self, project: Project, selectors: &[String], cases: &[String]) -> Result<Plan> {
-        let mut plan = Plan { warnings: project.warnings, ..Plan::default() };
-        match plan.select(project.puzzles, selectors, cases, &project.places) {
+    /// Runnable or not. If no case matches, the warnings so far are shown, since they may say why.
+    pub fn plan_all(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
+        let mut plan = Plan::default();
+        match plan.select(selection, cases) {
             Ok(()) => Ok(plan),
             Err(error) => {
                 self.console.warn(&plan.warnings);
@@ -107,12 +113,12 @@ impl Context {
         format!("judge {command}{}", folder.unwrap_or_default())
     }
 
-    pub fn advice(&self, judging: &Judging) -> ProjectAdvice {
+    pub fn advice(&self, judging: &Judging, places: &Places) -> ProjectAdvice {
         ProjectAdvice {
             run: self.command("run"),
             bless: self.command("bless"),
             flags: judging.flags(),
-            can_bless: self.project_places().is_ok(),
+            places: places.clone(),
         }
     }
 }
@@ -170,7 +176,7 @@ pub struct ProjectAdvice {
     run: String,
     bless: String,
     flags: String,
-    can_bless: bool,
+    places: Places,
 }
 
 impl Advice for ProjectAdvice {
@@ -178,11 +184,13 @@ impl Advice for ProjectAdvice {
         format!("{} {}{}", self.run, shell_word(selector), self.flags)
     }
 
-    fn write_answer(&self, puzzle: &str, _: &Case) -> String {
-        if self.can_bless {
-            format!("to write one: {} {}", self.bless, shell_word(puzzle))
-        } else {
+    fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {
+        if !self.places.is_project() {
             "the package lacks it".to_owned()
+        } else if check_writable(case, &self.places).is_err() {
+            "the file that it came in lacks it".to_owned()
+        } else {
+            format!("to write one: {} {}", self.bless, shell_word(&puzzle.name))
         }
     }
 }

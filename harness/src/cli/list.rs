@@ -6,13 +6,13 @@ use super::context::Context;
 use super::destination::Destination;
 use crate::discover::Project;
 use crate::model::error::{Error, Result};
+use crate::model::puzzle::Case;
 use crate::output::json;
 
 pub fn list(context: &Context, List { selection, json, judging }: &List) -> Result<Status> {
     let (console, places) = (&context.console, context.places()?);
-    let mut project = Project::read(places.clone())?;
-    project.puzzles.iter_mut().for_each(|puzzle| judging.overrides().apply(puzzle));
-    let mut plan = context.select(project, &selection.selectors, &selection.cases.globs)?;
+    let selected = context.select(Project::read(places.clone())?, judging, &selection.selectors)?;
+    let mut plan = context.plan_all(selected, &selection.cases.globs)?;
     if plan.puzzles.is_empty() {
         console.warn(&plan.warnings);
         return Err(Error::invalid(&places.root, "it has no puzzles; `judge new NAME` starts one"));
@@ -25,6 +25,8 @@ pub fn list(context: &Context, List { selection, json, judging }: &List) -> Resu
         destination.spare_work()?;
         destination.write(console, |out| json::write_list(&plan, &places, out))?;
     }
+    let faults = plan.puzzles.iter().flat_map(|selected| &selected.puzzle.cases).filter_map(Case::fault);
+    plan.warnings.extend(faults.map(|fault| places.shorten(fault)));
     plan.keep_runnable();
     console.warn(&plan.warnings);
     if destination != Some(Destination::Stdout) {

@@ -5,8 +5,10 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use super::args::Listen;
+use super::companion::Filing;
 use super::context::Context;
 use super::{Status, companion, scaffold};
+use crate::discover::{FileChoice, Project};
 use crate::files::Existing;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::units::{MIB, show_size};
@@ -29,12 +31,16 @@ const FORBIDDEN: &str = "403 Forbidden";
 pub fn listen(context: &Context, args: &Listen) -> Result<Status> {
     let console = &context.console;
     let places = context.project_places()?;
-    let ending = args
-        .language
-        .as_ref()
-        .map_or_else(|| scaffold::usual_ending(&places), |ending| Ok(ending.trim_start_matches('.').to_owned()))?;
-    let file = format!("main.{ending}");
-    scaffold::template(&places, file.as_ref())?;
+    let project = Project::read_for_writing(places.clone())?;
+    let usual = scaffold::usual_ending(&project)?;
+    let ending = args.language.as_ref().map_or(usual.as_str(), |ending| ending.trim_start_matches('.'));
+    scaffold::template(&project, format!("main.{ending}").as_ref())?;
+    let filing = Filing {
+        file: if args.language.is_some() { FileChoice::Ending(ending) } else { FileChoice::UsualEnding(ending) },
+        by_contest: args.by_contest
+            || project.config.layouts.first().is_some_and(|layout| layout.solutions.has_contest()),
+        existing: Existing::from_flag(args.overwrite.overwrite),
+    };
     let cancel = Cancel::on_signals().system("listen for signals")?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port));
     let listener = listener.map_err(|error| {
@@ -54,8 +60,8 @@ pub fn listen(context: &Context, args: &Listen) -> Result<Status> {
         let mut connection = Connection { stream, deadline: Instant::now() + PATIENCE };
         let outcome = connection.read_body().and_then(|body| {
             let problem = companion::Problem::parse(&body).map_err(|cause| (BAD_REQUEST, cause))?;
-            problem
-                .save(&places, &file, Existing::from_flag(args.overwrite.overwrite))
+            Project::read_for_writing(places.clone())
+                .and_then(|project| problem.save(&project, filing))
                 .map_err(|error| ("500 Internal Server Error", error.to_string()))
         });
         match &outcome {

@@ -10,6 +10,7 @@ use super::destination::Destination;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::report::Report;
+use crate::output::terminal::layout::{DIM, PLAIN};
 use crate::output::{github, html, json, junit, markdown};
 use crate::work::saved;
 
@@ -72,12 +73,23 @@ impl<'a> Publisher<'a> {
         others.try_for_each(|(destination, _)| destination.spare([baseline]))
     }
 
+    fn takes_stdout(&self) -> bool {
+        self.0.iter().any(|(destination, _)| *destination == Destination::Stdout)
+    }
+
+    /// A line below the summary.
+    pub fn remark(&self, console: &Console, text: &str) {
+        let mut page = console.page();
+        page.labelled("", PLAIN, text, DIM);
+        if self.takes_stdout() { console.show_on_stderr(&page.text) } else { console.show(&page.text) }
+    }
+
     pub fn publish(&self, console: &Console, report: &Report) -> Result<Status> {
         console.warn(&report.warnings);
         let mut page = console.page();
         page.report(report, console.detail);
         let annotations = if console.on_github { github::annotations(report, in_checkout) } else { String::new() };
-        if self.0.iter().any(|(destination, _)| *destination == Destination::Stdout) {
+        if self.takes_stdout() {
             console.show_on_stderr(&page.text);
             _ = io::stderr().write_all(annotations.as_bytes());
         } else {

@@ -4,9 +4,9 @@ use super::Status;
 use super::args::{Run, RunOptions};
 use super::context::Context;
 use super::publish::Publisher;
-use crate::discover::Project;
+use crate::discover::{Places, Project};
 use crate::model::error::Result;
-use crate::plan::Plan;
+use crate::plan::{Plan, puzzle_around};
 use crate::work::baseline::{Baseline, Thresholds};
 use crate::work::earlier::EarlierResults;
 use crate::work::run::{Advice, BuiltPlan, Rules, Tracing};
@@ -16,7 +16,23 @@ pub fn run(context: &Context, Run { selection, options }: &Run) -> Result<Status
     let (engine, plan) = context
         .plan(&options.judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
     let everything_selected = selection.selectors.is_empty() && selection.cases.globs.is_empty();
-    judge(context, &engine, plan, options, &context.advice(&options.judging), everything_selected)
+    let tip = if selection.selectors.is_empty() { tip_for_folder(context, &engine, &plan) } else { None };
+    let status =
+        judge(context, &engine, plan, options, &context.advice(&options.judging, &engine.places), everything_selected)?;
+    if let Some(tip) = tip {
+        Publisher::new(&options.reports)?.remark(&context.console, &tip);
+    }
+    Ok(status)
+}
+
+/// For someone inside one puzzle's folder who has been given them all.
+fn tip_for_folder(context: &Context, engine: &Engine, plan: &Plan) -> Option<String> {
+    let Places { root, current, .. } = &engine.places;
+    if context.common.directory.is_some() || current == root || plan.puzzles.len() < 2 {
+        return None;
+    }
+    let puzzles = Vec::from_iter(plan.puzzles.iter().map(|selected| &selected.puzzle));
+    Some(format!("`judge .` judges only {}", puzzles[puzzle_around(&puzzles, current)?].name))
 }
 
 pub fn judge(

@@ -1,18 +1,20 @@
 //! `judge init` and `judge new`.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::args::{Init, New};
 use super::context::Context;
 use super::{Status, check_name};
+use crate::config;
 use crate::config::language::no_language;
-use crate::config::{self, Config};
-use crate::discover::{CASES, Places, SOLUTIONS};
+use crate::discover::{self, FileChoice, Home, Places, Project};
 use crate::files::{self, Existing};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::{self, shell_word};
 use crate::model::units::MIB;
+use crate::output::terminal::Detail;
 use crate::text;
 
 const TEMPLATES: &str = "templates";
@@ -43,8 +45,10 @@ const BUILT_IN: [(&str, &str); 8] = [
 pub fn init(context: &Context, args: &Init) -> Result<Status> {
     let root: std::path::PathBuf = context.common.directory.iter().chain(&args.folder).collect();
     let existing = Existing::from_flag(args.overwrite.overwrite);
-    FIRST_PROJECT.iter().try_for_each(|(name, _)| existing.check(&root.join(name)))?;
-    for (name, content) in FIRST_PROJECT {
+    let adopted = args.adopt.then(|| adopt(context, &root)).transpose()?;
+    let contents = adopted.as_deref().map_or(FIRST_PROJECT.to_vec(), |text| vec![(config::FILE_NAME, text)]);
+    contents.iter().try_for_each(|(name, _)| existing.check(&root.join(name)))?;
+    for (name, content) in contents {
         files::write(&root.join(name), content, existing)?;
         context.console.say(&format!("wrote {}", root.join(name).display()));
     }
@@ -57,21 +61,49 @@ pub fn init(context: &Context, args: &Init) -> Result<Status> {
     Ok(Status::AsExpected)
 }
 
+/// Shows what is in a repository, and returns its judge.toml.
+fn adopt(context: &Context, root: &Path) -> Result<String> {
+    let places = Places::at(Some(&Path::new(".").join(root)))?;
+    if places.is_in_archive() || discover::is_package(&places.root) {
+        return Err(Error::invalid(
+            &places.as_known(&places.root),
+            "it is a problem package or a zip, which `judge -C` takes as it is",
+        ));
+    }
+    let (console, adoption) = (&context.console, discover::adopt::adopt(&places)?);
+    console.warn(&adoption.warnings);
+    console.show_page(|page| page.adoption(&adoption, console.detail == Detail::Verbose));
+    if adoption.layouts.iter().all(|(_, puzzles)| puzzles.is_empty()) {
+        let advice = "a [[layout]] table in judge.toml can say where they are";
+        return Err(Error::invalid(&places.root, format!("no solutions with cases were found; {advice}")));
+    }
+    Ok(adoption.text)
+}
+
 pub fn new(context: &Context, args: &New) -> Result<Status> {
-    let places = context.project_places()?;
-    let target = args.target.trim_end_matches('/');
-    let (puzzle, file) = target.split_once('/').unwrap_or((target, "main"));
-    [puzzle, file].into_iter().try_for_each(|name| check_name(name, false))?;
-    if puzzle.starts_with('_') || file.starts_with('_') {
+    let project = Project::read_for_writing(context.project_places()?)?;
+    let (places, target) = (&project.places, args.target.trim_end_matches('/'));
+    check_name(target, true)?;
+    if target.split('/').any(|name| name.starts_with('_')) {
         return Err(Error::message("a name that starts with `_` is for shared code, which is not judged"));
     }
-    let file = if file.contains('.') { file.to_owned() } else { format!("{file}.{}", usual_ending(&places)?) };
-    let path = places.root.join(SOLUTIONS).join(puzzle).join(file);
-    files::write(&path, template(&places, &path)?, Existing::from_flag(args.overwrite.overwrite))?;
-    context.console.say(&format!("wrote {}", places.show(&path)));
+    let (puzzle, file) = split_target(&project, target);
+    if let Some((outer, _)) =
+        puzzle.match_indices('/').map(|(slash, _)| puzzle.split_at(slash)).find(|(outer, _)| is_solved(&project, outer))
+        && project.config.layouts.is_empty()
+    {
+        return Err(Error::message(format!("{outer} is a puzzle, so it cannot hold another")));
+    }
+    let ending = usual_ending(&project)?;
+    let file = file.map(|file| if file.contains('.') { file.to_owned() } else { format!("{file}.{ending}") });
+    let Home { solution, cases } =
+        project.home_for(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
+    let has_cases = cases.exists()
+        || project.puzzle(puzzle).is_some_and(|puzzle| puzzle.case_places.iter().any(|place| place.exists()));
+    files::write(&solution, template(&project, &solution)?, Existing::from_flag(args.overwrite.overwrite))?;
+    context.console.say(&format!("wrote {}", places.show(&solution)));
 
-    let cases = places.root.join(CASES).join(puzzle);
-    if !cases.exists() {
+    if !has_cases {
         std::fs::create_dir_all(&cases).file("make", &cases)?;
         context.console.say(&format!(
             "next: put cases in {}/, or {} {} sample",
@@ -83,16 +115,39 @@ pub fn new(context: &Context, args: &New) -> Result<Status> {
     Ok(Status::AsExpected)
 }
 
-/// That of the project's one template, if it has just one.
-pub fn usual_ending(places: &Places) -> Result<String> {
-    let mut own = files::entries(&places.root.join(TEMPLATES))?;
+fn is_solved(project: &Project, name: &str) -> bool {
+    project.puzzle(name).is_some_and(|puzzle| !puzzle.solutions.is_empty())
+}
+
+/// The puzzle, and the file if one is named. A last name with no ending is a puzzle's where contests are in use.
+fn split_target<'a>(project: &Project, target: &'a str) -> (&'a str, Option<&'a str>) {
+    let Some((before, last)) = target.rsplit_once('/') else { return (target, None) };
+    let is_contest = before.contains('/')
+        || project.config.layouts.iter().any(|layout| layout.solutions.has_contest())
+        || project.puzzles.iter().any(|puzzle| puzzle.name.starts_with(&format!("{before}/")));
+    let is_puzzle =
+        project.puzzle(target).is_some() || is_contest && project.puzzle(before).is_none() && !last.contains('.');
+    if is_puzzle { (target, None) } else { (before, Some(last)) }
+}
+
+/// That of the project's one template, if it has just one. In an adopted repository, the commonest.
+pub fn usual_ending(project: &Project) -> Result<String> {
+    let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
     own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
-    Ok(if let [only] = &own[..] { files::ending(only) } else { "rs".to_owned() })
+    if let [only] = &own[..] {
+        return Ok(files::ending(only));
+    }
+    let mut uses = BTreeMap::new();
+    for solution in
+        project.puzzles.iter().flat_map(|puzzle| &puzzle.solutions).filter(|_| !project.config.layouts.is_empty())
+    {
+        *uses.entry(files::ending(&solution.source.path)).or_insert(0) += 1;
+    }
+    Ok(uses.into_iter().max_by_key(|(_, uses)| *uses).map_or("rs".to_owned(), |(ending, _)| ending))
 }
 
 /// What a new solution at `path` starts as.
-pub fn template(places: &Places, path: &Path) -> Result<Vec<u8>> {
-    let (_, languages) = Config::load(&places.root)?;
+pub fn template(Project { places, languages, .. }: &Project, path: &Path) -> Result<Vec<u8>> {
     let language = languages.for_file(path).ok_or_else(|| no_language(path))?;
     let endings = || [files::ending(path)].into_iter().chain(language.extensions.iter().cloned());
     match endings()

@@ -9,6 +9,7 @@ use super::context::Context;
 use crate::discover::Project;
 use crate::model::error::{Error, Result};
 use crate::model::puzzle::Puzzle;
+use crate::plan::Selection;
 use crate::work::stress::{self, Bounds, StressResult};
 
 const USUAL_RUNS: usize = 1000;
@@ -16,8 +17,9 @@ const USUAL_DURATION: Duration = Duration::from_secs(60);
 
 pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
-    let (engine, project) = context.open(&args.judging, || Project::read(context.project_places()?))?;
-    let puzzle = choose(context, project, &args.puzzle)?;
+    let (engine, selection) =
+        context.open(&args.judging, std::slice::from_ref(&args.puzzle), || Project::read(context.project_places()?))?;
+    let puzzle = choose(context, selection, &args.puzzle)?;
     let (runs, duration) = match (args.runs, args.duration) {
         (None, None) => (Some(USUAL_RUNS), Some(USUAL_DURATION)),
         given => given,
@@ -31,8 +33,9 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
             Ok(Status::Unexpected)
         }
         StressResult::Found(found) => {
-            console
-                .show_page(|page| page.counterexample(&found, &puzzle, &engine.places, &context.advice(&args.judging)));
+            console.show_page(|page| {
+                page.counterexample(&found, &puzzle, &engine.places, &context.advice(&args.judging, &engine.places))
+            });
             Ok(Status::Unexpected)
         }
         StressResult::NoFailure { coverage, solutions, elapsed } => {
@@ -48,10 +51,10 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
 }
 
 /// The selected solutions of one puzzle, and those that they are held to.
-fn choose(context: &Context, project: Project, selector: &str) -> Result<Puzzle> {
+fn choose(context: &Context, selection: Selection, selector: &str) -> Result<Puzzle> {
     let mut solutions: HashMap<_, _> =
-        project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
-    let plan = context.select(project, &[selector.to_owned()], &[])?;
+        selection.project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
+    let plan = context.plan_all(selection, &[])?;
     context.console.warn(&plan.warnings);
     let Ok([selected]) = <[_; 1]>::try_from(plan.puzzles) else {
         return Err(Error::message(format!("`{selector}` selects several puzzles, and stress takes one")));

@@ -3,11 +3,11 @@
 use super::args::Test;
 use super::context::Context;
 use super::{Status, run};
-use crate::discover::cases::answer_path;
+use crate::discover::cases::{check_writable, usual_answer_path};
 use crate::discover::{Places, Project, folder_name};
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::{self, shell_word};
-use crate::model::puzzle::{Case, Recipe, Solution, Source};
+use crate::model::puzzle::{Case, Puzzle, Recipe, Solution, Source};
 use crate::work::run::Advice;
 
 pub fn test(context: &Context, args: &Test) -> Result<Status> {
@@ -31,15 +31,16 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
             )
         }
     };
-    let read = || {
-        let project = Project::loose(places.clone(), solution, &args.folder)?;
-        if project.puzzles[0].cases.is_empty() {
-            context.console.warn(&project.puzzles[0].warnings);
-            return Err(Error::invalid(&project.puzzles[0].cases_dir, "it holds no cases, such as 1.in with 1.out"));
-        }
-        Ok(project)
-    };
-    let (engine, plan) = context.plan(&args.options.judging, &[], &args.cases.globs, read)?;
+    let read = || Project::loose(places.clone(), solution, &args.folder);
+    let (engine, selection) = context.open(&args.options.judging, &[], read)?;
+    let puzzle = &selection.project.puzzles[0];
+    if puzzle.cases.is_empty() {
+        context.console.warn(&puzzle.warnings);
+        let cause = puzzle.unsupported.as_deref().unwrap_or("it holds no cases, such as 1.in with 1.out");
+        return Err(Error::invalid(&puzzle.case_places[0], cause));
+    }
+    let mut plan = context.plan_all(selection, &args.cases.globs)?;
+    plan.keep_runnable();
     let folder = Some(escape::path(&args.folder))
         .filter(|folder| folder != "test")
         .map(|folder| format!(" --cases {}", shell_word(&folder)));
@@ -69,7 +70,10 @@ impl Advice for LooseAdvice {
         self.again.clone()
     }
 
-    fn write_answer(&self, _: &str, case: &Case) -> String {
-        format!("save one as {}", self.places.show(&answer_path(&case.input)))
+    fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {
+        match check_writable(case, &self.places) {
+            Ok(()) => format!("save one as {}", self.places.show(&usual_answer_path(puzzle, &case.input))),
+            Err(_) => "the file that it came in lacks it".to_owned(),
+        }
     }
 }

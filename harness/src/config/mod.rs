@@ -1,9 +1,11 @@
 //! judge.toml.
 
 pub mod language;
+mod layout;
+pub mod path_pattern;
 mod settings;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -17,10 +19,17 @@ use crate::model::puzzle::Puzzle;
 use crate::model::units::MIB;
 use crate::text;
 use language::Languages;
+pub use layout::Layout;
 use settings::Settings;
 
 pub const FILE_NAME: &str = "judge.toml";
 pub const SIZE_LIMIT: u64 = 4 * MIB;
+
+/// A name as a table's header has it.
+pub fn key(name: &str) -> String {
+    let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if is_bare { name.to_owned() } else { toml::Value::from(name).to_string() }
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,11 +40,14 @@ struct Tables {
     puzzle: BTreeMap<Spanned<String>, Settings>,
     #[serde(default)]
     language: BTreeMap<Spanned<String>, language::Changes>,
+    #[serde(default)]
+    layout: Vec<layout::LayoutTable>,
 }
 
 pub struct Config {
     path: PathBuf,
     text: String,
+    pub layouts: Vec<Layout>,
     defaults: Settings,
     puzzles: BTreeMap<Spanned<String>, Settings>,
 }
@@ -111,10 +123,11 @@ impl Config {
         let read = || {
             let tables: Tables = toml::from_str(&text)?;
             tables.defaults.check_as_defaults()?;
-            Ok((tables.defaults, tables.puzzle, Languages::built_in().changed(tables.language)?))
+            let layouts = tables.layout.iter().map(Layout::new).collect::<Result<_, _>>()?;
+            Ok((layouts, tables.defaults, tables.puzzle, Languages::built_in().changed(tables.language)?))
         };
-        let (defaults, puzzles, languages) = read().map_err(|fault: Fault| fault.in_file(&path, &text))?;
-        Ok((Self { path, text, defaults, puzzles }, languages))
+        let (layouts, defaults, puzzles, languages) = read().map_err(|fault: Fault| fault.in_file(&path, &text))?;
+        Ok((Self { path, text, layouts, defaults, puzzles }, languages))
     }
 
     pub fn text(&self) -> &str {
@@ -130,6 +143,22 @@ impl Config {
         )
     }
 
+    pub fn keep_only_defaults(&mut self) {
+        self.puzzles.clear();
+    }
+
+    pub fn only_layouts(&self) -> Self {
+        let (path, layouts) = (self.path.clone(), self.layouts.clone());
+        Self { path, layouts, text: String::new(), defaults: Settings::default(), puzzles: BTreeMap::new() }
+    }
+
+    /// A puzzle that has only the plain values of `[defaults]`.
+    pub fn with_defaults(&self) -> Puzzle {
+        let mut puzzle = Puzzle::default();
+        self.defaults.apply_values(&mut puzzle);
+        puzzle
+    }
+
     pub fn has_puzzle(&self, name: &str) -> bool {
         self.puzzles.contains_key(name)
     }
@@ -143,10 +172,18 @@ impl Config {
             .map_err(|fault| fault.in_file(&self.path, &self.text))
     }
 
+    /// A puzzle's own table also wins over the settings that came with its cases.
+    pub fn reassert(&self, puzzle: &mut Puzzle) {
+        if let Some(settings) = self.puzzles.get(puzzle.name.as_str()) {
+            settings.apply_values(puzzle);
+        }
+    }
+
     /// Warnings about tables for puzzles that are not there. One that looks misspelt is an error,
     /// since its puzzle would be judged under the wrong limits.
     pub fn check_puzzle_names(&self, found: &[&str]) -> Result<Vec<String>> {
-        let strays = self.puzzles.keys().filter(|name| !found.contains(&name.get_ref().as_str()));
+        let known = BTreeSet::from_iter(found.iter().copied());
+        let strays = self.puzzles.keys().filter(|name| !known.contains(name.get_ref().as_str()));
         strays
             .map(|name| {
                 let unconfigured = found.iter().copied().filter(|found| !self.has_puzzle(found));

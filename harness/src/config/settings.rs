@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Fault;
+use crate::model::case_names::CaseNames;
 use crate::model::comparison::{Decoding, Spacing, Tolerance};
 use crate::model::define::Define;
 use crate::model::escape;
@@ -31,6 +32,7 @@ pub struct Settings {
     input: Option<Decoding>,
     input_file: Option<FileName>,
     output_file: Option<FileName>,
+    case_names: Option<CaseNames>,
     define: Option<Vec<Define>>,
     sandbox: Option<bool>,
     title: Option<Spanned<String>>,
@@ -121,6 +123,7 @@ impl Settings {
         set(&mut puzzle.decoding, self.input);
         set(&mut puzzle.file_names.input, self.input_file.clone().map(|name| name.0));
         set(&mut puzzle.file_names.output, self.output_file.clone().map(|name| name.0));
+        set(&mut puzzle.case_names, self.case_names.clone().map(Some));
         set(&mut puzzle.defines, self.define.clone());
         set(&mut puzzle.sandbox, self.sandbox);
         set(

@@ -1,14 +1,18 @@
 //! Finds what there is to judge. Each layout has a reader, and all yield the same [`Puzzle`].
 
+pub mod adopt;
 pub mod cases;
 mod kattis;
+mod kinds;
 mod places;
 mod polygon;
 mod project;
 mod readers;
 mod strays;
 mod submission;
+mod tree;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use crate::config::language::Languages;
@@ -17,15 +21,19 @@ use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Puzzle, Solution};
+use cases::Surroundings;
 pub use places::Places;
-pub use project::{CASES, SOLUTIONS};
-pub use readers::is_marked;
+pub use project::{FileChoice, Home, SOLUTIONS};
+pub use readers::{is_marked, is_package};
+use strays::Programs;
 
 pub struct Project {
     pub places: Places,
+    pub config: Config,
     pub languages: Languages,
     /// Or a folder of them.
     pub is_package: bool,
+    /// They lack their cases until [`Self::read_cases`].
     pub puzzles: Vec<Puzzle>,
     /// Those that belong to no one puzzle.
     pub warnings: Vec<String>,
@@ -57,29 +65,70 @@ impl Project {
         let setting = Setting { places: &places, config: &config, languages: &languages };
         let reader = readers::for_folder(&places.root);
         let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;
-        let Found { mut puzzles, mut warnings } = (reader.read)(&places.root, &setting)?;
+        let Found { mut puzzles, mut warnings } =
+            (reader.read)(&places.root, &setting).map_err(|error| places.explain(error))?;
         let is_package = reader.name != readers::PROJECT;
         if is_package {
             warnings.extend(config.warnings_for_packages());
         }
-        strays::warn_of(&mut puzzles, &setting);
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(Self { places, languages, is_package, puzzles, warnings })
+        Ok(Self { places, config, languages, is_package, puzzles, warnings })
     }
 
-    /// One program and one folder of cases. Inside a project, its languages and defaults apply.
-    pub fn loose(places: Places, solution: Solution, cases_dir: &Path) -> Result<Self> {
+    /// For a command that adds a solution, and so may be what mends the project: a puzzle's table may name it.
+    pub fn read_for_writing(places: Places) -> Result<Self> {
+        let (config, languages) = Config::load(&places.root)?;
+        let project = Self::with_config(places, config.only_layouts(), languages)?;
+        Ok(Self { config, ..project })
+    }
+
+    /// The root as a project, whatever else it could be taken for.
+    fn with_config(places: Places, config: Config, languages: Languages) -> Result<Self> {
+        let setting = Setting { places: &places, config: &config, languages: &languages };
+        let Found { mut puzzles, warnings } = project::read(&places.root, &setting)?;
+        puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
+        Ok(Self { places, config, languages, is_package: false, puzzles, warnings })
+    }
+
+    /// One program, and one folder or file of cases. Inside a project, its languages and defaults apply.
+    pub fn loose(places: Places, solution: Solution, cases: &Path) -> Result<Self> {
         let configured = places.root.ancestors().find(|folder| folder.join(config::FILE_NAME).is_file());
-        let (config, languages) = Config::load(configured.unwrap_or(&places.root))?;
-        let cases_dir = places.root.join(cases_dir);
-        let cases_dir = cases_dir.canonicalize().file("open the folder of cases", &cases_dir)?;
-        let mut puzzle = Puzzle { cases_dir, solutions: vec![solution], ..Puzzle::default() };
-        cases::add(&mut puzzle, &places)?;
+        let (mut config, languages) = Config::load(configured.unwrap_or(&places.root))?;
+        config.keep_only_defaults();
+        let cases = places.root.join(cases);
+        let place = cases.canonicalize().file("open the folder of cases", &cases)?;
+        let cases_dir = cases::folder_of(&place);
+        let name = folder_name(&cases_dir);
+        let mut puzzle =
+            Puzzle { name, cases_dir, case_places: vec![place], solutions: vec![solution], ..Puzzle::default() };
         config.configure(&mut puzzle)?;
-        puzzle.name = folder_name(&puzzle.cases_dir);
-        let mut puzzles = vec![puzzle];
-        strays::warn_of(&mut puzzles, &Setting { places: &places, config: &config, languages: &languages });
-        Ok(Self { places, languages, is_package: false, puzzles, warnings: Vec::new() })
+        Ok(Self { places, config, languages, is_package: false, puzzles: vec![puzzle], warnings: Vec::new() })
+    }
+
+    pub fn puzzle(&self, name: &str) -> Option<&Puzzle> {
+        self.puzzles.iter().find(|puzzle| puzzle.name == name)
+    }
+
+    /// Reads the cases of the puzzles whose places in the list are `wanted`, so that no one waits for the others'.
+    pub fn read_cases(&mut self, wanted: impl Fn(usize) -> bool) -> Result<()> {
+        let Self { places, config, languages, puzzles, .. } = self;
+        let mut puzzle_folders = HashSet::new();
+        for puzzle in puzzles.iter() {
+            puzzle_folders.extend(puzzle.case_places.iter().map(|place| cases::folder_of(place)));
+        }
+        let (around, programs) =
+            (Surroundings { places, languages, puzzle_folders: &puzzle_folders }, Programs::of(puzzles));
+        let setting = Setting { places, config, languages };
+        for (_, puzzle) in puzzles.iter_mut().enumerate().filter(|(index, _)| wanted(*index)) {
+            if !puzzle.case_places.is_empty() {
+                let about_solutions = std::mem::take(&mut puzzle.warnings);
+                cases::read(puzzle, &around)?;
+                puzzle.warnings.extend(about_solutions);
+                config.reassert(puzzle);
+            }
+            programs.warn_of_strays(puzzle, &setting);
+        }
+        Ok(())
     }
 }
 

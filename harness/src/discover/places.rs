@@ -2,16 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::readers::{self, PROJECT};
+use super::readers::{self, PACKAGES_IN_FOLDER, PROJECT};
+use crate::archive::{Archives, is_zip};
+use crate::config::language::Languages;
 use crate::files;
 use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
-use crate::model::units::grouped;
+use crate::model::names::some_of;
 
 #[derive(Clone)]
 pub struct Places {
     pub root: PathBuf,
     pub current: PathBuf,
+    pub archives: Archives,
 }
 
 impl Places {
@@ -26,45 +29,94 @@ impl Places {
             return Ok(Self { root: root.to_owned(), ..here });
         }
         let searched = if given.is_some() { "here" } else { "here or above" };
-        let advice = "`judge init` starts a project, and `judge test` needs none";
-        Err(Error::invalid(&here.root, format!("there is no judge.toml or problem package {searched}; {advice}")))
+        let advice = if here.is_in_archive() {
+            "for a zip of cases, there is `judge test FILE --cases ZIP`"
+        } else if has_sources(&here.root) {
+            "`judge init --adopt` takes these solutions as they are laid out, `judge init` starts a project, and `judge test` needs none"
+        } else {
+            "`judge init` starts a project, and `judge test` needs none"
+        };
+        Err(Error::invalid(
+            &here.as_known(&here.root),
+            format!("there is no judge.toml or problem package {searched}; {advice}"),
+        ))
     }
 
-    /// Exactly the given folder, or the working folder.
+    /// Exactly the given folder or zip, or the working folder.
     pub fn at(given: Option<&Path>) -> Result<Self> {
         let current = std::env::current_dir().system("find the working folder")?;
         let root = given.map_or_else(|| Ok(current.clone()), |folder| folder.canonicalize().file("open", folder))?;
+        let archives = Archives::default();
         if root.is_dir() {
-            Ok(Self { root, current })
-        } else {
-            Err(Error::invalid(&root, "it is not a folder; an archive must be unpacked first"))
+            return Ok(Self { root, current, archives });
+        } else if !is_zip(&root) {
+            return Err(Error::invalid(&root, "it is not a folder or a zip; any other archive must be unpacked first"));
         }
+        let mut root = archives.open(&root)?;
+        while readers::for_folder(&root).is_none_or(|reader| reader.name == PACKAGES_IN_FOLDER)
+            && let [only] = &files::entries(&root)?[..]
+            && only.is_dir()
+        {
+            root.clone_from(only);
+        }
+        Ok(Self { root, current, archives })
+    }
+
+    pub fn is_in_archive(&self) -> bool {
+        self.archives.origin(&self.root).is_some()
+    }
+
+    /// The path, or if it is in the cache, where it is in its archive.
+    pub fn as_known(&self, path: &Path) -> PathBuf {
+        self.archives.origin(path).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// What paths are shown relative to.
+    fn base(&self) -> &Path {
+        let root_is_below = self.root.starts_with(&self.current) && self.current.parent().is_some();
+        if root_is_below || self.is_in_archive() { &self.current } else { &self.root }
     }
 
     /// From the working folder if the path is below it, and otherwise from the root.
     pub fn show(&self, path: &Path) -> String {
-        let root_is_below = self.root.starts_with(&self.current) && self.current.parent().is_some();
-        escape::path(files::below(path, if root_is_below { &self.current } else { &self.root }))
+        escape::path(files::below(&self.as_known(path), self.base()))
     }
 
     /// A message, with the paths in it as [`Self::show`] gives them.
     pub fn shorten(&self, message: &str) -> String {
-        let shown = self.show(&self.root.join("x"));
-        if self.root.parent().is_none() {
-            message.to_owned()
-        } else {
-            message.replace(&escape::path(self.root.join("")), &shown[..shown.len() - 1])
+        let folders = self.archives.all().into_iter().map(|(folder, _)| folder).chain([self.root.clone()]);
+        folders.filter(|folder| folder.parent().is_some()).fold(message.to_owned(), |message, folder| {
+            let shown = self.show(&folder.join("x"));
+            message.replace(&escape::path(folder.join("")), &shown[..shown.len() - 1])
+        })
+    }
+
+    /// The error, without the cache's paths for what is in an archive.
+    pub fn explain(&self, error: Error) -> Error {
+        match error {
+            Error::File { .. } | Error::Invalid { .. } if self.is_in_archive() => {
+                Error::message(self.shorten(&error.to_string()))
+            }
+            _ => error,
         }
     }
 
     /// A few of the paths, and how many more there are.
     pub fn show_some(&self, paths: &[PathBuf]) -> String {
-        const NAMED: usize = 5;
-        let named = paths.iter().take(NAMED).map(|path| self.show(path)).collect::<Vec<_>>().join(", ");
-        if paths.len() > NAMED { format!("{named} and {} more", grouped(paths.len() - NAMED)) } else { named }
+        some_of(paths.iter().map(|path| self.show(path)))
     }
 
+    /// Whether it is one that commands may write into.
     pub fn is_project(&self) -> bool {
-        readers::for_folder(&self.root).is_some_and(|reader| reader.name == PROJECT)
+        readers::for_folder(&self.root).is_some_and(|reader| reader.name == PROJECT) && !self.is_in_archive()
     }
+}
+
+/// After a brief look, since the folder could be a home folder or larger.
+fn has_sources(folder: &Path) -> bool {
+    let languages = Languages::built_in();
+    files::walk_without(folder, files::is_generated)
+        .take(20_000)
+        .flatten()
+        .any(|path| languages.for_file(&path).is_some())
 }

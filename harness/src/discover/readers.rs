@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{CASES, Found, SOLUTIONS, Setting, kattis, polygon, project};
+use super::project::{CASES, SOLUTIONS};
+use super::{Found, Setting, kattis, polygon, project};
+use crate::config::Config;
 use crate::model::error::Result;
 use crate::{config, files};
 
 pub const PROJECT: &str = "project";
+pub const PACKAGES_IN_FOLDER: &str = "packages";
 
 pub struct Reader {
     pub name: &'static str,
@@ -23,7 +26,7 @@ const PACKAGES: &[Reader] = &[
 /// Folders of puzzles. The first reader that owns a folder reads it.
 const COLLECTIONS: &[Reader] = &[
     Reader { name: PROJECT, owns: is_project, read: project::read },
-    Reader { name: "packages", owns: |folder| !packages_in(folder).is_empty(), read: read_packages },
+    Reader { name: PACKAGES_IN_FOLDER, owns: |folder| !packages_in(folder).is_empty(), read: read_packages },
 ];
 
 pub fn for_folder(folder: &Path) -> Option<&'static Reader> {
@@ -32,7 +35,11 @@ pub fn for_folder(folder: &Path) -> Option<&'static Reader> {
 
 /// Whether the folder itself says what it is. One that merely has packages in it, such as a home folder, does not.
 pub fn is_marked(folder: &Path) -> bool {
-    has(folder, config::FILE_NAME) || is_project(folder) || PACKAGES.iter().any(|reader| (reader.owns)(folder))
+    has(folder, config::FILE_NAME) || is_project(folder) || is_package(folder)
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    PACKAGES.iter().any(|reader| (reader.owns)(folder))
 }
 
 fn has(folder: &Path, name: &str) -> bool {
@@ -41,8 +48,9 @@ fn has(folder: &Path, name: &str) -> bool {
 
 /// A folder of packages may have a judge.toml too, for their languages.
 fn is_project(folder: &Path) -> bool {
+    let has_layouts = || Config::load(folder).is_ok_and(|(config, _)| !config.layouts.is_empty());
     if has(folder, config::FILE_NAME) {
-        has(folder, SOLUTIONS) || packages_in(folder).is_empty()
+        has(folder, SOLUTIONS) || packages_in(folder).is_empty() || has_layouts()
     } else {
         has(folder, SOLUTIONS) && has(folder, CASES)
     }

@@ -6,56 +6,11 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 
 use super::Setting;
-use crate::config::{self, language};
+use super::kinds::{is_code, is_note};
 use crate::model::comparison::Decoding;
 use crate::model::puzzle::{Puzzle, Recipe, Source};
 use crate::model::units::{MIB, count};
 use crate::{files, text};
-
-#[rustfmt::skip]
-const NOTE_ENDINGS: &[&str] = &[
-    "md", "markdown", "rst", "adoc", "org", "tex", "pdf", "html", "htm", "doc", "docx", "url",
-    "png", "jpg", "jpeg", "gif", "svg", "desc", "hint",
-];
-
-/// With `.txt`, or with no ending.
-#[rustfmt::skip]
-const NOTE_NAMES: &[&str] = &[
-    "readme", "notes", "note", "todo", "license", "licence", "copying", "authors", "credits",
-    "statement", "description", "editorial",
-];
-
-/// Leaves in each puzzle's `strays` only those that could be data.
-pub fn warn_of(puzzles: &mut [Puzzle], setting: &Setting) {
-    for Puzzle { orphans, warnings, .. } in puzzles.iter_mut() {
-        match (orphans.len(), setting.places.show_some(orphans)) {
-            (0, _) => {}
-            (1, name) => warnings.push(format!("{name} is an answer with no input")),
-            (_, names) => warnings.push(format!("{names} are answers with no input")),
-        }
-    }
-    if puzzles.iter().all(|puzzle| puzzle.strays.is_empty()) {
-        return;
-    }
-    let programs = Programs::of(puzzles);
-    for puzzle in puzzles {
-        programs.drop_known(&mut puzzle.strays, setting);
-        puzzle.warnings.extend(warning(&puzzle.strays, setting));
-        puzzle.strays.retain(|path| !is_code(path, setting));
-    }
-}
-
-/// For files that are in no puzzle's folder.
-pub fn warn_of_others(mut paths: Vec<PathBuf>, puzzles: &[Puzzle], setting: &Setting) -> Option<String> {
-    if !paths.is_empty() {
-        Programs::of(puzzles).drop_known(&mut paths, setting);
-    }
-    match (paths.len(), setting.places.show_some(&paths)) {
-        (0, _) => None,
-        (1, name) => Some(format!("{name} is not in a puzzle's folder, so it is not judged")),
-        (_, names) => Some(format!("{names} are not in a puzzle's folder, so they are not judged")),
-    }
-}
 
 fn warning(strays: &[PathBuf], setting: &Setting) -> Option<String> {
     let names = setting.places.show_some(strays);
@@ -70,13 +25,13 @@ fn warning(strays: &[PathBuf], setting: &Setting) -> Option<String> {
 }
 
 /// Those of every puzzle, since one may use another's.
-struct Programs {
+pub struct Programs {
     helpers: Vec<PathBuf>,
     solutions: Vec<PathBuf>,
 }
 
 impl Programs {
-    fn of(puzzles: &[Puzzle]) -> Self {
+    pub fn of(puzzles: &[Puzzle]) -> Self {
         let helpers = puzzles.iter().flat_map(|puzzle| puzzle.helper_sources().chain(&puzzle.generator));
         let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
         let sorted = |mut paths: Vec<PathBuf>| {
@@ -94,8 +49,32 @@ impl Programs {
         }
     }
 
+    /// Leaves in the puzzle's `strays` only those that could be data.
+    pub(super) fn warn_of_strays(&self, puzzle: &mut Puzzle, setting: &Setting) {
+        match (puzzle.orphans.len(), setting.places.show_some(&puzzle.orphans)) {
+            (0, _) => {}
+            (1, name) => puzzle.warnings.push(format!("{name} is an answer with no input")),
+            (_, names) => puzzle.warnings.push(format!("{names} are answers with no input")),
+        }
+        self.drop_known(&mut puzzle.strays, setting);
+        puzzle.warnings.extend(warning(&puzzle.strays, setting));
+        puzzle.strays.retain(|path| !is_code(path, setting.languages));
+    }
+
+    /// For files that are in no puzzle's folder.
+    pub(super) fn warn_of_others(&self, mut paths: Vec<PathBuf>, setting: &Setting) -> Option<String> {
+        self.drop_known(&mut paths, setting);
+        match (paths.len(), setting.places.show_some(&paths)) {
+            (0, _) => None,
+            (1, name) => Some(format!("{name} is not in a puzzle's folder, so it is not judged")),
+            (_, names) => Some(format!("{names} are not in a puzzle's folder, so they are not judged")),
+        }
+    }
+
     fn drop_known(&self, paths: &mut Vec<PathBuf>, setting: &Setting) {
-        paths.retain(|path| !(is_note(path) || self.has(path) || is_code(path, setting) && self.may_use(path)));
+        paths.retain(|path| {
+            !(is_note(path) || self.has(path) || is_code(path, setting.languages) && self.may_use(path))
+        });
         paths.sort();
     }
 
@@ -116,14 +95,4 @@ impl Programs {
         };
         name.starts_with(b"_") || nearby.any(names_it)
     }
-}
-
-fn is_code(path: &Path, setting: &Setting) -> bool {
-    setting.languages.for_file(path).is_some() || language::is_header(path)
-}
-
-fn is_note(path: &Path) -> bool {
-    let (ending, name) = (files::ending(path), path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
-    let is_named_so = ["", "txt"].contains(&ending.as_str()) && NOTE_NAMES.contains(&name.as_str());
-    is_named_so || NOTE_ENDINGS.contains(&ending.as_str()) || path.ends_with(config::FILE_NAME)
 }

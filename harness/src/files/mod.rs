@@ -28,6 +28,11 @@ pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
         || name == b"__pycache__"
 }
 
+/// A folder that a tool fills, such as cargo's `target`.
+pub fn is_generated(folder: &Path) -> bool {
+    folder.ends_with("node_modules") || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| folder.join(mark).exists())
+}
+
 /// A link to nothing, named as a folder would be. Passing over it could drop cases in silence.
 pub fn is_lost_folder(path: &Path) -> bool {
     path.extension().is_none() && path.is_symlink() && !path.exists()
@@ -47,8 +52,15 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Every file below a folder, in no order. A dangling link counts, so that using it can fail aloud.
 pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
+    walk_without(folder, |_| false)
+}
+
+/// As [`walk`], but not into the folders that are `unwanted`.
+pub fn walk_without(folder: &Path, unwanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-    let mut entries = entries.filter_entry(|entry| !is_ignored(entry.file_name()));
+    let mut entries = entries.filter_entry(move |entry| {
+        !(is_ignored(entry.file_name()) || entry.file_type().is_dir() && unwanted(entry.path()))
+    });
     let (mut seen, mut linked_folders) = (0, 0);
     std::iter::from_fn(move || {
         while seen <= MOST_ENTRIES && linked_folders <= MOST_LINKED_FOLDERS {

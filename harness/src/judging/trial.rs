@@ -9,7 +9,7 @@ use crate::build::Program;
 use crate::model::comparison::{Comparison, Decoding};
 use crate::model::error::{Context, Result};
 use crate::model::escape;
-use crate::model::puzzle::{Case, CaseOptions, Limits, Puzzle};
+use crate::model::puzzle::{Case, CaseOptions, Embedded, Limits, Puzzle};
 use crate::process::{Job, Runner, WorkingFolder};
 use crate::{files, text};
 
@@ -92,7 +92,12 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub(super) fn of(case: &'a Case, position: usize, validity: Option<&'a Validity>) -> Self {
-        let (input, answer) = (Data::File(&case.input), case.answer.as_deref().map(Data::File));
+        let (input, answer) = match case.embedded() {
+            None => (Data::File(&case.input), case.answer.as_deref().map(Data::File)),
+            Some(Embedded { input, answer }) => {
+                (Data::Bytes(input.as_bytes()), answer.as_ref().map(|answer| Data::Bytes(answer.as_bytes())))
+            }
+        };
         Self { position, input, answer, options: case.options.as_deref(), validity, keeps_output: false }
     }
 

@@ -1,5 +1,6 @@
 //! The vocabulary: plain values that every other layer speaks in.
 
+pub mod case_names;
 pub mod comparison;
 pub mod constants;
 pub mod define;

@@ -39,6 +39,14 @@ pub fn without_ending(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(name, |(stem, _)| stem)
 }
 
+/// A few of the names, and how many more there are.
+pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+    const NAMED: usize = 5;
+    let more = names.len().saturating_sub(NAMED);
+    let named = Vec::from_iter(names.take(NAMED)).join(", ");
+    if more > 0 { format!("{named} and {} more", super::units::grouped(more)) } else { named }
+}
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     ranked(name, candidates).first().filter(|(likeness, _)| *likeness >= 0.8).map(|(_, candidate)| *candidate)

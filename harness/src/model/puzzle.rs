@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::case_names::CaseNames;
 use super::comparison::{Comparison, Decoding};
 use super::constants::Constants;
 use super::define::Define;
@@ -38,7 +39,11 @@ pub struct Puzzle {
     pub generator: Option<Source>,
     pub validator: Option<Source>,
     pub reference: Option<String>,
+    /// Where its cases are, and where a new one goes.
     pub cases_dir: PathBuf,
+    /// In a project: the folders, zips and cargo-compete files that its cases are read from, once it is selected.
+    pub case_places: Vec<PathBuf>,
+    pub case_names: Option<CaseNames>,
     pub cases: Vec<Case>,
     /// Files among the cases that belong to none.
     pub strays: Vec<PathBuf>,
@@ -110,6 +115,20 @@ pub struct Case {
 }
 
 impl Case {
+    /// One that stands for a file which could not be read, so that no run passes without it.
+    pub fn faulty(name: String, path: PathBuf, fault: String) -> Self {
+        let options = CaseOptions { fault: Some(fault), ..CaseOptions::default() };
+        Self { name, input: path, answer: None, options: Some(Arc::new(options)) }
+    }
+
+    pub fn fault(&self) -> Option<&String> {
+        self.options.as_ref()?.fault.as_ref()
+    }
+
+    pub fn embedded(&self) -> Option<&Embedded> {
+        self.options.as_ref()?.embedded.as_ref()
+    }
+
     /// Its input, its answer and its folder of files.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.input].into_iter().chain(&self.answer).chain(self.options.iter().flat_map(|options| &options.files))
@@ -126,6 +145,14 @@ pub struct CaseOptions {
     pub files: Option<PathBuf>,
     /// Why the case cannot be judged.
     pub fault: Option<String>,
+    /// Its paths then lead to the file that holds it among others.
+    pub embedded: Option<Embedded>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Embedded {
+    pub input: String,
+    pub answer: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]

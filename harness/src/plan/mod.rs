@@ -6,19 +6,23 @@ mod shard;
 mod terms;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::config;
-use crate::discover::Places;
+use crate::discover::{Places, Project};
 use crate::model::error::Result;
 use crate::model::named_files::NamedFiles;
-use crate::model::names::Pattern;
+use crate::model::names::{Pattern, some_of};
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::report::{PuzzleReport, Shard};
 use crate::model::units::{KIB, count, milliseconds};
 pub use overrides::Overrides;
+pub use selector::puzzle_around;
 use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
 pub use terms::{case_digest, case_terms, puzzle_terms};
+
+const WARNED_OF_SINGLY: usize = 3;
 
 #[derive(Default)]
 pub struct Plan {
@@ -60,24 +64,43 @@ impl SelectedPuzzle {
     }
 }
 
-impl Plan {
-    /// Adds everything that is selected, even a puzzle that lacks cases or solutions.
-    pub fn select(
-        &mut self,
-        mut puzzles: Vec<Puzzle>,
+/// A project, with the cases of the puzzles that some selectors choose, and with the command line's settings.
+pub struct Selection {
+    pub project: Project,
+    chosen: Vec<Choice>,
+}
+
+impl Selection {
+    /// `warn` hears the project's warnings if the selection fails, since they may say why.
+    pub fn of(
+        mut project: Project,
         selectors: &[String],
-        cases: &[String],
-        places: &Places,
-    ) -> Result<()> {
+        overrides: &Overrides,
+        warn: impl Fn(&[String]),
+    ) -> Result<Self> {
+        let Project { puzzles, places, warnings, .. } = &mut project;
         let mut chosen: Vec<Choice> = puzzles.iter().map(|puzzle| Choice::new(puzzle, selectors.is_empty())).collect();
         for selector in selectors {
-            if !choose_by_name(&puzzles, &mut chosen, selector) {
-                choose_by_path(&mut puzzles, &mut chosen, selector, places)?;
+            if !choose_by_name(puzzles, &mut chosen, selector) {
+                choose_by_path(puzzles, &mut chosen, selector, places).inspect_err(|_| warn(warnings))?;
             }
         }
+        project.read_cases(|index| chosen[index].puzzle)?;
+        project.puzzles.iter_mut().for_each(|puzzle| overrides.apply(puzzle));
+        Ok(Self { project, chosen })
+    }
+}
+
+impl Plan {
+    /// Adds everything that is selected, even a puzzle that lacks cases or solutions.
+    pub fn select(&mut self, Selection { project, chosen }: Selection, cases: &[String]) -> Result<()> {
+        let Project { puzzles, warnings, places, .. } = project;
+        self.warnings = warnings;
         let patterns: Vec<_> = cases.iter().map(|pattern| Pattern::new(pattern)).collect();
         let mut picked: Vec<_> = puzzles.into_iter().zip(chosen).filter(|(_, choice)| choice.puzzle).collect();
-        picked.iter_mut().for_each(|(puzzle, _)| self.warnings.append(&mut puzzle.warnings));
+        picked.iter_mut().for_each(|(puzzle, _)| {
+            self.warnings.extend(puzzle.warnings.drain(..).map(|warning| places.shorten(&warning)))
+        });
         for (pattern, text) in patterns.iter().zip(cases) {
             let names = || picked.iter().flat_map(|(puzzle, _)| &puzzle.cases).map(|case| case.name.as_str());
             if !names().any(|name| pattern.covers(name)) {
@@ -116,35 +139,48 @@ impl Plan {
         Ok(())
     }
 
-    /// The files that it was read from: judge.toml, the sources and the cases.
+    /// The files that it was read from: judge.toml, the sources, the cases and their archives.
     pub fn files(&self, places: &Places) -> impl Iterator<Item = Cow<'_, Path>> {
         let of_puzzles = self.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
             let solutions = puzzle.solutions.iter().map(|solution| &solution.source);
             let sources = solutions.chain(puzzle.helper_sources()).chain(&puzzle.generator).map(|source| &source.path);
             sources.chain(puzzle.cases.iter().flat_map(Case::paths))
         });
-        of_puzzles.map(Cow::from).chain([places.root.join(config::FILE_NAME).into()])
+        let archives = places.archives.all().into_iter().map(|(_, archive)| archive);
+        of_puzzles.map(Cow::from).chain(archives.chain([places.root.join(config::FILE_NAME)]).map(Cow::from))
     }
 
-    /// Drops the puzzles that have nothing to run, with a warning each.
+    /// Drops the puzzles that have nothing to run, with a warning each or, for many, one for all.
     pub fn keep_runnable(&mut self) {
-        self.puzzles.retain(|SelectedPuzzle { puzzle, .. }| {
-            let name = &puzzle.name;
-            let solutions = || {
-                puzzle
-                    .solutions
-                    .iter()
-                    .map(|solution| format!("{name}/{}", solution.name))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
-            self.warnings.extend(match (puzzle.cases.len(), puzzle.solutions.len()) {
-                (0, 0) => Some(format!("{name} has no cases and no solutions")),
-                (0, _) => Some(format!("{name} has no cases to run on: {}", solutions())),
-                (cases, 0) => Some(format!("{name} has {} but no solution", count(cases, "case"))),
-                _ => puzzle.unsupported.as_ref().map(|why| format!("{name} is not judged: {why}")),
-            });
-            !puzzle.cases.is_empty() && !puzzle.solutions.is_empty()
-        });
+        let mut by_lack = BTreeMap::<_, Vec<_>>::new();
+        for SelectedPuzzle { puzzle, .. } in &self.puzzles {
+            if let Some((lack, warning)) = lack_of(puzzle) {
+                by_lack.entry(lack).or_default().push((puzzle.name.clone(), warning));
+            }
+        }
+        for (lack, puzzles) in by_lack {
+            let (names, warnings): (Vec<_>, Vec<_>) = puzzles.into_iter().unzip();
+            if names.len() > WARNED_OF_SINGLY {
+                self.warnings.push(format!("{} {lack}: {}", count(names.len(), "puzzle"), some_of(names.into_iter())));
+            } else {
+                self.warnings.extend(warnings);
+            }
+        }
+        self.puzzles.retain(|SelectedPuzzle { puzzle, .. }| !puzzle.cases.is_empty() && !puzzle.solutions.is_empty());
     }
+}
+
+/// Why a puzzle is not run: as it is said of many, and of this one.
+fn lack_of(puzzle: &Puzzle) -> Option<(String, String)> {
+    let name = &puzzle.name;
+    let solutions = || Vec::from_iter(puzzle.solutions.iter().map(|solution| puzzle.label(solution))).join(", ");
+    Some(match (puzzle.cases.len(), puzzle.solutions.len(), &puzzle.unsupported) {
+        (_, 1.., Some(why)) => (format!("are not judged ({why})"), format!("{name} is not judged: {why}")),
+        (0, 0, _) => ("have no cases and no solutions".into(), format!("{name} has no cases and no solutions")),
+        (0, _, _) => ("have no cases to run on".into(), format!("{name} has no cases to run on: {}", solutions())),
+        (cases, 0, _) => {
+            ("have cases but no solution".into(), format!("{name} has {} but no solution", count(cases, "case")))
+        }
+        _ => return None,
+    })
 }

@@ -38,7 +38,7 @@ pub fn choose_by_name(puzzles: &[Puzzle], chosen: &mut [Choice], selector: &str)
         let matches = |name: &str| {
             pattern.covers(&format!("{}/{name}", puzzle.name)) || puzzles.len() == 1 && pattern.covers(name)
         };
-        any |= choice.add(puzzle, pattern.matches(&puzzle.name), |solution| {
+        any |= choice.add(puzzle, pattern.covers(&puzzle.name), |solution| {
             matches(&solution.name) || matches(without_ending(&solution.name))
         });
     }
@@ -65,9 +65,15 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
     let path = located(&given);
     let mut any = false;
     for (puzzle, choice) in puzzles.iter().zip(&mut *chosen) {
-        any |= choice.add(puzzle, located(&puzzle.cases_dir) == path, |solution| {
-            located(&solution.source.path).starts_with(&path)
-        });
+        let has_cases_there =
+            [&puzzle.cases_dir].into_iter().chain(&puzzle.case_places).any(|place| located(place).starts_with(&path));
+        any |= choice.add(puzzle, has_cases_there, |solution| located(&solution.source.path).starts_with(&path));
+    }
+    if !any
+        && path == places.current
+        && let Some(index) = puzzle_around(&Vec::from_iter(&*puzzles), &path)
+    {
+        any = chosen[index].add(&puzzles[index], true, |_| true);
     }
     if any {
         return Ok(());
@@ -93,6 +99,22 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
     chosen[index].solutions.push(true);
     chosen[index].puzzle = true;
     Ok(())
+}
+
+/// The one puzzle whose solutions or cases are in this folder, or in the nearest above it that has any.
+pub fn puzzle_around(puzzles: &[&Puzzle], folder: &Path) -> Option<usize> {
+    let folders_of = |puzzle: &&Puzzle| {
+        let of_solutions = puzzle.solutions.iter().filter_map(|solution| solution.source.path.parent());
+        Vec::from_iter(of_solutions.chain([puzzle.cases_dir.as_path()]).map(Path::to_owned))
+    };
+    let all = Vec::from_iter(puzzles.iter().map(folders_of));
+    let within = |folder: &Path| {
+        Vec::from_iter((0..all.len()).filter(|&index| all[index].iter().any(|own| own.starts_with(folder))))
+    };
+    let (nearest, found) =
+        folder.ancestors().map(|folder| (folder, within(folder))).find(|(_, found)| !found.is_empty())?;
+    let [index] = found[..] else { return None };
+    (nearest == folder || all[index].iter().any(|own| own == nearest)).then_some(index)
 }
 
 /// Without `..` or linked folders. A linked file stays itself, as two solutions may link to one.

@@ -30,6 +30,8 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         generator: _,
         reference: _,
         cases_dir: _,
+        case_places: _,
+        case_names: _,
         cases: _,
         strays: _,
         orphans: _,
@@ -46,8 +48,8 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
 /// All but what is in its files.
 pub fn case_terms(case: &Case) -> impl Debug {
     let Case { name, answer, options, input: _ } = case;
-    let options = options.as_deref().map(|CaseOptions { comparison, checker_args, args, files, fault }| {
-        (comparison, checker_args, args, files.is_some(), fault.is_some())
+    let options = options.as_deref().map(|CaseOptions { comparison, checker_args, args, files, fault, embedded }| {
+        (comparison, checker_args, args, files.is_some(), fault.is_some(), embedded)
     });
     (name, answer.is_some(), options)
 }
@@ -55,7 +57,7 @@ pub fn case_terms(case: &Case) -> impl Debug {
 pub fn case_digest(case: &Case) -> Result<String> {
     let mut digest = Digest::default();
     digest.add_value(case_terms(case));
-    for path in case.paths() {
+    for path in case.paths().filter(|_| case.embedded().is_none()) {
         digest.add_path(path)?;
     }
     Ok(digest.finish())

@@ -21,7 +21,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub fn new(root: &Path, puzzles: &[Puzzle], scratch: &Path) -> Self {
+    pub fn new(root: &Path, puzzles: &[Puzzle], archives: &[PathBuf], scratch: &Path) -> Self {
         let cases = puzzles.iter().flat_map(|puzzle| &puzzle.cases);
         let files = cases.flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
         let places: BTreeSet<_> =
@@ -29,7 +29,15 @@ impl Policy {
         let home = std::env::home_dir();
         let private: Vec<_> =
             [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
-        let secrets = places.into_iter().filter_map(real).chain(private.iter().cloned()).collect();
+        // Also of the puzzles whose cases were not read.
+        let unread = puzzles.iter().flat_map(|puzzle| &puzzle.case_places);
+        let secrets = places
+            .into_iter()
+            .chain(unread.map(PathBuf::as_path))
+            .chain(archives.iter().map(PathBuf::as_path))
+            .filter_map(real)
+            .chain(private.iter().cloned())
+            .collect();
 
         // Debian keeps part of each Java installation in /etc.
         let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
@@ -88,6 +96,11 @@ pub fn environment(tool: &Path) -> [OsString; 2] {
     ]
 }
 
+/// As an entry among the readable paths: the folder's names, and none of its files.
+pub fn listing_of(folder: &Path) -> PathBuf {
+    folder.join("")
+}
+
 /// What sanitizers must read in order to report what they found.
 pub fn for_sanitizers() -> PathBuf {
     PathBuf::from("/proc")
@@ -112,7 +125,7 @@ mod tests {
         for path in ["lib", "src/project/cases", "src/other"] {
             fs::create_dir_all(top.join(path)).unwrap();
         }
-        let policy = Policy::new(&top.join("src/project"), &[], &top.join("scratch"));
+        let policy = Policy::new(&top.join("src/project"), &[], &[], &top.join("scratch"));
         assert_eq!(policy.without_secrets([top.clone()]), [top.join("lib"), top.join("src/other")]);
         assert_eq!(policy.installation(top.join("bin/tool")), top.join("bin/tool"));
         assert_eq!(policy.installation(top.join("lib/bin/tool")), top.join("lib"));

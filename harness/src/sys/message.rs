@@ -24,7 +24,7 @@ pub struct Request {
     pub folder: PathBuf,
     /// The one folder that a sandboxed program may write in.
     pub writable: PathBuf,
-    /// All else that it may read. `None` is no sandbox.
+    /// All else that it may read. A folder that ends in a slash may only be listed. `None` is no sandbox.
     pub readable: Option<Vec<PathBuf>>,
     /// Its system calls are held to the sandbox's rules too.
     pub filtered: bool,

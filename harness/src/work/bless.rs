@@ -24,8 +24,10 @@ pub enum Blessing {
 
 /// With [`Existing::Replace`], cases that have an answer get a new one too.
 pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<Vec<Blessing>> {
-    puzzle.cases.retain(|case| case.answer.is_none() || existing == Existing::Replace);
-    if puzzle.cases.is_empty() || !puzzle.needs_answers() {
+    // The others stay in the puzzle, since a new answer is named as theirs are.
+    let is_wanted = |&index: &usize| puzzle.cases[index].answer.is_none() || existing == Existing::Replace;
+    let wanted = Vec::from_iter((0..puzzle.cases.len()).filter(is_wanted));
+    if wanted.is_empty() || !puzzle.needs_answers() {
         return Ok(Vec::new());
     }
     puzzle.solutions = solutions_to_ask(&puzzle);
@@ -37,8 +39,8 @@ pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<
         Setup::Built(consensus) => consensus,
         Setup::DoesNotCompile(error) => return Ok(vec![Blessing::DoesNotCompile(error)]),
     };
-    engine.progress.begin("finding answers", Some(puzzle.cases.len()));
-    engine.workers.map(&Vec::from_iter(0..puzzle.cases.len()), |worker, &index| {
+    engine.progress.begin("finding answers", Some(wanted.len()));
+    engine.workers.map(&wanted, |worker, &index| {
         let blessing = bless_case(engine, &consensus, worker, index, existing).unwrap_or_else(Blessing::Failed);
         engine.progress.step(false);
         blessing
@@ -61,7 +63,7 @@ fn bless_case(
 ) -> Result<Blessing> {
     let puzzle = consensus.evaluator.puzzle;
     let case = &puzzle.cases[index];
-    let path = place_for_answer(puzzle, case)?;
+    let path = place_for_answer(puzzle, case, &engine.places)?;
     let agreement = consensus.ask(worker, consensus.evaluator.trial(index), &consensus.everyone())?;
     if let Some(flaw) = consensus.flaw_in_answer(&agreement) {
         return Err(Error::invalid(&case.input, flaw));

@@ -49,7 +49,7 @@ pub struct Engine {
 impl Engine {
     /// Adds to the project's warnings if there is no cache.
     pub fn new(host: &Arc<Host>, project: &mut Project, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
-        let Project { places, languages, puzzles, warnings, is_package } = project;
+        let Project { places, languages, puzzles, warnings, is_package, .. } = project;
         let cache = match Cache::open() {
             Ok(cache) => cache,
             Err(error) => {
@@ -57,9 +57,12 @@ impl Engine {
                 Cache::at(host.new_folder()?)
             }
         };
-        let policy =
-            puzzles.iter().any(|puzzle| puzzle.sandbox).then(|| Policy::new(&places.root, puzzles, host.scratch()));
-        let derived = cache.sections().into_iter().chain([host.scratch().to_owned()]).collect();
+        let archives = Vec::from_iter(places.archives.all().into_iter().map(|(_, archive)| archive));
+        let policy = puzzles
+            .iter()
+            .any(|puzzle| puzzle.sandbox)
+            .then(|| Policy::new(&places.root, puzzles, &archives, host.scratch()));
+        let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
         let builder = Builder::new(
             Scope { root: places.root.clone(), derived },
             languages.clone(),

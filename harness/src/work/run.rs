@@ -12,7 +12,7 @@ use crate::fingerprint::{Digest, Fingerprint};
 use crate::judging::{Judgement, Outcome};
 use crate::model::error::Result;
 use crate::model::escape;
-use crate::model::puzzle::Case;
+use crate::model::puzzle::{Case, Puzzle};
 use crate::model::report::{CaseResult, Report, SolutionReport, VERSION};
 use crate::model::units::{milliseconds, show_time};
 use crate::model::verdict::Verdict;
@@ -25,7 +25,7 @@ const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The commands that a report suggests.
 pub trait Advice {
     fn again(&self, selector: &str) -> String;
-    fn write_answer(&self, puzzle: &str, case: &Case) -> String;
+    fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String;
 }
 
 /// A plan whose programs are built.
@@ -155,7 +155,7 @@ impl<'a> BuiltPlan<'a> {
             let result = match (judgements.next().flatten(), &solution.program) {
                 (Some(mut judgement), _) => {
                     if judgement.outcome == Outcome::NoAnswer {
-                        let advice = advice.write_answer(&puzzle.name, case);
+                        let advice = advice.write_answer(puzzle, case);
                         judgement.message = Some(format!("there is no answer to check it against; {advice}"));
                     }
                     self.engine.result(judgement, case)

@@ -49,7 +49,7 @@ fn new_starts_from_the_built_in_template_or_the_projects() {
 #[test]
 fn new_refuses_what_would_not_be_judged() {
     let project = Fixture::new("");
-    for target in ["../out", "p/../../out.rs", ".hidden", "p/q/r.rs", "p/main.txt", "_shared"] {
+    for target in ["../out", "p/../../out.rs", ".hidden", "p/_q/r.rs", "p/main.txt", "_shared"] {
         project.judge(&format!("new {target}")).exits(2);
     }
     assert_eq!(project.files(".."), ["project/judge.toml"]);

@@ -63,7 +63,7 @@ fn a_click_makes_a_puzzle_and_keeps_the_comments() {
     assert_eq!(listener.judge.stop(Signal::INT), Some(130));
 
     let table = "\n[puzzle.a-echo-chamber]\n# https://example.com/1\ntitle = \"A. Echo Chamber\"\n\
-                 time_limit = \"1500ms\"\nmemory_limit = \"512MiB\"\n";
+                 time_limit = \"1500ms\"\nmemory_limit = \"512MiB\"\ndefine = [\"ONLINE_JUDGE\"]\n";
     assert_eq!(project.read("judge.toml"), before + table);
     project.run("").exits(0).gives_cases("main.sh", "sample-1=AC sample-2=AC").says("1.5 s · 512 MiB");
 }
@@ -105,7 +105,7 @@ fn an_interactive_problem_gets_no_samples_and_a_zero_is_no_limit() {
     (guess["interactive"], guess["timeLimit"], guess["memoryLimit"]) = (json!(true), json!(0), json!(null));
     Listener::start(&project, &[]).click(&guess);
     assert_eq!(project.files(""), ["judge.toml", "solutions/guess/main.rs"]);
-    assert!(project.read("judge.toml").ends_with("title = \"Guess\"\n"));
+    assert!(project.read("judge.toml").ends_with("title = \"Guess\"\ndefine = [\"ONLINE_JUDGE\"]\n"));
 }
 
 #[test]
@@ -128,4 +128,34 @@ fn web_pages_and_bad_requests_are_refused() {
 
     let port = listener.address.rsplit(':').next().unwrap();
     project.judge(&format!("listen --port {port}")).exits(2).says("--port takes another");
+}
+
+#[test]
+fn named_files_and_the_online_judge_are_set_for_the_new_puzzle() {
+    let project = Fixture::new("[defaults]\ndefine = ['MINE']");
+    let mut named = problem("Fence", 1);
+    named["input"] = json!({ "type": "file", "fileName": "fence.in" });
+    named["output"] = json!({ "type": "file", "fileName": "fence.out" });
+    named["tests"] = json!([{ "input": "1\n", "output": "1\n" }]);
+    let listener = Listener::start(&project, &["--language", "sh"]);
+    listener.click(&named);
+    project.file("solutions/fence/main.sh", "[ $ONLINE_JUDGE$MINE = 11 ] && cp fence.in fence.out").run("").exits(0);
+    named["output"]["fileName"] = "../x".into();
+    assert_eq!(listener.post(JSON, &named.to_string()), 400);
+}
+
+#[test]
+fn problems_can_be_filed_under_their_contest() {
+    let mut problem = problem("A. Sum", 1);
+    problem["group"] = "Site - Round 9 (Div. 2)".into();
+    let project = Fixture::new("");
+    let listener = Listener::start(&project, &["--by-contest"]);
+    listener.click(&problem);
+    listener.click(&problem);
+    assert_eq!(project.files("solutions"), ["round-9-div-2/a-sum/main.rs"]);
+    project.judge("list").says("round-9-div-2/a-sum  ").says("1.5 s").never_says("warning");
+
+    let project = Fixture::new("[[layout]]\nsolutions = '{contest}/{puzzle}.py'\ncases = '{contest}/tests/{puzzle}'");
+    Listener::start(&project, &[]).click(&problem);
+    assert_eq!(project.files("round-9-div-2")[..2], ["a-sum.py", "tests/a-sum/sample-1.in"]);
 }

@@ -2,10 +2,13 @@
 
 mod support;
 
+mod adopting;
 mod baseline;
 mod bench;
 mod bombs;
 mod building;
+mod cargo_compete;
+mod case_names;
 mod cases;
 mod checkers;
 mod comparing;
@@ -19,6 +22,7 @@ mod formats;
 mod incremental;
 mod interactive;
 mod languages;
+mod layouts;
 mod limits;
 mod listen;
 mod named_files;
@@ -34,3 +38,4 @@ mod stale;
 mod stress;
 mod watch;
 mod words;
+mod zips;

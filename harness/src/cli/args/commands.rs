@@ -36,7 +36,7 @@ pub struct Test {
     /// A command to judge instead; it is split as a shell would, but no shell runs it
     #[arg(long, value_name = "CMD")]
     pub command: Option<String>,
-    /// The folder of cases
+    /// The folder, zip or cargo-compete file of cases
     #[arg(long = "cases", value_name = "DIR", default_value = "test")]
     pub folder: PathBuf,
     #[command(flatten)]
@@ -50,6 +50,9 @@ pub struct Init {
     /// Where to start it [default: here]
     #[arg(value_name = "DIR")]
     pub folder: Option<PathBuf>,
+    /// Find how the solutions and cases there are laid out, and write only judge.toml
+    #[arg(long)]
+    pub adopt: bool,
     #[command(flatten)]
     pub overwrite: Overwrite,
 }
@@ -130,6 +133,9 @@ pub struct Listen {
     /// The file ending of the solutions to start [default: that of the project's one template, or rs]
     #[arg(long, value_name = "ENDING")]
     pub language: Option<String>,
+    /// File each problem under its contest, as CONTEST/PUZZLE
+    #[arg(long)]
+    pub by_contest: bool,
     #[command(flatten)]
     pub overwrite: Overwrite,
 }

@@ -39,7 +39,7 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "General")]
 pub struct Common {
-    /// The project, package or folder of packages [default: found upward from here]
+    /// The project, package, zip of a package, or folder of packages [default: found upward from here]
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
     /// How many programs to run at once [default: the number of cores]
@@ -69,8 +69,8 @@ pub enum Command {
     /// Judge one source file or command against a folder of cases, with no project
     #[command(after_help = "Examples:\n  judge test main.rs\n  judge test --command 'python3 main.py' --cases samples")]
     Test(Test),
-    /// Start a project, with one small puzzle that passes
-    #[command(after_help = "Example:\n  judge init practice")]
+    /// Start a project with one small puzzle, or adopt a repository of solutions
+    #[command(after_help = "Examples:\n  judge init practice\n  judge init --adopt")]
     Init(Init),
     /// Start a puzzle or a solution from a template
     #[command(

@@ -78,9 +78,10 @@ impl Screen<'_> {
         let (engine, mut plan) =
             context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
         plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
+        engine.places.archives.all().iter().for_each(|(_, archive)| dependencies.note(archive));
         let rules = Rules { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: Some(&self.earlier) };
         let Judged { report, fingerprint } =
-            BuiltPlan::new(&engine, &mut plan, Tracing::On)?.judge(rules, &context.advice(judging));
+            BuiltPlan::new(&engine, &mut plan, Tracing::On)?.judge(rules, &context.advice(judging, &engine.places));
         dependencies.programs = fingerprint;
         Ok(Report { elapsed_ms: context.elapsed_ms() - started, ..report })
     }

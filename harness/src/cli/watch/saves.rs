@@ -30,19 +30,23 @@ const LOOKING_SHARE: u32 = 50;
 #[derive(Default)]
 pub struct Dependencies {
     pub programs: Fingerprint,
-    /// judge.toml, sources and cases that are links.
-    links: Vec<(PathBuf, Option<Stamp>)>,
+    /// Archives, and judge.toml, sources and cases that are links.
+    unwatched: Vec<(PathBuf, Option<Stamp>)>,
 }
 
 impl Dependencies {
     pub fn note_if_link(&mut self, path: &Path) {
         if path.is_symlink() {
-            self.links.push((path.to_owned(), files::stamp(path)));
+            self.note(path);
         }
     }
 
+    pub fn note(&mut self, path: &Path) {
+        self.unwatched.push((path.to_owned(), files::stamp(path)));
+    }
+
     fn have_changed(&self) -> bool {
-        self.programs.has_changed_files() || self.links.iter().any(|(path, then)| files::stamp(path) != *then)
+        self.programs.has_changed_files() || self.unwatched.iter().any(|(path, then)| files::stamp(path) != *then)
     }
 }
 
@@ -109,7 +113,7 @@ fn cannot_watch(error: notify::Error) -> Error {
 
 /// The root and the folders in it, but not cargo's, which is huge and always changing.
 fn targets(places: &Places, selectors: &[String]) -> Result<Vec<(PathBuf, RecursiveMode)>> {
-    let folders = files::entries(&places.root)?.into_iter().filter(|path| path.is_dir() && !is_generated(path));
+    let folders = files::entries(&places.root)?.into_iter().filter(|path| path.is_dir() && !files::is_generated(path));
     let guests = selectors
         .iter()
         .filter_map(|selector| Some(places.current.join(selector).canonicalize().ok()?.parent()?.to_owned()));
@@ -118,10 +122,6 @@ fn targets(places: &Places, selectors: &[String]) -> Result<Vec<(PathBuf, Recurs
         .map(|path| (path, RecursiveMode::NonRecursive))
         .chain(folders.map(|path| (path, RecursiveMode::Recursive)))
         .collect())
-}
-
-fn is_generated(path: &Path) -> bool {
-    path.ends_with("node_modules") || path.join("CACHEDIR.TAG").exists()
 }
 
 /// Reading is no change, and what the judge itself writes must not set it off again.

@@ -62,7 +62,9 @@ fn solution_item(puzzle: &Puzzle, solution: &Solution) -> String {
 }
 
 fn case_item(puzzle: &Puzzle, case: &Case) -> String {
-    if puzzle.needs_answers() && case.answer.is_none() {
+    if case.fault().is_some() {
+        format!("{} (faulty)", case.name)
+    } else if puzzle.needs_answers() && case.answer.is_none() {
         format!("{} (no answer)", case.name)
     } else {
         case.name.clone()

@@ -1,5 +1,6 @@
 //! The report for people: quiet on success, and complete on failure.
 
+mod adoption;
 pub mod bless;
 mod error;
 mod failure;

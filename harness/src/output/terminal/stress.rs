@@ -38,7 +38,7 @@ impl Page {
             _ if !puzzle.needs_answers() => "for the interactor".to_owned(),
             _ => format!(
                 "has no answer, as no solution could be trusted for it; after the fix, {}",
-                advice.write_answer(&puzzle.name, case)
+                advice.write_answer(puzzle, case)
             ),
         };
         self.field("saved", &format!("{} {note}", places.show(&case.input)));

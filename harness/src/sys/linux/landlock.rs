@@ -31,7 +31,10 @@ pub fn check() -> Result<(), String> {
 
 fn build(readable: &[PathBuf], writable: &Path) -> Result<Option<OwnedFd>, RulesetError> {
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
+    let (listable, readable): (Vec<_>, Vec<_>) =
+        readable.iter().partition(|path| path.as_os_str().as_encoded_bytes().ends_with(b"/"));
     let ruleset = deny_everything()?
+        .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
         .add_rules(path_beneath_rules([writable], AccessFs::from_all(VERSION) & !devices))?
         .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?;

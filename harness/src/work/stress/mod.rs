@@ -8,18 +8,19 @@ mod sizes;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Engine;
 use super::consensus::{CompileError, Consensus, Disagreement, Setup};
-use crate::discover::cases::place_for_answer;
+use crate::discover::Places;
+use crate::discover::cases::{new_case, place_for_answer};
 use crate::files::{self, Existing};
 use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
+use crate::model::escape;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::verdict::Verdict;
-use crate::text;
+use crate::{config, text};
 pub use search::Round;
 use search::{FailingInput, Search, SearchEnd};
 
@@ -80,9 +81,10 @@ pub struct Counterexample {
 
 pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
     let Some(generator) = &puzzle.generator else {
-        let name = &puzzle.name;
+        let (name, key) = (&puzzle.name, config::key(&puzzle.name));
+        let path = escape::path(files::below(&puzzle.cases_dir, &engine.places.root).join("generator.rs"));
         return Err(Error::message(format!(
-            "{name} has no generator: set generator = \"cases/{name}/generator.rs\" under [puzzle.{name}] in judge.toml.\n\
+            "{name} has no generator: set generator = \"{path}\" under [puzzle.{key}] in judge.toml.\n\
              It is run as `generator SEED SIZE` and prints one input."
         )));
     };
@@ -109,7 +111,7 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
     let deadline = bounds.duration.map(|duration| Instant::now() + duration.max(LEAST_SHRINK_TIME));
     let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
     let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round, &has_time), &has_time);
-    let (case, is_new) = save(puzzle, &failing)?;
+    let (case, is_new) = save(puzzle, &failing, &engine.places)?;
     let contradicts_saved_answer = !is_new && passes_as_saved(engine, &consensus, &case, failing.solution)?;
     let FailingInput { input, solution, judgement, author, .. } = failing;
     let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
@@ -188,14 +190,16 @@ fn minimise(
 }
 
 /// Returns the case, and whether it is new.
-fn save(puzzle: &Puzzle, failing: &FailingInput) -> Result<(Case, bool)> {
-    let read = |path: &PathBuf| text::read_bytes(path, puzzle.decoding, 4 * failing.input.len() as u64 + 4).ok();
-    let known = puzzle.cases.iter().find(|case| read(&case.input).as_ref() == Some(&failing.input));
+fn save(puzzle: &Puzzle, failing: &FailingInput, places: &Places) -> Result<(Case, bool)> {
+    let input_of = |case: &Case| match case.embedded() {
+        Some(embedded) => Some(embedded.input.clone().into_bytes()),
+        None => text::read_bytes(&case.input, puzzle.decoding, 4 * failing.input.len() as u64 + 4).ok(),
+    };
+    let known = puzzle.cases.iter().find(|case| input_of(case).as_ref() == Some(&failing.input));
     let mut case = known.cloned().unwrap_or_else(|| {
-        let name = format!("stress-{}", &Digest::default().add(&failing.input).finish()[..8]);
-        Case { input: puzzle.cases_dir.join(format!("{name}.in")), name, ..Case::default() }
+        new_case(puzzle, &format!("stress-{}", &Digest::default().add(&failing.input).finish()[..8]))
     });
-    let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case).ok() } else { None };
+    let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case, places).ok() } else { None };
     let answer = answer_path.as_deref().zip(failing.answer.as_deref());
     let input = known.is_none().then_some((case.input.as_path(), failing.input.as_slice()));
     // The answer goes first: alone it is only a warning, where an input alone is a failure.

@@ -1,0 +1,179 @@
+//! Zip files, unpacked into the cache so that the rest of the judge sees only folders.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use serde::{Deserialize, Serialize};
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use crate::cache::{Cache, Record, Section};
+use crate::fingerprint::Digest;
+use crate::model::error::{Context, Error, Result};
+use crate::model::escape;
+use crate::model::units::{GIB, count, show_size};
+use crate::{files, text};
+
+const MOST_MEMBERS: usize = 100_000;
+const SIZE_LIMIT: u64 = 4 * GIB;
+
+pub fn is_zip(path: &Path) -> bool {
+    files::ending(path) == "zip" && !path.is_dir()
+}
+
+/// The archives that are in use. Their folders last for as long as any copy of this does.
+#[derive(Clone, Default)]
+pub struct Archives(Arc<Mutex<Opened>>);
+
+#[derive(Default)]
+struct Opened {
+    cache: Option<Cache>,
+    /// Each folder, with the archive that it came from.
+    origins: Vec<(PathBuf, PathBuf)>,
+}
+
+/// Names the folder within a cache entry, and tells whether anything in it has changed since.
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    folder: String,
+    stamps: String,
+}
+
+impl Archives {
+    /// A folder that is named after the archive and holds its members.
+    pub fn open(&self, archive: &Path) -> Result<PathBuf> {
+        let (file, _) = text::open_regular(archive)?;
+        let mut opened = self.opened();
+        let cache = match &mut opened.cache {
+            Some(cache) => cache,
+            none => none.insert(Cache::open().map_err(|error| {
+                Error::invalid(archive, format!("it must be unpacked into the cache, but the judge {error}"))
+            })?),
+        };
+        let entry = cache.claim(Section::Archives, &Digest::of((archive, files::stamp(archive))));
+        let stem = archive.file_stem().filter(|stem| !files::is_ignored(stem)).unwrap_or("archive".as_ref());
+        let record = Record::at(&entry.join("manifest.json"));
+        let known = record.load::<Manifest>().filter(|known| stamps(&entry.join(&known.folder)) == known.stamps);
+        let name = match known {
+            Some(known) => known.folder,
+            None => {
+                fs::create_dir_all(&entry).file("make", &entry)?;
+                let draft = tempfile::Builder::new().prefix("files-").tempdir_in(&entry).file("write to", &entry)?;
+                unpack(file, &draft.path().join(stem)).map_err(|cause| Error::invalid(archive, cause))?;
+                let folder = draft.keep();
+                let name = escape::path(files::below(&folder, &entry));
+                record.save(&Manifest { stamps: stamps(&folder), folder: name.clone() });
+                name
+            }
+        };
+        let folder = entry.join(name).join(stem);
+        opened.origins.push((folder.clone(), archive.to_owned()));
+        Ok(folder)
+    }
+
+    /// The path as the user knows it, such as `tests.zip/1.in`, if it is in an archive.
+    pub fn origin(&self, path: &Path) -> Option<PathBuf> {
+        let opened = self.opened();
+        let (folder, archive) = opened.origins.iter().find(|(folder, _)| path.starts_with(folder))?;
+        Some(archive.iter().chain(files::below(path, folder)).collect())
+    }
+
+    /// Each folder, with its archive.
+    pub fn all(&self) -> Vec<(PathBuf, PathBuf)> {
+        self.opened().origins.clone()
+    }
+
+    fn opened(&self) -> MutexGuard<'_, Opened> {
+        self.0.lock().expect("unpacking does not panic")
+    }
+}
+
+fn stamps(folder: &Path) -> String {
+    let paths = files::walk_sorted(folder).ok();
+    Digest::of(paths.map(|paths| Vec::from_iter(paths.into_iter().map(|path| (files::stamp(&path), path)))))
+}
+
+/// Only plain files and folders are made, so no member can lead out of `folder`.
+fn unpack(file: File, folder: &Path) -> Result<(), String> {
+    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(describe)?;
+    if archive.len() > MOST_MEMBERS {
+        return Err(format!("it has more than the limit of {}", count(MOST_MEMBERS, "member")));
+    } else if archive.has_duplicate_names() {
+        return Err("two of its members have the same name".to_owned());
+    }
+    let sizes = (0..archive.len()).map(|index| archive.by_index_data(index).map(|member| u128::from(member.size())));
+    if sizes.sum::<Result<u128, _>>().map_err(describe)? > SIZE_LIMIT.into() {
+        return Err(format!("unpacked, it is over the limit of {}", show_size(SIZE_LIMIT)));
+    }
+    fs::create_dir(folder).map_err(unwritable)?;
+    for index in 0..archive.len() {
+        let name = archive.name_for_index(index).expect("it is in range").map_err(describe)?.into_owned();
+        unpack_member(&mut archive, index, &name, folder)
+            .map_err(|cause| format!("at the member `{}`, {cause}", escape::line(&name)))?;
+    }
+    Ok(())
+}
+
+fn unpack_member(
+    archive: &mut ZipArchive<BufReader<File>>,
+    index: usize,
+    name: &str,
+    folder: &Path,
+) -> Result<(), String> {
+    // Some Windows tools write backslashes.
+    let parts = Vec::from_iter(name.split(['/', '\\']).filter(|part| !["", "."].contains(part)));
+    if name.starts_with(['/', '\\']) || parts.contains(&"..") || parts.first().is_some_and(|part| part.ends_with(':')) {
+        return Err("the name leads out of the archive".to_owned());
+    } else if parts.is_empty() || parts.iter().any(|part| files::is_ignored(part.as_ref())) {
+        return Ok(());
+    }
+    let path = folder.join(PathBuf::from_iter(parts));
+    if name.ends_with(['/', '\\']) {
+        return fs::create_dir_all(path).map_err(unwritable);
+    }
+    let mut member = archive.by_index(index).map_err(describe)?;
+    if member.is_symlink() {
+        return Err("there is a link; make the archive with the files themselves".to_owned());
+    }
+    let mut file = fs::create_dir_all(path.parent().unwrap_or(folder))
+        .and_then(|()| File::create_new(&path))
+        .map_err(unwritable)?;
+    let (mut left, mut buffer) = (member.size(), vec![0; 64 << 10]);
+    loop {
+        let length = member.read(&mut buffer).map_err(|error| describe(error.into()))?;
+        left = left.checked_sub(length as u64).ok_or("it is damaged: the size is not as stated")?;
+        match (length, left) {
+            (0, 0) => break,
+            (0, _) => return Err("it is damaged: the data ends early".to_owned()),
+            _ => file.write_all(&buffer[..length]).map_err(unwritable)?,
+        }
+    }
+    if member.unix_mode().is_some_and(|mode| mode & 0o100 != 0) {
+        files::make_executable(&path).map_err(unwritable)?;
+    }
+    Ok(())
+}
+
+fn describe(error: ZipError) -> String {
+    let is_unsupported = matches!(&error, ZipError::Io(cause) if cause.kind() == io::ErrorKind::Unsupported);
+    match error {
+        ZipError::InvalidPassword | ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
+            "it is encrypted; unpack it with its password".to_owned()
+        }
+        _ if is_unsupported
+            || matches!(error, ZipError::CompressionMethodNotSupported(_) | ZipError::UnsupportedArchive(_)) =>
+        {
+            format!("it cannot be read ({error}); unpack it, or pack it again as an ordinary zip")
+        }
+        _ => format!("it is damaged, or is no zip file ({error})"),
+    }
+}
+
+fn unwritable(error: io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory => "two members have the same name".to_owned(),
+        _ => format!("it cannot be unpacked into the cache: {error}"),
+    }
+}

@@ -1,0 +1,170 @@
+//! cargo-compete's `testcases/NAME.yml`: a problem's cases, its time limit and its way of comparing.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::discover::folder_name;
+use crate::model::case_names::CaseNames;
+use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::puzzle::{Case, CaseOptions, Embedded, Puzzle};
+use crate::model::units::{MIB, parse_time};
+use crate::{files, text};
+
+const SIZE_LIMIT: u64 = 64 * MIB;
+
+#[derive(Deserialize)]
+struct Suite {
+    #[serde(rename = "type")]
+    kind: Kind,
+    timelimit: Option<String>,
+    #[serde(rename = "match", default)]
+    matching: Value,
+    #[serde(default)]
+    cases: Vec<Sample>,
+    #[serde(default)]
+    extend: Vec<Extension>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, Value>,
+}
+
+#[derive(Deserialize, PartialEq)]
+enum Kind {
+    Batch,
+    Interactive,
+    Unsubmittable,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    name: Option<String>,
+    #[serde(rename = "in")]
+    input: String,
+    out: Option<String>,
+    #[serde(rename = "match", default)]
+    matching: Value,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, Value>,
+}
+
+/// More cases, in a folder.
+#[derive(Deserialize)]
+struct Extension {
+    #[serde(rename = "type")]
+    kind: String,
+    path: Option<String>,
+    #[serde(rename = "in")]
+    input: Option<String>,
+    out: Option<String>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, Value>,
+}
+
+pub fn is_suite(path: &Path) -> bool {
+    ["yml", "yaml"].contains(&files::ending(path).as_str()) && !path.is_dir()
+}
+
+/// Unlike the other YAML files that a repository may have.
+pub fn seems_to_be_suite(path: &Path) -> bool {
+    let is_its_type = |line: &str| ["type: Batch", "type: Interactive"].contains(&line.trim_end());
+    text::read_string(path, SIZE_LIMIT).is_ok_and(|text| text.lines().any(is_its_type))
+}
+
+/// Gives the puzzle the file's cases and settings, and returns the folders that it names for more cases.
+pub fn read(puzzle: &mut Puzzle, path: &Path) -> Vec<PathBuf> {
+    let suite = text::read_string(path, SIZE_LIMIT).and_then(|text| {
+        let suite: Suite =
+            serde_saphyr::from_str(&text).map_err(|error| Error::invalid(path, error.without_snippet()))?;
+        suite.apply(puzzle, path).map_err(|cause| Error::invalid(path, cause))
+    });
+    suite.unwrap_or_else(|error| {
+        puzzle.cases.push(Case::faulty(folder_name(path), path.to_owned(), error.to_string()));
+        Vec::new()
+    })
+}
+
+impl Suite {
+    fn apply(self, puzzle: &mut Puzzle, path: &Path) -> Result<Vec<PathBuf>, String> {
+        if let Some(limit) = &self.timelimit {
+            puzzle.limits.time = limit.split_whitespace().map(parse_time).sum::<Result<Duration, _>>()?;
+        }
+        let has_own_judge = puzzle.interactor.is_some() || !puzzle.checkers.is_empty();
+        match self.kind {
+            Kind::Unsubmittable => puzzle.unsupported = Some("its site takes no submissions".to_owned()),
+            Kind::Interactive if puzzle.interactor.is_none() => {
+                puzzle.unsupported = Some("it is interactive, and judge.toml gives it no `interactor`".to_owned());
+            }
+            Kind::Batch if !has_own_judge && self.matching.get("Checker").is_some() => {
+                puzzle.unsupported =
+                    Some("its checker is a shell command; give it a `checker` in judge.toml".to_owned());
+            }
+            Kind::Batch if !has_own_judge => puzzle.comparison = comparison(&self.matching, puzzle.comparison)?,
+            Kind::Batch | Kind::Interactive => {}
+        }
+
+        let mut unused = Vec::from_iter(keys_with_values(&self.unknown));
+        for (number, sample) in (1..).zip(self.cases) {
+            unused.extend(keys_with_values(&sample.unknown).map(|key| format!("{key} of a single case")));
+            let own =
+                (!sample.matching.is_null()).then(|| comparison(&sample.matching, puzzle.comparison)).transpose()?;
+            let answer = sample.out.as_ref().map(|_| path.to_owned());
+            let embedded = Some(Embedded { input: sample.input, answer: sample.out });
+            let options = Some(Arc::new(CaseOptions { comparison: own, embedded, ..CaseOptions::default() }));
+            let name = sample.name.filter(|name| !name.is_empty()).map_or_else(|| number.to_string(), escape::line);
+            puzzle.cases.push(Case { name, input: path.to_owned(), answer, options });
+        }
+        let mut folders = Vec::new();
+        for extension in self.extend {
+            unused.extend(keys_with_values(&extension.unknown).map(|key| format!("{key} under `extend`")));
+            let (Some(folder), Some(input), Some(answer)) = (extension.path, extension.input, extension.out) else {
+                unused.push(format!("the extension `{}`", extension.kind));
+                continue;
+            };
+            let names = CaseNames::new(input.trim_start_matches('/'), answer.trim_start_matches('/'));
+            // Files that the patterns alone would pair are otherwise named in a warning.
+            puzzle.case_names = puzzle.case_names.take().or(names.ok());
+            folders.push(files::tidied(&path.with_file_name("").join(folder)));
+        }
+        unused.dedup();
+        if !unused.is_empty() {
+            puzzle.warnings.push(format!("{}: the judge does not use {}", escape::path(path), unused.join(", ")));
+        }
+        Ok(folders)
+    }
+}
+
+fn keys_with_values(map: &BTreeMap<String, Value>) -> impl Iterator<Item = String> {
+    map.iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| format!("`{key}`"))
+}
+
+/// `Lines` is what cargo-compete writes unasked, so it leaves the `usual` comparison as it is.
+fn comparison(matching: &Value, usual: Comparison) -> Result<Comparison, String> {
+    match (matching.as_str(), matching.get("Float")) {
+        (Some("Lines"), _) => Ok(usual),
+        (Some("Exact"), _) => Ok(Comparison { spacing: Spacing::Exact, ..usual }),
+        (Some("SplitWhitespace"), _) => Ok(Comparison { spacing: Spacing::Tokens, ..usual }),
+        (_, Some(errors)) => {
+            let error = |key: &str| match &errors[key] {
+                Value::Null => Ok(0.0),
+                given => given
+                    .as_f64()
+                    .filter(|error| *error >= 0.0)
+                    .ok_or_else(|| format!("`{key}` is {given}, not a tolerance")),
+            };
+            let tolerance = Tolerance {
+                absolute: error("absolute_error")?,
+                relative: error("relative_error")?,
+                numbers: Numbers::Decimal,
+            };
+            Ok(Comparison { tolerance: Some(tolerance), ..usual })
+        }
+        _ if matching.is_null() => Ok(usual),
+        _ => Err(format!("`match` is {matching}; the judge knows Lines, Exact, SplitWhitespace and Float")),
+    }
+}

@@ -1,0 +1,158 @@
+//! A puzzle's cases, in any of the ways that judges and download tools name and pack them.
+
+mod cargo_compete;
+mod customary;
+mod listing;
+mod pairing;
+mod placing;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::{Places, folder_name, kinds};
+use crate::archive::is_zip;
+use crate::config::language::Languages;
+use crate::fingerprint::Digest;
+use crate::model::comparison::Decoding;
+use crate::model::error::Result;
+use crate::model::names::natural_order;
+use crate::model::puzzle::{Case, Puzzle};
+use crate::{files, text};
+pub use cargo_compete::{is_suite, seems_to_be_suite};
+use listing::Listing;
+use pairing::{Paired, take_free_name};
+pub use placing::{check_writable, new_case, place_for_answer, usual_answer_path};
+
+/// What a file is to its case. Answers come in order of preference.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Input,
+    /// `.ans` and `.a`.
+    Answer,
+    /// `.out`, and the other customary names.
+    Output,
+    /// By a word such as `expected`.
+    Expected,
+    /// By a word such as `out`, which people also use for what their own program printed.
+    Printed,
+}
+
+/// What surrounds a puzzle's cases.
+pub struct Surroundings<'a> {
+    pub places: &'a Places,
+    pub languages: &'a Languages,
+    /// The folders of every puzzle's cases. One inside another is no part of it.
+    pub puzzle_folders: &'a HashSet<PathBuf>,
+}
+
+/// The folder that goes with a zip or a cargo-compete file, or the place itself.
+pub fn folder_of(place: &Path) -> PathBuf {
+    if is_zip(place) || is_suite(place) { place.with_extension("") } else { place.to_owned() }
+}
+
+/// Gives a puzzle what is in its `case_places`, in natural order.
+pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
+    let (mut folders, mut zips) = (Vec::new(), Vec::new());
+    for place in puzzle.case_places.clone() {
+        if is_suite(&place) && place.symlink_metadata().is_ok() {
+            folders.extend(cargo_compete::read(puzzle, &place));
+        } else if is_zip(&place) && place.symlink_metadata().is_ok() {
+            zips.push(place.clone());
+        }
+        folders.push(folder_of(&place));
+    }
+    let mut seen = HashSet::new();
+    folders.retain(|folder| seen.insert(folder.clone()) && (folder.is_dir() || folder.is_symlink()));
+    let holds_source =
+        |folder: &PathBuf| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(folder));
+    let is_shared = folders.iter().any(holds_source);
+
+    let mut listing = Listing::default();
+    for folder in &folders {
+        let unwanted = |inner: &Path| around.puzzle_folders.contains(inner) || is_shared && files::is_generated(inner);
+        listing.add_folder(folder, unwanted, around.places)?;
+    }
+    for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
+        listing.add_zip(zip, "", &folder_name(zip), around.places);
+    }
+    if is_shared {
+        listing.retain(|path| !kinds::belongs_with_sources(path, around.languages));
+    }
+    add_listed(puzzle, listing, around);
+    Ok(())
+}
+
+/// Whether any of these files pair up.
+pub fn are_among(names: &[String]) -> bool {
+    let pairing = pairing::pair(names, None, |file| kinds::could_be_data(names[file].as_ref()));
+    pairing.cases.iter().any(|case| !case.others.is_empty())
+}
+
+fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, faulty }: Listing, around: &Surroundings) {
+    let could_be_data =
+        |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], around.languages);
+    let pairing = pairing::pair(&names, puzzle.case_names.as_ref(), could_be_data);
+    let embedded = std::mem::replace(&mut puzzle.cases, faulty);
+    puzzle.cases.reserve(pairing.cases.len());
+    for mut paired in pairing.cases {
+        paired.others.sort_unstable_by_key(|&(role, file)| (role, &paths[file]));
+        let answer = paired.others.iter().find(|(role, _)| *role != Role::Input).map(|&(_, file)| paths[file].clone());
+        let input = paths[paired.input].clone();
+        puzzle.cases.push(match conflict(&paired, &paths, &mut puzzle.warnings, around.places) {
+            Some(fault) => Case { answer, ..Case::faulty(paired.name, input, fault) },
+            None => Case { name: paired.name, input, answer, options: None },
+        });
+    }
+    puzzle.orphans.extend(pairing.orphans.into_iter().map(|file| std::mem::take(&mut paths[file])));
+    puzzle.orphans.sort();
+    for file in pairing.strays {
+        let input = std::mem::take(&mut paths[file]);
+        if files::is_lost_folder(&input) {
+            puzzle.cases.push(Case { name: names[file].clone(), input, ..Case::default() });
+        } else {
+            puzzle.strays.push(input);
+        }
+    }
+    if !embedded.is_empty() {
+        let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+        puzzle
+            .cases
+            .extend(embedded.into_iter().map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case }));
+    }
+    puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
+}
+
+/// Why the case cannot be judged, if its files allow two readings that are equally good.
+fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Vec<String>, places: &Places) -> Option<String> {
+    let differ =
+        |a: usize, b: usize| (!same_text(&paths[a], &paths[b])).then(|| [a, b].map(|file| places.show(&paths[file])));
+    let answer = paired.others.iter().find(|(role, _)| *role != Role::Input);
+    let mut fault = None;
+    for &(role, file) in paired.others.iter().filter(|&other| Some(other) != answer) {
+        let (first_role, first) = if role == Role::Input { (role, paired.input) } else { *answer? };
+        match differ(first, file) {
+            None => {}
+            Some([first, second]) if role == first_role => {
+                fault = Some(format!("{first} and {second} differ, and both belong to this case; remove one"));
+            }
+            Some([first, second]) => warnings.push(format!("{first} and {second} differ; the first is the answer")),
+        }
+    }
+    if let Some([ours, theirs]) = paired.rivals.iter().find_map(|&rival| differ(paired.input, rival)) {
+        let answer = places.show(&paths[answer?.1]);
+        fault = Some(format!("{answer} could be the answer to {ours} or to {theirs}; rename one, or set case_names"));
+    }
+    fault
+}
+
+fn same_text(first: &Path, second: &Path) -> bool {
+    let digest = |path| {
+        let mut stream: Box<dyn Read> = text::open(path, Decoding::Text).ok()?.0;
+        Some(Digest::default().add_stream(&mut stream).ok()?.finish())
+    };
+    digest(first).is_some_and(|first| Some(first) == digest(second))
+}

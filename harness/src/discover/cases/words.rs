@@ -1,0 +1,174 @@
+//! The general rule: an input and its answer have paths that differ only where one has a word for input and the
+//! other a word for answer.
+
+use super::Role;
+use super::customary::strip_ending;
+
+const INPUT: [&str; 4] = ["in", "inp", "input", "stdin"];
+const EXPECTED: [&str; 9] = ["ans", "answer", "correct", "exp", "expect", "expected", "ok", "sol", "solution"];
+const PRINTED: [&str; 5] = ["out", "output", "res", "result", "stdout"];
+
+/// These often mean something else, as the problems `i` and `o` do.
+const DOUBTFUL: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Printed)];
+
+/// How a path is read. Files that pair up strictly do so first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Strict,
+    /// Also doubtful words, words within words, and `expected_output` as one. Letter case and `.txt` do not count.
+    Loose,
+}
+
+/// A path, with its words for input and for answer picked out.
+pub struct Wording<'a> {
+    path: &'a str,
+    reading: Reading,
+    words: Vec<Word>,
+}
+
+#[derive(Clone, Copy)]
+struct Word {
+    start: usize,
+    end: usize,
+    role: Role,
+}
+
+fn role_of(word: &str) -> Option<Role> {
+    let singular = strip_ending(word, "s").filter(|singular| singular.len() > 3).unwrap_or(word);
+    let lists = [(&INPUT[..], Role::Input), (&EXPECTED, Role::Expected), (&PRINTED, Role::Printed)];
+    lists.iter().find(|(list, _)| list.iter().any(|known| known.eq_ignore_ascii_case(singular))).map(|(_, role)| *role)
+}
+
+/// The runs of letters, each with where it starts. `sampleInput` is two.
+fn runs(path: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_one_run = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic() && b.is_ascii_alphabetic() && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    let mut end = 0;
+    path.as_bytes().chunk_by(is_one_run).filter_map(move |run| {
+        end += run.len();
+        run[0].is_ascii_alphabetic().then(|| (end - run.len(), &path[end - run.len()..end]))
+    })
+}
+
+fn word_in(start: usize, run: &str, reading: Reading) -> Option<Word> {
+    let part = |from: usize, to: usize| {
+        role_of(&run[from..to]).map(|role| Word { start: start + from, end: start + to, role })
+    };
+    let whole = part(0, run.len());
+    if whole.is_some() || reading == Reading::Strict {
+        return whole;
+    }
+    match DOUBTFUL.iter().find(|(word, _)| word.eq_ignore_ascii_case(run)) {
+        Some(&(_, role)) => Some(Word { start, end: start + run.len(), role }),
+        None => (1..run.len()).find_map(|cut| part(cut, run.len()).or_else(|| part(0, run.len() - cut))),
+    }
+}
+
+impl<'a> Wording<'a> {
+    pub fn of(path: &'a str, reading: Reading) -> Self {
+        let mut words = Vec::from_iter(runs(path).filter_map(|(start, run)| word_in(start, run, reading)));
+        words.dedup_by(|next, word| {
+            let is_one = reading == Reading::Loose
+                && ["", "_", "-", " ", "."].contains(&&path[word.end..next.start])
+                && word.role != Role::Input
+                && next.role != Role::Input;
+            if is_one {
+                (word.end, word.role) = (next.end, word.role.min(next.role));
+            }
+            is_one
+        });
+        Self { path, reading, words }
+    }
+
+    fn text(&self, word: &Word) -> &'a str {
+        &self.path[word.start..word.end]
+    }
+
+    /// The path with each word replaced.
+    fn with(&self, mut replace: impl FnMut(usize, &Word) -> String) -> String {
+        let (mut text, mut copied) = (String::new(), 0);
+        for (index, word) in self.words.iter().enumerate() {
+            text += &self.path[copied..word.start];
+            text += &replace(index, word);
+            copied = word.end;
+        }
+        text + &self.path[copied..]
+    }
+
+    /// What an input and its answer have in common. `None` for a path that has none of the words.
+    pub fn frame(&self) -> Option<String> {
+        self.words.first()?;
+        let frame = self.with(|_, _| "\0".to_owned());
+        Some(match self.reading {
+            Reading::Strict => frame,
+            Reading::Loose => strip_ending(&frame, ".txt").unwrap_or(&frame).to_lowercase(),
+        })
+    }
+
+    /// What a file with the same frame is to this one, if it is its answer.
+    pub fn role_of_answer(&self, other: &Self) -> Option<Role> {
+        let differing = self
+            .words
+            .iter()
+            .zip(&other.words)
+            .filter(|(ours, theirs)| !self.text(ours).eq_ignore_ascii_case(other.text(theirs)));
+        let roles = differing
+            .map(|(ours, theirs)| (ours.role == Role::Input && theirs.role != Role::Input).then_some(theirs.role));
+        roles.collect::<Option<Vec<_>>>()?.into_iter().min()
+    }
+
+    pub fn has_word_for_answer(&self) -> bool {
+        self.words.iter().any(|word| word.role != Role::Input)
+    }
+
+    /// In lower case.
+    pub fn words(&self) -> Vec<String> {
+        self.words.iter().map(|word| self.text(word).to_lowercase()).collect()
+    }
+
+    /// The input's path without its words for input, but for those that its `answer` has too.
+    pub fn case_name(&self, answer: Option<&Self>) -> String {
+        let marked = self.with(|index, word| {
+            let is_shared = answer.is_some_and(|answer| answer.words[index].role == Role::Input);
+            if word.role == Role::Input && !is_shared { "\0" } else { self.text(word) }.to_owned()
+        });
+        let is_gap = |c: char| "._- ".contains(c);
+        let close_up = |name: &str| {
+            let pieces = Vec::from_iter(name.split('\0'));
+            let Some((last, before)) = pieces.split_last().filter(|_| pieces.len() > 1) else { return name.to_owned() };
+            let joined = String::from_iter(before.iter().map(|piece| piece.trim_end_matches(is_gap)).chain([*last]));
+            joined.trim_start_matches(is_gap).to_owned()
+        };
+        let names = strip_ending(&marked, ".txt").unwrap_or(&marked).split('/').map(close_up);
+        Vec::from_iter(names.filter(|name| !name.is_empty())).join("/")
+    }
+
+    /// The path of the input's answer: in the words of the answer to a like input, or else in the usual ones.
+    pub fn answer_like(&self, model: Option<&Self>) -> String {
+        self.with(|index, word| {
+            let ours = self.text(word);
+            match model {
+                Some(model) => model.text(&model.words[index]).to_owned(),
+                None if word.role != Role::Input => ours.to_owned(),
+                None => counterpart(ours),
+            }
+        })
+    }
+}
+
+fn counterpart(word: &str) -> String {
+    let lower = word.to_lowercase();
+    let theirs = match lower.as_str() {
+        "i" => "o".to_owned(),
+        "inp" | "dat" => "out".to_owned(),
+        _ => lower.replacen("in", "out", 1),
+    };
+    if word == word.to_uppercase() {
+        theirs.to_uppercase()
+    } else if word == lower {
+        theirs
+    } else {
+        theirs[..1].to_uppercase() + &theirs[1..]
+    }
+}

@@ -1,0 +1,140 @@
+//! The judge's own layout: `solutions/<puzzle>/` and `cases/<puzzle>/`, where the puzzle may be nested.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::layouts::Claims;
+use super::{CASES, SOLUTIONS, Sites};
+use crate::archive::is_zip;
+use crate::discover::Setting;
+use crate::discover::tree::is_shared_code;
+use crate::files;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+
+/// Only a link that loops makes contests this deep.
+const DEEPEST_CONTEST: usize = 16;
+
+pub struct Search<'a> {
+    pub sites: &'a mut Sites,
+    pub setting: &'a Setting<'a>,
+    pub claims: &'a Claims,
+}
+
+impl Search<'_> {
+    fn folder(&self, top: &str, name: &Path) -> PathBuf {
+        self.setting.places.root.join(top).iter().chain(name).collect()
+    }
+
+    fn zip_of(&self, name: &Path) -> PathBuf {
+        let mut zip = self.folder(CASES, name).into_os_string();
+        zip.push(".zip");
+        zip.into()
+    }
+
+    /// `contest` is empty at the top.
+    pub fn add_contest(&mut self, contest: &Path) -> Result<()> {
+        let (mut names, mut zips) = (BTreeSet::new(), Vec::new());
+        for top in [SOLUTIONS, CASES] {
+            let could_be_case =
+                |path: &PathBuf| (top == CASES || files::ending(path) == "in") && !self.claims.cover(path);
+            for path in files::entries(&self.folder(top, contest))? {
+                if files::is_lost_folder(&path) {
+                    return Err(Error::invalid(&path, "it is a link to nothing"));
+                } else if top == CASES && is_zip(&path) && !is_shared_code(&path) && could_be_case(&path) {
+                    names.extend(path.file_stem().map(ToOwned::to_owned));
+                    zips.push(path);
+                } else if !path.is_dir() {
+                    self.sites.outside.extend(Some(path).filter(could_be_case));
+                } else if is_shared_code(&path) {
+                    self.sites.outside.extend(files::walk(&path).flatten().filter(could_be_case));
+                } else if !files::is_generated(&path) {
+                    names.extend(path.file_name().map(ToOwned::to_owned));
+                }
+            }
+        }
+        for name in names {
+            let (path, entries) = (contest.join(&name), self.solution_entries(&contest.join(&name))?);
+            let zip = zips.iter().find(|zip| zip.file_stem() == Some(&name)).cloned();
+            if zip.is_none() && self.is_contest(&path, &entries)? {
+                self.add_contest(&path)?;
+            } else {
+                self.add_puzzle(&path, entries, zip);
+            }
+        }
+        Ok(())
+    }
+
+    fn solution_entries(&self, name: &Path) -> Result<Vec<PathBuf>> {
+        let folder = self.folder(SOLUTIONS, name);
+        let mut entries = if folder.is_file() { Vec::new() } else { files::entries(&folder)? };
+        entries.retain(|path| !is_shared_code(path) && !self.claims.has_source(path));
+        Ok(entries)
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        self.setting.languages.for_file(path).is_some() && !path.is_dir()
+    }
+
+    fn has_cases(&self, name: &Path) -> bool {
+        self.folder(CASES, name).is_dir() || self.zip_of(name).exists()
+    }
+
+    /// A folder that has folders in place of solutions, unless judge.toml or its cases show it to be one puzzle.
+    fn is_contest(&self, name: &Path, entries: &[PathBuf]) -> Result<bool> {
+        let inner = entries.iter().filter(|path| path.is_dir() && !files::is_generated(path));
+        let mut inner = inner.filter_map(|path| Some(name.join(path.file_name()?))).peekable();
+        if entries.iter().any(|path| self.is_source(path))
+            || inner.peek().is_none()
+            || self.setting.config.has_puzzle(&escape::path(name))
+            || name.iter().count() > DEEPEST_CONTEST
+        {
+            return Ok(false);
+        }
+        let cases = self.folder(CASES, name);
+        Ok(inner.any(|inner| self.has_cases(&inner))
+            || !cases.is_dir()
+            || files::entries(&cases)?.iter().all(|path| path.is_dir()))
+    }
+
+    fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>) {
+        let (sources, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| self.is_source(path));
+        let cases = self.folder(CASES, name);
+        let is_claimed = |folder: &Path| self.claims.cover(folder) || self.claims.are_within(folder);
+        if sources.is_empty()
+            && zip.is_none()
+            && is_claimed(&if cases.is_dir() { cases.clone() } else { self.folder(SOLUTIONS, name) })
+        {
+            return;
+        }
+        let mut warnings = Vec::new();
+        for path in others {
+            warnings.extend(
+                self.why_not_judged(name, &path)
+                    .map(|why| format!("{} is not judged: {why}", self.setting.places.show(&path))),
+            );
+        }
+        let site = self.sites.of(&escape::path(name));
+        site.sources.extend(sources);
+        site.warnings.extend(warnings);
+        [cases].into_iter().chain(zip).for_each(|place| site.add_case_place(place));
+    }
+
+    /// For something in a puzzle's folder that seems to be a solution.
+    fn why_not_judged(&self, puzzle: &Path, path: &Path) -> Option<String> {
+        if !path.is_dir() {
+            let language = self.setting.languages.missing_for(path);
+            return language.map(|language| format!("{language} needs a [language.NAME] table in judge.toml"));
+        }
+        let inner = puzzle.join(path.file_name().unwrap_or_default());
+        let is_main =
+            |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__");
+        let mut files =
+            files::entries(path).unwrap_or_default().into_iter().filter(|path| !self.claims.has_source(path));
+        let has_program = files.any(|path| self.is_source(&path) && (is_main(&path) || self.has_cases(&inner)));
+        has_program.then(|| {
+            "a solution is one file, and a puzzle holds no other puzzle; start its name with _ if it is shared code"
+                .to_owned()
+        })
+    }
+}
