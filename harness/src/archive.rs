@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use crate::cache::{Cache, Record, Section};
+use crate::cache::{Cache, Section};
 use crate::fingerprint::Digest;
 use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
@@ -54,7 +54,7 @@ impl Archives {
         };
         let entry = cache.claim(Section::Archives, &Digest::of((archive, files::stamp(archive))));
         let stem = archive.file_stem().filter(|stem| !files::is_ignored(stem)).unwrap_or("archive".as_ref());
-        let record = Record::at(&entry.join("manifest.json"));
+        let record = cache.record_at(entry.join("manifest.json"));
         let known = record.load::<Manifest>().filter(|known| stamps(&entry.join(&known.folder)) == known.stamps);
         let name = match known {
             Some(known) => known.folder,
@@ -63,6 +63,7 @@ impl Archives {
                 let draft = tempfile::Builder::new().prefix("files-").tempdir_in(&entry).file("write to", &entry)?;
                 unpack(file, &draft.path().join(stem)).map_err(|cause| Error::invalid(archive, cause))?;
                 let folder = draft.keep();
+                cache.note_growth(&folder);
                 let name = escape::path(files::below(&folder, &entry));
                 record.save(&Manifest { stamps: stamps(&folder), folder: name.clone() });
                 name

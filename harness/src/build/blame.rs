@@ -3,15 +3,11 @@
 use std::path::Path;
 
 use super::BuildError;
+use super::messages::shorten;
 use super::sources::Sources;
 use crate::files;
-use crate::model::escape;
-use crate::model::units::count;
 use crate::model::words::Spelling;
 use crate::process::Breach;
-
-const LINES_SHOWN: usize = 40;
-const LONGEST_LINE: usize = 400;
 
 const LACK_OF_ROOM: [&str; 4] =
     ["No space left on device", "Disk quota exceeded", "File size limit exceeded", "File too large"];
@@ -30,16 +26,15 @@ const OTHER_MACHINE_FAULTS: [&str; 8] = [
 /// `folder` is where the compiler wrote.
 pub fn check(
     exit_code: Result<i32, Breach>,
-    messages: &[u8],
+    messages: &str,
     sources: &Sources,
     folder: &Path,
 ) -> Result<(), BuildError> {
-    let messages = escape::block(messages);
-    let with = |headline: &str| format!("{headline}\n{}", shorten(&messages)).trim().to_owned();
+    let with = |headline: &str| format!("{headline}\n{}", shorten(messages)).trim().to_owned();
     let lacks_room = || LACK_OF_ROOM.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
     match exit_code {
         Ok(0) => Ok(()),
-        _ if lacks_room() || blames_machine(&messages, || Spelling::of(sources.texts())) => {
+        _ if lacks_room() || blames_machine(messages, || Spelling::of(sources.texts())) => {
             Err(BuildError::Judge(with("the compiler could not do its work:")))
         }
         Ok(code @ (126 | 127)) => {
@@ -48,7 +43,7 @@ pub fn check(
         Ok(code) if messages.is_empty() => {
             Err(BuildError::Compile(format!("the compiler exited with code {code} and no message")))
         }
-        Ok(_) => Err(BuildError::Compile(shorten(&messages))),
+        Ok(_) => Err(BuildError::Compile(shorten(messages))),
         Err(breach @ (Breach::Signal(_) | Breach::Killed | Breach::FileSize)) => {
             Err(BuildError::Judge(with(&format!("the compiler {breach}"))))
         }
@@ -70,19 +65,6 @@ fn blames_machine(messages: &str, source: impl Fn() -> Spelling) -> bool {
     LACK_OF_ROOM.iter().chain(&OTHER_MACHINE_FAULTS).any(|sign| {
         (0..lines.len()).any(|index| lines[index].contains(sign) && !is_about_source(index)) && !source().has(sign)
     })
-}
-
-/// The first messages are the ones to fix.
-pub fn shorten(messages: &str) -> String {
-    let clip = |line: &str| {
-        line.char_indices().nth(LONGEST_LINE).map_or_else(|| line.to_owned(), |(at, _)| format!("{}…", &line[..at]))
-    };
-    let mut lines: Vec<_> = messages.lines().take(LINES_SHOWN).map(clip).collect();
-    match messages.lines().count() - lines.len() {
-        0 => {}
-        more => lines.push(format!("… and at least {}", count(more, "more line"))),
-    }
-    lines.join("\n")
 }
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use super::sources::Sources;
 use super::store::BINARY;
 use super::tools::Tool;
 
+const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
+
 pub struct Commands<'a> {
     pub root: &'a Path,
 }
@@ -59,7 +61,7 @@ impl Commands<'_> {
     pub fn include_folders(&self, words: &[String]) -> Vec<PathBuf> {
         let mut folders = Vec::new();
         for (index, word) in words.iter().enumerate() {
-            let rest = ["-I", "-isystem", "-iquote", "-idirafter"].iter().find_map(|flag| word.strip_prefix(flag));
+            let rest = INCLUDE_FLAGS.iter().find_map(|flag| word.strip_prefix(flag));
             let folder = match rest {
                 Some("") => words.get(index + 1).map(String::as_str),
                 joined => joined,
@@ -67,6 +69,20 @@ impl Commands<'_> {
             folders.extend(folder.map(|folder| self.root.join(fill(folder, &[("{root}", self.root.to_owned())]))));
         }
         folders
+    }
+
+    /// The command without those of its [`Self::include_folders`] that are `unwanted`.
+    pub fn without_include_folders(&self, words: &[String], unwanted: &[PathBuf]) -> Vec<String> {
+        let (mut kept, mut rest) = (Vec::new(), words);
+        while let Some(word) = rest.first() {
+            let (option, after) =
+                rest.split_at(rest.len().min(1 + usize::from(INCLUDE_FLAGS.contains(&word.as_str()))));
+            if !self.include_folders(option).iter().any(|folder| unwanted.contains(folder)) {
+                kept.extend_from_slice(option);
+            }
+            rest = after;
+        }
+        kept
     }
 }
 

@@ -5,15 +5,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use memchr::memmem;
+
 use super::crates::Crates;
-use super::sources::{COPIES, Sources};
-use super::store::BINARY;
+use super::preamble::TESTLIB;
+use super::precompiled::{Precompiled, is_plain_gcc};
+use super::sources::{COPIES, Form, Sources};
+use super::store::{BINARY, WARNINGS};
 use super::tools::Tool;
-use super::{BuildError, BuildRequest, Builder, blame, defines, listing};
+use super::{BuildError, BuildRequest, Builder, blame, defines, listing, messages};
 use crate::config::language::is_header;
 use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::model::error::{Context, Error};
+use crate::model::escape;
 use crate::model::puzzle::{Limits, Recipe};
 use crate::model::units::{GIB, KIB};
 use crate::process::{Command, Job, Runner};
@@ -24,6 +29,9 @@ const BYTES_KEPT: u64 = 256 * KIB;
 /// Signs that it may have been linking that failed.
 const LINK_FAULTS: [&str; 4] = ["linking with", "ld returned", "linker command failed", "-static"];
 
+/// Signs that it may have been the precompiled header.
+const HEADER_FAULTS: [&str; 6] = ["PCH", "precompiled", ".gch", "internal compiler error", "was killed", "ld returned"];
+
 #[derive(Clone, Copy)]
 pub struct Compilation<'a> {
     pub builder: &'a Builder,
@@ -33,19 +41,33 @@ pub struct Compilation<'a> {
     pub crates: Option<&'a Crates>,
 }
 
+/// One way to run the compiler.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    flags: &'a [String],
+    header: Option<&'a Precompiled>,
+}
+
 impl Compilation<'_> {
     /// Returns the folder with the result, which lasts until the runner is next used. What the compiler
     /// read is added to `fingerprint`, even if it failed.
     pub fn run(&self, runner: &mut Runner, fingerprint: &mut Fingerprint) -> Result<PathBuf, BuildError> {
-        let language = &self.sources.language;
-        if self.request.debug {
-            return self.attempt(runner, &language.debug, fingerprint);
-        }
-        match self.attempt(runner, &language.static_flags, fingerprint) {
+        let Self { builder, request, sources, .. } = *self;
+        let language = &sources.language;
+        let defines = defines::compiler_flags(request.defines, language);
+        let flags = [request.flags(language), defines.clone()].concat();
+        let header = (sources.form() != Form::Generated).then(|| builder.headers.find(runner, self, &flags)).flatten();
+        let may_be_static = flags.len() > defines.len() && !request.debug && request.symbols.is_none();
+        match self.attempt(runner, Attempt { flags: &flags, header: header.as_deref() }, fingerprint) {
             Err(BuildError::Compile(message))
-                if !language.static_flags.is_empty() && LINK_FAULTS.iter().any(|sign| message.contains(sign)) =>
+                if may_be_static && LINK_FAULTS.iter().any(|sign| message.contains(sign)) =>
             {
-                self.attempt(runner, &[], fingerprint)
+                self.attempt(runner, Attempt { flags: &defines, header: None }, fingerprint)
+            }
+            Err(BuildError::Compile(message) | BuildError::Judge(message))
+                if header.is_some() && HEADER_FAULTS.iter().any(|sign| message.contains(sign)) =>
+            {
+                self.attempt(runner, Attempt { flags: &flags, header: None }, fingerprint)
             }
             outcome => outcome,
         }
@@ -54,7 +76,7 @@ impl Compilation<'_> {
     fn attempt(
         &self,
         runner: &mut Runner,
-        flags: &[String],
+        attempt: Attempt,
         fingerprint: &mut Fingerprint,
     ) -> Result<PathBuf, BuildError> {
         let Self { builder, request, sources, .. } = *self;
@@ -63,25 +85,27 @@ impl Compilation<'_> {
         let (output, makefile) = (folder.path().join("output"), folder.path().join("dependencies"));
         fs::create_dir(&output).file("make", &output)?;
         let copies = output.join(COPIES);
-        if sources.are_copied() {
+        if sources.form() != Form::InPlace {
             sources.write_copies(&copies)?;
         }
         if language.compile.is_empty() {
             return Ok(output);
         }
 
-        let command = self.command(flags, &output, &makefile);
+        let command = self.command(attempt, &output, &makefile);
         let limits = Limits { time: request.time_limit, memory: MEMORY_LIMIT, output: Some(GIB) };
         let start_in = if sources.are_copied() { &copies } else { &scope.root };
         let job = Job { merges_errors: true, ..Job::for_tool(&command, limits, start_in) };
         let started = SystemTime::now();
         let (execution, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
+        let messages = messages::in_users_terms(&messages, sources, scope).replace(&escape::path(copies.join("")), "");
 
+        attempt.header.iter().for_each(|header| fingerprint.include_files(&header.fingerprint));
         let mut traced = Fingerprint::default();
         let is_traced = command.trace.as_ref().is_some_and(|trace| traced.add_trace(trace, scope));
         fingerprint.include_files(&traced);
         // A compiler that never looked at the source has left the work to a server.
-        let saw_source = sources.are_copied() || sources.on_disk().iter().any(|path| traced.mentions(path));
+        let saw_source = sources.form() != Form::InPlace || sources.on_disk().iter().any(|path| traced.mentions(path));
         if !is_traced || !saw_source {
             listing::add_listed(fingerprint, self, &makefile, started);
         }
@@ -90,6 +114,9 @@ impl Compilation<'_> {
         }
 
         blame::check(execution.exit_code(), &messages, sources, &output)?;
+        if let Some(warnings) = messages::warnings_in(&messages) {
+            fs::write(output.join(WARNINGS), warnings).file("write to", &output)?;
+        }
         if request.source.recipe == Recipe::Scripts {
             make_all_executable(&copies)?;
         }
@@ -100,18 +127,33 @@ impl Compilation<'_> {
         Ok(output)
     }
 
-    fn command(&self, flags: &[String], output: &Path, makefile: &Path) -> Command {
+    fn command(&self, Attempt { flags, header }: Attempt, output: &Path, makefile: &Path) -> Command {
         let Self { builder, request, sources, .. } = *self;
         let (words, commands) = (&sources.language.compile, builder.commands());
-        let mut argv = commands.expand(words, self.compiler, sources, &sources.compiled(commands.root), output);
+        let mut files = sources.compiled(commands.root);
+        if sources.form() == Form::Generated {
+            files.iter_mut().for_each(|file| *file = output.join(COPIES).join(&file));
+        }
+        let mut argv = commands.expand(words, self.compiler, sources, &files, output);
+        argv.splice(1..1, header.into_iter().flat_map(Precompiled::flags));
         argv.extend(flags.iter().map(OsString::from));
-        argv.extend(defines::compiler_flags(request.defines, &sources.language).into_iter().map(OsString::from));
+        // Most of the time goes on the parts of testlib that a checker does not call.
+        let uses_testlib = |text: &[u8]| memmem::find(text, format!("\"{TESTLIB}\"").as_bytes()).is_some();
+        if sources.form() != Form::Generated
+            && sources.only_compiled().is_some_and(|(_, text)| uses_testlib(text))
+            && is_plain_gcc(self)
+        {
+            argv.push("-fwhole-program".into());
+        }
+        argv.extend(sources.features.iter().map(|feature| format!("--cfg=feature={feature:?}").into()));
         argv.extend(self.crates.into_iter().flat_map(Crates::flags));
         argv.extend(listing::flags(words, makefile));
         let command = builder.command(request, argv, &sources.language, || {
             let crates = self.crates.iter().flat_map(|crates| crates.folders()).collect();
             let headers = commands.include_folders(words).iter().flat_map(|folder| headers_in(folder)).collect();
-            [builder.readable_sources(sources), crates, headers, commands.named_files(words)].concat()
+            let precompiled = Vec::from_iter(header.map(|header| header.folder.clone()));
+            let own = if sources.form() == Form::Generated { Vec::new() } else { builder.readable_sources(sources) };
+            [own, crates, headers, precompiled, commands.named_files(words)].concat()
         });
         // A compiler runs none of the code that it is given, and may need many processes. A script is code.
         Command { filtered: request.sandbox && request.source.recipe == Recipe::Scripts, ..command }.traced()

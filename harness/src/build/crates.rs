@@ -3,20 +3,20 @@
 //! Cargo builds a stand-in package in the cache that has those dependencies and no solutions, so
 //! one broken solution cannot stop the others, and nothing is written into the project.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Builder;
-use super::blame::shorten;
 use super::manifest::StandIn;
-use crate::cache::{Record, Section};
+use super::messages::shorten;
+use crate::cache::Section;
 use crate::files::{self, Existing, stamp};
 use crate::fingerprint::{Digest, Fingerprint};
 use crate::model::error::{Error, Result};
@@ -66,22 +66,14 @@ pub struct CratesRequest {
 }
 
 /// Builds each set of crates once, however many solutions wait for it.
-#[derive(Default)]
-pub struct CrateBuilds(Mutex<HashMap<CratesRequest, Arc<OnceLock<Arc<Crates>>>>>);
-
-impl CrateBuilds {
-    pub fn get(&self, builder: &Builder, runner: &mut Runner, request: &CratesRequest) -> Arc<Crates> {
-        let place = Arc::clone(self.0.lock().expect("storing does not panic").entry(request.clone()).or_default());
-        Arc::clone(place.get_or_init(|| {
-            let mut fingerprint = Fingerprint::default();
-            fingerprint.add_variables("");
-            let crates = get_or_build(builder, runner, request, &mut fingerprint).unwrap_or_else(|error| Crates {
-                failure: Some(escape::block(error.to_string())),
-                ..Crates::default()
-            });
-            Arc::new(Crates { fingerprint, ..crates })
-        }))
-    }
+pub fn get(builder: &Builder, runner: &mut Runner, request: &CratesRequest) -> Arc<Crates> {
+    builder.crates.get(request.clone(), || {
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add_variables("");
+        let crates = get_or_build(builder, runner, request, &mut fingerprint)
+            .unwrap_or_else(|error| Crates { failure: Some(escape::block(error.to_string())), ..Crates::default() });
+        Arc::new(Crates { fingerprint, ..crates })
+    })
 }
 
 fn get_or_build(
@@ -92,7 +84,7 @@ fn get_or_build(
 ) -> Result<Crates> {
     let package = builder.cache.claim(Section::Crates, &Digest::of(&request.stand_in));
     fingerprint.add_local((&builder.scope.root, request.is_trusted));
-    let record = Record::at(&package.join("crates.json"));
+    let record = builder.cache.record_at(package.join("crates.json"));
     let mut stale = Vec::new();
     if let Some(known) = record.load::<Crates>() {
         if known.fingerprint.key() == fingerprint.key()
@@ -109,6 +101,7 @@ fn get_or_build(
         builder.tools.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
     let mut cargo = Cargo { builder, program: cargo, package, request };
     let mut built = cargo.build(runner, &stale, fingerprint);
+    builder.cache.note_growth(&cargo.package);
     if let Err(error) = &built
         && files::is_short_of_room(&builder.cache.root)
     {

@@ -10,7 +10,11 @@ use crate::model::error::Result;
 use crate::{files, text};
 
 /// Returns the class to run: `entry`, or else one that has `main`, `Main` for choice.
-pub fn arrange(contents: &mut BTreeMap<PathBuf, Vec<u8>>, entry: Option<&str>) -> String {
+pub fn arrange(
+    contents: &mut BTreeMap<PathBuf, Vec<u8>>,
+    entry: Option<&str>,
+    renamed: &mut Vec<(PathBuf, PathBuf)>,
+) -> String {
     let mut runnable = Vec::new();
     for (name, bytes) in std::mem::take(contents) {
         if files::ending(&name) != "java" {
@@ -19,10 +23,11 @@ pub fn arrange(contents: &mut BTreeMap<PathBuf, Vec<u8>>, entry: Option<&str>) -
         }
         let bytes = without_mark(bytes);
         let outline = Outline::of(&String::from_utf8_lossy(&bytes));
-        let name =
+        let copy =
             outline.public.map_or_else(|| name.with_extension("java"), |class| name.with_file_name(class + ".java"));
         runnable.extend(outline.runnable);
-        contents.insert(name, bytes);
+        renamed.push((copy.clone(), name));
+        contents.insert(copy, bytes);
     }
     let preferred = runnable.iter().find(|class| class.rsplit('.').next() == Some("Main")).or(runnable.first());
     entry.or(preferred.map(String::as_str)).unwrap_or("Main").to_owned()

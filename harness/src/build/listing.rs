@@ -44,7 +44,7 @@ pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, make
     if let Ok(makefile) = fs::read_to_string(makefile) {
         // Among copies, a relative name is another copy.
         let names = names_in(&makefile).filter(|name| name.is_absolute() || !sources.are_copied());
-        listed.extend(names.map(|name| scope.root.join(name)));
+        listed.extend(names.map(|name| scope.root.join(name)).filter(|path| !scope.is_derived(path)));
         let brings_in_more = |word: &String| word != "-lm" && UNLISTED_FLAGS.iter().any(|flag| word.starts_with(flag));
         is_whole = sources.compiled(&scope.root).len() == 1 && !words.iter().any(brings_in_more);
     }

@@ -1,5 +1,6 @@
 //! The Cargo.toml nearest to a Rust file, and the package that cargo builds in place of that one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use crate::{config, files, text};
 
 const FILE_NAME: &str = "Cargo.toml";
 
+#[derive(Clone)]
 pub struct Manifest {
     pub folder: PathBuf,
     table: Table,
@@ -74,7 +76,10 @@ impl Manifest {
     pub fn wanted_by(&self, has_word: impl Fn(&str) -> bool) -> Wanted {
         let is_named = |name: &str| has_word(&name.replace('-', "_"));
         Wanted {
-            dependencies: self.dependencies().any(|(name, _)| is_named(name)),
+            dependencies: self
+                .dependencies()
+                .chain(self.for_targets().flat_map(|(_, own)| own))
+                .any(|(name, _)| is_named(name)),
             own_library: self.library_name().is_some_and(is_named),
         }
     }
@@ -95,6 +100,63 @@ impl Manifest {
         kinds.iter().filter_map(|kind| self.table.get(*kind)?.as_table()).flatten()
     }
 
+    /// `[target.NAME.dependencies]`.
+    fn for_targets(&self) -> impl Iterator<Item = (&String, &Table)> {
+        let targets = self.table.get("target").and_then(Value::as_table).into_iter().flatten();
+        targets.filter_map(|(target, tables)| Some((target, tables.get("dependencies")?.as_table()?)))
+    }
+
+    /// The package's own features that `default` turns on.
+    pub fn default_features(&self) -> BTreeSet<String> {
+        self.features_from(vec!["default"])
+    }
+
+    /// These features, and those that they turn on.
+    pub fn features_from<'a>(&'a self, mut pending: Vec<&'a str>) -> BTreeSet<String> {
+        let mut enabled = BTreeSet::new();
+        while let Some(feature) = pending.pop() {
+            let more = self.table.get("features").and_then(|features| features.get(feature)?.as_array());
+            if !feature.contains([':', '/'])
+                && (feature != "default" || more.is_some())
+                && enabled.insert(feature.to_owned())
+            {
+                pending.extend(more.into_iter().flatten().filter_map(Value::as_str));
+            }
+        }
+        enabled
+    }
+
+    /// The name that code knows its library by, and that library's first file.
+    pub fn library(&self) -> Option<(String, PathBuf)> {
+        let path = self.table.get("lib").and_then(|library| library.get("path")?.as_str());
+        Some((self.library_name()?.replace('-', "_"), self.folder.join(path.unwrap_or("src/lib.rs"))))
+    }
+
+    pub fn is_macro(&self) -> bool {
+        self.table.get("lib").and_then(|library| library.get("proc-macro")?.as_bool()) == Some(true)
+    }
+
+    /// For any target, and with full paths.
+    pub fn all_dependencies(&self, with_own_library: bool) -> Table {
+        let entries = self.dependencies().chain(self.for_targets().flat_map(|(_, own)| own));
+        let own = self.package_name().filter(|_| with_own_library).map(|name| (name.to_owned(), self.as_dependency()));
+        entries.map(|(name, entry)| (name.clone(), self.resolved(name, entry))).chain(own).collect()
+    }
+
+    fn as_dependency(&self) -> Value {
+        anchored(&table_of("path", "".into()), &self.folder)
+    }
+
+    /// The same package, with these dependencies and no code of its own.
+    pub fn with_only(mut self, mut dependencies: Table) -> Self {
+        dependencies
+            .iter_mut()
+            .filter_map(|(_, entry)| entry.as_table_mut())
+            .for_each(|entry| _ = entry.remove("optional"));
+        self.table = Table::from_iter([("dependencies".to_owned(), dependencies.into())]);
+        self
+    }
+
     /// `None` if it would have no dependencies.
     pub fn stand_in(&self, wanted: Wanted) -> Option<StandIn> {
         if wanted == Wanted::default() {
@@ -105,9 +167,14 @@ impl Manifest {
         if wanted.own_library
             && let Some(name) = self.package_name()
         {
-            dependencies.insert(name.to_owned(), anchored(&table_of("path", "".into()), &self.folder));
+            dependencies.insert(name.to_owned(), self.as_dependency());
         }
-        if dependencies.is_empty() {
+        let for_target = |(target, own): (&String, &Table)| {
+            let own: Table = own.iter().map(|(name, entry)| (name.clone(), self.resolved(name, entry))).collect();
+            (target.clone(), table_of("dependencies", own.into()))
+        };
+        let targets: Table = self.for_targets().map(for_target).collect();
+        if dependencies.is_empty() && targets.is_empty() {
             return None;
         }
         // Without the user's own packages, many contests have one lock file, and so share one build.
@@ -117,8 +184,10 @@ impl Manifest {
         let lock_file = Vec::from_iter(shared.map(|(_, entry)| entry.trim().to_owned() + "\n")).join("[[package]]\n");
 
         let header = "[package]\nname = \"judge-crates\"\nedition = \"2021\"\n[lib]\npath = \"lib.rs\"\n[workspace]\n";
-        let dependencies = Table::from_iter([("dependencies".to_owned(), dependencies.into())]);
-        Some(StandIn { manifest: format!("{header}{dependencies}"), lock_file })
+        let features = self.table.get("features").and_then(Value::as_table).cloned().unwrap_or_default();
+        let tables = [("dependencies", dependencies), ("target", targets), ("features", features)];
+        let tables = Table::from_iter(tables.map(|(name, table)| (name.to_owned(), table.into())));
+        Some(StandIn { manifest: format!("{header}{tables}"), lock_file })
     }
 
     /// A dependency as it can be written in any folder, and outside the workspace.

@@ -1,6 +1,7 @@
 //! From a source to something that can be run, through the cache.
 
 mod blame;
+mod bundle;
 mod commands;
 mod compile;
 mod crates;
@@ -8,7 +9,13 @@ mod defines;
 mod java;
 mod listing;
 mod manifest;
+mod messages;
+mod once;
+mod preamble;
+mod precompiled;
+mod program;
 mod python;
+mod request;
 mod rust;
 mod sources;
 mod store;
@@ -16,88 +23,26 @@ mod tools;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use crate::cache::Cache;
 use crate::config::language::{Compiler, Language, Languages};
-use crate::discover::SOLUTIONS;
+use crate::discover::{Kind, SOLUTIONS};
 use crate::fingerprint::{Digest, Fingerprint, Scope};
-use crate::model::define::Define;
 use crate::model::error::Error;
-use crate::model::puzzle::{Recipe, Source};
+use crate::model::puzzle::Recipe;
 use crate::process::sandbox::{self, Policy};
 use crate::process::{Command, Runner};
+pub use bundle::Bundle;
 use commands::Commands;
 use compile::Compilation;
-use crates::CrateBuilds;
+use crates::{Crates, CratesRequest};
 use manifest::Manifest;
+use once::OncePerKey;
+use precompiled::PrecompiledHeaders;
+pub use program::{Build, BuildError, Program};
+pub use request::{BuildRequest, Symbols};
 use sources::Sources;
 use tools::{Tool, Tools};
-
-/// A source, and the terms on which it is built.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct BuildRequest<'a> {
-    pub source: &'a Source,
-    pub sandbox: bool,
-    pub debug: bool,
-    pub defines: &'a [Define],
-    /// The files beside it are other solutions, rather than its own modules.
-    pub has_rivals: bool,
-    /// The program's runs are to be traced, for a fingerprint.
-    pub traced: bool,
-    pub time_limit: Duration,
-}
-
-pub struct Build {
-    pub program: Result<Arc<Program>, BuildError>,
-    /// Of the build alone, whether or not it succeeded.
-    fingerprint: Fingerprint,
-}
-
-#[derive(Clone)]
-pub struct Program {
-    pub command: Command,
-    pub language: Arc<Language>,
-    /// The files that it was made from.
-    pub sources: Vec<PathBuf>,
-    /// What to suggest if it fails.
-    pub hint: Option<String>,
-    /// It may load more code as it runs.
-    is_script: bool,
-}
-
-impl Program {
-    pub fn with_command(&self, command: Command) -> Self {
-        Self { command, ..self.clone() }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum BuildError {
-    /// The source's fault: the compiler's message.
-    Compile(String),
-    NotInstalled(String),
-    Judge(String),
-}
-
-impl From<Error> for BuildError {
-    fn from(error: Error) -> Self {
-        Self::Judge(crate::model::escape::block(error.to_string()))
-    }
-}
-
-impl Build {
-    /// Covers the build, and what the program's runs so far have read.
-    pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
-        let mut fingerprint = self.fingerprint.clone();
-        let Ok(program) = &self.program else { return fingerprint };
-        let is_traced = program.command.trace.as_ref().is_some_and(|trace| fingerprint.add_trace(trace, scope));
-        if program.is_script && !is_traced {
-            listing::add_likely_modules(&mut fingerprint, program, scope);
-        }
-        fingerprint
-    }
-}
 
 pub struct Builder {
     pub scope: Scope,
@@ -106,15 +51,15 @@ pub struct Builder {
     /// There if any request may ask for the sandbox.
     policy: Option<Policy>,
     tools: Tools,
-    /// The root is a problem package, whose programs are built as its format says and not by a Cargo.toml.
-    is_package: bool,
-    crates: CrateBuilds,
+    kind: Kind,
+    crates: OncePerKey<CratesRequest, Arc<Crates>>,
+    headers: PrecompiledHeaders,
     /// Why builds could not be cached, if any could not.
     cache_trouble: Mutex<Option<String>>,
 }
 
 impl Builder {
-    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>, is_package: bool) -> Self {
+    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>, kind: Kind) -> Self {
         let tools = Tools::new(&scope.root, &cache);
         Self {
             scope,
@@ -122,10 +67,16 @@ impl Builder {
             cache,
             policy,
             tools,
-            is_package,
-            crates: CrateBuilds::default(),
+            kind,
+            crates: OncePerKey::default(),
+            headers: PrecompiledHeaders::default(),
             cache_trouble: Mutex::default(),
         }
+    }
+
+    /// Tells of the builds that are about to be asked for, `jobs` at a time.
+    pub fn expect(&self, requests: &[BuildRequest], jobs: usize) {
+        self.headers.expect(requests, jobs);
     }
 
     pub fn build(&self, runner: &mut Runner, request: &BuildRequest) -> Build {
@@ -165,17 +116,23 @@ impl Builder {
     ) -> Result<Program, BuildError> {
         let mut sources = Sources::gather(request.source, &self.languages)?;
         let manifest = self.manifest_for(&sources)?;
-        if let Some(edition) = manifest.as_ref().and_then(Manifest::edition) {
-            edition.clone_into(&mut sources.edition);
+        if let Some(manifest) = &manifest {
+            sources.edition = manifest.edition().map_or(sources.edition, str::to_owned);
+            sources.features = manifest.default_features();
         }
         let language = Arc::clone(&sources.language);
-        let flags = if request.debug { &language.debug } else { &language.static_flags };
-        fingerprint.add_terms((sources.digest(), flags, &language.env, request.sandbox));
+        fingerprint.add_terms((sources.digest(), request.flags(&language), &language.env, request.sandbox));
         fingerprint.add_terms(defines::compiler_flags(request.defines, &language));
         self.add_command(fingerprint, &language.compile)?;
         // How it is run is no reason to build it again.
         let mut for_runs = Fingerprint::default();
-        for_runs.add_terms((&language.run, &language.crash, &language.out_of_memory, language.time_factor));
+        for_runs.add_terms((
+            &language.run,
+            &language.crash,
+            &language.out_of_memory,
+            language.time_factor,
+            &language.debug_env,
+        ));
         self.add_command(&mut for_runs, &language.run)?;
 
         let built = self.build_sources(runner, request, &sources, manifest.as_ref(), fingerprint);
@@ -185,16 +142,33 @@ impl Builder {
             (BuildError::Compile(message), Some(hint)) => BuildError::Compile(format!("{message}\nhint: {hint}")),
             (error, _) => error,
         })?;
-        let runtime = self.find_tool(runner, &language.run, &language.name, fingerprint)?;
+        let program = self.runnable(runner, request, &sources, folder, fingerprint)?;
+        Ok(Program { hint, ..program })
+    }
 
+    /// `folder` has what was built of the sources.
+    fn runnable(
+        &self,
+        runner: &mut Runner,
+        request: &BuildRequest,
+        sources: &Sources,
+        folder: PathBuf,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Program, BuildError> {
+        let language = Arc::clone(&sources.language);
+        let runtime = self.find_tool(runner, &language.run, &language.name, fingerprint)?;
+        let warnings = std::fs::read_to_string(folder.join(store::WARNINGS)).ok();
+        let both_names =
+            |(copy, own): (PathBuf, PathBuf)| [(folder.join(sources::COPIES).join(&copy), own.clone()), (copy, own)];
+        let originals = sources.originals().into_iter().flat_map(both_names).collect();
         let base = if sources.are_copied() { &folder.join(sources::COPIES) } else { &self.scope.root };
         let files: Vec<_> = sources.compiled(&self.scope.root).iter().map(|file| base.join(file)).collect();
-        let argv = self.commands().expand(&language.run, runtime.as_ref(), &sources, &files, &folder);
+        let argv = self.commands().expand(&language.run, runtime.as_ref(), sources, &files, &folder);
         let is_interpreted = language.run.iter().any(|word| word.contains("{source}"));
         let mut command = self.command(request, argv, &language, || {
             let mut readable = vec![folder];
             if is_interpreted {
-                readable.extend(self.readable_sources(&sources));
+                readable.extend(self.readable_sources(sources));
             }
             if request.debug {
                 readable.push(sandbox::for_sanitizers());
@@ -216,7 +190,20 @@ impl Builder {
             python::search_last(&folder, &mut command, &runner.host)?;
         }
         let is_script = is_interpreted || language.run != ["{binary}"] && !language.compiles_in_isolation;
-        Ok(Program { command, language, sources: sources.on_disk(), hint, is_script })
+        if request.debug {
+            language.debug_env.iter().for_each(|(name, value)| command.set_variable(name, value));
+        }
+        let checked = request.debug.then(|| self.scope.clone());
+        Ok(Program {
+            command,
+            language,
+            sources: sources.on_disk(),
+            originals,
+            warnings,
+            checked,
+            hint: None,
+            is_script,
+        })
     }
 
     /// Returns the folder with the result.
@@ -243,13 +230,15 @@ impl Builder {
 
     fn manifest_for(&self, sources: &Sources) -> Result<Option<Manifest>, Error> {
         let is_rust = Compiler::of(&sources.language.compile) == Compiler::Rustc;
-        let is_packaged = self.is_package && sources.origin.starts_with(&self.scope.root);
-        match is_rust.then(|| Manifest::folder_above(&sources.origin)).flatten() {
-            Some(folder) if !is_packaged || folder == self.library() => {
-                Manifest::read(folder, &sources.origin).map(Some)
-            }
-            _ => Ok(None),
-        }
+        let (root, origin) = (&self.scope.root, &sources.origin);
+        // A project does not change with the folder that it is put in, and a package's format says how to build.
+        let applies = |folder: &&Path| match self.kind {
+            Kind::Project if origin.starts_with(root) => folder.starts_with(root),
+            Kind::Packages if origin.starts_with(root) => *folder == self.library(),
+            _ => true,
+        };
+        let folder = is_rust.then(|| Manifest::folder_above(origin)).flatten().filter(applies);
+        folder.map(|folder| Manifest::read(folder, origin)).transpose()
     }
 
     fn ready_made(
@@ -273,8 +262,8 @@ impl Builder {
             command: self.command(request, argv, &language, || sources.clone()),
             language,
             sources,
-            hint: None,
             is_script: true,
+            ..Program::default()
         })
     }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::compile::Compilation;
-use super::crates::CratesRequest;
+use super::crates::{self, CratesRequest};
 use super::manifest::{Manifest, Wanted};
 use super::{BuildError, store};
 use crate::fingerprint::Fingerprint;
@@ -45,13 +45,18 @@ fn with_crates(
     wanted: Wanted,
     fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf, BuildError> {
-    let Some(stand_in) = manifest.stand_in(wanted) else {
+    let Some(mut stand_in) = manifest.stand_in(wanted) else {
         return store::get_or_build(runner, compilation, fingerprint);
     };
     let builder = compilation.builder;
+    if compilation.request.debug || compilation.request.symbols.is_some() {
+        let checks = compilation.request.debug;
+        stand_in.manifest +=
+            &format!("[profile.release]\ndebug = true\noverflow-checks = {checks}\ndebug-assertions = {checks}\n");
+    }
     // Any other manifest may have come with the code that the sandbox is for.
     let is_trusted = !compilation.request.sandbox || manifest.folder == builder.library();
-    let crates = builder.crates.get(builder, runner, &CratesRequest { stand_in, is_trusted });
+    let crates = crates::get(builder, runner, &CratesRequest { stand_in, is_trusted });
     fingerprint.add_local(&crates.identity);
     let built = store::get_or_build(runner, &Compilation { crates: Some(&crates), ..*compilation }, fingerprint);
     fingerprint.include_files(&crates.fingerprint);

@@ -1,6 +1,6 @@
 //! Which files make up a program, and in which language.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,6 +29,7 @@ pub struct Sources {
     pub class: String,
     /// Rust's.
     pub edition: String,
+    pub features: BTreeSet<String>,
     /// The folder that the names below are relative to.
     folder: PathBuf,
     contents: BTreeMap<PathBuf, Vec<u8>>,
@@ -36,8 +37,18 @@ pub struct Sources {
     read: Vec<(PathBuf, String)>,
     /// The files that are given to the compiler.
     named: Vec<PathBuf>,
+    form: Form,
+    /// The copies that go by another name than the user's, each with that name.
+    renamed: Vec<(PathBuf, PathBuf)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    InPlace,
     /// The contents differ from what is on disk, so copies are compiled.
-    copied: bool,
+    Copied,
+    /// The judge's own text. It is compiled from the project's folder, as a file in place is.
+    Generated,
 }
 
 /// A package's program with `build` and `run` scripts, as a language.
@@ -89,9 +100,9 @@ impl Sources {
             read.push((path, Digest::default().add(bytes).finish()));
             contents.insert(name, filled);
         }
-        let mut class = String::new();
+        let (mut class, mut renamed) = (String::new(), Vec::new());
         if language.uses("{class}") {
-            class = java::arrange(&mut contents, source.entry.as_deref());
+            class = java::arrange(&mut contents, source.entry.as_deref(), &mut renamed);
             for (name, path, bytes) in java::helpers(&contents, &folder)? {
                 read.push((path, Digest::default().add(&bytes).finish()));
                 contents.entry(name).or_insert(java::without_mark(bytes));
@@ -103,11 +114,13 @@ impl Sources {
             language,
             class,
             edition: USUAL_EDITION.to_owned(),
+            features: BTreeSet::new(),
             folder,
             contents,
             read,
             named: Vec::new(),
-            copied,
+            form: if copied { Form::Copied } else { Form::InPlace },
+            renamed,
         };
         sources.named = if source.recipe == Recipe::Scripts {
             vec!["run".into()]
@@ -115,6 +128,45 @@ impl Sources {
             sources.choose_named(source.entry.as_deref())?
         };
         Ok(sources)
+    }
+
+    /// The first file is the one to compile.
+    pub fn generated(language: Language, files: &[(&str, &[u8])]) -> Self {
+        Self {
+            origin: PathBuf::new(),
+            language: Arc::new(language),
+            class: String::new(),
+            edition: String::new(),
+            features: BTreeSet::new(),
+            folder: PathBuf::new(),
+            contents: files.iter().map(|(name, text)| (name.into(), text.to_vec())).collect(),
+            read: Vec::new(),
+            named: vec![files[0].0.into()],
+            form: Form::Generated,
+            renamed: Vec::new(),
+        }
+    }
+
+    /// The name and the text of the file that is compiled, if there is just one.
+    pub fn only_compiled(&self) -> Option<(PathBuf, &[u8])> {
+        let [name] = &self.named[..] else { return None };
+        Some((name.clone(), self.contents.get(name)?))
+    }
+
+    /// What the compiler finds at `other`, starting from the folder of the file `name`.
+    pub fn beside(&self, name: &Path, other: &str) -> Option<Vec<u8>> {
+        let other = name.with_file_name(other);
+        let on_disk = || fs::read(self.folder.join(&other)).ok().filter(|_| self.form == Form::InPlace);
+        self.contents.get(&other).cloned().or_else(on_disk)
+    }
+
+    /// For a message about the copies: each one's name, and the path of the user's own file.
+    pub fn originals(&self) -> Vec<(PathBuf, PathBuf)> {
+        let original = |name: &PathBuf| {
+            let own = self.renamed.iter().find(|(copy, _)| copy == name).map_or(name, |(_, own)| own);
+            Some((name.clone(), self.read.iter().find(|(path, _)| path.ends_with(own))?.0.clone()))
+        };
+        self.contents.keys().filter(|_| self.form == Form::Copied).filter_map(original).collect()
     }
 
     fn choose_named(&self, entry: Option<&str>) -> Result<Vec<PathBuf>, BuildError> {
@@ -145,14 +197,22 @@ impl Sources {
         Ok(vec![found.ok_or_else(missing)?.clone()])
     }
 
+    pub fn form(&self) -> Form {
+        self.form
+    }
+
     pub fn are_copied(&self) -> bool {
-        self.copied
+        self.form == Form::Copied
     }
 
     /// The files for the compiler: relative to the copies, or to `root` so that messages are short.
     pub fn compiled(&self, root: &Path) -> Vec<PathBuf> {
         let place = |name: &PathBuf| {
-            if self.copied { name.clone() } else { files::below(&self.folder.join(name), root).to_owned() }
+            if self.form != Form::InPlace {
+                name.clone()
+            } else {
+                files::below(&self.folder.join(name), root).to_owned()
+            }
         };
         let not_a_flag = |path: PathBuf| {
             if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }
@@ -163,7 +223,7 @@ impl Sources {
     /// The same wherever the files are.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
-        digest.add_value((&self.named, &self.class, &self.edition));
+        digest.add_value((&self.named, &self.class, &self.edition, &self.features));
         for (name, bytes) in &self.contents {
             digest.add_value(name).add(bytes);
         }

@@ -12,13 +12,18 @@ use serde::{Deserialize, Serialize};
 
 use super::BuildError;
 use super::compile::Compilation;
-use crate::cache::{Record, Section};
-use crate::files;
+use crate::cache::{Cache, Record, Section};
+use crate::files::{self, Stamp};
 use crate::fingerprint::{Digest, Fingerprint};
 use crate::model::error::{Context, Error, Result};
+use crate::model::units::MIB;
 use crate::process::{Cancel, Runner};
 
 pub const BINARY: &str = "program";
+pub const WARNINGS: &str = "compiler-warnings";
+
+/// A larger file is told to be unharmed by its stamp.
+const LARGEST_READ: u64 = 32 * MIB;
 
 const LOCK_RETRY: Duration = Duration::from_millis(20);
 
@@ -35,7 +40,8 @@ pub fn get_or_build(
     compilation: &Compilation,
     fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf, BuildError> {
-    let entry = CacheEntry(compilation.builder.cache.claim(Section::Builds, &fingerprint.key()));
+    let cache = &compilation.builder.cache;
+    let entry = CacheEntry { folder: cache.claim(Section::Builds, &fingerprint.key()), cache };
     if let Some(folder) = entry.get(fingerprint) {
         return Ok(folder);
     }
@@ -56,17 +62,20 @@ pub fn get_or_build(
     Ok(for_this_run)
 }
 
-struct CacheEntry(PathBuf);
+struct CacheEntry<'a> {
+    folder: PathBuf,
+    cache: &'a Cache,
+}
 
-impl CacheEntry {
+impl CacheEntry<'_> {
     fn manifest(&self) -> Record {
-        Record::at(&self.0.join("manifest.json"))
+        self.cache.record_at(self.folder.join("manifest.json"))
     }
 
     /// A build that is out of date or damaged is simply not there.
     fn get(&self, fingerprint: &mut Fingerprint) -> Option<PathBuf> {
         let manifest: Manifest = self.manifest().load()?;
-        let folder = self.0.join(&manifest.folder);
+        let folder = self.folder.join(&manifest.folder);
         if !manifest.fingerprint.still_holds() || digest(&folder).ok()? != manifest.digest {
             return None;
         }
@@ -75,20 +84,34 @@ impl CacheEntry {
     }
 
     fn keep(&self, output: &Path, fingerprint: &Fingerprint) -> Result<PathBuf> {
-        let kept = tempfile::Builder::new().prefix("build-").tempdir_in(&self.0).file("write to", &self.0)?;
+        let kept = tempfile::Builder::new().prefix("build-").tempdir_in(&self.folder).file("write to", &self.folder)?;
         files::copy_folder(output, kept.path())?;
         let name = kept.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
         let manifest = Manifest { folder: name, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
         self.manifest().try_save(&manifest)?;
+        self.cache.note_growth(kept.path());
+        self.drop_earlier_builds(kept.path());
         Ok(kept.keep())
+    }
+
+    /// Each change to a header leaves one behind.
+    fn drop_earlier_builds(&self, latest: &Path) {
+        let earlier = Vec::from_iter(
+            files::entries(&self.folder).unwrap_or_default().into_iter().filter(|path| path.is_dir() && path != latest),
+        );
+        if !earlier.is_empty() && !self.cache.is_claimed_by_others(&self.folder) {
+            earlier.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
+        }
     }
 
     /// Where no lock can be had, two judges only do the same work twice.
     fn lock(&self, cancel: &Cancel) -> Result<Option<File>> {
-        if self.0.is_file() {
-            _ = fs::remove_file(&self.0);
+        if self.folder.is_file() {
+            _ = fs::remove_file(&self.folder);
         }
-        let Ok(lock) = fs::create_dir_all(&self.0).and_then(|()| File::open(&self.0)) else { return Ok(None) };
+        let Ok(lock) = fs::create_dir_all(&self.folder).and_then(|()| File::open(&self.folder)) else {
+            return Ok(None);
+        };
         while !files::lock(&lock).unwrap_or(true) {
             if cancel.wait(LOCK_RETRY) {
                 return Err(Error::Cancelled);
@@ -101,8 +124,13 @@ impl CacheEntry {
 fn digest(folder: &Path) -> Result<String> {
     let mut digest = Digest::default();
     for path in files::walk_sorted(folder)? {
-        let executable = files::is_executable(&fs::metadata(&path).file("read", &path)?);
-        digest.add_value((files::below(&path, folder), executable)).add_path(&path)?;
+        let status = fs::metadata(&path).file("read", &path)?;
+        digest.add_value((files::below(&path, folder), files::is_executable(&status)));
+        if status.len() > LARGEST_READ {
+            digest.add_value(Stamp::of(&status));
+        } else {
+            digest.add_path(&path)?;
+        }
     }
     Ok(digest.finish())
 }

@@ -91,7 +91,7 @@ impl Problem {
         let group = self.group.as_deref().unwrap_or_default();
         let contest = slug(group.split_once(" - ").map_or(group, |(_, contest)| contest), "other");
         // A puzzle's folder holds no other puzzle.
-        let is_taken = project.puzzle(&contest).is_some() || project.config.has_puzzle(&contest);
+        let is_taken = project.puzzle(&contest).is_some();
         format!("{contest}{}/{own}", if is_taken { "-contest" } else { "" })
     }
 

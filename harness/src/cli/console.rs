@@ -12,7 +12,7 @@ use super::args::Common;
 use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::output::github;
-use crate::output::terminal::layout::Page;
+use crate::output::terminal::layout::{DIM, PLAIN, Page};
 use crate::output::terminal::{self, Detail};
 use crate::process;
 use crate::work::Progress;
@@ -52,10 +52,27 @@ impl Console {
     }
 
     pub fn page(&self) -> Page {
-        Page::new(
-            process::terminal_width()
-                .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok().filter(|&width| width > 0)),
-        )
+        let mut page = Page::new(process::terminal_size().map(|(width, _)| width).or_else(|| size_from("COLUMNS")));
+        page.shows_all = self.detail == Detail::Verbose;
+        page
+    }
+
+    pub fn height(&self) -> Option<usize> {
+        process::terminal_size().map(|(_, height)| height).filter(|&height| height > 0)
+    }
+
+    /// A dim line on stderr.
+    pub fn remark(&self, text: &str) {
+        let mut page = self.page();
+        page.labelled("", PLAIN, text, DIM);
+        self.show_on_stderr(&page.text);
+    }
+
+    /// After a program has had the terminal: a row of spaces wraps only if the cursor was not at a line's start.
+    pub fn start_line_on_stderr(&self) {
+        if let Some((width, _)) = process::terminal_size().filter(|_| io::stderr().is_terminal()) {
+            _ = write!(io::stderr(), "{}\r", " ".repeat(width));
+        }
     }
 
     fn defused(&self, text: &str) -> String {
@@ -117,6 +134,10 @@ impl Console {
     pub fn end_progress(&self) {
         self.bar.lock().expect("drawing does not panic").take().iter().for_each(ProgressBar::finish_and_clear);
     }
+}
+
+fn size_from(variable: &str) -> Option<usize> {
+    std::env::var(variable).ok()?.parse().ok().filter(|&size| size > 0)
 }
 
 fn coloured<S: anstream::stream::RawStream>(text: String, choice: anstream::ColorChoice, stream: &S) -> String {

@@ -1,17 +1,22 @@
 //! What the commands share.
 
+use std::cell::Cell;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::args::{Common, Judging};
+use super::args::{Common, Judging, OneSolution};
 use super::console::Console;
+use super::test::loose_solution;
+use crate::cache::{self, Cache};
 use crate::discover::cases::check_writable;
-use crate::discover::{Places, Project};
+use crate::discover::{Kind, Places, Project};
 use crate::model::error::{Error, Result};
 use crate::model::escape::{self, shell_word};
+use crate::model::names::some_of;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::units::{milliseconds, show_size, show_time};
-use crate::plan::{Overrides, Plan, Selection};
+use crate::plan::{Overrides, Plan, Selection, selects_in};
 use crate::process::Host;
 use crate::work::Engine;
 use crate::work::run::Advice;
@@ -21,11 +26,19 @@ pub struct Context {
     pub common: Common,
     pub started: Instant,
     host: OnceLock<Arc<Host>>,
+    /// Set once a project has been read, whose cases or builds may have gone into the cache.
+    cache_size: Cell<Option<u64>>,
 }
 
 impl Context {
     pub fn new(common: Common) -> Self {
-        Self { console: Arc::new(Console::new(&common)), common, started: Instant::now(), host: OnceLock::new() }
+        Self {
+            console: Arc::new(Console::new(&common)),
+            common,
+            started: Instant::now(),
+            host: OnceLock::new(),
+            cache_size: Cell::new(None),
+        }
     }
 
     /// The first call must come before the project is read, while this process is still small.
@@ -38,6 +51,15 @@ impl Context {
 
     pub fn signal_exit_code(&self) -> Option<u8> {
         self.host.get()?.cancel.exit_code()
+    }
+
+    /// For when the work is done, and its builds are no longer needed.
+    pub fn trim_cache(&self) {
+        if let (Some(max_size), Ok(mut cache)) = (self.cache_size.take(), Cache::locate()) {
+            cache.max_size = max_size;
+            // A cache that cannot be written has had its warning.
+            _ = cache.trim();
+        }
     }
 
     pub fn elapsed_ms(&self) -> f64 {
@@ -60,6 +82,7 @@ impl Context {
     }
 
     pub fn select(&self, project: Project, judging: &Judging, selectors: &[String]) -> Result<Selection> {
+        self.cache_size.set(Some(project.config.cache_size.unwrap_or(cache::USUAL_SIZE)));
         Selection::of(project, selectors, &judging.overrides(), |warnings| self.console.warn(warnings))
     }
 
@@ -95,6 +118,44 @@ impl Context {
         Ok((engine, plan))
     }
 
+    /// A puzzle with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.
+    pub fn one_solution(
+        &self,
+        OneSolution { selector, folder }: &OneSolution,
+        judging: &Judging,
+        cases: &[String],
+    ) -> Result<(Engine, Puzzle)> {
+        self.host()?;
+        let loose = || {
+            let places = Places::at(self.common.directory.as_deref())?;
+            let folder = folder.as_deref().or((!cases.is_empty()).then_some(Path::new("test")));
+            Project::loose(places.clone(), loose_solution(&places, selector.as_ref())?, folder)
+        };
+        let is_file = Path::new(selector).is_file();
+        let is_loose = |project: &Project| is_file && !selects_in(project, selector);
+        let project = match self.places() {
+            _ if folder.is_some() => loose()?,
+            Err(_) if is_file => loose()?,
+            places => Some(Project::read(places?)?).filter(|project| !is_loose(project)).map_or_else(loose, Ok)?,
+        };
+        let selectors = if project.kind == Kind::Loose { &[] } else { std::slice::from_ref(selector) };
+        let (engine, selection) = self.open(judging, selectors, || Ok(project))?;
+        let mut puzzles =
+            Vec::from_iter(self.plan_all(selection, cases)?.puzzles.into_iter().map(|selected| selected.puzzle));
+        puzzles.retain(|puzzle| !puzzle.solutions.is_empty());
+        let labels = Vec::from_iter(
+            puzzles.iter().flat_map(|puzzle| puzzle.solutions.iter().map(|solution| puzzle.label(solution))),
+        );
+        match labels.len() {
+            1 => Ok((engine, puzzles.remove(0))),
+            0 => Err(Error::message(format!("`{selector}` selects no solution"))),
+            _ => Err(Error::message(format!(
+                "`{selector}` selects several solutions; name one of {}",
+                some_of(labels.into_iter())
+            ))),
+        }
+    }
+
     /// Runnable or not. If no case matches, the warnings so far are shown, since they may say why.
     pub fn plan_all(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
         let mut plan = Plan::default();
@@ -116,6 +177,7 @@ impl Context {
     pub fn advice(&self, judging: &Judging, places: &Places) -> ProjectAdvice {
         ProjectAdvice {
             run: self.command("run"),
+            exec: self.command("exec"),
             bless: self.command("bless"),
             flags: judging.flags(),
             places: places.clone(),
@@ -174,6 +236,7 @@ impl Judging {
 
 pub struct ProjectAdvice {
     run: String,
+    exec: String,
     bless: String,
     flags: String,
     places: Places,
@@ -182,6 +245,10 @@ pub struct ProjectAdvice {
 impl Advice for ProjectAdvice {
     fn again(&self, selector: &str) -> String {
         format!("{} {}{}", self.run, shell_word(selector), self.flags)
+    }
+
+    fn exec(&self, selector: &str) -> String {
+        format!("{} {}{}", self.exec, shell_word(selector), self.flags)
     }
 
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {

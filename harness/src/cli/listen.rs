@@ -54,7 +54,7 @@ pub fn listen(context: &Context, args: &Listen) -> Result<Status> {
     loop {
         let called = cancel.wait_for_caller(&listener).system("wait for the browser")?;
         if let Some(code) = cancel.exit_code() {
-            return Ok(Status::Signalled(code));
+            return Ok(Status::Code(code));
         }
         let Some((stream, _)) = called.then(|| listener.accept().ok()).flatten() else { continue };
         let mut connection = Connection { stream, deadline: Instant::now() + PATIENCE };

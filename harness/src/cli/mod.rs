@@ -4,10 +4,12 @@ mod add;
 mod args;
 mod bench;
 mod bless;
+mod bundle;
 mod companion;
 mod console;
 mod context;
 mod destination;
+mod exec;
 mod list;
 mod listen;
 mod publish;
@@ -35,7 +37,8 @@ enum Status {
     AsExpected,
     Unexpected,
     CouldNotJudge,
-    Signalled(u8),
+    /// A signal's, or that of the program under `exec`.
+    Code(u8),
 }
 
 pub fn main() -> ExitCode {
@@ -48,11 +51,12 @@ pub fn main() -> ExitCode {
             context.console.error(&error);
             Status::CouldNotJudge
         });
-    ExitCode::from(match context.signal_exit_code().map_or(status, Status::Signalled) {
+    context.trim_cache();
+    ExitCode::from(match context.signal_exit_code().map_or(status, Status::Code) {
         Status::AsExpected => 0,
         Status::Unexpected => 1,
         Status::CouldNotJudge => 2,
-        Status::Signalled(code) => code,
+        Status::Code(code) => code,
     })
 }
 
@@ -61,6 +65,8 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         Command::Run(args) => run::run(context, &args),
         Command::List(args) => list::list(context, &args),
         Command::Test(args) => test::test(context, &args),
+        Command::Exec(args) => exec::exec(context, &args),
+        Command::Bundle(args) => bundle::bundle(context, &args),
         Command::Init(args) => scaffold::init(context, &args),
         Command::New(args) => scaffold::new(context, &args),
         Command::Add(args) => add::add(context, &args),

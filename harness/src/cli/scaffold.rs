@@ -13,6 +13,7 @@ use crate::files::{self, Existing};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::{self, shell_word};
+use crate::model::names::without_ending;
 use crate::model::units::MIB;
 use crate::output::terminal::Detail;
 use crate::text;
@@ -94,6 +95,9 @@ pub fn new(context: &Context, args: &New) -> Result<Status> {
     {
         return Err(Error::message(format!("{outer} is a puzzle, so it cannot hold another")));
     }
+    if project.puzzle(puzzle).is_none() && is_contest(&project, puzzle) {
+        return Err(Error::message(format!("{puzzle} is a contest; name a puzzle in it, such as {puzzle}/a")));
+    }
     let ending = usual_ending(&project)?;
     let file = file.map(|file| if file.contains('.') { file.to_owned() } else { format!("{file}.{ending}") });
     let Home { solution, cases } =
@@ -115,18 +119,31 @@ pub fn new(context: &Context, args: &New) -> Result<Status> {
     Ok(Status::AsExpected)
 }
 
+fn is_contest(project: &Project, name: &str) -> bool {
+    project.puzzles.iter().any(|puzzle| puzzle.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('/')))
+}
+
 fn is_solved(project: &Project, name: &str) -> bool {
     project.puzzle(name).is_some_and(|puzzle| !puzzle.solutions.is_empty())
 }
 
 /// The puzzle, and the file if one is named. A last name with no ending is a puzzle's where contests are in use.
 fn split_target<'a>(project: &Project, target: &'a str) -> (&'a str, Option<&'a str>) {
+    // In a layout such as `src/{puzzle}.*`, the file's name is the puzzle's.
+    let (stem, last) = (without_ending(target), target.rsplit('/').next().unwrap_or(target));
+    let is_named_by_file =
+        |home: Home| home.solution.parent().is_some_and(|folder| !folder.ends_with(without_ending(last)));
+    if project.languages.for_file(last.as_ref()).is_some()
+        && project.home_for(stem, FileChoice::Name(last)).is_ok_and(is_named_by_file)
+    {
+        return (stem, Some(last));
+    }
     let Some((before, last)) = target.rsplit_once('/') else { return (target, None) };
-    let is_contest = before.contains('/')
+    let has_contests = before.contains('/')
         || project.config.layouts.iter().any(|layout| layout.solutions.has_contest())
-        || project.puzzles.iter().any(|puzzle| puzzle.name.starts_with(&format!("{before}/")));
+        || is_contest(project, before);
     let is_puzzle =
-        project.puzzle(target).is_some() || is_contest && project.puzzle(before).is_none() && !last.contains('.');
+        project.puzzle(target).is_some() || has_contests && project.puzzle(before).is_none() && !last.contains('.');
     if is_puzzle { (target, None) } else { (before, Some(last)) }
 }
 

@@ -1,5 +1,7 @@
 //! `judge test`.
 
+use std::path::Path;
+
 use super::args::Test;
 use super::context::Context;
 use super::{Status, run};
@@ -13,25 +15,17 @@ use crate::work::run::Advice;
 pub fn test(context: &Context, args: &Test) -> Result<Status> {
     let places = Places::at(context.common.directory.as_deref())?;
     let (solution, subject) = match (&args.source, &args.command) {
-        (Some(path), _) => {
-            let found =
-                [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
-            let full = found.as_ref().unwrap_or(path).canonicalize().file("read", path)?;
-            (
-                Solution { name: folder_name(&full), source: Source::at(full), guest: true, ..Solution::default() },
-                shell_word(&escape::path(path)),
-            )
-        }
+        (Some(path), _) => (loose_solution(&places, path)?, shell_word(&escape::path(path))),
         (None, command) => {
             let command = command.as_deref().unwrap_or_default();
-            let source = Source { recipe: Recipe::Command(split(command)?), ..Source::default() };
+            let source = Source { recipe: Recipe::Command(split(command, "--command")?), ..Source::default() };
             (
                 Solution { name: escape::line(command), source, ..Solution::default() },
                 format!("--command {}", shell_word(&escape::line(command))),
             )
         }
     };
-    let read = || Project::loose(places.clone(), solution, &args.folder);
+    let read = || Project::loose(places.clone(), solution, Some(&args.folder));
     let (engine, selection) = context.open(&args.options.judging, &[], read)?;
     let puzzle = &selection.project.puzzles[0];
     if puzzle.cases.is_empty() {
@@ -46,15 +40,27 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
         .map(|folder| format!(" --cases {}", shell_word(&folder)));
     let again =
         format!("{} {subject}{}{}", context.command("test"), folder.unwrap_or_default(), args.options.judging.flags());
-    run::judge(context, &engine, plan, &args.options, &LooseAdvice { again, places }, args.cases.globs.is_empty())
+    let cases = shell_word(&escape::path(&args.folder));
+    let exec = args
+        .source
+        .as_ref()
+        .map(|_| format!("{} {subject} --cases {cases}{}", context.command("exec"), args.options.judging.flags()));
+    run::judge(context, &engine, plan, &args.options, &LooseAdvice { again, exec, places }, args.cases.globs.is_empty())
 }
 
-fn split(command: &str) -> Result<Vec<String>> {
+pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
+    let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
+    let full = found.as_deref().unwrap_or(path).canonicalize().file("read", path)?;
+    Ok(Solution { name: folder_name(&full), source: Source::at(full), guest: true, ..Solution::default() })
+}
+
+/// The words of the command that is given to an `option`.
+pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
     let words = shlex::split(command).filter(|words| !words.is_empty());
-    let words = words.ok_or_else(|| Error::message("--command is empty, or has a quote that is not closed"))?;
+    let words = words.ok_or_else(|| Error::message(format!("{option} is empty, or has a quote that is not closed")))?;
     match words.iter().find(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str())) {
         Some(operator) => Err(Error::message(format!(
-            "no shell runs --command, so `{operator}` would be a plain argument; write sh -c '...' to have one"
+            "no shell runs {option}, so `{operator}` would be a plain argument; write sh -c '...' to have one"
         ))),
         None => Ok(words),
     }
@@ -62,12 +68,17 @@ fn split(command: &str) -> Result<Vec<String>> {
 
 struct LooseAdvice {
     again: String,
+    exec: Option<String>,
     places: Places,
 }
 
 impl Advice for LooseAdvice {
     fn again(&self, _: &str) -> String {
         self.again.clone()
+    }
+
+    fn exec(&self, _: &str) -> String {
+        self.exec.clone().unwrap_or_default()
     }
 
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {

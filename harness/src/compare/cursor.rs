@@ -19,7 +19,7 @@ pub struct Cursor<'a> {
     position: usize,
     filled: usize,
     exhausted: bool,
-    dropped_any: bool,
+    dropped: u64,
     line: u64,
     /// In the dropped part of the buffer's first line, if they are being counted.
     dropped_tokens: Option<u64>,
@@ -28,16 +28,7 @@ pub struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a mut dyn Read) -> Self {
         let buffer = vec![0; FIRST_SIZE];
-        Self {
-            source,
-            buffer,
-            position: 0,
-            filled: 0,
-            exhausted: false,
-            dropped_any: false,
-            line: 1,
-            dropped_tokens: None,
-        }
+        Self { source, buffer, position: 0, filled: 0, exhausted: false, dropped: 0, line: 1, dropped_tokens: None }
     }
 
     pub fn counting_tokens(source: &'a mut dyn Read) -> Self {
@@ -51,7 +42,7 @@ impl<'a> Cursor<'a> {
     /// The bytes before the position, and whether they reach back to the start.
     pub fn behind(&self) -> (&[u8], bool) {
         let start = self.position.saturating_sub(HISTORY);
-        (&self.buffer[start..self.position], start == 0 && !self.dropped_any)
+        (&self.buffer[start..self.position], start == 0 && self.dropped == 0)
     }
 
     pub fn advance(&mut self, length: usize) {
@@ -86,7 +77,7 @@ impl<'a> Cursor<'a> {
         }
         let cut = self.position - HISTORY;
         self.dropped_tokens = self.tokens_ended_in_line(cut);
-        self.dropped_any = true;
+        self.dropped += cut as u64;
         self.buffer.copy_within(cut..self.filled, 0);
         self.position -= cut;
         self.filled -= cut;
@@ -113,6 +104,11 @@ impl<'a> Cursor<'a> {
             }
         }
         Ok(())
+    }
+
+    /// From the start of the stream.
+    pub fn offset(&self) -> u64 {
+        self.dropped + self.position as u64
     }
 
     /// From 1.

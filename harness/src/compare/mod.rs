@@ -5,6 +5,7 @@
 mod cursor;
 mod diff;
 mod excerpt;
+mod leniency;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -47,24 +48,23 @@ fn explain(
     let token = (expected.is_cut() || actual.is_cut()).then(|| answer.token_number());
     let lines_at_difference = (answer.line(), output.line());
 
-    let by_tokens = Comparison { spacing: Spacing::Tokens, ..rules };
-    let only_spacing = difference == Difference::Gap && scan(answer, output, by_tokens)?.is_none();
+    let milder = leniency::milder_rules(answer, output, rules, difference)?;
     let in_step =
-        !only_spacing && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
+        milder.is_none() && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
     let differing = if in_step { Some(count_differing_lines(answer, output, rules)?) } else { None };
     let lengths = (answer.finish()?, output.finish()?);
 
-    let hint = match (expected.current(), actual.current()) {
-        _ if lengths.1 == 0 && !only_spacing => Some("the output is empty"),
-        _ if only_spacing => Some("only white space differs; compare = \"tokens\" would accept it"),
-        (_, None) => Some("the output ends early"),
-        (None, _) => Some("the output goes on after the answer has ended"),
+    let hint = match (milder, expected.current(), actual.current()) {
+        (Some(milder), ..) => Some(leniency::hint(rules, milder)),
+        _ if lengths.1 == 0 => Some("the output is empty".to_owned()),
+        (_, _, None) => Some("the output ends early".to_owned()),
+        (_, None, _) => Some("the output goes on after the answer has ended".to_owned()),
         _ => None,
     };
     let diff = diff::rows(&expected, &actual, rules, difference, lengths.0 != lengths.1);
     let mismatch =
         Mismatch { line: expected.line, expected: expected.current_text(), actual: actual.current_text(), token };
-    Ok(Explanation { mismatch, hint: hint.map(str::to_owned), left_out: left_out(&diff, differing, lengths), diff })
+    Ok(Explanation { mismatch, hint, left_out: left_out(&diff, differing, lengths), diff })
 }
 
 /// Both cursors are at a difference, which counts too.

@@ -92,7 +92,7 @@ pub fn same_token(expected: &[u8], actual: &[u8], rules: &Comparison) -> bool {
 fn near(expected: &[u8], actual: &[u8], tolerance: Tolerance) -> bool {
     let fractions_only = tolerance.numbers == Numbers::Fractions;
     if fractions_only && is_integer(expected) && is_integer(actual) {
-        return false;
+        return integer_value(expected) == integer_value(actual);
     }
     let (Some(expected), Some(actual)) = (number(expected, tolerance.numbers), number(actual, tolerance.numbers))
     else {
@@ -111,7 +111,14 @@ fn unsigned(token: &[u8]) -> &[u8] {
 }
 
 fn is_integer(token: &[u8]) -> bool {
-    unsigned(token).iter().all(u8::is_ascii_digit)
+    !unsigned(token).is_empty() && unsigned(token).iter().all(u8::is_ascii_digit)
+}
+
+/// Whether it is below zero, and its digits without leading zeros. It may be too long for any number type.
+fn integer_value(token: &[u8]) -> (bool, &[u8]) {
+    let digits = unsigned(token);
+    let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
+    (token.starts_with(b"-") && !digits.is_empty(), digits)
 }
 
 /// Never infinite or NaN: those match only as text.

@@ -62,6 +62,7 @@ pub struct Changes {
     static_flags: Option<Vec<String>>,
     debug: Option<Vec<String>>,
     env: Option<BTreeMap<String, String>>,
+    debug_env: Option<BTreeMap<String, String>>,
     crash: Option<Vec<String>>,
     out_of_memory: Option<Vec<String>>,
     time_factor: Option<Spanned<f64>>,
@@ -79,6 +80,8 @@ pub struct Language {
     pub static_flags: Vec<String>,
     pub debug: Vec<String>,
     pub env: BTreeMap<String, String>,
+    /// Laid over `env` for runs under `--debug`.
+    pub debug_env: BTreeMap<String, String>,
     /// Text on stderr that shows an uncaught error.
     pub crash: Vec<String>,
     /// Text on stderr that shows a failed allocation, from judge.toml.
@@ -159,6 +162,7 @@ impl Language {
         }
         self.entry = changes.entry.or(self.entry.take());
         self.env.extend(changes.env.unwrap_or_default());
+        self.debug_env.extend(changes.debug_env.unwrap_or_default());
         if self.run.is_empty() && !self.compile.is_empty() {
             self.run.push("{binary}".to_owned());
         }

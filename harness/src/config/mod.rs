@@ -1,5 +1,6 @@
 //! judge.toml.
 
+mod helper;
 pub mod language;
 mod layout;
 pub mod path_pattern;
@@ -25,6 +26,10 @@ use settings::Settings;
 pub const FILE_NAME: &str = "judge.toml";
 pub const SIZE_LIMIT: u64 = 4 * MIB;
 
+fn contests_of(puzzle: &str) -> impl Iterator<Item = &str> {
+    puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash])
+}
+
 /// A name as a table's header has it.
 pub fn key(name: &str) -> String {
     let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
@@ -42,12 +47,21 @@ struct Tables {
     language: BTreeMap<Spanned<String>, language::Changes>,
     #[serde(default)]
     layout: Vec<layout::LayoutTable>,
+    #[serde(default)]
+    cache: CacheTable,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as [cache]")]
+struct CacheTable {
+    max_size: Option<settings::Size>,
 }
 
 pub struct Config {
     path: PathBuf,
     text: String,
     pub layouts: Vec<Layout>,
+    pub cache_size: Option<u64>,
     defaults: Settings,
     puzzles: BTreeMap<Spanned<String>, Settings>,
 }
@@ -121,13 +135,14 @@ impl Config {
 
     pub fn parse(path: PathBuf, text: String) -> Result<(Self, Languages)> {
         let read = || {
-            let tables: Tables = toml::from_str(&text)?;
-            tables.defaults.check_as_defaults()?;
-            let layouts = tables.layout.iter().map(Layout::new).collect::<Result<_, _>>()?;
-            Ok((layouts, tables.defaults, tables.puzzle, Languages::built_in().changed(tables.language)?))
+            let Tables { defaults, puzzle: puzzles, language, layout, cache } = toml::from_str(&text)?;
+            defaults.check_as_defaults()?;
+            let layouts = layout.iter().map(Layout::new).collect::<Result<_, _>>()?;
+            let cache_size = cache.max_size.map(|size| size.0);
+            let config = Self { path: path.clone(), text: text.clone(), layouts, cache_size, defaults, puzzles };
+            Ok((config, Languages::built_in().changed(language)?))
         };
-        let (layouts, defaults, puzzles, languages) = read().map_err(|fault: Fault| fault.in_file(&path, &text))?;
-        Ok((Self { path, text, layouts, defaults, puzzles }, languages))
+        read().map_err(|fault: Fault| fault.in_file(&path, &text))
     }
 
     pub fn text(&self) -> &str {
@@ -136,8 +151,10 @@ impl Config {
 
     /// Packages bring their own settings.
     pub fn warnings_for_packages(&self) -> Vec<String> {
-        let has_settings =
-            self.text.parse::<toml::Table>().is_ok_and(|tables| tables.keys().any(|key| key != "language"));
+        let has_settings = self
+            .text
+            .parse::<toml::Table>()
+            .is_ok_and(|tables| tables.keys().any(|key| !["language", "cache"].contains(&key.as_str())));
         Vec::from_iter(
             has_settings.then(|| format!("only the [language.NAME] tables of {FILE_NAME} apply to a package")),
         )
@@ -149,7 +166,14 @@ impl Config {
 
     pub fn only_layouts(&self) -> Self {
         let (path, layouts) = (self.path.clone(), self.layouts.clone());
-        Self { path, layouts, text: String::new(), defaults: Settings::default(), puzzles: BTreeMap::new() }
+        Self {
+            path,
+            layouts,
+            cache_size: self.cache_size,
+            text: String::new(),
+            defaults: Settings::default(),
+            puzzles: BTreeMap::new(),
+        }
     }
 
     /// A puzzle that has only the plain values of `[defaults]`.
@@ -166,23 +190,31 @@ impl Config {
     /// Gives a puzzle, whose solutions have been found, its settings.
     pub fn configure(&self, puzzle: &mut Puzzle) -> Result<()> {
         let root = self.path.parent().unwrap_or(&self.path);
-        let mut layers = [&self.defaults].into_iter().chain(self.puzzles.get(puzzle.name.as_str()));
-        layers
-            .try_for_each(|settings| settings.apply(puzzle, root))
+        let (name, own) = (puzzle.name.clone(), self.puzzles.get(puzzle.name.as_str()));
+        let mut layers = [&self.defaults].into_iter().chain(self.of_contests(&name)).chain(own);
+        self.of_contests(&name)
+            .try_for_each(Settings::check_as_defaults)
+            .and_then(|()| layers.try_for_each(|settings| settings.apply(puzzle, root)))
             .map_err(|fault| fault.in_file(&self.path, &self.text))
     }
 
     /// A puzzle's own table also wins over the settings that came with its cases.
     pub fn reassert(&self, puzzle: &mut Puzzle) {
-        if let Some(settings) = self.puzzles.get(puzzle.name.as_str()) {
-            settings.apply_values(puzzle);
-        }
+        let name = puzzle.name.clone();
+        self.of_contests(&name)
+            .chain(self.puzzles.get(name.as_str()))
+            .for_each(|settings| settings.apply_values(puzzle));
+    }
+
+    /// The tables of the contests that a puzzle is in, outermost first.
+    fn of_contests(&self, name: &str) -> impl Iterator<Item = &Settings> {
+        contests_of(name).filter_map(|contest| self.puzzles.get(contest))
     }
 
     /// Warnings about tables for puzzles that are not there. One that looks misspelt is an error,
     /// since its puzzle would be judged under the wrong limits.
     pub fn check_puzzle_names(&self, found: &[&str]) -> Result<Vec<String>> {
-        let known = BTreeSet::from_iter(found.iter().copied());
+        let known = BTreeSet::from_iter(found.iter().flat_map(|&name| contests_of(name).chain([name])));
         let strays = self.puzzles.keys().filter(|name| !known.contains(name.get_ref().as_str()));
         strays
             .map(|name| {

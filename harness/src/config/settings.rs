@@ -8,6 +8,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Fault;
+use super::helper::HelperSettings;
 use crate::model::case_names::CaseNames;
 use crate::model::comparison::{Decoding, Spacing, Tolerance};
 use crate::model::define::Define;
@@ -40,16 +41,8 @@ pub struct Settings {
     reference: Option<Spanned<String>>,
     generator: Option<Spanned<String>>,
     validator: Option<Spanned<String>>,
-    checker: Option<HelperSettings>,
-    interactor: Option<HelperSettings>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as { source = \"checker.cpp\", protocol = \"testlib\" }")]
-struct HelperSettings {
-    source: Spanned<String>,
-    #[serde(default)]
-    protocol: Protocol,
+    checker: Option<Spanned<HelperSettings>>,
+    interactor: Option<Spanned<HelperSettings>>,
 }
 
 /// Declares a value that may be written as a number or as text.
@@ -57,7 +50,7 @@ macro_rules! quantity {
     ($name:ident($type:ty), $parse:ident) => {
         #[derive(Clone, Copy, Deserialize)]
         #[serde(try_from = "Value")]
-        struct $name($type);
+        pub struct $name(pub $type);
 
         impl TryFrom<Value> for $name {
             type Error = String;
@@ -138,22 +131,19 @@ impl Settings {
             set(place, path.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
         }
         if let Some(checker) = &self.checker {
-            puzzle.checkers = vec![checker.helper(root)?];
+            puzzle.checkers = vec![helper(checker, root)?];
         }
         if let Some(interactor) = &self.interactor {
-            if interactor.protocol == Protocol::Cms {
-                return Err(Fault::new(
-                    interactor.source.span(),
-                    "an interactor's protocol is \"testlib\" or \"kattis\"",
-                ));
+            if interactor.get_ref().protocol == Protocol::Cms {
+                return Err(Fault::new(interactor.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
             }
-            if interactor.protocol == Protocol::Kattis && !puzzle.checkers.is_empty() {
+            if interactor.get_ref().protocol == Protocol::Kattis && !puzzle.checkers.is_empty() {
                 return Err(Fault::new(
-                    interactor.source.span(),
+                    interactor.span(),
                     "a Kattis interactor gives the verdict itself, so it takes no checker",
                 ));
             }
-            puzzle.interactor = Some(interactor.helper(root)?);
+            puzzle.interactor = Some(helper(interactor, root)?);
         }
         if let Some(reference) = &self.reference {
             puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
@@ -168,10 +158,9 @@ impl Settings {
     }
 }
 
-impl HelperSettings {
-    fn helper(&self, root: &Path) -> Result<Helper, Fault> {
-        Ok(Helper { source: source(&self.source, root)?, protocol: self.protocol })
-    }
+fn helper(settings: &Spanned<HelperSettings>, root: &Path) -> Result<Helper, Fault> {
+    let HelperSettings { source: path, protocol } = settings.get_ref();
+    Ok(Helper { source: source(&Spanned::new(settings.span(), path.clone()), root)?, protocol: *protocol })
 }
 
 fn source(path: &Spanned<String>, root: &Path) -> Result<Source, Fault> {

@@ -23,7 +23,7 @@ const NOTE_NAMES: &[&str] = &[
 #[rustfmt::skip]
 const COPY_ENDINGS: &[&str] = &[
     "bak", "orig", "old", "tmp", "swp", "rej", "log", "diff", "gz", "xz", "bz2", "zst", "7z", "rar", "tar", "zip",
-    "statement", "download",
+    "statement", "download", "disabled", "off", "skip", "ignore", "ignored",
 ];
 
 /// What compilers, editors and download tools leave beside a source.

@@ -26,17 +26,26 @@ pub use places::Places;
 pub use project::{FileChoice, Home, SOLUTIONS};
 pub use readers::{is_marked, is_package};
 use strays::Programs;
+pub use strays::unconfigured;
 
 pub struct Project {
     pub places: Places,
     pub config: Config,
     pub languages: Languages,
-    /// Or a folder of them.
-    pub is_package: bool,
+    pub kind: Kind,
     /// They lack their cases until [`Self::read_cases`].
     pub puzzles: Vec<Puzzle>,
     /// Those that belong to no one puzzle.
     pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Project,
+    /// One, or a folder of them.
+    Packages,
+    /// One file, with no project around it.
+    Loose,
 }
 
 /// What a reader goes by, besides its folder.
@@ -67,12 +76,12 @@ impl Project {
         let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;
         let Found { mut puzzles, mut warnings } =
             (reader.read)(&places.root, &setting).map_err(|error| places.explain(error))?;
-        let is_package = reader.name != readers::PROJECT;
-        if is_package {
+        let kind = if reader.name == readers::PROJECT { Kind::Project } else { Kind::Packages };
+        if kind == Kind::Packages {
             warnings.extend(config.warnings_for_packages());
         }
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(Self { places, config, languages, is_package, puzzles, warnings })
+        Ok(Self { places, config, languages, kind, puzzles, warnings })
     }
 
     /// For a command that adds a solution, and so may be what mends the project: a puzzle's table may name it.
@@ -87,22 +96,21 @@ impl Project {
         let setting = Setting { places: &places, config: &config, languages: &languages };
         let Found { mut puzzles, warnings } = project::read(&places.root, &setting)?;
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(Self { places, config, languages, is_package: false, puzzles, warnings })
+        Ok(Self { places, config, languages, kind: Kind::Project, puzzles, warnings })
     }
 
     /// One program, and one folder or file of cases. Inside a project, its languages and defaults apply.
-    pub fn loose(places: Places, solution: Solution, cases: &Path) -> Result<Self> {
+    pub fn loose(places: Places, solution: Solution, cases: Option<&Path>) -> Result<Self> {
         let configured = places.root.ancestors().find(|folder| folder.join(config::FILE_NAME).is_file());
         let (mut config, languages) = Config::load(configured.unwrap_or(&places.root))?;
         config.keep_only_defaults();
-        let cases = places.root.join(cases);
-        let place = cases.canonicalize().file("open the folder of cases", &cases)?;
-        let cases_dir = cases::folder_of(&place);
-        let name = folder_name(&cases_dir);
-        let mut puzzle =
-            Puzzle { name, cases_dir, case_places: vec![place], solutions: vec![solution], ..Puzzle::default() };
+        let place = cases.map(|cases| places.root.join(cases));
+        let place = place.map(|place| place.canonicalize().file("open the folder of cases", &place)).transpose()?;
+        let cases_dir = place.as_deref().map_or_else(|| places.root.clone(), cases::folder_of);
+        let (name, case_places) = (folder_name(&cases_dir), Vec::from_iter(place));
+        let mut puzzle = Puzzle { name, cases_dir, case_places, solutions: vec![solution], ..Puzzle::default() };
         config.configure(&mut puzzle)?;
-        Ok(Self { places, config, languages, is_package: false, puzzles: vec![puzzle], warnings: Vec::new() })
+        Ok(Self { places, config, languages, kind: Kind::Loose, puzzles: vec![puzzle], warnings: Vec::new() })
     }
 
     pub fn puzzle(&self, name: &str) -> Option<&Puzzle> {

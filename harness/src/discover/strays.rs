@@ -5,12 +5,30 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::Setting;
 use super::kinds::{is_code, is_note};
+use super::{Places, Setting, folder_name};
+use crate::config::Config;
 use crate::model::comparison::Decoding;
+use crate::model::escape;
 use crate::model::puzzle::{Puzzle, Recipe, Source};
 use crate::model::units::{MIB, count};
 use crate::{files, text};
+
+/// The path for judge.toml of a program beside the cases that is named as a `role`, such as a generator, would be.
+pub fn unconfigured(puzzle: &Puzzle, role: &str, places: &Places) -> Option<String> {
+    let is_named_so = |path: &&PathBuf| folder_name(path).to_lowercase().contains(&role[..3]);
+    let languages = Config::load(&places.root).ok()?.1;
+    let folders = puzzle.cases_dir.ancestors().take(2).filter(|folder| {
+        *folder == puzzle.cases_dir
+            || puzzle.solutions.iter().any(|solution| solution.source.path.parent() == Some(folder))
+    });
+    let entries = Vec::from_iter(folders.flat_map(|folder| files::entries(folder).unwrap_or_default()));
+    entries
+        .iter()
+        .filter(is_named_so)
+        .find(|path| languages.for_file(path).is_some())
+        .map(|path| escape::path(files::below(path, &places.root)))
+}
 
 fn warning(strays: &[PathBuf], setting: &Setting) -> Option<String> {
     let names = setting.places.show_some(strays);

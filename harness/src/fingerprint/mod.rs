@@ -219,7 +219,11 @@ impl Scope {
         let path = files::tidied(path);
         // Each JVM keeps counters in such a folder, and looks at those of the others.
         let is_for_counters = path.iter().any(|part| part.as_encoded_bytes().starts_with(b"hsperfdata_"));
-        is_for_counters || sys::is_kernel_state(&path) || self.derived.iter().any(|folder| path.starts_with(folder))
+        is_for_counters || sys::is_kernel_state(&path) || self.is_derived(&path)
+    }
+
+    pub fn is_derived(&self, path: &Path) -> bool {
+        self.derived.iter().any(|folder| path.starts_with(folder))
     }
 
     /// In the system's folders, or in a hidden one outside the project, such as `~/.rustup`.

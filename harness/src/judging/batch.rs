@@ -1,11 +1,12 @@
 //! One case in which the program reads an input and prints an output.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 
+use super::evidence::head;
 use super::judgement::{Failure, Judgement, Outcome};
 use super::named_files::{self, Clues};
-use super::trial::{Trial, head};
+use super::trial::Trial;
 use super::{Evaluator, Worker, checker};
 use crate::build::Program;
 use crate::compare::compare;
@@ -34,7 +35,13 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
                     execution.output_exceeded = Some(job.output_limit);
                     Reading::Judged(Judgement::new(Outcome::Rejected, None))
                 }
-                Ok((mut file, _)) => Reading::take(evaluator, &worker.helper, trial, answer, &mut file)?,
+                Ok((mut file, _)) => {
+                    if trial.is_shown {
+                        _ = io::copy(&mut file, &mut io::stdout()).and_then(|_| io::stdout().flush());
+                        file.rewind().file("read", &place.join(name))?;
+                    }
+                    Reading::take(evaluator, &worker.helper, trial, answer, &mut file)?
+                }
                 Err(cause) => Reading::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
             };
             (execution, reading)

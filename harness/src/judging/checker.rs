@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use super::evidence::head;
 use super::judgement::{Judgement, Outcome};
-use super::trial::{Data, Trial, head};
+use super::trial::{Data, Trial};
 use super::{Evaluator, HelperProgram, signs};
 use crate::model::error::{Context, Result};
 use crate::model::escape;

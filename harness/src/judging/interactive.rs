@@ -19,7 +19,8 @@ pub fn judge(
 ) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
     let their_folder = worker.helper.folder_for(&interactor.program.command)?;
-    let call = HelperCall::prepare("interactor", interactor, their_folder.path(), puzzle, trial)?;
+    let mut call = HelperCall::prepare("interactor", interactor, their_folder.path(), puzzle, trial)?;
+    call.job.is_shown = trial.is_shown;
     let (our_folder, our_job) = trial.set_up(&mut worker.solution, program, puzzle)?;
     let ruling = |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| Spelling::of([said.bytes()]));
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;

@@ -6,10 +6,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::signs;
-use super::trial::{Data, Trial, head};
+use super::trial::{Data, Trial};
 use crate::build::Program;
 use crate::compare::Explanation;
-use crate::model::comparison::Decoding;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::report::{CaseResult, Evidence, Mismatch};
@@ -104,6 +103,16 @@ impl Judgement {
         Self::new(Outcome::Failed(failure), None)
     }
 
+    /// Of a run whose streams the judge did not see.
+    pub fn of_unchecked(execution: &Execution) -> Self {
+        let outcome = match execution.exit_code() {
+            Ok(0) => Outcome::NoAnswer,
+            Ok(code) => Outcome::Failed(Failure::ExitCode(code)),
+            Err(breach) => Outcome::Failed(Failure::Breach(breach)),
+        };
+        Self { usage: Some(execution.usage), ..Self::new(outcome, None) }
+    }
+
     pub(super) fn of_difference(Explanation { mismatch, hint, diff, left_out }: Explanation) -> Self {
         let evidence = Some(Box::new(Evidence { diff, left_out, ..Evidence::default() }));
         Self { mismatch: Some(Box::new(mismatch)), evidence, ..Self::new(Outcome::Rejected, hint) }
@@ -128,24 +137,6 @@ impl Judgement {
 
     pub(super) fn evidence(&mut self) -> &mut Evidence {
         self.evidence.get_or_insert_default()
-    }
-
-    /// Adds the figures of the solution's run and, unless it was accepted, its input and stderr.
-    pub(super) fn about(mut self, execution: &Execution, program: &Program, trial: &Trial, decoding: Decoding) -> Self {
-        self.usage = Some(execution.usage);
-        if self.outcome == Outcome::Accepted {
-            self.evidence = None;
-        } else {
-            self.evidence().input = trial.input.open(decoding).ok().map(|(mut input, _)| head(&mut input));
-            self.evidence().stderr = execution.stderr.show(&program.language.crash);
-        }
-        if self.blames_solution()
-            && let Some(hint) = &program.hint
-        {
-            let others = self.evidence().hint.take();
-            self.evidence().hint = Some(Vec::from_iter([hint.clone()].into_iter().chain(others)).join("\n"));
-        }
-        self
     }
 
     pub(super) fn blames_solution(&self) -> bool {

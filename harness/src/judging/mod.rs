@@ -2,6 +2,8 @@
 
 mod batch;
 mod checker;
+mod crash;
+mod evidence;
 mod interactive;
 mod judgement;
 mod named_files;
@@ -10,10 +12,12 @@ mod trial;
 mod turns;
 mod worker;
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use crate::build::Program;
+use crate::files::{self, Existing};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::named_files::NamedFiles;
@@ -21,8 +25,9 @@ use crate::model::puzzle::{Protocol, Puzzle};
 use crate::model::verdict::Verdict;
 use crate::model::words::Spelling;
 use crate::process::{Breach, Job};
+pub use evidence::head;
 pub use judgement::{Failure, Judgement, Outcome};
-pub use trial::{GeneratedInput, Trial, head};
+pub use trial::{GeneratedInput, Trial, job_for};
 pub use turns::Turns;
 pub use worker::Worker;
 
@@ -86,7 +91,7 @@ impl<'a> Evaluator<'a> {
             return Ok(objection);
         }
         let judge = |worker: &mut Worker, program: &Program| {
-            self.beyond_doubt(worker, trial, is_needed, |worker| match &self.helpers.interactor {
+            self.beyond_doubt(worker, trial, is_needed, |worker, trial| match &self.helpers.interactor {
                 Some(interactor) => interactive::judge(self, worker, program, interactor, trial),
                 None => batch::judge(self, worker, program, trial),
             })
@@ -101,6 +106,23 @@ impl<'a> Evaluator<'a> {
         Ok(judgement)
     }
 
+    /// Lays the trial out in an empty `folder`, for a run that is not the judge's to make. Returns the job, and the
+    /// file for its stdin, which is in `aside`.
+    pub fn lay_out<'t>(
+        &self,
+        program: &'t Program,
+        trial: &Trial<'t>,
+        folder: &Path,
+        aside: &Path,
+    ) -> Result<(Job<'t>, PathBuf)> {
+        let mut job = trial.job_in(folder, program, self.puzzle)?;
+        let mut stdin =
+            named_files::set_up(&self.named_files, folder, trial.input.open(self.puzzle.decoding)?.0, &mut job)?;
+        let path = aside.join("input");
+        files::write_with(&path, Existing::Keep, |file| std::io::copy(&mut stdin, file).map(drop))?;
+        Ok((job, path))
+    }
+
     /// Judges an `earlier` run that had no answer and kept its output, now that the trial has an answer.
     pub fn reconsider(
         &self,
@@ -113,7 +135,7 @@ impl<'a> Evaluator<'a> {
             // An interactor is given the answer too, so the dialogue could go another way.
             return self.evaluate(worker, program, trial);
         }
-        self.beyond_doubt(worker, trial, &|| true, |worker| batch::check_kept(self, worker, earlier, trial))
+        self.beyond_doubt(worker, trial, &|| true, |worker, trial| batch::check_kept(self, worker, earlier, trial))
     }
 
     /// The rule for reruns: a failure that the machine may have caused is tried again alone, and that result stands.
@@ -122,10 +144,10 @@ impl<'a> Evaluator<'a> {
         worker: &mut Worker,
         trial: &Trial,
         is_needed: &dyn Fn() -> bool,
-        attempt: impl Fn(&mut Worker) -> Result<Judgement>,
+        attempt: impl Fn(&mut Worker, &Trial) -> Result<Judgement>,
     ) -> Result<Judgement> {
-        let attempt = |worker: &mut Worker| attempt(worker).or_else(Judgement::of_error);
-        let (first, had_company) = worker.beside_others(attempt);
+        let attempt = |worker: &mut Worker, trial: &Trial| attempt(worker, trial).or_else(Judgement::of_error);
+        let (first, had_company) = worker.beside_others(|worker| attempt(worker, trial));
         let first = first?;
         let is_in_doubt = || match first.outcome {
             Outcome::Failed(Failure::Breach(Breach::Idle(_)) | Failure::Deadlock(_)) => true,
@@ -146,7 +168,7 @@ impl<'a> Evaluator<'a> {
             } else if !is_in_doubt() {
                 return Ok(first.clone());
             }
-            let second = attempt(worker)?;
+            let second = attempt(worker, &Trial { is_shown: false, ..*trial })?;
             self.helper_failed_alone.fetch_or(matches!(second.outcome, Outcome::HelperBreach(_)), Relaxed);
             Ok(second)
         })

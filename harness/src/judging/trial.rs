@@ -4,17 +4,14 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::crash;
 use super::judgement::Judgement;
 use crate::build::Program;
 use crate::model::comparison::{Comparison, Decoding};
 use crate::model::error::{Context, Result};
-use crate::model::escape;
 use crate::model::puzzle::{Case, CaseOptions, Embedded, Limits, Puzzle};
 use crate::process::{Job, Runner, WorkingFolder};
 use crate::{files, text};
-
-const HEAD_BYTES: usize = 400;
-const HEAD_LINES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub enum Data<'a> {
@@ -49,16 +46,6 @@ impl Read for Named<'_> {
     }
 }
 
-/// The first lines of a stream, as text.
-pub fn head(stream: &mut dyn Read) -> String {
-    let mut bytes = Vec::new();
-    _ = stream.take(HEAD_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let is_cut = bytes.len() > HEAD_BYTES;
-    let lines: Vec<_> = bytes.strip_suffix(b"\n").unwrap_or(&bytes).split(|&byte| byte == b'\n').collect();
-    let text = lines.iter().take(HEAD_LINES).map(escape::line).collect::<Vec<_>>().join("\n");
-    if is_cut || lines.len() > HEAD_LINES { text + "…" } else { text }
-}
-
 /// Once the validator has been asked: its objection to an input, if it has one.
 pub type Validity = OnceLock<Option<Box<Judgement>>>;
 
@@ -76,7 +63,7 @@ impl GeneratedInput {
     /// `position` orders it among others whose runs are in doubt.
     pub fn trial(&self, position: usize) -> Trial<'_> {
         let (input, validity) = (Data::Bytes(&self.bytes), Some(&self.validity));
-        Trial { position, input, answer: None, options: None, validity, keeps_output: false }
+        Trial { position, input, answer: None, options: None, validity, keeps_output: false, is_shown: false }
     }
 }
 
@@ -88,6 +75,7 @@ pub struct Trial<'a> {
     pub(super) options: Option<&'a CaseOptions>,
     pub(super) validity: Option<&'a Validity>,
     pub(super) keeps_output: bool,
+    pub(super) is_shown: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -98,12 +86,25 @@ impl<'a> Trial<'a> {
                 (Data::Bytes(input.as_bytes()), answer.as_ref().map(|answer| Data::Bytes(answer.as_bytes())))
             }
         };
-        Self { position, input, answer, options: case.options.as_deref(), validity, keeps_output: false }
+        Self {
+            position,
+            input,
+            answer,
+            options: case.options.as_deref(),
+            validity,
+            keeps_output: false,
+            is_shown: false,
+        }
     }
 
     /// With no answer, and with the output kept in the judgement so that it can become one.
     pub fn seeking_answer(self) -> Self {
         Self { answer: None, keeps_output: true, ..self }
+    }
+
+    /// With all that the solution prints passed on to the judge's own streams.
+    pub fn shown(self) -> Self {
+        Self { is_shown: true, ..self }
     }
 
     pub fn answered(self, answer: &'a [u8]) -> Self {
@@ -122,14 +123,26 @@ impl<'a> Trial<'a> {
         puzzle: &Puzzle,
     ) -> Result<(WorkingFolder<'r>, Job<'a>)> {
         let folder = runner.folder_for(&program.command)?;
-        let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
-        let mut job = Job::new(&program.command, limits);
+        let job = self.job_in(folder.path(), program, puzzle)?;
+        Ok((folder, job))
+    }
+
+    /// Puts the case's files into `folder`.
+    pub(super) fn job_in(&self, folder: &Path, program: &'a Program, puzzle: &Puzzle) -> Result<Job<'a>> {
+        let mut job = Job { is_shown: self.is_shown, ..job_for(program, puzzle) };
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();
             if let Some(files) = &options.files {
-                files::copy_folder(files, folder.path())?;
+                files::copy_folder(files, folder)?;
             }
         }
-        Ok((folder, job))
+        Ok(job)
     }
+}
+
+/// A solution's job, whatever its input.
+pub fn job_for<'a>(program: &'a Program, puzzle: &Puzzle) -> Job<'a> {
+    let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
+    let job = Job::new(&program.command, limits);
+    if program.checked.is_some() { Job { errors_kept: crash::LONGEST_REPORT, ..job } } else { job }
 }

@@ -111,6 +111,11 @@ pub struct SolutionReport {
     /// The command that judges it again.
     #[serde(default)]
     pub again: String,
+    /// The command that, given a case, shows all that it prints.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub exec: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiler_warnings: Option<String>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -173,6 +178,9 @@ pub struct Evidence {
     pub transcript: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// Under `--debug`: the error, and the user's own frames with their lines of source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<String>,
     /// A setting that the solution may need.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,

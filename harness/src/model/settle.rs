@@ -67,6 +67,8 @@ mod tests {
             message: None,
             expect: if expected.is_empty() { Vec::new() } else { vec![Rule::expecting(expected)] },
             unmet: None,
+            exec: String::new(),
+            compiler_warnings: None,
             time_limit_ms: None,
             again: String::new(),
             cases: verdicts.iter().map(|&verdict| CaseResult::not_run("case", verdict, None)).collect(),

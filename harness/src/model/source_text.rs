@@ -45,6 +45,18 @@ pub fn has_word(text: &str, word: &str) -> bool {
         .any(|(at, _)| !text[..at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name))
 }
 
+/// Replaces `old` wherever it starts a word or a path.
+pub fn replace_word(text: &str, old: &str, new: &str) -> String {
+    let mut pieces = text.split(old);
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_inside = replaced.ends_with(|c: char| c.is_alphanumeric() || "_-./".contains(c));
+        replaced += if is_inside { old } else { new };
+        replaced += piece;
+    }
+    replaced
+}
+
 /// Whether it asks if `name` is defined, and does not define it itself.
 pub fn tests_for(source: &str, name: &str) -> bool {
     let defines_it = |line: &&str| line.trim_start_matches(['#', ' ']).split_whitespace().take(2).eq(["define", name]);

@@ -49,6 +49,34 @@ impl<'a> Problem<'a> {
             Self::Case(solution, result) => again(&solution.again, &result.case),
         }
     }
+
+    /// The command that shows all that the solution printed.
+    pub fn exec(self) -> Option<String> {
+        let Self::Case(solution, result) = self else { return None };
+        (result.ran && !solution.exec.is_empty()).then(|| again(&solution.exec, &result.case))
+    }
+
+    pub fn solution(self) -> &'a SolutionReport {
+        let (Self::Solution(solution, _) | Self::Case(solution, _)) = self;
+        solution
+    }
+
+    /// What failures that say the same thing have in common. One with a diff is like no other.
+    pub fn gist(self) -> Option<(Verdict, String)> {
+        match self {
+            Self::Solution(_, message) => Some((self.verdict(), message.to_owned())),
+            Self::Case(_, result) if result.mismatch.is_some() && result.message.is_none() => None,
+            Self::Case(_, result) => {
+                let evidence =
+                    result.evidence.iter().flat_map(|evidence| [&evidence.crash, &evidence.stderr]).flatten();
+                // A panic names its thread by a number that is never the same.
+                let said = evidence
+                    .flat_map(|text| text.lines())
+                    .map(|line| line.split_once(") panicked").map_or(line, |(_, rest)| rest));
+                Some((result.verdict, result.message.iter().map(String::as_str).chain(said).collect()))
+            }
+        }
+    }
 }
 
 pub fn headline(label: &str, result: &CaseResult) -> String {

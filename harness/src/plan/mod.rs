@@ -1,22 +1,24 @@
 //! Which solutions run on which cases.
 
+mod case_filter;
 mod overrides;
 mod selector;
 mod shard;
 mod terms;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use crate::config;
 use crate::discover::{Places, Project};
 use crate::model::error::Result;
 use crate::model::named_files::NamedFiles;
-use crate::model::names::{Pattern, some_of};
+use crate::model::names::some_of;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::report::{PuzzleReport, Shard};
 use crate::model::units::{KIB, count, milliseconds};
+use case_filter::CaseFilter;
 pub use overrides::Overrides;
 pub use selector::puzzle_around;
 use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
@@ -91,34 +93,40 @@ impl Selection {
     }
 }
 
+/// Whether the selector stands for anything in the project.
+pub fn selects_in(project: &Project, selector: &str) -> bool {
+    let mut puzzles = project.puzzles.clone();
+    let mut chosen = Vec::from_iter(puzzles.iter().map(|puzzle| Choice::new(puzzle, false)));
+    choose_by_name(&puzzles, &mut chosen, selector)
+        || choose_by_path(&mut puzzles, &mut chosen, selector, &project.places).is_ok()
+}
+
 impl Plan {
     /// Adds everything that is selected, even a puzzle that lacks cases or solutions.
     pub fn select(&mut self, Selection { project, chosen }: Selection, cases: &[String]) -> Result<()> {
         let Project { puzzles, warnings, places, .. } = project;
         self.warnings = warnings;
-        let patterns: Vec<_> = cases.iter().map(|pattern| Pattern::new(pattern)).collect();
+        let filters: Vec<_> = cases.iter().map(|text| CaseFilter::new(text, &places)).collect();
         let mut picked: Vec<_> = puzzles.into_iter().zip(chosen).filter(|(_, choice)| choice.puzzle).collect();
         picked.iter_mut().for_each(|(puzzle, _)| {
             self.warnings.extend(puzzle.warnings.drain(..).map(|warning| places.shorten(&warning)))
         });
-        for (pattern, text) in patterns.iter().zip(cases) {
-            let names = || picked.iter().flat_map(|(puzzle, _)| &puzzle.cases).map(|case| case.name.as_str());
-            if !names().any(|name| pattern.covers(name)) {
-                return Err(nothing_matches(&format!("no case matches `{text}`"), text, names()));
+        let mut said = HashSet::new();
+        self.warnings.retain(|warning| said.insert(warning.clone()));
+        for (filter, text) in filters.iter().zip(cases) {
+            if !picked.iter().any(|(puzzle, _)| filter.selected(&puzzle.cases).contains(&true)) {
+                let names = picked.iter().flat_map(|(puzzle, _)| &puzzle.cases).map(|case| case.name.as_str());
+                return Err(nothing_matches(&format!("no case matches `{text}`"), text, names));
             }
         }
 
         for (mut puzzle, choice) in picked {
             let whole = puzzle.inference.map(|_| puzzle.clone());
             let total = puzzle.cases.len();
-            if !patterns.is_empty() {
-                // A name that is also a folder's, or that looks like a glob, means that one case.
-                let exact: Vec<_> =
-                    cases.iter().map(|text| puzzle.cases.iter().any(|case| case.name == *text)).collect();
-                let selects = |name: &str| {
-                    (0..cases.len()).any(|at| if exact[at] { cases[at] == name } else { patterns[at].covers(name) })
-                };
-                puzzle.cases.retain(|case| selects(&case.name));
+            if !filters.is_empty() {
+                let selections = Vec::from_iter(filters.iter().map(|filter| filter.selected(&puzzle.cases)));
+                let mut wanted = (0..total).map(|index| selections.iter().any(|selected| selected[index]));
+                puzzle.cases.retain(|_| wanted.next() == Some(true));
             }
             if puzzle.cases.is_empty() && total > 0 {
                 continue;

@@ -47,6 +47,14 @@ impl Overrides {
                     .push(format!("{name} is judged by its {check}, so {options} and --tolerance do not apply"));
             }
         }
+        if let Some(tolerance) = puzzle.comparison.tolerance.filter(|tolerance| tolerance.relative >= 1.0) {
+            let (error, power) = (tolerance.relative, tolerance.relative.log10());
+            let meant = if power >= 2.0 { power.round() } else { error.min(15.0).round() };
+            let warning = format!(
+                "a tolerance of {error} is also relative, so it accepts 0 for any fraction; is 1e-{meant} meant?"
+            );
+            puzzle.warnings.push(warning);
+        }
         if self.debug {
             puzzle.limits.time *= DEBUG_TIME_FACTOR;
             puzzle.limits.memory *= DEBUG_MEMORY_FACTOR;

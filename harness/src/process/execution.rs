@@ -16,6 +16,7 @@ pub struct Execution {
     pub limits: Limits,
     /// The output limit, if it was passed.
     pub output_exceeded: Option<u64>,
+    pub stdout: Tail,
     pub stderr: Tail,
 }
 
@@ -57,6 +58,15 @@ impl Execution {
 
     pub fn succeeded(&self) -> bool {
         self.exit_code() == Ok(0)
+    }
+}
+
+/// As a shell would give it.
+pub fn shell_exit_code(usage: &Usage) -> u8 {
+    match usage.ending {
+        Ending::Exited(code) => code as u8,
+        Ending::Signalled(signal) => 128 + signal as u8,
+        _ => 128 + sys::KILL as u8,
     }
 }
 

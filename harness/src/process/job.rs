@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::tail;
 use super::trace::Trace;
 use crate::model::puzzle::Limits;
 use crate::model::units::{GIB, KIB, MIB};
@@ -34,6 +35,12 @@ pub struct Command {
 }
 
 impl Command {
+    pub fn set_variable(&mut self, name: &str, value: &str) {
+        let start = format!("{name}=");
+        self.environment.retain(|entry| !entry.as_encoded_bytes().starts_with(start.as_bytes()));
+        self.environment.push((start + value).into());
+    }
+
     /// A program that must gain privileges could not do so while it was traced.
     pub fn traced(self) -> Self {
         let trace = (!sys::needs_privileges(Path::new(&self.argv[0]))).then(Arc::default);
@@ -59,6 +66,10 @@ pub struct Job<'a> {
     pub start_in: Option<&'a Path>,
     /// Standard error goes where the output does.
     pub merges_errors: bool,
+    /// How much of the end of its stderr is kept.
+    pub errors_kept: usize,
+    /// All that it prints is also passed to the judge's own streams, as it comes.
+    pub is_shown: bool,
 }
 
 impl<'a> Job<'a> {
@@ -72,6 +83,8 @@ impl<'a> Job<'a> {
             largest_file: LARGEST_FILE,
             start_in: None,
             merges_errors: false,
+            errors_kept: tail::KEPT,
+            is_shown: false,
         }
     }
 

@@ -9,12 +9,14 @@ mod running;
 pub mod sandbox;
 mod tail;
 mod trace;
+mod under;
 
 pub use dialogue::{Dialogue, converse};
-pub use execution::{Breach, Execution};
+pub use execution::{Breach, Execution, shell_exit_code};
 pub use job::{Command, Job, OVERTIME};
 pub use runner::{Runner, WorkingFolder};
 pub use tail::Tail;
 pub use trace::Trace;
+pub use under::{Tool, run_under};
 
-pub use crate::sys::{Cancel, Host, Usage, machine, survive_file_size_limit, terminal_width};
+pub use crate::sys::{Cancel, Host, Usage, machine, survive_file_size_limit, terminal_size};

@@ -76,6 +76,21 @@ impl<'a> WorkingFolder<'a> {
         Ok((Running::start(self.launcher, &self.host.cancel, job, request, theirs.as_fd())?, ours))
     }
 
+    /// Runs the job on the judge's own three streams. It may wait for a person, so it has no wall deadline.
+    pub fn attach(self, job: &Job) -> Result<Execution> {
+        let mut request = job.request(self.path());
+        request.budget.wall = None;
+        let (input, output, errors) = (io::stdin(), io::stdout(), io::stderr());
+        Running::start_on(
+            self.launcher,
+            &self.host.cancel,
+            job,
+            request,
+            [input.as_fd(), output.as_fd(), errors.as_fd()],
+        )?
+        .finish()
+    }
+
     /// Runs the job to its end, and keeps at most `keep` bytes of its output.
     pub fn capture(self, job: &Job, input: &mut dyn Read, keep: u64) -> Result<(Execution, Vec<u8>)> {
         let mut running = self.start(job, input)?;

@@ -1,7 +1,7 @@
 //! A program while it runs. Reading from it gives its output, and meanwhile drains its stderr.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +17,9 @@ use crate::sys::{self, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, 
 /// A program that has printed this much is likely to print much more.
 const TALKATIVE: u64 = 32 << 10;
 
+/// Enough to show what came before a crash.
+const OUTPUT_KEPT: usize = 1 << 10;
+
 pub struct Running<'a> {
     launcher: &'a mut Launcher,
     cancel: &'a Cancel,
@@ -31,6 +34,8 @@ pub struct Running<'a> {
     stdout: Option<Pipe>,
     stderr: Option<Pipe>,
     printed: u64,
+    is_shown: bool,
+    last_output: Tail,
     tail: Tail,
     pulse: Option<Pulse>,
     usage: Option<Usage>,
@@ -48,11 +53,23 @@ impl<'a> Running<'a> {
     ) -> Result<Self> {
         let (stdout, their_stdout) = sys::pipe().system("make a pipe")?;
         let (stderr, their_stderr) = (!job.merges_errors).then(sys::pipe).transpose().system("make a pipe")?.unzip();
+        let streams = [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()];
+        let mut running = Self::start_on(launcher, cancel, job, request, streams)?;
+        (running.stdout, running.stderr) = (Some(stdout), stderr);
+        Ok(running)
+    }
+
+    /// With streams that the judge does not read.
+    pub(super) fn start_on(
+        launcher: &'a mut Launcher,
+        cancel: &'a Cancel,
+        job: &Job,
+        request: Request,
+        streams: [BorrowedFd; 3],
+    ) -> Result<Self> {
         let is_talking = request.budget.wall.is_none();
         let program = PathBuf::from(&request.argv[0]);
-        launcher
-            .start(request, [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()])
-            .file("run", &program)?;
+        launcher.start(request, streams).file("run", &program)?;
         Ok(Self {
             launcher,
             cancel,
@@ -62,10 +79,12 @@ impl<'a> Running<'a> {
             unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
             input: None,
-            stdout: Some(stdout),
-            stderr,
+            stdout: None,
+            stderr: None,
             printed: 0,
-            tail: Tail::default(),
+            is_shown: job.is_shown,
+            last_output: Tail::keeping(OUTPUT_KEPT),
+            tail: Tail::keeping(job.errors_kept),
             pulse: None,
             usage: None,
             failure: None,
@@ -98,11 +117,18 @@ impl<'a> Running<'a> {
             let mut chunk = [0; 16 << 10];
             let length = read_or_close(&mut self.stderr, &mut chunk)?;
             self.tail.push(&chunk[..length]);
+            if self.is_shown {
+                show(io::stderr(), &chunk[..length]);
+            }
         }
         if news {
             self.hear_launcher()?;
         }
         let length = if output { read_or_close(&mut self.stdout, buffer)? } else { 0 };
+        self.last_output.push(&buffer[..length]);
+        if self.is_shown && !self.is_talking {
+            show(io::stdout(), &buffer[..length]);
+        }
         let before = self.printed;
         self.printed += length as u64;
         if self.printed > self.output_limit {
@@ -200,9 +226,15 @@ impl<'a> Running<'a> {
             usage: self.usage.expect("the output ends only after the program has"),
             limits: self.limits,
             output_exceeded: (self.printed > self.output_limit).then_some(self.output_limit),
+            stdout: std::mem::take(&mut self.last_output),
             stderr: std::mem::take(&mut self.tail),
         })
     }
+}
+
+/// A reader that has left is no reason to stop the program.
+pub(super) fn show(mut stream: impl Write, bytes: &[u8]) {
+    _ = stream.write_all(bytes).and_then(|()| stream.flush());
 }
 
 fn read_or_close(pipe: &mut Option<Pipe>, buffer: &mut [u8]) -> Result<usize> {

@@ -6,23 +6,46 @@ use crate::model::escape;
 use crate::model::units::show_size;
 
 /// Enough to hold the start of a long stack trace.
-const KEPT: usize = 64 << 10;
+pub const KEPT: usize = 64 << 10;
 
 const LINES_SHOWN: usize = 10;
 const LONGEST_LINE: usize = 300;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Tail {
     bytes: Vec<u8>,
     total: u64,
+    kept: usize,
+}
+
+impl Default for Tail {
+    fn default() -> Self {
+        Self::keeping(KEPT)
+    }
 }
 
 impl Tail {
+    pub fn keeping(kept: usize) -> Self {
+        Self { bytes: Vec::new(), total: 0, kept }
+    }
+
+    /// Without its last `length` bytes.
+    pub fn before_last(&self, length: usize) -> Self {
+        Self {
+            bytes: self.bytes[..self.bytes.len() - length].to_vec(),
+            total: self.total - length as u64,
+            kept: self.kept,
+        }
+    }
+
     pub fn push(&mut self, bytes: &[u8]) {
         self.total += bytes.len() as u64;
-        self.bytes.extend_from_slice(bytes);
-        if self.bytes.len() > 2 * KEPT {
-            self.bytes.drain(..self.bytes.len() - KEPT);
+        if bytes.len() > self.kept {
+            self.bytes.clear();
+        }
+        self.bytes.extend_from_slice(&bytes[bytes.len().saturating_sub(self.kept)..]);
+        if self.bytes.len() > 2 * self.kept {
+            self.bytes.drain(..self.bytes.len() - self.kept);
         }
     }
 
@@ -45,7 +68,7 @@ impl Tail {
         };
         let marked = earlier.iter().rposition(|line| has_any(line, markers)).unwrap_or(earlier.len());
         let mut shown: Vec<_> = earlier[marked..].iter().take(2).map(clip).collect();
-        if earlier.len() > shown.len() {
+        if earlier.len() > shown.len() || self.total > self.bytes.len() as u64 {
             shown.push(format!("… the end of {}:", show_size(self.total)));
         }
         shown.extend(last.iter().map(clip));

@@ -4,6 +4,8 @@ use std::ffi::{CString, OsStr, c_char};
 use std::io;
 use std::os::fd::RawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Command;
 use std::ptr;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
@@ -97,6 +99,14 @@ impl Exec {
     pub fn execve_arguments(&self) -> (*const c_char, *const *const c_char, *const *const c_char) {
         (self.argv.pointers[0], self.argv.pointers.as_ptr(), self.environment.pointers.as_ptr())
     }
+}
+
+/// Runs a command as the judge's own child, with a stack of this size. Returns its exit code as a shell would.
+pub fn run_in_foreground(command: &mut Command, stack: u64) -> io::Result<u8> {
+    let (resource, stack) = limit(Resource::Stack, stack.max(SMALLEST_STACK));
+    // SAFETY: the step is one system call, and does not allocate.
+    let status = unsafe { command.pre_exec(move || Ok(setrlimit(resource, stack)?)) }.status()?;
+    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
 }
 
 /// The child's id in the parent, and `None` in the child.

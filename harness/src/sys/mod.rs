@@ -39,6 +39,7 @@ mod host;
 
 pub use cancel::Cancel;
 pub use choice::check_sandbox;
+pub use exec::run_in_foreground;
 pub use files::{
     Claims, Stamp, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file,
     is_short_of_room, leads_to, lock, make_executable, names_open_file, needs_privileges, open_without_waiting,
@@ -46,6 +47,6 @@ pub use files::{
 };
 pub use host::{Host, Launcher};
 pub use io::{Interest, Pipe, pipe, wait_for};
-pub use machine::{INSTALLED, SYSTEM_FILES, inherited_limits, is_kernel_state, machine, terminal_width};
+pub use machine::{INSTALLED, SYSTEM_FILES, inherited_limits, is_kernel_state, machine, terminal_size};
 pub use message::{Activity, Budget, Ending, Event, Lookup, LookupKind, Pulse, Request, Usage};
 pub use signals::{KILL, signal_name, survive_file_size_limit};

@@ -3,8 +3,10 @@
 pub mod baseline;
 pub mod bench;
 pub mod bless;
+pub mod bundle;
 pub mod consensus;
 pub mod earlier;
+pub mod exec;
 mod history;
 mod inference;
 pub mod merge;
@@ -25,7 +27,7 @@ use crate::fingerprint::Scope;
 use crate::judging::Judgement;
 use crate::model::error::Result;
 use crate::model::puzzle::Case;
-use crate::model::report::CaseResult;
+use crate::model::report::{CaseResult, Evidence};
 use crate::process::Host;
 use crate::process::sandbox::Policy;
 use workers::Workers;
@@ -49,27 +51,23 @@ pub struct Engine {
 impl Engine {
     /// Adds to the project's warnings if there is no cache.
     pub fn new(host: &Arc<Host>, project: &mut Project, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
-        let Project { places, languages, puzzles, warnings, is_package, .. } = project;
-        let cache = match Cache::open() {
+        let Project { places, languages, puzzles, warnings, kind, config } = project;
+        let mut cache = match Cache::open() {
             Ok(cache) => cache,
             Err(error) => {
                 warnings.push(format!("nothing is cached: {error}"));
                 Cache::at(host.new_folder()?)
             }
         };
+        cache.max_size = config.cache_size.unwrap_or(cache.max_size);
         let archives = Vec::from_iter(places.archives.all().into_iter().map(|(_, archive)| archive));
         let policy = puzzles
             .iter()
             .any(|puzzle| puzzle.sandbox)
             .then(|| Policy::new(&places.root, puzzles, &archives, host.scratch()));
         let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
-        let builder = Builder::new(
-            Scope { root: places.root.clone(), derived },
-            languages.clone(),
-            cache.clone(),
-            policy,
-            *is_package,
-        );
+        let builder =
+            Builder::new(Scope { root: places.root.clone(), derived }, languages.clone(), cache.clone(), policy, *kind);
         let workers = Workers::new(host, jobs);
         Ok(Self { places: places.clone(), cache, host: Arc::clone(host), workers, builder, progress })
     }
@@ -86,12 +84,12 @@ impl Engine {
     /// A judgement as a report has it: with where its case is, and with short paths in what else is said.
     fn result(&self, judgement: Judgement, case: &Case) -> CaseResult {
         let mut result = judgement.into_result(&case.name);
-        let mut stderr = None;
-        if let Some(evidence) = &mut result.evidence {
-            evidence.path = self.places.show(&case.input);
-            stderr = evidence.stderr.as_mut();
+        let mut texts = Vec::from_iter(&mut result.message);
+        if let Some(Evidence { path, stderr, crash, .. }) = result.evidence.as_deref_mut() {
+            *path = self.places.show(&case.input);
+            texts.extend(stderr.iter_mut().chain(crash));
         }
-        for text in stderr.into_iter().chain(&mut result.message) {
+        for text in texts {
             *text = self.places.shorten(text);
         }
         result

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Engine;
-use crate::build::{Build, BuildError, BuildRequest, Program};
+use crate::build::{Build, BuildError, BuildRequest, Bundle, Program, Symbols};
 use crate::fingerprint::{Fingerprint, Scope};
 use crate::judging::{Evaluator, HelperProgram, Helpers};
 use crate::model::error::{Error, Result};
@@ -58,13 +58,28 @@ impl BuiltPuzzle<'_> {
 
 impl Engine {
     pub(super) fn prepare<'p>(&self, puzzles: &[&'p Puzzle], tracing: Tracing) -> Result<Vec<BuiltPuzzle<'p>>> {
-        let needs = puzzles.iter().map(|&puzzle| Needs { puzzle, tracing });
+        let needs = puzzles.iter().map(|&puzzle| Needs { puzzle, tracing, symbols: None });
         let builds = self.build_all(needs.clone().flat_map(Needs::all).collect())?;
         Ok(needs.map(|needs| self.assemble(needs, &builds)).collect())
     }
 
+    /// Its solutions are built for a tool to look into.
+    pub(super) fn prepare_with<'p>(&self, puzzle: &'p Puzzle, symbols: Option<Symbols>) -> Result<BuiltPuzzle<'p>> {
+        let needs = Needs { puzzle, tracing: Tracing::Off, symbols };
+        Ok(self.assemble(needs, &self.build_all(needs.all())?))
+    }
+
+    pub(super) fn build_bundle(&self, puzzle: &Puzzle, solution: &Solution) -> Result<Bundle, BuildError> {
+        let request = Needs { puzzle, tracing: Tracing::Off, symbols: None }.solution(solution);
+        if request.sandbox {
+            sandbox::require()?;
+        }
+        self.progress.begin("bundling", None);
+        self.workers.alone(|worker| self.builder.bundle(&mut worker.solution, &request))
+    }
+
     pub(super) fn build_generator(&self, puzzle: &Puzzle, source: &Source) -> Result<Arc<Program>> {
-        let request = Needs { puzzle, tracing: Tracing::Off }.helper(source);
+        let request = Needs { puzzle, tracing: Tracing::Off, symbols: None }.helper(source);
         self.helper("generator", &request, &self.build_all(vec![request.clone()])?).map_err(Error::Message)
     }
 
@@ -74,6 +89,7 @@ impl Engine {
         if requests.iter().any(|request| request.sandbox) {
             sandbox::require()?;
         }
+        self.builder.expect(&requests, self.workers.count());
         self.progress.begin("building", Some(requests.len()));
         let builds = self.workers.map(&requests, |worker, request| {
             let build = Arc::new(self.builder.build(&mut worker.solution, request));
@@ -146,6 +162,7 @@ type Builds<'a> = HashMap<BuildRequest<'a>, Arc<Build>>;
 struct Needs<'a> {
     puzzle: &'a Puzzle,
     tracing: Tracing,
+    symbols: Option<Symbols>,
 }
 
 impl<'a> Needs<'a> {
@@ -155,6 +172,7 @@ impl<'a> Needs<'a> {
             source,
             sandbox,
             debug: false,
+            symbols: None,
             defines: &[],
             has_rivals: false,
             traced: self.tracing == Tracing::On,
@@ -165,6 +183,7 @@ impl<'a> Needs<'a> {
     fn solution(self, solution: &'a Solution) -> BuildRequest<'a> {
         BuildRequest {
             debug: self.puzzle.debug,
+            symbols: self.symbols,
             defines: &self.puzzle.defines,
             has_rivals: !solution.guest,
             ..self.helper(&solution.source)

@@ -25,6 +25,8 @@ const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// The commands that a report suggests.
 pub trait Advice {
     fn again(&self, selector: &str) -> String;
+    /// Empty if there is none.
+    fn exec(&self, selector: &str) -> String;
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String;
 }
 
@@ -87,7 +89,12 @@ impl<'a> BuiltPlan<'a> {
             for (solution, selector) in built.solutions.iter().zip(&selected.selectors) {
                 let judgements = if solution.program.is_ok() { judgements.next() } else { None };
                 let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
-                report.solutions.push(self.solution_report(selected, solution, cases, advice.again(selector)));
+                let (again, exec) = (advice.again(selector), advice.exec(selector));
+                report.solutions.push(SolutionReport {
+                    again,
+                    exec,
+                    ..self.solution_report(selected, solution, cases)
+                });
             }
         }
         history.update(&report.solutions);
@@ -174,7 +181,6 @@ impl<'a> BuiltPlan<'a> {
         selected: &SelectedPuzzle,
         BuiltSolution { solution, program, .. }: &BuiltSolution,
         cases: Vec<CaseResult>,
-        again: String,
     ) -> SolutionReport {
         let (places, limit) = (&self.engine.places, selected.puzzle.limits.time);
         let own_limit = program.as_ref().ok().map(|program| program.language.time_limit(limit));
@@ -188,7 +194,12 @@ impl<'a> BuiltPlan<'a> {
             message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
             expect: solution.expect.clone(),
             unmet: None,
-            again,
+            again: String::new(),
+            exec: String::new(),
+            compiler_warnings: program
+                .as_ref()
+                .ok()
+                .and_then(|program| Some(places.shorten(program.warnings.as_ref()?))),
             cases,
         }
     }

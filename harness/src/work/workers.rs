@@ -27,6 +27,10 @@ impl Workers {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.workers.len()
+    }
+
     /// Works with nothing else running.
     pub fn alone<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
         work(&mut self.workers[0].lock().expect("a worker does not panic"))

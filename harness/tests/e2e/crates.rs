@@ -26,6 +26,7 @@ fn the_edition_is_that_of_the_nearest_manifest() {
         .solution("gen.rs", "fn main() { let gen = 1; }")
         .solution("new.rs", "fn main() { async {}; }");
     project.run("").gives("gen.rs=AC new.rs=AC");
+    project.file("../Cargo.toml", package("outer", "edition = '2024'")).run("").gives("gen.rs=AC new.rs=AC");
     project.file("Cargo.toml", "[workspace.package]\nedition = '2024'").run("").gives("gen.rs=AC new.rs=AC");
     project.file("solutions/Cargo.toml", package("s", "edition.workspace = true")).run("").gives("gen.rs=CE new.rs=AC");
     project.run("test solutions/p/gen.rs --cases cases/p").gives("gen.rs=CE");
@@ -81,4 +82,14 @@ fn a_packages_submission_takes_nothing_from_a_manifest_above_it() {
     folder.file("Cargo.toml", package("s", "edition = '2024'")).file("p/problem.yaml", "");
     folder.file("p/data/secret/1.in", "").file("p/data/secret/1.ans", "");
     folder.file("p/submissions/accepted/a.rs", "fn main() { let gen = 1; }").run("-C p").gives("accepted/a.rs=AC");
+}
+
+#[test]
+fn default_features_and_a_targets_own_dependencies_count() {
+    let project = with_tools();
+    let tables = "[target.'cfg(unix)'.dependencies]\ntools = { path = '../tools', optional = true }\n\
+                  [features]\ndefault = ['fast']\nfast = ['dep:tools']\nother = []";
+    project.file("solutions/Cargo.toml", package("s", tables));
+    let source = r#"fn main() { if cfg!(all(feature = "fast", not(feature = "other"))) { print!("{}", tools::V) } }"#;
+    project.solution("a.rs", source).run("").gives("a.rs=AC");
 }

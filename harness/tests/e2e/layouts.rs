@@ -84,6 +84,7 @@ fn new_starts_nested_puzzles() {
     project.judge("new arc/a/main.py").says("solutions/arc/a/main.py");
     project.judge("new q/fast").says("solutions/q/fast.rs");
     project.judge("new p/inner/main.py").exits(2).says("p is a puzzle");
+    project.judge("new abc").exits(2).says("abc is a contest");
 }
 
 #[test]
@@ -122,7 +123,8 @@ fn cases_beside_a_source_are_its_puzzles_alone() {
     );
     project.file("cf/1/a/a.out", "\x7fELF");
     assert_eq!(listed(&project), "cf/1:top.sh:9 cf/1/a:a.sh:1");
-    project.run("").exits(0).never_says("warning");
+    project.run("cf/1/a").exits(0).never_says("warning");
+    project.judge("").says("cf/1 is not judged on cf/1/a: the sources there make another puzzle");
     project.file("cf/1/a/big.dat", "").judge("").says("cf/1/a/big.dat is not a case");
 }
 
@@ -164,6 +166,11 @@ fn the_commands_that_write_follow_the_layout() {
 
     let project = with_files(&layout("{contest}/src/bin/{puzzle}.rs", "{contest}/testcases/{puzzle}.yml"), "");
     project.judge("new abc/c").says("wrote abc/src/bin/c.rs");
+    with_files(&layout("src/{puzzle}.*", "{puzzle}"), "").judge("new c.cpp").says("wrote src/c.cpp\n");
+    with_files(&layout("{puzzle}.*", "test"), "a.sh")
+        .judge("new b")
+        .exits(2)
+        .says("no layout in judge.toml has a place");
 }
 
 #[test]
@@ -186,4 +193,24 @@ fn a_layout_that_cannot_work_is_an_error_at_its_line() {
         .judge("")
         .exits(2)
         .says("no source matches the layout `scr/{puzzle}.sh`");
+}
+
+#[test]
+fn a_contests_table_holds_for_its_puzzles() {
+    let project = nested();
+    project.config("[puzzle.abc]\ntime_limit = 5\n[puzzle.'abc/b']\ntime_limit = 7");
+    project
+        .judge("")
+        .says("abc/a  2 cases · 5 s")
+        .says("abc/b  1 case · 7 s")
+        .says("p  1 case · 2 s")
+        .never_says("warning");
+    project.config("[puzzle.abc]\nreference = 'one'").judge("").exits(2).says("this is about one puzzle");
+}
+
+#[test]
+fn a_layout_does_not_take_a_source_from_the_one_that_has_its_cases() {
+    let config = layout("{contest}/{puzzle}/*", "{contest}/{puzzle}") + &layout("{puzzle}/src/*", "{puzzle}/tests");
+    let project = with_files(&config, "x/a/a.sh x/a/1.in d/src/d.sh d/tests/1.in solutions/p/p.sh cases/p/1.in");
+    assert_eq!(listed(&project), "d:d.sh:1 p:p.sh:1 x/a:a.sh:1");
 }

@@ -82,8 +82,11 @@ fn pypy_takes_python_files_when_asked_to() {
     }
     let project = Fixture::new("");
     project.case("1", "", "pypy").solution("a.py", "import sys; print(sys.implementation.name)").solution("b.py", "(");
-    project.run("").gives("a.py=WA b.py=CE");
-    for table in ["[language.pypy]", "[language.pypy]\nextensions = ['py']\n[language.python]\ntime_factor = 2"] {
+    project.config("[language.pypy]\ntime_factor = 2").run("").gives("a.py=WA b.py=CE");
+    for table in [
+        "[language.pypy]\nextensions = ['py']",
+        "[language.pypy]\nextensions = ['py']\n[language.python]\ntime_factor = 2",
+    ] {
         project.config(table).run("").gives("a.py=AC b.py=CE");
     }
     if sandbox::is_available() {

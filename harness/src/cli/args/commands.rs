@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::number_in;
-use super::options::{Cases, Judging, Overwrite, Reports, RunOptions, Selection, Stopping};
+use super::options::{Cases, Judging, OneSolution, Overwrite, Reports, RunOptions, Selection, Stopping};
 use crate::model::units::parse_time;
 
 #[derive(Args)]
@@ -43,6 +43,33 @@ pub struct Test {
     pub cases: Cases,
     #[command(flatten)]
     pub options: RunOptions,
+}
+
+#[derive(Args)]
+pub struct Exec {
+    #[command(flatten)]
+    pub one: OneSolution,
+    /// Run it on this case, and give the verdict
+    #[arg(long, value_name = "NAME", conflicts_with = "input")]
+    pub case: Option<String>,
+    /// Run it on this file [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Start this tool, such as gdb, valgrind or 'perf record', on a build with symbols
+    #[arg(long, value_name = "CMD")]
+    pub under: Option<String>,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
+    #[arg(value_name = "SELECTOR")]
+    pub selector: String,
+    /// Confine the compiler that checks the result (Linux 6.12 or later)
+    #[arg(long)]
+    pub sandbox: bool,
 }
 
 #[derive(Args)]

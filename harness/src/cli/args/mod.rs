@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use commands::{Add, Bench, Bless, Init, List, Listen, Merge, New, Run, Stress, Test, Watch};
-pub use options::{Judging, Reports, RunOptions};
+pub use commands::{Add, Bench, Bless, Bundle, Exec, Init, List, Listen, Merge, New, Run, Stress, Test, Watch};
+pub use options::{Judging, OneSolution, Reports, RunOptions};
 
 const MOST_JOBS: u64 = 1024;
 
@@ -69,6 +69,14 @@ pub enum Command {
     /// Judge one source file or command against a folder of cases, with no project
     #[command(after_help = "Examples:\n  judge test main.rs\n  judge test --command 'python3 main.py' --cases samples")]
     Test(Test),
+    /// Run one solution on what you type, pipe or name, and show all that it prints
+    #[command(
+        after_help = "Examples:\n  echo 2 3 | judge exec sum/main\n  judge exec card-swap/dfs --case two-boards\n  judge exec card-swap/dfs --case two-boards --under gdb"
+    )]
+    Exec(Exec),
+    /// Print a solution with its own headers, modules and path crates, as one file to submit
+    #[command(after_help = "Example:\n  judge bundle maze/bfs > submit.rs")]
+    Bundle(Bundle),
     /// Start a project with one small puzzle, or adopt a repository of solutions
     #[command(after_help = "Examples:\n  judge init practice\n  judge init --adopt")]
     Init(Init),

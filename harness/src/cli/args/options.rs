@@ -22,8 +22,18 @@ pub struct Selection {
 }
 
 #[derive(Args)]
+pub struct OneSolution {
+    /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
+    #[arg(value_name = "SELECTOR")]
+    pub selector: String,
+    /// Take the file's cases from here, as `judge test` does [default with no project: test]
+    #[arg(long = "cases", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Cases {
-    /// Only the cases with this name, in this folder or matching this glob; may be repeated
+    /// Only the cases with this name or path, in this folder or matching this glob; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     pub globs: Vec<String>,
 }

@@ -16,12 +16,15 @@ use crate::discover::Project;
 use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
 use crate::model::report::{Report, SolutionReport};
-use crate::output::terminal::layout::{DIM, PLAIN};
+use crate::output::terminal::Detail;
 use crate::work::earlier::EarlierResults;
 use crate::work::run::{BuiltPlan, Judged, Rules, Tracing};
 use saves::{Dependencies, Saves};
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
+
+/// The line that says it is watching, and the cursor's.
+const ROWS_BELOW: usize = 2;
 
 pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
     let (host, places) = (context.host()?, context.places()?);
@@ -39,6 +42,7 @@ pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
         let mut dependencies = Dependencies::default();
         dependencies.note_if_link(&places.root.join(config::FILE_NAME));
         screen.round(&mut dependencies)?;
+        context.trim_cache();
         saves.wait(&dependencies);
     }
     Ok(Status::AsExpected)
@@ -111,11 +115,24 @@ impl Screen<'_> {
 
         self.begin_screen();
         console.warn(&report.warnings);
-        let mut page = console.page();
-        if !report.solutions.is_empty() {
-            page.report(&report, console.detail);
+        let page_with = |detail| {
+            let mut page = console.page();
+            if !report.solutions.is_empty() {
+                page.report(&report, detail);
+            }
+            page.still_failing(&unaffected);
+            page
+        };
+        let mut page = page_with(console.detail);
+        // The first failure matters most, and would be the first to scroll away.
+        if let Some(rows) = console.height().map(|height| height.saturating_sub(ROWS_BELOW))
+            && page.rows() > rows
+            && console.detail != Detail::Verbose
+            && !report.ok
+        {
+            page = page_with(Detail::Quiet);
+            page.fit(rows);
         }
-        page.still_failing(&unaffected);
         console.show(&page.text);
         self.end_screen();
     }
@@ -128,8 +145,6 @@ impl Screen<'_> {
     }
 
     fn end_screen(&self) {
-        let mut page = self.context.console.page();
-        page.labelled("", PLAIN, "watching for saves; Ctrl-C stops", DIM);
-        self.context.console.show_on_stderr(&page.text);
+        self.context.console.remark("watching for saves; Ctrl-C stops");
     }
 }

@@ -43,13 +43,16 @@ pub fn is_module(source: &Path, others: &[&Path]) -> bool {
     }
 }
 
-/// The files that it opens whatever the circumstances. A program that has a choice reads stdin on a judge.
+/// The two files that it seems to open whatever the circumstances. A program that has a choice reads stdin on a judge.
 pub fn named_files(source: &Path) -> NamedFiles {
     let text = read(source);
     let is_choice = |line: &&str| {
-        line.starts_with('#') && line.contains("if")
-            || ["exists", "ONLINE_JUDGE"].iter().any(|word| has_word(line, word))
-            || line.starts_with("if") && line.contains("fopen")
+        let is_directive = line.starts_with('#')
+            && (line.contains("if") && !line.contains("#ifdef ONLINE_JUDGE") && !line.contains("endif")
+                || line.contains("open"));
+        let is_test = line.starts_with("if")
+            && ["fopen", "argc", "argv", "DEBUG", "LOCAL", "ONLINE_JUDGE"].iter().any(|word| has_word(line, word));
+        is_directive || is_test || has_word(line, "exists") || line.contains("\"\"\"") || line.starts_with("#else")
     };
     let mut names = if code_lines(&text).iter().any(is_choice) { Vec::new() } else { file_names(&text, None) };
     names.sort();
@@ -58,5 +61,7 @@ pub fn named_files(source: &Path) -> NamedFiles {
         [name] => name.clone(),
         _ => String::new(),
     };
-    NamedFiles { input: only(is_input_name), output: only(is_output_name) }
+    let files = NamedFiles { input: only(is_input_name), output: only(is_output_name) };
+    // One file alone is mostly a leftover from debugging.
+    if files.input().is_some() && files.output().is_some() { files } else { NamedFiles::default() }
 }

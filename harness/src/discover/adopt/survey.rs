@@ -230,6 +230,12 @@ impl<'a> Survey<'a> {
         };
         let letters = stems.iter().filter(|stem| stem.len() == 1).count();
         let with_own_cases = stems.iter().filter(has_own_cases).count();
-        stems.len() > MOST_SOLUTIONS || letters >= 4 || with_own_cases >= 2 || with_own_cases == 1 && letters >= 2
+        let unnumbered =
+            BTreeSet::from_iter(stems.iter().map(|stem| stem.trim_end_matches(|c: char| c.is_ascii_digit())));
+        unnumbered.len() > MOST_SOLUTIONS
+            || unnumbered.contains("") && stems.len() > MOST_SOLUTIONS
+            || letters >= 4
+            || with_own_cases >= 2
+            || with_own_cases == 1 && letters >= 2
     }
 }

@@ -9,6 +9,7 @@ mod placing;
 mod tests;
 mod words;
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -71,9 +72,15 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
         |folder: &PathBuf| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(folder));
     let is_shared = folders.iter().any(holds_source);
 
-    let mut listing = Listing::default();
+    let (mut listing, of_others) = (Listing::default(), RefCell::new(Vec::new()));
     for folder in &folders {
-        let unwanted = |inner: &Path| around.puzzle_folders.contains(inner) || is_shared && files::is_generated(inner);
+        let unwanted = |inner: &Path| {
+            let is_a_puzzles = around.puzzle_folders.contains(inner);
+            if is_a_puzzles && !folders.iter().any(|own| own == inner) {
+                of_others.borrow_mut().push(inner.to_owned());
+            }
+            is_a_puzzles || is_shared && files::is_generated(inner)
+        };
         listing.add_folder(folder, unwanted, around.places)?;
     }
     for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
@@ -83,6 +90,14 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
         listing.retain(|path| !kinds::belongs_with_sources(path, around.languages));
     }
     add_listed(puzzle, listing, around);
+    let mut of_others = of_others.into_inner();
+    if !of_others.is_empty() && !puzzle.cases.is_empty() {
+        of_others.sort();
+        let (name, folders) = (&puzzle.name, around.places.show_some(&of_others));
+        puzzle.warnings.push(format!(
+            "{name} is not judged on {folders}: the sources there make another puzzle, unless the layout excludes them"
+        ));
+    }
     Ok(())
 }
 

@@ -58,7 +58,7 @@ pub fn pair(names: &[String], patterns: Option<&CaseNames>, could_be_data: impl 
     let (data, others) = std::mem::take(&mut pairing.strays).into_iter().partition(|&file| could_be_data(file));
     pairing.strays = data;
     let mut words_in_use = HashSet::new();
-    for reading in [Reading::Strict, Reading::Loose] {
+    for reading in [Reading::Folders, Reading::Strict, Reading::Loose] {
         pairing.match_up(names, reading, &mut words_in_use);
     }
     pairing.take_lone_files(names, &words_in_use);

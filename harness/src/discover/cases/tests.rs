@@ -56,8 +56,12 @@ fn one_rule_pairs_the_names_in_the_wild() {
 }
 
 #[test]
-fn the_problems_i_and_o_are_not_each_others_answers() {
+fn cases_that_are_named_by_such_words_are_not_each_others_answers() {
     assert_eq!(paired("i_in i_out o_in o_out", None), "i=i_in>i_out o=o_in>o_out");
+    assert_eq!(
+        paired("in/no_input in/no_solution out/no_input out/no_solution", None),
+        "no_input=in/no_input>out/no_input no_solution=in/no_solution>out/no_solution"
+    );
     assert_eq!(paired("i.in o.in", None), "i=i.in o=o.in");
 }
 

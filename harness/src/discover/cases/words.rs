@@ -2,7 +2,7 @@
 //! other a word for answer.
 
 use super::Role;
-use super::customary::strip_ending;
+use super::customary::{split_last, strip_ending};
 
 const INPUT: [&str; 4] = ["in", "inp", "input", "stdin"];
 const EXPECTED: [&str; 9] = ["ans", "answer", "correct", "exp", "expect", "expected", "ok", "sol", "solution"];
@@ -11,9 +11,11 @@ const PRINTED: [&str; 5] = ["out", "output", "res", "result", "stdout"];
 /// These often mean something else, as the problems `i` and `o` do.
 const DOUBTFUL: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Printed)];
 
-/// How a path is read. Files that pair up strictly do so first.
+/// How a path is read. Files pair up by the first way that they can.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
+    /// Only the words in its folders count, since a case in `in/` may well be called `no_solution`.
+    Folders,
     Strict,
     /// Also doubtful words, words within words, and `expected_output` as one. Letter case and `.txt` do not count.
     Loose,
@@ -56,7 +58,7 @@ fn word_in(start: usize, run: &str, reading: Reading) -> Option<Word> {
         role_of(&run[from..to]).map(|role| Word { start: start + from, end: start + to, role })
     };
     let whole = part(0, run.len());
-    if whole.is_some() || reading == Reading::Strict {
+    if whole.is_some() || reading != Reading::Loose {
         return whole;
     }
     match DOUBTFUL.iter().find(|(word, _)| word.eq_ignore_ascii_case(run)) {
@@ -67,7 +69,8 @@ fn word_in(start: usize, run: &str, reading: Reading) -> Option<Word> {
 
 impl<'a> Wording<'a> {
     pub fn of(path: &'a str, reading: Reading) -> Self {
-        let mut words = Vec::from_iter(runs(path).filter_map(|(start, run)| word_in(start, run, reading)));
+        let searched = if reading == Reading::Folders { split_last(path).0 } else { path };
+        let mut words = Vec::from_iter(runs(searched).filter_map(|(start, run)| word_in(start, run, reading)));
         words.dedup_by(|next, word| {
             let is_one = reading == Reading::Loose
                 && ["", "_", "-", " ", "."].contains(&&path[word.end..next.start])
@@ -101,7 +104,7 @@ impl<'a> Wording<'a> {
         self.words.first()?;
         let frame = self.with(|_, _| "\0".to_owned());
         Some(match self.reading {
-            Reading::Strict => frame,
+            Reading::Folders | Reading::Strict => frame,
             Reading::Loose => strip_ending(&frame, ".txt").unwrap_or(&frame).to_lowercase(),
         })
     }

@@ -52,6 +52,10 @@ impl Project {
 
     /// `known_folder` has the puzzle's other solutions.
     fn home_in(&self, layout: &Layout, name: &str, file: FileChoice, known_folder: Option<&Path>) -> Option<Home> {
+        // A new puzzle would share another's cases.
+        if known_folder.is_none() && !layout.cases.has_puzzle() {
+            return None;
+        }
         let (root, names) = (&self.places.root, Names::of(name));
         let filled = Vec::from_iter(
             ["", "main"].into_iter().flat_map(|star| layout.solutions.filled(names, Some(star))).map(PathBuf::from),

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Sites;
+use super::{CASES, SOLUTIONS, Sites};
+use crate::config::language::Languages;
 use crate::config::path_pattern::Names;
 use crate::config::{self, Layout};
 use crate::discover::cases::folder_of;
-use crate::discover::{Setting, tree};
+use crate::discover::{Setting, kinds, tree};
 use crate::files;
 use crate::model::error::Result;
 
@@ -59,6 +60,13 @@ struct Reading {
     case_places: Vec<PathBuf>,
 }
 
+impl Reading {
+    fn has_cases(&self, languages: &Languages) -> bool {
+        let is_data = |path: PathBuf| kinds::could_be_data(&path) && !kinds::belongs_with_sources(&path, languages);
+        self.case_places.iter().any(|place| place.is_file() || files::walk(&folder_of(place)).flatten().any(is_data))
+    }
+}
+
 pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
     let (root, layouts) = (&setting.places.root, &setting.config.layouts);
     let starts = layouts.iter().flat_map(|layout| [layout.solutions.fixed_start(), layout.cases.fixed_start()]);
@@ -72,23 +80,25 @@ pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
         if setting.languages.for_file(path).is_none() && setting.languages.missing_for(path).is_none() {
             continue;
         }
-        let mut readings = Vec::new();
+        let (mut readings, mut is_matched) = (Vec::new(), false);
         for (layout, is_used) in layouts.iter().zip(&mut is_used) {
             let Some(names) = layout.solutions.captures(name) else { continue };
-            claims.add_source(path);
-            *is_used = true;
+            (*is_used, is_matched) = (true, true);
             if !layout.excludes(name) {
                 readings.push(Reading { puzzle: names.joined(), case_places: places_of(layout, names) });
             }
         }
-        // Of layouts that disagree on its puzzle, the first whose cases are there is believed.
-        let has_cases =
-            |reading: &&Reading| reading.case_places.iter().any(|place| place.exists() || folder_of(place).exists());
-        let Some(chosen) =
-            readings.iter().find(|reading| readings.len() == 1 || has_cases(reading)).or(readings.first())
-        else {
+        // Of layouts that disagree on its puzzle, the first that has cases for it is believed. The usual one is last.
+        let usual_cases = path.parent().and_then(|folder| folder.strip_prefix(root.join(SOLUTIONS)).ok());
+        let is_usual =
+            usual_cases.is_some_and(|name| !name.as_os_str().is_empty() && root.join(CASES).join(name).is_dir());
+        let is_contested = is_usual || readings.iter().any(|reading| reading.puzzle != readings[0].puzzle);
+        let with_cases = readings.iter().find(|reading| !is_contested || reading.has_cases(setting.languages));
+        if !is_matched || is_usual && with_cases.is_none() && !readings.is_empty() {
             continue;
-        };
+        }
+        claims.add_source(path);
+        let Some(chosen) = with_cases.or(readings.first()) else { continue };
         if setting.languages.for_file(path).is_none() {
             sites.in_other_languages.push(path.clone());
             continue;

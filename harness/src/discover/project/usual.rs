@@ -56,7 +56,8 @@ impl Search<'_> {
         for name in names {
             let (path, entries) = (contest.join(&name), self.solution_entries(&contest.join(&name))?);
             let zip = zips.iter().find(|zip| zip.file_stem() == Some(&name)).cloned();
-            if zip.is_none() && self.is_contest(&path, &entries)? {
+            if self.is_contest(&path, &entries, zip.is_some())? {
+                self.sites.outside.extend(zip);
                 self.add_contest(&path)?;
             } else {
                 self.add_puzzle(&path, entries, zip);
@@ -81,20 +82,19 @@ impl Search<'_> {
     }
 
     /// A folder that has folders in place of solutions, unless judge.toml or its cases show it to be one puzzle.
-    fn is_contest(&self, name: &Path, entries: &[PathBuf]) -> Result<bool> {
+    fn is_contest(&self, name: &Path, entries: &[PathBuf], has_zip: bool) -> Result<bool> {
         let inner = entries.iter().filter(|path| path.is_dir() && !files::is_generated(path));
         let mut inner = inner.filter_map(|path| Some(name.join(path.file_name()?))).peekable();
         if entries.iter().any(|path| self.is_source(path))
             || inner.peek().is_none()
-            || self.setting.config.has_puzzle(&escape::path(name))
             || name.iter().count() > DEEPEST_CONTEST
         {
             return Ok(false);
         }
         let cases = self.folder(CASES, name);
+        let has_own_cases = has_zip || cases.is_dir() && !files::entries(&cases)?.iter().all(|path| path.is_dir());
         Ok(inner.any(|inner| self.has_cases(&inner))
-            || !cases.is_dir()
-            || files::entries(&cases)?.iter().all(|path| path.is_dir()))
+            || !has_own_cases && !self.setting.config.has_puzzle(&escape::path(name)))
     }
 
     fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>) {
@@ -133,8 +133,11 @@ impl Search<'_> {
             files::entries(path).unwrap_or_default().into_iter().filter(|path| !self.claims.has_source(path));
         let has_program = files.any(|path| self.is_source(&path) && (is_main(&path) || self.has_cases(&inner)));
         has_program.then(|| {
-            "a solution is one file, and a puzzle holds no other puzzle; start its name with _ if it is shared code"
-                .to_owned()
+            let folder = self.setting.places.show(&self.folder(SOLUTIONS, puzzle));
+            format!(
+                "{folder} is a puzzle, so its solutions are the files directly in it. \
+                 To make it a contest, move those out; a name that starts with _ is passed over"
+            )
         })
     }
 }

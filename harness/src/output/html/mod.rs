@@ -117,7 +117,10 @@ fn failure(problem: Problem, is_open: bool, anchor: &dyn Fn(&SolutionReport, &st
     html! { details open[is_open] {
         summary { b.bad { (problem.verdict().to_string()) } " " (problem.headline()) }
         // A link to something inside a folded failure opens it.
-        div id=(id) { (body) dl { dt { "again" } dd { pre { (problem.again()) } } } }
+        div id=(id) { (body) dl {
+            dt { "again" } dd { pre { (problem.again()) } }
+            @if let Some(exec) = problem.exec() { dt { "exec" } dd { pre { (exec) } } }
+        } }
     } }
 }
 
@@ -170,6 +173,7 @@ fn evidence(result: &CaseResult) -> Markup {
     let evidence = result.evidence.as_deref();
     let texts = evidence.iter().flat_map(|evidence| {
         [
+            ("crash", &evidence.crash),
             ("input", &evidence.input),
             ("output", &evidence.output),
             ("said", &evidence.transcript),

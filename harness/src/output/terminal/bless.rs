@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::layout::{DIM, PLAIN, Page};
+use super::layout::{DIM, Page};
 use crate::discover::Places;
 use crate::model::units::count;
 use crate::model::verdict::Verdict;
@@ -21,7 +21,7 @@ impl Page {
 
     pub fn compile_error(&mut self, CompileError { label, message }: &CompileError) {
         self.headline(Verdict::Ce, &format!("{label} does not compile"));
-        self.indented(message, PLAIN);
+        self.compiler_error(message);
     }
 }
 

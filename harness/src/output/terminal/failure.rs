@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::layout::{BAD, BOLD, DIM, GOOD, PLAIN, Page, clip_end, clip_start, paint, verdict_style};
 use crate::model::report::{CaseResult, DiffLine, DiffRow};
+use crate::model::units::{show_kib, show_ms};
 use crate::model::verdict::Verdict;
 use crate::output::wording::Problem;
 
@@ -16,10 +17,12 @@ impl Page {
     pub fn problem(&mut self, problem: Problem) {
         self.headline(problem.verdict(), &problem.headline());
         match problem {
+            Problem::Solution(solution, message) if solution.verdict == Verdict::Ce => self.compiler_error(message),
             Problem::Solution(_, message) => self.indented(message, PLAIN),
             Problem::Case(_, result) => self.evidence(result),
         }
-        self.again(&problem.again());
+        self.command("again", &problem.again());
+        problem.exec().iter().for_each(|exec| self.command("exec", exec));
     }
 
     pub fn headline(&mut self, verdict: Verdict, text: &str) {
@@ -31,10 +34,45 @@ impl Page {
     }
 
     /// Never wrapped, so that it can be pasted.
-    pub fn again(&mut self, command: &str) {
+    pub fn command(&mut self, name: &str, command: &str) {
         if !command.is_empty() {
-            self.text += &format!("  {}  {command}\n", paint(DIM, "again:"));
+            self.text += &format!("  {}{command}\n", paint(DIM, format!("{:<8}", format!("{name}:"))));
         }
+    }
+
+    /// One line for all that came of `judge exec`. Without a case, only a failure has a verdict.
+    pub fn executed(&mut self, result: &CaseResult, is_case: bool) {
+        let is_failure = ![Verdict::Ac, Verdict::NoAns].contains(&result.verdict);
+        let verdict = if is_case || is_failure { format!("{}  ", result.verdict) } else { String::new() };
+        let figures = result.ran.then(|| format!("{} · {}", show_ms(result.cpu_ms), show_kib(result.memory_kib)));
+        let difference = result.mismatch.as_ref().map(|mismatch| {
+            let [expected, actual] = [&mismatch.expected, &mismatch.actual].map(|line| clip_end(line, 24));
+            format!("line {} is `{actual}`, not `{expected}`", mismatch.line)
+        });
+        let message = result.message.as_ref().filter(|_| is_failure).map(|message| message.replace('\n', " "));
+        let parts = Vec::from_iter(figures.into_iter().chain(message.or(difference)));
+        self.text += &format!(
+            "{}{}\n",
+            paint(verdict_style(result.verdict, !is_failure), verdict),
+            paint(DIM, parts.join(" · "))
+        );
+    }
+
+    /// Line for line, so that a grid looks like one.
+    fn data(&mut self, name: &str, text: &str) {
+        let width = self.width().min(WIDEST_DIFF).saturating_sub(10);
+        let drawn = |line: &str| {
+            let kept = line.trim_end_matches(' ');
+            clip_end(&(kept.to_owned() + &"·".repeat(line.len() - kept.len())), width)
+        };
+        self.field(
+            name,
+            &if text.is_empty() {
+                "(empty)".to_owned()
+            } else {
+                Vec::from_iter(text.split('\n').map(drawn)).join("\n")
+            },
+        );
     }
 
     pub fn evidence(&mut self, result: &CaseResult) {
@@ -51,15 +89,9 @@ impl Page {
         }
         result.message.iter().for_each(|message| self.indented(message, PLAIN));
         let Some(evidence) = evidence else { return };
+        evidence.crash.iter().for_each(|crash| self.field("crash", crash));
         for (name, text) in [("input", &evidence.input), ("output", &evidence.output)] {
-            if let Some(text) = text {
-                let line = if text.is_empty() {
-                    "(empty)".to_owned()
-                } else {
-                    text.replace(' ', "·").replace('\n', "  ↵  ")
-                };
-                self.field(name, &clip_end(&line, self.width().min(WIDEST_DIFF).saturating_sub(10)));
-            }
+            text.iter().for_each(|text| self.data(name, text));
         }
         if let Some(transcript) = &evidence.transcript {
             self.field("said", if transcript.is_empty() { "(nothing, by either side)" } else { transcript });

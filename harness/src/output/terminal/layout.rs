@@ -159,11 +159,13 @@ impl Table {
 pub struct Page {
     pub text: String,
     width: Option<usize>,
+    /// Nothing is cut to save rows.
+    pub shows_all: bool,
 }
 
 impl Page {
     pub fn new(width: Option<usize>) -> Self {
-        Self { text: String::new(), width }
+        Self { text: String::new(), width, shows_all: false }
     }
 
     pub fn width(&self) -> usize {
@@ -193,6 +195,29 @@ impl Page {
                 format!("{lead}{}\n", paint(style, line))
             };
         }
+    }
+
+    /// Drops rows above the last few, so that the start and the summary are both on a screen of this height.
+    pub fn fit(&mut self, rows: usize) {
+        const ROWS_AT_END: usize = 2;
+        let lines = Vec::from_iter(self.text.lines());
+        if self.rows() > rows && rows > 2 * ROWS_AT_END {
+            let end = &lines[lines.len().saturating_sub(ROWS_AT_END)..];
+            let mut room = rows.saturating_sub(1 + end.iter().map(|line| self.rows_of(line)).sum::<usize>());
+            let start =
+                lines.iter().take_while(|line| room.checked_sub(self.rows_of(line)).map(|left| room = left).is_some());
+            let gap = paint(DIM, clip_end("… `judge` shows the rest", self.width()));
+            self.text =
+                start.copied().chain([gap.as_str()]).chain(end.iter().copied()).flat_map(|line| [line, "\n"]).collect();
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.text.lines().map(|line| self.rows_of(line)).sum()
+    }
+
+    fn rows_of(&self, line: &str) -> usize {
+        anstream::adapter::strip_str(line).to_string().width().div_ceil(self.width()).max(1)
     }
 
     pub fn indented(&mut self, text: &str, style: Style) {

@@ -2,19 +2,19 @@
 
 mod adoption;
 pub mod bless;
+mod compiler;
 mod error;
 mod failure;
 pub mod layout;
 mod list;
+mod problems;
 mod stress;
-
-use std::collections::{BTreeMap, BTreeSet};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
+use super::wording::{self, COLUMNS, RANK_COLUMNS, Row};
 use crate::model::expectation::Expectation;
-use crate::model::report::{Change, ChangeKind, PuzzleReport, Ranking, Report, SolutionReport};
+use crate::model::report::{CaseResult, Change, ChangeKind, PuzzleReport, Ranking, Report, SolutionReport};
 use crate::model::units::{count, show_ms};
 use crate::model::verdict::Verdict;
 pub use error::{error, warning};
@@ -22,10 +22,6 @@ pub use failure::plain;
 use layout::Column::{Left, Name, Remark, Right};
 use layout::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
 
-/// However much has failed, about this many failures are shown in full.
-const FAILURES_SHOWN: usize = 10;
-const FAILURES_SHOWN_EACH: usize = 3;
-const CASES_NAMED: usize = 8;
 const CHANGES_SHOWN_EACH: usize = 15;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -82,7 +78,7 @@ impl Page {
             self.indented(&note, DIM);
         }
         if detail == Detail::Verbose {
-            self.timings(solutions);
+            self.timings(solutions, ranking.is_some());
         }
         self.blank();
     }
@@ -107,7 +103,9 @@ impl Page {
     }
 
     /// Cases by solutions, as many solutions at a time as fit.
-    fn timings(&mut self, solutions: &[&SolutionReport]) {
+    fn timings(&mut self, solutions: &[&SolutionReport], is_ranked: bool) {
+        let caption = if is_ranked { "median wall time" } else { "CPU time" };
+        let time = |result: &CaseResult| show_ms(if is_ranked { result.wall_ms } else { result.cpu_ms });
         let widest =
             solutions.iter().map(|solution| solution.solution.width()).max().unwrap_or(0).max("NOANS 99.9 ms".len());
         for group in solutions.chunks((self.width().saturating_sub(20) / (widest + 2)).max(1)) {
@@ -119,9 +117,9 @@ impl Page {
                     let Some(result) = solution.cases.get(at) else { return (String::new(), PLAIN) };
                     let style = verdict_style(result.verdict, expectation.permits(&result.case, result.verdict));
                     match result.verdict {
-                        Verdict::Ac if result.reused => (format!("reused {}", show_ms(result.cpu_ms)), DIM),
-                        Verdict::Ac => (show_ms(result.cpu_ms), PLAIN),
-                        verdict if result.ran => (format!("{verdict} {}", show_ms(result.cpu_ms)), style),
+                        Verdict::Ac if result.reused => (format!("reused {}", time(result)), DIM),
+                        Verdict::Ac => (time(result), PLAIN),
+                        verdict if result.ran => (format!("{verdict} {}", time(result)), style),
                         verdict => (verdict.to_string(), style),
                     }
                 });
@@ -129,6 +127,7 @@ impl Page {
             }
             self.blank();
             self.table(&table);
+            self.indented(&format!("{caption} of each solution on each case"), DIM);
         }
     }
 
@@ -140,77 +139,6 @@ impl Page {
             self.indented(&wording::rounds(ranking), DIM);
         }
         wording::findings(ranking).iter().for_each(|finding| self.indented(finding, PLAIN));
-    }
-
-    fn problems(&mut self, report: &Report, detail: Detail) {
-        let failing: Vec<_> =
-            report.solutions.iter().map(Problem::all_of).filter(|problems| !problems.is_empty()).collect();
-        let each = (FAILURES_SHOWN / failing.len().max(1)).clamp(1, FAILURES_SHOWN_EACH);
-        // A broken checker or case file says the same of every solution, and once is enough.
-        let mut said = Vec::new();
-        let mut in_full = 0;
-        let mut one_liners = Vec::new();
-        for problems in failing {
-            let cause = match problems[0] {
-                Problem::Solution(_, message) => Some(message),
-                Problem::Case(_, result) => result.message.as_deref().filter(|_| problems.len() == 1),
-            };
-            let cause = cause.filter(|_| problems[0].verdict() == Verdict::Je);
-            if detail != Detail::Verbose
-                && (in_full >= FAILURES_SHOWN || cause.is_some_and(|cause| said.contains(&cause)))
-            {
-                one_liners.push((problems[0], problems.len() - 1));
-                continue;
-            }
-            said.extend(cause);
-            in_full += 1;
-            self.problems_of_one(problems, if detail == Detail::Verbose { usize::MAX } else { each });
-        }
-        for (problem, more) in &one_liners {
-            let more = if *more > 0 { format!(", and {}", count(more, "more case")) } else { String::new() };
-            self.headline(problem.verdict(), &(problem.headline() + &more));
-        }
-        if !one_liners.is_empty() {
-            self.indented("-v shows these in full", DIM);
-            self.blank();
-        }
-    }
-
-    /// Shows the first of each kind of failure before a second of any, and names the rest.
-    fn problems_of_one(&mut self, problems: Vec<Problem>, most: usize) {
-        let mut seen = BTreeMap::new();
-        let mut turns: Vec<_> = (0..problems.len())
-            .map(|at| (*seen.entry(problems[at].verdict()).and_modify(|turn| *turn += 1).or_insert(0), at))
-            .collect();
-        turns.sort_unstable();
-        let has_evidence = |&(turn, at): &(usize, usize)| {
-            turn == 0 || matches!(problems[at], Problem::Case(_, result) if result.evidence.is_some())
-        };
-        let shown: BTreeSet<_> = turns.into_iter().filter(has_evidence).take(most).map(|(_, at)| at).collect();
-        for &at in &shown {
-            self.problem(problems[at]);
-            self.blank();
-        }
-        let rest = (0..problems.len()).filter(|at| !shown.contains(at)).filter_map(|at| match problems[at] {
-            Problem::Case(solution, result) => Some((solution, result)),
-            Problem::Solution(..) => None,
-        });
-        let rest: Vec<_> = rest.collect();
-        if let Some((solution, _)) = rest.first() {
-            let names: Vec<_> = rest
-                .iter()
-                .take(CASES_NAMED)
-                .map(|(_, result)| format!("{} ({})", result.case, result.verdict))
-                .collect();
-            let ending = if rest.len() > CASES_NAMED { ", …" } else { "" };
-            self.labelled(
-                "",
-                PLAIN,
-                &format!("{} fails {}: {}{ending}", solution.label(), count(rest.len(), "more case"), names.join(", ")),
-                PLAIN,
-            );
-            self.blank();
-        }
     }
 
     fn changes(&mut self, changes: &[Change], detail: Detail) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::layout::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page};
-use crate::discover::Places;
+use crate::discover::{Places, unconfigured};
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::units::{count, grouped, show_size};
 use crate::output::wording::again;
@@ -25,9 +25,17 @@ impl Page {
         } else {
             format!("it stays at {to}")
         };
-        let hint =
-            if puzzle.validator.is_some() { "" } else { "; with a validator the input itself could be cut down" };
-        self.field("shrunk", &(progress + hint));
+        let hint = if puzzle.validator.is_some() {
+            String::new()
+        } else {
+            format!(
+                "; with a validator the input itself could be cut down{}",
+                unconfigured(puzzle, "validator", places)
+                    .map(|path| format!(", and {path} is not yet set as one"))
+                    .unwrap_or_default()
+            )
+        };
+        self.field("shrunk", &(progress + &hint));
 
         let note = match case {
             _ if found.contradicts_saved_answer => {
@@ -42,7 +50,8 @@ impl Page {
             ),
         };
         self.field("saved", &format!("{} {note}", places.show(&case.input)));
-        self.again(&again(&advice.again(&disagreement.label), &case.name));
+        self.command("again", &again(&advice.again(&disagreement.label), &case.name));
+        self.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
     }
 
     /// Says what the rounds showed, and what they could not.

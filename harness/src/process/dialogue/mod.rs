@@ -58,7 +58,7 @@ pub fn converse(
     let mut relay = Relay {
         interactor: Side::start(interactor.0, interactor.1)?,
         solution: Side::start(solution.0, solution.1)?,
-        transcript: Transcript::default(),
+        transcript: Transcript::new(solution.1.is_shown),
         said: Tail::default(),
         interactor_saw_end: false,
         was_deadlocked: false,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::model::escape;
+use crate::process::running;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
@@ -10,8 +11,16 @@ pub enum Speaker {
     Interactor,
 }
 
+impl Speaker {
+    fn label(self) -> &'static str {
+        if self == Self::Solution { "solution   >" } else { "interactor <" }
+    }
+}
+
 #[derive(Default)]
 pub struct Transcript {
+    /// All of it also goes to the judge's stdout, as it comes.
+    is_shown: bool,
     lines: VecDeque<Line>,
     is_cut: bool,
 }
@@ -26,9 +35,20 @@ impl Transcript {
     const LINES: usize = 12;
     const LONGEST_LINE: usize = 200;
 
+    pub fn new(is_shown: bool) -> Self {
+        Self { is_shown, ..Self::default() }
+    }
+
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
+        let mut shown = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            if self.lines.back().is_none_or(|line| line.speaker != speaker || line.is_finished) {
+            let starts_line = self.lines.back().is_none_or(|line| line.speaker != speaker || line.is_finished);
+            if self.is_shown {
+                let interruption = if self.lines.back().is_some_and(|line| !line.is_finished) { "\n" } else { "" };
+                let label = if starts_line { format!("{interruption}{} ", speaker.label()) } else { String::new() };
+                shown.extend([label.as_bytes(), piece].concat());
+            }
+            if starts_line {
                 self.is_cut |= self.lines.len() == Self::LINES && self.lines.pop_front().is_some();
                 self.lines.push_back(Line { speaker, text: Vec::new(), is_finished: false });
             }
@@ -36,11 +56,14 @@ impl Transcript {
             line.is_finished = piece.ends_with(b"\n");
             line.text.extend(piece.iter().filter(|&&byte| byte != b'\n').take(Self::LONGEST_LINE - line.text.len()));
         }
+        if !shown.is_empty() {
+            running::show(std::io::stdout(), &shown);
+        }
     }
 
     pub fn show(&self) -> String {
         let lines = self.lines.iter().map(|line| {
-            let speaker = if line.speaker == Speaker::Solution { "solution   >" } else { "interactor <" };
+            let speaker = line.speaker.label();
             format!(
                 "{speaker} {}{}",
                 escape::line(&line.text),

@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use super::Engine;
 use super::consensus::{CompileError, Consensus, Disagreement, Setup};
-use crate::discover::Places;
 use crate::discover::cases::{new_case, place_for_answer};
+use crate::discover::{Places, unconfigured};
 use crate::files::{self, Existing};
 use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
@@ -81,12 +81,7 @@ pub struct Counterexample {
 
 pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
     let Some(generator) = &puzzle.generator else {
-        let (name, key) = (&puzzle.name, config::key(&puzzle.name));
-        let path = escape::path(files::below(&puzzle.cases_dir, &engine.places.root).join("generator.rs"));
-        return Err(Error::message(format!(
-            "{name} has no generator: set generator = \"{path}\" under [puzzle.{key}] in judge.toml.\n\
-             It is run as `generator SEED SIZE` and prints one input."
-        )));
+        return Err(no_generator(puzzle, &engine.places));
     };
     let generator = engine.build_generator(puzzle, generator)?;
     let consensus = match Consensus::set_up(engine, puzzle)? {
@@ -124,6 +119,20 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
         is_new,
         contradicts_saved_answer,
     })))
+}
+
+fn no_generator(puzzle: &Puzzle, places: &Places) -> Error {
+    let usual = || escape::path(files::below(&puzzle.cases_dir, &places.root).join("generator.rs"));
+    let mut keys = format!("generator = \"{}\"", unconfigured(puzzle, "generator", places).unwrap_or_else(usual));
+    if let (None, Some(path)) = (&puzzle.validator, unconfigured(puzzle, "validator", places)) {
+        keys += &format!(" and validator = \"{path}\"");
+    }
+    Error::message(format!(
+        "{} has no generator: set {keys} under [puzzle.{}] in judge.toml.\n\
+         A generator is run as `generator SEED SIZE` and prints one input.",
+        puzzle.name,
+        config::key(&puzzle.name)
+    ))
 }
 
 fn passes_as_saved(engine: &Engine, consensus: &Consensus, case: &Case, solution: usize) -> Result<bool> {

@@ -1,10 +1,12 @@
 //! The cache folder. All that it holds can be made again, so damage to it is never an error.
 
+mod room;
+
 use std::env;
-use std::fs;
-use std::io;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,7 +14,10 @@ use serde::de::DeserializeOwned;
 use crate::files::{self, Existing};
 use crate::fingerprint::Digest;
 use crate::model::error::{Context, Error, Result};
+use crate::model::units::GIB;
 use crate::sys::{self, Claims};
+
+pub const USUAL_SIZE: u64 = 2 * GIB;
 
 #[derive(Clone, Copy)]
 pub enum Section {
@@ -39,15 +44,9 @@ impl Section {
 #[derive(Clone)]
 pub struct Cache {
     pub root: PathBuf,
+    pub max_size: u64,
     /// On the entries that this judge is using, so that no other removes them.
     claims: Option<Arc<Claims>>,
-}
-
-/// What `judge clean` did.
-#[derive(Default)]
-pub struct Cleaning {
-    pub bytes_freed: u64,
-    pub entries_in_use: usize,
 }
 
 impl Cache {
@@ -62,7 +61,7 @@ impl Cache {
     }
 
     pub fn at(root: PathBuf) -> Self {
-        Self { root, claims: None }
+        Self { root, max_size: USUAL_SIZE, claims: None }
     }
 
     /// The cache, once it is known to take builds.
@@ -91,32 +90,19 @@ impl Cache {
         let entry = self.section(section).join(name);
         // Where locks do not work, `judge clean` cannot tell what is in use.
         _ = self.claims.as_ref().map(|claims| claims.claim(number_of(&entry)));
+        // Its time of change stands for its last use.
+        _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
         entry
     }
 
     /// Where facts of one `kind` about one subject are kept.
     pub fn record(&self, kind: &str, subject: impl std::fmt::Debug) -> Record {
-        Record(self.section(Section::Records).join(format!("{kind}-{}.json", Digest::of(subject))))
+        self.record_at(self.section(Section::Records).join(format!("{kind}-{}.json", Digest::of(subject))))
     }
 
-    /// Removes what the judge put there and no running judge needs, and nothing else.
-    pub fn clean(&self) -> Result<Cleaning> {
-        let claims = Claims::on(&self.root).ok();
-        let is_in_use = |entry: &Path| claims.as_ref().is_some_and(|claims| claims.is_claimed(number_of(entry)));
-        let mut cleaning = Cleaning::default();
-        for section in self.sections() {
-            let listing = match fs::read_dir(&section) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-                listing => listing.file("list", &section)?,
-            };
-            for entry in listing.flatten().map(|entry| entry.path()).collect::<Vec<_>>() {
-                match remove_unless(&entry, is_in_use).file("remove", &entry)? {
-                    Some(bytes) => cleaning.bytes_freed += bytes,
-                    None => cleaning.entries_in_use += 1,
-                }
-            }
-        }
-        Ok(cleaning)
+    /// One that is part of an entry.
+    pub fn record_at(&self, path: PathBuf) -> Record {
+        Record { path, cache: self.clone() }
     }
 }
 
@@ -124,34 +110,14 @@ fn number_of(entry: &Path) -> u32 {
     xxhash_rust::xxh3::xxh3_64(entry.file_name().unwrap_or_default().as_encoded_bytes()) as u32
 }
 
-/// Returns the bytes freed, unless the entry is in use.
-fn remove_unless(entry: &Path, is_in_use: impl Fn(&Path) -> bool) -> io::Result<Option<u64>> {
-    if is_in_use(entry) {
-        return Ok(None);
-    }
-    // It goes out of sight in one step, so that a judge which claims it meanwhile finds all of it or nothing.
-    let removed = entry.with_extension(format!("removed-{}", std::process::id()));
-    match fs::rename(entry, &removed) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(0)),
-        renamed => renamed?,
-    }
-    if is_in_use(entry) && fs::rename(&removed, entry).is_ok() {
-        return Ok(None);
-    }
-    let statuses = walkdir::WalkDir::new(&removed).into_iter().filter_map(|entry| entry.ok()?.metadata().ok());
-    let bytes = statuses.filter(|status| status.is_file()).map(|status| status.len()).sum();
-    if removed.is_dir() { fs::remove_dir_all(&removed) } else { fs::remove_file(&removed) }.map(|()| Some(bytes))
+pub struct Record {
+    path: PathBuf,
+    cache: Cache,
 }
 
-pub struct Record(PathBuf);
-
 impl Record {
-    pub fn at(path: &Path) -> Self {
-        Self(path.to_owned())
-    }
-
     pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_slice(&fs::read(&self.0).ok()?).ok()
+        serde_json::from_slice(&fs::read(&self.path).ok()?).ok()
     }
 
     /// Losing a record only costs time later.
@@ -160,6 +126,8 @@ impl Record {
     }
 
     pub fn try_save(&self, value: &impl Serialize) -> Result<()> {
-        files::write_with(&self.0, Existing::Replace, |file| Ok(serde_json::to_writer(file, value)?))
+        files::write_with(&self.path, Existing::Replace, |file| Ok(serde_json::to_writer(file, value)?))?;
+        self.cache.note_growth(&self.path);
+        Ok(())
     }
 }

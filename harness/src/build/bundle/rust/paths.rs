@@ -1,0 +1,119 @@
+//! Rewrites a crate's paths, now that its libraries are modules.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use proc_macro2::{TokenStream, TokenTree};
+
+use super::items::{
+    Edits, Item, attribute_at, each_level, follows_separator, is, is_separator, items_of, range_of, tokens_of,
+};
+use crate::model::error::Result;
+
+/// The module that holds the libraries.
+pub const HOME: &str = "bundled";
+
+pub struct Rewriting<'a> {
+    /// The crate's own module, if it is a library.
+    pub own: Option<&'a str>,
+    /// The module of each library, by the name that this crate knows it under.
+    pub libraries: &'a BTreeMap<String, String>,
+    pub features: &'a BTreeSet<String>,
+}
+
+impl Rewriting<'_> {
+    pub fn apply(&self, text: &str, origin: &Path) -> Result<String> {
+        let (stream, mut edits) = (tokens_of(text, origin)?, Edits::default());
+        each_level(stream.clone(), &mut |tokens| (0..tokens.len()).for_each(|at| self.rewrite(tokens, at, &mut edits)));
+        let of_crate = items_of(stream).into_iter().filter(|item| item.tokens.is_empty() && self.own.is_some());
+        of_crate.filter(|item| !item.has_attribute("allow")).for_each(|item| edits.remove(item.range));
+        Ok(edits.applied_to(text))
+    }
+
+    fn rewrite(&self, tokens: &[TokenTree], at: usize, edits: &mut Edits) {
+        let (range, before) = (range_of(&tokens[at]), |back: usize| at.checked_sub(back).and_then(|at| tokens.get(at)));
+        if let Some((attribute, length)) = attribute_at(tokens, at) {
+            let is_on_library = is(tokens.get(at + length), "extern")
+                && tokens.get(at + length + 2).is_some_and(|name| self.libraries.contains_key(&name.to_string()));
+            if self.own.is_some() && attribute.text.starts_with("doc=")
+                || is_on_library && attribute.text == "macro_use"
+            {
+                edits.remove(attribute.range);
+            }
+        }
+        let TokenTree::Ident(word) = &tokens[at] else { return };
+        if let Some(own) = self.own.filter(|_| word == "crate" && is_separator(tokens, at + 1)) {
+            edits.replace(range, format!("crate::{HOME}::{own}"));
+        } else if word == "cfg" || word == "cfg_attr" {
+            if let Some(TokenTree::Group(condition)) = tokens.get(at + 1 + usize::from(is(tokens.get(at + 1), "!"))) {
+                self.settle_features(condition.stream(), edits);
+            }
+        } else if let Some(module) = self.libraries.get(&word.to_string()) {
+            let path = format!("crate::{HOME}::{module}");
+            let renamed =
+                if word == module || is(tokens.get(at + 1), "as") { String::new() } else { format!(" as {word}") };
+            // In `a::name`, it is something of `a`'s.
+            let is_inner = follows_separator(tokens, at) && continues_path(before(3));
+            let is_method = is(before(1), ".") && !is(before(2), ".");
+            if is(before(1), "crate") && is(before(2), "extern") {
+                edits.replace(range_of(&tokens[at - 2]).start..range.end, format!("use {path}{renamed}"));
+            } else if is(before(1), "use") && !is_separator(tokens, at + 1) {
+                edits.replace(range, path + &renamed);
+            } else if is_separator(tokens, at + 1) && !is_inner && !is(before(1), "$") && !is_method {
+                let start = if follows_separator(tokens, at) { range_of(&tokens[at - 2]).start } else { range.start };
+                edits.replace(start..range.end, path);
+            }
+        }
+    }
+
+    /// The bundle is compiled with no features, so each test of one becomes what it is now.
+    fn settle_features(&self, condition: TokenStream, edits: &mut Edits) {
+        each_level(condition, &mut |tokens| {
+            for test in tokens.windows(3).filter(|test| is(test.first(), "feature") && is(test.get(1), "=")) {
+                let is_on = self.features.contains(test[2].to_string().trim_matches('"'));
+                edits.replace(range_of(&test[0]).start..range_of(&test[2]).end, if is_on { "all()" } else { "any()" });
+            }
+        });
+    }
+}
+
+/// Whether a `::` after this token goes on with a path, rather than starts one.
+fn continues_path(token: Option<&TokenTree>) -> bool {
+    const KEYWORDS: [&str; 12] =
+        ["use", "return", "in", "as", "impl", "for", "dyn", "if", "match", "let", "mut", "while"];
+    matches!(token, Some(TokenTree::Ident(word)) if !KEYWORDS.iter().any(|keyword| word == keyword))
+}
+
+/// The names of the macros that have `#[macro_export]`.
+pub fn exported_macros(stream: TokenStream) -> Vec<String> {
+    let of_item = |item: Item| match item.body() {
+        _ if item.has_attribute("macro_export") => Vec::from_iter(item.name()),
+        Some(body) if item.is("mod") => exported_macros(body.stream()),
+        _ => Vec::new(),
+    };
+    items_of(stream).into_iter().flat_map(of_item).collect()
+}
+
+/// An exported macro is at the top of the bundle already, where importing it by name is an error. A glob is not.
+pub fn import_macros_by_glob(text: &str, macros: &BTreeSet<String>, origin: &Path) -> Result<String> {
+    let mut edits = Edits::default();
+    for (number, item) in items_of(tokens_of(text, origin)?).into_iter().filter(|item| item.is("use")).enumerate() {
+        let (mut names_one, mut is_from_library) = (false, false);
+        each_level(item.tokens.iter().cloned().collect(), &mut |tokens| {
+            let is_leaf = |at: usize| !is_separator(tokens, at + 1) && !is(tokens.get(at + 1), "as");
+            names_one |= (0..tokens.len()).any(|at| is_leaf(at) && macros.contains(&tokens[at].to_string()));
+            is_from_library |= tokens.iter().any(|token| is(Some(token), HOME));
+        });
+        if names_one && is_from_library {
+            let statement = range_of(&item.tokens[0]).start..item.range.end;
+            let import = &text[statement.clone()];
+            edits.replace(
+                statement,
+                format!(
+                    "use imports_{number}::*;\n#[allow(unused_imports)]\nmod imports_{number} {{ pub(crate) {import} }}"
+                ),
+            );
+        }
+    }
+    Ok(edits.applied_to(text))
+}

@@ -1,0 +1,87 @@
+//! A compiler's messages, made fit to read.
+
+use std::path::Path;
+
+use super::precompiled::START;
+use super::sources::Sources;
+use crate::files;
+use crate::fingerprint::Scope;
+use crate::model::escape;
+use crate::model::source_text::replace_word;
+use crate::model::units::count;
+
+const LINES_SHOWN: usize = 40;
+const LONGEST_LINE: usize = 400;
+
+/// With the user's own files in place of the judge's copies, and without the judge's own part in the build.
+pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope) -> String {
+    let shown = |path: &Path| escape::path(files::below(path, &scope.root));
+    let mut text = escape::block(messages);
+    for (copy, original) in sources.originals() {
+        text = replace_word(&text, &format!("{}:", escape::path(copy)), &format!("{}:", shown(&original)));
+    }
+    let source = shown(&sources.origin);
+    let line_in_users_terms = |line: &str| match line.trim() {
+        "Traceback (most recent call last):" => None,
+        _ if line.contains("in statically linked applications") => None,
+        _ if line.ends_with(" from <command-line>:") => None,
+        _ if line.contains(START) => Some(format!("{}from {source}:", line.split("from ").next().unwrap_or_default())),
+        _ if line.contains("undefined reference to `main'") => {
+            Some(format!("{source}: error: there is no function `main`"))
+        }
+        _ if line.contains(": in function `_start'") => None,
+        _ => Some(without_scratch_files(line, &source, scope).replace(" in crate `solution`", "")),
+    };
+    Vec::from_iter(text.lines().filter_map(line_in_users_terms)).join("\n")
+}
+
+/// The linker knows a source only as the object file that was made of it.
+fn without_scratch_files(line: &str, source: &str, scope: &Scope) -> String {
+    let is_object = |word: &str| word.ends_with(".o:") && scope.is_derived(Path::new(word));
+    Vec::from_iter(line.split(' ').map(|word| if is_object(word) { format!("{source}:") } else { word.to_owned() }))
+        .join(" ")
+}
+
+/// Of a build that succeeded.
+pub fn warnings_in(messages: &str) -> Option<String> {
+    // The JVM that runs a compiler has its own.
+    let lines = Vec::from_iter(messages.lines().filter(|line| !line.contains(" VM warning")));
+    lines.iter().any(|line| line.contains("warning") || line.contains("Warning: ")).then(|| shorten(&lines.join("\n")))
+}
+
+/// The first error is the one to fix, so it comes first, with only the lines that say where it arose.
+pub fn shorten(messages: &str) -> String {
+    let all = Vec::from_iter(messages.lines());
+    let is_error = |line: &&str| {
+        !line.starts_with(' ')
+            && (line.contains(": error: ") || line.contains(": fatal error: ") || line.starts_with("error"))
+    };
+    let first_error = all.iter().position(is_error).filter(|&at| !all[at].starts_with("collect2")).unwrap_or(0);
+    let context = all[..first_error].iter().rev().take_while(|line| !line.contains("warning"));
+    let mut lines = Vec::from_iter(
+        context.filter(|line| line.contains("required from here") || line.contains(": In function")).take(1),
+    );
+    lines.extend(&all[first_error..]);
+
+    let clip = |line: &&&str| {
+        line.char_indices().nth(LONGEST_LINE).map_or_else(|| line.to_string(), |(at, _)| format!("{}…", &line[..at]))
+    };
+    let mut shown: Vec<_> = lines.iter().take(LINES_SHOWN).map(clip).collect();
+    if lines.len() > LINES_SHOWN {
+        shown.push(format!("… and at least {}", count(lines.len() - LINES_SHOWN, "more line")));
+    }
+    shown.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_error_comes_first_with_the_users_line_that_led_to_it() {
+        let warnings = "a.cpp:1:1: warning: unused\n  1 | int x; // error: no\n".repeat(30);
+        let chain = "In file included from a.cpp:1:\nx.h: In instantiation of 'f':\nx.h:2:   required from 'g'\n";
+        let error = "a.cpp:9:   required from here\nx.h:3:1: error: no match\n  3 | a < b";
+        assert_eq!(shorten(&format!("{warnings}{chain}{error}")), error);
+    }
+}

@@ -1,0 +1,57 @@
+//! Finds whether milder rules would accept an output, so that the report can name the settings.
+
+use std::io;
+
+use super::cursor::Cursor;
+use super::scan::{Difference, scan};
+use crate::model::comparison::{Comparison, Spacing, Tolerance};
+
+/// Those that problems ask for, strictest first. A larger error is more likely a wrong answer.
+const TOLERANCES: [f64; 8] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
+
+/// Both cursors are at the `difference`. They are left at the first that no rule forgives, or at the end.
+pub fn milder_rules(
+    answer: &mut Cursor,
+    output: &mut Cursor,
+    mut rules: Comparison,
+    mut difference: Difference,
+) -> io::Result<Option<Comparison>> {
+    loop {
+        let place = (answer.offset(), output.offset());
+        let mut candidates = milder_than(rules, difference).into_iter();
+        // One that gets no further than this difference is of no use.
+        (rules, difference) = loop {
+            let Some(candidate) = candidates.next() else { return Ok(None) };
+            match scan(answer, output, candidate)? {
+                None => return Ok(Some(candidate)),
+                Some(next) if next != difference || place != (answer.offset(), output.offset()) => {
+                    break (candidate, next);
+                }
+                Some(_) => {}
+            }
+        };
+    }
+}
+
+fn milder_than(rules: Comparison, difference: Difference) -> Vec<Comparison> {
+    if difference == Difference::Gap {
+        return vec![Comparison { spacing: Spacing::Tokens, ..rules }];
+    }
+    let allowed = rules.tolerance.map_or(-1.0, |tolerance| tolerance.absolute.max(tolerance.relative));
+    let tolerant = |error| Comparison { tolerance: Some(Tolerance::either(error)), ..rules };
+    let in_any_case = (!rules.ignore_case).then_some(Comparison { ignore_case: true, ..rules });
+    in_any_case.into_iter().chain(TOLERANCES.into_iter().filter(|&error| error > allowed).map(tolerant)).collect()
+}
+
+/// Says which settings lead from `rules` to the `milder` ones.
+pub fn hint(rules: Comparison, milder: Comparison) -> String {
+    let tolerance = milder.tolerance.filter(|_| milder.tolerance != rules.tolerance);
+    let changes = [
+        (milder.spacing != rules.spacing).then(|| ("white space", "compare = \"tokens\"".to_owned())),
+        (milder.ignore_case != rules.ignore_case).then(|| ("letter case", "ignore_case = true".to_owned())),
+        tolerance.map(|tolerance| ("rounding", format!("tolerance = {:e}", tolerance.absolute))),
+    ];
+    let (what, settings): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
+    let verb = if what.len() == 1 { "differs" } else { "differ" };
+    format!("only {} {verb}; {} would accept it", what.join(" and "), settings.join(" with "))
+}

@@ -1,0 +1,52 @@
+//! Running a program under a debugger or the like, which has the terminal and no limits.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
+
+use super::job::Job;
+use crate::model::error::{Context, Error, Result};
+use crate::model::escape::shell_word;
+use crate::sys;
+
+/// A command to which the program's is added.
+pub struct Tool(pub Vec<String>);
+
+impl Tool {
+    fn is(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.0[0].rsplit('/').next().is_some_and(|own| own.contains(name)))
+    }
+
+    /// It would mislead with a program that is not optimised.
+    pub fn is_profiler(&self) -> bool {
+        self.is(&["perf", "time", "samply", "flamegraph"])
+            || self.0.iter().any(|word| word.ends_with("grind") && word.starts_with("--tool="))
+    }
+}
+
+/// Returns the tool's exit code. The program reads `input`, or else the judge's stdin.
+pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) -> Result<u8> {
+    let request = job.request(folder);
+    let (program, args) = request.argv.split_first().expect("a command has a program");
+    let mut command = Command::new(&tool.0[0]);
+    let quoted = |word: &OsString| shell_word(&word.to_string_lossy());
+    // A debugger needs stdin for itself, and is told the program's before the user's own commands run.
+    if tool.is(&["gdb"]) {
+        let words = args.iter().map(quoted).chain(input.map(|path| format!("< {}", quoted(&path.into()))));
+        let rest = tool.0[1..].iter().filter(|word| *word != "--args");
+        command.args(["-q", "-ex", &format!("set args {}", Vec::from_iter(words).join(" "))]).args(rest).arg(program);
+    } else if tool.is(&["lldb"]) {
+        let settings =
+            input.map(|path| ["-O".to_owned(), format!("settings set target.input-path {}", quoted(&path.into()))]);
+        command.args(settings.into_iter().flatten()).args(&tool.0[1..]).arg("--").args(&request.argv);
+    } else {
+        command.args(&tool.0[1..]).args(&request.argv);
+        if let Some(path) = input {
+            command.stdin(File::open(path).file("read", path)?);
+        }
+    }
+    let variables = job.command.environment.iter().filter_map(|entry| entry.to_str()?.split_once('='));
+    let status = sys::run_in_foreground(command.envs(variables).current_dir(folder), job.stack);
+    status.map_err(|error| Error::message(format!("cannot start `{}`: {error}", tool.0[0])))
+}
