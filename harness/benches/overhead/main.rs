@@ -7,6 +7,7 @@
 mod floor;
 mod peers;
 mod race;
+mod saves;
 mod workload;
 
 use std::io::{BufWriter, Write};
@@ -18,7 +19,9 @@ use workload::{ADD, BURN, JUDGE, REPLAY, Workload};
 
 const LARGE: u64 = 100_000_000;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 9] = [
+    ("saves", saves::saves),
+    ("first", saves::first_builds),
     ("tiny", tiny),
     ("one", one),
     ("large", large),

@@ -18,6 +18,10 @@ pub struct Entrant {
     pub environment: Vec<(&'static str, PathBuf)>,
     pub exit_code: i32,
     pub is_slow: bool,
+    /// A source that is changed before each run.
+    pub saves: Option<PathBuf>,
+    /// A cache that is removed before each run.
+    pub empties: Option<PathBuf>,
     pub peak_kib: Cell<u64>,
 }
 
@@ -66,6 +70,10 @@ impl Entrant {
 
     /// The seconds that one run takes.
     pub fn run(&self) -> f64 {
+        if let Some(source) = &self.saves {
+            std::fs::write(source, std::fs::read_to_string(source).unwrap() + "\n").unwrap();
+        }
+        self.empties.iter().for_each(|cache| _ = std::fs::remove_dir_all(cache));
         let started = Instant::now();
         let child = self.command().stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(|child| child.id()).unwrap();
         let mut status = 0;

@@ -24,6 +24,7 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope) -> Stri
     let line_in_users_terms = |line: &str| match line.trim() {
         "Traceback (most recent call last):" => None,
         _ if line.contains("in statically linked applications") => None,
+        _ if line.contains("(node:internal/") || line.starts_with("Node.js v") => None,
         _ if line.ends_with(" from <command-line>:") => None,
         _ if line.contains(START) => Some(format!("{}from {source}:", line.split("from ").next().unwrap_or_default())),
         _ if line.contains("undefined reference to `main'") => {
@@ -32,7 +33,7 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope) -> Stri
         _ if line.contains(": in function `_start'") => None,
         _ => Some(without_scratch_files(line, &source, scope).replace(" in crate `solution`", "")),
     };
-    Vec::from_iter(text.lines().filter_map(line_in_users_terms)).join("\n")
+    Vec::from_iter(text.lines().filter_map(line_in_users_terms)).join("\n").trim_end().to_owned()
 }
 
 /// The linker knows a source only as the object file that was made of it.

@@ -13,6 +13,9 @@ use crate::{files, text};
 /// A trace has up to 255 frames, and a C++ name can take kilobytes.
 pub const LONGEST_REPORT: usize = 4 << 20;
 
+/// What a sanitizer takes to make its report, besides an eighth of what the program uses.
+pub const SANITIZER_MEMORY: u64 = 96 * MIB;
+
 const FRAMES_SHOWN: usize = 4;
 const LONGEST_TEXT: usize = 200;
 
@@ -44,7 +47,7 @@ pub fn read(stderr: &[u8], program: &Program, scope: &Scope) -> Option<Crash> {
     for run in runs.iter().take(FRAMES_SHOWN) {
         let Frame { path, line, function } = &run[0];
         let times = if run.len() > 1 { format!(", {} deep", grouped(run.len())) } else { String::new() };
-        shown.push(format!("{}:{line} in {}{times}", escape::path(path), clip(function)));
+        shown.push(format!("{}:{line}: in {}{times}", escape::path(path), clip(function)));
         shown.extend(source_line(path, *line).map(|text| format!("    {}", clip(&text))));
     }
     let more: usize = runs.iter().skip(FRAMES_SHOWN).map(|run| run.len()).sum();
@@ -138,9 +141,25 @@ fn frame(function: &str, place: &str) -> Option<Frame> {
         |place: &'_ str| place.rsplit_once(':').and_then(|(start, number)| Some((start.len(), number.parse().ok()?)));
     let last = number(place)?;
     let (length, line) = number(&place[..last.0]).unwrap_or(last);
-    // A C++ name has its arguments' types, which say little at great length.
-    let function = function.split(['(', '<']).find(|part| !part.is_empty()).unwrap_or(function);
-    Some(Frame { path: place[..length].into(), line, function: function.trim().to_owned() })
+    Some(Frame { path: place[..length].into(), line, function: short_name(function) })
+}
+
+/// Without the types of its arguments and its template's, which say little at great length.
+fn short_name(function: &str) -> String {
+    if function.starts_with('<') || function.contains("operator") {
+        return function
+            .split('(')
+            .next()
+            .filter(|name| !name.ends_with("operator"))
+            .unwrap_or("operator()")
+            .to_owned();
+    }
+    let mut depth = 0;
+    let is_outside = |c: &char| {
+        depth += i32::from(*c == '<') - i32::from(*c == '>');
+        depth == 0 && *c != '>'
+    };
+    function.chars().filter(is_outside).take_while(|&c| c != '(').collect::<String>().trim().to_owned()
 }
 
 /// Where the file is, if it is the user's and not a library's.

@@ -144,5 +144,7 @@ impl<'a> Trial<'a> {
 pub fn job_for<'a>(program: &'a Program, puzzle: &Puzzle) -> Job<'a> {
     let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
     let job = Job::new(&program.command, limits);
-    if program.checked.is_some() { Job { errors_kept: crash::LONGEST_REPORT, ..job } } else { job }
+    // The stack must end before the memory does, for a sanitizer to say where the recursion is.
+    let stack = (job.stack / 8 * 7).saturating_sub(crash::SANITIZER_MEMORY).max(job.stack / 2);
+    if program.checked.is_some() { Job { errors_kept: crash::LONGEST_REPORT, stack, ..job } } else { job }
 }

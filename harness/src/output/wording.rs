@@ -65,7 +65,7 @@ impl<'a> Problem<'a> {
     pub fn gist(self) -> Option<(Verdict, String)> {
         match self {
             Self::Solution(_, message) => Some((self.verdict(), message.to_owned())),
-            Self::Case(_, result) if result.mismatch.is_some() && result.message.is_none() => None,
+            Self::Case(_, result) if result.mismatch.is_some() => None,
             Self::Case(_, result) => {
                 let evidence =
                     result.evidence.iter().flat_map(|evidence| [&evidence.crash, &evidence.stderr]).flatten();

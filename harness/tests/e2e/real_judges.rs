@@ -37,7 +37,7 @@ fn a_failing_source_that_tests_for_the_online_judge_gets_a_hint() {
         project.judge(&format!("p/{name}")).exits(1).says(r#"set define = ["ONLINE_JUDGE"]"#);
         project.judge(&format!("p/{name} --define ONLINE_JUDGE")).exits(0).never_says("hint");
     }
-    project.judge("p/mentions").exits(1).never_says("hint");
+    project.judge("p/mentions").exits(1).never_says("--define");
 
     let fresh = Fixture::empty();
     fresh.judge("init").exits(0);

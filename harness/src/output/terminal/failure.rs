@@ -87,9 +87,16 @@ impl Page {
             }
             (None, None) => {}
         }
-        result.message.iter().for_each(|message| self.indented(message, PLAIN));
+        // A sanitizer's exit code says nothing that its report does not.
+        if result.verdict != Verdict::Re || evidence.is_none_or(|evidence| evidence.crash.is_none()) {
+            result.message.iter().for_each(|message| self.indented(message, PLAIN));
+        }
         let Some(evidence) = evidence else { return };
-        evidence.crash.iter().for_each(|crash| self.field("crash", crash));
+        if let Some(crash) = &evidence.crash {
+            let width = self.width().saturating_sub(10);
+            let fitted = |line: &str| if line.starts_with(' ') { clip_end(line, width) } else { line.to_owned() };
+            self.field("crash", &Vec::from_iter(crash.lines().map(fitted)).join("\n"));
+        }
         for (name, text) in [("input", &evidence.input), ("output", &evidence.output)] {
             text.iter().for_each(|text| self.data(name, text));
         }

@@ -127,8 +127,8 @@ impl Page {
             }
             self.blank();
             self.table(&table);
-            self.indented(&format!("{caption} of each solution on each case"), DIM);
         }
+        self.indented(&format!("{caption} of each solution on each case"), DIM);
     }
 
     fn ranking(&mut self, ranking: &Ranking) {

@@ -1,0 +1,62 @@
+//! The cache's size.
+
+use crate::support::{Fixture, eventually};
+
+/// Each build is 100 KiB, and each compile adds its solution's name to a log.
+fn project(max_size: &str, script: &str) -> Fixture {
+    let project = Fixture::empty();
+    let build =
+        format!("echo $0 >> {:?}; (cat $0; head -c 102400 /dev/zero | tr '\\0' '#') > $1", project.outside("log"));
+    let language = format!(
+        "[language.big]\nextensions = ['big']\ncompile = ['sh', '-c', {build:?}, '{{source}}', '{{binary}}']\nrun = ['sh', '{{binary}}']"
+    );
+    project
+        .config(&format!("[cache]\nmax_size = '{max_size}'\n[defaults]\ntime_limit = 30\n{language}"))
+        .case("1", "", "");
+    ["a", "b", "c"].iter().for_each(|name| _ = project.solution(&format!("{name}.big"), format!("{script}\n")));
+    project
+}
+
+fn size(project: &Fixture) -> u64 {
+    project.files("../cache").iter().map(|name| project.outside("cache").join(name).metadata().unwrap().len()).sum()
+}
+
+fn built(project: &Fixture) -> String {
+    project.read("../log").replace("solutions/p/", "").replace(".big\n", "")
+}
+
+#[test]
+fn what_was_used_least_lately_goes_first() {
+    let project = project("290k", "");
+    for name in ["a", "b", "a", "c", "a", "c", "b"] {
+        project.judge(&format!("p/{name}")).exits(0);
+        assert!(size(&project) <= 290 << 10);
+    }
+    assert_eq!(built(&project), "abcb");
+}
+
+#[test]
+fn a_run_that_needs_more_than_the_limit_still_passes_and_a_lower_limit_takes_effect() {
+    let project = project("1G", "");
+    project.run("").exits(0);
+    assert!(size(&project) > 300 << 10);
+    project
+        .file("judge.toml", project.read("judge.toml").replace("1G", "50k"))
+        .run("")
+        .gives("a.big=AC b.big=AC c.big=AC");
+    assert!(size(&project) <= 50 << 10);
+    project.file("judge.toml", "[cache]\nmax_size = 'much'").judge("").exits(2).says("`much` is not a size");
+}
+
+#[test]
+fn what_a_running_judge_needs_stays() {
+    let project = project("1k", "");
+    let [started, gate] = ["started", "gate"].map(|name| project.outside(name));
+    let waiting = format!("touch {started:?}; for i in $(seq 400); do [ -e {gate:?} ] && break; sleep 0.05; done\n");
+    project.solution("a.big", waiting).case("2", "", "");
+    let mut first = project.start(project.command(&["p/a", "-j1"]));
+    eventually("the first case", || started.exists());
+    project.judge("p/b").exits(0);
+    project.file("../gate", "");
+    assert_eq!(first.wait(), Some(0), "{}", first.log());
+}
