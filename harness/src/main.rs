@@ -10,6 +10,7 @@ mod model;
 mod sys;
 
 // Mechanisms.
+mod archive;
 mod cache;
 mod compare;
 mod config;
@@ -19,7 +20,6 @@ mod process;
 mod text;
 
 // Inputs.
-mod archive;
 mod build;
 mod discover;
 mod plan;

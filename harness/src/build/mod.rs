@@ -60,7 +60,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>, kind: Kind) -> Self {
-        let tools = Tools::new(&scope.root, &cache);
+        let tools = Tools::new(&scope, &cache);
         Self {
             scope,
             languages,

@@ -42,19 +42,16 @@ pub struct Precompiled {
     pub folder: PathBuf,
     /// What it was made from, which the compiler no longer looks at.
     pub fingerprint: Fingerprint,
-    links_quickly: bool,
+    linker_flags: &'static [&'static str],
 }
 
 impl Precompiled {
     /// They go ahead of the command's own.
     pub fn flags(&self) -> Vec<OsString> {
-        let mut flags = vec![
-            "-I".into(),
-            self.folder.join(COPIES).into(),
-            "-include".into(),
-            self.folder.join(COPIES).join(START).into(),
-        ];
-        flags.extend(self.links_quickly.then(|| QUICK_LINKER.into()));
+        let copies = self.folder.join(COPIES);
+        let mut flags =
+            vec!["-pipe".into(), "-I".into(), copies.clone().into(), "-include".into(), copies.join(START).into()];
+        flags.extend(self.linker_flags.iter().map(OsString::from));
         flags
     }
 }
@@ -184,9 +181,17 @@ fn make(
     };
     let compilation = Compilation { sources: &sources, request: &request, ..*of_program };
     let folder = store::get_or_build(runner, &compilation, &mut fingerprint).ok()?;
-    let links_quickly =
-        flags.iter().any(|flag| flag == "-static") && quick_linker_works(runner, &compilation, language);
-    Some(Precompiled { folder, fingerprint, links_quickly })
+    let has_own_way = language
+        .compile
+        .iter()
+        .chain(flags)
+        .any(|word| ["-fuse-ld", "-Wl", "-flto", "-B", "-l"].iter().any(|flag| word.starts_with(flag)));
+    let linker_flags: &[_] = match !has_own_way && quick_linker_works(runner, &compilation, language) {
+        true if flags.iter().any(|flag| flag == "-static") => &[QUICK_LINKER, "-s"],
+        true => &[QUICK_LINKER],
+        false => &[],
+    };
+    Some(Precompiled { folder, fingerprint, linker_flags })
 }
 
 fn quick_linker_works(runner: &mut Runner, like: &Compilation, language: &Language) -> bool {

@@ -36,8 +36,8 @@ impl BuildRequest<'_> {
         let for_tool: &[&str] = match (self.symbols, Compiler::of(&language.compile)) {
             (None, _) if !self.debug => return language.static_flags.clone(),
             (None, _) | (_, Compiler::Other) => &[],
-            (Some(Symbols::ForDebugger), Compiler::Gcc) => &["-g", "-O0"],
-            (Some(Symbols::ForProfiler), Compiler::Gcc) => &["-g", "-fno-omit-frame-pointer"],
+            (Some(Symbols::ForDebugger), Compiler::Gcc) => &["-g2", "-O0"],
+            (Some(Symbols::ForProfiler), Compiler::Gcc) => &["-g2", "-fno-omit-frame-pointer"],
             (Some(Symbols::ForDebugger), Compiler::Rustc) => {
                 &["-Cdebuginfo=2", "-Cstrip=none", "-Copt-level=0", "-Coverflow-checks=off"]
             }

@@ -16,20 +16,18 @@ use crate::cache::{Cache, Record, Section};
 use crate::files::{self, Stamp};
 use crate::fingerprint::{Digest, Fingerprint};
 use crate::model::error::{Context, Error, Result};
-use crate::model::units::MIB;
 use crate::process::{Cancel, Runner};
 
 pub const BINARY: &str = "program";
 pub const WARNINGS: &str = "compiler-warnings";
-
-/// A larger file is told to be unharmed by its stamp.
-const LARGEST_READ: u64 = 32 * MIB;
 
 const LOCK_RETRY: Duration = Duration::from_millis(20);
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     folder: String,
+    /// While these stay the same, the result need not be read to tell that it is unharmed.
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
     digest: String,
     fingerprint: Fingerprint,
 }
@@ -76,7 +74,8 @@ impl CacheEntry<'_> {
     fn get(&self, fingerprint: &mut Fingerprint) -> Option<PathBuf> {
         let manifest: Manifest = self.manifest().load()?;
         let folder = self.folder.join(&manifest.folder);
-        if !manifest.fingerprint.still_holds() || digest(&folder).ok()? != manifest.digest {
+        let is_untouched = manifest.stamps.iter().all(|(path, stamp)| files::stamp(&folder.join(path)) == *stamp);
+        if !manifest.fingerprint.still_holds() || !is_untouched && digest(&folder).ok()? != manifest.digest {
             return None;
         }
         fingerprint.include_files(&manifest.fingerprint);
@@ -87,7 +86,9 @@ impl CacheEntry<'_> {
         let kept = tempfile::Builder::new().prefix("build-").tempdir_in(&self.folder).file("write to", &self.folder)?;
         files::copy_folder(output, kept.path())?;
         let name = kept.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let manifest = Manifest { folder: name, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
+        let stamped = |path: PathBuf| (files::below(&path, kept.path()).to_owned(), files::stamp(&path));
+        let stamps = files::walk_sorted(kept.path())?.into_iter().chain([kept.path().to_owned()]).map(stamped).collect();
+        let manifest = Manifest { folder: name, stamps, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
         self.manifest().try_save(&manifest)?;
         self.cache.note_growth(kept.path());
         self.drop_earlier_builds(kept.path());
@@ -125,12 +126,7 @@ fn digest(folder: &Path) -> Result<String> {
     let mut digest = Digest::default();
     for path in files::walk_sorted(folder)? {
         let status = fs::metadata(&path).file("read", &path)?;
-        digest.add_value((files::below(&path, folder), files::is_executable(&status)));
-        if status.len() > LARGEST_READ {
-            digest.add_value(Stamp::of(&status));
-        } else {
-            digest.add_path(&path)?;
-        }
+        digest.add_value((files::below(&path, folder), files::is_executable(&status))).add_path(&path)?;
     }
     Ok(digest.finish())
 }

@@ -1,6 +1,6 @@
 //! Finding compilers and interpreters, and telling when one has changed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use super::BuildError;
 use crate::cache::Cache;
 use crate::config::language::Compiler;
 use crate::files::{self, stamp};
+use crate::fingerprint::{Fingerprint, Scope};
 use crate::model::escape;
 use crate::model::puzzle::HelperLimits;
 use crate::model::units::KIB;
@@ -24,14 +25,14 @@ pub struct Tool {
 }
 
 pub struct Tools {
-    root: PathBuf,
+    scope: Scope,
     cache: Cache,
     found: Mutex<HashMap<String, Result<Tool, BuildError>>>,
 }
 
 impl Tools {
-    pub fn new(root: &Path, cache: &Cache) -> Self {
-        Self { root: root.to_owned(), cache: cache.clone(), found: Mutex::default() }
+    pub fn new(scope: &Scope, cache: &Cache) -> Self {
+        Self { scope: scope.clone(), cache: cache.clone(), found: Mutex::default() }
     }
 
     pub fn find(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
@@ -55,9 +56,9 @@ impl Tools {
         } else if (name.starts_with("python") || name.starts_with("pypy"))
             && path.parent().is_some_and(|folder| folder.ends_with("shims"))
         {
-            path = self.ask(runner, &path, &["-c", "import sys; print(sys.executable)"])?.ok_or_else(missing)?.into();
+            path = self.behind_shim(runner, &path)?.ok_or_else(missing)?;
         } else if Compiler::of(&[name.to_owned()]) != Compiler::Other && is_wrapper(&path) {
-            version = self.ask(runner, &path, &["--version"])?;
+            version = self.ask(runner, &command_of(&path, &["--version"]))?;
         }
         Ok(Tool { path, version })
     }
@@ -65,7 +66,7 @@ impl Tools {
     pub fn on_path(&self, name: &str) -> Option<PathBuf> {
         let folders =
             if name.contains('/') { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
-        let mut candidates = folders.into_iter().map(|folder| self.root.join(folder).join(name));
+        let mut candidates = folders.into_iter().map(|folder| self.scope.root.join(folder).join(name));
         candidates.find(|path| fs::metadata(path).is_ok_and(|status| files::is_executable(&status)))
     }
 
@@ -77,30 +78,56 @@ impl Tools {
             .or_else(|| Some(env::home_dir()?.join(".rustup")))
             .unwrap_or_default();
         let pins = self
+            .scope
             .root
             .ancestors()
             .flat_map(|folder| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
         let stamps: Vec<_> =
             pins.chain([home.join("settings.toml"), home.join("toolchains")]).map(|path| stamp(&path)).collect();
-        let record = self.cache.record("rustc", (proxy, &self.root, env::var_os("RUSTUP_TOOLCHAIN"), stamps));
+        let record = self.cache.record("rustc", (proxy, &self.scope.root, env::var_os("RUSTUP_TOOLCHAIN"), stamps));
         if let Some(known) = record.load::<PathBuf>().filter(|path| path.is_file()) {
             return Ok(Some(known));
         }
-        let rustc =
-            self.ask(runner, proxy, &["--print", "sysroot"])?.map(|sysroot| Path::new(&sysroot).join("bin/rustc"));
+        let rustc = self
+            .ask(runner, &command_of(proxy, &["--print", "sysroot"]))?
+            .map(|sysroot| Path::new(&sysroot).join("bin/rustc"));
         Ok(rustc.inspect(|rustc| record.save(rustc)))
     }
 
-    /// What the tool prints, if it succeeds.
-    fn ask(&self, runner: &mut Runner, tool: &Path, args: &[&str]) -> Result<Option<String>, BuildError> {
-        let command = Command {
-            argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(),
-            ..Command::default()
+    /// A shim takes longer than most programs. Its answer is kept while all that it looked at stays the same.
+    fn behind_shim(&self, runner: &mut Runner, shim: &Path) -> Result<Option<PathBuf>, BuildError> {
+        let is_its = |name: &OsString| {
+            ["PYENV", "ASDF", "MISE"].iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
         };
-        let job = Job::for_tool(&command, HelperLimits::default().run, &self.root);
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add_local((
+            shim,
+            &self.scope.root,
+            BTreeMap::from_iter(env::vars_os().filter(|(name, _)| is_its(name))),
+        ));
+        fingerprint.add_variables("");
+        let record = self.cache.record("shim", fingerprint.key());
+        if let Some((known, _)) = record.load::<(PathBuf, Fingerprint)>().filter(|(_, then)| then.still_holds()) {
+            return Ok(Some(known));
+        }
+        let command = command_of(shim, &["-I", "-S", "-c", "import sys; print(sys.executable)"]).traced();
+        let found = self.ask(runner, &command)?.map(PathBuf::from);
+        if command.trace.is_some_and(|trace| fingerprint.add_trace(&trace, &self.scope)) {
+            found.iter().for_each(|path| record.save(&(path, &fingerprint)));
+        }
+        Ok(found)
+    }
+
+    /// What the tool prints, if it succeeds.
+    fn ask(&self, runner: &mut Runner, command: &Command) -> Result<Option<String>, BuildError> {
+        let job = Job::for_tool(command, HelperLimits::default().run, &self.scope.root);
         let (execution, output) = runner.folder()?.capture(&job, &mut std::io::empty(), 4 * KIB)?;
         Ok(execution.succeeded().then(|| String::from_utf8_lossy(&output).trim().to_owned()))
     }
+}
+
+fn command_of(tool: &Path, args: &[&str]) -> Command {
+    Command { argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(), ..Command::default() }
 }
 
 /// A script, a compiler cache, or on macOS any compiler.

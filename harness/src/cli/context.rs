@@ -17,7 +17,7 @@ use crate::model::names::some_of;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::units::{milliseconds, show_size, show_time};
 use crate::plan::{Overrides, Plan, Selection, selects_in};
-use crate::process::Host;
+use crate::process::{self, Host};
 use crate::work::Engine;
 use crate::work::run::Advice;
 
@@ -94,7 +94,7 @@ impl Context {
     ) -> Result<(Engine, Selection)> {
         let host = self.host()?;
         let mut selection = self.select(read()?, judging, selectors)?;
-        let jobs = self.common.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let jobs = self.common.jobs.unwrap_or_else(process::cores);
         Ok((Engine::new(host, &mut selection.project, jobs, self.console.clone())?, selection))
     }
 

@@ -26,7 +26,9 @@ pub struct Host {
     pub cancel: Cancel,
     scratch: PathBuf,
     folders_made: AtomicUsize,
-    // Fields drop in order: the keeper leaves only once its socket has closed.
+    // Fields drop in order: the keeper leaves only once the launchers' sockets and its own have closed.
+    /// Asked for at once, so that it gets ready while the judge reads the project.
+    first_launcher: Mutex<Option<Launcher>>,
     control: Mutex<Channel>,
     _keeper: Keeper,
 }
@@ -58,13 +60,16 @@ impl Host {
         // Many jobs need many descriptors. Programs keep the caller's limit, as the keeper has it.
         let descriptors = getrlimit(Resource::Nofile);
         _ = setrlimit(Resource::Nofile, Rlimit { current: descriptors.maximum, ..descriptors });
-        Ok(Self {
+        let mut host = Self {
             cancel: Cancel::on_signals().system("listen for signals")?,
             scratch: scratch.keep(),
             folders_made: AtomicUsize::new(0),
+            first_launcher: Mutex::default(),
             control: Mutex::new(Channel::new(ours)),
             _keeper: Keeper(keeper),
-        })
+        };
+        host.first_launcher = Mutex::new(Some(host.launcher(false)?));
+        Ok(host)
     }
 
     /// A new private folder that does not outlive the judge.
@@ -81,6 +86,9 @@ impl Host {
     /// A `filtered` launcher holds all its programs to the sandbox's rules for system calls, which is
     /// quicker than setting those up for each.
     pub fn launcher(&self, filtered: bool) -> Result<Launcher> {
+        if !filtered && let Some(first) = self.first_launcher.lock().expect("taking does not panic").take() {
+            return Ok(first);
+        }
         let folder = self.new_folder()?;
         let (ours, theirs) = UnixStream::pair().system("make a socket")?;
         let control = self.control.lock().expect("sending does not panic");

@@ -1,6 +1,7 @@
 //! Facts about this computer.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::{fs, io};
 
 use rustix::process::{Resource, getrlimit};
@@ -34,8 +35,13 @@ pub fn machine() -> Machine {
         os: std::env::consts::OS.to_owned(),
         arch: std::env::consts::ARCH.to_owned(),
         cpu: cpu_model().unwrap_or_else(|| "unknown".to_owned()),
-        cores: std::thread::available_parallelism().map_or(1, usize::from),
+        cores: cores(),
     }
+}
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 fn cpu_model() -> Option<String> {

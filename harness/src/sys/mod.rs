@@ -47,6 +47,6 @@ pub use files::{
 };
 pub use host::{Host, Launcher};
 pub use io::{Interest, Pipe, pipe, wait_for};
-pub use machine::{INSTALLED, SYSTEM_FILES, inherited_limits, is_kernel_state, machine, terminal_size};
+pub use machine::{INSTALLED, SYSTEM_FILES, cores, inherited_limits, is_kernel_state, machine, terminal_size};
 pub use message::{Activity, Budget, Ending, Event, Lookup, LookupKind, Pulse, Request, Usage};
 pub use signals::{KILL, signal_name, survive_file_size_limit};
