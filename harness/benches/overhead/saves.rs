@@ -18,7 +18,8 @@ const JAVA: &str = "public class Main { public static void main(String[] args) {
 
 const PYTHON: &str = "print(sum(map(int, input().split())))\n";
 
-const CHECKS: &str = "-std=gnu++20 -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
+const CHECKS: &str =
+    "-std=gnu++20 -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
 
 fn one_sum() -> Workload {
     Workload::new(ADD, [("2 3\n".to_owned(), "5\n".to_owned())].into_iter())

@@ -87,8 +87,10 @@ impl CacheEntry<'_> {
         files::copy_folder(output, kept.path())?;
         let name = kept.path().file_name().unwrap_or_default().to_string_lossy().into_owned();
         let stamped = |path: PathBuf| (files::below(&path, kept.path()).to_owned(), files::stamp(&path));
-        let stamps = files::walk_sorted(kept.path())?.into_iter().chain([kept.path().to_owned()]).map(stamped).collect();
-        let manifest = Manifest { folder: name, stamps, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
+        let stamps =
+            files::walk_sorted(kept.path())?.into_iter().chain([kept.path().to_owned()]).map(stamped).collect();
+        let manifest =
+            Manifest { folder: name, stamps, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
         self.manifest().try_save(&manifest)?;
         self.cache.note_growth(kept.path());
         self.drop_earlier_builds(kept.path());

@@ -69,6 +69,7 @@ pub fn judge(
     {
         baseline.apply(&mut report, &built);
     }
+    engine.dismiss_workers();
     report.elapsed_ms = context.elapsed_ms();
     publisher.publish(&context.console, &report)
 }

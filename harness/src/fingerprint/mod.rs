@@ -31,7 +31,7 @@ pub struct Fingerprint {
     terms: String,
     /// A digest of the rest of what is known beforehand: places, tools and variables.
     local: String,
-    files: BTreeSet<(PathBuf, State)>,
+    files: HashSet<(PathBuf, State)>,
     /// The result may depend on more than this says, so it is never reused.
     is_partial: bool,
 }
@@ -178,7 +178,7 @@ impl Fingerprint {
     /// which is empty for a file that was looked for and not found.
     pub fn own_files(&self, root: &Path) -> BTreeMap<String, String> {
         let mut own = BTreeMap::new();
-        for (path, state) in &self.files {
+        for (path, state) in BTreeSet::from_iter(&self.files) {
             let name = files::tidied(files::below(path, root));
             let digest = match state {
                 _ if name.iter().any(|part| part == "__pycache__") => continue,

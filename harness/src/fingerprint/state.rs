@@ -13,7 +13,7 @@ use crate::model::units::MIB;
 /// A larger file is not read again for as long as its stamp stays the same.
 pub const LARGE: u64 = MIB;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum State {
     Missing,
     Folder,

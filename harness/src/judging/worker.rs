@@ -23,6 +23,11 @@ impl Worker {
         self.helper.host.cancel.is_set()
     }
 
+    /// It makes others if it is used again.
+    pub fn dismiss_launchers(&mut self) {
+        *self = Self::new(&self.helper.host, &self.turns);
+    }
+
     /// Also tells whether another worker ran anything meanwhile.
     pub(super) fn beside_others<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         Arc::clone(&self.turns).shared(|| work(self))

@@ -56,6 +56,7 @@ impl Host {
             keeper::run(theirs, scratch.path())
         };
         drop(theirs);
+        move_to_another_core(keeper);
 
         // Many jobs need many descriptors. Programs keep the caller's limit, as the keeper has it.
         let descriptors = getrlimit(Resource::Nofile);
@@ -95,6 +96,19 @@ impl Host {
         control.send(&[filtered.into()], &[theirs.as_fd()]).system("start a launcher")?;
         Ok(Launcher { channel: Channel::new(ours), folder, state: State::Idle })
     }
+}
+
+/// A new process may else wait for its parent's core while another is idle. It stays free to move again.
+fn move_to_another_core(process: Pid) {
+    #[cfg(target_os = "linux")]
+    if let Ok(allowed) = rustix::thread::sched_getaffinity(None) {
+        let mut others = allowed;
+        others.unset(rustix::thread::sched_getcpu());
+        for cores in [others, allowed] {
+            _ = rustix::thread::sched_setaffinity(Some(process), &cores);
+        }
+    }
+    _ = process;
 }
 
 /// Runs one program at a time, in a folder of its own.

@@ -59,7 +59,6 @@ fn close_inherited(control: RawFd) {
 
 fn keep(control: Channel) -> io::Result<()> {
     let platform = choice::platform(false)?;
-    platform.prepare_for_launchers();
     let mut control = Some(control);
     let mut launchers: Vec<Pid> = Vec::new();
     loop {

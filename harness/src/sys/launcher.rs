@@ -20,6 +20,7 @@ struct Prepared {
 pub fn serve(mut channel: Channel, filtered: bool) {
     let mut platform =
         fcntl_setfd(&channel, FdFlags::CLOEXEC).map_err(io::Error::from).and_then(|()| choice::platform(filtered));
+    platform.iter().for_each(|platform| platform.prepare_to_launch());
     let mut last: Option<Prepared> = None;
     while let Ok(frame) = channel.wait_for_frame() {
         let Prepared { request, exec, .. } = match &mut last {

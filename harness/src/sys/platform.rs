@@ -32,8 +32,8 @@ pub trait Platform {
 
     fn acknowledge_child_events(&self);
 
-    /// Work that the keeper does once, for all the launchers that it will fork.
-    fn prepare_for_launchers(&self) {}
+    /// Work that a launcher does once, before its first program.
+    fn prepare_to_launch(&self) {}
 
     /// Starts the program as the leader of a new process group.
     fn spawn(&mut self, request: &Request, exec: &Exec) -> io::Result<Pid>;

@@ -72,6 +72,10 @@ impl Engine {
         Ok(Self { places: places.clone(), cache, host: Arc::clone(host), workers, builder, progress })
     }
 
+    pub fn dismiss_workers(&self) {
+        self.workers.dismiss();
+    }
+
     pub fn scope(&self) -> &Scope {
         &self.builder.scope
     }

@@ -31,6 +31,11 @@ impl Workers {
         self.workers.len()
     }
 
+    /// Their launchers can then end while the report is being written.
+    pub fn dismiss(&self) {
+        self.workers.iter().for_each(|worker| worker.lock().expect("a worker does not panic").dismiss_launchers());
+    }
+
     /// Works with nothing else running.
     pub fn alone<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
         work(&mut self.workers[0].lock().expect("a worker does not panic"))

@@ -119,10 +119,27 @@ pub enum Command {
     Clean,
 }
 
+/// A line that names no command. Setting out the options of all the others would be a tenth of a short run.
+#[derive(Parser)]
+#[command(args_override_self = true)]
+struct BareRun {
+    #[command(flatten)]
+    run: Run,
+    #[command(flatten)]
+    common: Common,
+}
+
 impl Cli {
     pub fn read(args: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let args = Vec::from_iter(args);
+        let is_command = |word: &OsString| word == "help" || word.to_str().is_some_and(Command::has_subcommand);
+        if !args.iter().skip(1).any(is_command)
+            && let Ok(BareRun { run, common }) = BareRun::try_parse_from(&args)
+        {
+            return Ok(Self { command: Command::Run(run), common });
+        }
         let command = Self::command().args_override_self(true);
-        let args = command_first(args.into_iter().collect(), &command);
+        let args = command_first(args, &command);
         Self::from_arg_matches(&command.try_get_matches_from(args)?)
     }
 }

@@ -119,7 +119,7 @@ impl Platform for Linux {
         _ = rustix::io::read(&self.child_events, &mut [0; size_of::<libc::signalfd_siginfo>()]);
     }
 
-    fn prepare_for_launchers(&self) {
+    fn prepare_to_launch(&self) {
         self.code.cut_up();
     }
 
