@@ -107,7 +107,7 @@ impl PrecompiledHeaders {
 pub fn is_plain_gcc(Compilation { builder, sources, compiler, .. }: &Compilation) -> bool {
     let words = &sources.language.compile;
     let reads_more = |word: &String| {
-        ["-include", "--include", "-imacros", "-iquote", "-I-", "@", "-Wp", "-Xpre"]
+        ["-include", "--include", "-imacros", "-iquote", "-I-", "@", "-Wp,", "-Xpre"]
             .iter()
             .any(|flag| word.starts_with(flag))
     };
@@ -185,7 +185,7 @@ fn make(
         .compile
         .iter()
         .chain(flags)
-        .any(|word| ["-fuse-ld", "-Wl", "-flto", "-B", "-l"].iter().any(|flag| word.starts_with(flag)));
+        .any(|word| ["-fuse-ld", "-Wl,", "-flto", "-B", "-l"].iter().any(|flag| word.starts_with(flag)));
     let linker_flags: &[_] = match !has_own_way && quick_linker_works(runner, &compilation, language) {
         true if flags.iter().any(|flag| flag == "-static") => &[QUICK_LINKER, "-s"],
         true => &[QUICK_LINKER],
