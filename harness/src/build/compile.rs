@@ -14,7 +14,7 @@ use super::sources::{COPIES, Form, Sources};
 use super::store::{BINARY, WARNINGS};
 use super::tools::Tool;
 use super::{BuildError, BuildRequest, Builder, blame, defines, listing, messages};
-use crate::config::language::is_header;
+use crate::config::language::{Compiler, is_header};
 use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::model::error::{Context, Error};
@@ -144,6 +144,9 @@ impl Compilation<'_> {
             && is_plain_gcc(self)
         {
             argv.push("-fwhole-program".into());
+        }
+        if let Some(folder) = sources.folder_left_behind().filter(|_| Compiler::of(words) == Compiler::Gcc) {
+            argv.extend(["-iquote".into(), folder.into()]);
         }
         argv.extend(sources.features.iter().map(|feature| format!("--cfg=feature={feature:?}").into()));
         argv.extend(self.crates.into_iter().flat_map(Crates::flags));

@@ -4,33 +4,39 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::BuildError;
 use super::sources::SIZE_LIMIT;
 use crate::model::comparison::Decoding;
 use crate::model::error::Result;
+use crate::model::escape;
 use crate::{files, text};
 
-/// Returns the class to run: `entry`, or else one that has `main`, `Main` for choice.
+/// Returns the class to run: `entry`, or else one that has `main`, the grader's or `Main` for choice.
 pub fn arrange(
     contents: &mut BTreeMap<PathBuf, Vec<u8>>,
+    origins: &mut BTreeMap<PathBuf, PathBuf>,
+    of_grader: &BTreeSet<PathBuf>,
     entry: Option<&str>,
-    renamed: &mut Vec<(PathBuf, PathBuf)>,
-) -> String {
-    let mut runnable = Vec::new();
-    for (name, bytes) in std::mem::take(contents) {
-        if files::ending(&name) != "java" {
-            contents.insert(name, bytes);
-            continue;
+) -> Result<String, BuildError> {
+    let (mut runnable, before) = (Vec::new(), std::mem::take(origins));
+    for (name, mut bytes) in std::mem::take(contents) {
+        let mut copy = name.clone();
+        if files::ending(&name) == "java" {
+            bytes = without_mark(bytes);
+            let outline = Outline::of(&String::from_utf8_lossy(&bytes));
+            copy = outline
+                .public
+                .map_or_else(|| name.with_extension("java"), |class| name.with_file_name(class + ".java"));
+            runnable.extend(outline.runnable.into_iter().map(|class| (!of_grader.contains(&name), class)));
         }
-        let bytes = without_mark(bytes);
-        let outline = Outline::of(&String::from_utf8_lossy(&bytes));
-        let copy =
-            outline.public.map_or_else(|| name.with_extension("java"), |class| name.with_file_name(class + ".java"));
-        runnable.extend(outline.runnable);
-        renamed.push((copy.clone(), name));
+        if let Some(other) = origins.insert(copy.clone(), before[&name].clone()) {
+            let [first, second, copy] = [&other, &before[&name], &copy].map(escape::path);
+            return Err(BuildError::Compile(format!("{first} and {second} both have the public class of {copy}")));
+        }
         contents.insert(copy, bytes);
     }
-    let preferred = runnable.iter().find(|class| class.rsplit('.').next() == Some("Main")).or(runnable.first());
-    entry.or(preferred.map(String::as_str)).unwrap_or("Main").to_owned()
+    let preferred = runnable.iter().min_by_key(|(is_own, class)| (is_own, class.rsplit('.').next() != Some("Main")));
+    Ok(entry.or(preferred.map(|(_, class)| class.as_str())).unwrap_or("Main").to_owned())
 }
 
 /// javac refuses a byte-order mark.

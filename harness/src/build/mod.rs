@@ -6,6 +6,7 @@ mod commands;
 mod compile;
 mod crates;
 mod defines;
+mod grader;
 mod java;
 mod listing;
 mod manifest;

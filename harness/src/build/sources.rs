@@ -5,11 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use memchr::memmem;
+
+use super::grader::{self, Part};
 use super::{BuildError, java};
 use crate::config::language::{Language, Languages, is_header, no_language};
 use crate::fingerprint::{Digest, Fingerprint, Scope};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context, Error, Result};
+use crate::model::grader::Grader;
 use crate::model::puzzle::{Recipe, Source};
 use crate::model::units::{MIB, show_size};
 use crate::{files, text};
@@ -38,8 +42,9 @@ pub struct Sources {
     /// The files that are given to the compiler.
     named: Vec<PathBuf>,
     form: Form,
-    /// The copies that go by another name than the user's, each with that name.
-    renamed: Vec<(PathBuf, PathBuf)>,
+    /// The user's file that each came from.
+    origins: BTreeMap<PathBuf, PathBuf>,
+    of_grader: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,42 +73,42 @@ fn scripts() -> Language {
 impl Sources {
     pub fn gather(source: &Source, languages: &Languages) -> Result<Self, BuildError> {
         let origin = source.path.clone();
-        let (folder, paths) = if origin.is_dir() {
-            (origin.clone(), files::walk_sorted(&origin)?)
-        } else {
-            (origin.parent().unwrap_or(&origin).to_owned(), vec![origin.clone()])
-        };
+        let folder = if origin.is_dir() { &origin } else { origin.parent().unwrap_or(&origin) }.to_owned();
+        let mut own = grader::parts_at(&origin)?;
         let language = match &source.recipe {
             Recipe::Scripts => Some(Arc::new(scripts())),
             Recipe::Language(name) => languages.named(name).cloned(),
-            _ => paths.iter().find_map(|path| languages.for_file(path)).cloned(),
+            _ => own.iter().find_map(|part| languages.for_file(&part.path)).cloned(),
         };
         let language = language.ok_or_else(|| no_language(&origin))?;
 
-        let mut found: Vec<_> = paths.into_iter().map(|path| (files::below(&path, &folder).to_owned(), path)).collect();
-        let included = [language.name.as_str(), "default"]
-            .iter()
-            .find_map(|name| source.includes.iter().find(|(language, _)| language == name));
-        if let Some((_, overlay)) = included {
-            let paths = files::walk_sorted(overlay)?;
-            found.extend(paths.into_iter().map(|path| (files::below(&path, overlay).to_owned(), path)));
+        let mut added = Vec::new();
+        if let Some(grader) = &source.grader {
+            added = grader::parts_for(grader, &language, languages)?;
+            if !added.is_empty() && !origin.is_dir() {
+                own = grader::rename(own.remove(0), grader, &added, &language)?;
+            }
         }
-        let mut copied = included.is_some() || source.recipe == Recipe::Scripts;
+        let mut copied = !added.is_empty() || source.recipe == Recipe::Scripts;
+        let of_grader = BTreeSet::from_iter(added.iter().map(|part| part.name.clone()));
+        let mut origins = BTreeMap::new();
         let (mut contents, mut read, mut room) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
-        for (name, path) in found {
+        for Part { name, path } in own.into_iter().chain(added) {
             let bytes = text::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
             let filled = source.constants.fill(&bytes, room).ok_or_else(|| {
                 Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
             })?;
             room -= filled.len() as u64;
             copied |= filled != bytes;
+            origins.insert(name.clone(), path.clone());
             read.push((path, Digest::default().add(bytes).finish()));
             contents.insert(name, filled);
         }
-        let (mut class, mut renamed) = (String::new(), Vec::new());
+        let mut class = String::new();
         if language.uses("{class}") {
-            class = java::arrange(&mut contents, source.entry.as_deref(), &mut renamed);
+            class = java::arrange(&mut contents, &mut origins, &of_grader, source.entry.as_deref())?;
             for (name, path, bytes) in java::helpers(&contents, &folder)? {
+                origins.entry(name.clone()).or_insert(path.clone());
                 read.push((path, Digest::default().add(&bytes).finish()));
                 contents.entry(name).or_insert(java::without_mark(bytes));
             }
@@ -120,13 +125,11 @@ impl Sources {
             read,
             named: Vec::new(),
             form: if copied { Form::Copied } else { Form::InPlace },
-            renamed,
+            origins,
+            of_grader,
         };
-        sources.named = if source.recipe == Recipe::Scripts {
-            vec!["run".into()]
-        } else {
-            sources.choose_named(source.entry.as_deref())?
-        };
+        sources.named =
+            if source.recipe == Recipe::Scripts { vec!["run".into()] } else { sources.choose_named(source)? };
         Ok(sources)
     }
 
@@ -143,8 +146,28 @@ impl Sources {
             read: Vec::new(),
             named: vec![files[0].0.into()],
             form: Form::Generated,
-            renamed: Vec::new(),
+            origins: BTreeMap::new(),
+            of_grader: BTreeSet::new(),
         }
+    }
+
+    /// With `text` in place of the solution's only file, and none of the user's files beside it but the grader's.
+    pub fn with_text(&self, language: Language, text: &[u8]) -> Self {
+        let content = |(name, bytes): (&PathBuf, &Vec<u8>)| {
+            (name.clone(), if self.of_grader.contains(name) { bytes.clone() } else { text.to_vec() })
+        };
+        let contents = self.contents.iter().map(content).collect();
+        Self { contents, named: self.named.clone(), ..Self::generated(language, &[("", text)]) }
+    }
+
+    /// The solution's own, without its grader's.
+    pub fn own_files(&self) -> BTreeSet<&PathBuf> {
+        self.origins.iter().filter(|(name, _)| !self.of_grader.contains(*name)).map(|(_, path)| path).collect()
+    }
+
+    /// Where a solution's own headers are, if it is compiled as a copy beside its grader.
+    pub fn folder_left_behind(&self) -> Option<&Path> {
+        (self.form == Form::Copied && !self.of_grader.is_empty()).then_some(&self.folder)
     }
 
     /// The name and the text of the file that is compiled, if there is just one.
@@ -162,14 +185,11 @@ impl Sources {
 
     /// For a message about the copies: each one's name, and the path of the user's own file.
     pub fn originals(&self) -> Vec<(PathBuf, PathBuf)> {
-        let original = |name: &PathBuf| {
-            let own = self.renamed.iter().find(|(copy, _)| copy == name).map_or(name, |(_, own)| own);
-            Some((name.clone(), self.read.iter().find(|(path, _)| path.ends_with(own))?.0.clone()))
-        };
-        self.contents.keys().filter(|_| self.form == Form::Copied).filter_map(original).collect()
+        if self.form == Form::Copied { self.origins.clone().into_iter().collect() } else { Vec::new() }
     }
 
-    fn choose_named(&self, entry: Option<&str>) -> Result<Vec<PathBuf>, BuildError> {
+    fn choose_named(&self, source: &Source) -> Result<Vec<PathBuf>, BuildError> {
+        let entry = source.entry.as_deref();
         let mut own: Vec<_> = self
             .contents
             .keys()
@@ -179,6 +199,15 @@ impl Sources {
         if own.is_empty() {
             own = self.contents.keys().cloned().collect();
         }
+        // A grader may take in the solution's text, rather than be linked with it.
+        let is_included = |name: &PathBuf| {
+            let line = format!("#include \"{}\"", name.display());
+            self.of_grader
+                .iter()
+                .filter_map(|part| self.contents.get(part))
+                .any(|text| memmem::find(text, line.as_bytes()).is_some())
+        };
+        own.retain(|name| !is_included(name));
         let (Some(usual), 2..) = (&self.language.entry, own.len()) else { return Ok(own) };
         let is_entry = |name: &&PathBuf| match entry {
             Some(entry) => name.as_os_str() == entry,
@@ -187,14 +216,29 @@ impl Sources {
                     || name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
             }
         };
-        let found = own.iter().filter(is_entry).min_by_key(|name| name.as_os_str() != usual.as_str());
+        let (of_grader, of_solution): (Vec<_>, Vec<_>) = own.iter().partition(|name| self.of_grader.contains(*name));
+        let by_name = |names: &[&PathBuf]| {
+            names.iter().copied().filter(is_entry).min_by_key(|name| name.as_os_str() != usual.as_str()).cloned()
+        };
+        let only = |names: &[&PathBuf]| (names.len() == 1 && entry.is_none()).then(|| names[0].clone());
+        let found = match source.grader.as_deref() {
+            // What a Kattis package includes may be a library as well as a driver.
+            Some(Grader::At { .. } | Grader::Files(_)) if !of_grader.is_empty() => {
+                let is_called_so =
+                    |name: &&&PathBuf| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
+                by_name(&of_grader)
+                    .or_else(|| of_grader.iter().find(is_called_so).map(|&name| name.clone()))
+                    .or_else(|| only(&of_grader))
+            }
+            _ => by_name(&of_grader).or_else(|| by_name(&of_solution)).or_else(|| only(&of_solution)),
+        };
         let missing = || {
             BuildError::Compile(format!(
                 "a program of several files starts from {}, which is not there",
                 entry.unwrap_or(usual)
             ))
         };
-        Ok(vec![found.ok_or_else(missing)?.clone()])
+        Ok(vec![found.ok_or_else(missing)?])
     }
 
     pub fn form(&self) -> Form {

@@ -1,5 +1,7 @@
 //! judge.toml.
 
+mod expect;
+mod groups;
 mod helper;
 pub mod language;
 mod layout;
@@ -26,7 +28,7 @@ use settings::Settings;
 pub const FILE_NAME: &str = "judge.toml";
 pub const SIZE_LIMIT: u64 = 4 * MIB;
 
-fn contests_of(puzzle: &str) -> impl Iterator<Item = &str> {
+fn contests_of(puzzle: &str) -> impl Iterator<Item = &str> + Clone {
     puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash])
 }
 
@@ -194,7 +196,8 @@ impl Config {
         let mut layers = [&self.defaults].into_iter().chain(self.of_contests(&name)).chain(own);
         self.of_contests(&name)
             .try_for_each(Settings::check_as_defaults)
-            .and_then(|()| layers.try_for_each(|settings| settings.apply(puzzle, root)))
+            .and_then(|()| layers.clone().try_for_each(|settings| settings.apply(puzzle, root)))
+            .and_then(|()| layers.try_for_each(|settings| settings.check_against(puzzle)))
             .map_err(|fault| fault.in_file(&self.path, &self.text))
     }
 
@@ -207,7 +210,7 @@ impl Config {
     }
 
     /// The tables of the contests that a puzzle is in, outermost first.
-    fn of_contests(&self, name: &str) -> impl Iterator<Item = &Settings> {
+    fn of_contests(&self, name: &str) -> impl Iterator<Item = &Settings> + Clone {
         contests_of(name).filter_map(|contest| self.puzzles.get(contest))
     }
 

@@ -2,22 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Fault;
+use super::groups::{self, GroupTable};
 use super::helper::HelperSettings;
+use super::{Fault, expect};
 use crate::model::case_names::CaseNames;
 use crate::model::comparison::{Decoding, Spacing, Tolerance};
 use crate::model::define::Define;
 use crate::model::escape;
-use crate::model::expectation::Rule;
+use crate::model::grader::Grader;
 use crate::model::named_files::parse_file_name;
 use crate::model::puzzle::{Helper, Protocol, Puzzle, Source};
+use crate::model::scoring::Objective;
 use crate::model::units::{parse_size, parse_time, parse_tolerance};
-use crate::model::verdict::Verdict;
+
+const MOST_PASSES: usize = 1000;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [puzzle.NAME]")]
@@ -43,6 +47,10 @@ pub struct Settings {
     validator: Option<Spanned<String>>,
     checker: Option<Spanned<HelperSettings>>,
     interactor: Option<Spanned<HelperSettings>>,
+    grader: Option<Spanned<String>>,
+    passes: Option<Spanned<usize>>,
+    objective: Option<Spanned<Objective>>,
+    group: Option<Spanned<Vec<GroupTable>>>,
 }
 
 /// Declares a value that may be written as a number or as text.
@@ -95,6 +103,7 @@ impl Settings {
             self.title.as_ref().map(Spanned::span),
             self.expect.as_ref().map(Spanned::span),
             self.reference.as_ref().map(Spanned::span),
+            self.group.as_ref().map(Spanned::span),
         ];
         match spans.into_iter().flatten().next() {
             Some(span) => Err(Fault::new(span, "this is about one puzzle, so it cannot be a default")
@@ -134,7 +143,7 @@ impl Settings {
             puzzle.checkers = vec![helper(checker, root)?];
         }
         if let Some(interactor) = &self.interactor {
-            if interactor.get_ref().protocol == Protocol::Cms {
+            if [Protocol::Cms, Protocol::Atcoder].contains(&interactor.get_ref().protocol) {
                 return Err(Fault::new(interactor.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
             }
             if interactor.get_ref().protocol == Protocol::Kattis && !puzzle.checkers.is_empty() {
@@ -145,16 +154,61 @@ impl Settings {
             }
             puzzle.interactor = Some(helper(interactor, root)?);
         }
+        if let Some(path) = &self.grader {
+            let short_name = puzzle.name.rsplit('/').next().unwrap_or_default().to_owned();
+            let grader = Some(Arc::new(Grader::At { path: source(path, root)?.path, puzzle: short_name }));
+            puzzle.solutions.iter_mut().for_each(|solution| solution.source.grader = grader.clone());
+            puzzle.for_guests.grader = grader;
+        }
+        set(
+            &mut puzzle.passes,
+            self.passes.as_ref().map(|passes| Some(*passes.get_ref()).filter(|&passes| passes > 1)),
+        );
+        set(&mut puzzle.objective, self.objective.as_ref().map(|objective| Some(*objective.get_ref())));
+        set(&mut puzzle.subtasks, self.group.as_ref().map(|tables| groups::subtasks(tables.get_ref())).transpose()?);
         if let Some(reference) = &self.reference {
             puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
         }
-        for (name, verdicts) in self.expect.iter().flat_map(Spanned::get_ref) {
-            let verdicts = expected_verdicts(verdicts)?;
-            if let Some(index) = solution_called(name, puzzle)?.filter(|_| verdicts != [Verdict::Ac]) {
-                puzzle.solutions[index].expect.push(Rule::expecting(&verdicts));
+        for (name, expected) in self.expect.iter().flat_map(Spanned::get_ref) {
+            let rule = expect::rule(expected, puzzle.objective.is_some() || !puzzle.subtasks.is_empty())?;
+            if let Some(index) = solution_called(name, puzzle)? {
+                puzzle.solutions[index].expect.extend(rule);
             }
         }
         Ok(())
+    }
+
+    /// For the keys that depend on others, which may come from another table. The puzzle has them all.
+    pub(super) fn check_against(&self, puzzle: &Puzzle) -> Result<(), Fault> {
+        let protocols = Vec::from_iter(puzzle.checkers.iter().chain(&puzzle.interactor).map(|helper| helper.protocol));
+        if let Some(passes) = &self.passes {
+            if !(1..=MOST_PASSES).contains(passes.get_ref()) {
+                return Err(Fault::new(passes.span(), format!("`passes` is a number from 1 to {MOST_PASSES}")));
+            } else if puzzle.passes.is_some() && protocols != [Protocol::Kattis] {
+                return Err(Fault::new(
+                    passes.span(),
+                    "several passes need a checker or an interactor to hand on the input",
+                )
+                .help("give one, with protocol = \"kattis\""));
+            }
+        }
+        if let Some(objective) = &self.objective {
+            if protocols.is_empty() {
+                return Err(Fault::new(
+                    objective.span(),
+                    "an objective needs a checker or an interactor to give the score",
+                ));
+            } else if !puzzle.subtasks.is_empty() {
+                return Err(Fault::new(objective.span(), "a puzzle has either groups with points or an objective"));
+            }
+        }
+        match &self.checker {
+            Some(checker) if protocols.contains(&Protocol::Atcoder) && puzzle.objective.is_none() => {
+                Err(Fault::new(checker.span(), "an atcoder checker only gives a score")
+                    .help("set objective = \"max\" or \"min\""))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
@@ -190,24 +244,4 @@ fn solution_called(name: &Spanned<String>, puzzle: &Puzzle) -> Result<Option<usi
                 .help("give the file's ending too, in quotes"))
         }
     }
-}
-
-fn expected_verdicts(value: &Spanned<Value>) -> Result<Vec<Verdict>, Fault> {
-    let valid = [&[Verdict::Ac, Verdict::Ce][..], &Verdict::REJECTIONS].concat();
-    let fault = |given: &Value| {
-        Fault::new(value.span(), format!("{given} is not a verdict that can be expected"))
-            .help(format!("write {}, or a list of them", Verdict::any_of(&valid)))
-    };
-    let list = value
-        .get_ref()
-        .as_array()
-        .filter(|list| !list.is_empty())
-        .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
-    let find = |given: &Value| {
-        valid
-            .iter()
-            .copied()
-            .find(|verdict| given.as_str().is_some_and(|name| verdict.to_string().eq_ignore_ascii_case(name)))
-    };
-    list.iter().map(|given| find(given).ok_or_else(|| fault(given))).collect()
 }

@@ -50,7 +50,7 @@ pub struct Programs {
 
 impl Programs {
     pub fn of(puzzles: &[Puzzle]) -> Self {
-        let helpers = puzzles.iter().flat_map(|puzzle| puzzle.helper_sources().chain(&puzzle.generator));
+        let helpers = puzzles.iter().flat_map(Puzzle::helper_paths).map(|path| files::tidied(path));
         let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
         let sorted = |mut paths: Vec<PathBuf>| {
             paths.sort();
@@ -61,10 +61,7 @@ impl Programs {
             Recipe::Command(words) => words.iter().map(|word| files::resolved(word.as_ref())).collect(),
             _ => vec![files::tidied(&source.path)],
         };
-        Self {
-            helpers: sorted(helpers.flat_map(paths_of).collect()),
-            solutions: sorted(solutions.flat_map(paths_of).collect()),
-        }
+        Self { helpers: sorted(helpers.collect()), solutions: sorted(solutions.flat_map(paths_of).collect()) }
     }
 
     /// Leaves in the puzzle's `strays` only those that could be data.

@@ -89,12 +89,12 @@ impl Reading {
         answer: Option<Box<dyn Read + '_>>,
         output: &mut dyn Read,
     ) -> Result<Self> {
-        let Some(mut answer) = answer else { return unanswered(trial, output).map(Self::Judged) };
-        if !evaluator.helpers.checkers.is_empty() {
+        if !evaluator.helpers.checkers.is_empty() && (answer.is_some() || !evaluator.puzzle.needs_answers()) {
             let mut kept = tempfile::tempfile_in(helper.host.scratch()).system("make a file for the output")?;
             io::copy(output, &mut kept).system("keep the output for the checker")?;
             return Ok(Self::Kept(kept));
         }
+        let Some(mut answer) = answer else { return unanswered(trial, output).map(Self::Judged) };
         let difference =
             compare(&mut answer, output, trial.comparison(evaluator.puzzle)).system("compare with the answer")?;
         Ok(Self::Judged(difference.map_or(Judgement::new(Outcome::Accepted, None), Judgement::of_difference)))

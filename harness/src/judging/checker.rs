@@ -1,4 +1,4 @@
-//! The testlib, Kattis and CMS protocols: how a checker or interactor is called, and what it means.
+//! Calling a checker or an interactor, and making a judgement of what it says.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 
 use super::evidence::head;
 use super::judgement::{Judgement, Outcome};
+use super::protocol::{self, Word};
 use super::trial::{Data, Trial};
 use super::{Evaluator, HelperProgram, signs};
-use crate::model::error::{Context, Result};
-use crate::model::escape;
+use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::{Protocol, Puzzle};
+use crate::model::scoring::{Credit, Score, Worth};
 use crate::model::words::Spelling;
 use crate::process::{Execution, Job, Runner};
-use crate::text;
 
-const MESSAGE_BYTES: u64 = 2 << 10;
+const PRINTED_BYTES: u64 = 2 << 10;
 
 /// One call of a checker or an interactor. Its files are copies in its own folder, decoded as the
 /// solution's input is, so it sees what the solution saw and can alter no case.
@@ -27,6 +27,8 @@ pub struct HelperCall<'a> {
     pub job: Job<'a>,
     pub output: PathBuf,
     feedback: PathBuf,
+    worth: Worth,
+    carried: Option<&'a Path>,
 }
 
 impl<'a> HelperCall<'a> {
@@ -35,32 +37,42 @@ impl<'a> HelperCall<'a> {
         helper: &'a HelperProgram,
         folder: &Path,
         puzzle: &Puzzle,
-        trial: &Trial,
+        trial: &Trial<'a>,
     ) -> Result<Self> {
-        // The Kattis protocol requires the slash.
-        let [input, answer, output, feedback] =
-            ["input", "answer", "output", "feedback/"].map(|name| folder.join(name));
+        let [input, answer, output, feedback] = ["input", "answer", "output", "feedback"].map(|name| folder.join(name));
         write(&input, &mut trial.input.open(puzzle.decoding)?.0)?;
         write(&answer, &mut trial.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.decoding)?.0)?;
         let paths = match helper.protocol {
-            Protocol::Testlib => [&input, &output, &answer],
-            Protocol::Cms => [&input, &answer, &output],
+            Protocol::Testlib => vec![input, output.clone(), answer],
+            Protocol::Cms => vec![input, answer, output.clone()],
+            Protocol::Atcoder => vec![input, output.clone()],
             Protocol::Kattis => {
-                fs::create_dir(&feedback).file("make", &feedback)?;
-                [&input, &answer, &feedback]
+                match trial.carried.filter(|carried| carried.exists()) {
+                    Some(carried) => fs::rename(carried, &feedback),
+                    None => fs::create_dir(&feedback),
+                }
+                .file("make", &feedback)?;
+                // The protocol requires the slash.
+                vec![input, answer, feedback.join("")]
             }
         };
         let extra = trial.options.iter().flat_map(|options| options.checker_args.iter()).map(OsString::from);
-        let args = paths.map(OsString::from).into_iter().chain(extra).collect();
+        let args = paths.into_iter().map(OsString::from).chain(extra).collect();
         let job = Job { args, ..Job::new(&helper.program.command, puzzle.helper_limits.run) };
-        Ok(Self { role, helper, job, output, feedback })
+        Ok(Self { role, helper, job, output, feedback, worth: puzzle.worth_of(trial.options), carried: trial.carried })
     }
 
     /// What it says of the solution, now that it has ended. `heard` gives what the solution told it.
     pub fn ruling(&self, execution: &Execution, printed: &[u8], heard: &dyn Fn() -> Spelling) -> Judgement {
-        let Self { role, helper, .. } = *self;
+        let Self { role, helper, worth, .. } = *self;
         let on_stderr = || execution.stderr.show(&helper.program.language.crash);
-        let said = self.feedback().or_else(on_stderr);
+        let said = match helper.protocol {
+            Protocol::Kattis => protocol::kattis_message(&self.feedback).or_else(on_stderr),
+            Protocol::Atcoder => {
+                execution.stdout.show(&[]).into_iter().chain(on_stderr()).reduce(|out, errors| out + "\n" + &errors)
+            }
+            Protocol::Testlib | Protocol::Cms => on_stderr(),
+        };
         let with = |outcome, headline: String| {
             Judgement::new(outcome, Some([headline].into_iter().chain(said.clone()).collect::<Vec<_>>().join("\n")))
         };
@@ -69,66 +81,53 @@ impl<'a> HelperCall<'a> {
             Ok(code) => code,
             Err(breach) => return with(Outcome::HelperBreach(breach), format!("the {role} {breach}")),
         };
-        let crashed = || {
+        if self.has_crashed(code, execution, heard) {
             let message = format!("the {role} crashed\n{}", on_stderr().unwrap_or_default());
-            Judgement::new(Outcome::JudgeError, Some(message))
-        };
-        let outcome = match (helper.protocol, code) {
-            (_, 0) if signs::has_lost_a_thread(&execution.stderr, &helper.program, heard) => return crashed(),
-            (Protocol::Testlib, _) if signs::is_partial_credit(&execution.stderr, heard) => Outcome::Rejected,
-            (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => Outcome::Accepted,
-            (Protocol::Kattis, 43) => Outcome::Rejected,
-            // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
-            (_, 1..) if signs::has_crashed(&execution.stderr, &helper.program, heard) => return crashed(),
-            (Protocol::Testlib, 1 | 2 | 4 | 8) => Outcome::Rejected,
-            (Protocol::Testlib, 3) => return broken("says that it or the case is at fault".to_owned()),
-            (Protocol::Testlib, 7) => return broken("gave points, and scores are not supported yet".to_owned()),
-            (Protocol::Testlib, _) => {
-                return broken(format!("ended with exit code {code}, which is no testlib verdict"));
-            }
-            (Protocol::Kattis, _) => return broken(format!("ended with exit code {code}, not 42 or 43")),
-            (Protocol::Cms, 0) => match first_number(printed) {
-                Some(1.0) => Outcome::Accepted,
-                Some(0.0) => Outcome::Rejected,
-                Some(score @ 0.0..1.0) => {
-                    return with(
-                        Outcome::Rejected,
-                        format!("scored {score}; scores are not supported yet, so only 1 passes"),
-                    );
-                }
-                _ => return broken(format!("printed `{}`, not a score from 0 to 1", head(&mut &*printed))),
-            },
-            (Protocol::Cms, _) => return broken(format!("ended with exit code {code}")),
-        };
-        let is_unexplained = said.is_none() && outcome == Outcome::Rejected;
-        Judgement::new(
-            outcome,
-            if is_unexplained { Some(format!("the {role} rejected it, and gave no reason")) } else { said },
-        )
-    }
-
-    fn feedback(&self) -> Option<String> {
-        if self.helper.protocol != Protocol::Kattis {
-            return None;
+            return Judgement::new(Outcome::JudgeError, Some(message));
         }
-        ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"].iter().find_map(|name| {
-            let mut bytes = Vec::new();
-            open_written(&self.feedback.join(name))?.take(MESSAGE_BYTES).read_to_end(&mut bytes).ok()?;
-            Some(escape::block(bytes)).filter(|text| !text.is_empty())
-        })
+        let word = match helper.protocol {
+            Protocol::Testlib => protocol::testlib(code, execution, heard, worth),
+            Protocol::Kattis => protocol::kattis(code, &self.feedback, worth, self.carried.is_some()),
+            Protocol::Cms => protocol::cms(code, printed, worth),
+            Protocol::Atcoder => protocol::atcoder(code, execution),
+        };
+        match word {
+            Err(fault) => broken(fault),
+            Ok(Word::Accepts) => Judgement::new(Outcome::Accepted, said),
+            Ok(Word::Rejects) if said.is_some() => Judgement::new(Outcome::Rejected, said),
+            Ok(Word::Rejects) => with(Outcome::Rejected, format!("the {role} rejected it, and gave no reason")),
+            Ok(Word::Marks(mark)) => match worth.credit(mark) {
+                Err(fault) => broken(fault),
+                Ok(Credit { score, is_accepted: true }) => {
+                    Judgement { score, is_marked: true, ..Judgement::new(Outcome::Accepted, said) }
+                }
+                Ok(Credit { score, .. }) => {
+                    let [given, most] =
+                        [score, worth.of_accepted().ok().flatten()].map(|score| Score(score.unwrap_or(1.0)));
+                    Judgement { score, is_marked: true, ..with(Outcome::Rejected, format!("scored {given} of {most}")) }
+                }
+            },
+        }
     }
-}
 
-fn first_number(printed: &[u8]) -> Option<f64> {
-    String::from_utf8_lossy(printed).split_whitespace().next()?.parse().ok()
-}
-
-/// A file that a program wrote. A link is not followed: it could lead out of the sandbox.
-pub fn open_written(path: &Path) -> Option<File> {
-    if path.ancestors().take(2).any(Path::is_symlink) {
-        return None;
+    fn has_crashed(&self, code: i32, Execution { stderr, .. }: &Execution, heard: &dyn Fn() -> Spelling) -> bool {
+        match (self.helper.protocol, code) {
+            (_, 0) => signs::has_lost_a_thread(stderr, &self.helper.program, heard),
+            (Protocol::Kattis, 42 | 43) => false,
+            (Protocol::Testlib, _) if signs::is_partial_credit(stderr, heard) => false,
+            // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
+            _ => signs::has_crashed(stderr, &self.helper.program, heard),
+        }
     }
-    text::open_regular(path).ok().map(|(file, _)| file)
+
+    /// Keeps the feedback for the next pass, if there may be one. Its own folder is about to be emptied.
+    pub fn finish(self) -> Result<()> {
+        let Some(carried) = self.carried else { return Ok(()) };
+        if !self.feedback.symlink_metadata().is_ok_and(|status| status.is_dir()) {
+            return Err(Error::message(format!("the {} did away with its feedback folder", self.role)));
+        }
+        fs::rename(&self.feedback, carried).file("move", &self.feedback)
+    }
 }
 
 fn write(path: &Path, content: &mut dyn Read) -> Result<()> {
@@ -151,16 +150,18 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
         let folder = runner.folder_for(&checker.program.command)?;
         let call = HelperCall::prepare("checker", checker, folder.path(), evaluator.puzzle, trial)?;
         let (execution, printed) = if checker.protocol == Protocol::Kattis {
-            folder.capture(&call.job, &mut from_start()?, MESSAGE_BYTES)?
+            folder.capture(&call.job, &mut from_start()?, PRINTED_BYTES)?
         } else {
             write(&call.output, &mut from_start()?)?;
-            folder.capture(&call.job, &mut io::empty(), MESSAGE_BYTES)?
+            folder.capture(&call.job, &mut io::empty(), PRINTED_BYTES)?
         };
-        judgement = call.ruling(&execution, &printed, &heard);
-        if judgement.outcome != Outcome::Accepted {
-            judgement.evidence().output = Some(head(&mut from_start()?));
-            break;
+        let mut ruling = call.ruling(&execution, &printed, &heard);
+        call.finish()?;
+        if ruling.outcome != Outcome::Accepted {
+            ruling.evidence().output = Some(head(&mut from_start()?));
+            return Ok(ruling);
         }
+        judgement = ruling.or_marked_as(&judgement);
     }
     Ok(judgement)
 }

@@ -3,7 +3,7 @@
 use super::checker::{self, HelperCall};
 use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::Trial;
-use super::{Evaluator, HelperProgram, Worker, batch};
+use super::{Evaluator, HelperProgram, Worker, batch, protocol};
 use crate::build::Program;
 use crate::model::error::{Context, Result};
 use crate::model::verdict::Verdict;
@@ -30,15 +30,17 @@ pub fn judge(
     let mut judgement = decide(failure, &dialogue, ruling(&dialogue.interactor, &dialogue.said));
     if judgement.outcome == Outcome::Accepted && !evaluator.helpers.checkers.is_empty() {
         // What the interactor wrote stands for the solution's output.
-        let mut output = match checker::open_written(&call.output) {
+        let mut output = match protocol::open_written(&call.output) {
             Some(file) => file,
             None => tempfile::tempfile_in(worker.helper.host.scratch()).system("make a file for the output")?,
         };
-        judgement = match trial.answer {
-            Some(_) => checker::check(evaluator, &mut worker.helper, trial, &output)?,
-            None => batch::unanswered(trial, &mut output)?,
+        let checked = match trial.answer {
+            None if puzzle.needs_answers() => batch::unanswered(trial, &mut output)?,
+            _ => checker::check(evaluator, &mut worker.helper, trial, &output)?,
         };
+        judgement = checked.or_marked_as(&judgement);
     }
+    call.finish()?;
     judgement.evidence().transcript = Some(dialogue.transcript);
     Ok(judgement.about(&dialogue.solution, program, trial, puzzle.decoding))
 }

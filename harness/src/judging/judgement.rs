@@ -12,6 +12,7 @@ use crate::compare::Explanation;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::report::{CaseResult, Evidence, Mismatch};
+use crate::model::scoring::{Score, Worth};
 use crate::model::units::{KIB, milliseconds};
 use crate::model::verdict::Verdict;
 use crate::process::{Breach, Execution, OVERTIME, Usage};
@@ -19,6 +20,11 @@ use crate::process::{Breach, Execution, OVERTIME, Usage};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
     pub outcome: Outcome,
+    pub score: Option<f64>,
+    /// The score comes from a checker's number, and not from the verdict alone.
+    pub is_marked: bool,
+    /// Of several, the one in which it was not accepted, from 1.
+    pub pass: Option<usize>,
     /// `None` if the solution was not run.
     pub usage: Option<Usage>,
     /// A checker's words, a hint, or what went wrong on the judge's side.
@@ -29,6 +35,8 @@ pub struct Judgement {
     pub output: Option<Vec<u8>>,
     /// It is from an earlier run.
     pub reused: bool,
+    /// It is from another case that is the same files.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,7 +104,19 @@ impl fmt::Display for Failure {
 
 impl Judgement {
     pub fn new(outcome: Outcome, message: Option<String>) -> Self {
-        Self { outcome, usage: None, message, mismatch: None, evidence: None, output: None, reused: false }
+        Self {
+            outcome,
+            score: None,
+            is_marked: false,
+            is_shared: false,
+            pass: None,
+            usage: None,
+            message,
+            mismatch: None,
+            evidence: None,
+            output: None,
+            reused: false,
+        }
     }
 
     pub(super) fn of_failure(failure: Failure) -> Self {
@@ -130,9 +150,48 @@ impl Judgement {
     pub(super) fn of_invalid_input(trial: &Trial, why: &str) -> Self {
         let message = match trial.input {
             Data::File(path) => format!("{} is not a valid input: {why}", escape::path(path)),
-            Data::Bytes(_) => why.to_owned(),
+            Data::Bytes(_) | Data::Verbatim(_) => why.to_owned(),
         };
         Self { evidence: Some(Box::default()), ..Self::new(Outcome::InvalidInput, Some(message)) }
+    }
+
+    /// With the score that goes with its verdict, unless a checker gave one.
+    pub(super) fn scored(self, worth: Worth) -> Self {
+        let score = match self.outcome {
+            _ if self.is_marked => Ok(self.score),
+            Outcome::Accepted => worth.of_accepted(),
+            _ if self.blames_solution() => Ok(worth.of_rejected()),
+            _ => Ok(None),
+        };
+        match score {
+            Ok(score) => Self { score, ..self },
+            Err(fault) => {
+                let message = Vec::from_iter([format!("the checker {fault}")].into_iter().chain(self.message));
+                Self {
+                    outcome: Outcome::JudgeError,
+                    message: Some(message.join("\n")),
+                    evidence: Some(Box::default()),
+                    ..self
+                }
+            }
+        }
+    }
+
+    /// An acceptance keeps the number that an `earlier` checker gave, unless it has its own.
+    pub(super) fn or_marked_as(self, earlier: &Self) -> Self {
+        if self.is_marked || self.outcome != Outcome::Accepted {
+            return self;
+        }
+        Self { score: earlier.score, is_marked: earlier.is_marked, ..self }
+    }
+
+    /// For a case that differs only in what it is worth. `None` if that could change more than the score.
+    pub fn for_twin(&self, own_worth: Worth, worth: Worth) -> Option<Self> {
+        let holds = match self.verdict() {
+            Verdict::Skip | Verdict::Je => false,
+            _ => !self.is_marked || own_worth == worth,
+        };
+        holds.then(|| Self { is_shared: true, ..self.clone() }.scored(worth))
     }
 
     pub(super) fn evidence(&mut self) -> &mut Evidence {
@@ -168,7 +227,14 @@ impl Judgement {
             Outcome::Failed(failure) => Some(failure.to_string()),
             _ => self.message,
         };
-        let mut result = CaseResult::not_run(case, verdict, message);
+        let message = match self.pass {
+            Some(pass) => {
+                Some(format!("in pass {pass}{}", message.map(|text| format!(": {text}")).unwrap_or_default()))
+            }
+            None => message,
+        };
+        let mut result = CaseResult { score: self.score.map(Score), ..CaseResult::not_run(case, verdict, message) };
+        result.is_shared = self.is_shared;
         (result.reused, result.mismatch, result.evidence) = (self.reused, self.mismatch, self.evidence);
         if let Some(Usage { cpu, wall, idle, memory, .. }) = self.usage {
             [result.cpu_ms, result.wall_ms, result.idle_ms] = [cpu, wall, idle].map(milliseconds);

@@ -4,9 +4,12 @@ mod batch;
 mod checker;
 mod crash;
 mod evidence;
+mod group_grader;
 mod interactive;
 mod judgement;
 mod named_files;
+mod passes;
+mod protocol;
 mod signs;
 mod trial;
 mod turns;
@@ -43,6 +46,7 @@ pub struct Helpers {
     pub checkers: Vec<HelperProgram>,
     pub interactor: Option<HelperProgram>,
     pub validator: Option<Arc<Program>>,
+    pub group_grader: Option<Arc<Program>>,
 }
 
 /// All that it takes to judge a program on one puzzle's cases.
@@ -91,9 +95,13 @@ impl<'a> Evaluator<'a> {
             return Ok(objection);
         }
         let judge = |worker: &mut Worker, program: &Program| {
-            self.beyond_doubt(worker, trial, is_needed, |worker, trial| match &self.helpers.interactor {
+            let one_pass = |worker: &mut Worker, trial: &Trial| match &self.helpers.interactor {
                 Some(interactor) => interactive::judge(self, worker, program, interactor, trial),
                 None => batch::judge(self, worker, program, trial),
+            };
+            self.beyond_doubt(worker, trial, is_needed, |worker, trial| match self.puzzle.passes {
+                Some(most) => passes::judge(worker, trial, most, one_pass),
+                None => one_pass(worker, trial),
             })
         };
         let judgement = judge(worker, program)?;
@@ -146,7 +154,11 @@ impl<'a> Evaluator<'a> {
         is_needed: &dyn Fn() -> bool,
         attempt: impl Fn(&mut Worker, &Trial) -> Result<Judgement>,
     ) -> Result<Judgement> {
-        let attempt = |worker: &mut Worker, trial: &Trial| attempt(worker, trial).or_else(Judgement::of_error);
+        let attempt = |worker: &mut Worker, trial: &Trial| {
+            Ok::<_, Error>(
+                attempt(worker, trial).or_else(Judgement::of_error)?.scored(self.puzzle.worth_of(trial.options)),
+            )
+        };
         let (first, had_company) = worker.beside_others(|worker| attempt(worker, trial));
         let first = first?;
         let is_in_doubt = || match first.outcome {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::checker::open_written;
+use super::protocol::open_written;
 use super::signs;
 use super::trial::{Data, Trial};
 use crate::build::Program;

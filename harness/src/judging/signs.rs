@@ -15,6 +15,9 @@ use crate::process::Tail;
 /// Of an input or an output, this much is searched for words that may have been repeated.
 pub const MOST_SEARCHED: u64 = 16 * MIB;
 
+/// How testlib's `_pc` starts its message.
+pub const PARTIAL_CREDIT: &str = "partially correct (";
+
 pub fn allocation_failed(stderr: &Tail, program: &Program, input: Data) -> bool {
     let (stderr, language) = (stderr.bytes(), &program.language);
     let sources = || Vec::from_iter(program.sources.iter().flat_map(|path| start_of(Data::File(path))));
@@ -56,13 +59,12 @@ pub fn has_lost_a_thread(stderr: &Tail, program: &Program, heard: &dyn Fn() -> S
 
 /// Whether a testlib checker gave part of the credit. It may then exit with any code, even 0.
 pub fn is_partial_credit(stderr: &Tail, heard: &dyn Fn() -> Spelling) -> bool {
-    const PARTIAL: &str = "partially correct (";
     const OTHERS: [&str; 5] = ["ok ", "wrong answer ", "wrong output format ", "FAIL ", "points "];
-    let Some(at) = memmem::find(stderr.bytes(), PARTIAL.as_bytes()) else { return false };
+    let Some(at) = memmem::find(stderr.bytes(), PARTIAL_CREDIT.as_bytes()) else { return false };
     let follows_another_verdict = stderr.bytes()[..at]
         .split(|&byte| byte == b'\n')
         .any(|line| OTHERS.iter().any(|word| line.starts_with(word.as_bytes())));
-    !(follows_another_verdict && heard().has(PARTIAL))
+    !(follows_another_verdict && heard().has(PARTIAL_CREDIT))
 }
 
 pub fn start_of(data: Data) -> Vec<u8> {

@@ -17,6 +17,8 @@ use crate::{files, text};
 pub enum Data<'a> {
     File(&'a Path),
     Bytes(&'a [u8]),
+    /// A file that is never decoded.
+    Verbatim(&'a Path),
 }
 
 impl<'a> Data<'a> {
@@ -26,6 +28,7 @@ impl<'a> Data<'a> {
             Self::Bytes(bytes) => {
                 Ok((text::decoded(bytes, decoding).system("use what a program printed as a case")?, bytes.len() as u64))
             }
+            Self::Verbatim(path) => Self::File(path).open(Decoding::Raw),
             Self::File(path) => {
                 let (stream, size) = text::open(path, decoding)?;
                 Ok((Box::new(Named { stream, path }), size))
@@ -63,7 +66,16 @@ impl GeneratedInput {
     /// `position` orders it among others whose runs are in doubt.
     pub fn trial(&self, position: usize) -> Trial<'_> {
         let (input, validity) = (Data::Bytes(&self.bytes), Some(&self.validity));
-        Trial { position, input, answer: None, options: None, validity, keeps_output: false, is_shown: false }
+        Trial {
+            position,
+            input,
+            answer: None,
+            options: None,
+            validity,
+            keeps_output: false,
+            is_shown: false,
+            carried: None,
+        }
     }
 }
 
@@ -76,6 +88,8 @@ pub struct Trial<'a> {
     pub(super) validity: Option<&'a Validity>,
     pub(super) keeps_output: bool,
     pub(super) is_shown: bool,
+    /// Where the checker's feedback folder is kept from one pass to the next.
+    pub(super) carried: Option<&'a Path>,
 }
 
 impl<'a> Trial<'a> {
@@ -94,6 +108,7 @@ impl<'a> Trial<'a> {
             validity,
             keeps_output: false,
             is_shown: false,
+            carried: None,
         }
     }
 

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Pattern;
 use super::report::CaseResult;
+use super::scoring::{Grade, Grades, Score, Scoring};
 use super::verdict::Verdict;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     /// A pattern for the cases that the rule is about; all of them when absent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -18,6 +19,15 @@ pub struct Rule {
     /// Some case's checker message holds this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The least and the most for the whole puzzle, or for each group that `cases` names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<[Score; 2]>,
+    /// Unless this is empty, the groups come to one of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overall: Vec<Verdict>,
+    /// If false, the score must fall short of the best there is. If true, one that does gets a warning.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub full_score: Option<bool>,
 }
 
 impl Rule {
@@ -31,7 +41,25 @@ impl Rule {
         let mut permitted = [&[Verdict::Ac], others].concat();
         permitted.sort();
         permitted.dedup();
-        Self { cases: None, permitted, required: required.to_vec(), message: None }
+        Self { permitted, required: required.to_vec(), ..Self::default() }
+    }
+
+    /// A solution that runs may get any verdict.
+    pub fn anything() -> Self {
+        Self::permitting(&Verdict::REJECTIONS, &[])
+    }
+
+    /// Rather than only allow one.
+    pub fn demands_a_shortfall(&self) -> bool {
+        !self.required.is_empty()
+            || self.score.is_some()
+            || self.full_score == Some(false)
+            || self.overall.iter().any(|verdict| verdict.is_failure())
+    }
+
+    /// `30`, or `10 to 60`.
+    pub fn score_in_words(&self) -> Option<String> {
+        self.score.map(|[least, most]| if least == most { least.to_string() } else { format!("{least} to {most}") })
     }
 }
 
@@ -64,6 +92,49 @@ impl<'a> Expectation<'a> {
         allows_timeouts && self.0.iter().any(|(rule, _)| is_open(rule))
     }
 
+    /// In a scored puzzle, whether the case must be run even if no score depends on it. It need not where any failure
+    /// that could settle a score either meets the requirement or is not permitted.
+    pub fn needs_case(&self, case: &str) -> bool {
+        self.0.iter().filter(|(_, scope)| in_scope(scope, case)).any(|(rule, scope)| {
+            let would_not_do = |verdict: &Verdict| {
+                !rule.required.contains(verdict)
+                    && self.0.iter().all(|(other, scope)| scope.is_some() || other.permitted.contains(verdict))
+            };
+            let is_open = || scope.is_some() || Verdict::REJECTIONS.iter().any(would_not_do);
+            rule.message.is_some() || !rule.required.is_empty() && is_open()
+        })
+    }
+
+    /// The first requirement that the groups' grades fail. One that hangs on a skipped case is left open.
+    pub fn unmet_by_grades(&self, scoring: &Scoring, grades: &Grades) -> Option<String> {
+        let whole = grades.of_whole();
+        self.0.iter().find_map(|(rule, scope)| {
+            if whole == Grade::UNKNOWN {
+                return None;
+            } else if !rule.overall.is_empty() && !rule.overall.contains(&whole.verdict) {
+                let expected = Verdict::any_of(&rule.overall);
+                return Some(format!("expected its groups to come to {expected}, but they come to {}", whole.verdict));
+            } else if rule.full_score == Some(false)
+                && let Some((best, score)) = scoring.best().zip(whole.score)
+                && !scoring.objective.prefers(Score(best), Score(score))
+            {
+                return Some(format!("expected less than the full score, but it has all {}", Score(best)));
+            }
+            let (range, expected) = rule.score.zip(rule.score_in_words())?;
+            let Some(pattern) = scope else {
+                return miss(range, whole).map(|got| format!("expected a score of {expected}, but {got}"));
+            };
+            let mut named =
+                scoring.groups.iter().zip(&grades.of_groups).filter(|(group, _)| pattern.matches(&group.name));
+            if named.clone().next().is_none() {
+                return Some(format!("expected a score of {expected} on {}, which is no group", rule.cases.as_ref()?));
+            }
+            named.find_map(|(group, &grade)| {
+                Some(format!("expected a score of {expected} on {}, but {}", group.name, miss(range, grade)?))
+            })
+        })
+    }
+
     /// The first requirement that `results` fail. One that a skipped case might have met is left open.
     pub fn unmet(&self, results: &[CaseResult]) -> Option<String> {
         self.0.iter().find_map(|(rule, scope)| {
@@ -83,6 +154,14 @@ impl<'a> Expectation<'a> {
                 results.iter().any(|result| result.message.as_ref().is_some_and(|message| message.contains(text)));
             (!said).then(|| format!("expected the checker to say `{text}` on {place}, but it never did"))
         })
+    }
+}
+
+/// What the grade has instead of a score in the range.
+fn miss([least, most]: [Score; 2], grade: Grade) -> Option<String> {
+    match grade.score.map(Score) {
+        Some(score) => (least.is_above(score) || score.is_above(most)).then(|| format!("it scores {score}")),
+        None => Some("it has none, as a case failed".to_owned()),
     }
 }
 

@@ -11,8 +11,10 @@ use super::comparison::{Comparison, Decoding};
 use super::constants::Constants;
 use super::define::Define;
 use super::expectation::{Expectation, Rule};
+use super::grader::Grader;
 use super::named_files::NamedFiles;
 use super::names::without_ending;
+use super::scoring::{Aggregation, Objective, Scoring, Worth};
 use super::units::{GIB, MIB};
 use super::verdict::Verdict;
 
@@ -36,6 +38,17 @@ pub struct Puzzle {
     /// They replace the comparison, and all must accept.
     pub checkers: Vec<Helper>,
     pub interactor: Option<Helper>,
+    /// How often a solution may be run on one case, if more than once.
+    pub passes: Option<usize>,
+    /// judge.toml's, from which `scoring` is made once the cases are known.
+    pub subtasks: Vec<Subtask>,
+    /// judge.toml's: the checker's number is the score.
+    pub objective: Option<Objective>,
+    pub scoring: Option<Arc<Scoring>>,
+    /// Of each case that has none of its own.
+    pub worth: Worth,
+    /// A package's program that works out the scores of groups.
+    pub group_grader: Option<Source>,
     pub generator: Option<Source>,
     pub validator: Option<Source>,
     pub reference: Option<String>,
@@ -106,6 +119,18 @@ pub struct Inference {
     pub resolution: Duration,
 }
 
+/// A group as judge.toml has it.
+#[derive(Clone, Debug)]
+pub struct Subtask {
+    pub name: String,
+    /// As `--case` takes them.
+    pub cases: Vec<String>,
+    pub points: f64,
+    pub aggregation: Aggregation,
+    /// The places of earlier ones.
+    pub needs: Vec<usize>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
@@ -119,6 +144,10 @@ impl Case {
     pub fn faulty(name: String, path: PathBuf, fault: String) -> Self {
         let options = CaseOptions { fault: Some(fault), ..CaseOptions::default() };
         Self { name, input: path, answer: None, options: Some(Arc::new(options)) }
+    }
+
+    pub fn set_worth(&mut self, worth: Worth) {
+        Arc::make_mut(self.options.get_or_insert_default()).worth = Some(worth);
     }
 
     pub fn fault(&self) -> Option<&String> {
@@ -139,6 +168,7 @@ impl Case {
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
     pub comparison: Option<Comparison>,
+    pub worth: Option<Worth>,
     pub checker_args: Arc<[String]>,
     pub args: Arc<[String]>,
     /// A folder whose files are put in the solution's working folder.
@@ -189,8 +219,7 @@ pub struct Source {
     pub recipe: Recipe,
     /// The file or class to start from, where a folder has several.
     pub entry: Option<String>,
-    /// By language, or for `default`: a folder whose files are laid over the source's own.
-    pub includes: Vec<(String, PathBuf)>,
+    pub grader: Option<Arc<Grader>>,
     pub constants: Arc<Constants>,
 }
 
@@ -226,12 +255,25 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    Atcoder,
 }
 
 impl Puzzle {
     /// The programs besides a solution that have a say in its verdict.
     pub fn helper_sources(&self) -> impl Iterator<Item = &Source> {
-        self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source).chain(&self.validator)
+        let helpers = self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source);
+        helpers.chain(&self.validator).chain(&self.group_grader)
+    }
+
+    /// The files and folders of all its programs but the solutions.
+    pub fn helper_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let sources = self.helper_sources().chain(&self.generator).map(|source| &source.path);
+        sources.chain(self.for_guests.grader.iter().flat_map(|grader| grader.paths()))
+    }
+
+    /// That of a case with these options.
+    pub fn worth_of(&self, options: Option<&CaseOptions>) -> Worth {
+        options.and_then(|options| options.worth).unwrap_or(self.worth)
     }
 
     pub fn named_files(&self) -> NamedFiles {
@@ -265,8 +307,12 @@ impl Puzzle {
         }
     }
 
-    /// An interactor alone gives the verdict without one.
+    /// An interactor alone gives the verdict without one, as does the checker of a score or of several passes.
     pub fn needs_answers(&self) -> bool {
-        self.interactor.is_none() || !self.checkers.is_empty()
+        if self.checkers.is_empty() {
+            self.interactor.is_none()
+        } else {
+            self.objective.is_none() && self.passes.is_none()
+        }
     }
 }

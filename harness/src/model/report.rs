@@ -4,10 +4,12 @@
 //! been through [`super::escape`].
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::expectation::{Expectation, Rule};
+use super::scoring::{Objective, Rulings, Score, Scoring};
 use super::verdict::Verdict;
 
 pub const VERSION: u32 = 1;
@@ -59,7 +61,7 @@ pub struct Machine {
     pub cores: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
     pub index: usize,
@@ -69,12 +71,15 @@ pub struct Shard {
     /// The user's files that its programs read, each with a digest. Shards must agree on those that they share.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
-    /// Changes from the baseline that hang on whether an expected failure occurs in any shard.
+    /// Changes from the baseline that hang on the other shards: on a score, or on whether an expected failure occurs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undecided: Vec<Change>,
+    /// By puzzle, for the merge to work out the scores by.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub scoring: BTreeMap<String, Scoring>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PuzzleReport {
     pub name: String,
     pub title: Option<String>,
@@ -88,6 +93,14 @@ pub struct PuzzleReport {
     pub output_file: String,
     /// Only some of its cases were selected, or its limits were relaxed.
     pub partial: bool,
+    /// The most, if it has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes: Option<usize>,
+    /// Only if it has scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
+    #[serde(skip)]
+    pub scoring: Option<Arc<Scoring>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -96,6 +109,12 @@ pub struct SolutionReport {
     pub solution: String,
     pub verdict: Verdict,
     pub ok: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupReport>,
     #[serde(default)]
     pub path: String,
     /// Where its language's `time_factor` makes it other than the puzzle's.
@@ -117,15 +136,36 @@ pub struct SolutionReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiler_warnings: Option<String>,
     pub cases: Vec<CaseResult>,
+    /// How many of its cases `--run-all` would show.
+    #[serde(skip)]
+    pub unseen: usize,
+    #[serde(skip)]
+    pub rulings: Rulings,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupReport {
+    pub group: String,
+    pub verdict: Verdict,
+    pub score: Option<Score>,
+    pub max_score: Option<Score>,
+    /// Why it adds nothing, whatever its cases came to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub case: String,
     pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
     /// Whether the figures are measurements. JSON has only their zeros to say so.
     #[serde(skip)]
     pub ran: bool,
+    /// The run was that of another case, which is the same files.
+    #[serde(skip)]
+    pub is_shared: bool,
     #[serde(default)]
     pub cpu_ms: f64,
     #[serde(default)]
@@ -218,6 +258,7 @@ pub struct Change {
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     NewlyFailing,
+    Worse,
     Slower,
     Fixed,
     New,
@@ -228,6 +269,8 @@ pub enum ChangeKind {
 pub struct Measure {
     pub verdict: Verdict,
     pub time_ms: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
 }
 
 /// One puzzle's benchmark.
@@ -268,7 +311,9 @@ impl CaseResult {
         Self {
             case: case.to_owned(),
             verdict,
+            score: None,
             ran: false,
+            is_shared: false,
             cpu_ms: 0.0,
             wall_ms: 0.0,
             idle_ms: 0.0,
@@ -288,12 +333,40 @@ impl CaseResult {
 }
 
 impl SolutionReport {
+    /// Still to be settled.
+    pub fn new(puzzle: &str, solution: &str, cases: Vec<CaseResult>) -> Self {
+        Self {
+            puzzle: puzzle.to_owned(),
+            solution: solution.to_owned(),
+            verdict: Verdict::Skip,
+            ok: false,
+            score: None,
+            max_score: None,
+            groups: Vec::new(),
+            path: String::new(),
+            time_limit_ms: None,
+            message: None,
+            expect: Vec::new(),
+            unmet: None,
+            again: String::new(),
+            exec: String::new(),
+            compiler_warnings: None,
+            cases,
+            unseen: 0,
+            rulings: Rulings::default(),
+        }
+    }
+
     pub fn label(&self) -> String {
         format!("{}/{}", self.puzzle, self.solution)
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
         self.cases.iter().filter(|result| result.verdict == verdict).count()
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.count(Verdict::Je) > 0
     }
 
     /// The results that were not meant to happen.
@@ -303,9 +376,19 @@ impl SolutionReport {
     }
 }
 
+impl Change {
+    pub fn is_of(&self, solution: &SolutionReport) -> bool {
+        self.puzzle == solution.puzzle && self.solution == solution.solution
+    }
+}
+
 impl Report {
-    pub fn slowdowns(&self) -> usize {
-        self.baseline.iter().flatten().filter(|change| change.kind == ChangeKind::Slower).count()
+    pub fn changes(&self, kind: ChangeKind) -> impl Iterator<Item = &Change> {
+        self.baseline.iter().flatten().filter(move |change| change.kind == kind)
+    }
+
+    pub fn changes_of(&self, solution: &SolutionReport, kind: ChangeKind) -> Vec<&Change> {
+        self.changes(kind).filter(|change| change.is_of(solution)).collect()
     }
 
     pub fn results(&self) -> impl Iterator<Item = &CaseResult> {
@@ -318,7 +401,7 @@ impl Report {
     }
 
     pub fn could_not_judge(&self) -> bool {
-        self.judged_nothing() || self.results().any(|result| result.verdict == Verdict::Je)
+        self.judged_nothing() || self.solutions.iter().any(SolutionReport::has_judge_error)
     }
 
     pub fn solutions_of(&self, puzzle: &PuzzleReport) -> Vec<&SolutionReport> {

@@ -1,52 +1,102 @@
 //! From cases' results to the verdicts of solutions, and to whether a run is as expected.
 
 use super::expectation::Expectation;
-use super::report::{CaseResult, Report, SolutionReport, TIMEOUTS_BEFORE_SKIPPING};
+use super::report::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport, TIMEOUTS_BEFORE_SKIPPING};
+use super::scoring::{Grade, Grades, Score, Scoring, Seen, Skip};
 use super::verdict::Verdict;
 
 impl Report {
-    /// Works out every verdict and `ok` from the cases' results.
+    /// Works out every verdict, score and `ok` from the cases' results.
     pub fn settle(&mut self) {
         for solution in &mut self.solutions {
-            let first_unseen = solution.cases.len() - solution.unseen_after_timeouts(self.run_all);
-            solution.skip_from(first_unseen);
-            let partial = self.puzzles.iter().any(|puzzle| puzzle.name == solution.puzzle && puzzle.partial);
-            solution.settle(!partial && self.shard.is_none());
+            let puzzle = self.puzzles.iter().find(|puzzle| puzzle.name == solution.puzzle);
+            let scoring = puzzle.and_then(|puzzle| puzzle.scoring.as_deref());
+            let is_complete = self.shard.is_none() && !puzzle.is_some_and(|puzzle| puzzle.partial);
+            if !self.run_all {
+                solution.skip_unneeded(scoring);
+            }
+            solution.settle(is_complete);
+            let Some(scoring) = scoring else { continue };
+            solution.settle_score(scoring, is_complete);
+            let warning = solution.shortfall(scoring).filter(|warning| is_complete && !self.warnings.contains(warning));
+            self.warnings.extend(warning);
         }
         self.ok = !self.interrupted
             && !self.could_not_judge()
-            && self.slowdowns() == 0
+            && [ChangeKind::Slower, ChangeKind::Worse].into_iter().all(|kind| self.changes(kind).next().is_none())
             && self.solutions.iter().all(|solution| solution.ok);
     }
 }
 
 impl SolutionReport {
-    /// How many cases follow the last timeout that is tolerated.
-    pub fn unseen_after_timeouts(&self, run_all: bool) -> usize {
-        if run_all || Expectation::new(&self.expect).needs_every_case() {
-            return 0;
-        }
-        let mut timeouts = self.cases.iter().enumerate().filter(|(_, result)| result.verdict == Verdict::Tle);
-        timeouts.nth(TIMEOUTS_BEFORE_SKIPPING - 1).map_or(0, |(last, _)| self.cases.len() - last - 1)
+    pub fn seen(&self) -> Vec<Seen<'_>> {
+        self.cases.iter().map(Seen::from).collect()
     }
 
     /// Even cases that happened to be run are skipped, so that the report is the same at any job count
     /// and in any number of shards.
-    fn skip_from(&mut self, first: usize) {
-        let reason = format!("after {TIMEOUTS_BEFORE_SKIPPING} timeouts; --run-all runs every case");
-        for result in &mut self.cases[first..] {
-            let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(reason.clone()));
-            *result = CaseResult { position: result.position, ..skipped };
+    fn skip_unneeded(&mut self, scoring: Option<&Scoring>) {
+        let expectation = Expectation::new(&self.expect);
+        let skips = match scoring {
+            Some(scoring) => scoring.skips(&self.seen()),
+            None if expectation.needs_every_case() => return,
+            None => {
+                let mut timeouts = self.cases.iter().enumerate().filter(|(_, result)| result.verdict == Verdict::Tle);
+                let Some((last, _)) = timeouts.nth(TIMEOUTS_BEFORE_SKIPPING - 1) else { return };
+                (0..self.cases.len()).map(|index| (index > last).then_some(Skip::AfterTimeouts)).collect()
+            }
+        };
+        self.unseen = 0;
+        for (result, skip) in self.cases.iter_mut().zip(skips) {
+            if let Some(skip) = skip.filter(|_| scoring.is_none() || !expectation.needs_case(&result.case)) {
+                let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(skip.reason()));
+                *result = CaseResult { position: result.position, ..skipped };
+                self.unseen += 1;
+            }
         }
     }
 
-    fn settle(&mut self, complete: bool) {
+    fn settle(&mut self, is_complete: bool) {
         let first_failure = self.cases.iter().map(|result| result.verdict).find(|verdict| verdict.is_failure());
         let incomplete = self.cases.is_empty() || self.count(Verdict::Skip) > 0;
         self.verdict = first_failure.unwrap_or(if incomplete { Verdict::Skip } else { Verdict::Ac });
         let surprised = self.surprises().next().is_some();
-        self.unmet = (complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.cases)).flatten();
+        self.unmet = (is_complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.cases)).flatten();
         self.ok = !surprised && self.unmet.is_none();
+    }
+
+    fn settle_score(&mut self, scoring: &Scoring, is_complete: bool) {
+        let grades = if self.verdict == Verdict::Ce {
+            let nothing = Grade { verdict: Verdict::Ce, score: (!scoring.is_open_ended()).then_some(0.0) };
+            Grades { of_groups: vec![nothing; scoring.groups.len()], ..Grades::default() }
+        } else {
+            scoring.grade(&self.seen(), &mut |args, members| self.rulings.get(args, members))
+        };
+        let reports =
+            scoring.groups.iter().zip(&grades.of_groups).enumerate().map(|(index, (group, grade))| GroupReport {
+                group: group.name.clone(),
+                verdict: grade.verdict,
+                score: grade.score.map(Score::rounded),
+                max_score: group.max_score.map(Score::rounded),
+                message: grades.remarks.get(&index).cloned(),
+            });
+        self.groups = reports.collect();
+        (self.score, self.max_score) = self.groups.pop().map_or((None, None), |whole| (whole.score, whole.max_score));
+
+        if let Some(fault) = grades.fault {
+            (self.verdict, self.ok, self.message, self.unmet) = (Verdict::Je, false, Some(fault), None);
+        } else if self.ok && is_complete {
+            self.unmet = Expectation::new(&self.expect).unmet_by_grades(scoring, &grades);
+            self.ok = self.unmet.is_none();
+        }
+    }
+
+    /// For one that is labelled as right. A heuristic may well fall short, so it is only a warning.
+    fn shortfall(&self, scoring: &Scoring) -> Option<String> {
+        let (score, best) = (self.score?, Score(scoring.best()?));
+        let is_meant_to_be_full = self.expect.iter().any(|rule| rule.full_score == Some(true));
+        (self.ok && is_meant_to_be_full && scoring.objective.prefers(best, score))
+            .then(|| format!("{} is labelled as accepted, but scores {score} of {best}", self.label()))
     }
 }
 
@@ -58,21 +108,9 @@ mod tests {
     use Verdict::{Ac, Ce, Je, NoAns, Re, Skip, Tle, Wa};
 
     fn report(expected: &[Verdict], verdicts: &[Verdict]) -> Report {
-        let solution = SolutionReport {
-            puzzle: "p".to_owned(),
-            solution: "a".to_owned(),
-            verdict: Skip,
-            ok: false,
-            path: String::new(),
-            message: None,
-            expect: if expected.is_empty() { Vec::new() } else { vec![Rule::expecting(expected)] },
-            unmet: None,
-            exec: String::new(),
-            compiler_warnings: None,
-            time_limit_ms: None,
-            again: String::new(),
-            cases: verdicts.iter().map(|&verdict| CaseResult::not_run("case", verdict, None)).collect(),
-        };
+        let cases = verdicts.iter().map(|&verdict| CaseResult::not_run("case", verdict, None)).collect();
+        let expect = if expected.is_empty() { Vec::new() } else { vec![Rule::expecting(expected)] };
+        let solution = SolutionReport { expect, ..SolutionReport::new("p", "a", cases) };
         Report { solutions: vec![solution], ..Report::default() }
     }
 
@@ -103,26 +141,21 @@ mod tests {
     #[test]
     fn what_follows_three_timeouts_does_not_count_unless_all_is_run() {
         let run = || report(&[Tle], &[Tle, Ac, Tle, Tle, Wa, Ac]);
-        assert_eq!([false, true].map(|run_all| run().solutions[0].unseen_after_timeouts(run_all)), [2, 0]);
+        let unseen = |run_all| {
+            let mut report = Report { run_all, ..run() };
+            report.settle();
+            report.solutions[0].unseen
+        };
+        assert_eq!([false, true].map(unseen), [2, 0]);
         assert_eq!(settled(run()), (Tle, true, false));
         assert_eq!(settled(Report { run_all: true, ..run() }), (Tle, false, false));
     }
 
     #[test]
     fn a_part_of_a_run_need_not_hold_the_expected_failure() {
-        let shard = Shard { index: 1, count: 2, plan: String::new(), files: [].into(), undecided: Vec::new() };
+        let shard = Shard { index: 1, count: 2, ..Shard::default() };
         assert_eq!(settled(Report { shard: Some(shard), ..report(&[Wa], &[Ac]) }), (Ac, true, false));
-        let selection = PuzzleReport {
-            name: "p".to_owned(),
-            title: None,
-            time_limit_ms: 1.0,
-            time_limit_inferred: false,
-            memory_limit_kib: 1,
-            check: String::new(),
-            input_file: String::new(),
-            output_file: String::new(),
-            partial: true,
-        };
+        let selection = PuzzleReport { name: "p".to_owned(), partial: true, ..PuzzleReport::default() };
         assert_eq!(settled(Report { puzzles: vec![selection], ..report(&[Wa], &[Ac]) }), (Ac, true, false));
     }
 

@@ -5,7 +5,7 @@ use super::wording::{self, Problem};
 use crate::model::report::{ChangeKind, Report, SolutionReport};
 use crate::model::units::count;
 
-/// One for each solution that failed or got slower. `in_checkout` gives the path by which GitHub
+/// One for each solution that failed, got slower or scores worse. `in_checkout` gives the path by which GitHub
 /// knows a file, if that is another.
 pub fn annotations(report: &Report, in_checkout: fn(&str) -> Option<String>) -> String {
     let mut lines = String::new();
@@ -20,17 +20,13 @@ pub fn annotations(report: &Report, in_checkout: fn(&str) -> Option<String>) -> 
                 &(plain(*first) + &more),
             );
         }
-        let changes = report
-            .baseline
-            .iter()
-            .flatten()
-            .filter(|change| (&change.puzzle, &change.solution) == (&solution.puzzle, &solution.solution));
-        let slower: Vec<_> = changes
-            .filter(|change| change.kind == ChangeKind::Slower)
-            .map(|change| wording::change(change).join(": "))
-            .collect();
-        if !slower.is_empty() {
-            lines += &annotation(&file, solution, &format!("{} got slower", solution.label()), &slower.join("\n"));
+        for (kind, title) in [(ChangeKind::Worse, "scores worse"), (ChangeKind::Slower, "got slower")] {
+            let changes = Vec::from_iter(
+                report.changes_of(solution, kind).iter().map(|change| wording::change(change).join(": ")),
+            );
+            if !changes.is_empty() {
+                lines += &annotation(&file, solution, &format!("{} {title}", solution.label()), &changes.join("\n"));
+            }
         }
     }
     lines

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use super::terminal::plain;
 use super::wording::{self, Problem};
 use crate::model::expectation::Expectation;
-use crate::model::report::{ChangeKind, Report, SolutionReport};
+use crate::model::report::{Change, ChangeKind, Rank, Report, SolutionReport};
 use crate::model::verdict::Verdict;
 
 const FAILURE: &str = "failure";
@@ -30,6 +30,11 @@ struct Outcome {
 }
 
 impl Outcome {
+    fn of_change(change: &Change) -> Self {
+        let parts = wording::change(change);
+        Self { element: FAILURE, kind: parts[0].clone(), message: parts.join(": "), text: parts.join(": ") }
+    }
+
     fn of(problem: Problem) -> Option<Self> {
         let verdict = problem.verdict();
         let element = if verdict == Verdict::Je { ERROR } else { FAILURE };
@@ -45,12 +50,13 @@ impl Outcome {
 fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<Test<'a>> {
     let whole = |name, message| Test { name, ms: 0.0, outcome: Outcome::of(Problem::Solution(solution, message)) };
     if let Some(message) = solution.message.as_ref().filter(|_| !solution.ok && solution.unmet.is_none()) {
-        return vec![whole("(build)", message)];
+        return vec![whole(
+            if solution.cases.iter().any(|result| result.ran) { "(score)" } else { "(build)" },
+            message,
+        )];
     }
     let expectation = Expectation::new(&solution.expect);
-    let slowdowns = report.baseline.iter().flatten().filter(|change| change.kind == ChangeKind::Slower);
-    let slowdowns: Vec<_> =
-        slowdowns.filter(|change| change.puzzle == solution.puzzle && change.solution == solution.solution).collect();
+    let slowdowns = report.changes_of(solution, ChangeKind::Slower);
     let cases = solution.cases.iter().map(|result| {
         let outcome = if result.verdict == Verdict::Skip {
             let message = result.message.as_ref().or(solution.message.as_ref()).cloned().unwrap_or_default();
@@ -58,15 +64,13 @@ fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<Test<'a>> {
         } else if !expectation.permits(&result.case, result.verdict) {
             Outcome::of(Problem::Case(solution, result))
         } else {
-            let slowdown = slowdowns
-                .iter()
-                .find(|change| change.case.as_ref() == Some(&result.case))
-                .map(|change| wording::change(change).join(": "));
-            slowdown.map(|text| Outcome { element: FAILURE, kind: "slower".to_owned(), message: text.clone(), text })
+            slowdowns.iter().copied().find(|change| change.case.as_ref() == Some(&result.case)).map(Outcome::of_change)
         };
         Test { name: &result.case, ms: result.wall_ms, outcome }
     });
-    cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).collect()
+    let worse = report.changes_of(solution, ChangeKind::Worse).into_iter();
+    let worse = worse.map(|change| Test { name: "(score)", ms: 0.0, outcome: Some(Outcome::of_change(change)) });
+    cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).chain(worse).collect()
 }
 
 fn tally<'a>(
@@ -114,11 +118,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                         .flatten()
                         .filter(|ranking| ranking.puzzle == solution.puzzle)
                         .flat_map(|ranking| &ranking.ranked);
-                    for rank in rank.filter(|rank| rank.solution == solution.solution) {
-                        write_properties(
-                            writer,
-                            &[("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)],
-                        )?;
+                    let of_rank = |rank: &Rank| {
+                        [("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)]
+                    };
+                    let scores = [("score", solution.score), ("max_score", solution.max_score)];
+                    let scores = scores.into_iter().filter_map(|(name, score)| Some((name, score?.0)));
+                    let properties = Vec::from_iter(
+                        rank.filter(|rank| rank.solution == solution.solution).flat_map(of_rank).chain(scores),
+                    );
+                    if !properties.is_empty() {
+                        write_properties(writer, &properties)?;
                     }
                     tests.iter().try_for_each(|test| write_test(writer, &label, test))
                 })?;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::scores::{ScoreTable, Scores};
 use super::terminal::plain;
 use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
 use crate::model::report::{PuzzleReport, Report};
@@ -12,6 +13,7 @@ use crate::model::verdict::Verdict;
 const SIZE_LIMIT: usize = 60_000;
 const FAILURES_SHOWN_EACH: usize = 3;
 const CHANGES_SHOWN: usize = 50;
+const CASES_SHOWN: usize = 50;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut sections = vec![format!("## {} {}\n", if report.ok { "✅" } else { "❌" }, wording::summary(report))];
@@ -75,6 +77,14 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
     let terms = wording::terms(puzzle, solutions.first().map_or(0, |solution| solution.cases.len()));
     let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
     let mut notes: Vec<_> = solutions.iter().flat_map(|solution| wording::notes(solution)).collect();
+    if let Some(scores) = Scores::of(puzzle, &solutions) {
+        for ScoreTable { headings, rows } in scores.tables().into_iter().chain(scores.by_case(CASES_SHOWN)) {
+            let rows = rows.iter().map(|row| row.iter().map(|(cell, _)| text(cell)));
+            section += &format!("\n{}", table(headings.iter().map(|heading| text(heading)), 1, rows));
+        }
+        notes.extend((scores.cases() > CASES_SHOWN).then(|| format!("the first {CASES_SHOWN} cases are shown")));
+        notes.extend(scores.notes());
+    }
     if let Some(ranking) = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name) {
         let rows = ranking.ranked.iter().map(|rank| wording::rank(rank).map(|cell| text(&cell)));
         section += &format!("\nBenchmark: {}\n\n{}", wording::rounds(ranking), table(RANK_COLUMNS, 1, rows));
@@ -87,11 +97,16 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
 }
 
 /// The first `textual` columns are aligned left, and the rest right.
-fn table<const N: usize>(headings: [&str; N], textual: usize, rows: impl Iterator<Item = [String; N]>) -> String {
-    let rule = std::array::from_fn(|at| if at < textual { "---" } else { "---:" }.to_owned());
-    [headings.map(str::to_owned), rule]
+fn table(
+    headings: impl IntoIterator<Item = impl Into<String>>,
+    textual: usize,
+    rows: impl Iterator<Item = impl IntoIterator<Item = String>>,
+) -> String {
+    let headings = Vec::from_iter(headings.into_iter().map(Into::into));
+    let rule = (0..headings.len()).map(|at| if at < textual { "---" } else { "---:" }.to_owned()).collect();
+    [headings, rule]
         .into_iter()
-        .chain(rows)
+        .chain(rows.map(Vec::from_iter))
         .map(|cells| format!("| {} |\n", cells.join(" | ")))
         .collect()
 }

@@ -5,5 +5,6 @@ pub mod html;
 pub mod json;
 pub mod junit;
 pub mod markdown;
+mod scores;
 pub mod terminal;
 mod wording;

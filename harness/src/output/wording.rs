@@ -1,7 +1,11 @@
 //! What every format says in the same words.
 
+use super::scores;
 use crate::model::escape::shell_word;
-use crate::model::report::{CaseResult, Change, ChangeKind, Flip, PuzzleReport, Rank, Ranking, Report, SolutionReport};
+use crate::model::expectation::Rule;
+use crate::model::report::{
+    CaseResult, Change, ChangeKind, Flip, Measure, PuzzleReport, Rank, Ranking, Report, SolutionReport,
+};
 use crate::model::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size};
 use crate::model::verdict::Verdict;
 
@@ -102,13 +106,23 @@ pub fn terms(puzzle: &PuzzleReport, cases: usize) -> String {
 pub fn terms_with_time(puzzle: &PuzzleReport, cases: usize, time: String) -> String {
     let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
     let parts = [count(cases, "case"), time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
+    let passes = puzzle.passes.map(|passes| format!("{passes} passes"));
+    let aim = puzzle.scoring.as_deref().map(scores::aim);
     let files = match (puzzle.input_file.as_str(), puzzle.output_file.as_str()) {
         ("", "") => None,
         ("", output) => Some(format!("stdin → {output}")),
         (input, "") => Some(format!("{input} → stdout")),
         (input, output) => Some(format!("{input} → {output}")),
     };
-    parts.into_iter().chain(check).chain(files).chain(puzzle.title.clone()).collect::<Vec<_>>().join(" · ")
+    parts
+        .into_iter()
+        .chain(check)
+        .chain(passes)
+        .chain(aim)
+        .chain(files)
+        .chain(puzzle.title.clone())
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 pub const COLUMNS: [&str; 6] = ["solution", "verdict", "passed", "slowest", "total", "memory"];
@@ -128,7 +142,7 @@ impl<'a> Row<'a> {
         let ran = || solution.cases.iter().filter(|result| result.ran);
         let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
         let remark = match (solution.ok, solution.verdict.is_failure()) {
-            (true, true) if solution.expect.iter().all(|rule| rule.required.is_empty()) => " (allowed)",
+            (true, true) if !solution.expect.iter().any(Rule::demands_a_shortfall) => " (allowed)",
             (true, true) => " (expected)",
             (false, false) => " (unexpected)",
             _ => "",
@@ -154,6 +168,10 @@ pub fn notes(solution: &SolutionReport) -> impl Iterator<Item = String> {
 /// What was skipped, and why.
 fn skipped(solution: &SolutionReport) -> Option<String> {
     let first = solution.cases.iter().find(|result| result.verdict == Verdict::Skip)?;
+    if !solution.groups.is_empty() && solution.unseen == solution.count(Verdict::Skip) {
+        // The table of groups shows that.
+        return None;
+    }
     Some(match &solution.message {
         Some(reason) => format!("{} skipped: {reason}", solution.solution),
         None => {
@@ -178,18 +196,22 @@ pub fn summary(report: &Report) -> String {
         _ => format!("{failed} of {} failed", count(total, "solution")),
     };
     let tally = |number: usize, text: String| (number > 0).then_some(text);
-    let errors = report.solutions.iter().filter(|solution| solution.count(Verdict::Je) > 0).count();
+    let errors = report.solutions.iter().filter(|solution| solution.has_judge_error()).count();
     let reused = report.results().filter(|result| result.reused).count();
-    let runs = report.results().filter(|result| result.ran).count().saturating_sub(reused);
-    let unseen = report.solutions.iter().map(|solution| solution.unseen_after_timeouts(report.run_all)).sum();
+    let runs = report.results().filter(|result| result.ran && !result.reused && !result.is_shared).count();
+    let unseen = report.solutions.iter().map(|solution| solution.unseen).sum();
+    let is_by_group = report.solutions.iter().any(|solution| solution.unseen > 0 && !solution.groups.is_empty());
+    let why_unseen = if is_by_group { "failures" } else { "timeouts" };
+    let [slower, worse] = [ChangeKind::Slower, ChangeKind::Worse].map(|kind| report.changes(kind).count());
     let parts = [
         report.interrupted.then(|| "interrupted".to_owned()),
         report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
         Some(outcome),
         tally(errors, format!("{errors} could not be judged (JE)")),
         tally(skipped, format!("{skipped} skipped")),
-        tally(unseen, format!("{} unseen after timeouts (--run-all)", count(unseen, "case"))),
-        tally(report.slowdowns(), format!("{} slower", count(report.slowdowns(), "case"))),
+        tally(unseen, format!("{} unseen after {why_unseen} (--run-all)", count(unseen, "case"))),
+        tally(worse, format!("{} worse", count(worse, "score"))),
+        tally(slower, format!("{} slower", count(slower, "case"))),
         tally(reused, format!("{} reused", count(reused, "result"))),
         Some(format!(
             "{} in {:.2} s",
@@ -206,6 +228,7 @@ pub const NO_CHANGES: &str = "nothing has changed";
 pub fn change(change: &Change) -> [String; 3] {
     let kind = match change.kind {
         ChangeKind::NewlyFailing => "newly failing",
+        ChangeKind::Worse => "worse",
         ChangeKind::Slower => "slower",
         ChangeKind::Fixed => "fixed",
         ChangeKind::New => "new",
@@ -220,6 +243,11 @@ pub fn change(change: &Change) -> [String; 3] {
                 show_ms(after.time_ms),
                 after.time_ms / before.time_ms.max(1e-3)
             )
+        }
+        (Some(Measure { score: Some(before), .. }), Some(Measure { score: Some(after), .. }))
+            if change.kind == ChangeKind::Worse =>
+        {
+            format!("{before} → {after}")
         }
         (Some(before), Some(after)) => format!("{} → {}", before.verdict, after.verdict),
         (_, after) => after.map_or_else(String::new, |after| after.verdict.to_string()),

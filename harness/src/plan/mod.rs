@@ -4,6 +4,7 @@ mod case_filter;
 mod overrides;
 mod selector;
 mod shard;
+mod subtasks;
 mod terms;
 
 use std::borrow::Cow;
@@ -22,7 +23,7 @@ use case_filter::CaseFilter;
 pub use overrides::Overrides;
 pub use selector::puzzle_around;
 use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
-pub use terms::{case_digest, case_terms, puzzle_terms};
+pub use terms::{case_digest, case_terms, puzzle_terms, run_terms};
 
 const WARNED_OF_SINGLY: usize = 3;
 
@@ -62,6 +63,9 @@ impl SelectedPuzzle {
             input_file,
             output_file,
             partial: self.partial || puzzle.debug,
+            passes: puzzle.passes,
+            objective: puzzle.scoring.as_ref().map(|scoring| scoring.objective),
+            scoring: puzzle.scoring.clone(),
         }
     }
 }
@@ -88,7 +92,10 @@ impl Selection {
             }
         }
         project.read_cases(|index| chosen[index].puzzle)?;
-        project.puzzles.iter_mut().for_each(|puzzle| overrides.apply(puzzle));
+        for puzzle in &mut project.puzzles {
+            overrides.apply(puzzle);
+            subtasks::add_scoring(puzzle, &project.places);
+        }
         Ok(Self { project, chosen })
     }
 }
@@ -150,9 +157,8 @@ impl Plan {
     /// The files that it was read from: judge.toml, the sources, the cases and their archives.
     pub fn files(&self, places: &Places) -> impl Iterator<Item = Cow<'_, Path>> {
         let of_puzzles = self.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
-            let solutions = puzzle.solutions.iter().map(|solution| &solution.source);
-            let sources = solutions.chain(puzzle.helper_sources()).chain(&puzzle.generator).map(|source| &source.path);
-            sources.chain(puzzle.cases.iter().flat_map(Case::paths))
+            let solutions = puzzle.solutions.iter().map(|solution| &solution.source.path);
+            solutions.chain(puzzle.helper_paths()).chain(puzzle.cases.iter().flat_map(Case::paths))
         });
         let archives = places.archives.all().into_iter().map(|(_, archive)| archive);
         of_puzzles.map(Cow::from).chain(archives.chain([places.root.join(config::FILE_NAME)]).map(Cow::from))

@@ -1,5 +1,7 @@
 //! Splitting a plan among machines.
 
+use std::collections::BTreeMap;
+
 use super::{Plan, case_digest};
 use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
@@ -11,6 +13,7 @@ impl Plan {
     pub fn take_shard(&mut self, index: usize, count: usize, run_all: bool) -> Result<()> {
         let mut plan = Digest::default();
         plan.add_value(run_all);
+        let mut scoring = BTreeMap::new();
         let mut turns = (1..=count).cycle();
         for selected in &mut self.puzzles {
             let puzzle = &mut selected.puzzle;
@@ -20,21 +23,28 @@ impl Plan {
                     puzzle.name
                 )));
             }
+            if puzzle.group_grader.is_some() {
+                return Err(Error::message(format!(
+                    "{} has a custom grader, which `merge` could not run, so it cannot be judged with --shard",
+                    puzzle.name
+                )));
+            }
             add_puzzle(&mut plan, puzzle);
+            scoring.extend(puzzle.scoring.as_deref().map(|own| (puzzle.name.clone(), own.clone())));
             let (ours, theirs): (Vec<_>, Vec<_>) =
                 (0..).zip(std::mem::take(&mut puzzle.cases)).partition(|_| turns.next() == Some(index));
             let (positions, cases) = ours.into_iter().unzip();
             (selected.positions, puzzle.cases) = (Some(positions), cases);
             selected.elsewhere = theirs.into_iter().map(|(_, case)| case.name).collect();
         }
-        self.shard = Some(Shard { index, count, plan: plan.finish(), files: [].into(), undecided: Vec::new() });
+        self.shard = Some(Shard { index, count, plan: plan.finish(), scoring, ..Shard::default() });
         Ok(())
     }
 }
 
 /// What was selected, with the cases of every shard. The programs are added once they are built.
 fn add_puzzle(plan: &mut Digest, puzzle: &Puzzle) {
-    plan.add(&puzzle.name);
+    plan.add(&puzzle.name).add_value(&puzzle.scoring);
     for solution in &puzzle.solutions {
         plan.add(&solution.name).add_value(&solution.expect);
     }

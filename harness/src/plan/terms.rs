@@ -23,6 +23,12 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         interactor,
         validator,
         unsupported,
+        passes,
+        worth,
+        objective,
+        subtasks: _,
+        scoring: _,
+        group_grader: _,
         file_names: _,
         name: _,
         title: _,
@@ -40,18 +46,30 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         warnings: _,
     } = puzzle;
     let protocol = |helper: &Helper| helper.protocol;
-    let helpers =
-        (Vec::from_iter(checkers.iter().map(protocol)), interactor.as_ref().map(protocol), validator.is_some());
+    let helpers = (
+        Vec::from_iter(checkers.iter().map(protocol)),
+        interactor.as_ref().map(protocol),
+        validator.is_some(),
+        passes,
+        worth,
+        objective,
+    );
     (limits, helper_limits, decoding, puzzle.named_files(), defines, sandbox, debug, comparison, helpers, unsupported)
 }
 
 /// All but what is in its files.
 pub fn case_terms(case: &Case) -> impl Debug {
-    let Case { name, answer, options, input: _ } = case;
-    let options = options.as_deref().map(|CaseOptions { comparison, checker_args, args, files, fault, embedded }| {
-        (comparison, checker_args, args, files.is_some(), fault.is_some(), embedded)
-    });
-    (name, answer.is_some(), options)
+    (&case.name, case.options.as_ref().map(|options| options.worth), run_terms(case))
+}
+
+/// The same but for its name and its worth, neither of which a program is told.
+pub fn run_terms(case: &Case) -> impl Debug {
+    let Case { answer, options, name: _, input: _ } = case;
+    let options =
+        options.as_deref().map(|CaseOptions { comparison, checker_args, args, files, fault, embedded, worth: _ }| {
+            (comparison, checker_args, args, files.is_some(), fault.is_some(), embedded)
+        });
+    (answer.is_some(), options)
 }
 
 pub fn case_digest(case: &Case) -> Result<String> {

@@ -49,7 +49,7 @@ pub fn exec(
         Feed::Stdin => (puzzle.cases, puzzle.interactor) = (vec![Case::default()], None),
     }
     if !matches!(feed, Feed::Case) || tool.is_some() {
-        (puzzle.checkers, puzzle.validator, puzzle.unsupported) = Default::default();
+        (puzzle.checkers, puzzle.validator, puzzle.unsupported, puzzle.group_grader) = Default::default();
     }
     if tool.is_some() && puzzle.sandbox {
         return Err(Error::message(

@@ -80,7 +80,7 @@ fn measure(engine: &Engine, built: &BuiltPuzzle) -> Result<Vec<(Judgement, f64)>
         let patterns: Vec<_> =
             solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
         let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
-        runs.push(SolutionRun::new(&built.evaluator, solution.solution, program, Rules::default()).only(counts));
+        runs.push(SolutionRun::new(built, solution.solution, program, Rules::default()).only(counts));
         factors.push(program.language.time_factor.unwrap_or(1.0));
     }
     schedule::run(engine, &runs, None, Rules::default());

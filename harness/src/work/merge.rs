@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::saved;
 use crate::model::error::{Error, Result};
@@ -73,7 +74,11 @@ fn load_all(paths: &[PathBuf]) -> Result<Vec<Part<'_>>> {
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let shards = load_all(paths)?;
     let undecided = shards.iter().flat_map(|part| part.shard.undecided.clone()).collect();
+    let scoring = shards[0].shard.scoring.clone();
     let mut merged = shards.into_iter().map(|part| part.report).reduce(absorb).expect("no shard is missing");
+    for puzzle in &mut merged.puzzles {
+        puzzle.scoring = scoring.get(&puzzle.name).cloned().map(Arc::new);
+    }
     for solution in &mut merged.solutions {
         solution.cases.sort_by_key(|result| result.position);
         if !solution.cases.iter_mut().zip(0..).all(|(result, position)| result.position.take() == Some(position)) {

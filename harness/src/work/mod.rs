@@ -16,6 +16,7 @@ pub mod saved;
 mod schedule;
 mod statistics;
 pub mod stress;
+mod twins;
 mod workers;
 
 use std::sync::Arc;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Engine;
+use super::twins::Twins;
 use crate::build::{Build, BuildError, BuildRequest, Bundle, Program, Symbols};
 use crate::fingerprint::{Fingerprint, Scope};
 use crate::judging::{Evaluator, HelperProgram, Helpers};
@@ -23,6 +24,7 @@ pub enum Tracing {
 pub struct BuiltPuzzle<'a> {
     pub evaluator: Evaluator<'a>,
     pub solutions: Vec<BuiltSolution<'a>>,
+    pub(super) twins: Arc<Twins>,
     helper_builds: Vec<Arc<Build>>,
 }
 
@@ -117,11 +119,12 @@ impl Engine {
             self.helper(role, &needs.helper(source), builds)
                 .map(|program| HelperProgram { program, protocol: *protocol })
         };
-        let Puzzle { checkers, interactor, validator, .. } = needs.puzzle;
+        let Puzzle { checkers, interactor, validator, group_grader, .. } = needs.puzzle;
         Ok(Helpers {
             checkers: checkers.iter().map(|checker| with_protocol("checker", checker)).collect::<Result<_, _>>()?,
             interactor: interactor.as_ref().map(|interactor| with_protocol("interactor", interactor)).transpose()?,
             validator: validator.as_ref().map(|validator| program("validator", validator)).transpose()?,
+            group_grader: group_grader.as_ref().map(|grader| program("grader", grader)).transpose()?,
         })
     }
 
@@ -145,6 +148,7 @@ impl Engine {
         };
         BuiltPuzzle {
             solutions: puzzle.solutions.iter().map(built).collect(),
+            twins: Arc::new(Twins::among(&puzzle.cases)),
             helper_builds: puzzle
                 .helper_sources()
                 .filter_map(|source| builds.get(&needs.helper(source)).cloned())

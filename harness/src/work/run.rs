@@ -9,11 +9,12 @@ pub use super::schedule::Rules;
 use super::schedule::{self, SolutionRun};
 use super::{Engine, inference};
 use crate::fingerprint::{Digest, Fingerprint};
-use crate::judging::{Judgement, Outcome};
+use crate::judging::{Evaluator, Judgement, Outcome};
 use crate::model::error::Result;
 use crate::model::escape;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::report::{CaseResult, Report, SolutionReport, VERSION};
+use crate::model::scoring::Rulings;
 use crate::model::units::{milliseconds, show_time};
 use crate::model::verdict::Verdict;
 use crate::plan::{Plan, SelectedPuzzle};
@@ -78,7 +79,6 @@ impl<'a> BuiltPlan<'a> {
         let mut report = Report {
             version: VERSION,
             machine: Some(process::machine()),
-            interrupted: engine.host.cancel.is_set(),
             run_all: rules.run_all,
             shard: plan.shard.clone(),
             warnings: warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))).collect(),
@@ -90,13 +90,12 @@ impl<'a> BuiltPlan<'a> {
                 let judgements = if solution.program.is_ok() { judgements.next() } else { None };
                 let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
                 let (again, exec) = (advice.again(selector), advice.exec(selector));
-                report.solutions.push(SolutionReport {
-                    again,
-                    exec,
-                    ..self.solution_report(selected, solution, cases)
-                });
+                let mut solution = SolutionReport { again, exec, ..self.solution_report(selected, solution, cases) };
+                solution.rulings = self.ask_group_grader(&built.evaluator, &solution);
+                report.solutions.push(solution);
             }
         }
+        report.interrupted = engine.host.cancel.is_set();
         history.update(&report.solutions);
         report.settle();
 
@@ -111,10 +110,10 @@ impl<'a> BuiltPlan<'a> {
     /// The judgements of each solution that has a program.
     fn run_solutions(&self, history: &History, rules: Rules) -> Vec<Vec<Option<Judgement>>> {
         let (mut runs, mut has_failed) = (Vec::new(), false);
-        for BuiltPuzzle { evaluator, solutions, .. } in &self.puzzles {
-            for BuiltSolution { solution, program, .. } in solutions {
+        for built in &self.puzzles {
+            for BuiltSolution { solution, program, .. } in &built.solutions {
                 match program {
-                    Ok(program) => runs.push(SolutionRun::new(evaluator, solution, program, rules)),
+                    Ok(program) => runs.push(SolutionRun::new(built, solution, program, rules)),
                     Err(not_run) => has_failed |= !solution.may_get(not_run.verdict),
                 }
             }
@@ -123,6 +122,23 @@ impl<'a> BuiltPlan<'a> {
             schedule::run(self.engine, &runs, Some(history), rules);
         }
         runs.into_iter().map(SolutionRun::into_judgements).collect()
+    }
+
+    fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> Rulings {
+        let mut rulings = Rulings::default();
+        let is_built = solution.message.is_none();
+        if let Some(scoring) =
+            evaluator.puzzle.scoring.as_ref().filter(|scoring| is_built && scoring.has_custom_grader())
+        {
+            scoring.grade(&solution.seen(), &mut |args, members| {
+                let ruling = self.engine.workers.alone(|worker| evaluator.grade_group(worker, args, members));
+                if !self.engine.host.cancel.is_set() {
+                    rulings.add(args, members, ruling.clone());
+                }
+                ruling
+            });
+        }
+        rulings
     }
 
     /// Each solution's, by its label.
@@ -185,22 +201,15 @@ impl<'a> BuiltPlan<'a> {
         let (places, limit) = (&self.engine.places, selected.puzzle.limits.time);
         let own_limit = program.as_ref().ok().map(|program| program.language.time_limit(limit));
         SolutionReport {
-            puzzle: selected.puzzle.name.clone(),
-            solution: solution.name.clone(),
-            verdict: Verdict::Skip,
-            ok: false,
             path: places.show(&solution.source.path),
             time_limit_ms: own_limit.filter(|&own| own != limit).map(milliseconds),
             message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
             expect: solution.expect.clone(),
-            unmet: None,
-            again: String::new(),
-            exec: String::new(),
             compiler_warnings: program
                 .as_ref()
                 .ok()
                 .and_then(|program| Some(places.shorten(program.warnings.as_ref()?))),
-            cases,
+            ..SolutionReport::new(&selected.puzzle.name, &solution.name, cases)
         }
     }
 

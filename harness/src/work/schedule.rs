@@ -8,11 +8,14 @@ use std::sync::{Mutex, MutexGuard};
 use super::Engine;
 use super::earlier::EarlierResults;
 use super::history::History;
+use super::prepare::BuiltPuzzle;
+use super::twins::SharedRuns;
 use crate::build::Program;
 use crate::judging::{Evaluator, Judgement, Outcome, Worker};
 use crate::model::expectation::Expectation;
 use crate::model::puzzle::{Case, Solution};
 use crate::model::report::{EVIDENCE_KEPT, TIMEOUTS_BEFORE_SKIPPING};
+use crate::model::scoring::{Grade, Scoring, Seen};
 use crate::model::verdict::Verdict;
 use crate::plan::case_digest;
 
@@ -29,14 +32,32 @@ pub struct SolutionRun<'a> {
     program: &'a Program,
     label: String,
     expectation: Expectation<'a>,
+    skips_by_group: Option<&'a Scoring>,
+    shared: SharedRuns,
     results: Mutex<Results>,
 }
 
 impl<'a> SolutionRun<'a> {
-    pub fn new(evaluator: &'a Evaluator, solution: &'a Solution, program: &'a Program, rules: Rules) -> Self {
+    pub fn new(
+        BuiltPuzzle { evaluator, twins, .. }: &'a BuiltPuzzle,
+        solution: &'a Solution,
+        program: &'a Program,
+        rules: Rules,
+    ) -> Self {
         let expectation = Expectation::new(&solution.expect);
-        let results = Results::new(evaluator.puzzle.cases.len(), rules.run_all || expectation.needs_every_case());
-        Self { evaluator, program, label: evaluator.puzzle.label(solution), expectation, results: Mutex::new(results) }
+        let puzzle = evaluator.puzzle;
+        let skips_by_group = puzzle.scoring.as_deref().filter(|scoring| !rules.run_all && !scoring.is_plain_sum());
+        let ignores_timeouts = rules.run_all || puzzle.scoring.is_some() || expectation.needs_every_case();
+        let results = Mutex::new(Results::new(puzzle.cases.len(), ignores_timeouts));
+        Self {
+            evaluator,
+            program,
+            label: puzzle.label(solution),
+            expectation,
+            skips_by_group,
+            shared: SharedRuns::new(twins),
+            results,
+        }
     }
 
     /// Skips the cases that are not `wanted`.
@@ -67,7 +88,9 @@ impl<'a> SolutionRun<'a> {
         let reused = memory.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
         let evaluate =
             || self.evaluator.evaluate_if_needed(worker, self.program, &self.evaluator.trial(index), &is_needed);
-        let Ok(judgement) = reused.map_or_else(evaluate, Ok) else { return false };
+        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(self.evaluator.puzzle, index, evaluate), Ok) else {
+            return false;
+        };
 
         let is_new = !judgement.reused && judgement.outcome != Outcome::Skipped;
         // A file saved during the run may not be the one that was judged.
@@ -78,28 +101,51 @@ impl<'a> SolutionRun<'a> {
             earlier.put(&self.label, &case.name, digest, &judgement);
         }
         let is_surprise = !self.expectation.permits(&case.name, judgement.verdict());
+        let is_failure = judgement.verdict().is_failure();
         self.results().store(index, judgement);
+        if let Some(scoring) = self.skips_by_group.filter(|_| is_failure) {
+            self.skip_unneeded(scoring);
+        }
         is_surprise
+    }
+
+    fn skip_unneeded(&self, scoring: &Scoring) {
+        let (cases, mut results) = (&self.evaluator.puzzle.cases, self.results());
+        let grade = |judgement: &Judgement| Grade { verdict: judgement.verdict(), score: judgement.score };
+        let seen = cases.iter().zip(&results.judgements).map(|(case, judgement)| Seen {
+            case: &case.name,
+            grade: judgement.as_ref().map_or(Grade::UNKNOWN, grade),
+        });
+        for (index, skip) in scoring.skips(&Vec::from_iter(seen)).into_iter().enumerate() {
+            if skip.is_some() && results.needs(index) && !self.expectation.needs_case(&cases[index].name) {
+                results.store(index, Judgement::new(Outcome::Skipped, None));
+            }
+        }
     }
 }
 
 /// One solution's judgements so far.
 struct Results {
     judgements: Vec<Option<Judgement>>,
-    runs_all: bool,
+    ignores_timeouts: bool,
     timeouts: BTreeSet<usize>,
     with_evidence: BTreeMap<Verdict, BTreeSet<usize>>,
 }
 
 impl Results {
-    fn new(cases: usize, runs_all: bool) -> Self {
-        Self { judgements: vec![None; cases], runs_all, timeouts: BTreeSet::new(), with_evidence: BTreeMap::new() }
+    fn new(cases: usize, ignores_timeouts: bool) -> Self {
+        Self {
+            judgements: vec![None; cases],
+            ignores_timeouts,
+            timeouts: BTreeSet::new(),
+            with_evidence: BTreeMap::new(),
+        }
     }
 
     /// A case that follows enough timeouts will be skipped, whatever those before it come to.
     fn needs(&self, index: usize) -> bool {
         let follows_timeouts = self.timeouts.range(..index).nth(TIMEOUTS_BEFORE_SKIPPING - 1).is_some();
-        self.judgements[index].is_none() && (self.runs_all || !follows_timeouts)
+        self.judgements[index].is_none() && (self.ignores_timeouts || !follows_timeouts)
     }
 
     /// Keeps the evidence of only the first failures of each kind, which bounds the memory used.
@@ -125,6 +171,8 @@ impl Results {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Task {
     urgency: Reverse<u32>,
+    /// In a scored puzzle. The solutions then take turns, so that a failure is known before the cases that it spares.
+    place_in_groups: u32,
     run: u32,
     case: u32,
 }
@@ -143,11 +191,14 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rul
         let puzzle = run.evaluator.puzzle;
         let limit = run.program.language.time_limit(puzzle.limits.time);
         let times = history.and_then(|history| history.of(&run.label));
+        let order = run.skips_by_group.map(Scoring::running_order).unwrap_or_default();
         for (index, case) in (0..).zip(&puzzle.cases) {
             let has_failed = rules.earlier.is_some_and(|earlier| earlier.has_failed(&run.label, &case.name));
-            let last_ms = times.and_then(|times| times.get(&case.name).copied());
+            // Among groups, the slowest cases are the ones that an earlier failure could spare.
+            let last_ms = times.filter(|_| order.is_empty()).and_then(|times| times.get(&case.name).copied());
             let urgency = urgency(has_failed, last_ms, limit.as_millis() as u32);
-            tasks.push(Task { urgency, run: number, case: index });
+            let place_in_groups = order.get(case.name.as_str()).copied().unwrap_or(0);
+            tasks.push(Task { urgency, place_in_groups, run: number, case: index });
         }
     }
     tasks.sort_unstable();
@@ -173,8 +224,8 @@ mod tests {
         Judgement { evidence: Some(Box::default()), ..Judgement::new(outcome, None) }
     }
 
-    fn needed_after_timeouts(timeouts: &[usize], runs_all: bool) -> Vec<usize> {
-        let mut results = Results::new(8, runs_all);
+    fn needed_after_timeouts(timeouts: &[usize], ignores_timeouts: bool) -> Vec<usize> {
+        let mut results = Results::new(8, ignores_timeouts);
         for &index in timeouts {
             results.store(index, judged(Outcome::Failed(Failure::Breach(Breach::Cpu(Duration::ZERO)))));
         }
@@ -202,7 +253,12 @@ mod tests {
     fn failures_start_first_then_timeouts_in_case_order_then_the_slowest() {
         let cases =
             [(false, None), (false, Some(1100)), (false, Some(40)), (false, Some(1250)), (true, None), (false, None)];
-        let task = |(case, (has_failed, last_ms))| Task { urgency: urgency(has_failed, last_ms, 1000), run: 0, case };
+        let task = |(case, (has_failed, last_ms))| Task {
+            urgency: urgency(has_failed, last_ms, 1000),
+            place_in_groups: 0,
+            run: 0,
+            case,
+        };
         let tasks = BTreeSet::from_iter((0..).zip(cases).map(task));
         assert_eq!(Vec::from_iter(tasks.iter().map(|task| task.case)), [4, 1, 3, 2, 0, 5]);
     }

@@ -26,13 +26,13 @@ impl Builder {
     pub fn bundle(&self, runner: &mut Runner, request: &BuildRequest) -> Result<Bundle, BuildError> {
         let sources = Sources::gather(request.source, &self.languages)?;
         let language = &*sources.language;
-        let [_] = &sources.on_disk()[..] else {
+        if sources.own_files().len() != 1 {
             return Err(Error::invalid(
                 &sources.origin,
                 "it is several files that are compiled together, which cannot be bundled",
             )
             .into());
-        };
+        }
         let bundled = match Compiler::of(&language.compile) {
             Compiler::Gcc => self.bundle_c(runner, request, &sources),
             Compiler::Rustc => self.bundle_rust(runner, request, &sources),
@@ -96,7 +96,10 @@ impl Builder {
     }
 }
 
-/// The bundle, with none of the user's files beside it.
+/// The bundle, with none of the user's files beside it but a grader's.
 fn alone(of: &Sources, language: Language, text: &[u8]) -> Sources {
+    if of.folder_left_behind().is_some() {
+        return of.with_text(language, text);
+    }
     Sources::generated(language, &[(&format!("bundle.{}", files::ending(&of.origin)), text)])
 }

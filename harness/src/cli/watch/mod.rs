@@ -15,7 +15,7 @@ use crate::config;
 use crate::discover::Project;
 use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
-use crate::model::report::{Report, SolutionReport};
+use crate::model::report::{PuzzleReport, Report, SolutionReport};
 use crate::output::terminal::Detail;
 use crate::work::earlier::EarlierResults;
 use crate::work::run::{BuiltPlan, Judged, Rules, Tracing};
@@ -95,7 +95,7 @@ impl Screen<'_> {
         let outcome = |solution: &SolutionReport| {
             let cases: Vec<_> =
                 solution.cases.iter().map(|result| (&result.case, result.verdict, result.wall_ms)).collect();
-            Digest::of((solution.ok, &solution.message, cases))
+            Digest::of((solution.ok, &solution.message, &solution.groups, solution.score, cases))
         };
         let before = std::mem::replace(
             &mut self.shown,
@@ -106,10 +106,18 @@ impl Screen<'_> {
         if before == self.shown && warned_before == self.warnings {
             return console.end_progress();
         }
-        let (unaffected, affected): (Vec<_>, _) = report
+        let has_changed =
+            |solution: &SolutionReport| before.get(&solution.label()) != self.shown.get(&solution.label());
+        // Without a full score, a solution's own means little but beside the others'.
+        let is_compared = |puzzle: &&PuzzleReport| {
+            puzzle.scoring.as_ref().is_some_and(|scoring| scoring.is_open_ended())
+                && report.solutions_of(puzzle).into_iter().any(has_changed)
+        };
+        let shown_whole = Vec::from_iter(report.puzzles.iter().filter(is_compared).map(|puzzle| puzzle.name.clone()));
+        let (affected, unaffected): (Vec<_>, Vec<_>) = report
             .solutions
             .into_iter()
-            .partition(|solution| before.get(&solution.label()) == self.shown.get(&solution.label()));
+            .partition(|solution| has_changed(solution) || shown_whole.contains(&solution.puzzle));
         report.solutions = affected;
         report.settle();
 

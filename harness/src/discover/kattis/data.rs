@@ -79,9 +79,7 @@ impl Reader<'_> {
     }
 
     fn group_options(&self, folder: &Path, inherited: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
-        ["testdata.yaml", "test_group.yaml"]
-            .iter()
-            .try_fold(inherited, |options, name| self.changed_by(&folder.join(name), options))
+        super::GROUP_FILES.iter().try_fold(inherited, |options, name| self.changed_by(&folder.join(name), options))
     }
 
     fn case_options(

@@ -13,13 +13,15 @@ use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::nearest;
 use crate::model::puzzle::{HelperLimits, Inference, Limits};
+use crate::model::scoring::Objective;
 use crate::model::units::{GIB, MIB};
 
 const KINDS: [&str; 8] =
     ["pass-fail", "scoring", "multi-pass", "interactive", "submit-answer", "default", "custom", "score"];
 
 /// The keys that decide verdicts. Others are passed over, unless they look like one of these misspelt.
-const KEYS: [&str; 6] = ["problem_format_version", "type", "limits", "validation", "validator_flags", "constants"];
+const KEYS: [&str; 8] =
+    ["problem_format_version", "type", "limits", "validation", "validator_flags", "constants", "grading", "scoring"];
 #[rustfmt::skip]
 const LIMIT_KEYS: [&str; 14] = [
     "time_limit", "time_multiplier", "time_multipliers", "time_resolution", "time_safety_margin", "memory", "output", "code",
@@ -33,6 +35,10 @@ pub struct Manifest {
     kinds: Vec<String>,
     pub validator_flags: Vec<String>,
     pub limits: Limits,
+    pub passes: usize,
+    pub objective: Objective,
+    /// Settings that win over every group's own, as problemtools has it.
+    pub grading: Value,
     pub inference: Option<Inference>,
     pub helper_limits: HelperLimits,
     pub constants: Arc<Constants>,
@@ -76,12 +82,26 @@ impl Manifest {
         helper_limits.run.memory = helper_limits.run.memory.max(bytes("validation_memory")?.unwrap_or(0));
         helper_limits.compile_time = seconds("compilation_time")?.unwrap_or(helper_limits.compile_time);
 
+        let grading = top.get("grading").unwrap_or(&top["scoring"]).clone();
+        let objective = match yaml::words(&grading["objective"]).unwrap_or_default().join(" ").as_str() {
+            "" | "max" => Objective::Max,
+            "min" => Objective::Min,
+            other => return Err(format!("`objective` is max or min, not `{other}`")),
+        };
+        let passes = positive(limits, "validation_passes")?.unwrap_or(2.0);
+        if passes < 2.0 || passes.fract() != 0.0 {
+            return Err(format!("`validation_passes` must be a whole number from 2, not {passes}"));
+        }
+
         let name = &top["name"];
         let title = name.as_str().or(name["en"].as_str()).or_else(|| yaml::entries(name).next()?.1.as_str());
         Ok(Self {
             legacy,
             title: title.map(escape::prose),
             kinds,
+            passes: passes as usize,
+            objective,
+            grading,
             validator_flags: yaml::words(&top["validator_flags"]).unwrap_or_default(),
             limits: Limits {
                 time: time.unwrap_or(resolution),

@@ -2,7 +2,10 @@
 
 mod allowance;
 mod data;
+mod groups;
+mod legacy_scoring;
 mod manifest;
+mod scoring;
 mod submissions;
 mod yaml;
 
@@ -15,9 +18,13 @@ use crate::files;
 use crate::model::comparison::Decoding;
 use crate::model::error::{Error, Result};
 use crate::model::puzzle::{Helper, Protocol, Puzzle, Recipe, Source};
+use crate::model::scoring::Worth;
 use manifest::Manifest;
 
 pub const MANIFEST: &str = "problem.yaml";
+
+/// The settings of a group, in the legacy format and in 2025-09.
+const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
 pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let languages = setting.languages;
@@ -29,6 +36,8 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         inference: manifest.inference,
         helper_limits: manifest.helper_limits,
         decoding: Decoding::Raw,
+        worth: Worth::PASS_OR_FAIL,
+        passes: manifest.is("multi-pass").then_some(manifest.passes),
         cases_dir: folder.join("data"),
         ..Puzzle::default()
     };
@@ -45,19 +54,27 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         puzzle.interactor = validators.pop();
     }
     puzzle.checkers = validators;
+    if puzzle.passes.is_some() && puzzle.helper_sources().count() != 1 {
+        return Err(Error::invalid(folder, "a multi-pass problem needs exactly one output validator"));
+    }
     data::add_cases(&mut puzzle, &manifest, custom)?;
+    if manifest.is("scoring") {
+        groups::add_scoring(&mut puzzle, &manifest)?;
+    } else if manifest.is("score") {
+        puzzle.worth = Worth::Nothing;
+    }
+    if puzzle.scoring.as_ref().is_some_and(|scoring| scoring.has_custom_grader()) {
+        puzzle.group_grader = Some(helper(group_grader(folder)?, &manifest, languages)?.source);
+    }
     submissions::add(&mut puzzle, folder, &manifest, languages)?;
 
     let name = &puzzle.name;
-    puzzle.unsupported = ["multi-pass", "submit-answer"]
-        .iter()
-        .find(|kind| manifest.is(kind))
-        .map(|kind| format!("{kind} problems are not supported yet"));
-    if manifest.is("scoring") {
-        puzzle.warnings.push(format!("{name}: scores are not supported yet; each case still gets its verdict"));
-    }
+    puzzle.unsupported =
+        manifest.is("submit-answer").then(|| "submit-answer problems are not supported yet".to_owned());
     if !files::entries(&folder.join("static_validator"))?.is_empty() {
-        puzzle.warnings.push(format!("{name}: static validators are not supported yet, so this one is not run"));
+        puzzle.warnings.push(format!(
+            "{name}: static validators are not supported yet, so this one is not run, and gives no points"
+        ));
     }
     Ok(puzzle.into())
 }
@@ -79,6 +96,16 @@ fn validators(folder: &Path, manifest: &Manifest) -> Result<Vec<PathBuf>> {
         ));
     }
     Ok(found)
+}
+
+fn group_grader(folder: &Path) -> Result<PathBuf> {
+    let graders = folder.join("graders");
+    let mut found = files::entries(&graders)?;
+    found.retain(|path| is_listed(path));
+    match found.len() {
+        1 => Ok(found.remove(0)),
+        _ => Err(Error::invalid(&graders, "a group has `grading: custom`, so this must hold exactly one program")),
+    }
 }
 
 fn helper(path: PathBuf, manifest: &Manifest, languages: &Languages) -> Result<Helper> {

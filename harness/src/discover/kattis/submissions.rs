@@ -1,6 +1,7 @@
 //! `submissions/`: the programs, and what their folders and submissions.yaml expect of them.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -13,8 +14,10 @@ use crate::files;
 use crate::model::constants::Constants;
 use crate::model::error::{Error, Result};
 use crate::model::expectation::Rule;
+use crate::model::grader::Grader;
 use crate::model::names::Pattern;
 use crate::model::puzzle::{Puzzle, Solution, Source};
+use crate::model::scoring::{Score, Scoring};
 use crate::model::verdict::Verdict;
 
 /// The keys of submissions.yaml that are not patterns for cases.
@@ -62,7 +65,7 @@ pub fn add(puzzle: &mut Puzzle, package: &Path, manifest: &Manifest, languages: 
     let settings: Vec<_> =
         yaml::entries(&settings).map(|(pattern, keys)| (Pattern::within_names(pattern), keys)).collect();
 
-    puzzle.for_guests = Source { includes: includes(package)?, ..Source::default() };
+    puzzle.for_guests = Source { grader: Some(Arc::new(Grader::Included(includes(package)?))), ..Source::default() };
     for group in files::entries(&folder)?.into_iter().filter(|path| path.is_dir() && is_listed(path)) {
         for path in files::entries(&group)?.into_iter().filter(|path| is_listed(path)) {
             let name = format!("{}/{}", folder_name(&group), folder_name(&path));
@@ -86,6 +89,13 @@ pub fn add(puzzle: &mut Puzzle, package: &Path, manifest: &Manifest, languages: 
             };
             let mut solution = submission(name, source, language);
             expect(&mut solution, &matching).map_err(|cause| Error::invalid(&settings_path, cause))?;
+            match &puzzle.scoring {
+                Some(scoring) => expect_of_score(&mut solution, &folder_name(&group), scoring, manifest.legacy),
+                None if solution.expect.iter().any(|rule| rule.score.is_some()) => {
+                    return Err(Error::invalid(&settings_path, "`score` is only for problems of `type: scoring`"));
+                }
+                None => {}
+            }
             puzzle.solutions.push(solution);
         }
     }
@@ -115,7 +125,7 @@ fn expect(solution: &mut Solution, matching: &[&Value]) -> Result<(), String> {
     }
     if solution.expect.is_empty() {
         // An unlabelled submission may do anything.
-        solution.expect.push(Rule::permitting(&Verdict::REJECTIONS, &[]));
+        solution.expect.push(Rule::anything());
     } else if solution.expect.iter().all(|rule| *rule == Rule::permitting(&[], &[])) {
         solution.expect.clear();
     }
@@ -123,12 +133,13 @@ fn expect(solution: &mut Solution, matching: &[&Value]) -> Result<(), String> {
 }
 
 fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Result<(), String> {
-    let anything = Rule::permitting(&Verdict::REJECTIONS, &[]);
+    let anything = Rule::anything();
     let mut rule = Rule {
         permitted: verdicts(&keys["permitted"])?.unwrap_or_else(|| anything.permitted.clone()),
         required: verdicts(&keys["required"])?.unwrap_or_default(),
         message: keys["message"].as_str().map(crate::model::escape::line),
-        cases: None,
+        score: score_range(&keys["score"])?,
+        ..Rule::default()
     };
     let for_time_limit = &keys["use_for_time_limit"];
     if for_time_limit == "lower" {
@@ -143,6 +154,36 @@ fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Res
         solution.expect.push(Rule { cases, ..rule });
     }
     Ok(())
+}
+
+/// What a folder's name means in a scored package. In the legacy format, that is the verdict that the groups come to.
+fn expect_of_score(solution: &mut Solution, folder: &str, scoring: &Scoring, legacy: bool) {
+    let coming_to = |overall: &[Verdict]| Rule { overall: overall.to_vec(), ..Rule::anything() };
+    let rule = match folder {
+        "accepted" if legacy => {
+            let ignores_samples = scoring.whole().is_some_and(|whole| whole.counts_only_last);
+            let rule = Rule { cases: ignores_samples.then(|| "secret".to_owned()), ..Rule::permitting(&[], &[]) };
+            Rule { overall: vec![Verdict::Ac], full_score: Some(true), ..rule }
+        }
+        "accepted" if solution.expect.is_empty() => Rule { full_score: Some(true), ..Rule::permitting(&[], &[]) },
+        _ if !legacy => return,
+        "partially_accepted" => Rule { full_score: Some(false), ..coming_to(&[Verdict::Ac]) },
+        "wrong_answer" => coming_to(&[Verdict::Wa]),
+        "time_limit_exceeded" => coming_to(&[Verdict::Tle]),
+        "run_time_error" => coming_to(&[Verdict::Re, Verdict::Mle, Verdict::Ole]),
+        _ => return,
+    };
+    solution.expect.retain(|rule| rule.cases.is_some() || rule.score.is_some() || rule.message.is_some());
+    solution.expect.push(rule);
+}
+
+fn score_range(value: &Value) -> Result<Option<[Score; 2]>, String> {
+    let Some(words) = yaml::words(value) else { return Ok(None) };
+    match Vec::from_iter(words.iter().map(|word| word.parse::<f64>().ok().filter(|end| end.is_finite())))[..] {
+        [Some(score)] => Ok(Some([Score(score); 2])),
+        [Some(least), Some(most)] if least <= most => Ok(Some([Score(least), Score(most)])),
+        _ => Err(format!("`score` is a number, or two with the lower first, not {value}")),
+    }
 }
 
 fn verdicts(value: &Value) -> Result<Option<Vec<Verdict>>, String> {

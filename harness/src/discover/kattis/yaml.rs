@@ -41,6 +41,10 @@ pub fn scalar(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
+pub fn number(value: &Value) -> Option<f64> {
+    scalar(value).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 /// A list, or one text that is split at its spaces. `None` if the key is not there.
 pub fn words(value: &Value) -> Option<Vec<String>> {
     match value {

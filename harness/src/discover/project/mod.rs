@@ -93,11 +93,10 @@ fn puzzle_at(
     setting.config.configure(&mut puzzle)?;
 
     // A layout's glob may take in the puzzle's checker or generator.
-    let helpers =
-        Vec::from_iter(puzzle.helper_sources().chain(&puzzle.generator).map(|source| files::tidied(&source.path)));
+    let helpers = Vec::from_iter(puzzle.helper_paths().map(|path| files::tidied(path)));
     let usual_folder = root.join(SOLUTIONS).join(&puzzle.name);
     puzzle.solutions.retain(|Solution { source, .. }| {
-        source.path.parent() == Some(&usual_folder) || !helpers.contains(&source.path)
+        source.path.parent() == Some(&usual_folder) || !helpers.iter().any(|helper| source.path.starts_with(helper))
     });
     Ok(puzzle)
 }

@@ -1,11 +1,13 @@
 //! One self-contained page. It has no script: the filter is a checkbox, and the charts are SVG.
 
 mod chart;
+mod scores;
 
 use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::scores::Scores;
 use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
 use crate::model::expectation::Expectation;
 use crate::model::report::{CaseResult, DiffLine, PuzzleReport, Ranking, Report, SolutionReport};
@@ -94,8 +96,9 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
             } }
         } }
         @for note in solutions.iter().flat_map(|solution| wording::notes(solution)) { p.dim { (note) } }
+        @if let Some(scores) = Scores::of(puzzle, &solutions) { (scores::section(&scores, puzzle, &solutions)) }
         @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
-        .passing { (chart::chart(puzzle, &solutions)) }
+        .passing { (chart::times(puzzle, &solutions)) }
         (grid(&solutions, &anchor))
         @for solution in &solutions {
             @let problems = Problem::all_of(solution);
@@ -140,7 +143,7 @@ fn grid(solutions: &[&SolutionReport], anchor: &dyn Fn(&SolutionReport, &str) ->
             solution.cases.get(at).map(|result| (solution, result, expectation.permits(&result.case, result.verdict)))
         })
     };
-    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if result.ran { span.wide { " " (show_ms(result.cpu_ms)) } } @if result.reused { " (reused)" } };
+    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if let Some(score) = result.score { " " (score.to_string()) } @if result.ran { span.wide { " " (show_ms(result.cpu_ms)) } } @if result.reused { " (reused)" } };
     html! {
         h3 { "Verdicts" }
         .scroll.grid tabindex="0" { table {

@@ -50,7 +50,9 @@ impl Page {
             format!("line {} is `{actual}`, not `{expected}`", mismatch.line)
         });
         let message = result.message.as_ref().filter(|_| is_failure).map(|message| message.replace('\n', " "));
-        let parts = Vec::from_iter(figures.into_iter().chain(message.or(difference)));
+        let score =
+            result.score.filter(|_| is_case && result.verdict == Verdict::Ac).map(|score| format!("score {score}"));
+        let parts = Vec::from_iter(figures.into_iter().chain(score).chain(message.or(difference)));
         self.text += &format!(
             "{}{}\n",
             paint(verdict_style(result.verdict, !is_failure), verdict),

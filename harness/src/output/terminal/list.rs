@@ -1,9 +1,13 @@
 //! What `judge list` shows.
 
+use std::collections::BTreeSet;
+
 use super::Detail;
 use super::layout::{DIM, PLAIN, Page};
 use crate::discover::Places;
+use crate::model::expectation::Rule;
 use crate::model::puzzle::{Case, Puzzle, Solution};
+use crate::model::scoring::{Group, Score};
 use crate::model::units::show_time;
 use crate::model::verdict::Verdict;
 use crate::output::wording::terms_with_time;
@@ -34,6 +38,10 @@ impl Page {
         let shown = if detail == Detail::Verbose { usize::MAX } else { CASES_NAMED };
         let rest = (puzzle.cases.len() > shown).then(|| "… (-v lists them all)".to_owned());
         self.items("cases", puzzle.cases.iter().take(shown).map(|case| case_item(puzzle, case)).chain(rest));
+        let groups = puzzle.scoring.iter().flat_map(|scoring| &scoring.groups).filter(|group| !group.name.is_empty());
+        self.items("groups", groups.map(group_item));
+        let graders = puzzle.for_guests.grader.iter().flat_map(|grader| grader.paths());
+        self.items("grader", BTreeSet::from_iter(graders).into_iter().map(|path| places.show(path)));
         self.items("checker", puzzle.checkers.iter().map(|checker| places.show(&checker.source.path)));
         self.items("interactor", puzzle.interactor.iter().map(|interactor| places.show(&interactor.source.path)));
         self.items("generator", puzzle.generator.iter().map(|source| places.show(&source.path)));
@@ -52,6 +60,10 @@ fn solution_item(puzzle: &Puzzle, solution: &Solution) -> String {
     let name = &solution.name;
     if let Some(why) = &solution.skip {
         format!("{name} (skipped: {why})")
+    } else if let Some(score) =
+        solution.expect.iter().filter(|rule| rule.cases.is_none()).find_map(Rule::score_in_words)
+    {
+        format!("{name} (expects a score of {score})")
     } else if let Some(rule) = solution.expect.iter().find(|rule| !rule.required.is_empty()) {
         format!("{name} (expects {})", Verdict::any_of(&rule.required))
     } else if puzzle.reference.as_ref() == Some(name) {
@@ -59,6 +71,10 @@ fn solution_item(puzzle: &Puzzle, solution: &Solution) -> String {
     } else {
         name.clone()
     }
+}
+
+fn group_item(group: &Group) -> String {
+    group.max_score.map_or(group.name.clone(), |points| format!("{} ({})", group.name, Score(points)))
 }
 
 fn case_item(puzzle: &Puzzle, case: &Case) -> String {

@@ -8,10 +8,12 @@ mod failure;
 pub mod layout;
 mod list;
 mod problems;
+mod scores;
 mod stress;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::scores::Scores;
 use super::wording::{self, COLUMNS, RANK_COLUMNS, Row};
 use crate::model::expectation::Expectation;
 use crate::model::report::{CaseResult, Change, ChangeKind, PuzzleReport, Ranking, Report, SolutionReport};
@@ -77,6 +79,7 @@ impl Page {
         for note in solutions.iter().flat_map(|solution| wording::notes(solution)) {
             self.indented(&note, DIM);
         }
+        Scores::of(puzzle, solutions).iter().for_each(|scores| self.scores(scores, detail));
         if detail == Detail::Verbose {
             self.timings(solutions, ranking.is_some());
         }
@@ -149,7 +152,7 @@ impl Page {
         let mut table = Table::new([Left, Name, Left]);
         for alike in changes.chunk_by(|a, b| a.kind == b.kind) {
             let style = match alike[0].kind {
-                ChangeKind::NewlyFailing | ChangeKind::Slower => BAD,
+                ChangeKind::NewlyFailing | ChangeKind::Worse | ChangeKind::Slower => BAD,
                 ChangeKind::Fixed => GOOD,
                 ChangeKind::New | ChangeKind::Gone => NOTABLE,
             };

@@ -1,23 +1,22 @@
 //! Polygon packages, unpacked.
 
+mod scoring;
+mod solutions;
+mod xml;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Deserialize;
-
-use super::submission::{detect, submission};
 use super::{Found, Setting, folder_name};
-use crate::config::language::Languages;
 use crate::model::comparison::Spacing;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
-use crate::model::expectation::Rule;
 use crate::model::named_files::{NamedFiles, parse_file_name};
-use crate::model::puzzle::{Case, Helper, Limits, Protocol, Puzzle, Recipe, Solution, Source};
+use crate::model::puzzle::{Case, Helper, Limits, Protocol, Puzzle, Recipe, Source};
 use crate::model::units::{MIB, count};
-use crate::model::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::{files, text};
+use xml::{File, Problem, Program, Testset};
 
 pub const MANIFEST: &str = "problem.xml";
 
@@ -29,97 +28,10 @@ const MOST_MISSING_TESTS: usize = 2000;
 const MOST_SOLUTIONS: usize = 1000;
 const LONGEST_PATTERN: usize = 200;
 
-#[derive(Deserialize)]
-struct Problem {
-    #[serde(default)]
-    names: Names,
-    judging: Judging,
-    #[serde(default)]
-    assets: Assets,
-}
-
-#[derive(Default, Deserialize)]
-struct Names {
-    #[serde(default)]
-    name: Vec<Name>,
-}
-
-#[derive(Deserialize)]
-struct Name {
-    #[serde(rename = "@value")]
-    value: String,
-}
-
-#[derive(Deserialize)]
-struct Judging {
-    #[serde(rename = "@input-file", default)]
-    input_file: String,
-    #[serde(rename = "@output-file", default)]
-    output_file: String,
-    #[serde(rename = "@run-count")]
-    run_count: Option<u32>,
-    testset: Vec<Testset>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Testset {
-    #[serde(rename = "@name", default)]
-    name: String,
-    time_limit: u32,
-    memory_limit: u64,
-    test_count: Option<usize>,
-    input_path_pattern: String,
-    answer_path_pattern: Option<String>,
-    #[serde(default)]
-    tests: Tests,
-}
-
-#[derive(Default, Deserialize)]
-struct Tests {
-    #[serde(default)]
-    test: Vec<Test>,
-}
-
-#[derive(Deserialize)]
-struct Test {
-    #[serde(rename = "@points")]
-    points: Option<f64>,
-}
-
-#[derive(Default, Deserialize)]
-struct Assets {
-    checker: Option<Program>,
-    interactor: Option<Program>,
-    #[serde(default)]
-    solutions: Solutions,
-}
-
-#[derive(Default, Deserialize)]
-struct Solutions {
-    #[serde(default)]
-    solution: Vec<Program>,
-}
-
-#[derive(Deserialize)]
-struct Program {
-    #[serde(rename = "@tag", default)]
-    tag: String,
-    source: File,
-}
-
-#[derive(Deserialize)]
-struct File {
-    #[serde(rename = "@path")]
-    path: String,
-    #[serde(rename = "@type", default)]
-    kind: String,
-}
-
 pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
-    let Problem { names, judging, assets } = quick_xml::de::from_str(&text::read_string(&manifest, SIZE_LIMIT)?)
+    let Problem { names, judging, files, assets } = quick_xml::de::from_str(&text::read_string(&manifest, SIZE_LIMIT)?)
         .map_err(|error| invalid(error.to_string()))?;
     let testset = judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| invalid("it has no testset".to_owned()))?;
@@ -142,8 +54,10 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     if assets.solutions.solution.len() > MOST_SOLUTIONS {
         return Err(invalid(format!("it has more than the limit of {}", count(MOST_SOLUTIONS, "solution"))));
     }
+    scoring::add(&mut puzzle, testset, judging.points_are_percent).map_err(invalid)?;
+    puzzle.for_guests.grader = solutions::grader(&files, folder);
     for program in &assets.solutions.solution {
-        puzzle.solutions.push(solution(program, folder, setting.languages)?);
+        puzzle.solutions.push(solutions::read(program, &puzzle, testset, setting.languages)?);
     }
 
     let [input, output] =
@@ -152,12 +66,9 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     if puzzle.interactor.is_some() && !puzzle.file_names.are_streams() {
         puzzle.unsupported = Some("interaction through named files is not supported".to_owned());
     } else if judging.run_count.is_some_and(|runs| runs > 1) {
-        puzzle.unsupported = Some("multi-pass problems are not supported yet".to_owned());
+        puzzle.unsupported = Some("Polygon's multi-pass problems are not supported yet".to_owned());
     }
     let name = &puzzle.name;
-    if testset.tests.test.iter().any(|test| test.points.is_some_and(|points| points != 0.0)) {
-        puzzle.warnings.push(format!("{name}: scores are not supported yet; each case still gets its verdict"));
-    }
     if judging.testset.len() > 1 {
         puzzle.warnings.push(format!("{name}: only the testset `{}` is judged", testset.name));
     }
@@ -219,32 +130,4 @@ fn numbered(pattern: &str, number: usize) -> Result<String, String> {
         Some(format!("{start}{number:0width$}{end}", width = width.into()))
     };
     fill().ok_or_else(|| format!("the path pattern `{pattern}` has no %d"))
-}
-
-fn solution(program: &Program, folder: &Path, languages: &Languages) -> Result<Solution> {
-    let source = program.source.locate(folder);
-    let language = match &source.recipe {
-        Recipe::Language(name) => Ok(name.clone()),
-        _ => detect(&source.path, languages)?,
-    };
-    let mut solution = submission(folder_name(&source.path), source, language);
-    match program.tag.as_str() {
-        "main" | "accepted" => {}
-        "wrong-answer" | "presentation-error" => solution.expect.push(Rule::expecting(&[Wa])),
-        "time-limit-exceeded" => solution.expect.push(Rule::expecting(&[Tle])),
-        "memory-limit-exceeded" => solution.expect.push(Rule::expecting(&[Mle])),
-        "time-limit-exceeded-or-accepted" => solution.expect.push(Rule::expecting(&[Tle, Ac])),
-        "time-limit-exceeded-or-memory-limit-exceeded" => solution.expect.push(Rule::expecting(&[Tle, Mle])),
-        "runtime-error" => solution.expect.push(Rule::expecting(&[Re, Ole])),
-        "rejected" => solution.expect.push(Rule::expecting(&Verdict::REJECTIONS)),
-        "failed" => solution.skip = Some("tagged `failed`: it is meant to make the checker fail".to_owned()),
-        "do-not-run" => solution.skip = Some("tagged `do-not-run`".to_owned()),
-        tag => {
-            return Err(Error::invalid(
-                &folder.join(MANIFEST),
-                format!("{} has the unknown tag `{tag}`", solution.name),
-            ));
-        }
-    }
-    Ok(solution)
 }

@@ -1,5 +1,7 @@
 //! Compares a run with an earlier report.
 
+mod worse;
+
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
@@ -35,7 +37,7 @@ pub struct Baseline {
 }
 
 fn measure(result: &CaseResult) -> Option<Measure> {
-    Some(Measure { verdict: result.verdict, time_ms: (result.own_ms() * 1e3).round() / 1e3 })
+    Some(Measure { verdict: result.verdict, time_ms: (result.own_ms() * 1e3).round() / 1e3, score: result.score })
 }
 
 fn change(
@@ -87,11 +89,10 @@ impl Baseline {
             };
             let remeasure = |case| built.judge_alone(number, case);
             changes.extend(self.changes_in_cases(then, now, remeasure));
-            let Some(selected) =
-                built.plan.puzzles.iter().find(|selected| selected.puzzle.name == now.puzzle && !selected.partial)
-            else {
-                continue;
-            };
+            let selected = built.plan.puzzles.iter().find(|selected| selected.puzzle.name == now.puzzle);
+            let scoring = selected.and_then(|selected| selected.puzzle.scoring.as_deref());
+            undecided.extend(scoring.into_iter().flat_map(|scoring| worse::candidates(scoring, then, now)));
+            let Some(selected) = selected.filter(|selected| !selected.partial) else { continue };
             let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(&selected.elsewhere).collect();
             let gone = then.cases.iter().filter(|result| !present.contains(&result.case));
             changes.extend(gone.map(|result| change(ChangeKind::Gone, now, Some(result), None)));
@@ -173,14 +174,16 @@ pub(super) fn join(changes: &mut Vec<Change>, more: Vec<Change>) {
     changes.dedup_by(|a, b| order(a, b).is_eq());
 }
 
-/// Adds the changes in meeting `expect` that came about. Only a whole run can tell.
-pub(super) fn decide(report: &mut Report, mut undecided: Vec<Change>) {
+/// Adds the changes in scores and in meeting `expect` that came about. Only a whole run can tell.
+pub(super) fn decide(report: &mut Report, undecided: Vec<Change>) {
+    let (of_scores, mut undecided): (Vec<_>, Vec<_>) =
+        undecided.into_iter().partition(|change| change.kind == ChangeKind::Worse);
     undecided.retain(|change| {
-        report.solutions.iter().any(|now| {
-            (&now.puzzle, &now.solution) == (&change.puzzle, &change.solution)
-                && if change.kind == ChangeKind::Fixed { now.ok } else { now.unmet.is_some() }
-        })
+        let came_about =
+            |now: &SolutionReport| if change.kind == ChangeKind::Fixed { now.ok } else { now.unmet.is_some() };
+        report.solutions.iter().any(|now| change.is_of(now) && came_about(now))
     });
+    undecided.extend(worse::decide(report, &of_scores));
     if let Some(changes) = &mut report.baseline {
         join(changes, undecided);
     }

@@ -1,0 +1,90 @@
+//! Which of a grader's files go with a solution, and under which names.
+
+use std::path::{Path, PathBuf};
+
+use super::sources::SIZE_LIMIT;
+use crate::config::language::{Language, Languages};
+use crate::files;
+use crate::model::error::{Error, Result};
+use crate::model::grader::Grader;
+use crate::model::source_text::has_word;
+use crate::text;
+
+/// What a grader calls the solution's file or module.
+const SOLUTION: &str = "solution";
+
+/// A file, and its name among the files of a program.
+#[derive(Clone)]
+pub struct Part {
+    pub name: PathBuf,
+    pub path: PathBuf,
+}
+
+/// One file, or all that are in a folder.
+pub fn parts_at(place: &Path) -> Result<Vec<Part>> {
+    if !place.is_dir() {
+        return Ok(vec![Part { name: place.file_name().unwrap_or_default().into(), path: place.to_owned() }]);
+    }
+    let part = |path: PathBuf| Part { name: files::below(&path, place).to_owned(), path };
+    Ok(files::walk_sorted(place)?.into_iter().map(part).collect())
+}
+
+/// Empty if a package has none for the language, whose solutions are then whole programs.
+pub fn parts_for(grader: &Grader, language: &Language, languages: &Languages) -> Result<Vec<Part>> {
+    // PyPy runs what is written for Python.
+    let is_its = |name: &str| name == language.name || name == "python" && language.name == "pypy";
+    match grader {
+        Grader::Included(folders) => {
+            let own = folders.iter().find(|(name, _)| is_its(name));
+            let folder = own.or_else(|| folders.iter().find(|(name, _)| name == "default"));
+            folder.map_or(Ok(Vec::new()), |(_, folder)| parts_at(folder))
+        }
+        Grader::Files(all) => {
+            let own = all.iter().filter(|(name, _)| is_its(name)).map(|(_, path)| parts_at(path));
+            Ok(own.collect::<Result<Vec<_>>>()?.concat())
+        }
+        Grader::At { path, .. } => {
+            let own_folder = files::entries(path)
+                .unwrap_or_default()
+                .into_iter()
+                .find(|entry| entry.is_dir() && entry.file_name().and_then(|name| name.to_str()).is_some_and(is_its));
+            let mut parts = parts_at(path)?;
+            parts.retain(|Part { name, .. }| {
+                let folder = name.parent().and_then(|folder| folder.iter().next()?.to_str());
+                let is_shared = languages.for_file(name).is_none() && languages.missing_for(name).is_none();
+                folder.is_none_or(|folder| languages.named(folder).is_none())
+                    && (is_shared || own_folder.is_none() && language.owns(name))
+            });
+            parts.extend(own_folder.as_deref().map(parts_at).transpose()?.unwrap_or_default());
+            if !parts.iter().any(|part| language.owns(&part.name)) {
+                return Err(Error::invalid(path, format!("there is no grader for {} here", language.name)));
+            }
+            Ok(parts)
+        }
+    }
+}
+
+/// Gives a solution of one file the names by which its grader may know it. A Kattis package keeps its own.
+pub fn rename(own: Part, grader: &Grader, parts: &[Part], language: &Language) -> Result<Vec<Part>> {
+    let ending = if language.owns(Path::new("a.py")) { "py".to_owned() } else { files::ending(&own.name) };
+    let called = |stem: &str| Part { name: format!("{stem}.{ending}").into(), path: own.path.clone() };
+    let is_free = |copy: &Part| parts.iter().all(|part| part.name != copy.name);
+    let mut copies = vec![called(SOLUTION)];
+    match grader {
+        Grader::Included(_) => return Ok(vec![own]),
+        _ if !is_free(&copies[0]) => {
+            let cause = format!("its grader has a file {SOLUTION}.{ending}, which is the name that it is given");
+            return Err(Error::invalid(&own.path, cause));
+        }
+        // Where modules are imported by name, olympiads use that of the task.
+        Grader::At { puzzle, .. } if language.entry.is_some() && puzzle != SOLUTION => {
+            let imports_it = |part: &Part| {
+                let text = text::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
+                ["import ", "from ", "mod ", "./"].iter().any(|lead| has_word(&text, &format!("{lead}{puzzle}")))
+            };
+            copies.extend(Some(called(puzzle)).filter(|copy| is_free(copy) && parts.iter().any(imports_it)));
+        }
+        _ => {}
+    }
+    Ok(copies)
+}

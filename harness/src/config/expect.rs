@@ -1,0 +1,50 @@
+//! The value of one solution's key in `expect`.
+
+use toml::{Spanned, Value};
+
+use super::Fault;
+use crate::model::expectation::Rule;
+use crate::model::scoring::Score;
+use crate::model::verdict::Verdict;
+
+/// `None` for what is expected anyway.
+pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rule>, Fault> {
+    let Some(table) = value.get_ref().as_table() else {
+        let verdicts = expected_verdicts(value)?;
+        return Ok((verdicts != [Verdict::Ac]).then(|| Rule::expecting(&verdicts)));
+    };
+    let number = |value: &Value| {
+        value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| number.is_finite())
+    };
+    let ends = match table.get("score").filter(|_| table.len() == 1) {
+        Some(Value::Array(ends)) if ends.len() == 2 => number(&ends[0]).zip(number(&ends[1])),
+        score => score.and_then(number).map(|score| (score, score)),
+    };
+    match ends.filter(|(least, most)| least <= most) {
+        None => Err(Fault::new(value.span(), "this is not a score that can be expected")
+            .help("write { score = 30 }, or { score = [10, 60] } with the lower end first")),
+        Some(_) if !is_scored => Err(Fault::new(value.span(), "the puzzle has no scores")
+            .help("give it groups, as [[puzzle.NAME.group]], or an objective")),
+        Some((least, most)) => Ok(Some(Rule { score: Some([Score(least), Score(most)]), ..Rule::anything() })),
+    }
+}
+
+fn expected_verdicts(value: &Spanned<Value>) -> Result<Vec<Verdict>, Fault> {
+    let valid = [&[Verdict::Ac, Verdict::Ce][..], &Verdict::REJECTIONS].concat();
+    let fault = |given: &Value| {
+        Fault::new(value.span(), format!("{given} is not a verdict that can be expected"))
+            .help(format!("write {}, or a list of them", Verdict::any_of(&valid)))
+    };
+    let list = value
+        .get_ref()
+        .as_array()
+        .filter(|list| !list.is_empty())
+        .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+    let find = |given: &Value| {
+        valid
+            .iter()
+            .copied()
+            .find(|verdict| given.as_str().is_some_and(|name| verdict.to_string().eq_ignore_ascii_case(name)))
+    };
+    list.iter().map(|given| find(given).ok_or_else(|| fault(given))).collect()
+}

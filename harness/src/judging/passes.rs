@@ -1,0 +1,43 @@
+//! A case on which the solution is run several times, each on an input that the checker made of the last.
+
+use std::fs;
+
+use super::Worker;
+use super::judgement::{Judgement, Outcome};
+use super::protocol::{NEXT_PASS, open_written};
+use super::trial::{Data, Trial};
+use crate::model::error::{Context, Error, Result};
+use crate::process::Usage;
+
+/// Each pass starts in an empty folder, and has the limits to itself.
+pub fn judge(
+    worker: &mut Worker,
+    trial: &Trial,
+    most: usize,
+    one_pass: impl Fn(&mut Worker, &Trial) -> Result<Judgement>,
+) -> Result<Judgement> {
+    let between = tempfile::tempdir_in(worker.helper.host.scratch()).system("make a folder for the passes")?;
+    let [feedback, handed_on] = ["feedback", "input"].map(|name| between.path().join(name));
+    let (mut input, mut usage) = (trial.input, None);
+    for pass in 1..=most {
+        let judgement = one_pass(worker, &Trial { input, carried: Some(&feedback), ..*trial })?;
+        if judgement.outcome != Outcome::Accepted {
+            return Ok(Judgement { pass: Some(pass), ..judgement });
+        }
+        usage = usage.into_iter().chain(judgement.usage).reduce(heavier);
+        let next = feedback.join(NEXT_PASS);
+        if next.symlink_metadata().is_err() {
+            return Ok(Judgement { usage, ..judgement });
+        }
+        open_written(&next)
+            .ok_or_else(|| Error::message(format!("the checker's {NEXT_PASS} is not a regular file")))?;
+        fs::rename(&next, &handed_on).file("move", &next)?;
+        input = Data::Verbatim(&handed_on);
+    }
+    Err(Error::message(format!("the checker asks for more than the limit of {most} passes")))
+}
+
+/// The times of the slower, and the higher peak.
+fn heavier(first: Usage, second: Usage) -> Usage {
+    Usage { memory: first.memory.max(second.memory), ..if first.cpu > second.cpu { first } else { second } }
+}

@@ -1,0 +1,126 @@
+//! What a checker's or an interactor's ending means, in each protocol.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::evidence::head;
+use super::signs;
+use crate::model::escape;
+use crate::model::scoring::{Mark, Worth};
+use crate::model::words::Spelling;
+use crate::process::Execution;
+use crate::text;
+
+pub const NEXT_PASS: &str = "nextpass.in";
+
+const MESSAGE_BYTES: u64 = 2 << 10;
+
+pub enum Word {
+    Accepts,
+    Rejects,
+    /// What it comes to depends on what the case is worth.
+    Marks(Mark),
+}
+
+/// The error says what the program did wrong.
+pub type Reading = Result<Word, String>;
+
+/// `heard` gives what the solution told it.
+pub fn testlib(code: i32, execution: &Execution, heard: &dyn Fn() -> Spelling, worth: Worth) -> Reading {
+    let said = String::from_utf8_lossy(execution.stderr.bytes());
+    if signs::is_partial_credit(&execution.stderr, heard) {
+        let percent = said.split(signs::PARTIAL_CREDIT).nth(1).and_then(|rest| rest.split(')').next());
+        return match percent.and_then(|percent| percent.parse::<f64>().ok()) {
+            Some(100.0..) | None if worth == Worth::Unscored => Ok(Word::Rejects),
+            Some(percent) => Ok(Word::Marks(Mark::Share(percent / 100.0))),
+            None => Err("gave partial credit, but no percentage".to_owned()),
+        };
+    }
+    match code {
+        0 => Ok(Word::Accepts),
+        1 | 2 | 4 | 8 => Ok(Word::Rejects),
+        3 => Err("says that it or the case is at fault".to_owned()),
+        7 => {
+            let points = said.lines().find_map(|line| line.strip_prefix("points ")).and_then(first_number);
+            points.map(|points| Word::Marks(Mark::Points(points))).ok_or("gave points, but not `points N`".to_owned())
+        }
+        _ => Err(format!("ended with exit code {code}, which is no testlib verdict")),
+    }
+}
+
+pub fn kattis(code: i32, feedback: &Path, worth: Worth, has_passes: bool) -> Reading {
+    let is_there = |name: &&str| feedback.join(name).symlink_metadata().is_ok();
+    let number_in = |name: &str| {
+        let text = escape::block(read_start(&feedback.join(name)).unwrap_or_default().trim_ascii());
+        text.parse().map_err(|_| format!("wrote `{text}` to {name}, which is not a number"))
+    };
+    let [points, share] = ["score.txt", "score_multiplier.txt"].map(|name| Some(name).filter(is_there));
+    match (code, points, share) {
+        (..=41 | 44.., ..) => Err(format!("ended with exit code {code}, not 42 or 43")),
+        _ if is_there(&NEXT_PASS) => match code {
+            _ if !has_passes => Err(format!("wrote {NEXT_PASS}, but the puzzle has only one pass")),
+            42 => Ok(Word::Accepts),
+            _ => Err(format!("rejected the output, but wrote {NEXT_PASS}")),
+        },
+        (43, Some(name), _) | (43, _, Some(name)) if ![Worth::Unscored, Worth::Nothing].contains(&worth) => {
+            Err(format!("rejected the output, but wrote {name}"))
+        }
+        (43, ..) => Ok(Word::Rejects),
+        (_, Some(points), Some(share)) => Err(format!("wrote both {points} and {share}")),
+        (_, _, Some(name)) => Ok(Word::Marks(Mark::Share(number_in(name)?))),
+        // Exit code 42 accepts, and without a scale there is nothing to hold the points to.
+        (_, Some(name), _) if worth != Worth::Unscored => Ok(Word::Marks(Mark::Points(number_in(name)?))),
+        _ => Ok(Word::Accepts),
+    }
+}
+
+pub fn cms(code: i32, printed: &[u8], worth: Worth) -> Reading {
+    match (code, first_number(&String::from_utf8_lossy(printed)), worth) {
+        (0, Some(0.0), _) => Ok(Word::Rejects),
+        (0, Some(points), Worth::Unbounded { .. }) => Ok(Word::Marks(Mark::Points(points))),
+        (0, Some(share @ 0.0..=1.0), _) => Ok(Word::Marks(Mark::Share(share))),
+        (0, _, Worth::Unbounded { .. }) => Err(format!("printed `{}`, not a score", head(&mut &*printed))),
+        (0, ..) => Err(format!("printed `{}`, not a score from 0 to 1", head(&mut &*printed))),
+        _ => Err(format!("ended with exit code {code}")),
+    }
+}
+
+/// AtCoder's tools give 0 to an output that is not valid. The last such line counts: an earlier one may be a quotation.
+pub fn atcoder(code: i32, execution: &Execution) -> Reading {
+    let score_in = |stream: &[u8]| {
+        let text = String::from_utf8_lossy(stream);
+        text.lines()
+            .rev()
+            .find_map(|line| Some(first_number(line.strip_prefix("Score")?.trim_start().strip_prefix('=')?)))
+    };
+    match (code, score_in(execution.stdout.bytes()).or_else(|| score_in(execution.stderr.bytes()))) {
+        (0, Some(Some(0.0))) | (1, _) => Ok(Word::Rejects),
+        (0, Some(Some(points))) => Ok(Word::Marks(Mark::Points(points))),
+        (0, _) => Err("did not print `Score = N` with a number".to_owned()),
+        _ => Err(format!("ended with exit code {code}")),
+    }
+}
+
+pub fn kattis_message(feedback: &Path) -> Option<String> {
+    let read = |name: &&str| Some(escape::block(read_start(&feedback.join(name))?)).filter(|text| !text.is_empty());
+    ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"].iter().find_map(read)
+}
+
+fn read_start(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open_written(path)?.take(MESSAGE_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+fn first_number(text: &str) -> Option<f64> {
+    text.split_whitespace().next()?.parse().ok()
+}
+
+/// A file that a program wrote. A link is not followed: it could lead out of the sandbox.
+pub fn open_written(path: &Path) -> Option<File> {
+    if path.ancestors().take(2).any(Path::is_symlink) {
+        return None;
+    }
+    text::open_regular(path).ok().map(|(file, _)| file)
+}

@@ -1,0 +1,58 @@
+//! Whether a solution's score is worse than the baseline's.
+
+use std::collections::HashMap;
+
+use super::change;
+use crate::model::report::{Change, ChangeKind, Measure, Report, SolutionReport};
+use crate::model::scoring::{Score, Scoring};
+
+/// What [`decide`] needs of the baseline. A sum is compared over the cases that both runs have, so that a new case is
+/// neither a change for the worse nor a cover for one.
+pub fn candidates(scoring: &Scoring, then: &SolutionReport, now: &SolutionReport) -> Vec<Change> {
+    if !scoring.is_plain_sum() {
+        let before = Some(overall(then));
+        return vec![Change { before, ..change(ChangeKind::Worse, now, None, None) }];
+    }
+    let earlier: HashMap<_, _> = then.cases.iter().map(|result| (&result.case, result)).collect();
+    let pairs = now.cases.iter().filter_map(|after| Some((*earlier.get(&after.case)?, after)));
+    pairs.map(|(before, after)| change(ChangeKind::Worse, now, Some(before), Some(after))).collect()
+}
+
+/// At most one change for each solution.
+pub fn decide(report: &Report, candidates: &[Change]) -> Vec<Change> {
+    let of_solution = |now: &SolutionReport| {
+        let objective = report.puzzles.iter().find(|puzzle| puzzle.name == now.puzzle)?.objective?;
+        let own = Vec::from_iter(candidates.iter().filter(|change| change.is_of(now)));
+        let (before, after) = match own.first()? {
+            Change { case: None, before, .. } => ((*before)?, overall(now)),
+            _ => {
+                let pairs = Vec::from_iter(own.iter().filter_map(|change| change.before.zip(change.after)));
+                let scored = pairs.into_iter().filter(|(before, after)| before.score.and(after.score).is_some());
+                scored.reduce(|sums, (before, after)| (add(sums.0, before), add(sums.1, after)))?
+            }
+        };
+        let (before, after) = (Some(rounded(before)), Some(rounded(after)));
+        objective.prefers(before?.score?, after?.score?).then(|| Change {
+            before,
+            after,
+            ..change(ChangeKind::Worse, now, None, None)
+        })
+    };
+    report.solutions.iter().filter_map(of_solution).collect()
+}
+
+fn overall(SolutionReport { verdict, score, cases, .. }: &SolutionReport) -> Measure {
+    Measure { verdict: *verdict, time_ms: cases.iter().map(|result| result.own_ms()).sum(), score: *score }
+}
+
+fn add(sum: Measure, more: Measure) -> Measure {
+    Measure {
+        verdict: sum.verdict.max(more.verdict),
+        time_ms: sum.time_ms + more.time_ms,
+        score: sum.score.zip(more.score).map(|(sum, more)| Score(sum.0 + more.0)),
+    }
+}
+
+fn rounded(Measure { verdict, time_ms, score }: Measure) -> Measure {
+    Measure { verdict, time_ms: (time_ms * 1e3).round() / 1e3, score: score.map(|score| Score::rounded(score.0)) }
+}
