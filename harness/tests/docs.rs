@@ -63,6 +63,15 @@ fn the_interactive_example_accepts_its_solution_and_rejects_a_wrong_one() {
 }
 
 #[test]
+fn the_scored_example_is_as_its_page_shows_it() {
+    let page = read("docs/scores.md");
+    assert!(page.contains(&read("examples/divisors/judge.toml")));
+    let (code, report) = judge(&["-C", repository().join("examples/divisors").to_str().unwrap()]);
+    let shown = page.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    assert!(code == Some(0) && report.contains(shown), "{report}");
+}
+
+#[test]
 fn every_command_and_long_option_is_documented() {
     let manual: String = pages().iter().map(read).collect();
     let documented: Vec<_> = long_options(&manual).collect();

@@ -138,20 +138,8 @@ fn a_language_that_is_not_installed_is_skipped_and_counted() {
 
 #[test]
 fn what_is_not_supported_is_named() {
-    for kind in ["multi-pass", "submit-answer"] {
-        let Some(package) = current(&format!("type: {kind}")) else { return };
-        package
-            .run("-C echo")
-            .exits(2)
-            .gives("accepted/echo.py=SKIP")
-            .says(&format!("{kind} problems are not supported yet"));
-    }
-    current("type: scoring")
-        .unwrap()
-        .run("-C echo")
-        .exits(0)
-        .gives("accepted/echo.py=AC")
-        .says("scores are not supported yet");
+    let Some(package) = current("type: submit-answer") else { return };
+    package.run("-C echo").exits(2).gives("accepted/echo.py=SKIP").says("submit-answer problems are not supported yet");
 }
 
 #[test]

@@ -258,6 +258,15 @@ impl Outcome {
         self
     }
 
+    /// All the solutions, as `a.c=100 b.c=null`.
+    #[track_caller]
+    pub fn scores(self, scores: &str) -> Self {
+        let pair = |solution: &Value| format!("{}={}", solution["solution"].as_str().unwrap(), solution["score"]);
+        let solutions = self.json["solutions"].as_array().into_iter().flatten();
+        assert_eq!(Vec::from_iter(solutions.map(pair)).join(" "), scores, "{self}");
+        self
+    }
+
     #[track_caller]
     pub fn solution(&self, name: &str) -> &Value {
         let mut solutions = self.json["solutions"].as_array().into_iter().flatten();

@@ -54,8 +54,8 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         puzzle.interactor = validators.pop();
     }
     puzzle.checkers = validators;
-    if puzzle.passes.is_some() && puzzle.helper_sources().count() != 1 {
-        return Err(Error::invalid(folder, "a multi-pass problem needs exactly one output validator"));
+    if puzzle.passes.is_some() && puzzle.helper_sources().count() > 1 {
+        return Err(Error::invalid(folder, "a multi-pass problem has only one output validator"));
     }
     data::add_cases(&mut puzzle, &manifest, custom)?;
     if manifest.is("scoring") {
