@@ -20,7 +20,7 @@ const MOST_MEMBERS: usize = 100_000;
 const SIZE_LIMIT: u64 = 4 * GIB;
 
 pub fn is_zip(path: &Path) -> bool {
-    files::ending(path) == "zip" && !path.is_dir()
+    ["zip", "kpp"].contains(&files::ending(path).as_str()) && !path.is_dir()
 }
 
 /// The archives that are in use. Their folders last for as long as any copy of this does.

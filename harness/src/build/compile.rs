@@ -148,12 +148,18 @@ impl Compilation<'_> {
         if let Some(folder) = sources.folder_left_behind().filter(|_| Compiler::of(words) == Compiler::Gcc) {
             argv.extend(["-iquote".into(), folder.into()]);
         }
+        argv.extend(sources.include_folders.iter().flat_map(|folder| ["-I".into(), folder.into()]));
         argv.extend(sources.features.iter().map(|feature| format!("--cfg=feature={feature:?}").into()));
         argv.extend(self.crates.into_iter().flat_map(Crates::flags));
         argv.extend(listing::flags(words, makefile));
         let command = builder.command(request, argv, &sources.language, || {
             let crates = self.crates.iter().flat_map(|crates| crates.folders()).collect();
-            let headers = commands.include_folders(words).iter().flat_map(|folder| headers_in(folder)).collect();
+            let headers = commands
+                .include_folders(words)
+                .iter()
+                .chain(&sources.include_folders)
+                .flat_map(|folder| headers_in(folder))
+                .collect();
             let precompiled = Vec::from_iter(header.map(|header| header.folder.clone()));
             let own = if sources.form() == Form::Generated { Vec::new() } else { builder.readable_sources(sources) };
             [own, crates, headers, precompiled, commands.named_files(words)].concat()

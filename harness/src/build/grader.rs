@@ -39,7 +39,7 @@ pub fn parts_for(grader: &Grader, language: &Language, languages: &Languages) ->
             let folder = own.or_else(|| folders.iter().find(|(name, _)| name == "default"));
             folder.map_or(Ok(Vec::new()), |(_, folder)| parts_at(folder))
         }
-        Grader::Files(all) => {
+        Grader::Files { parts: all, .. } => {
             let own = all.iter().filter(|(name, _)| is_its(name)).map(|(_, path)| parts_at(path));
             Ok(own.collect::<Result<Vec<_>>>()?.concat())
         }
@@ -66,7 +66,8 @@ pub fn parts_for(grader: &Grader, language: &Language, languages: &Languages) ->
 
 /// Gives a solution of one file the names by which its grader may know it. A Kattis package keeps its own.
 pub fn rename(own: Part, grader: &Grader, parts: &[Part], language: &Language) -> Result<Vec<Part>> {
-    let ending = if language.owns(Path::new("a.py")) { "py".to_owned() } else { files::ending(&own.name) };
+    let ending = parts.iter().find(|part| language.owns(&part.name)).map_or(&own.name, |part| &part.name);
+    let ending = files::ending(ending);
     let called = |stem: &str| Part { name: format!("{stem}.{ending}").into(), path: own.path.clone() };
     let is_free = |copy: &Part| parts.iter().all(|part| part.name != copy.name);
     let mut copies = vec![called(SOLUTION)];
@@ -77,7 +78,7 @@ pub fn rename(own: Part, grader: &Grader, parts: &[Part], language: &Language) -
             return Err(Error::invalid(&own.path, cause));
         }
         // Where modules are imported by name, olympiads use that of the task.
-        Grader::At { puzzle, .. } if language.entry.is_some() && puzzle != SOLUTION => {
+        Grader::At { puzzle, .. } | Grader::Files { puzzle, .. } if language.entry.is_some() && puzzle != SOLUTION => {
             let imports_it = |part: &Part| {
                 let text = text::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
                 ["import ", "from ", "mod ", "./"].iter().any(|lead| has_word(&text, &format!("{lead}{puzzle}")))

@@ -49,7 +49,7 @@ pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, make
         is_whole = sources.compiled(&scope.root).len() == 1 && !words.iter().any(brings_in_more);
     }
 
-    let mut searched = builder.commands().include_folders(words);
+    let mut searched = [builder.commands().include_folders(words), sources.include_folders.clone()].concat();
     for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os) {
         searched.extend(std::env::split_paths(&variable).map(|folder| scope.root.join(folder)));
     }

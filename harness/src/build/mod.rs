@@ -5,6 +5,7 @@ mod bundle;
 mod commands;
 mod compile;
 mod crates;
+mod customs;
 mod defines;
 mod grader;
 mod java;
@@ -122,6 +123,12 @@ impl Builder {
             sources.features = manifest.default_features();
         }
         let language = Arc::clone(&sources.language);
+        let customs = &request.source.customs;
+        if Compiler::of(&language.compile) == Compiler::Gcc {
+            sources.include_folders = customs::include_folders(customs, &self.cache)?;
+            fingerprint.add_terms(&customs.header);
+            fingerprint.add_local(&customs.include_folders);
+        }
         fingerprint.add_terms((sources.digest(), request.flags(&language), &language.env, request.sandbox));
         fingerprint.add_terms(defines::compiler_flags(request.defines, &language));
         self.add_command(fingerprint, &language.compile)?;
@@ -161,6 +168,12 @@ impl Builder {
         let warnings = std::fs::read_to_string(folder.join(store::WARNINGS)).ok();
         let both_names =
             |(copy, own): (PathBuf, PathBuf)| [(folder.join(sources::COPIES).join(&copy), own.clone()), (copy, own)];
+        let customs = &request.source.customs;
+        let mut working_files = if customs.brings_its_files { sources.as_built(&folder) } else { Vec::new() };
+        for path in &customs.working_files {
+            fingerprint.add_file(path, &self.scope);
+            working_files.push((path.file_name().unwrap_or_default().into(), path.clone()));
+        }
         let originals = sources.originals().into_iter().flat_map(both_names).collect();
         let base = if sources.are_copied() { &folder.join(sources::COPIES) } else { &self.scope.root };
         let files: Vec<_> = sources.compiled(&self.scope.root).iter().map(|file| base.join(file)).collect();
@@ -200,6 +213,7 @@ impl Builder {
             language,
             sources: sources.on_disk(),
             originals,
+            working_files,
             warnings,
             checked,
             hint: None,

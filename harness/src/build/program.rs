@@ -1,10 +1,11 @@
 //! What comes of a build.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::listing;
 use crate::config::language::Language;
+use crate::files;
 use crate::fingerprint::{Fingerprint, Scope};
 use crate::model::error::Error;
 use crate::process::Command;
@@ -23,6 +24,8 @@ pub struct Program {
     pub sources: Vec<PathBuf>,
     /// Where copies of those were built or are run: each one's path as messages give it, and the user's own.
     pub originals: Vec<(PathBuf, PathBuf)>,
+    /// What is copied into its working folder: each file's name there, and its path.
+    pub working_files: Vec<(PathBuf, PathBuf)>,
     pub warnings: Option<String>,
     /// With run-time checks, it has the scope that tells the user's frames in a stack trace from the others.
     pub checked: Option<Scope>,
@@ -33,6 +36,10 @@ pub struct Program {
 }
 
 impl Program {
+    pub fn furnish(&self, folder: &Path) -> Result<(), Error> {
+        self.working_files.iter().try_for_each(|(name, path)| files::copy_into(path, folder, name))
+    }
+
     pub fn with_command(&self, command: Command) -> Self {
         Self { command, ..self.clone() }
     }
@@ -53,6 +60,11 @@ impl From<Error> for BuildError {
 }
 
 impl Build {
+    /// A name for all that was known before it was built.
+    pub fn key(&self) -> String {
+        self.fingerprint.key()
+    }
+
     /// Covers the build, and what the program's runs so far have read.
     pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
         let mut fingerprint = self.fingerprint.clone();

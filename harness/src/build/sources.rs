@@ -8,12 +8,13 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::grader::{self, Part};
-use super::{BuildError, java};
+use super::{BuildError, customs, java};
 use crate::config::language::{Language, Languages, is_header, no_language};
 use crate::fingerprint::{Digest, Fingerprint, Scope};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context, Error, Result};
 use crate::model::grader::Grader;
+use crate::model::names::is_kattis_name;
 use crate::model::puzzle::{Recipe, Source};
 use crate::model::units::{MIB, show_size};
 use crate::{files, text};
@@ -34,6 +35,8 @@ pub struct Sources {
     /// Rust's.
     pub edition: String,
     pub features: BTreeSet<String>,
+    /// Searched for headers, besides any that the language's command names.
+    pub include_folders: Vec<PathBuf>,
     /// The folder that the names below are relative to.
     folder: PathBuf,
     contents: BTreeMap<PathBuf, Vec<u8>>,
@@ -75,12 +78,23 @@ impl Sources {
         let origin = source.path.clone();
         let folder = if origin.is_dir() { &origin } else { origin.parent().unwrap_or(&origin) }.to_owned();
         let mut own = grader::parts_at(&origin)?;
+        own.retain(|part| !source.customs.has_kattis_names || !origin.is_dir() || part.name.iter().all(is_kattis_name));
         let language = match &source.recipe {
             Recipe::Scripts => Some(Arc::new(scripts())),
+            Recipe::Script(tool) => {
+                let run = vec![tool.clone(), "{source}".to_owned()];
+                Some(Arc::new(Language {
+                    name: files::ending(&origin),
+                    run,
+                    compiles_in_isolation: true,
+                    ..Language::default()
+                }))
+            }
             Recipe::Language(name) => languages.named(name).cloned(),
             _ => own.iter().find_map(|part| languages.for_file(&part.path)).cloned(),
         };
         let language = language.ok_or_else(|| no_language(&origin))?;
+        let language = customs::language(language, &source.customs, &own, languages);
 
         let mut added = Vec::new();
         if let Some(grader) = &source.grader {
@@ -120,6 +134,7 @@ impl Sources {
             class,
             edition: USUAL_EDITION.to_owned(),
             features: BTreeSet::new(),
+            include_folders: Vec::new(),
             folder,
             contents,
             read,
@@ -141,6 +156,7 @@ impl Sources {
             class: String::new(),
             edition: String::new(),
             features: BTreeSet::new(),
+            include_folders: Vec::new(),
             folder: PathBuf::new(),
             contents: files.iter().map(|(name, text)| (name.into(), text.to_vec())).collect(),
             read: Vec::new(),
@@ -158,6 +174,14 @@ impl Sources {
         };
         let contents = self.contents.iter().map(content).collect();
         Self { contents, named: self.named.clone(), ..Self::generated(language, &[("", text)]) }
+    }
+
+    /// Each file by its name in the program, and where to find it as it was built. `build` is the build's folder.
+    pub fn as_built(&self, build: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let place = |(name, origin): (&PathBuf, &PathBuf)| {
+            (name.clone(), if self.are_copied() { build.join(COPIES).join(name) } else { origin.clone() })
+        };
+        self.origins.iter().map(place).collect()
     }
 
     /// The solution's own, without its grader's.
@@ -178,9 +202,10 @@ impl Sources {
 
     /// What the compiler finds at `other`, starting from the folder of the file `name`.
     pub fn beside(&self, name: &Path, other: &str) -> Option<Vec<u8>> {
+        let elsewhere = || self.include_folders.iter().find_map(|folder| fs::read(folder.join(other)).ok());
         let other = name.with_file_name(other);
         let on_disk = || fs::read(self.folder.join(&other)).ok().filter(|_| self.form == Form::InPlace);
-        self.contents.get(&other).cloned().or_else(on_disk)
+        self.contents.get(&other).cloned().or_else(on_disk).or_else(elsewhere)
     }
 
     /// For a message about the copies: each one's name, and the path of the user's own file.
@@ -223,7 +248,7 @@ impl Sources {
         let only = |names: &[&PathBuf]| (names.len() == 1 && entry.is_none()).then(|| names[0].clone());
         let found = match source.grader.as_deref() {
             // What a Kattis package includes may be a library as well as a driver.
-            Some(Grader::At { .. } | Grader::Files(_)) if !of_grader.is_empty() => {
+            Some(Grader::At { .. } | Grader::Files { .. }) if !of_grader.is_empty() => {
                 let is_called_so =
                     |name: &&&PathBuf| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
                 by_name(&of_grader)

@@ -64,10 +64,7 @@ impl Tools {
     }
 
     pub fn on_path(&self, name: &str) -> Option<PathBuf> {
-        let folders =
-            if name.contains('/') { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
-        let mut candidates = folders.into_iter().map(|folder| self.scope.root.join(folder).join(name));
-        candidates.find(|path| fs::metadata(path).is_ok_and(|status| files::is_executable(&status)))
+        files::on_path(name, &self.scope.root)
     }
 
     /// Asking rustup takes longer than judging a case, so its answer is kept for as long as

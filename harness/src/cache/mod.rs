@@ -25,10 +25,11 @@ pub enum Section {
     Crates,
     Records,
     Archives,
+    Cases,
 }
 
 impl Section {
-    const ALL: [Self; 4] = [Self::Builds, Self::Crates, Self::Records, Self::Archives];
+    const ALL: [Self; 5] = [Self::Builds, Self::Crates, Self::Records, Self::Archives, Self::Cases];
 
     /// Prefixed, since `JUDGE_CACHE_DIR` may be a folder that holds other things.
     fn name(self) -> &'static str {
@@ -37,6 +38,7 @@ impl Section {
             Self::Crates => "judge-crates",
             Self::Records => "judge-records",
             Self::Archives => "judge-archives",
+            Self::Cases => "judge-cases",
         }
     }
 }
@@ -76,7 +78,7 @@ impl Cache {
         self.root.join(section.name())
     }
 
-    pub fn sections(&self) -> [PathBuf; 4] {
+    pub fn sections(&self) -> [PathBuf; 5] {
         Section::ALL.map(|section| self.section(section))
     }
 

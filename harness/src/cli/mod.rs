@@ -17,6 +17,7 @@ mod run;
 mod scaffold;
 mod stress;
 mod test;
+mod verify;
 mod watch;
 
 use std::process::ExitCode;
@@ -72,6 +73,7 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         Command::Add(args) => add::add(context, &args),
         Command::Bless(args) => bless::bless(context, &args),
         Command::Stress(args) => stress::stress(context, &args),
+        Command::Verify(args) => verify::verify(context, &args),
         Command::Watch(args) => watch::watch(context, &args),
         Command::Listen(args) => listen::listen(context, &args),
         Command::Bench(args) => bench::bench(context, &args),

@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::Status;
 use super::args::Stress;
 use super::context::Context;
+use super::test::loose_solution;
 use crate::discover::Project;
 use crate::model::error::{Error, Result};
-use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::{Puzzle, Source};
 use crate::plan::Selection;
 use crate::work::stress::{self, Bounds, StressResult};
 
@@ -18,8 +19,13 @@ const USUAL_DURATION: Duration = Duration::from_secs(60);
 pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
     let (engine, selection) =
-        context.open(&args.judging, std::slice::from_ref(&args.puzzle), || Project::read(context.project_places()?))?;
-    let puzzle = choose(context, selection, &args.puzzle)?;
+        context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
+    let mut puzzle = choose(context, selection, args.puzzle.as_deref())?;
+    puzzle.validate_every_input();
+    if let Some(path) = &args.generator {
+        let Source { path, .. } = loose_solution(&engine.places, path)?.source;
+        puzzle.generator = Some(Source::at(path));
+    }
     let (runs, duration) = match (args.runs, args.duration) {
         (None, None) => (Some(USUAL_RUNS), Some(USUAL_DURATION)),
         given => given,
@@ -51,15 +57,21 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
 }
 
 /// The selected solutions of one puzzle, and those that they are held to.
-fn choose(context: &Context, selection: Selection, selector: &str) -> Result<Puzzle> {
+fn choose(context: &Context, selection: Selection, selector: Option<&str>) -> Result<Puzzle> {
     let mut solutions: HashMap<_, _> =
         selection.project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
     let plan = context.plan_all(selection, &[])?;
     context.console.warn(&plan.warnings);
     let Ok([selected]) = <[_; 1]>::try_from(plan.puzzles) else {
-        return Err(Error::message(format!("`{selector}` selects several puzzles, and stress takes one")));
+        let cause = selector.map_or("there are several puzzles or none".to_owned(), |selector| {
+            format!("`{selector}` selects several puzzles")
+        });
+        return Err(Error::message(format!("{cause}, and stress takes one")));
     };
     let mut puzzle = selected.puzzle;
+    if let Some(why) = &puzzle.unsupported {
+        return Err(Error::message(format!("{} is not judged: {why}", puzzle.name)));
+    }
     let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
     others.retain(|other| puzzle.trusts(other) && puzzle.solutions.iter().all(|solution| solution.name != other.name));
     // Several that are selected can be held to each other.

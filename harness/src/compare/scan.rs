@@ -63,7 +63,9 @@ fn plainly_matching(answer: &[u8], output: &[u8], rules: &Comparison) -> (usize,
 }
 
 fn match_gap(answer: &mut Cursor, output: &mut Cursor, spacing: Spacing) -> io::Result<bool> {
-    if spacing == Spacing::Tokens {
+    if spacing == Spacing::TokensByLine {
+        return match_line_ends(answer, output);
+    } else if spacing == Spacing::Tokens {
         answer.skip_while(is_space)?;
         output.skip_while(is_space)?;
     }
@@ -82,6 +84,22 @@ fn match_gap(answer: &mut Cursor, output: &mut Cursor, spacing: Spacing) -> io::
             output.advance(same);
         } else if spacing == Spacing::Exact || !reach_line_ends(answer, output)? {
             return Ok(false);
+        }
+    }
+}
+
+/// Whether two gaps hold as many line ends, which at the very end they need not.
+fn match_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
+    loop {
+        answer.skip_while(|byte| byte != b'\n' && is_space(byte))?;
+        output.skip_while(|byte| byte != b'\n' && is_space(byte))?;
+        match (answer.peek()?, output.peek()?) {
+            (Some(b'\n'), Some(b'\n')) => {
+                answer.advance(1);
+                output.advance(1);
+            }
+            (None, _) | (_, None) => return match_gap(answer, output, Spacing::Tokens),
+            (expected, actual) => return Ok(expected != Some(b'\n') && actual != Some(b'\n')),
         }
     }
 }

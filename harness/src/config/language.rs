@@ -92,6 +92,8 @@ pub struct Language {
     pub time_factor: Option<f64>,
     /// The compile command is known to read only the files that it is given.
     pub compiles_in_isolation: bool,
+    /// judge.toml says how it is compiled or run.
+    pub has_own_commands: bool,
 }
 
 /// The compilers whose flags the judge knows.
@@ -128,6 +130,7 @@ impl Language {
     }
 
     fn apply(&mut self, changes: Changes) -> Result<(), Fault> {
+        self.has_own_commands |= changes.compile.is_some() || changes.run.is_some();
         if let Some(compile) = changes.compile.map(checked_command).transpose()? {
             // A command is run as given; only flags that the same compiler takes carry over.
             self.static_flags.clear();
@@ -216,6 +219,7 @@ impl Languages {
         let table = toml::from_str(include_str!("languages.toml")).expect("the built-in languages parse");
         let mut languages = Self(Vec::new()).changed(table).expect("the built-in languages are valid");
         for language in languages.0.iter_mut().map(Arc::make_mut) {
+            language.has_own_commands = false;
             language.allocation_failures = allocation_failures(&language.name);
             language.compiles_in_isolation =
                 ["python", "pypy", "java", "kotlin", "javascript"].contains(&language.name.as_str());

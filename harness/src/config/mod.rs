@@ -1,6 +1,7 @@
 //! judge.toml.
 
 mod expect;
+mod generate;
 mod groups;
 mod helper;
 pub mod language;
@@ -151,15 +152,36 @@ impl Config {
         &self.text
     }
 
-    /// Packages bring their own settings.
+    /// Packages bring their own settings. Only what `stress` needs may be added.
+    pub fn configure_package(&self, puzzle: &mut Puzzle) -> Result<()> {
+        let folder = Path::new(&puzzle.name).file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let own = self.puzzles.get(puzzle.name.as_str()).or_else(|| self.puzzles.get(folder));
+        let mut layers = [&self.defaults].into_iter().chain(own);
+        layers
+            .try_for_each(|settings| settings.apply_for_stress(puzzle, self.folder()))
+            .map_err(|fault| fault.in_file(&self.path, &self.text))
+    }
+
     pub fn warnings_for_packages(&self) -> Vec<String> {
-        let has_settings = self
-            .text
-            .parse::<toml::Table>()
-            .is_ok_and(|tables| tables.keys().any(|key| !["language", "cache"].contains(&key.as_str())));
-        Vec::from_iter(
-            has_settings.then(|| format!("only the [language.NAME] tables of {FILE_NAME} apply to a package")),
-        )
+        let tables = self.text.parse::<toml::Table>().unwrap_or_default();
+        let of_puzzles = tables.get("puzzle").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::values);
+        let mut keys = tables
+            .get("defaults")
+            .into_iter()
+            .chain(of_puzzles)
+            .filter_map(toml::Value::as_table)
+            .flat_map(toml::Table::keys);
+        let has_others =
+            tables.contains_key("layout") || keys.any(|key| !["generator", "reference"].contains(&key.as_str()));
+        let warning = format!(
+            "only the [language.NAME] tables of {FILE_NAME} apply to a package, and `generator` and `reference`"
+        );
+        Vec::from_iter(has_others.then_some(warning))
+    }
+
+    /// Where its paths start.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     pub fn keep_only_defaults(&mut self) {
@@ -191,7 +213,7 @@ impl Config {
 
     /// Gives a puzzle, whose solutions have been found, its settings.
     pub fn configure(&self, puzzle: &mut Puzzle) -> Result<()> {
-        let root = self.path.parent().unwrap_or(&self.path);
+        let root = self.folder();
         let (name, own) = (puzzle.name.clone(), self.puzzles.get(puzzle.name.as_str()));
         let mut layers = [&self.defaults].into_iter().chain(self.of_contests(&name)).chain(own);
         self.of_contests(&name)

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::generate::GenerateTable;
 use super::groups::{self, GroupTable};
 use super::helper::HelperSettings;
 use super::{Fault, expect};
@@ -17,7 +18,7 @@ use crate::model::define::Define;
 use crate::model::escape;
 use crate::model::grader::Grader;
 use crate::model::named_files::parse_file_name;
-use crate::model::puzzle::{Helper, Protocol, Puzzle, Source};
+use crate::model::puzzle::{Case, Helper, Protocol, Puzzle, Source, Validator};
 use crate::model::scoring::Objective;
 use crate::model::units::{parse_size, parse_time, parse_tolerance};
 
@@ -51,6 +52,7 @@ pub struct Settings {
     passes: Option<Spanned<usize>>,
     objective: Option<Spanned<Objective>>,
     group: Option<Spanned<Vec<GroupTable>>>,
+    generate: Option<Spanned<Vec<GenerateTable>>>,
 }
 
 /// Declares a value that may be written as a number or as text.
@@ -104,6 +106,7 @@ impl Settings {
             self.expect.as_ref().map(Spanned::span),
             self.reference.as_ref().map(Spanned::span),
             self.group.as_ref().map(Spanned::span),
+            self.generate.as_ref().map(Spanned::span),
         ];
         match spans.into_iter().flatten().next() {
             Some(span) => Err(Fault::new(span, "this is about one puzzle, so it cannot be a default")
@@ -134,10 +137,19 @@ impl Settings {
         );
     }
 
+    pub(super) fn apply_for_stress(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
+        set(&mut puzzle.generator, self.generator.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
+        if let Some(reference) = &self.reference {
+            puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
+        }
+        Ok(())
+    }
+
     pub(super) fn apply(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
         self.apply_values(puzzle);
-        for (place, path) in [(&mut puzzle.generator, &self.generator), (&mut puzzle.validator, &self.validator)] {
-            set(place, path.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
+        self.apply_for_stress(puzzle, root)?;
+        if let Some(path) = &self.validator {
+            puzzle.validators = vec![Validator::of_project(source(path, root)?)];
         }
         if let Some(checker) = &self.checker {
             puzzle.checkers = vec![helper(checker, root)?];
@@ -166,8 +178,8 @@ impl Settings {
         );
         set(&mut puzzle.objective, self.objective.as_ref().map(|objective| Some(*objective.get_ref())));
         set(&mut puzzle.subtasks, self.group.as_ref().map(|tables| groups::subtasks(tables.get_ref())).transpose()?);
-        if let Some(reference) = &self.reference {
-            puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
+        if let Some(tables) = &self.generate {
+            puzzle.generated_cases = generated_cases(tables, puzzle)?;
         }
         for (name, expected) in self.expect.iter().flat_map(Spanned::get_ref) {
             let rule = expect::rule(expected, puzzle.objective.is_some() || !puzzle.subtasks.is_empty())?;
@@ -210,6 +222,19 @@ impl Settings {
             _ => Ok(()),
         }
     }
+}
+
+fn generated_cases(tables: &Spanned<Vec<GenerateTable>>, puzzle: &Puzzle) -> Result<Vec<Case>, Fault> {
+    let Some(generator) = puzzle.generator.clone().map(Arc::new) else {
+        return Err(
+            Fault::new(tables.span(), "generated cases need a generator").help("set `generator` under [puzzle.NAME]")
+        );
+    };
+    if puzzle.needs_answers() && puzzle.reference.is_none() && !puzzle.solutions.is_empty() {
+        return Err(Fault::new(tables.span(), "generated cases need a solution to answer them")
+            .help("set `reference` under [puzzle.NAME]"));
+    }
+    Ok(tables.get_ref().iter().map(|table| table.cases(&generator)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 fn helper(settings: &Spanned<HelperSettings>, root: &Path) -> Result<Helper, Fault> {

@@ -2,8 +2,10 @@
 
 pub mod adopt;
 pub mod cases;
+mod cms;
 mod kattis;
 mod kinds;
+mod library_checker;
 mod places;
 mod polygon;
 mod project;
@@ -11,6 +13,7 @@ mod readers;
 mod strays;
 mod submission;
 mod tree;
+mod yaml;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -70,7 +73,7 @@ impl From<Puzzle> for Found {
 
 impl Project {
     pub fn read(places: Places) -> Result<Self> {
-        let (config, languages) = Config::load(&places.root)?;
+        let (config, languages) = Config::load(readers::folder_of_config(&places.root))?;
         let setting = Setting { places: &places, config: &config, languages: &languages };
         let reader = readers::for_folder(&places.root);
         let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;
@@ -79,6 +82,7 @@ impl Project {
         let kind = if reader.name == readers::PROJECT { Kind::Project } else { Kind::Packages };
         if kind == Kind::Packages {
             warnings.extend(config.warnings_for_packages());
+            puzzles.iter_mut().try_for_each(|puzzle| config.configure_package(puzzle))?;
         }
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
         Ok(Self { places, config, languages, kind, puzzles, warnings })
@@ -113,6 +117,11 @@ impl Project {
         Ok(Self { places, config, languages, kind: Kind::Loose, puzzles: vec![puzzle], warnings: Vec::new() })
     }
 
+    /// Where the paths in its languages' commands start.
+    pub fn base(&self) -> &Path {
+        if self.kind == Kind::Packages { self.config.folder() } else { &self.places.root }
+    }
+
     pub fn puzzle(&self, name: &str) -> Option<&Puzzle> {
         self.puzzles.iter().find(|puzzle| puzzle.name == name)
     }
@@ -131,6 +140,7 @@ impl Project {
             if !puzzle.case_places.is_empty() {
                 let about_solutions = std::mem::take(&mut puzzle.warnings);
                 cases::read(puzzle, &around)?;
+                cases::add_generated(puzzle);
                 puzzle.warnings.extend(about_solutions);
                 config.reassert(puzzle);
             }

@@ -3,7 +3,7 @@
 mod write;
 
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
@@ -111,12 +111,19 @@ pub fn ending(path: &Path) -> String {
 pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     for path in walk(from) {
         let path = path?;
-        let target = to.join(below(&path, from));
-        let folder = target.parent().unwrap_or(to);
-        fs::create_dir_all(folder).file("make", folder)?;
-        fs::copy(&path, &target).file("write", &target)?;
+        copy_into(&path, to, below(&path, from))?;
     }
     Ok(())
+}
+
+/// `name` may have folders in it.
+pub fn copy_into(file: &Path, folder: &Path, name: &Path) -> Result<()> {
+    let target = folder.join(name);
+    let folder = target.parent().unwrap_or(folder);
+    fs::create_dir_all(folder).file("make", folder)?;
+    // It may be a copy of one that cannot be written.
+    _ = fs::remove_file(&target);
+    fs::copy(file, &target).map(drop).file("write", &target)
 }
 
 /// Whether two paths lead to one file, or would once it was written.
@@ -149,4 +156,12 @@ pub fn tidied(path: &Path) -> PathBuf {
 
 pub fn stamp(path: &Path) -> Option<Stamp> {
     fs::metadata(path).ok().as_ref().map(Stamp::of)
+}
+
+/// The program that a command's first word stands for. `base` is where relative paths start.
+pub fn on_path(name: &str, base: &Path) -> Option<PathBuf> {
+    let folders =
+        if name.contains('/') { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
+    let mut candidates = folders.into_iter().map(|folder| base.join(folder).join(name));
+    candidates.find(|path| fs::metadata(path).is_ok_and(|status| is_executable(&status)))
 }

@@ -151,6 +151,11 @@ impl Fingerprint {
         Digest::of((&self.terms, &self.local))
     }
 
+    /// A name for all of it.
+    pub fn digest(&self) -> String {
+        Digest::of((self.key(), BTreeSet::from_iter(&self.files)))
+    }
+
     /// Whether it says all that the result depends on.
     pub fn is_whole(&self) -> bool {
         !self.is_partial && self.files.iter().all(|(_, state)| *state != State::Unsettled)

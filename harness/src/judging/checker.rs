@@ -10,11 +10,14 @@ use super::judgement::{Judgement, Outcome};
 use super::protocol::{self, Word};
 use super::trial::{Data, Trial};
 use super::{Evaluator, HelperProgram, signs};
+use crate::files;
 use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::{Protocol, Puzzle};
 use crate::model::scoring::{Credit, Score, Worth};
 use crate::model::words::Spelling;
 use crate::process::{Execution, Job, Runner};
+
+const OWN_FILES: [&str; 4] = ["input", "answer", "output", "feedback"];
 
 const PRINTED_BYTES: u64 = 2 << 10;
 
@@ -28,6 +31,7 @@ pub struct HelperCall<'a> {
     pub output: PathBuf,
     feedback: PathBuf,
     worth: Worth,
+    sought: &'a [String],
     carried: Option<&'a Path>,
 }
 
@@ -36,14 +40,19 @@ impl<'a> HelperCall<'a> {
         role: &'static str,
         helper: &'a HelperProgram,
         folder: &Path,
-        puzzle: &Puzzle,
+        puzzle: &'a Puzzle,
         trial: &Trial<'a>,
     ) -> Result<Self> {
-        let [input, answer, output, feedback] = ["input", "answer", "output", "feedback"].map(|name| folder.join(name));
+        let [input, answer, output, feedback] = OWN_FILES.map(|name| folder.join(name));
+        for (name, path) in
+            trial.submitted.iter().filter(|(name, _)| !OWN_FILES.iter().any(|own| name.starts_with(own)))
+        {
+            files::copy_into(path, folder, name)?;
+        }
         write(&input, &mut trial.input.open(puzzle.decoding)?.0)?;
         write(&answer, &mut trial.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.decoding)?.0)?;
         let paths = match helper.protocol {
-            Protocol::Testlib => vec![input, output.clone(), answer],
+            Protocol::Testlib | Protocol::LibraryChecker => vec![input, output.clone(), answer],
             Protocol::Cms => vec![input, answer, output.clone()],
             Protocol::Atcoder => vec![input, output.clone()],
             Protocol::Kattis => {
@@ -59,7 +68,16 @@ impl<'a> HelperCall<'a> {
         let extra = trial.options.iter().flat_map(|options| options.checker_args.iter()).map(OsString::from);
         let args = paths.into_iter().map(OsString::from).chain(extra).collect();
         let job = Job { args, ..Job::new(&helper.program.command, puzzle.helper_limits.run) };
-        Ok(Self { role, helper, job, output, feedback, worth: puzzle.worth_of(trial.options), carried: trial.carried })
+        Ok(Self {
+            role,
+            helper,
+            job,
+            output,
+            feedback,
+            worth: puzzle.worth_of(trial.options),
+            sought: &puzzle.sought_messages,
+            carried: trial.carried,
+        })
     }
 
     /// What it says of the solution, now that it has ended. `heard` gives what the solution told it.
@@ -67,11 +85,12 @@ impl<'a> HelperCall<'a> {
         let Self { role, helper, worth, .. } = *self;
         let on_stderr = || execution.stderr.show(&helper.program.language.crash);
         let said = match helper.protocol {
-            Protocol::Kattis => protocol::kattis_message(&self.feedback).or_else(on_stderr),
+            Protocol::Kattis => protocol::kattis_message(&self.feedback, self.sought).or_else(on_stderr),
             Protocol::Atcoder => {
                 execution.stdout.show(&[]).into_iter().chain(on_stderr()).reduce(|out, errors| out + "\n" + &errors)
             }
-            Protocol::Testlib | Protocol::Cms => on_stderr(),
+            Protocol::Cms => on_stderr().map(protocol::cms_message),
+            Protocol::Testlib | Protocol::LibraryChecker => on_stderr(),
         };
         let with = |outcome, headline: String| {
             Judgement::new(outcome, Some([headline].into_iter().chain(said.clone()).collect::<Vec<_>>().join("\n")))
@@ -88,6 +107,7 @@ impl<'a> HelperCall<'a> {
         let word = match helper.protocol {
             Protocol::Testlib => protocol::testlib(code, execution, heard, worth),
             Protocol::Kattis => protocol::kattis(code, &self.feedback, worth, self.carried.is_some()),
+            Protocol::LibraryChecker => Ok(if code == 0 { Word::Accepts } else { Word::Rejects }),
             Protocol::Cms => protocol::cms(code, printed, worth),
             Protocol::Atcoder => protocol::atcoder(code, execution),
         };
@@ -114,7 +134,6 @@ impl<'a> HelperCall<'a> {
         match (self.helper.protocol, code) {
             (_, 0) => signs::has_lost_a_thread(stderr, &self.helper.program, heard),
             (Protocol::Kattis, 42 | 43) => false,
-            (Protocol::Testlib, _) if signs::is_partial_credit(stderr, heard) => false,
             // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
             _ => signs::has_crashed(stderr, &self.helper.program, heard),
         }
@@ -130,7 +149,7 @@ impl<'a> HelperCall<'a> {
     }
 }
 
-fn write(path: &Path, content: &mut dyn Read) -> Result<()> {
+pub fn write(path: &Path, content: &mut dyn Read) -> Result<()> {
     File::create(path).and_then(|mut file| io::copy(content, &mut file)).map(drop).file("write", path)
 }
 

@@ -18,7 +18,7 @@ impl Evaluator<'_> {
             ..Job::new(&grader.command, self.puzzle.helper_limits.run)
         };
         let (execution, printed) = worker
-            .run_helper(&job, || Ok(Box::new(input.as_bytes())), PRINTED_BYTES)
+            .run_helper(&job, PRINTED_BYTES, |_| Ok(Box::new(input.as_bytes())))
             .map_err(|error| format!("the grader could not be run: {error}"))?;
         let fault = match (execution.exit_code(), read_grade(&String::from_utf8_lossy(&printed))) {
             (Ok(0), Some(grade)) => return Ok(grade),

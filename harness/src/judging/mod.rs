@@ -4,6 +4,7 @@ mod batch;
 mod checker;
 mod crash;
 mod evidence;
+mod generator;
 mod group_grader;
 mod interactive;
 mod judgement;
@@ -13,6 +14,7 @@ mod protocol;
 mod signs;
 mod trial;
 mod turns;
+mod validation;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -22,16 +24,16 @@ use std::sync::{Arc, OnceLock};
 use crate::build::Program;
 use crate::files::{self, Existing};
 use crate::model::error::{Error, Result};
-use crate::model::escape;
 use crate::model::named_files::NamedFiles;
 use crate::model::puzzle::{Protocol, Puzzle};
 use crate::model::verdict::Verdict;
-use crate::model::words::Spelling;
 use crate::process::{Breach, Job};
 pub use evidence::head;
+pub use generator::generate;
 pub use judgement::{Failure, Judgement, Outcome};
 pub use trial::{GeneratedInput, Trial, job_for};
 pub use turns::Turns;
+pub use validation::ValidatorProgram;
 pub use worker::Worker;
 
 /// A checker or an interactor, built.
@@ -45,7 +47,7 @@ pub struct HelperProgram {
 pub struct Helpers {
     pub checkers: Vec<HelperProgram>,
     pub interactor: Option<HelperProgram>,
-    pub validator: Option<Arc<Program>>,
+    pub validators: Vec<ValidatorProgram>,
     pub group_grader: Option<Arc<Program>>,
 }
 
@@ -62,7 +64,7 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(puzzle: &'a Puzzle, helpers: Helpers) -> Self {
-        let validated = if helpers.validator.is_some() { puzzle.cases.len() } else { 0 };
+        let validated = if helpers.validators.is_empty() { 0 } else { puzzle.cases.len() };
         let validities = std::iter::repeat_with(OnceLock::new).take(validated).collect();
         Self {
             puzzle,
@@ -75,7 +77,9 @@ impl<'a> Evaluator<'a> {
 
     /// The puzzle's case at `index`.
     pub fn trial(&self, index: usize) -> Trial<'_> {
-        Trial::of(&self.puzzle.cases[index], index, self.validities.get(index))
+        let case = &self.puzzle.cases[index];
+        // One that was generated was validated then.
+        Trial::of(case, index, self.validities.get(index).filter(|_| case.generation().is_none()))
     }
 
     /// Whatever goes wrong on the judge's side is in the judgement. The only error is [`Error::Cancelled`].
@@ -91,6 +95,7 @@ impl<'a> Evaluator<'a> {
         trial: &Trial,
         is_needed: &dyn Fn() -> bool,
     ) -> Result<Judgement> {
+        let trial = &self.complete(trial, program);
         if let Some(objection) = self.objection(worker, trial)? {
             return Ok(objection);
         }
@@ -143,6 +148,7 @@ impl<'a> Evaluator<'a> {
             // An interactor is given the answer too, so the dialogue could go another way.
             return self.evaluate(worker, program, trial);
         }
+        let trial = &self.complete(trial, program);
         self.beyond_doubt(worker, trial, &|| true, |worker, trial| batch::check_kept(self, worker, earlier, trial))
     }
 
@@ -186,39 +192,15 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Why no solution can be judged on the case. The validator is asked once, however many there are.
-    fn objection(&self, worker: &mut Worker, trial: &Trial) -> Result<Option<Judgement>> {
-        if let Some(fault) = trial.options.and_then(|options| options.fault.as_ref()) {
-            return Judgement::of_error(Error::message(fault)).map(Some);
-        }
-        if let Some(conflict) = named_files::conflict(&self.named_files, self.puzzle) {
-            return Judgement::of_error(Error::message(conflict)).map(Some);
-        }
-        let (Some(validator), Some(validity)) = (&self.helpers.validator, trial.validity) else { return Ok(None) };
-        let objection = validity.get_or_init(|| match self.validate(worker, validator, trial) {
-            Ok(None) => None,
-            Ok(Some(why)) => Some(Box::new(Judgement::of_invalid_input(trial, &why))),
-            Err(error) => Judgement::of_error(error).ok().map(Box::new),
-        });
-        if worker.is_cancelled() { Err(Error::Cancelled) } else { Ok(objection.as_deref().cloned()) }
+    /// What the checkers or the comparison say of an output that no solution gave.
+    pub fn check_output(&self, worker: &mut Worker, trial: &Trial, output: Vec<u8>) -> Result<Judgement> {
+        let earlier = Judgement { output: Some(output), ..Judgement::new(Outcome::NoAnswer, None) };
+        self.beyond_doubt(worker, trial, &|| true, |worker, trial| batch::check_kept(self, worker, &earlier, trial))
     }
 
-    /// Why the input is not valid, if it is not.
-    fn validate(&self, worker: &mut Worker, validator: &Program, trial: &Trial) -> Result<Option<String>> {
-        let job = Job::new(&validator.command, self.puzzle.helper_limits.run);
-        let (execution, printed) =
-            worker.run_helper(&job, || Ok(trial.input.open(self.puzzle.decoding)?.0), 1 << 10)?;
-        match execution.exit_code() {
-            Ok(0 | 42) if !signs::has_lost_a_thread(&execution.stderr, validator, &|| Spelling::of([])) => Ok(None),
-            Ok(code) => {
-                let said = execution.stderr.show(&validator.language.crash).unwrap_or_else(|| escape::block(printed));
-                Ok(Some(if said.is_empty() { format!("exit code {code}") } else { said }))
-            }
-            // An assertion is a usual way to reject.
-            Err(breach @ Breach::Signal(_)) => {
-                Ok(Some(execution.stderr.show(&[]).unwrap_or_else(|| format!("it {breach}"))))
-            }
-            Err(breach) => Err(Error::message(format!("the validator {breach}"))),
-        }
+    /// An input that is none of the puzzle's cases is judged as they usually are.
+    fn complete<'t>(&'t self, trial: &Trial<'t>, program: &'t Program) -> Trial<'t> {
+        let options = trial.options.or(self.puzzle.usual_options.as_deref());
+        Trial { options, submitted: &program.working_files, ..*trial }
     }
 }

@@ -77,7 +77,11 @@ pub struct Clues<'a> {
 pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> {
     let is_given = |name: &str| {
         let of_case = trial.options.and_then(|options| options.files.as_ref());
-        name == names.input || name == names.output || of_case.is_some_and(|files| files.join(name).exists())
+        let is_its_own = clues.program.working_files.iter().any(|(own, _)| own.as_os_str() == name);
+        is_its_own
+            || name == names.input
+            || name == names.output
+            || of_case.is_some_and(|files| files.join(name).exists())
     };
     let left = files::entries(clues.folder).unwrap_or_default().into_iter().filter(|path| path.is_file());
     let mut left =

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use memchr::memmem;
+
 use super::evidence::head;
 use super::signs;
 use crate::model::escape;
@@ -26,33 +28,49 @@ pub enum Word {
 /// The error says what the program did wrong.
 pub type Reading = Result<Word, String>;
 
-/// `heard` gives what the solution told it.
+/// `heard` gives what the solution told it, which it may be quoting.
 pub fn testlib(code: i32, execution: &Execution, heard: &dyn Fn() -> Spelling, worth: Worth) -> Reading {
     let said = String::from_utf8_lossy(execution.stderr.bytes());
-    if signs::is_partial_credit(&execution.stderr, heard) {
-        let percent = said.split(signs::PARTIAL_CREDIT).nth(1).and_then(|rest| rest.split(')').next());
-        return match percent.and_then(|percent| percent.parse::<f64>().ok()) {
-            Some(100.0..) | None if worth == Worth::Unscored => Ok(Word::Rejects),
-            Some(percent) => Ok(Word::Marks(Mark::Share(percent / 100.0))),
-            None => Err("gave partial credit, but no percentage".to_owned()),
-        };
-    }
-    match code {
-        0 => Ok(Word::Accepts),
-        1 | 2 | 4 | 8 => Ok(Word::Rejects),
-        3 => Err("says that it or the case is at fault".to_owned()),
-        7 => {
-            let points = said.lines().find_map(|line| line.strip_prefix("points ")).and_then(first_number);
-            points.map(|points| Word::Marks(Mark::Points(points))).ok_or("gave points, but not `points N`".to_owned())
+    let points = Vec::from_iter(said.lines().filter_map(|line| line.strip_prefix("points ")).map(first_number));
+    let partial =
+        signs::is_partial_credit(&execution.stderr, heard).then(|| partial_credit(code, &said, heard, worth)).flatten();
+    match (code, points.last(), partial) {
+        // Its verdict comes after whatever it logs.
+        (7, Some(last), _) if points.iter().any(|other| other != last && other.is_some()) && heard().has("points") => {
+            Err("gave several numbers of points, and may be quoting the output".to_owned())
         }
+        (7, Some(&Some(points)), _) => Ok(Word::Marks(Mark::Points(points))),
+        (.., Some(word)) => Ok(word),
+        (0, ..) => Ok(Word::Accepts),
+        (1 | 2 | 4 | 8, ..) => Ok(Word::Rejects),
+        (3, ..) => Err("says that it or the case is at fault".to_owned()),
+        (7, ..) => Err("gave points, but not `points N`".to_owned()),
         _ => Err(format!("ended with exit code {code}, which is no testlib verdict")),
     }
+}
+
+/// `_pc(N)` exits with N, or with 50 more under TESTSYS. Under any other verdict's code, the words are not its own.
+fn partial_credit(code: i32, said: &str, heard: &dyn Fn() -> Spelling, worth: Worth) -> Option<Word> {
+    let percents =
+        said.split(signs::PARTIAL_CREDIT).skip(1).filter_map(|rest| rest.split(')').next()?.parse::<f64>().ok());
+    let is_quoting = || heard().has(signs::PARTIAL_CREDIT);
+    let by_code =
+        percents.clone().filter(|percent| [0.0, 50.0].contains(&(f64::from(code) - percent))).reduce(f64::min);
+    let percent = match code {
+        1..=4 | 7 | 8 => by_code.filter(|_| !is_quoting())?,
+        _ => by_code.or_else(|| percents.reduce(f64::min).filter(|_| !is_quoting())).unwrap_or(0.0),
+    };
+    Some(if worth == Worth::Unscored && percent >= 100.0 {
+        Word::Rejects
+    } else {
+        Word::Marks(Mark::Share(percent / 100.0))
+    })
 }
 
 pub fn kattis(code: i32, feedback: &Path, worth: Worth, has_passes: bool) -> Reading {
     let is_there = |name: &&str| feedback.join(name).symlink_metadata().is_ok();
     let number_in = |name: &str| {
-        let text = escape::block(read_start(&feedback.join(name)).unwrap_or_default().trim_ascii());
+        let text = escape::block(read_start(&feedback.join(name), MESSAGE_BYTES).unwrap_or_default().trim_ascii());
         text.parse().map_err(|_| format!("wrote `{text}` to {name}, which is not a number"))
     };
     let [points, share] = ["score.txt", "score_multiplier.txt"].map(|name| Some(name).filter(is_there));
@@ -102,14 +120,30 @@ pub fn atcoder(code: i32, execution: &Execution) -> Reading {
     }
 }
 
-pub fn kattis_message(feedback: &Path) -> Option<String> {
-    let read = |name: &&str| Some(escape::block(read_start(&feedback.join(name))?)).filter(|text| !text.is_empty());
-    ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"].iter().find_map(read)
+/// The start of it, and any of the `sought` texts that come later.
+pub fn kattis_message(feedback: &Path, sought: &[String]) -> Option<String> {
+    let most = if sought.is_empty() { MESSAGE_BYTES } else { signs::MOST_SEARCHED };
+    let read = |name: &&str| read_start(&feedback.join(name), most).filter(|bytes| !bytes.trim_ascii().is_empty());
+    let whole = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"].iter().find_map(read)?;
+    let start = escape::block(&whole[..whole.len().min(MESSAGE_BYTES as usize)]);
+    let found = sought.iter().filter(|text| memmem::find(&whole, text.as_bytes()).is_some()).map(escape::line);
+    let later = Vec::from_iter(found.filter(|text| !start.contains(text)));
+    Some(later.iter().fold(start, |message, text| format!("{message}\n… {text} …")))
 }
 
-fn read_start(path: &Path) -> Option<Vec<u8>> {
+/// CMS has stock messages, which it would translate.
+pub fn cms_message(said: String) -> String {
+    match said.as_str() {
+        "translate:success" => "the output is correct".to_owned(),
+        "translate:wrong" => "the output is not correct".to_owned(),
+        "translate:partial" => "the output is partly correct".to_owned(),
+        _ => said,
+    }
+}
+
+fn read_start(path: &Path, most: u64) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    open_written(path)?.take(MESSAGE_BYTES).read_to_end(&mut bytes).ok()?;
+    open_written(path)?.take(most).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }
 

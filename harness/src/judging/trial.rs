@@ -1,7 +1,7 @@
 //! A case as judging sees it, whether it is on disk or was just generated.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::crash;
@@ -75,6 +75,7 @@ impl GeneratedInput {
             keeps_output: false,
             is_shown: false,
             carried: None,
+            submitted: &[],
         }
     }
 }
@@ -90,9 +91,16 @@ pub struct Trial<'a> {
     pub(super) is_shown: bool,
     /// Where the checker's feedback folder is kept from one pass to the next.
     pub(super) carried: Option<&'a Path>,
+    /// The solution's working files, which a checker finds in its folder too.
+    pub(super) submitted: &'a [(PathBuf, PathBuf)],
 }
 
 impl<'a> Trial<'a> {
+    /// One that is not among the puzzle's cases, and is not validated.
+    pub fn apart(case: &'a Case) -> Self {
+        Self::of(case, 0, None)
+    }
+
     pub(super) fn of(case: &'a Case, position: usize, validity: Option<&'a Validity>) -> Self {
         let (input, answer) = match case.embedded() {
             None => (Data::File(&case.input), case.answer.as_deref().map(Data::File)),
@@ -109,6 +117,7 @@ impl<'a> Trial<'a> {
             keeps_output: false,
             is_shown: false,
             carried: None,
+            submitted: &[],
         }
     }
 
@@ -124,6 +133,22 @@ impl<'a> Trial<'a> {
 
     pub fn answered(self, answer: &'a [u8]) -> Self {
         Self { answer: Some(Data::Bytes(answer)), keeps_output: false, ..self }
+    }
+
+    /// Empty if it has none.
+    pub fn read_answer(&self, puzzle: &Puzzle) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.answer
+            .unwrap_or(Data::Bytes(b""))
+            .open(puzzle.decoding)?
+            .0
+            .read_to_end(&mut bytes)
+            .system("read an answer")?;
+        Ok(bytes)
+    }
+
+    pub fn open_input(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
+        Ok(self.input.open(puzzle.decoding)?.0)
     }
 
     pub(super) fn comparison(&self, puzzle: &Puzzle) -> Comparison {
@@ -145,6 +170,7 @@ impl<'a> Trial<'a> {
     /// Puts the case's files into `folder`.
     pub(super) fn job_in(&self, folder: &Path, program: &'a Program, puzzle: &Puzzle) -> Result<Job<'a>> {
         let mut job = Job { is_shown: self.is_shown, ..job_for(program, puzzle) };
+        program.furnish(folder)?;
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();
             if let Some(files) = &options.files {
@@ -158,7 +184,7 @@ impl<'a> Trial<'a> {
 /// A solution's job, whatever its input.
 pub fn job_for<'a>(program: &'a Program, puzzle: &Puzzle) -> Job<'a> {
     let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
-    let job = Job::new(&program.command, limits);
+    let job = Job { counts_stderr: puzzle.counts_stderr, ..Job::new(&program.command, limits) };
     // The stack must end before the memory does, for a sanitizer to say where the recursion is.
     let stack = (job.stack / 8 * 7).saturating_sub(crash::SANITIZER_MEMORY).max(job.stack / 2);
     if program.checked.is_some() { Job { errors_kept: crash::LONGEST_REPORT, stack, ..job } } else { job }

@@ -1,6 +1,7 @@
 //! What one thread runs programs with.
 
 use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::turns::Turns;
@@ -37,14 +38,19 @@ impl Worker {
         Arc::clone(&self.turns).alone(rank, || work(self))
     }
 
-    /// Runs a validator or a generator, and keeps at most `keep` bytes of its output.
+    /// Runs a validator or a generator, and keeps at most `keep` bytes of its output. `set_up` is given its working
+    /// folder, and returns its input.
     pub fn run_helper<'a>(
         &mut self,
         job: &Job,
-        open_input: impl Fn() -> Result<Box<dyn Read + 'a>>,
         keep: u64,
+        set_up: impl Fn(&Path) -> Result<Box<dyn Read + 'a>>,
     ) -> Result<(Execution, Vec<u8>)> {
-        let attempt = |worker: &mut Self| worker.helper.folder_for(job.command)?.capture(job, &mut open_input()?, keep);
+        let attempt = |worker: &mut Self| {
+            let folder = worker.helper.folder_for(job.command)?;
+            let mut input = set_up(folder.path())?;
+            folder.capture(job, &mut input, keep)
+        };
         match self.beside_others(attempt) {
             (Ok((execution, _)), true) if execution.exit_code().is_err_and(|breach| breach.could_be_crowding()) => {
                 self.alone(0, attempt)

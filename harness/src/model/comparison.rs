@@ -15,6 +15,10 @@ pub enum Spacing {
     Tokens,
     /// Compare bytes
     Exact,
+    /// CMS's way: the same tokens in each line.
+    #[serde(skip)]
+    #[value(skip)]
+    TokensByLine,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +52,12 @@ pub struct Comparison {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&format!("{:?}", self.spacing).to_lowercase())?;
+        formatter.write_str(match self.spacing {
+            Spacing::Lines => "lines",
+            Spacing::Tokens => "tokens",
+            Spacing::Exact => "exact",
+            Spacing::TokensByLine => "tokens in each line",
+        })?;
         if self.ignore_case {
             formatter.write_str(", any case")?;
         }

@@ -25,9 +25,12 @@ pub struct Rule {
     /// Unless this is empty, the groups come to one of these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overall: Vec<Verdict>,
-    /// If false, the score must fall short of the best there is. If true, one that does gets a warning.
+    /// If false, the score must fall short of the best there is. If true, that or a failed case gets a warning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub full_score: Option<bool>,
+    /// If the first failure is a required one, any later one is only a warning.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub first_decides: bool,
 }
 
 impl Rule {
@@ -47,6 +50,11 @@ impl Rule {
     /// A solution that runs may get any verdict.
     pub fn anything() -> Self {
         Self::permitting(&Verdict::REJECTIONS, &[])
+    }
+
+    /// Even not to compile.
+    pub fn unlabelled() -> Self {
+        Self::permitting(&[&Verdict::REJECTIONS[..], &[Verdict::Ce]].concat(), &[])
     }
 
     /// Rather than only allow one.

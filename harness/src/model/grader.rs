@@ -6,8 +6,8 @@ use std::path::PathBuf;
 pub enum Grader {
     /// judge.toml's: a file, or a folder with files or folders for several languages. Every solution needs its part.
     At { path: PathBuf, puzzle: String },
-    /// Polygon's: files, each with its language.
-    Files(Vec<(String, PathBuf)>),
+    /// A package's: files, each with its language.
+    Files { parts: Vec<(String, PathBuf)>, puzzle: String },
     /// Kattis's: for a language or for `default`, a folder whose files are laid over the solution's own.
     Included(Vec<(String, PathBuf)>),
 }
@@ -16,7 +16,7 @@ impl Grader {
     pub fn paths(&self) -> Vec<&PathBuf> {
         match self {
             Self::At { path, .. } => vec![path],
-            Self::Files(parts) | Self::Included(parts) => parts.iter().map(|(_, path)| path).collect(),
+            Self::Files { parts, .. } | Self::Included(parts) => parts.iter().map(|(_, path)| path).collect(),
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod define;
 pub mod error;
 pub mod escape;
 pub mod expectation;
+pub mod finding;
 pub mod grader;
 pub mod named_files;
 pub mod names;

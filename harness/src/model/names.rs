@@ -1,6 +1,7 @@
 //! Ordering, matching and suggesting names.
 
 use std::cmp::Ordering;
+use std::ffi::OsStr;
 
 use globset::{GlobBuilder, GlobSet};
 
@@ -37,6 +38,12 @@ fn take_number<'a>(text: &mut &'a [u8]) -> &'a [u8] {
 /// `bfs` for `bfs.rs`.
 pub fn without_ending(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(name, |(stem, _)| stem)
+}
+
+/// Kattis's format has a judge pass over any other file.
+pub fn is_kattis_name(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    !name.starts_with(b"-") && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
 }
 
 /// A few of the names, and how many more there are.

@@ -120,6 +120,9 @@ pub struct SolutionReport {
     /// Where its language's `time_factor` makes it other than the puzzle's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
+    /// For a package's Python: which interpreter ran it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<String>,
     /// What holds for all its cases: the compiler's message, or why it was not run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
@@ -345,6 +348,7 @@ impl SolutionReport {
             groups: Vec::new(),
             path: String::new(),
             time_limit_ms: None,
+            interpreter: None,
             message: None,
             expect: Vec::new(),
             unmet: None,

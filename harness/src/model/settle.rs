@@ -1,6 +1,6 @@
 //! From cases' results to the verdicts of solutions, and to whether a run is as expected.
 
-use super::expectation::Expectation;
+use super::expectation::{Expectation, Rule};
 use super::report::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport, TIMEOUTS_BEFORE_SKIPPING};
 use super::scoring::{Grade, Grades, Score, Scoring, Seen, Skip};
 use super::verdict::Verdict;
@@ -14,6 +14,9 @@ impl Report {
             let is_complete = self.shard.is_none() && !puzzle.is_some_and(|puzzle| puzzle.partial);
             if !self.run_all {
                 solution.skip_unneeded(scoring);
+            }
+            if self.shard.is_none() {
+                self.warnings.extend(solution.forgive_later_failures());
             }
             solution.settle(is_complete);
             let Some(scoring) = scoring else { continue };
@@ -56,6 +59,23 @@ impl SolutionReport {
         }
     }
 
+    /// Returns a warning if there was anything to forgive.
+    fn forgive_later_failures(&mut self) -> Option<String> {
+        let first = self.cases.iter().find(|result| result.verdict.is_failure())?;
+        let later = self.surprises().find(|result| Verdict::REJECTIONS.contains(&result.verdict))?;
+        let warning = format!(
+            "{} gets {} on {}; that its first failure is {} is all that the legacy format asks",
+            self.label(),
+            later.verdict,
+            later.case,
+            first.verdict
+        );
+        let first = first.verdict;
+        let rule = self.expect.iter_mut().find(|rule| rule.first_decides && rule.required.contains(&first))?;
+        *rule = Rule { required: rule.required.clone(), ..Rule::anything() };
+        Some(warning)
+    }
+
     fn settle(&mut self, is_complete: bool) {
         let first_failure = self.cases.iter().map(|result| result.verdict).find(|verdict| verdict.is_failure());
         let incomplete = self.cases.is_empty() || self.count(Verdict::Skip) > 0;
@@ -93,17 +113,24 @@ impl SolutionReport {
 
     /// For one that is labelled as right. A heuristic may well fall short, so it is only a warning.
     fn shortfall(&self, scoring: &Scoring) -> Option<String> {
-        let (score, best) = (self.score?, Score(scoring.best()?));
-        let is_meant_to_be_full = self.expect.iter().any(|rule| rule.full_score == Some(true));
-        (self.ok && is_meant_to_be_full && scoring.objective.prefers(best, score))
-            .then(|| format!("{} is labelled as accepted, but scores {score} of {best}", self.label()))
+        if !self.ok || self.expect.iter().all(|rule| rule.full_score != Some(true)) {
+            return None;
+        }
+        let short =
+            self.score.zip(scoring.best().map(Score)).filter(|&(score, best)| scoring.objective.prefers(best, score));
+        let failure = self.cases.iter().find(|result| result.verdict.is_failure());
+        let flaws = [
+            short.map(|(score, best)| format!("scores {score} of {best}")),
+            failure.map(|result| format!("gets {} on {}", result.verdict, result.case)),
+        ];
+        let flaws = flaws.into_iter().flatten().reduce(|first, second| format!("{first} and {second}"))?;
+        Some(format!("{} is labelled as accepted, but {flaws}", self.label()))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::expectation::Rule;
     use crate::model::report::{PuzzleReport, Shard};
     use Verdict::{Ac, Ce, Je, NoAns, Re, Skip, Tle, Wa};
 

@@ -23,7 +23,11 @@ fn listed(selected: &SelectedPuzzle, places: &Places) -> Value {
     let solution = |solution: &Solution| json!({ "solution": solution.name, "path": places.show(&solution.source.path), "expect": solution.expect });
     let case = |case: &Case| {
         let answer = case.answer.as_ref().map(|answer| places.show(answer));
-        json!({ "case": case.name, "input": places.show(&case.input), "answer": answer })
+        let mut value = json!({ "case": case.name, "input": places.show(&case.input), "answer": answer });
+        if let Some(generation) = case.generation() {
+            value["generator_args"] = json!(generation.args);
+        }
+        value
     };
     let (puzzle, mut value) = (&selected.puzzle, json!(selected.describe()));
     value["solutions"] = puzzle.solutions.iter().map(solution).collect();
@@ -34,7 +38,7 @@ fn listed(selected: &SelectedPuzzle, places: &Places) -> Value {
     value
 }
 
-fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_value(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     let mut out = io::BufWriter::new(out);
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out).and_then(|()| out.flush())

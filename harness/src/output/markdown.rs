@@ -76,7 +76,7 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
     });
     let terms = wording::terms(puzzle, solutions.first().map_or(0, |solution| solution.cases.len()));
     let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
-    let mut notes: Vec<_> = solutions.iter().flat_map(|solution| wording::notes(solution)).collect();
+    let mut notes = wording::notes(&solutions);
     if let Some(scores) = Scores::of(puzzle, &solutions) {
         for ScoreTable { headings, rows } in scores.tables().into_iter().chain(scores.by_case(CASES_SHOWN)) {
             let rows = rows.iter().map(|row| row.iter().map(|(cell, _)| text(cell)));
@@ -97,7 +97,7 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
 }
 
 /// The first `textual` columns are aligned left, and the rest right.
-fn table(
+pub(super) fn table(
     headings: impl IntoIterator<Item = impl Into<String>>,
     textual: usize,
     rows: impl Iterator<Item = impl IntoIterator<Item = String>>,
@@ -112,7 +112,7 @@ fn table(
 }
 
 /// Text that Markdown will show as it is: no markup and no HTML.
-fn text(plain: &str) -> String {
+pub(super) fn text(plain: &str) -> String {
     let mut escaped = String::new();
     for c in plain.chars() {
         match c {

@@ -1,5 +1,6 @@
 //! Text for people, and files for programs. Nothing here prints, or writes a file.
 
+pub mod findings;
 pub mod github;
 pub mod html;
 pub mod json;

@@ -1,8 +1,11 @@
 //! What every format says in the same words.
 
+use std::collections::BTreeSet;
+
 use super::scores;
 use crate::model::escape::shell_word;
 use crate::model::expectation::Rule;
+use crate::model::names::some_of;
 use crate::model::report::{
     CaseResult, Change, ChangeKind, Flip, Measure, PuzzleReport, Rank, Ranking, Report, SolutionReport,
 };
@@ -158,8 +161,18 @@ impl<'a> Row<'a> {
     }
 }
 
-/// What its row in the table does not show.
-pub fn notes(solution: &SolutionReport) -> impl Iterator<Item = String> {
+/// What the rows of a puzzle's table do not show.
+pub fn notes(solutions: &[&SolutionReport]) -> Vec<String> {
+    let interpreters = BTreeSet::from_iter(solutions.iter().filter_map(|solution| solution.interpreter.as_ref()));
+    let ran = |interpreter: &String| {
+        let own =
+            Vec::from_iter(solutions.iter().filter(|solution| solution.interpreter.as_ref() == Some(interpreter)));
+        format!("{interpreter} ran {}", some_of(own.iter().map(|solution| solution.solution.clone())))
+    };
+    interpreters.into_iter().map(ran).chain(solutions.iter().flat_map(|solution| notes_on(solution))).collect()
+}
+
+fn notes_on(solution: &SolutionReport) -> impl Iterator<Item = String> {
     let limit = solution.time_limit_ms.map(show_limit_ms);
     let limit = limit.map(|limit| format!("{} has {limit}, by its language's time_factor", solution.solution));
     limit.into_iter().chain(skipped(solution))
@@ -244,10 +257,8 @@ pub fn change(change: &Change) -> [String; 3] {
                 after.time_ms / before.time_ms.max(1e-3)
             )
         }
-        (Some(Measure { score: Some(before), .. }), Some(Measure { score: Some(after), .. }))
-            if change.kind == ChangeKind::Worse =>
-        {
-            format!("{before} → {after}")
+        (Some(Measure { score: Some(before), .. }), Some(after)) if change.kind == ChangeKind::Worse => {
+            format!("{before} → {}", after.score.map_or(format!("none ({})", after.verdict), |score| score.to_string()))
         }
         (Some(before), Some(after)) => format!("{} → {}", before.verdict, after.verdict),
         (_, after) => after.map_or_else(String::new, |after| after.verdict.to_string()),

@@ -94,6 +94,7 @@ impl Selection {
         project.read_cases(|index| chosen[index].puzzle)?;
         for puzzle in &mut project.puzzles {
             overrides.apply(puzzle);
+            puzzle.answerer = puzzle.reference_solution().cloned();
             subtasks::add_scoring(puzzle, &project.places);
         }
         Ok(Self { project, chosen })

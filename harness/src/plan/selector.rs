@@ -79,8 +79,12 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
         return Ok(());
     }
     let hints = [path.file_stem(), path.parent().and_then(Path::file_name)];
-    let named =
-        hints.into_iter().flatten().find_map(|hint| puzzles.iter().position(|puzzle| hint == puzzle.name.as_str()));
+    let named = hints.into_iter().flatten().find_map(|hint| {
+        puzzles.iter().position(|puzzle| hint == puzzle.name.as_str()).or_else(|| {
+            let mut alike = (0..puzzles.len()).filter(|&index| Path::new(&puzzles[index].name).ends_with(hint));
+            alike.next().filter(|_| alike.next().is_none())
+        })
+    });
     let Some(index) = named.or((puzzles.len() == 1).then_some(0)) else {
         return Err(Error::invalid(
             &given,

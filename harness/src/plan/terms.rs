@@ -21,7 +21,16 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         comparison,
         checkers,
         interactor,
-        validator,
+        validators,
+        counts_stderr,
+        sought_messages,
+        margins: _,
+        variations: _,
+        package_validators: _,
+        probes: _,
+        answerer: _,
+        generated_cases: _,
+        usual_options: _,
         unsupported,
         passes,
         worth,
@@ -49,26 +58,49 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
     let helpers = (
         Vec::from_iter(checkers.iter().map(protocol)),
         interactor.as_ref().map(protocol),
-        validator.is_some(),
+        validators.len(),
         passes,
         worth,
         objective,
     );
-    (limits, helper_limits, decoding, puzzle.named_files(), defines, sandbox, debug, comparison, helpers, unsupported)
+    (
+        limits,
+        helper_limits,
+        decoding,
+        puzzle.named_files(),
+        defines,
+        sandbox,
+        debug,
+        comparison,
+        helpers,
+        (counts_stderr, sought_messages),
+        unsupported,
+    )
 }
 
 /// All but what is in its files.
 pub fn case_terms(case: &Case) -> impl Debug {
-    (&case.name, case.options.as_ref().map(|options| options.worth), run_terms(case))
+    let making =
+        case.making().map(|making| (&making.hashes, making.generation.as_ref().map(|call| (&call.args, &call.file))));
+    (&case.name, case.options.as_ref().map(|options| options.worth), making, run_terms(case))
 }
 
-/// The same but for its name and its worth, neither of which a program is told.
+/// Only what a solution or a checker is given.
 pub fn run_terms(case: &Case) -> impl Debug {
     let Case { answer, options, name: _, input: _ } = case;
-    let options =
-        options.as_deref().map(|CaseOptions { comparison, checker_args, args, files, fault, embedded, worth: _ }| {
-            (comparison, checker_args, args, files.is_some(), fault.is_some(), embedded)
-        });
+    let options = options.as_deref().map(
+        |CaseOptions {
+             comparison,
+             checker_args,
+             args,
+             files,
+             fault,
+             embedded,
+             worth: _,
+             making: _,
+             validator_args: _,
+         }| { (comparison, checker_args, args, files.is_some(), fault.is_some(), embedded) },
+    );
     (answer.is_some(), options)
 }
 

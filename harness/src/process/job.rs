@@ -60,6 +60,8 @@ pub struct Job<'a> {
     pub args: Vec<OsString>,
     pub limits: Limits,
     pub output_limit: u64,
+    /// What it writes to stderr counts towards that too.
+    pub counts_stderr: bool,
     pub stack: u64,
     pub largest_file: u64,
     /// Where it starts, if not in its working folder.
@@ -79,6 +81,7 @@ impl<'a> Job<'a> {
             args: Vec::new(),
             limits,
             output_limit: limits.output_for(0),
+            counts_stderr: false,
             stack: limits.memory,
             largest_file: LARGEST_FILE,
             start_in: None,

@@ -29,6 +29,7 @@ pub struct Running<'a> {
     /// Until the launcher has said that it has told of every path.
     unfinished_trace: Option<Arc<Trace>>,
     output_limit: u64,
+    counts_stderr: bool,
     /// Shares its position with the program's stdin.
     input: Option<File>,
     stdout: Option<Pipe>,
@@ -78,6 +79,7 @@ impl<'a> Running<'a> {
             is_talking,
             unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
+            counts_stderr: job.counts_stderr,
             input: None,
             stdout: None,
             stderr: None,
@@ -222,10 +224,11 @@ impl<'a> Running<'a> {
             let mut discarded = vec![0; 64 << 10];
             while self.next_output(&mut discarded)? > 0 {}
         }
+        let written = self.printed + if self.counts_stderr { self.tail.total() } else { 0 };
         Ok(Execution {
             usage: self.usage.expect("the output ends only after the program has"),
             limits: self.limits,
-            output_exceeded: (self.printed > self.output_limit).then_some(self.output_limit),
+            output_exceeded: (written > self.output_limit).then_some(self.output_limit),
             stdout: std::mem::take(&mut self.last_output),
             stderr: std::mem::take(&mut self.tail),
         })

@@ -49,6 +49,10 @@ impl Tail {
         }
     }
 
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -25,7 +25,10 @@ pub enum Blessing {
 /// With [`Existing::Replace`], cases that have an answer get a new one too.
 pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<Vec<Blessing>> {
     // The others stay in the puzzle, since a new answer is named as theirs are.
-    let is_wanted = |&index: &usize| puzzle.cases[index].answer.is_none() || existing == Existing::Replace;
+    let is_wanted = |&index: &usize| {
+        let case = &puzzle.cases[index];
+        case.making().is_none() && (case.answer.is_none() || existing == Existing::Replace)
+    };
     let wanted = Vec::from_iter((0..puzzle.cases.len()).filter(is_wanted));
     if wanted.is_empty() || !puzzle.needs_answers() {
         return Ok(Vec::new());

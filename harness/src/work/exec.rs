@@ -44,14 +44,16 @@ pub fn exec(
     before_running: impl FnOnce(),
 ) -> Result<Executed> {
     match feed {
-        Feed::Case => {}
+        Feed::Case => _ = engine.make_cases([&mut puzzle])?,
         Feed::File(path) => puzzle.cases = vec![Case { input: path.to_path_buf(), ..Case::default() }],
         Feed::Stdin => (puzzle.cases, puzzle.interactor) = (vec![Case::default()], None),
     }
     if !matches!(feed, Feed::Case) || tool.is_some() {
-        (puzzle.checkers, puzzle.validator, puzzle.unsupported, puzzle.group_grader) = Default::default();
+        (puzzle.checkers, puzzle.validators, puzzle.unsupported, puzzle.group_grader) = Default::default();
     }
-    if tool.is_some() && puzzle.sandbox {
+    if let Some(fault) = puzzle.cases[0].fault().filter(|_| tool.is_some()) {
+        return Err(Error::message(fault));
+    } else if tool.is_some() && puzzle.sandbox {
         return Err(Error::message(
             "--under cannot be used with the sandbox, which a tool would have to run outside of",
         ));

@@ -13,12 +13,16 @@ use crate::judging::Judgement;
 use crate::model::error::{Error, Result};
 use crate::model::names::Pattern;
 use crate::model::puzzle::{Case, Inference, Puzzle};
+use crate::model::units::show_time;
 use crate::model::verdict::Verdict;
-use crate::plan::case_terms;
+use crate::plan::{Plan, SelectedPuzzle, case_terms};
 use crate::process;
 
 /// A run that takes longer than this sets no limit: it is a timeout by any standard.
 const LONGEST_RUN: Duration = Duration::from_secs(30);
+
+/// For a package whose limit cannot be inferred.
+const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// It is kept, so that judging one's own solution does not pay for it every time.
 #[derive(Serialize, Deserialize)]
@@ -27,8 +31,26 @@ struct Measurement {
     fingerprint: Fingerprint,
 }
 
+/// Gives each puzzle that still lacks one its time limit.
+pub fn settle_limits(engine: &Engine, plan: &mut Plan) -> Result<()> {
+    for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
+        let (Some(whole), Some(inference), None) = (whole.take(), puzzle.inference, &puzzle.unsupported) else {
+            continue;
+        };
+        puzzle.limits.time = time_limit(engine, whole, inference)?.unwrap_or_else(|| {
+            let (name, limit) = (&puzzle.name, show_time(FALLBACK_TIME_LIMIT));
+            plan.warnings.push(format!(
+                "{name}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another"
+            ));
+            puzzle.inference = None;
+            FALLBACK_TIME_LIMIT
+        });
+    }
+    Ok(())
+}
+
 /// `None` if no submission that would set the limit can be run.
-pub fn time_limit(engine: &Engine, mut puzzle: Puzzle, inference: Inference) -> Result<Option<Duration>> {
+fn time_limit(engine: &Engine, mut puzzle: Puzzle, inference: Inference) -> Result<Option<Duration>> {
     puzzle.solutions.retain(|solution| !solution.sets_time_limit.is_empty());
     puzzle.limits.time = LONGEST_RUN;
     puzzle.debug = false;

@@ -9,6 +9,7 @@ pub mod earlier;
 pub mod exec;
 mod history;
 mod inference;
+mod making;
 pub mod merge;
 mod prepare;
 pub mod run;
@@ -17,9 +18,10 @@ mod schedule;
 mod statistics;
 pub mod stress;
 mod twins;
+pub mod verify;
 mod workers;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::build::Builder;
 use crate::cache::Cache;
@@ -47,11 +49,13 @@ pub struct Engine {
     workers: Workers,
     builder: Builder,
     progress: Arc<dyn Progress>,
+    warnings: Mutex<Vec<String>>,
 }
 
 impl Engine {
     /// Adds to the project's warnings if there is no cache.
     pub fn new(host: &Arc<Host>, project: &mut Project, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
+        let root = project.base().to_owned();
         let Project { places, languages, puzzles, warnings, kind, config } = project;
         let mut cache = match Cache::open() {
             Ok(cache) => cache,
@@ -67,10 +71,17 @@ impl Engine {
             .any(|puzzle| puzzle.sandbox)
             .then(|| Policy::new(&places.root, puzzles, &archives, host.scratch()));
         let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
-        let builder =
-            Builder::new(Scope { root: places.root.clone(), derived }, languages.clone(), cache.clone(), policy, *kind);
+        let builder = Builder::new(Scope { root, derived }, languages.clone(), cache.clone(), policy, *kind);
         let workers = Workers::new(host, jobs);
-        Ok(Self { places: places.clone(), cache, host: Arc::clone(host), workers, builder, progress })
+        Ok(Self {
+            places: places.clone(),
+            cache,
+            host: Arc::clone(host),
+            workers,
+            builder,
+            progress,
+            warnings: Mutex::default(),
+        })
     }
 
     pub fn dismiss_workers(&self) {
@@ -83,7 +94,16 @@ impl Engine {
 
     /// What building has given cause to warn of since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
-        Vec::from_iter(self.builder.take_warning())
+        let mut warnings = std::mem::take(&mut *self.warnings.lock().expect("storing does not panic"));
+        warnings.extend(self.builder.take_warning());
+        warnings
+    }
+
+    fn warn(&self, warning: String) {
+        let mut warnings = self.warnings.lock().expect("storing does not panic");
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
     }
 
     /// A judgement as a report has it: with where its case is, and with short paths in what else is said.

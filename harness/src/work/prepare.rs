@@ -7,9 +7,9 @@ use super::Engine;
 use super::twins::Twins;
 use crate::build::{Build, BuildError, BuildRequest, Bundle, Program, Symbols};
 use crate::fingerprint::{Fingerprint, Scope};
-use crate::judging::{Evaluator, HelperProgram, Helpers};
-use crate::model::error::{Error, Result};
-use crate::model::puzzle::{Helper, Puzzle, Solution, Source};
+use crate::judging::{Evaluator, HelperProgram, Helpers, ValidatorProgram};
+use crate::model::error::Result;
+use crate::model::puzzle::{Helper, Puzzle, Recipe, Solution, Source, Validator};
 use crate::model::verdict::Verdict;
 use crate::plan::puzzle_terms;
 use crate::process::sandbox;
@@ -25,7 +25,15 @@ pub struct BuiltPuzzle<'a> {
     pub evaluator: Evaluator<'a>,
     pub solutions: Vec<BuiltSolution<'a>>,
     pub(super) twins: Arc<Twins>,
+    /// Why its helpers could not be built.
+    pub helper_fault: Option<String>,
     helper_builds: Vec<Arc<Build>>,
+}
+
+pub struct BuiltHelper {
+    /// The error says why there is none.
+    pub program: Result<Arc<Program>, String>,
+    pub build: Arc<Build>,
 }
 
 pub struct BuiltSolution<'a> {
@@ -44,25 +52,62 @@ pub struct NotRun {
 impl BuiltPuzzle<'_> {
     /// For each solution, all that its verdicts depend on but the cases, with what its runs so far have read.
     pub fn fingerprints(&self, scope: &Scope) -> Vec<Fingerprint> {
-        let mut shared = Fingerprint::default();
+        let mut shared = self.fingerprint_of_helpers(scope);
         shared.add_terms(puzzle_terms(self.evaluator.puzzle));
-        for build in &self.helper_builds {
-            shared.include(&build.fingerprint(scope));
-        }
         let of_solution = |solution: &BuiltSolution| {
-            let mut fingerprint = solution.build.as_ref().map(|build| build.fingerprint(scope)).unwrap_or_default();
+            let mut fingerprint = solution.fingerprint(scope);
             fingerprint.include(&shared);
             fingerprint
         };
         self.solutions.iter().map(of_solution).collect()
     }
+
+    pub fn fingerprint_of_helpers(&self, scope: &Scope) -> Fingerprint {
+        let mut all = Fingerprint::default();
+        self.helper_builds.iter().for_each(|build| all.include(&build.fingerprint(scope)));
+        all
+    }
+
+    pub fn key_of_helpers(&self) -> Vec<String> {
+        self.helper_builds.iter().map(|build| build.key()).collect()
+    }
+}
+
+impl BuiltSolution<'_> {
+    /// Of its program alone.
+    pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
+        self.build.as_ref().map(|build| build.fingerprint(scope)).unwrap_or_default()
+    }
+
+    pub fn key(&self) -> Option<String> {
+        self.build.as_ref().map(|build| build.key())
+    }
 }
 
 impl Engine {
     pub(super) fn prepare<'p>(&self, puzzles: &[&'p Puzzle], tracing: Tracing) -> Result<Vec<BuiltPuzzle<'p>>> {
-        let needs = puzzles.iter().map(|&puzzle| Needs { puzzle, tracing, symbols: None });
-        let builds = self.build_all(needs.clone().flat_map(Needs::all).collect())?;
-        Ok(needs.map(|needs| self.assemble(needs, &builds)).collect())
+        Ok(self.prepare_with_generators(puzzles, &[], tracing)?.0)
+    }
+
+    /// Each generator comes with its puzzle.
+    pub(super) fn prepare_with_generators<'p>(
+        &self,
+        puzzles: &[&'p Puzzle],
+        generators: &[(&'p Puzzle, &'p Source)],
+        tracing: Tracing,
+    ) -> Result<(Vec<BuiltPuzzle<'p>>, Vec<BuiltHelper>)> {
+        let needs = |puzzle| Needs { puzzle, tracing, symbols: None };
+        let requests = Vec::from_iter(generators.iter().map(|&(puzzle, source)| needs(puzzle).helper(source)));
+        let builds =
+            self.build_all(puzzles.iter().flat_map(|&puzzle| needs(puzzle).all()).chain(requests.clone()).collect())?;
+        let generator = |request| BuiltHelper {
+            program: self.helper("generator", request, &builds),
+            build: Arc::clone(&builds[request]),
+        };
+        Ok((
+            puzzles.iter().map(|&puzzle| self.assemble(needs(puzzle), &builds)).collect(),
+            requests.iter().map(generator).collect(),
+        ))
     }
 
     /// Its solutions are built for a tool to look into.
@@ -80,9 +125,12 @@ impl Engine {
         self.workers.alone(|worker| self.builder.bundle(&mut worker.solution, &request))
     }
 
-    pub(super) fn build_generator(&self, puzzle: &Puzzle, source: &Source) -> Result<Arc<Program>> {
-        let request = Needs { puzzle, tracing: Tracing::Off, symbols: None }.helper(source);
-        self.helper("generator", &request, &self.build_all(vec![request.clone()])?).map_err(Error::Message)
+    pub(super) fn build_generators<'p>(
+        &self,
+        puzzle: &'p Puzzle,
+        sources: impl Iterator<Item = &'p Source>,
+    ) -> Result<Vec<BuiltHelper>> {
+        Ok(self.prepare_with_generators(&[], &Vec::from_iter(sources.map(|source| (puzzle, source))), Tracing::Off)?.1)
     }
 
     fn build_all<'p>(&self, mut requests: Vec<BuildRequest<'p>>) -> Result<Builds<'p>> {
@@ -119,13 +167,33 @@ impl Engine {
             self.helper(role, &needs.helper(source), builds)
                 .map(|program| HelperProgram { program, protocol: *protocol })
         };
-        let Puzzle { checkers, interactor, validator, group_grader, .. } = needs.puzzle;
+        let validator = |terms: &Validator| {
+            self.helper("validator", &needs.helper(&terms.source), builds)
+                .map(|program| ValidatorProgram { program, terms: terms.clone() })
+        };
+        let Puzzle { checkers, interactor, validators, group_grader, .. } = needs.puzzle;
         Ok(Helpers {
             checkers: checkers.iter().map(|checker| with_protocol("checker", checker)).collect::<Result<_, _>>()?,
             interactor: interactor.as_ref().map(|interactor| with_protocol("interactor", interactor)).transpose()?,
-            validator: validator.as_ref().map(|validator| program("validator", validator)).transpose()?,
+            validators: validators
+                .iter()
+                .filter(|terms| self.can_run(terms, needs, builds))
+                .map(validator)
+                .collect::<Result<_, _>>()?,
             group_grader: group_grader.as_ref().map(|grader| program("grader", grader)).transpose()?,
         })
+    }
+
+    /// A package's validator may be in a language that is not there.
+    fn can_run(&self, Validator { source, optional, .. }: &Validator, needs: Needs, builds: &Builds) -> bool {
+        let cause = match (&builds[&needs.helper(source)].program, &source.recipe) {
+            _ if !optional => return true,
+            (Err(BuildError::NotInstalled(cause)), _) => cause,
+            (Err(BuildError::Judge(cause)), Recipe::Detect) => cause,
+            _ => return true,
+        };
+        self.warn(format!("the validator {} is not run: {cause}", self.places.show(&source.path)));
+        false
     }
 
     fn assemble<'p>(&self, needs: Needs<'p>, builds: &Builds) -> BuiltPuzzle<'p> {
@@ -149,6 +217,7 @@ impl Engine {
         BuiltPuzzle {
             solutions: puzzle.solutions.iter().map(built).collect(),
             twins: Arc::new(Twins::among(&puzzle.cases)),
+            helper_fault: helpers.as_ref().err().cloned(),
             helper_builds: puzzle
                 .helper_sources()
                 .filter_map(|source| builds.get(&needs.helper(source)).cloned())

@@ -1,7 +1,5 @@
 //! From a plan to a report.
 
-use std::time::Duration;
-
 use super::history::History;
 pub use super::prepare::Tracing;
 use super::prepare::{BuiltPuzzle, BuiltSolution};
@@ -12,16 +10,13 @@ use crate::fingerprint::{Digest, Fingerprint};
 use crate::judging::{Evaluator, Judgement, Outcome};
 use crate::model::error::Result;
 use crate::model::escape;
-use crate::model::puzzle::{Case, Puzzle};
+use crate::model::puzzle::{Case, Puzzle, Solution};
 use crate::model::report::{CaseResult, Report, SolutionReport, VERSION};
 use crate::model::scoring::Rulings;
-use crate::model::units::{milliseconds, show_time};
+use crate::model::units::milliseconds;
 use crate::model::verdict::Verdict;
 use crate::plan::{Plan, SelectedPuzzle};
 use crate::process;
-
-/// For a package whose limit cannot be inferred.
-const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// The commands that a report suggests.
 pub trait Advice {
@@ -37,6 +32,8 @@ pub struct BuiltPlan<'a> {
     pub(super) plan: &'a Plan,
     puzzles: Vec<BuiltPuzzle<'a>>,
     tracing: Tracing,
+    /// What the making of cases depends on.
+    of_cases: Fingerprint,
 }
 
 pub struct Judged {
@@ -48,23 +45,12 @@ pub struct Judged {
 impl<'a> BuiltPlan<'a> {
     /// Shards and the reuse of results need `tracing`.
     pub fn new(engine: &'a Engine, plan: &'a mut Plan, tracing: Tracing) -> Result<Self> {
-        for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
-            let (Some(whole), Some(inference), None) = (whole.take(), puzzle.inference, &puzzle.unsupported) else {
-                continue;
-            };
-            puzzle.limits.time = inference::time_limit(engine, whole, inference)?.unwrap_or_else(|| {
-                let (name, limit) = (&puzzle.name, show_time(FALLBACK_TIME_LIMIT));
-                plan.warnings.push(format!(
-                    "{name}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another"
-                ));
-                puzzle.inference = None;
-                FALLBACK_TIME_LIMIT
-            });
-        }
+        let of_cases = engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+        inference::settle_limits(engine, plan)?;
         plan.warnings.extend(engine.take_warnings());
         let puzzles =
             engine.prepare(&plan.puzzles.iter().map(|selected| &selected.puzzle).collect::<Vec<_>>(), tracing)?;
-        Ok(Self { engine, plan, puzzles, tracing })
+        Ok(Self { engine, plan, puzzles, tracing, of_cases })
     }
 
     pub fn judge(&self, rules: Rules, advice: &dyn Advice) -> Judged {
@@ -151,7 +137,7 @@ impl<'a> BuiltPlan<'a> {
 
     /// Files this run's results under what they turned out to depend on, and returns all of that.
     fn conclude_fingerprints(&self, rules: Rules) -> Fingerprint {
-        let mut whole = Fingerprint::default();
+        let mut whole = self.of_cases.clone();
         if self.tracing == Tracing::On {
             for (label, mut fingerprint) in self.fingerprints() {
                 if let Some(earlier) = rules.earlier {
@@ -203,6 +189,7 @@ impl<'a> BuiltPlan<'a> {
         SolutionReport {
             path: places.show(&solution.source.path),
             time_limit_ms: own_limit.filter(|&own| own != limit).map(milliseconds),
+            interpreter: program.as_ref().ok().and_then(|program| interpreter(solution, &program.language.name)),
             message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
             expect: solution.expect.clone(),
             compiler_warnings: program
@@ -222,4 +209,14 @@ impl<'a> BuiltPlan<'a> {
         let judgement = self.engine.workers.alone(|worker| evaluator.evaluate(worker, program, &evaluator.trial(case)));
         Some(self.engine.result(judgement.ok()?, &evaluator.puzzle.cases[case]))
     }
+}
+
+/// Only where a package would have PyPy run it, since the choice then depends on what is installed.
+fn interpreter(solution: &Solution, language: &str) -> Option<String> {
+    let name = match language {
+        "pypy" => "PyPy",
+        "python" => "CPython",
+        _ => return None,
+    };
+    solution.source.customs.prefers_pypy.then(|| name.to_owned())
 }

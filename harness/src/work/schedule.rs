@@ -68,6 +68,13 @@ impl<'a> SolutionRun<'a> {
         self
     }
 
+    /// Skips the rest after so many timeouts, whatever the puzzle and the expectation.
+    pub fn until_timeouts(mut self, most: usize) -> Self {
+        self.skips_by_group = None;
+        self.results().most_timeouts = most;
+        self
+    }
+
     /// `None` for a case that was not reached.
     pub fn into_judgements(self) -> Vec<Option<Judgement>> {
         self.results.into_inner().expect("storing does not panic").judgements
@@ -127,7 +134,7 @@ impl<'a> SolutionRun<'a> {
 /// One solution's judgements so far.
 struct Results {
     judgements: Vec<Option<Judgement>>,
-    ignores_timeouts: bool,
+    most_timeouts: usize,
     timeouts: BTreeSet<usize>,
     with_evidence: BTreeMap<Verdict, BTreeSet<usize>>,
 }
@@ -136,7 +143,7 @@ impl Results {
     fn new(cases: usize, ignores_timeouts: bool) -> Self {
         Self {
             judgements: vec![None; cases],
-            ignores_timeouts,
+            most_timeouts: if ignores_timeouts { usize::MAX } else { TIMEOUTS_BEFORE_SKIPPING },
             timeouts: BTreeSet::new(),
             with_evidence: BTreeMap::new(),
         }
@@ -144,8 +151,9 @@ impl Results {
 
     /// A case that follows enough timeouts will be skipped, whatever those before it come to.
     fn needs(&self, index: usize) -> bool {
-        let follows_timeouts = self.timeouts.range(..index).nth(TIMEOUTS_BEFORE_SKIPPING - 1).is_some();
-        self.judgements[index].is_none() && (self.ignores_timeouts || !follows_timeouts)
+        let follows_timeouts = self.timeouts.len() >= self.most_timeouts
+            && self.timeouts.range(..index).nth(self.most_timeouts - 1).is_some();
+        self.judgements[index].is_none() && !follows_timeouts
     }
 
     /// Keeps the evidence of only the first failures of each kind, which bounds the memory used.

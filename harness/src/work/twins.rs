@@ -32,6 +32,11 @@ impl Twins {
         }
         Self(twins)
     }
+
+    /// Whether the case has a twin before it.
+    pub fn is_later(&self, index: usize) -> bool {
+        self.0.get(&index).is_some_and(|&first| first != index)
+    }
 }
 
 /// One solution's judgements on the cases that have twins.

@@ -124,8 +124,11 @@ pub struct Bless {
 
 #[derive(Args)]
 pub struct Stress {
-    /// The puzzle, or PUZZLE/SOLUTION to hold just that one to the reference
-    pub puzzle: String,
+    /// The puzzle, or PUZZLE/SOLUTION to hold just that one to the reference [default: the only puzzle]
+    pub puzzle: Option<String>,
+    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
     /// The first seed; each round takes the next
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
@@ -138,6 +141,24 @@ pub struct Stress {
     /// The largest SIZE that the generator is given
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
     pub max_size: u64,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The puzzles to check [default: all]
+    #[arg(value_name = "PUZZLE")]
+    pub puzzles: Vec<String>,
+    /// Fail on a warning too
+    #[arg(long)]
+    pub strict: bool,
+    /// Write the findings as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write the findings as Markdown
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
     #[command(flatten)]
     pub judging: Judging,
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use commands::{Add, Bench, Bless, Bundle, Exec, Init, List, Listen, Merge, New, Run, Stress, Test, Watch};
+pub use commands::{Add, Bench, Bless, Bundle, Exec, Init, List, Listen, Merge, New, Run, Stress, Test, Verify, Watch};
 pub use options::{Judging, OneSolution, Reports, RunOptions};
 
 const MOST_JOBS: u64 = 1024;
@@ -96,6 +96,9 @@ pub enum Command {
     /// Hunt for an input that a solution fails on, shrink it, and save it as a case
     #[command(after_help = "Example:\n  judge stress card-swap --seed 7 --duration 30s")]
     Stress(Stress),
+    /// Check the cases, the checker and the time limit, rather than the solutions
+    #[command(after_help = "Examples:\n  judge verify --strict\n  judge verify -C PACKAGE")]
+    Verify(Verify),
     /// Judge again on every save
     #[command(after_help = "Example:\n  judge watch card-swap")]
     Watch(Watch),

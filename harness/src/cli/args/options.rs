@@ -79,7 +79,7 @@ pub struct Stopping {
     /// Start nothing new after the first failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Run every case, even for a solution that has timed out three times
+    /// Run every case, even after three timeouts, or where the score is settled
     #[arg(long)]
     pub run_all: bool,
 }

@@ -101,6 +101,23 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
     Ok(())
 }
 
+/// Puts judge.toml's generated cases among the others.
+pub fn add_generated(puzzle: &mut Puzzle) {
+    if puzzle.generated_cases.is_empty() {
+        return;
+    }
+    let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+    for mut case in std::mem::take(&mut puzzle.generated_cases) {
+        if !taken.insert(case.name.clone()) {
+            let fault =
+                format!("two cases are called {}; give the generated ones another name or other seeds", case.name);
+            case = Case::faulty(take_free_name(&case.name, &mut taken), case.input, fault);
+        }
+        puzzle.cases.push(case);
+    }
+    puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
+}
+
 /// Whether any of these files pair up.
 pub fn are_among(names: &[String]) -> bool {
     let pairing = pairing::pair(names, None, |file| kinds::could_be_data(names[file].as_ref()));

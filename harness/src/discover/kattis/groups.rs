@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::manifest::Manifest;
-use super::{legacy_scoring, scoring, yaml};
+use super::{legacy_scoring, scoring};
+use crate::discover::yaml;
 use crate::files;
 use crate::model::error::{Error, Result};
 use crate::model::escape;

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::groups::{Entry, Folder};
 use super::manifest::Manifest;
-use super::yaml;
+use crate::discover::yaml;
 use crate::model::error::Result;
 use crate::model::puzzle::Case;
 use crate::model::scoring::{Aggregation, Ending, Group, Member, Objective, Scoring, VerdictRule, Worth};

@@ -7,14 +7,14 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::allowance::Allowance;
-use super::yaml;
+use crate::discover::yaml;
 use crate::model::constants::{Constants, LONGEST_NAME};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::nearest;
-use crate::model::puzzle::{HelperLimits, Inference, Limits};
+use crate::model::puzzle::{HelperLimits, Inference, Limits, Margins};
 use crate::model::scoring::Objective;
-use crate::model::units::{GIB, MIB};
+use crate::model::units::{GIB, KIB, MIB};
 
 const KINDS: [&str; 8] =
     ["pass-fail", "scoring", "multi-pass", "interactive", "submit-answer", "default", "custom", "score"];
@@ -35,6 +35,10 @@ pub struct Manifest {
     kinds: Vec<String>,
     pub validator_flags: Vec<String>,
     pub limits: Limits,
+    pub margins: Margins,
+    pub code_limit: Option<u64>,
+    /// Empty if all are allowed.
+    pub languages: Vec<String>,
     pub passes: usize,
     pub objective: Objective,
     /// Settings that win over every group's own, as problemtools has it.
@@ -75,6 +79,18 @@ impl Manifest {
         } else {
             positive(&limits["time_multipliers"], "ac_to_time_limit")?.unwrap_or(2.0)
         };
+        let usual = Margins::default();
+        let margins = if legacy {
+            Margins {
+                of_right: usual.of_right.min(multiplier),
+                of_slow: positive(limits, "time_safety_margin")?.unwrap_or(2.0),
+            }
+        } else {
+            Margins {
+                of_right: multiplier,
+                of_slow: positive(&limits["time_multipliers"], "time_limit_to_tle")?.unwrap_or(usual.of_slow),
+            }
+        };
         let (time, resolution) =
             (seconds("time_limit")?, seconds("time_resolution")?.unwrap_or(Duration::from_secs(1)));
         let mut helper_limits = HelperLimits::default();
@@ -99,6 +115,9 @@ impl Manifest {
             legacy,
             title: title.map(escape::prose),
             kinds,
+            margins,
+            code_limit: positive(limits, "code")?.map(|kib| (kib * KIB as f64) as u64),
+            languages: yaml::words(&top["languages"]).filter(|languages| languages != &["all"]).unwrap_or_default(),
             passes: passes as usize,
             objective,
             grading,
@@ -116,7 +135,7 @@ impl Manifest {
     }
 }
 
-fn check_spelling(map: &Value, keys: &[&str]) -> Result<(), String> {
+pub fn check_spelling(map: &Value, keys: &[&str]) -> Result<(), String> {
     let is_close = |key: &str, meant: &str| strsim::damerau_levenshtein(key, meant) <= 2;
     for (key, _) in yaml::entries(map).filter(|(key, _)| !keys.contains(&key.as_str())) {
         if let Some(meant) = nearest(key, keys.iter().copied()).filter(|meant| is_close(key, meant)) {

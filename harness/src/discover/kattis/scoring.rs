@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::groups::{Entry, Folder};
-use super::yaml;
+use crate::discover::yaml;
 use crate::model::error::Result;
 use crate::model::puzzle::Case;
 use crate::model::scoring::{Aggregation, Group, Member, Scoring, Worth};

@@ -45,7 +45,7 @@ pub fn grader(files: &Files, folder: &Path) -> Option<Arc<Grader>> {
     }
     parts.sort();
     parts.dedup();
-    (!parts.is_empty()).then(|| Arc::new(Grader::Files(parts)))
+    (!parts.is_empty()).then(|| Arc::new(Grader::Files { parts, puzzle: folder_name(folder) }))
 }
 
 pub fn read(program: &Program, puzzle: &Puzzle, testset: &Testset, languages: &Languages) -> Result<Solution> {
@@ -84,10 +84,8 @@ pub fn read(program: &Program, puzzle: &Puzzle, testset: &Testset, languages: &L
         rules.push(usual);
     }
     solution.expect = rules;
-    match tag.as_str() {
-        "failed" => solution.skip = Some("tagged `failed`: it is meant to make the checker fail".to_owned()),
-        "do-not-run" => solution.skip = Some("tagged `do-not-run`".to_owned()),
-        _ => {}
+    if tag == "do-not-run" {
+        solution.skip = Some("tagged `do-not-run`".to_owned());
     }
     Ok(solution)
 }
@@ -100,9 +98,9 @@ fn rule_for(tag: &str) -> Option<Rule> {
         "memory-limit-exceeded" => Rule::expecting(&[Mle]),
         "time-limit-exceeded-or-accepted" => Rule::expecting(&[Tle, Ac]),
         "time-limit-exceeded-or-memory-limit-exceeded" => Rule::expecting(&[Tle, Mle]),
-        "runtime-error" => Rule::expecting(&[Re, Ole]),
+        "runtime-error" | "failed" => Rule::expecting(&[Re, Ole]),
         "rejected" => Rule::expecting(&Verdict::REJECTIONS),
-        "failed" | "do-not-run" => Rule::anything(),
+        "do-not-run" => Rule::anything(),
         _ => return None,
     })
 }

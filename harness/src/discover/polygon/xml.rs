@@ -66,6 +66,13 @@ pub struct Test {
     pub points: Option<f64>,
     #[serde(rename = "@group")]
     pub group: Option<String>,
+    #[serde(rename = "@cmd")]
+    pub command: Option<String>,
+    #[serde(rename = "@from-file")]
+    pub from_file: Option<String>,
+    /// In a validator's own tests.
+    #[serde(rename = "@verdict")]
+    pub verdict: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -110,6 +117,32 @@ pub struct Dependency {
 pub struct Files {
     #[serde(default)]
     pub resources: Resources,
+    #[serde(default)]
+    pub executables: Executables,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Executables {
+    #[serde(default)]
+    pub executable: Vec<Program>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Validators {
+    #[serde(default)]
+    pub validator: Vec<Program>,
+}
+
+/// The tests of a validator or a checker.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct OwnTests {
+    #[serde(default)]
+    pub input_path_pattern: String,
+    pub output_path_pattern: Option<String>,
+    pub answer_path_pattern: Option<String>,
+    #[serde(default)]
+    pub tests: Tests,
 }
 
 #[derive(Default, Deserialize)]
@@ -144,6 +177,8 @@ pub struct Assets {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
     #[serde(default)]
+    pub validators: Validators,
+    #[serde(default)]
     pub solutions: Solutions,
 }
 
@@ -158,6 +193,7 @@ pub struct Program {
     #[serde(rename = "@tag", default)]
     pub tag: String,
     pub source: File,
+    pub testset: Option<OwnTests>,
     #[serde(rename = "extra-tags", default)]
     pub extra_tags: ExtraTags,
 }

@@ -95,7 +95,7 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
                 }
             } }
         } }
-        @for note in solutions.iter().flat_map(|solution| wording::notes(solution)) { p.dim { (note) } }
+        @for note in wording::notes(&solutions) { p.dim { (note) } }
         @if let Some(scores) = Scores::of(puzzle, &solutions) { (scores::section(&scores, puzzle, &solutions)) }
         @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
         .passing { (chart::times(puzzle, &solutions)) }

@@ -45,7 +45,14 @@ impl Page {
         self.items("checker", puzzle.checkers.iter().map(|checker| places.show(&checker.source.path)));
         self.items("interactor", puzzle.interactor.iter().map(|interactor| places.show(&interactor.source.path)));
         self.items("generator", puzzle.generator.iter().map(|source| places.show(&source.path)));
-        self.items("validator", puzzle.validator.iter().map(|source| places.show(&source.path)));
+        self.items(
+            "validator",
+            puzzle
+                .validators
+                .iter()
+                .chain(&puzzle.package_validators)
+                .map(|validator| places.show(&validator.source.path)),
+        );
     }
 
     fn items(&mut self, name: &str, items: impl Iterator<Item = String>) {
@@ -80,7 +87,9 @@ fn group_item(group: &Group) -> String {
 fn case_item(puzzle: &Puzzle, case: &Case) -> String {
     if case.fault().is_some() {
         format!("{} (faulty)", case.name)
-    } else if puzzle.needs_answers() && case.answer.is_none() {
+    } else if case.generation().is_some() {
+        format!("{} (generated)", case.name)
+    } else if puzzle.needs_answers() && case.answer.is_none() && case.making().and(puzzle.answerer.as_ref()).is_none() {
         format!("{} (no answer)", case.name)
     } else {
         case.name.clone()

@@ -76,7 +76,7 @@ impl Page {
             Some(ranking) => self.ranking(ranking),
             None => self.solutions(solutions),
         }
-        for note in solutions.iter().flat_map(|solution| wording::notes(solution)) {
+        for note in wording::notes(solutions) {
             self.indented(&note, DIM);
         }
         Scores::of(puzzle, solutions).iter().for_each(|scores| self.scores(scores, detail));

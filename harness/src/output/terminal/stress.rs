@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::layout::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page};
 use crate::discover::{Places, unconfigured};
+use crate::model::escape::{self, shell_word};
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::units::{count, grouped, show_size};
 use crate::output::wording::again;
@@ -17,7 +18,8 @@ impl Page {
         if disagreement.against.is_some() && case.answer.is_none() && puzzle.reference.is_none() {
             self.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
         }
-        self.field("found", &format!("in round {}, with seed {seed} and size {size}", number + 1));
+        let size = if puzzle.generator.is_some() { format!(" and size {size}") } else { String::new() };
+        self.field("found", &format!("in round {}, with seed {seed}{size}", number + 1));
 
         let [from, to] = [found.first_length, found.length].map(|length| show_size(length as u64));
         let progress = if found.length < found.first_length {
@@ -25,7 +27,7 @@ impl Page {
         } else {
             format!("it stays at {to}")
         };
-        let hint = if puzzle.validator.is_some() {
+        let hint = if !puzzle.validators.is_empty() || !places.is_project() {
             String::new()
         } else {
             format!(
@@ -37,13 +39,21 @@ impl Page {
         };
         self.field("shrunk", &(progress + &hint));
 
+        if !places.is_project() {
+            let input = escape::path(&case.input);
+            self.field("kept", &format!("{input}, in the cache; nothing is saved in a package"));
+            let selector =
+                puzzle.solutions.iter().find(|solution| solution.guest && puzzle.label(solution) == disagreement.label);
+            let selector = selector.map_or(disagreement.label.clone(), |guest| escape::path(&guest.source.path));
+            return self.command("exec", &format!("{} --input {}", advice.exec(&selector), shell_word(&input)));
+        }
         let note = match case {
             _ if found.contradicts_saved_answer => {
                 "was there already, and the solution passes on its saved answer; check that answer".to_owned()
             }
             _ if !found.is_new => "was there already".to_owned(),
             Case { answer: Some(_), .. } => "with its answer".to_owned(),
-            _ if !puzzle.needs_answers() => "for the interactor".to_owned(),
+            _ if !puzzle.needs_answers() => "needs no answer".to_owned(),
             _ => format!(
                 "has no answer, as no solution could be trusted for it; after the fix, {}",
                 advice.write_answer(puzzle, case)
@@ -57,10 +67,11 @@ impl Page {
     /// Says what the rounds showed, and what they could not.
     pub fn coverage(&mut self, coverage: &Coverage, solutions: usize, elapsed: Duration, bounds: &Bounds) {
         let Coverage { rounds, largest_size, rounds_compared, largest_size_compared, .. } = *coverage;
+        let sized = |words: &str, size: u64| if coverage.has_sizes { format!("{words} {size}") } else { String::new() };
         for (solution, absence) in &coverage.absences {
-            let (missed, size) = (grouped(absence.rounds), absence.least_size);
+            let (missed, size) = (grouped(absence.rounds), sized(", from size", absence.least_size));
             let note = format!(
-                "{solution} was not compared in {missed} of {}, from size {size}: it failed as expected",
+                "{solution} was not compared in {missed} of {}{size}: it failed as expected",
                 count(rounds, "round")
             );
             self.labelled("", PLAIN, &note, NOTABLE);
@@ -71,7 +82,7 @@ impl Page {
             self.labelled(
                 "",
                 PLAIN,
-                &format!("nothing was compared in {tally}, up to size {largest_size} · {figures}"),
+                &format!("nothing was compared in {tally}{} · {figures}", sized(", up to size", largest_size)),
                 BAD,
             );
             let advice =
@@ -80,8 +91,9 @@ impl Page {
         }
         if rounds_compared < rounds {
             let note = format!(
-                "in {} no output was compared, so a wrong answer could not show; the largest size compared was {largest_size_compared}",
-                count(rounds - rounds_compared, "round")
+                "in {} no output was compared, so a wrong answer could not show{}",
+                count(rounds - rounds_compared, "round"),
+                sized("; the largest size compared was", largest_size_compared)
             );
             self.labelled("", PLAIN, &note, NOTABLE);
         }
@@ -89,11 +101,11 @@ impl Page {
         self.labelled(
             "",
             PLAIN,
-            &format!("no failure in {tally}, up to size {largest_size_compared} · {figures}"),
+            &format!("no failure in {tally}{} · {figures}", sized(", up to size", largest_size_compared)),
             GOOD,
         );
         let next_seed = bounds.seed.wrapping_add(rounds as u64);
-        let advice = if largest_size < bounds.max_size {
+        let advice = if coverage.has_sizes && largest_size < bounds.max_size {
             format!(
                 "the time ran out before size {}; --seed {next_seed} with a longer --duration reaches it",
                 bounds.max_size

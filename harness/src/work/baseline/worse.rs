@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::change;
 use crate::model::report::{Change, ChangeKind, Measure, Report, SolutionReport};
 use crate::model::scoring::{Score, Scoring};
+use crate::model::verdict::Verdict;
 
 /// What [`decide`] needs of the baseline. A sum is compared over the cases that both runs have, so that a new case is
 /// neither a change for the worse nor a cover for one.
@@ -21,24 +22,30 @@ pub fn candidates(scoring: &Scoring, then: &SolutionReport, now: &SolutionReport
 /// At most one change for each solution.
 pub fn decide(report: &Report, candidates: &[Change]) -> Vec<Change> {
     let of_solution = |now: &SolutionReport| {
-        let objective = report.puzzles.iter().find(|puzzle| puzzle.name == now.puzzle)?.objective?;
+        let scoring = report.puzzles.iter().find(|puzzle| puzzle.name == now.puzzle)?.scoring.as_ref()?;
         let own = Vec::from_iter(candidates.iter().filter(|change| change.is_of(now)));
         let (before, after) = match own.first()? {
             Change { case: None, before, .. } => ((*before)?, overall(now)),
             _ => {
                 let pairs = Vec::from_iter(own.iter().filter_map(|change| change.before.zip(change.after)));
-                let scored = pairs.into_iter().filter(|(before, after)| before.score.and(after.score).is_some());
+                let scored = pairs
+                    .into_iter()
+                    .filter(|(before, after)| before.score.is_some() && (after.score.is_some() || has_failed(after)));
                 scored.reduce(|sums, (before, after)| (add(sums.0, before), add(sums.1, after)))?
             }
         };
         let (before, after) = (Some(rounded(before)), Some(rounded(after)));
-        objective.prefers(before?.score?, after?.score?).then(|| Change {
-            before,
-            after,
-            ..change(ChangeKind::Worse, now, None, None)
-        })
+        let score_before = before?.score?;
+        // Where less is better, a failure leaves no score at all.
+        let is_worse =
+            after?.score.map_or(scoring.is_plain_sum(), |score| scoring.objective.prefers(score_before, score));
+        is_worse.then(|| Change { before, after, ..change(ChangeKind::Worse, now, None, None) })
     };
     report.solutions.iter().filter_map(of_solution).collect()
+}
+
+fn has_failed(measure: &Measure) -> bool {
+    Verdict::REJECTIONS.contains(&measure.verdict)
 }
 
 fn overall(SolutionReport { verdict, score, cases, .. }: &SolutionReport) -> Measure {

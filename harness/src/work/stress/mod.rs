@@ -1,5 +1,6 @@
 //! Searches for an input on which a solution fails, makes it small, and saves it as a case.
 
+mod generators;
 mod lists;
 mod search;
 mod shrink;
@@ -12,15 +13,16 @@ use std::time::{Duration, Instant};
 
 use super::Engine;
 use super::consensus::{CompileError, Consensus, Disagreement, Setup};
+use crate::cache::Section;
+use crate::discover::Places;
 use crate::discover::cases::{new_case, place_for_answer};
-use crate::discover::{Places, unconfigured};
 use crate::files::{self, Existing};
 use crate::fingerprint::Digest;
-use crate::model::error::{Error, Result};
-use crate::model::escape;
+use crate::model::error::Result;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::verdict::Verdict;
-use crate::{config, text};
+use crate::text;
+use generators::Generators;
 pub use search::Round;
 use search::{FailingInput, Search, SearchEnd};
 
@@ -56,6 +58,8 @@ pub struct Coverage {
     /// Those in which a wrong answer would have been seen.
     pub rounds_compared: usize,
     pub largest_size_compared: u64,
+    /// A package's own generators are given no size.
+    pub has_sizes: bool,
     /// By solution.
     pub absences: BTreeMap<String, Absence>,
 }
@@ -80,21 +84,18 @@ pub struct Counterexample {
 }
 
 pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
-    let Some(generator) = &puzzle.generator else {
-        return Err(no_generator(puzzle, &engine.places));
-    };
-    let generator = engine.build_generator(puzzle, generator)?;
+    let generators = Generators::build(engine, puzzle)?;
     let consensus = match Consensus::set_up(engine, puzzle)? {
         Setup::Built(consensus) => consensus,
         Setup::DoesNotCompile(error) => return Ok(StressResult::DoesNotCompile(error)),
     };
-    let search = Search::new(engine, &consensus, &generator, bounds);
+    let search = Search::new(engine, &consensus, &generators, bounds);
     let started = Instant::now();
     let (round, first) = match search.run()? {
         SearchEnd::Found(round, failing) => (round, *failing),
         SearchEnd::Exhausted(coverage) => {
             return Ok(StressResult::NoFailure {
-                coverage,
+                coverage: Coverage { has_sizes: search.has_sizes(), ..coverage },
                 solutions: consensus.solutions.len(),
                 elapsed: started.elapsed(),
             });
@@ -106,7 +107,10 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
     let deadline = bounds.duration.map(|duration| Instant::now() + duration.max(LEAST_SHRINK_TIME));
     let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
     let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round, &has_time), &has_time);
-    let (case, is_new) = save(puzzle, &failing, &engine.places)?;
+    let (case, is_new) = match engine.places.is_project() {
+        true => save(puzzle, &failing, &engine.places)?,
+        false => (keep_in_cache(engine, &failing)?, true),
+    };
     let contradicts_saved_answer = !is_new && passes_as_saved(engine, &consensus, &case, failing.solution)?;
     let FailingInput { input, solution, judgement, author, .. } = failing;
     let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
@@ -119,20 +123,6 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
         is_new,
         contradicts_saved_answer,
     })))
-}
-
-fn no_generator(puzzle: &Puzzle, places: &Places) -> Error {
-    let usual = || escape::path(files::below(&puzzle.cases_dir, &places.root).join("generator.rs"));
-    let mut keys = format!("generator = \"{}\"", unconfigured(puzzle, "generator", places).unwrap_or_else(usual));
-    if let (None, Some(path)) = (&puzzle.validator, unconfigured(puzzle, "validator", places)) {
-        keys += &format!(" and validator = \"{path}\"");
-    }
-    Error::message(format!(
-        "{} has no generator: set {keys} under [puzzle.{}] in judge.toml.\n\
-         A generator is run as `generator SEED SIZE` and prints one input.",
-        puzzle.name,
-        config::key(&puzzle.name)
-    ))
 }
 
 fn passes_as_saved(engine: &Engine, consensus: &Consensus, case: &Case, solution: usize) -> Result<bool> {
@@ -155,7 +145,7 @@ fn regenerate(
     let sizes = std::iter::successors(Some(1u64), |size| Some(size.saturating_add(1 + size / 8)));
     let seeds = (0..SEEDS_PER_SIZE).map(|offset| round.seed.wrapping_add(offset));
     let tries: Vec<_> = sizes
-        .take_while(|&size| size < round.size)
+        .take_while(|&size| if search.has_sizes() { size < round.size } else { size == 1 })
         .flat_map(|size| seeds.clone().map(move |seed| (seed, size)))
         .collect();
     let found = engine.workers.find_first(tries.len(), |worker, at| {
@@ -175,7 +165,7 @@ fn minimise(
     mut failing: FailingInput,
     has_time: &dyn Fn() -> bool,
 ) -> FailingInput {
-    let (Some(_), Ok(text)) = (&puzzle.validator, String::from_utf8(failing.input.clone())) else { return failing };
+    let (true, Ok(text)) = (search.has_validators(), String::from_utf8(failing.input.clone())) else { return failing };
     let mut allowance = TIMEOUTS_ALLOWANCE.max(puzzle.limits.time * FEWEST_TIMEOUTS);
     engine.workers.alone(|worker| {
         shrink::shrink(text, MOST_SHRINK_ATTEMPTS, &mut |candidate| {
@@ -198,16 +188,33 @@ fn minimise(
     failing
 }
 
+/// Nothing is written into a package.
+fn keep_in_cache(engine: &Engine, failing: &FailingInput) -> Result<Case> {
+    let name = name_of(failing);
+    let folder = engine.cache.claim(Section::Cases, &name);
+    let [input, answer] = ["in", "ans"].map(|ending| folder.join(format!("{name}.{ending}")));
+    files::write(&input, &failing.input, Existing::Replace)?;
+    failing.answer.as_ref().map_or(Ok(()), |bytes| files::write(&answer, bytes, Existing::Replace))?;
+    engine.cache.note_growth(&folder);
+    Ok(Case { name, input, answer: failing.answer.as_ref().map(|_| answer), options: None })
+}
+
+fn name_of(failing: &FailingInput) -> String {
+    format!("stress-{}", &Digest::default().add(&failing.input).finish()[..8])
+}
+
 /// Returns the case, and whether it is new.
 fn save(puzzle: &Puzzle, failing: &FailingInput, places: &Places) -> Result<(Case, bool)> {
     let input_of = |case: &Case| match case.embedded() {
         Some(embedded) => Some(embedded.input.clone().into_bytes()),
         None => text::read_bytes(&case.input, puzzle.decoding, 4 * failing.input.len() as u64 + 4).ok(),
     };
-    let known = puzzle.cases.iter().find(|case| input_of(case).as_ref() == Some(&failing.input));
-    let mut case = known.cloned().unwrap_or_else(|| {
-        new_case(puzzle, &format!("stress-{}", &Digest::default().add(&failing.input).finish()[..8]))
-    });
+    let known = puzzle
+        .cases
+        .iter()
+        .filter(|case| case.making().is_none())
+        .find(|case| input_of(case).as_ref() == Some(&failing.input));
+    let mut case = known.cloned().unwrap_or_else(|| new_case(puzzle, &name_of(failing)));
     let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case, places).ok() } else { None };
     let answer = answer_path.as_deref().zip(failing.answer.as_deref());
     let input = known.is_none().then_some((case.input.as_path(), failing.input.as_slice()));

@@ -1,24 +1,17 @@
 //! Generates inputs, small ones first, until a solution fails on one.
 
 use std::collections::HashSet;
-use std::io::Read;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use super::generators::Generators;
 use super::sizes::size_of_round;
 use super::{Absence, Bounds, Coverage};
-use crate::build::Program;
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
-use crate::model::error::{Context, Error, Result};
-use crate::model::puzzle::Limits;
-use crate::model::units::MIB;
+use crate::model::error::{Error, Result};
 use crate::model::verdict::Verdict;
-use crate::process::Job;
-use crate::text;
 use crate::work::Engine;
 use crate::work::consensus::{Agreement, Consensus};
-
-const LARGEST_INPUT: u64 = 256 * MIB;
 
 #[derive(Clone, Copy)]
 pub struct Round {
@@ -47,7 +40,7 @@ pub enum SearchEnd {
 pub struct Search<'a> {
     engine: &'a Engine,
     consensus: &'a Consensus<'a>,
-    generator: &'a Program,
+    generators: &'a Generators<'a>,
     bounds: Bounds,
     state: Mutex<State>,
 }
@@ -69,8 +62,13 @@ enum Stop {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(engine: &'a Engine, consensus: &'a Consensus<'a>, generator: &'a Program, bounds: Bounds) -> Self {
-        Self { engine, consensus, generator, bounds, state: Mutex::default() }
+    pub fn new(
+        engine: &'a Engine,
+        consensus: &'a Consensus<'a>,
+        generators: &'a Generators<'a>,
+        bounds: Bounds,
+    ) -> Self {
+        Self { engine, consensus, generators, bounds, state: Mutex::default() }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -133,8 +131,20 @@ impl<'a> Search<'a> {
     fn play(&self, worker: &mut Worker, round: Round) -> Result<Option<FailingInput>> {
         let Round { number, seed, size } = round;
         let consensus = self.consensus;
-        let input = GeneratedInput::new(self.generate(worker, seed, size)?);
+        let input = match self.generate(worker, seed, size) {
+            Err(Error::Message(_)) if !self.generators.are_for_stress() => {
+                self.count_as_void(round);
+                return Ok(None);
+            }
+            generated => GeneratedInput::new(generated?),
+        };
         let agreement = consensus.ask(worker, input.trial(number), &self.asked(round))?;
+        if !self.generators.are_for_stress()
+            && agreement.failures.iter().any(|(_, judgement)| judgement.outcome == Outcome::InvalidInput)
+        {
+            self.count_as_void(round);
+            return Ok(None);
+        }
         if let Some(fault) = self.fault_in(&agreement) {
             let start = head(&mut input.bytes.as_slice());
             return Err(Error::message(format!(
@@ -166,6 +176,11 @@ impl<'a> Search<'a> {
             Outcome::InvalidInput => format!("the generator printed an input that is not valid: {cause}"),
             _ => format!("{} could not be judged: {cause}", self.consensus.solution(*index).name),
         })
+    }
+
+    fn count_as_void(&self, round: Round) {
+        let State { coverage, counted, .. } = &mut *self.state();
+        coverage.rounds += usize::from(counted.insert(round.number));
     }
 
     /// Notes what a round that passed did and did not show.
@@ -205,25 +220,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Decoded, as it would be for a solution once it was saved.
     pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Vec<u8>> {
-        let puzzle = self.consensus.evaluator.puzzle;
-        let limits = Limits { output: Some(LARGEST_INPUT), ..puzzle.helper_limits.run };
-        let args = vec![seed.to_string().into(), size.to_string().into()];
-        let job = Job { args, ..Job::new(&self.generator.command, limits) };
-        let (execution, printed) = worker.run_helper(&job, || Ok(Box::new(std::io::empty())), u64::MAX)?;
-        let fault = match execution.exit_code() {
-            Ok(0) => {
-                let mut input = Vec::with_capacity(printed.len());
-                let decoded =
-                    text::decoded(&printed[..], puzzle.decoding).and_then(|mut text| text.read_to_end(&mut input));
-                return decoded.map(|_| input).system("use what the generator printed");
-            }
-            Ok(code) => format!("ended with exit code {code}"),
-            Err(breach) => breach.to_string(),
-        };
-        let said = execution.stderr.show(&self.generator.language.crash).unwrap_or_default();
-        Err(Error::message(format!("with seed {seed} and size {size}, the generator {fault}\n{said}")))
+        self.generators.generate(worker, seed, size)
+    }
+
+    pub fn has_sizes(&self) -> bool {
+        self.generators.are_for_stress()
+    }
+
+    pub fn has_validators(&self) -> bool {
+        self.consensus.evaluator.has_validators()
     }
 
     /// The same solution failing in the same way on `input`, if that is valid.

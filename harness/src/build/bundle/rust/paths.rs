@@ -24,10 +24,28 @@ pub struct Rewriting<'a> {
 impl Rewriting<'_> {
     pub fn apply(&self, text: &str, origin: &Path) -> Result<String> {
         let (stream, mut edits) = (tokens_of(text, origin)?, Edits::default());
-        each_level(stream.clone(), &mut |tokens| (0..tokens.len()).for_each(|at| self.rewrite(tokens, at, &mut edits)));
+        self.rewrite_all(stream.clone(), &BTreeSet::new(), &mut edits);
         let of_crate = items_of(stream).into_iter().filter(|item| item.tokens.is_empty() && self.own.is_some());
         of_crate.filter(|item| !item.has_attribute("allow")).for_each(|item| edits.remove(item.range));
         Ok(edits.applied_to(text))
+    }
+
+    /// `hidden` are the libraries whose names stand for something else round these tokens.
+    fn rewrite_all(&self, stream: TokenStream, hidden: &BTreeSet<String>, edits: &mut Edits) {
+        let tokens = Vec::from_iter(stream);
+        let hidden =
+            hidden | &names_brought_in(&tokens).into_iter().filter(|name| self.libraries.contains_key(name)).collect();
+        for (at, token) in tokens.iter().enumerate() {
+            if !hidden.contains(&token_name(token)) || follows_separator(&tokens, at) {
+                self.rewrite(&tokens, at, edits);
+            }
+            if let TokenTree::Group(group) = token {
+                let is_apart = at >= 2
+                    && is(tokens.get(at - 2), "mod")
+                    && !group.to_string().replace(' ', "").contains("usesuper::*");
+                self.rewrite_all(group.stream(), &if is_apart { BTreeSet::new() } else { hidden.clone() }, edits);
+            }
+        }
     }
 
     fn rewrite(&self, tokens: &[TokenTree], at: usize, edits: &mut Edits) {
@@ -75,6 +93,20 @@ impl Rewriting<'_> {
             }
         });
     }
+}
+
+/// Empty for anything but a name.
+fn token_name(token: &TokenTree) -> String {
+    if let TokenTree::Ident(word) = token { word.to_string() } else { String::new() }
+}
+
+/// Of the modules that these tokens declare, and of what they import under another name.
+fn names_brought_in(tokens: &[TokenTree]) -> Vec<String> {
+    let is_new = |&at: &usize| {
+        let is_alias = is(tokens.get(at - 1), "as") && is(tokens.get(at + 1), ";");
+        is(tokens.get(at - 1), "mod") || is_alias && !is(at.checked_sub(3).and_then(|at| tokens.get(at)), "crate")
+    };
+    (1..tokens.len()).filter(is_new).map(|at| token_name(&tokens[at])).collect()
 }
 
 /// Whether a `::` after this token goes on with a path, rather than starts one.

@@ -40,10 +40,12 @@ struct Tree {
     parts: Vec<Part>,
     /// By the name of a module, its items; by that of a trait, its methods, through which it is used unnamed.
     members: BTreeMap<String, Names>,
+    /// By the name of a macro that gives a type methods, the words in that `impl`'s heading.
+    method_macros: BTreeMap<String, Names>,
 }
 
 pub fn pruned(text: &str, origin: &Path) -> Result<String> {
-    let mut tree = Tree::default();
+    let mut tree = Tree { method_macros: method_macros(tokens_of(text, origin)?), ..Tree::default() };
     tree.add_module(tokens_of(text, origin)?, Part { is_implicit: true, ..Part::default() });
     let mut edits = Edits::default();
     for (part, _) in tree.parts.iter().zip(tree.kept()).filter(|(_, is_kept)| !is_kept) {
@@ -110,6 +112,11 @@ impl Tree {
             let mut heading = Mentions::default();
             heading.add(&item.tokens[..item.tokens.len() - 1], false);
             part.is_implicit |= heading.words.is_disjoint(defined);
+        } else if let Some(heading) = item.tokens.iter().find_map(|name| self.method_macros.get(&name.to_string())) {
+            // Without such a method, a trait's of the same name would be called, and nothing would fail to compile.
+            let mut given = Mentions::default();
+            given.add(&item.tokens, false);
+            part.is_implicit |= (heading | &given.words).is_disjoint(defined);
         } else if let (true, Some(name), Some(body)) = (item.is("trait"), item.name(), item.body()) {
             self.members.entry(name).or_default().extend(items_of(body.stream()).iter().filter_map(Item::name));
         }
@@ -157,6 +164,25 @@ impl Tree {
             }
         }
     }
+}
+
+fn method_macros(stream: TokenStream) -> BTreeMap<String, Names> {
+    let mut found = BTreeMap::<_, Names>::new();
+    each_level(stream, &mut |tokens| {
+        for definition in tokens.windows(4).filter(|four| is(four.first(), "macro_rules")) {
+            each_level(definition[3].clone().into(), &mut |body| {
+                for start in (0..body.len()).filter(|&at| is(body.get(at), "impl")) {
+                    let words =
+                        body[start..].iter().map(TokenTree::to_string).take_while(|word| !word.starts_with('{'));
+                    let heading = Names::from_iter(words);
+                    if !heading.contains("for") {
+                        found.entry(definition[2].to_string()).or_default().extend(heading);
+                    }
+                }
+            });
+        }
+    });
+    found
 }
 
 /// The part for a `pub use`.

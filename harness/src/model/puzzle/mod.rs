@@ -1,22 +1,24 @@
 //! A puzzle, in the one shape that every layout is read into.
 
+mod case;
+mod source;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
+pub use case::{Case, CaseOptions, Embedded, Generation, Making, Probe, ValidatorArgs};
+pub use source::{Customs, Helper, Protocol, Recipe, Source, Validator};
 
-use super::case_names::CaseNames;
-use super::comparison::{Comparison, Decoding};
-use super::constants::Constants;
-use super::define::Define;
-use super::expectation::{Expectation, Rule};
-use super::grader::Grader;
-use super::named_files::NamedFiles;
-use super::names::without_ending;
-use super::scoring::{Aggregation, Objective, Scoring, Worth};
-use super::units::{GIB, MIB};
-use super::verdict::Verdict;
+use crate::model::case_names::CaseNames;
+use crate::model::comparison::{Comparison, Decoding};
+use crate::model::define::Define;
+use crate::model::expectation::{Expectation, Rule};
+use crate::model::named_files::NamedFiles;
+use crate::model::names::without_ending;
+use crate::model::scoring::{Aggregation, Objective, Scoring, Worth};
+use crate::model::units::{GIB, MIB};
+use crate::model::verdict::Verdict;
 
 #[derive(Clone, Debug, Default)]
 pub struct Puzzle {
@@ -25,7 +27,12 @@ pub struct Puzzle {
     pub limits: Limits,
     /// Set while the time limit is still to be worked out from the solutions.
     pub inference: Option<Inference>,
+    pub margins: Margins,
     pub helper_limits: HelperLimits,
+    /// What a solution writes to stderr counts towards the output limit.
+    pub counts_stderr: bool,
+    /// Texts that `expect` looks for in what the checker says, however much that is.
+    pub sought_messages: Vec<String>,
     pub decoding: Decoding,
     /// As configured; [`Self::named_files`] fills them in.
     pub file_names: NamedFiles,
@@ -50,8 +57,20 @@ pub struct Puzzle {
     /// A package's program that works out the scores of groups.
     pub group_grader: Option<Source>,
     pub generator: Option<Source>,
-    pub validator: Option<Source>,
+    /// Where there is no `generator`: calls of a package's own that give another input for each `{seed}`.
+    pub variations: Vec<Generation>,
+    /// Each input must pass them all.
+    pub validators: Vec<Validator>,
+    /// A package's are for inputs that are new, and for `verify`. Its own cases are taken on trust.
+    pub package_validators: Vec<Validator>,
+    pub probes: Vec<Probe>,
     pub reference: Option<String>,
+    /// The reference, which answers the cases that are made even if it is not selected.
+    pub answerer: Option<Solution>,
+    /// judge.toml's, which join the others once those are read.
+    pub generated_cases: Vec<Case>,
+    /// For an input that is none of its cases.
+    pub usual_options: Option<Arc<CaseOptions>>,
     /// Where its cases are, and where a new one goes.
     pub cases_dir: PathBuf,
     /// In a project: the folders, zips and cargo-compete files that its cases are read from, once it is selected.
@@ -112,6 +131,21 @@ impl Default for HelperLimits {
     }
 }
 
+/// How far from the time limit the solutions should stay.
+#[derive(Clone, Copy, Debug)]
+pub struct Margins {
+    /// A right one could take this many times as long.
+    pub of_right: f64,
+    /// A slow one takes this many times the limit.
+    pub of_slow: f64,
+}
+
+impl Default for Margins {
+    fn default() -> Self {
+        Self { of_right: 2.0, of_slow: 1.5 }
+    }
+}
+
 /// The time limit is the slowest run that must be in time, multiplied and rounded up.
 #[derive(Clone, Copy, Debug)]
 pub struct Inference {
@@ -129,60 +163,6 @@ pub struct Subtask {
     pub aggregation: Aggregation,
     /// The places of earlier ones.
     pub needs: Vec<usize>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Case {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    pub options: Option<Arc<CaseOptions>>,
-}
-
-impl Case {
-    /// One that stands for a file which could not be read, so that no run passes without it.
-    pub fn faulty(name: String, path: PathBuf, fault: String) -> Self {
-        let options = CaseOptions { fault: Some(fault), ..CaseOptions::default() };
-        Self { name, input: path, answer: None, options: Some(Arc::new(options)) }
-    }
-
-    pub fn set_worth(&mut self, worth: Worth) {
-        Arc::make_mut(self.options.get_or_insert_default()).worth = Some(worth);
-    }
-
-    pub fn fault(&self) -> Option<&String> {
-        self.options.as_ref()?.fault.as_ref()
-    }
-
-    pub fn embedded(&self) -> Option<&Embedded> {
-        self.options.as_ref()?.embedded.as_ref()
-    }
-
-    /// Its input, its answer and its folder of files.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.input].into_iter().chain(&self.answer).chain(self.options.iter().flat_map(|options| &options.files))
-    }
-}
-
-/// What only a few cases have, kept apart so that the rest stay small.
-#[derive(Clone, Debug, Default)]
-pub struct CaseOptions {
-    pub comparison: Option<Comparison>,
-    pub worth: Option<Worth>,
-    pub checker_args: Arc<[String]>,
-    pub args: Arc<[String]>,
-    /// A folder whose files are put in the solution's working folder.
-    pub files: Option<PathBuf>,
-    /// Why the case cannot be judged.
-    pub fault: Option<String>,
-    /// Its paths then lead to the file that holds it among others.
-    pub embedded: Option<Embedded>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Embedded {
-    pub input: String,
-    pub answer: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -211,58 +191,20 @@ impl Solution {
     }
 }
 
-/// What a program is made from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Source {
-    /// A file, or a folder of files.
-    pub path: PathBuf,
-    pub recipe: Recipe,
-    /// The file or class to start from, where a folder has several.
-    pub entry: Option<String>,
-    pub grader: Option<Arc<Grader>>,
-    pub constants: Arc<Constants>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Recipe {
-    /// The file endings tell the language.
-    #[default]
-    Detect,
-    Language(String),
-    /// A folder with a `run` script, or a `build` script that makes one.
-    Scripts,
-    /// Nothing to build; `path` is only a label.
-    Command(Vec<String>),
-}
-
-impl Source {
-    pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), ..Self::default() }
-    }
-}
-
-/// A checker or an interactor.
-#[derive(Clone, Debug)]
-pub struct Helper {
-    pub source: Source,
-    pub protocol: Protocol,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-    Cms,
-    Atcoder,
-}
-
 impl Puzzle {
     /// The programs besides a solution that have a say in its verdict.
     pub fn helper_sources(&self) -> impl Iterator<Item = &Source> {
         let helpers = self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source);
-        helpers.chain(&self.validator).chain(&self.group_grader)
+        helpers.chain(self.validators.iter().map(|validator| &validator.source)).chain(&self.group_grader)
+    }
+
+    /// From now on, each input must pass the package's validators too.
+    pub fn validate_every_input(&mut self) {
+        self.validators.append(&mut self.package_validators);
+    }
+
+    pub fn reference_solution(&self) -> Option<&Solution> {
+        self.solutions.iter().find(|solution| Some(&solution.name) == self.reference.as_ref())
     }
 
     /// The files and folders of all its programs but the solutions.
@@ -303,7 +245,7 @@ impl Puzzle {
     pub fn trusts(&self, solution: &Solution) -> bool {
         match &self.reference {
             Some(reference) => solution.name == *reference,
-            None => !solution.may_get(Verdict::Wa),
+            None => !solution.may_get(Verdict::Wa) || solution.expect.iter().any(|rule| rule.full_score == Some(true)),
         }
     }
 

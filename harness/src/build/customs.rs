@@ -1,0 +1,58 @@
+//! Building a package's program as the package's own tools would.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::grader::Part;
+use super::sources::SIZE_LIMIT;
+use crate::cache::{Cache, Section};
+use crate::config::language::{Language, Languages};
+use crate::files::{self, Existing};
+use crate::fingerprint::Digest;
+use crate::model::error::{Context, Result};
+use crate::model::puzzle::Customs;
+use crate::model::source_text::has_word;
+use crate::text;
+
+/// PyPy comes without these.
+const ONLY_FOR_CPYTHON: [&str; 3] = ["numpy", "scipy", "numba"];
+
+/// A command from judge.toml stays as it is.
+pub fn language(usual: Arc<Language>, customs: &Customs, own: &[Part], languages: &Languages) -> Arc<Language> {
+    let needs_cpython = |part: &Part| {
+        let text = text::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
+        ONLY_FOR_CPYTHON.iter().any(|module| has_word(&text, module))
+    };
+    match (usual.name.as_str(), &customs.standard) {
+        _ if usual.has_own_commands => usual,
+        ("cpp", Some(standard)) => {
+            let word =
+                |word: &String| if word.starts_with("-std=") { format!("-std={standard}") } else { word.clone() };
+            Arc::new(Language { compile: usual.compile.iter().map(word).collect(), ..Language::clone(&usual) })
+        }
+        ("python", _) if customs.prefers_pypy && !own.iter().any(needs_cpython) => match languages.named("pypy") {
+            Some(pypy) if files::on_path(&pypy.run[0], Path::new("")).is_some() => {
+                let time_factor = pypy.time_factor.or(usual.time_factor);
+                Arc::new(Language { extensions: usual.extensions.clone(), time_factor, ..Language::clone(pypy) })
+            }
+            _ => usual,
+        },
+        _ => usual,
+    }
+}
+
+/// Those that a C compiler is to search. The made-up header is found by its name, and by `../NAME` as well.
+pub fn include_folders(customs: &Customs, cache: &Cache) -> Result<Vec<PathBuf>> {
+    let mut folders = customs.include_folders.clone();
+    if let Some((name, text)) = &customs.header {
+        let folder = cache.claim(Section::Builds, &format!("header-{}", Digest::of(&customs.header)));
+        let inner = folder.join("inner");
+        fs::create_dir_all(&inner).file("make", &inner)?;
+        if !fs::read(folder.join(name)).is_ok_and(|known| known == text.as_bytes()) {
+            files::write(&folder.join(name), text, Existing::Replace)?;
+        }
+        folders.extend([folder, inner]);
+    }
+    Ok(folders)
+}

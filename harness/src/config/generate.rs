@@ -1,0 +1,57 @@
+//! `[[puzzle.NAME.generate]]`.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::Fault;
+use crate::model::escape;
+use crate::model::puzzle::{Case, Generation, Source};
+use crate::model::units::grouped;
+
+const MOST_SEEDS: u64 = 100_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as [[puzzle.NAME.generate]]")]
+pub struct GenerateTable {
+    name: Spanned<String>,
+    seeds: Spanned<Value>,
+    size: u64,
+}
+
+impl GenerateTable {
+    pub(super) fn cases(&self, generator: &Arc<Source>) -> Result<Vec<Case>, Fault> {
+        let name = escape::prose(self.name.get_ref());
+        if name.split('/').any(str::is_empty) {
+            return Err(Fault::new(
+                self.name.span(),
+                "this is to be the folder in the cases' names, such as \"large\"",
+            ));
+        }
+        let seeds = seeds(self.seeds.get_ref()).ok_or_else(|| {
+            Fault::new(self.seeds.span(), format!("these are not from 1 to {} seeds", grouped(MOST_SEEDS)))
+                .help("write a range such as \"1..20\", which has both ends, or a number, or a list of those")
+        })?;
+        let case = |seed: u64| {
+            let args = vec![seed.to_string(), self.size.to_string()];
+            Case::generated(format!("{name}/{seed}"), Generation { generator: Arc::clone(generator), args, file: None })
+        };
+        Ok(seeds.into_iter().flatten().map(case).collect())
+    }
+}
+
+fn seeds(value: &Value) -> Option<Vec<RangeInclusive<u64>>> {
+    let range = |value: &Value| {
+        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let (first, last) = text.split_once("..").unwrap_or((&text, &text));
+        Some(first.trim().parse().ok()?..=last.trim_start_matches('=').trim().parse().ok()?)
+            .filter(|range| !range.is_empty())
+    };
+    let ranges: Vec<RangeInclusive<u64>> =
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(range).collect::<Option<_>>()?;
+    let total =
+        ranges.iter().try_fold(0u64, |total, range| total.checked_add(range.end() - range.start())?.checked_add(1))?;
+    (1..=MOST_SEEDS).contains(&total).then_some(ranges)
+}

@@ -1,0 +1,74 @@
+//! task-maker's `@check-` comments, which say what a solution should get on some subtasks.
+
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::expectation::Rule;
+use crate::model::names::Pattern;
+use crate::model::puzzle::Puzzle;
+use crate::model::scoring::{Group, Score};
+use crate::model::units::MIB;
+use crate::model::verdict::Verdict::{self, Mle, Ole, Re, Tle, Wa};
+use crate::text;
+
+/// More than the margin within which scores count as equal.
+const LEAST_PARTIAL_SCORE: f64 = 1e-5;
+
+/// Nothing else is expected of any solution but the official one.
+pub fn add(puzzle: &mut Puzzle) -> Result<()> {
+    let groups = puzzle.scoring.as_ref().map_or(&[][..], |scoring| &scoring.groups);
+    for solution in &mut puzzle.solutions {
+        let text = text::read_string(&solution.source.path, MIB).unwrap_or_default();
+        let invalid = |cause: String| Error::invalid(&solution.source.path, escape::line(cause));
+        for (kind, patterns) in text.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
+            for pattern in patterns.split_whitespace().filter(|word| !["*/", "*)", "}"].contains(word)) {
+                let pattern_covers = Pattern::new(pattern);
+                let named = Vec::from_iter(
+                    groups.iter().filter(|group| group.cases().next().is_some() && pattern_covers.matches(&group.name)),
+                );
+                if named.is_empty() {
+                    puzzle.warnings.push(format!(
+                        "{}/{}: @check-{} names `{}`, which is no subtask",
+                        puzzle.name,
+                        solution.name,
+                        escape::line(kind),
+                        escape::line(pattern)
+                    ));
+                }
+                for group in named {
+                    solution
+                        .expect
+                        .extend(rules(kind, group).ok_or_else(|| invalid(format!("there is no @check-{kind}")))?);
+                }
+            }
+        }
+        if puzzle.reference.as_ref() == Some(&solution.name) {
+            solution.expect.clear();
+        } else if solution.expect.is_empty() {
+            solution.expect.push(Rule::unlabelled());
+        }
+    }
+    Ok(())
+}
+
+fn rules(kind: &str, group: &Group) -> Option<Vec<Rule>> {
+    let cases = Some(format!("{{{}}}", Vec::from_iter(group.cases()).join(",")));
+    let requiring =
+        |required: &[Verdict]| Rule { cases: cases.clone(), required: required.to_vec(), ..Rule::anything() };
+    let points = group.max_score.unwrap_or(0.0);
+    let scoring = |least: f64, most: f64| {
+        let cases = Some(group.name.clone()).filter(|name| !name.is_empty());
+        Rule { cases, score: Some([Score(least.min(most)), Score(most)]), ..Rule::anything() }
+    };
+    Some(match kind {
+        "accepted" => vec![Rule { cases, ..Rule::permitting(&[], &[]) }],
+        "partial-score" => {
+            vec![Rule { cases: cases.clone(), ..Rule::expecting(&[Wa]) }, scoring(LEAST_PARTIAL_SCORE, points)]
+        }
+        "zero" => vec![requiring(&Verdict::REJECTIONS), scoring(0.0, 0.0)],
+        "wrong-answer" => vec![requiring(&[Wa])],
+        "time-limit-exceeded" | "wall-time-limit-exceeded" => vec![requiring(&[Tle])],
+        "memory-limit-exceeded" => vec![requiring(&[Mle])],
+        "runtime-error" => vec![requiring(&[Re, Ole])],
+        _ => return None,
+    })
+}

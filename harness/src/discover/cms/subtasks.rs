@@ -1,0 +1,215 @@
+//! A task's cases and subtasks, from gen/GEN, the files in `input/`, and task.yaml.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Task;
+use crate::discover::yaml;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::puzzle::{Case, Generation, Making, Puzzle, ValidatorArgs};
+use crate::model::scoring::{Aggregation, Group, Member, Scoring};
+use crate::model::units::{MIB, count};
+use crate::{files, text};
+
+const MOST_CASES: usize = 10_000;
+const MOST_SUBTASKS: usize = 200;
+const USUAL_POINTS: f64 = 100.0;
+
+/// What a line of GEN says of a case.
+enum Line {
+    Copy(String),
+    Args(Vec<String>),
+    /// There is no GEN.
+    Stored,
+}
+
+#[derive(Default)]
+struct Subtask {
+    name: Option<String>,
+    points: f64,
+    cases: Vec<usize>,
+    /// The names of those whose cases are its cases too.
+    includes: Vec<String>,
+}
+
+pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<()> {
+    let list = task.folder.join("gen/GEN");
+    let (mut lines, mut subtasks) = match list.is_file() {
+        true => read_list(&text::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
+        false => Default::default(),
+    };
+    let stored = |folder: &str, index: usize| {
+        Some(task.folder.join(format!("{folder}/{folder}{index}.txt"))).filter(|path| path.exists())
+    };
+    if !list.is_file() {
+        let stated = yaml::number(&task.settings["n_input"]).map(|count| count as usize);
+        let total = stated.unwrap_or_else(|| (0..).take_while(|&index| stored("input", index).is_some()).count());
+        lines = std::iter::repeat_with(|| Line::Stored).take(total.min(MOST_CASES + 1)).collect();
+    }
+    if lines.len() > MOST_CASES || subtasks.len() > MOST_SUBTASKS {
+        let limits = format!("{}, or {}", count(MOST_CASES, "case"), count(MOST_SUBTASKS, "subtask"));
+        return Err(Error::invalid(task.folder, format!("it has more than the limit of {limits}")));
+    }
+    let aggregation =
+        apply_score_type(task, &mut subtasks, lines.len()).map_err(|cause| Error::invalid(&task.manifest, cause))?;
+
+    let generator = task.helper(&["gen/generator", "gen/generatore"])?.map(Arc::new);
+    // CMS judges the files that are there, and so does the judge if none is missing.
+    let has_all = (0..lines.len()).all(|index| stored("input", index).is_some());
+    for (index, line) in lines.into_iter().enumerate() {
+        let name = index.to_string();
+        let mut case = match (line, &generator) {
+            (Line::Copy(path), _) if !has_all => Case { name, input: task.folder.join(path), ..Case::default() },
+            (Line::Args(args), Some(generator)) if !has_all => {
+                Case::generated(name, Generation { generator: Arc::clone(generator), args, file: None })
+            }
+            _ => Case {
+                name,
+                input: task.folder.join(format!("input/input{index}.txt")),
+                answer: stored("output", index),
+                options: None,
+            },
+        };
+        if case.answer.is_none() && case.generation().is_none() {
+            case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() });
+        }
+        case.options_mut().validator_args = Arc::new(validator_args(&subtasks, index));
+        puzzle.cases.push(case);
+    }
+    puzzle.variations = puzzle.cases.iter().filter_map(Case::generation).filter_map(with_other_seed).collect();
+    if has_all {
+        let is_used = |path: &Path| puzzle.cases.iter().any(|case| case.input == path);
+        puzzle.strays = files::entries(&task.folder.join("input"))?.into_iter().filter(|path| !is_used(path)).collect();
+    }
+    let total = yaml::number(&task.settings["total_value"]).unwrap_or(USUAL_POINTS);
+    let scoring =
+        scoring(&subtasks, aggregation, &puzzle.cases, total).map_err(|cause| Error::invalid(&list, cause))?;
+    puzzle.scoring = Some(Arc::new(scoring));
+    Ok(())
+}
+
+fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {
+    let (mut lines, mut subtasks) = (Vec::new(), Vec::<Subtask>::new());
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        let fault = |cause: &str| format!("line {number}: {cause}");
+        let (kind, rest) =
+            line.strip_prefix('#').map_or(("case", line), |rest| rest.split_once(':').unwrap_or_default());
+        let words = Vec::from_iter(rest.split('#').next().unwrap_or_default().split_whitespace().map(str::to_owned));
+        match (kind.trim(), &words[..], subtasks.last_mut()) {
+            ("case", [], _) => continue,
+            ("case", ..) => lines.push(Line::Args(words)),
+            ("COPY", [path], _) => lines.push(Line::Copy(path.clone())),
+            ("ST", [points], _) => {
+                let points = points.parse().ok().filter(|points| (0.0..f64::INFINITY).contains(points));
+                subtasks.push(Subtask {
+                    points: points.ok_or_else(|| fault("these are no points"))?,
+                    ..Subtask::default()
+                });
+                continue;
+            }
+            ("STNAME", [name], Some(subtask)) => subtask.name = Some(escape::line(name)),
+            ("STDEP", _, Some(subtask)) => subtask.includes.extend(words),
+            (kind @ ("COPY" | "ST" | "STNAME" | "STDEP"), ..) => {
+                return Err(fault(&format!("this #{kind} cannot be read")));
+            }
+            _ => continue,
+        }
+        let listed: usize = subtasks.iter().map(|subtask| subtask.cases.len()).sum();
+        subtasks.last_mut().into_iter().for_each(|subtask| subtask.cases.extend(listed..lines.len()));
+    }
+    Ok((lines, subtasks))
+}
+
+/// task.yaml may say how cases are scored, and may have subtasks of its own.
+fn apply_score_type(task: &Task, subtasks: &mut Vec<Subtask>, cases: usize) -> Result<Aggregation, String> {
+    let parameters = &task.settings["score_type_parameters"];
+    match task.settings["score_type"].as_str().unwrap_or("min") {
+        "GroupMin" if parameters.is_array() => subtasks.clear(),
+        "Sum" if !parameters.is_null() => {
+            let each = yaml::number(parameters).ok_or("`score_type_parameters` of Sum is the points for each case")?;
+            *subtasks =
+                vec![Subtask { points: each * cases as f64, cases: (0..cases).collect(), ..Subtask::default() }];
+            return Ok(Aggregation::Mean);
+        }
+        "GroupMin" | "min" | "Min" => return Ok(Aggregation::Min),
+        "Sum" | "sum" => return Ok(Aggregation::Mean),
+        other => return Err(format!("the score type {other} is not supported; Sum and GroupMin are")),
+    }
+    let mut next = 0;
+    for pair in parameters.as_array().into_iter().flatten() {
+        let fault = || format!("{pair} is not the points and a number of cases, or their numbers as \"000|001\"");
+        let which = yaml::scalar(&pair[1]);
+        let own = match which.parse::<usize>() {
+            Ok(length) if !which.starts_with('0') && length <= cases => {
+                next += length;
+                Vec::from_iter(next - length..next)
+            }
+            _ => which.split('|').map(str::parse).collect::<Result<_, _>>().map_err(|_| fault())?,
+        };
+        if own.iter().any(|&index| index >= cases) {
+            return Err(format!("`score_type_parameters` asks for more than the {}", count(cases, "case")));
+        }
+        subtasks.push(Subtask { points: yaml::number(&pair[0]).ok_or_else(fault)?, cases: own, ..Subtask::default() });
+    }
+    Ok(Aggregation::Min)
+}
+
+fn validator_args(subtasks: &[Subtask], case: usize) -> ValidatorArgs {
+    let place = subtasks.iter().position(|subtask| subtask.cases.contains(&case)).unwrap_or(0);
+    let mut variables = vec![("TM_SUBTASK", place.to_string()), ("TM_TESTCASE", case.to_string())];
+    variables.extend(subtasks.get(place).and_then(|subtask| Some(("TM_SUBTASK_NAME", subtask.name.clone()?))));
+    ValidatorArgs { for_all: vec![(place + 1).to_string()], variables, ..ValidatorArgs::default() }
+}
+
+/// By custom, the last of several arguments is the seed.
+fn with_other_seed(call: &Generation) -> Option<Generation> {
+    let (last, others) = call.args.split_last()?;
+    (!others.is_empty() && last.parse::<u64>().is_ok())
+        .then(|| Generation { args: [others, &["{seed}".to_owned()]].concat(), ..call.clone() })
+}
+
+/// Without subtasks, the cases share the `total` evenly.
+fn scoring(subtasks: &[Subtask], aggregation: Aggregation, cases: &[Case], total: f64) -> Result<Scoring, String> {
+    let mut scoring = Scoring::default();
+    let member = |case: &Case| Member::Case(case.name.clone());
+    if subtasks.is_empty() {
+        scoring.add(Group::new("", cases.iter().map(member).collect(), Aggregation::Mean).sharing(total));
+        return Ok(scoring);
+    }
+    let mut members = Vec::new();
+    for (place, subtask) in subtasks.iter().enumerate() {
+        let mut own =
+            Vec::from_iter(with_included(subtasks, place)?.into_iter().flat_map(|included| &subtasks[included].cases));
+        own.sort();
+        own.dedup();
+        let name = subtask.name.clone().unwrap_or_else(|| format!("st{}", place + 1));
+        members.push(
+            scoring.add(
+                Group::new(name, own.into_iter().map(|&index| member(&cases[index])).collect(), aggregation)
+                    .sharing(subtask.points),
+            ),
+        );
+    }
+    let max_score = Some(subtasks.iter().map(|subtask| subtask.points).sum());
+    scoring.add(Group { max_score, ..Group::new("", members, Aggregation::Sum) });
+    Ok(scoring)
+}
+
+/// The subtask, and all that it includes directly or through others.
+fn with_included(subtasks: &[Subtask], first: usize) -> Result<Vec<usize>, String> {
+    let (mut found, mut done) = (vec![first], 0);
+    while let Some(&place) = found.get(done) {
+        for name in &subtasks[place].includes {
+            let named = Vec::from_iter(
+                (0..subtasks.len()).filter(|&other| name == "*" || subtasks[other].name.as_ref() == Some(name)),
+            );
+            if named.is_empty() {
+                return Err(format!("#STDEP names {}, which is no subtask", escape::line(name)));
+            }
+            found.extend(Vec::from_iter(named.into_iter().filter(|other| !found.contains(other))));
+        }
+        done += 1;
+    }
+    Ok(found)
+}

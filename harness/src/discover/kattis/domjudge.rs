@@ -1,0 +1,72 @@
+//! What DOMjudge adds to the format.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::model::error::{Error, Result};
+use crate::model::escape;
+use crate::model::expectation::Rule;
+use crate::model::puzzle::Puzzle;
+use crate::model::units::{MIB, parse_time, show_time};
+use crate::model::verdict::Verdict::{self, Ac, Ce, Mle, Ole, Re, Tle, Wa};
+use crate::text;
+
+pub const SETTINGS: &str = "domjudge-problem.ini";
+const TIME_LIMIT: &str = ".timelimit";
+
+/// Of the places that may state the time limit, problem.yaml comes first, then the settings, then its own file.
+pub fn apply(puzzle: &mut Puzzle, package: &Path) -> Result<()> {
+    let read =
+        |name: &str| package.join(name).is_file().then(|| text::read_string(&package.join(name), MIB)).transpose();
+    let text = read(SETTINGS)?.unwrap_or_default();
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let settings: HashMap<_, _> =
+        pairs.map(|(key, value)| (key.trim(), value.trim().trim_matches(['\'', '"']))).collect();
+    let setting = |key: &str| settings.get(key).copied().filter(|value| !value.is_empty());
+
+    let (name, own_file) = (&puzzle.name, read(TIME_LIMIT)?);
+    for (file, seconds) in [(SETTINGS, setting("timelimit")), (TIME_LIMIT, own_file.as_deref())] {
+        let Some(seconds) = seconds else { continue };
+        let limit =
+            parse_time(seconds.trim()).map_err(|cause| Error::invalid(&package.join(file), escape::line(cause)))?;
+        if puzzle.inference.take().is_some() {
+            puzzle.limits.time = limit;
+        } else if limit != puzzle.limits.time {
+            let [other, used] = [limit, puzzle.limits.time].map(show_time);
+            puzzle
+                .warnings
+                .push(format!("{name}: {file} says {other}, but the time limit is {used}, which is stated too"));
+        }
+    }
+    for key in ["special_run", "special_compare"].into_iter().filter(|key| setting(key).is_some()) {
+        puzzle
+            .warnings
+            .push(format!("{name}: `{key}` in {SETTINGS} names a program of a DOMjudge server, which is not used"));
+    }
+    puzzle.title = puzzle.title.take().or_else(|| setting("name").map(escape::prose));
+    Ok(())
+}
+
+/// What an `@EXPECTED_RESULTS@:` line in the source says.
+pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
+    let text = text::read_string(source, MIB).unwrap_or_default();
+    let Some(list) = text.lines().find_map(|line| line.split_once("@EXPECTED_RESULTS@:")) else { return Ok(None) };
+    let verdicts = |name: &str| match name.to_uppercase().replace('_', "-").as_str() {
+        "CORRECT" | "ACCEPTED" => Ok(vec![Ac]),
+        "WRONG-ANSWER" | "NO-OUTPUT" => Ok(vec![Wa]),
+        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Ok(vec![Tle]),
+        "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => Ok(vec![Re, Mle]),
+        "OUTPUT-LIMIT" => Ok(vec![Ole]),
+        "COMPILER-ERROR" => Ok(vec![Ce]),
+        _ => Err(Error::invalid(
+            source,
+            format!("`{}` in @EXPECTED_RESULTS@ is not a result of DOMjudge", escape::line(name)),
+        )),
+    };
+    let names = list
+        .1
+        .split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_')
+        .filter(|name| name.contains(char::is_alphabetic));
+    let verdicts: Vec<Verdict> = names.map(verdicts).collect::<Result<Vec<_>>>()?.concat();
+    Ok(Some(Rule { first_decides: true, ..Rule::expecting(&verdicts) }))
+}

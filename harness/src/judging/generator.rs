@@ -1,0 +1,48 @@
+//! Running a generator.
+
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use super::Worker;
+use super::protocol::open_written;
+use crate::build::Program;
+use crate::model::error::{Context, Error, Result};
+use crate::model::puzzle::{Limits, Puzzle};
+use crate::model::units::MIB;
+use crate::process::Job;
+use crate::text;
+
+const LARGEST_INPUT: u64 = 256 * MIB;
+
+/// The input that it prints, or writes to `file`. It is decoded, as it would be for a solution once it was saved.
+pub fn generate(
+    worker: &mut Worker,
+    puzzle: &Puzzle,
+    generator: &Program,
+    args: &[String],
+    file: Option<&str>,
+) -> Result<Vec<u8>> {
+    let limits = Limits { output: Some(LARGEST_INPUT), ..puzzle.helper_limits.run };
+    let job = Job { args: args.iter().map(Into::into).collect(), ..Job::new(&generator.command, limits) };
+    let folder = RefCell::new(PathBuf::new());
+    let (execution, printed) = worker.run_helper(&job, u64::MAX, |place| {
+        place.clone_into(&mut folder.borrow_mut());
+        generator.furnish(place).map(|()| Box::new(io::empty()) as Box<dyn Read>)
+    })?;
+    let fault = match (execution.exit_code(), file.map(|name| (name, open_written(&folder.borrow().join(name))))) {
+        (Ok(0), None) => return decoded(&printed[..], puzzle),
+        (Ok(0), Some((_, Some(written)))) => return decoded(written, puzzle),
+        (Ok(0), Some((name, None))) => format!("wrote no file {name}"),
+        (Ok(code), _) => format!("ended with exit code {code}"),
+        (Err(breach), _) => breach.to_string(),
+    };
+    let said = execution.stderr.show(&generator.language.crash).unwrap_or_default();
+    Err(Error::message(format!("the generator {fault}\n{said}").trim_end()))
+}
+
+fn decoded(stream: impl Read, puzzle: &Puzzle) -> Result<Vec<u8>> {
+    let mut input = Vec::new();
+    let read = text::decoded(stream, puzzle.decoding).and_then(|mut text| text.read_to_end(&mut input));
+    read.map(|_| input).system("use what the generator printed")
+}
