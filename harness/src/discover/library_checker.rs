@@ -78,7 +78,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         time_from_seconds(info.timelimit).ok_or_else(|| invalid(format!("{} is no time limit", info.timelimit)))?;
     let header = header(&info.params).map_err(invalid)?;
     let mut puzzle = Puzzle {
-        name: folder_name(folder),
+        name: setting.name_of(folder),
         decoding: Decoding::Raw,
         cases_dir: folder.to_owned(),
         ..Puzzle::default()

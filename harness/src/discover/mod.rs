@@ -27,7 +27,7 @@ use crate::model::puzzle::{Puzzle, Solution};
 use cases::Surroundings;
 pub use places::Places;
 pub use project::{FileChoice, Home, SOLUTIONS};
-pub use readers::{is_marked, is_package};
+pub use readers::{folder_of_config, is_marked, is_package};
 use strays::Programs;
 pub use strays::unconfigured;
 
@@ -73,7 +73,7 @@ impl From<Puzzle> for Found {
 
 impl Project {
     pub fn read(places: Places) -> Result<Self> {
-        let (config, languages) = Config::load(readers::folder_of_config(&places.root))?;
+        let (config, languages) = Config::load(folder_of_config(&places.root))?;
         let setting = Setting { places: &places, config: &config, languages: &languages };
         let reader = readers::for_folder(&places.root);
         let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;

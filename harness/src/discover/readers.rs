@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::project::{CASES, SOLUTIONS};
-use super::{Found, Setting, cms, kattis, library_checker, polygon, project};
+use super::{Found, Setting, cms, folder_name, kattis, library_checker, polygon, project};
 use crate::config::Config;
 use crate::model::error::Result;
 use crate::model::escape;
@@ -107,12 +107,17 @@ fn packages_in(folder: &Path) -> Vec<(PathBuf, &'static Reader)> {
 }
 
 fn read_packages(folder: &Path, setting: &Setting) -> Result<Found> {
-    let (top, mut all) = (top_of_packages(folder), Found::default());
+    let mut all = Found::default();
     for (package, reader) in packages_in(folder) {
-        for mut puzzle in (reader.read)(&package, setting)?.puzzles {
-            puzzle.name = escape::path(files::below(&package, &top));
-            all.puzzles.push(puzzle);
-        }
+        all.puzzles.extend((reader.read)(&package, setting)?.puzzles);
     }
     Ok(all)
+}
+
+impl Setting<'_> {
+    /// Among others, a package is called by its path.
+    pub(super) fn name_of(&self, package: &Path) -> String {
+        let root = &self.places.root;
+        if package == root { folder_name(package) } else { escape::path(files::below(package, &top_of_packages(root))) }
+    }
 }

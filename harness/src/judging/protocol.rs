@@ -57,7 +57,8 @@ fn partial_credit(code: i32, said: &str, heard: &dyn Fn() -> Spelling, worth: Wo
     let by_code =
         percents.clone().filter(|percent| [0.0, 50.0].contains(&(f64::from(code) - percent))).reduce(f64::min);
     let percent = match code {
-        1..=4 | 7 | 8 => by_code.filter(|_| !is_quoting())?,
+        1..=4 | 7 | 8 if is_quoting() => return by_code.map(|_| Word::Rejects),
+        1..=4 | 7 | 8 => by_code?,
         _ => by_code.or_else(|| percents.reduce(f64::min).filter(|_| !is_quoting())).unwrap_or(0.0),
     };
     Some(if worth == Worth::Unscored && percent >= 100.0 {
@@ -81,7 +82,7 @@ pub fn kattis(code: i32, feedback: &Path, worth: Worth, has_passes: bool) -> Rea
             42 => Ok(Word::Accepts),
             _ => Err(format!("rejected the output, but wrote {NEXT_PASS}")),
         },
-        (43, Some(name), _) | (43, _, Some(name)) if ![Worth::Unscored, Worth::Nothing].contains(&worth) => {
+        (43, Some(name), _) | (43, _, Some(name)) if !worth.ignores_the_number_of_a_rejection() => {
             Err(format!("rejected the output, but wrote {name}"))
         }
         (43, ..) => Ok(Word::Rejects),

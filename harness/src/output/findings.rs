@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::markdown::{table, text};
 use super::terminal::Detail;
-use super::terminal::layout::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page};
+use super::terminal::layout::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page};
 use crate::model::finding::{Finding, Level, Verification};
 use crate::model::units::count;
 
@@ -16,7 +16,7 @@ impl Page {
         let is_shown = |finding: &&Finding| detail > Detail::Quiet || finding.level != Level::Note;
         let findings = Vec::from_iter(verification.findings.iter().filter(is_shown));
         for of_puzzle in findings.chunk_by(|a, b| a.puzzle == b.puzzle) {
-            self.heading(&of_puzzle[0].puzzle, "");
+            self.labelled("", PLAIN, &of_puzzle[0].puzzle, BOLD);
             for alike in of_puzzle.chunk_by(|a, b| a.level == b.level) {
                 let level = alike[0].level;
                 let style = match level {

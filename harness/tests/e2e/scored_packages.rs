@@ -38,7 +38,7 @@ fn subtasks() -> Fixture {
 fn a_legacy_label_is_held_to_what_the_groups_come_to() {
     for (folder, pattern, score, cause) in [
         ("accepted", "sample/1", 100, ""),
-        ("accepted", "*b/2", 30, "WA"),
+        ("accepted", "*2", 0, "WA"),
         ("partially_accepted", "*a/2", 70, ""),
         ("partially_accepted", "none", 100, "expected less than the full score"),
         ("partially_accepted", "*2", 0, "come to AC, but they come to WA"),
@@ -48,6 +48,12 @@ fn a_legacy_label_is_held_to_what_the_groups_come_to() {
         let outcome = subtasks().file(format!("submissions/{folder}/a.sh"), failing(pattern)).run("");
         outcome.exits(i32::from(!cause.is_empty())).says(cause).scores(&format!("{folder}/a.sh={score}"));
     }
+}
+
+#[test]
+fn an_accepted_submission_whose_groups_come_to_ac_may_fail_a_case_with_a_warning() {
+    let outcome = subtasks().file("submissions/accepted/a.sh", failing("*b/2")).run("");
+    outcome.exits(0).scores("accepted/a.sh=30").says("labelled as accepted, but scores 30 of 100");
 }
 
 #[test]
@@ -74,6 +80,7 @@ fn a_legacy_validators_score_counts_and_is_held_to_the_range() {
     let scoring = |script: &str| package.file("output_validators/v.sh", format!("{script}; exit 42")).run("");
     scoring("echo 1.5 > $3/score.txt").exits(0).says("labelled as accepted, but scores 9 of 100");
     scoring("echo 17 > $3/score.txt").exits(2).says("the puzzle scores 102, which is not from 0 to 100");
+    scoring("echo 0 > $3/score.txt; exit 43").exits(1).gives("accepted/a.sh=WA");
     scoring("true").exits(2).says("gave it no score");
     package.file("problem.yaml", "type: scoring\nvalidation: custom");
     scoring("echo 1 > $3/score.txt").exits(2).says("give none for this case");

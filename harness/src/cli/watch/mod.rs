@@ -12,7 +12,7 @@ use super::Status;
 use super::args::Watch;
 use super::context::Context;
 use crate::config;
-use crate::discover::Project;
+use crate::discover::{self, Project};
 use crate::fingerprint::Digest;
 use crate::model::error::{Error, Result};
 use crate::model::report::{PuzzleReport, Report, SolutionReport};
@@ -41,6 +41,10 @@ pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
         saves.cover(&places, &args.selection.selectors)?;
         let mut dependencies = Dependencies::default();
         dependencies.note_if_link(&places.root.join(config::FILE_NAME));
+        match discover::folder_of_config(&places.root) {
+            contest if contest != places.root => dependencies.note(&contest.join(config::FILE_NAME)),
+            _ => {}
+        }
         screen.round(&mut dependencies)?;
         context.trim_cache();
         saves.wait(&dependencies);

@@ -14,17 +14,14 @@ use crate::text;
 const LEAST_PARTIAL_SCORE: f64 = 1e-5;
 
 /// Nothing else is expected of any solution but the official one.
-pub fn add(puzzle: &mut Puzzle) -> Result<()> {
-    let groups = puzzle.scoring.as_ref().map_or(&[][..], |scoring| &scoring.groups);
+pub fn add(puzzle: &mut Puzzle, subtasks: &[Group]) -> Result<()> {
     for solution in &mut puzzle.solutions {
         let text = text::read_string(&solution.source.path, MIB).unwrap_or_default();
         let invalid = |cause: String| Error::invalid(&solution.source.path, escape::line(cause));
         for (kind, patterns) in text.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
             for pattern in patterns.split_whitespace().filter(|word| !["*/", "*)", "}"].contains(word)) {
                 let pattern_covers = Pattern::new(pattern);
-                let named = Vec::from_iter(
-                    groups.iter().filter(|group| group.cases().next().is_some() && pattern_covers.matches(&group.name)),
-                );
+                let named = Vec::from_iter(subtasks.iter().filter(|group| pattern_covers.matches(&group.name)));
                 if named.is_empty() {
                     puzzle.warnings.push(format!(
                         "{}/{}: @check-{} names `{}`, which is no subtask",

@@ -54,7 +54,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         languages: setting.languages,
     };
     let mut puzzle = Puzzle {
-        name: folder_name(folder),
+        name: setting.name_of(folder),
         title: task.settings["title"].as_str().map(escape::prose),
         decoding: Decoding::Raw,
         defines: vec![Define { name: "EVAL".to_owned(), value: None }],
@@ -80,9 +80,9 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let validator = task.helper(&["gen/validator", "gen/valida"])?;
     puzzle.package_validators =
         Vec::from_iter(validator.map(|source| Validator { takes_file: true, ..Validator::of_package(source) }));
-    subtasks::add(&mut puzzle, &task)?;
+    let subtasks = subtasks::add(&mut puzzle, &task)?;
     puzzle.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
-    checks::add(&mut puzzle)?;
+    checks::add(&mut puzzle, &subtasks)?;
     Ok(puzzle.into())
 }
 

@@ -33,7 +33,8 @@ struct Subtask {
     includes: Vec<String>,
 }
 
-pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<()> {
+/// Returns each subtask with its own cases alone, without those that it includes.
+pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
     let list = task.folder.join("gen/GEN");
     let (mut lines, mut subtasks) = match list.is_file() {
         true => read_list(&text::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
@@ -85,8 +86,17 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<()> {
     let total = yaml::number(&task.settings["total_value"]).unwrap_or(USUAL_POINTS);
     let scoring =
         scoring(&subtasks, aggregation, &puzzle.cases, total).map_err(|cause| Error::invalid(&list, cause))?;
+    let alone = |(subtask, group): (&Subtask, &Group)| Group {
+        members: subtask.cases.iter().map(|&index| Member::Case(puzzle.cases[index].name.clone())).collect(),
+        ..group.clone()
+    };
+    let alone = if subtasks.is_empty() {
+        scoring.groups.clone()
+    } else {
+        subtasks.iter().zip(&scoring.groups).map(alone).collect()
+    };
     puzzle.scoring = Some(Arc::new(scoring));
-    Ok(())
+    Ok(alone)
 }
 
 fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {

@@ -13,7 +13,7 @@ mod submissions;
 
 use std::path::{Path, PathBuf};
 
-use super::{Found, Setting, folder_name};
+use super::{Found, Setting};
 use crate::files;
 use crate::model::comparison::Decoding;
 use crate::model::error::{Error, Result};
@@ -38,7 +38,7 @@ pub fn owns_without_manifest(folder: &Path) -> bool {
 pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let manifest = Manifest::read(&folder.join(MANIFEST))?;
     let mut puzzle = Puzzle {
-        name: folder_name(folder),
+        name: setting.name_of(folder),
         title: manifest.title.clone(),
         limits: manifest.limits,
         inference: manifest.inference,

@@ -8,7 +8,7 @@ mod xml;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Found, Setting, folder_name};
+use super::{Found, Setting};
 use crate::model::comparison::Spacing;
 use crate::model::define::{Define, ONLINE_JUDGE};
 use crate::model::error::{Error, Result};
@@ -36,7 +36,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let helper = |program: &Program| Helper { source: program.source.locate(folder), protocol: Protocol::Testlib };
     let validators = &assets.validators.validator;
     let mut puzzle = Puzzle {
-        name: folder_name(folder),
+        name: setting.name_of(folder),
         title: names.name.first().map(|name| escape::prose(&name.value)),
         limits: Limits {
             time: Duration::from_millis(testset.time_limit.into()),

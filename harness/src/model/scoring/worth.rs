@@ -43,6 +43,11 @@ pub struct Credit {
 }
 
 impl Worth {
+    /// problemtools does, in a legacy package. Later versions of the format call it a fault.
+    pub fn ignores_the_number_of_a_rejection(self) -> bool {
+        matches!(self, Self::Unscored | Self::Nothing | Self::Unbounded { least: f64::NEG_INFINITY, .. })
+    }
+
     /// That of a case in judge.toml's groups, which have the points.
     pub const SHARE: Self = Self::UpTo { most: 1.0, points_are_percent: false, accepts_partial: false };
 

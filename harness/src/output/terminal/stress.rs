@@ -53,6 +53,7 @@ impl Page {
             }
             _ if !found.is_new => "was there already".to_owned(),
             Case { answer: Some(_), .. } => "with its answer".to_owned(),
+            _ if !puzzle.needs_answers() && puzzle.interactor.is_some() => "for the interactor".to_owned(),
             _ if !puzzle.needs_answers() => "needs no answer".to_owned(),
             _ => format!(
                 "has no answer, as no solution could be trusted for it; after the fix, {}",

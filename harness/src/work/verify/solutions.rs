@@ -6,7 +6,7 @@ use super::Subject;
 use crate::judging::Judgement;
 use crate::model::error::{Error, Result};
 use crate::model::finding::{Finding, Level};
-use crate::model::names::{Pattern, some_of};
+use crate::model::names::Pattern;
 use crate::model::puzzle::{Puzzle, Solution};
 use crate::model::units::{count, milliseconds, show_ms, show_time};
 use crate::model::verdict::Verdict;
@@ -157,7 +157,7 @@ fn catches(puzzle: &Puzzle, runs: &[Run]) -> Option<Finding> {
             let cases = format!("{}{}", if is_whole { "" } else { "at least " }, count(catching.len(), "case"));
             Level::Note.finding(format!(
                 "it is caught by {cases}: {}",
-                some_of(catching.iter().map(|run| run.case.to_owned()))
+                Vec::from_iter(catching.iter().map(|run| run.case)).join(", ")
             ))
         }
     })
