@@ -1,0 +1,84 @@
+//! Batch tasks of CMS and task-maker.
+
+use crate::support::{Fixture, has};
+
+const SUBTASKS: &str =
+    "#ST: 30\n#STNAME: small\n#COPY: example.txt\n2\n#ST: 70\n#STNAME: large\n#STDEP: small\n10 # a remark\n";
+
+/// The task is to print the input.
+fn task() -> Fixture {
+    let task = Fixture::new("");
+    task.file("task.yaml", "name: echo\ntime_limit: 4\nmemory_limit: 128\ninfile: ''\noutfile: ''");
+    task.file("gen/GEN", SUBTASKS).file("gen/generator.sh", "echo $1").file("example.txt", "1\n");
+    task.file("sol/solution.sh", "cat");
+    task
+}
+
+fn failing(number: u32) -> String {
+    format!("read n; echo $((n + (n == {number})))")
+}
+
+#[test]
+fn gen_gives_the_cases_and_the_subtasks() {
+    let task = task();
+    task.file("sol/large.sh", failing(2)).file("sol/small.sh", failing(10));
+    let before = task.files("");
+    task.run("").exits(0).says("4 s · 128 MiB").scores("large.sh=0 small.sh=30 solution.sh=100");
+    assert_eq!(task.files(""), before);
+    task.file("gen/validator.sh", "[ $2 = 1 ] || exit 1").run("solution").exits(2).says("is not a valid input");
+}
+
+#[test]
+fn a_check_comment_is_held_to_its_subtasks_own_cases() {
+    for (check, fails, code) in [
+        ("accepted: small", 10, 0),
+        ("accepted: *", 10, 1),
+        ("accepted: large", 2, 0),
+        ("wrong-answer: large", 10, 0),
+        ("wrong-answer: large", 2, 1),
+        ("time-limit-exceeded: large", 10, 1),
+        ("nonsense: large", 10, 2),
+    ] {
+        task().file("sol/a.sh", format!("# @check-{check}\n{}", failing(fails))).run("").exits(code);
+    }
+}
+
+#[test]
+fn stored_cases_use_the_usual_files_and_are_compared_line_by_line() {
+    let task = Fixture::new("");
+    task.file("task.yaml", "n_input: 1").file("input/input0.txt", "1 2\n3\n").file("output/output0.txt", "1 2\n3\n");
+    for (name, source) in [
+        ("copy.sh", "cp input.txt output.txt"),
+        ("joined.sh", "echo 1 2 3 > output.txt"),
+        ("spaced.sh", "printf ' 1   2\\n3 \\n\\n' > output.txt"),
+    ] {
+        task.file(format!("sol/{name}"), source);
+    }
+    task.run("").gives("copy.sh=AC joined.sh=WA spaced.sh=AC");
+}
+
+#[test]
+fn a_checker_gives_a_share_and_a_grader_is_built_with_each_solution() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let task = task();
+    task.file("check/checker.sh", "cmp -s $2 $3 && echo 1 || echo 0.5").file("sol/same.h", "int same(int);");
+    task.file(
+        "sol/grader.c",
+        "#include <stdio.h>\n#include \"same.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", same(n)); }",
+    );
+    task.file("sol/half.c", "int same(int n) { return n % 10; }").run("").exits(0).scores("half.c=65 solution.sh=100");
+}
+
+#[test]
+fn what_is_not_supported_is_named() {
+    for (file, text, name) in [
+        ("check/manager.sh", "", "communication tasks"),
+        ("task.yaml", "output_only: true", "output-only tasks"),
+        ("gen/cases.gen", "", "cases.gen"),
+        ("task.yaml", "score_type: GroupMul", "GroupMul"),
+    ] {
+        task().file(file, text).run("").exits(2).says(name);
+    }
+}
