@@ -111,3 +111,18 @@ fn what_does_not_compile_alone_is_not_printed() {
     assert_eq!(project.judge("bundle p/b").exits(1).says("solutions/p/b.c:2").stdout, "");
     project.judge("bundle p/c").exits(2).says("only C, C++ and Rust can be bundled");
 }
+
+#[test]
+fn a_module_may_have_a_crates_name_and_a_macro_may_make_methods() {
+    let project = Fixture::new("");
+    project.file("kit/Cargo.toml", package("kit", ""));
+    project.file("kit/src/lib.rs", "mod methods;\npub struct Number(pub i32);");
+    project.file(
+        "kit/src/methods.rs",
+        "macro_rules! twice { ($t:ty) => { impl $t { pub fn twice(&self) -> i32 { 2 * self.0 } } } }\ntwice!(crate::Number);",
+    );
+    project.file("solutions/Cargo.toml", package("solutions", "[dependencies]\nkit = { path = '../kit' }"));
+    let own = "mod own { mod kit { pub const N: i32 = 20; } pub fn n() -> i32 { kit::N + 1 } }";
+    project.solution("a.rs", format!("{own}\nfn main() {{ print!(\"{{}}\", kit::Number(own::n()).twice()) }}"));
+    bundled(&project, "a.rs", "42");
+}

@@ -112,3 +112,13 @@ fn packages_bring_their_own() {
     kattis.file("include/python3/__main__.py", PYTHON_GRADER);
     kattis.file("submissions/accepted/solution.py", "def twice(n): return 2 * n").run("").exits(0);
 }
+
+#[test]
+fn a_grader_may_include_a_solution_that_has_another_ending() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let project = doubling();
+    project.file("cases/p/grader/grader.cpp", CPP_GRADER.replace("p.h", "solution.cpp"));
+    project.solution("a.cc", "int twice(int n) { return 2 * n; }").run("").exits(0).gives("a.cc=AC");
+}

@@ -115,3 +115,12 @@ fn stress_works_in_a_package_and_saves_nothing_there() {
     package.judge("stress --generator ../gen.sh").exits(1).says("accepted/b.sh");
     assert_eq!(package.files(""), before);
 }
+
+#[test]
+fn a_misspelt_key_is_an_error_and_a_pattern_that_matches_nothing_a_warning() {
+    let package = package(CURRENT);
+    package.file("submissions/submissions.yaml", "accepted/b.sh: { permitted: [AC] }");
+    package.run("").exits(0).says("nothing matches").says("accepted/b.sh");
+    package.file("data/secret/test_group.yaml", "output_validator_arg: [case_sensitive]");
+    package.run("").exits(2).says("did you mean `output_validator_args`");
+}

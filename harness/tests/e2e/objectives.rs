@@ -71,6 +71,13 @@ fn a_baseline_compares_the_cases_that_both_runs_have() {
 }
 
 #[test]
+fn losing_the_total_is_worse_than_any_total() {
+    let project = optimising("min", "expect = { b = 'RE' }");
+    project.solution("b.sh", "echo 20").judge("--json base.json");
+    project.solution("b.sh", "exit 1").run("--baseline base.json").exits(1).says("60 → none");
+}
+
+#[test]
 fn stress_needs_no_answer_and_finds_an_invalid_output() {
     let project = optimising("max", "generator = 'make.sh'");
     project.file("make.sh", "echo $1").judge("stress p --runs 5").exits(0);

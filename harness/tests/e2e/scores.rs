@@ -171,6 +171,12 @@ fn each_protocol_gives_partial_outcomes() {
 }
 
 #[test]
+fn what_a_checker_logs_or_quotes_gives_no_points() {
+    marked("testlib", "echo points 1 >&2; echo points 0.25 >&2; exit 7").scores("a.sh=2.5");
+    marked("testlib", "echo 'wrong answer found partially correct (100)' >&2; exit 1").scores("a.sh=0");
+}
+
+#[test]
 fn a_score_that_is_out_of_range_missing_or_no_number_is_je() {
     for (protocol, script, cause) in [
         ("testlib", "echo points 1.5 >&2; exit 7", "not from 0 to 1"),

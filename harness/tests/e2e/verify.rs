@@ -44,7 +44,8 @@ fn an_invalid_input_and_a_missing_answer_are_errors_and_a_duplicate_is_a_note() 
 fn a_checker_must_accept_the_answers_and_should_reject_junk() {
     let project = project("checker = 'check.sh'");
     finds(project.file("check.sh", "cmp -s $2 $3").run("verify --strict").exits(0), "");
-    finds(project.file("check.sh", "grep -qx 2 $2").run("verify").exits(1), "error:4 warning:a.sh").says("rejects its answer");
+    finds(project.file("check.sh", "grep -qx 2 $2").run("verify").exits(1), "error:4 warning:a.sh")
+        .says("rejects its answer");
     project.file("check.sh", "[ ! -s $2 ] || cmp -s $2 $3");
     finds(project.run("verify").exits(0), "warning:2").says("accepts an empty output");
     project.file("check.sh", "[ -s $2 ]").run("verify --strict").exits(1).says("accepts junk");
