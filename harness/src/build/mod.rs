@@ -170,9 +170,9 @@ impl Builder {
             |(copy, own): (PathBuf, PathBuf)| [(folder.join(sources::COPIES).join(&copy), own.clone()), (copy, own)];
         let customs = &request.source.customs;
         let mut working_files = if customs.brings_its_files { sources.as_built(&folder) } else { Vec::new() };
-        for path in &customs.working_files {
+        for (name, path) in &customs.working_files {
             fingerprint.add_file(path, &self.scope);
-            working_files.push((path.file_name().unwrap_or_default().into(), path.clone()));
+            working_files.push((name.clone(), path.clone()));
         }
         let originals = sources.originals().into_iter().flat_map(both_names).collect();
         let base = if sources.are_copied() { &folder.join(sources::COPIES) } else { &self.scope.root };

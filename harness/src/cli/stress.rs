@@ -9,6 +9,7 @@ use super::context::Context;
 use super::test::loose_solution;
 use crate::discover::Project;
 use crate::model::error::{Error, Result};
+use crate::model::expectation::Rule;
 use crate::model::puzzle::{Puzzle, Source};
 use crate::plan::Selection;
 use crate::work::stress::{self, Bounds, StressResult};
@@ -73,6 +74,12 @@ fn choose(context: &Context, selection: Selection, selector: Option<&str>) -> Re
         return Err(Error::message(format!("{} is not judged: {why}", puzzle.name)));
     }
     let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
+    // Whoever names a solution that has no label wants to know where it fails.
+    if let [named] = &mut puzzle.solutions[..]
+        && named.expect == [Rule::unlabelled()]
+    {
+        named.expect.clear();
+    }
     others.retain(|other| puzzle.trusts(other) && puzzle.solutions.iter().all(|solution| solution.name != other.name));
     // Several that are selected can be held to each other.
     if puzzle.reference.is_some() || puzzle.solutions.len() == 1 {

@@ -24,7 +24,7 @@ pub struct GenerateTable {
 impl GenerateTable {
     pub(super) fn cases(&self, generator: &Arc<Source>) -> Result<Vec<Case>, Fault> {
         let name = escape::prose(self.name.get_ref());
-        if name.split('/').any(str::is_empty) {
+        if name.split('/').any(|part| ["", ".", ".."].contains(&part)) {
             return Err(Fault::new(
                 self.name.span(),
                 "this is to be the folder in the cases' names, such as \"large\"",

@@ -82,3 +82,43 @@ fn what_is_not_supported_is_named() {
         task().file(file, text).run("").exits(2).says(name);
     }
 }
+
+#[test]
+fn stored_files_count_only_where_gen_cannot_make_the_cases() {
+    let task = task();
+    for index in 0..3 {
+        task.file(format!("input/input{index}.txt"), "1").file(format!("output/output{index}.txt"), "1");
+    }
+    task.file("sol/a.sh", failing(10)).run("a").scores("a.sh=30");
+    std::fs::remove_file(task.path("gen/generator.sh")).unwrap();
+    task.run("a").scores("a.sh=100");
+}
+
+#[test]
+fn a_generator_finds_the_files_that_its_line_names() {
+    let task = task();
+    task.file("gen/GEN", "gen/data.txt").file("gen/generator.sh", "cat $1").file("sol/a.sh", failing(7));
+    task.file("gen/data.txt", "6\n").run("a").scores("a.sh=100");
+    task.file("gen/data.txt", "7\n").run("a").scores("a.sh=0");
+}
+
+#[test]
+fn verify_goes_by_the_subtasks_of_gen() {
+    let task = task();
+    task.file("task.yaml", format!("{}\nscore_type: Sum\nscore_type_parameters: 10", task.read("task.yaml")));
+    task.file("gen/validator.sh", "[ $(cat $1) -lt 5 ] || [ $2 = 2 ]").run("verify --strict").exits(0);
+
+    let task = self::task();
+    task.file("sol/a.sh", format!("# @check-accepted: small\n{}", failing(10))).run("verify --strict").exits(0);
+    task.file("gen/GEN", format!("{SUBTASKS}#ST: 0")).run("verify").exits(1).says("st3 has no cases");
+}
+
+#[test]
+fn stress_finds_the_failure_of_a_solution_that_must_pass_or_is_named() {
+    let task = task();
+    task.file("../gen.sh", "echo $1").file("sol/a.sh", failing(3));
+    task.judge("stress --generator ../gen.sh --runs 4").exits(0).says("a.sh was wrong in 1 of 4 rounds");
+    task.judge("stress a --generator ../gen.sh --runs 4").exits(1);
+    task.file("sol/a.sh", format!("# @check-accepted: *\n{}", failing(3)));
+    task.judge("stress --generator ../gen.sh --runs 4").exits(1);
+}

@@ -91,6 +91,8 @@ fn all_of_a_packages_validators_run_with_their_arguments() {
         finds(package.run("verify").exits(1), "error:secret/1").says("not valid: most");
     }
     package.run("").exits(0);
+    package.file("data/secret/test_group.yaml", "input_validator_args: { least: ['1'] }");
+    finds(package.run("verify").exits(0), "warning:").says("`least`, which is no input validator");
 }
 
 #[test]

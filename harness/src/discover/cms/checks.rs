@@ -38,7 +38,11 @@ pub fn add(puzzle: &mut Puzzle, subtasks: &[Group]) -> Result<()> {
                 }
             }
         }
-        if puzzle.reference.as_ref() == Some(&solution.name) {
+        let must_pass =
+            |subtask: &Group| solution.expect.iter().any(|rule| rules("accepted", subtask) == Some(vec![rule.clone()]));
+        let must_pass_all =
+            solution.expect.iter().all(|rule| !rule.demands_a_shortfall()) && subtasks.iter().all(must_pass);
+        if must_pass_all || puzzle.reference.as_ref() == Some(&solution.name) {
             solution.expect.clear();
         } else if solution.expect.is_empty() {
             solution.expect.push(Rule::unlabelled());

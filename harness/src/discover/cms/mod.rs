@@ -166,6 +166,7 @@ impl Task<'_> {
     fn helper(&self, stems: &[&str]) -> Result<Option<Source>> {
         let mut source = self.only(stems)?.map(|path| helper_source(path, self.languages));
         let constraints = CONSTRAINTS.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file());
+        let constraints = constraints.map(|path| (PathBuf::from(folder_name(&path)), path));
         source.iter_mut().for_each(|source| source.customs.working_files = constraints.clone().collect());
         Ok(source)
     }

@@ -1,6 +1,7 @@
 //! A task's cases and subtasks, from gen/GEN, the files in `input/`, and task.yaml.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::Task;
@@ -52,17 +53,22 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
         let limits = format!("{}, or {}", count(MOST_CASES, "case"), count(MOST_SUBTASKS, "subtask"));
         return Err(Error::invalid(task.folder, format!("it has more than the limit of {limits}")));
     }
+    // Validators go by the subtasks of GEN, however the cases are scored.
+    let validator_args = Vec::from_iter((0..lines.len()).map(|index| Arc::new(validator_args(&subtasks, index))));
     let aggregation =
         apply_score_type(task, &mut subtasks, lines.len()).map_err(|cause| Error::invalid(&task.manifest, cause))?;
 
-    let generator = task.helper(&["gen/generator", "gen/generatore"])?.map(Arc::new);
-    // CMS judges the files that are there, and so does the judge if none is missing.
-    let has_all = (0..lines.len()).all(|index| stored("input", index).is_some());
+    let mut generator = task.helper(&["gen/generator", "gen/generatore"])?;
+    generator.iter_mut().for_each(|source| source.customs.working_files.extend(files_named_in(&lines, task.folder)));
+    let generator = generator.map(Arc::new);
+    // Where task-maker would make the cases again, the stored files may be left from an older GEN.
+    let can_be_made = list.is_file() && generator.is_some() && puzzle.reference.is_some();
+    let uses_stored = !can_be_made && (0..lines.len()).all(|index| stored("input", index).is_some());
     for (index, line) in lines.into_iter().enumerate() {
         let name = index.to_string();
         let mut case = match (line, &generator) {
-            (Line::Copy(path), _) if !has_all => Case { name, input: task.folder.join(path), ..Case::default() },
-            (Line::Args(args), Some(generator)) if !has_all => {
+            (Line::Copy(path), _) if !uses_stored => Case { name, input: task.folder.join(path), ..Case::default() },
+            (Line::Args(args), Some(generator)) if !uses_stored => {
                 Case::generated(name, Generation { generator: Arc::clone(generator), args, file: None })
             }
             _ => Case {
@@ -75,11 +81,11 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
         if case.answer.is_none() && case.generation().is_none() {
             case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() });
         }
-        case.options_mut().validator_args = Arc::new(validator_args(&subtasks, index));
+        case.options_mut().validator_args = Arc::clone(&validator_args[index]);
         puzzle.cases.push(case);
     }
     puzzle.variations = puzzle.cases.iter().filter_map(Case::generation).filter_map(with_other_seed).collect();
-    if has_all {
+    if uses_stored {
         let is_used = |path: &Path| puzzle.cases.iter().any(|case| case.input == path);
         puzzle.strays = files::entries(&task.folder.join("input"))?.into_iter().filter(|path| !is_used(path)).collect();
     }
@@ -97,6 +103,15 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
     };
     puzzle.scoring = Some(Arc::new(scoring));
     Ok(alone)
+}
+
+/// An argument that names a file of the task brings it into the generator's working folder.
+fn files_named_in(lines: &[Line], folder: &Path) -> BTreeMap<PathBuf, PathBuf> {
+    let args = lines.iter().flat_map(|line| if let Line::Args(args) = line { &args[..] } else { &[] });
+    let is_below =
+        |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let names = args.map(PathBuf::from).filter(is_below);
+    names.map(|name| (name.clone(), folder.join(name))).filter(|(_, path)| path.is_file()).collect()
 }
 
 fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {

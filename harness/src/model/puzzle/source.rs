@@ -35,8 +35,8 @@ pub struct Customs {
     pub has_kattis_names: bool,
     /// Its own files, and its grader's, are in its working folder.
     pub brings_its_files: bool,
-    /// So are these.
-    pub working_files: Vec<PathBuf>,
+    /// So are these, each under the name that comes first.
+    pub working_files: Vec<(PathBuf, PathBuf)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

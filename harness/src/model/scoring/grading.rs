@@ -194,7 +194,7 @@ impl Group {
         Grade { verdict: error.unwrap_or(Verdict::Ac), score: score.map(|score| score * self.factor) }
     }
 
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
         if self.name.is_empty() { "the puzzle".to_owned() } else { format!("the group {}", self.name) }
     }
 }

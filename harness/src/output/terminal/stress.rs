@@ -77,6 +77,11 @@ impl Page {
             );
             self.labelled("", PLAIN, &note, NOTABLE);
         }
+        for (solution, &wrong) in &coverage.excused_answers {
+            let note =
+                format!("{solution} was wrong in {} of {}, as it may be", grouped(wrong), count(rounds, "round"));
+            self.labelled("", PLAIN, &note, NOTABLE);
+        }
         let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
         if rounds_compared == 0 {
             let tally = count(rounds, "round");

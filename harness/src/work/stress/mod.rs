@@ -62,6 +62,8 @@ pub struct Coverage {
     pub has_sizes: bool,
     /// By solution.
     pub absences: BTreeMap<String, Absence>,
+    /// By solution, the rounds in which it was wrong, as `expect` allows.
+    pub excused_answers: BTreeMap<String, usize>,
 }
 
 /// The rounds in which a solution gave no output, as `expect` allows.

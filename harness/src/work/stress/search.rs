@@ -213,6 +213,9 @@ impl<'a> Search<'a> {
             coverage.rounds_compared += 1;
             coverage.largest_size_compared = coverage.largest_size_compared.max(round.size);
         }
+        for (index, _) in agreement.failures.iter().filter(|(_, judgement)| judgement.outcome == Outcome::Rejected) {
+            *coverage.excused_answers.entry(consensus.solution(*index).name.clone()).or_default() += 1;
+        }
         for index in absent {
             let first = Absence { rounds: 0, least_size: round.size };
             let absence = coverage.absences.entry(consensus.solution(index).name.clone()).or_insert(first);

@@ -1,6 +1,6 @@
 //! The inputs against the validators, and the validators against inputs that are known to be valid or not.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::Subject;
 use crate::files;
@@ -57,4 +57,14 @@ pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
         };
         Ok(Some(finding.on_case(&case.name)))
     })
+}
+
+pub fn arguments_for_nobody(subject: &Subject) -> Result<Vec<Finding>> {
+    let puzzle = subject.evaluator().puzzle;
+    let options = puzzle.cases.iter().filter_map(|case| case.options.as_ref());
+    let mut names = BTreeSet::from_iter(options.flat_map(|options| options.validator_args.by_name.keys()));
+    names.retain(|&name| puzzle.validators.iter().all(|validator| validator.name != *name));
+    let finding =
+        |name| Level::Warning.finding(format!("there are arguments for `{name}`, which is no input validator"));
+    Ok(names.into_iter().map(finding).collect())
 }

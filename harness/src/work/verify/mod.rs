@@ -4,6 +4,7 @@ mod answers;
 mod checker;
 mod duplicates;
 mod generators;
+mod groups;
 mod inputs;
 mod solutions;
 
@@ -19,10 +20,12 @@ use crate::plan::Plan;
 
 type Check = fn(&Subject) -> Result<Vec<Finding>>;
 
-const CHECKS: [(&str, Check); 10] = [
+const CHECKS: [(&str, Check); 12] = [
     ("cases", inputs::faulty),
     ("inputs", inputs::invalid),
     ("validators", inputs::misjudged_probes),
+    ("validators", inputs::arguments_for_nobody),
+    ("groups", groups::empty),
     ("answers", answers::missing),
     ("answers", answers::rejected),
     ("the checker", checker::misjudged_probes),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Subject;
 use crate::judging::Judgement;
 use crate::model::error::{Error, Result};
+use crate::model::expectation::Rule;
 use crate::model::finding::{Finding, Level};
 use crate::model::names::Pattern;
 use crate::model::puzzle::{Puzzle, Solution};
@@ -38,7 +39,9 @@ fn is_meant_to_fail(solution: &Solution) -> bool {
 }
 
 fn is_meant_to_pass(solution: &Solution) -> bool {
-    solution.expect.iter().all(|rule| rule.full_score == Some(true) || rule.permitted == [Verdict::Ac])
+    let asks_for_all =
+        |rule: &Rule| rule.full_score == Some(true) || rule.cases.is_none() && rule.permitted == [Verdict::Ac];
+    solution.expect.is_empty() || solution.expect.iter().any(asks_for_all)
 }
 
 pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
