@@ -107,6 +107,18 @@ fn a_solution_may_close_its_output_and_go_on_listening() {
 }
 
 #[test]
+fn a_solution_that_closes_its_output_and_then_fails_by_itself_gets_its_own_verdict() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let project = talking_to("kattis", KATTIS, "");
+    project.solution("crash.c", c("fclose(stdout); usleep(500000); abort();"));
+    project.solution("quits.c", c("fclose(stdout); usleep(500000);")).solution("slow.c", c("fclose(stdout); burn(3);"));
+    project.solution("wrong.c", c("puts(\"8\"); fclose(stdout); usleep(500000); abort();"));
+    project.run("").gives("crash.c=RE quits.c=WA slow.c=TLE wrong.c=WA");
+}
+
+#[test]
 fn replies_that_are_never_read_do_not_stall_the_dialogue() {
     let interactor = "head -n 300000 | sed 's/$/ is colder, and so on/'; echo too many >&2; exit 43";
     let project = talking_to("kattis", interactor, "");

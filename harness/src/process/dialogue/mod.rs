@@ -39,7 +39,7 @@ const DEADLINE_PER_CPU: u32 = 9;
 pub struct Dialogue {
     pub solution: Execution,
     pub interactor: Execution,
-    /// The solution had ended, and the interactor was shown that before it did.
+    /// The solution had ended or left the dialogue, and the interactor was shown that before it did.
     pub interactor_saw_end: bool,
     /// The solution's deadline passed while each side waited for the other.
     pub was_deadlocked: bool,
@@ -70,6 +70,7 @@ pub fn converse(
         relay.pass_on(cancel, &mut buffer)?;
         if let Some(execution) = &relay.interactor.execution
             && !std::mem::replace(&mut has_ruled, true)
+            && !relay.interactor_saw_end
             && rejects(execution, &relay.said)
         {
             relay.solution.stop();
@@ -144,8 +145,11 @@ impl Relay<'_> {
             solution.close_input();
         }
         let Some(ended) = &solution.execution else {
-            if solution.lingers_with_output_closed() {
+            if solution.lingers_with_output_closed() && solution.may_be_awaiting_input() {
                 interactor.close_input();
+            } else if solution.lingers_with_output_closed() && has_come_back_for_more(interactor) {
+                // It has left the dialogue, and how it goes on to end says why.
+                self.interactor_saw_end |= interactor.close_input();
             }
             return;
         };
