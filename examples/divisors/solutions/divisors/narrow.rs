@@ -1,7 +1,16 @@
 //! As pairs.rs, but with a type that the large group's numbers do not fit.
 
 fn main() {
-    let n: u32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+    let n: u32 = std::io::read_to_string(std::io::stdin())
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
     let lower = (1..=n.isqrt()).filter(|&divisor| n.is_multiple_of(divisor));
-    println!("{}", lower.map(|divisor| if divisor * divisor == n { 1 } else { 2 }).sum::<u32>());
+    println!(
+        "{}",
+        lower
+            .map(|divisor| if divisor * divisor == n { 1 } else { 2 })
+            .sum::<u32>()
+    );
 }
