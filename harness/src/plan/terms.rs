@@ -25,6 +25,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         counts_stderr,
         sought_messages,
         margins: _,
+        has_raised_limit: _,
         variations: _,
         package_validators: _,
         probes: _,

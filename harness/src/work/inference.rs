@@ -12,7 +12,7 @@ use crate::fingerprint::Fingerprint;
 use crate::judging::Judgement;
 use crate::model::error::{Error, Result};
 use crate::model::names::Pattern;
-use crate::model::puzzle::{Case, Inference, Puzzle};
+use crate::model::puzzle::{Case, Inference, Puzzle, Solution};
 use crate::model::units::show_time;
 use crate::model::verdict::Verdict;
 use crate::plan::{Plan, SelectedPuzzle, case_terms};
@@ -28,29 +28,40 @@ const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
 #[derive(Serialize, Deserialize)]
 struct Measurement {
     slowest: Duration,
+    /// The labels of the solutions that passed every case.
+    passed: Vec<String>,
     fingerprint: Fingerprint,
 }
 
-/// Gives each puzzle that still lacks one its time limit.
-pub fn settle_limits(engine: &Engine, plan: &mut Plan) -> Result<()> {
+/// Gives each puzzle that still lacks one its time limit. Returns the labels of the solutions that were seen to pass
+/// every case, and so have the whole margin.
+pub fn settle_limits(engine: &Engine, plan: &mut Plan) -> Result<Vec<String>> {
+    let mut passed = Vec::new();
     for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
         let (Some(whole), Some(inference), None) = (whole.take(), puzzle.inference, &puzzle.unsupported) else {
             continue;
         };
-        puzzle.limits.time = time_limit(engine, whole, inference)?.unwrap_or_else(|| {
+        if let Some(measurement) = measurement(engine, whole)? {
+            puzzle.limits.time = time_limit(measurement.slowest, inference);
+            passed.extend(measurement.passed);
+        } else {
             let (name, limit) = (&puzzle.name, show_time(FALLBACK_TIME_LIMIT));
             plan.warnings.push(format!(
                 "{name}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another"
             ));
-            puzzle.inference = None;
-            FALLBACK_TIME_LIMIT
-        });
+            (puzzle.limits.time, puzzle.inference) = (FALLBACK_TIME_LIMIT, None);
+        }
     }
-    Ok(())
+    Ok(passed)
+}
+
+fn time_limit(slowest: Duration, Inference { multiplier, resolution }: Inference) -> Duration {
+    let steps = (slowest.as_secs_f64() * multiplier / resolution.as_secs_f64()).ceil().max(1.0);
+    resolution.saturating_mul(steps as u32)
 }
 
 /// `None` if no submission that would set the limit can be run.
-fn time_limit(engine: &Engine, mut puzzle: Puzzle, inference: Inference) -> Result<Option<Duration>> {
+fn measurement(engine: &Engine, mut puzzle: Puzzle) -> Result<Option<Measurement>> {
     puzzle.solutions.retain(|solution| !solution.sets_time_limit.is_empty());
     puzzle.limits.time = LONGEST_RUN;
     puzzle.debug = false;
@@ -67,25 +78,19 @@ fn time_limit(engine: &Engine, mut puzzle: Puzzle, inference: Inference) -> Resu
     }
 
     let record = engine.cache.record("slowest", fingerprint.key());
-    let slowest = match record.load::<Measurement>() {
-        Some(known) if known.fingerprint.still_holds() => known.slowest,
-        _ => {
-            let judgements = measure(engine, &built)?;
-            let in_time = judgements.iter().filter(|(judgement, _)| judgement.verdict() != Verdict::Tle);
-            let Some(slowest) =
-                in_time.filter_map(|(judgement, factor)| Some(judgement.usage?.cpu.div_f64(*factor))).max()
-            else {
-                return Ok(None);
-            };
-            if judgements.iter().all(|(judgement, _)| judgement.verdict() != Verdict::Je) {
-                fingerprint.include_files(&of_programs(engine, &built));
-                record.save(&Measurement { slowest, fingerprint });
-            }
-            slowest
-        }
-    };
-    let steps = (slowest.as_secs_f64() * inference.multiplier / inference.resolution.as_secs_f64()).ceil().max(1.0);
-    Ok(Some(inference.resolution.saturating_mul(steps as u32)))
+    if let Some(known) = record.load::<Measurement>().filter(|known| known.fingerprint.still_holds()) {
+        return Ok(Some(known));
+    }
+    let runs = measure(engine, &built)?;
+    let Some(slowest) = runs.iter().filter_map(Runs::slowest).max() else { return Ok(None) };
+    let has_passed = |runs: &&Runs| runs.count(Verdict::Ac) == puzzle.cases.len();
+    let passed = runs.iter().filter(has_passed).map(|runs| puzzle.label(runs.solution)).collect();
+    fingerprint.include_files(&of_programs(engine, &built));
+    let measurement = Measurement { slowest, passed, fingerprint };
+    if runs.iter().all(|runs| runs.count(Verdict::Je) == 0) {
+        record.save(&measurement);
+    }
+    Ok(Some(measurement))
 }
 
 fn of_programs(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
@@ -94,22 +99,42 @@ fn of_programs(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
     all
 }
 
-/// Each judgement comes with its language's time factor.
-fn measure(engine: &Engine, built: &BuiltPuzzle) -> Result<Vec<(Judgement, f64)>> {
-    let (mut runs, mut factors) = (Vec::new(), Vec::new());
+/// Those of one solution.
+struct Runs<'a> {
+    solution: &'a Solution,
+    time_factor: f64,
+    judgements: Vec<Judgement>,
+}
+
+impl Runs<'_> {
+    fn slowest(&self) -> Option<Duration> {
+        let in_time = self.judgements.iter().filter(|judgement| judgement.verdict() != Verdict::Tle);
+        in_time.filter_map(|judgement| Some(judgement.usage?.cpu.div_f64(self.time_factor))).max()
+    }
+
+    fn count(&self, verdict: Verdict) -> usize {
+        self.judgements.iter().filter(|judgement| judgement.verdict() == verdict).count()
+    }
+}
+
+fn measure<'a>(engine: &Engine, built: &BuiltPuzzle<'a>) -> Result<Vec<Runs<'a>>> {
+    let (mut runs, mut solutions) = (Vec::new(), Vec::new());
     for solution in &built.solutions {
         let Ok(program) = &solution.program else { continue };
         let patterns: Vec<_> =
             solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
         let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
         runs.push(SolutionRun::new(built, solution.solution, program, Rules::default()).only(counts));
-        factors.push(program.language.time_factor.unwrap_or(1.0));
+        solutions.push((solution.solution, program.language.time_factor.unwrap_or(1.0)));
     }
     schedule::run(engine, &runs, None, Rules::default());
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }
-    let of_run =
-        |(run, factor): (SolutionRun, f64)| run.into_judgements().into_iter().flatten().zip(std::iter::repeat(factor));
-    Ok(runs.into_iter().zip(factors).flat_map(of_run).collect())
+    let of_run = |(run, (solution, time_factor)): (SolutionRun, _)| Runs {
+        solution,
+        time_factor,
+        judgements: run.into_judgements().into_iter().flatten().collect(),
+    };
+    Ok(runs.into_iter().zip(solutions).map(of_run).collect())
 }

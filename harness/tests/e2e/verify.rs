@@ -116,3 +116,12 @@ fn a_packages_invalid_inputs_and_outputs_must_be_rejected() {
         "error:invalid_input/even error:invalid_output/right error:valid_output/wrong",
     );
 }
+
+#[test]
+fn a_submission_that_passed_while_the_limit_was_inferred_is_not_run_again() {
+    let package = kattis();
+    package.file("problem.yaml", "").file("submissions/accepted/wrong.sh", "");
+    package.file("submissions/accepted/a.sh", format!("echo >> {}; cat", package.outside("runs").display()));
+    finds(package.run("verify").exits(0), "warning:accepted/wrong.sh");
+    assert_eq!(std::fs::read(package.outside("runs")).unwrap().len(), 1);
+}

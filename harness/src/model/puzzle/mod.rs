@@ -41,6 +41,8 @@ pub struct Puzzle {
     pub sandbox: bool,
     /// Solutions are built with run-time checks.
     pub debug: bool,
+    /// The time limit is well beyond the real one, so a run that passes it is slow whatever ran beside it.
+    pub has_raised_limit: bool,
     pub comparison: Comparison,
     /// They replace the comparison, and all must accept.
     pub checkers: Vec<Helper>,

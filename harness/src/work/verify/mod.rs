@@ -57,11 +57,14 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
     let mut built = engine.prepare(&Vec::from_iter(for_cases.iter().chain(&for_solutions)), Tracing::Off)?;
     built.truncate(for_cases.len());
     let mut about_builds = engine.take_warnings();
-    inference::settle_limits(engine, plan)?;
+    let seen_to_pass = inference::settle_limits(engine, plan)?;
 
     let mut findings = Vec::new();
     for (selected, for_cases) in plan.puzzles.iter().zip(&built) {
-        let (puzzle, timed) = (&selected.puzzle, solutions::for_timing(&selected.puzzle));
+        let (puzzle, mut timed) = (&selected.puzzle, solutions::for_timing(&selected.puzzle));
+        timed.solutions.retain(|solution| {
+            solutions::is_meant_to_fail(solution) || !seen_to_pass.contains(&puzzle.label(solution))
+        });
         let mut own = Vec::from_iter(puzzle.warnings.iter().map(|warning| Level::Warning.finding(warning)));
         let is_own = |warning: &mut String| {
             for_cases

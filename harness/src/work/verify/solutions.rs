@@ -26,13 +26,13 @@ struct Run<'a> {
 }
 
 pub fn for_timing(puzzle: &Puzzle) -> Puzzle {
-    let mut copy = Puzzle { validators: Vec::new(), ..puzzle.clone() };
+    let mut copy = Puzzle { validators: Vec::new(), has_raised_limit: true, ..puzzle.clone() };
     copy.limits.time = puzzle.limits.time.mul_f64(puzzle.margins.of_slow.max(1.0));
     copy.solutions.retain(|solution| is_meant_to_fail(solution) || is_meant_to_pass(solution));
     copy
 }
 
-fn is_meant_to_fail(solution: &Solution) -> bool {
+pub fn is_meant_to_fail(solution: &Solution) -> bool {
     solution.expect.iter().any(|rule| {
         rule.demands_a_shortfall() && !rule.required.iter().any(|verdict| [Verdict::Ac, Verdict::Ce].contains(verdict))
     })
