@@ -80,6 +80,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let mut puzzle = Puzzle {
         name: setting.name_of(folder),
         decoding: Decoding::Raw,
+        counts_sleep: true,
         cases_dir: folder.to_owned(),
         ..Puzzle::default()
     };

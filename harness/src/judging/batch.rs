@@ -11,7 +11,7 @@ use super::{Evaluator, Worker, checker};
 use crate::build::Program;
 use crate::compare::compare;
 use crate::model::error::{Context, Result};
-use crate::process::Runner;
+use crate::process::{Breach, Runner};
 
 pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
@@ -47,7 +47,10 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
             (execution, reading)
         }
     };
-    let mut judgement = match Failure::of(&execution, program, trial) {
+    let (usage, limit) = (execution.usage, execution.limits.time);
+    let overslept = evaluator.puzzle.counts_sleep && usage.cpu + usage.idle > limit;
+    let failure = Failure::of(&execution, program, trial).or(overslept.then_some(Failure::Breach(Breach::Idle(limit))));
+    let mut judgement = match failure {
         Some(failure) => Judgement::of_failure(failure),
         None => reading.conclude(evaluator, &mut worker.helper, trial)?,
     };

@@ -23,6 +23,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         interactor,
         validators,
         counts_stderr,
+        counts_sleep,
         sought_messages,
         margins: _,
         has_raised_limit: _,
@@ -74,7 +75,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         debug,
         comparison,
         helpers,
-        (counts_stderr, sought_messages),
+        (counts_stderr, counts_sleep, sought_messages),
         unsupported,
     )
 }

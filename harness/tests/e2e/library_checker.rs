@@ -91,3 +91,10 @@ fn a_library_is_verified_through_a_program_that_uses_its_crate() {
         assert_eq!(outcome.json["solutions"][0]["verdict"], verdict, "{outcome}");
     }
 }
+
+#[test]
+fn sleep_counts_towards_the_time_limit() {
+    let Some(problems) = problems("solutions = [{ name = 'sleeps.cpp', expect = 'TLE' }]") else { return };
+    problems.file("math/twice/sol/sleeps.cpp", "#include <unistd.h>\nint main() { usleep(900000); }");
+    problems.run("--time-limit 0.3 --case example_00").exits(0).gives("correct.cpp=AC sleeps.cpp=TLE");
+}

@@ -31,6 +31,8 @@ pub struct Puzzle {
     pub helper_limits: HelperLimits,
     /// What a solution writes to stderr counts towards the output limit.
     pub counts_stderr: bool,
+    /// The time that a solution sleeps counts towards the time limit.
+    pub counts_sleep: bool,
     /// Texts that `expect` looks for in what the checker says, however much that is.
     pub sought_messages: Vec<String>,
     pub decoding: Decoding,
