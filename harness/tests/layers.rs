@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 /// The layer whose modules are the last that may touch the operating system.
 const MECHANISMS: &str = "mechanisms";
 
-const SYSTEM_PATHS: [&str; 6] = ["libc::", "rustix::", "signal_hook::", "landlock::", "std::os::", "unsafe "];
+const SYSTEM_PATHS: [&str; 7] =
+    ["libc::", "windows_sys::", "rustix::", "signal_hook::", "landlock::", "std::os::", "unsafe "];
 
 fn sources() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
@@ -36,7 +37,7 @@ fn code_by_module(folder: &Path) -> BTreeMap<String, String> {
             let text = fs::read_to_string(entry.path()).unwrap();
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
             modules
-                .entry(path.split('/').next().unwrap().to_owned())
+                .entry(path.split(std::path::is_separator).next().unwrap().to_owned())
                 .or_default()
                 .extend(code.flat_map(|line| [line, "\n"]));
         }
@@ -82,7 +83,7 @@ fn the_operating_system_ends_at_the_mechanisms() {
         if layers[module].1 != MECHANISMS {
             assert!(!names_after("crate::", code).contains("sys"), "{module} imports sys");
         }
-        for path in SYSTEM_PATHS.iter().filter(|&&path| module != "process" || path != "std::os::") {
+        for path in SYSTEM_PATHS {
             assert!(!code.contains(path), "{module} uses {path}");
         }
     }
@@ -90,15 +91,15 @@ fn the_operating_system_ends_at_the_mechanisms() {
 
 #[test]
 fn no_modules_import_one_another_in_a_circle() {
-    for (folder, prefixes) in
-        [("", &["crate::"][..]), ("sys", &["super::", "crate::sys::"]), ("sys/linux", &["super::"])]
+    let systems = ["sys/unix", "sys/linux", "sys/unix_host"].map(|folder| (folder, &["super::"][..]));
+    for (folder, prefixes) in [("", &["crate::"][..]), ("sys", &["super::", "crate::sys::"])].into_iter().chain(systems)
     {
         let mut imports = BTreeMap::new();
         for (module, code) in code_by_module(&sources().join(folder)) {
             let names = prefixes.iter().flat_map(|prefix| names_after(prefix, &code));
             imports.insert(module.clone(), BTreeSet::from_iter(names.filter(|name| *name != module)));
         }
-        assert!(imports.len() > 5);
+        assert!(imports.len() >= 5);
         while let Some(leaf) =
             imports.keys().find(|module| imports[*module].iter().all(|name| !imports.contains_key(name)))
         {

@@ -183,7 +183,7 @@ fn headers_in(folder: &Path) -> Vec<PathBuf> {
 fn make_all_executable(folder: &Path) -> Result<(), Error> {
     for entry in walkdir::WalkDir::new(folder) {
         let path = entry.file("list", folder)?.into_path();
-        let leads_out = || !path.canonicalize().is_ok_and(|target| target.starts_with(folder));
+        let leads_out = || !files::real(&path).is_ok_and(|target| target.starts_with(folder));
         if path.is_symlink() && leads_out() { fs::remove_file(&path) } else { files::make_executable(&path) }
             .file("write", &path)?;
     }

@@ -32,7 +32,7 @@ pub fn folder_that_hides_a_module(script: &Path, language: &Language) -> Option<
     if !language.extensions.iter().any(|ending| ending == "py") || !script.is_file() {
         return None;
     }
-    let folder = script.canonicalize().ok()?.parent()?.to_owned();
+    let folder = files::real(script).ok()?.parent()?.to_owned();
     let hides = |path: &PathBuf| {
         files::ending(path) == "py" && MODULES.split(' ').any(|module| path.file_stem() == Some(module.as_ref()))
     };

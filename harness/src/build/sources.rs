@@ -352,7 +352,7 @@ impl Sources {
     /// more of the project's code.
     pub fn check_links(&self, root: &Path) -> Result<()> {
         for path in self.on_disk().iter().filter(|path| path.ancestors().any(Path::is_symlink)) {
-            let target = path.canonicalize().file("read", path)?;
+            let target = files::real(path).file("read", path)?;
             if !target.starts_with(root) || !self.is_code(&target) {
                 return Err(Error::invalid(path, "the sandbox follows a link only to source code within the project"));
             }

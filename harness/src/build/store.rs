@@ -112,7 +112,7 @@ impl CacheEntry<'_> {
         if self.folder.is_file() {
             _ = fs::remove_file(&self.folder);
         }
-        let Ok(lock) = fs::create_dir_all(&self.folder).and_then(|()| File::open(&self.folder)) else {
+        let Ok(lock) = fs::create_dir_all(&self.folder).and_then(|()| files::open_lock(&self.folder)) else {
             return Ok(None);
         };
         while !files::lock(&lock).unwrap_or(true) {

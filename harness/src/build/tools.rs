@@ -131,5 +131,5 @@ fn command_of(tool: &Path, args: &[&str]) -> Command {
 fn is_wrapper(path: &Path) -> bool {
     let mut start = [0; 2];
     let is_script = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!";
-    is_script || cfg!(target_os = "macos") || path.canonicalize().is_ok_and(|real| real.ends_with("ccache"))
+    is_script || cfg!(target_os = "macos") || files::real(path).is_ok_and(|real| real.ends_with("ccache"))
 }

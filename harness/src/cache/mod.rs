@@ -3,10 +3,9 @@
 mod room;
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -54,8 +53,7 @@ pub struct Cache {
 impl Cache {
     pub fn locate() -> Result<Self> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-        let usual = || Some(variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(in_home)))?.join("judge"));
+        let usual = || Some(variable("XDG_CACHE_HOME").or_else(sys::user_cache)?.join("judge"));
         let root = variable("JUDGE_CACHE_DIR").or_else(usual);
         let root =
             root.ok_or_else(|| Error::message("there is no home folder to cache builds in; set JUDGE_CACHE_DIR"))?;
@@ -93,7 +91,7 @@ impl Cache {
         // Where locks do not work, `judge clean` cannot tell what is in use.
         _ = self.claims.as_ref().map(|claims| claims.claim(number_of(&entry)));
         // Its time of change stands for its last use.
-        _ = File::open(&entry).and_then(|folder| folder.set_modified(SystemTime::now()));
+        _ = sys::touch(&entry);
         entry
     }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Cache, Section, number_of};
+use crate::files;
 use crate::model::error::{Context, Result};
 use crate::sys::Claims;
 
@@ -122,13 +123,14 @@ fn remove_unless(entry: &Path, is_in_use: impl Fn(&Path) -> bool) -> io::Result<
     }
     // It goes out of sight in one step, so that a judge which claims it meanwhile finds all of it or nothing.
     let removed = entry.with_extension(format!("removed-{}", std::process::id()));
-    match fs::rename(entry, &removed) {
+    match files::rename(entry, &removed) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(0)),
         renamed => renamed?,
     }
-    if is_in_use(entry) && fs::rename(&removed, entry).is_ok() {
+    if is_in_use(entry) && files::rename(&removed, entry).is_ok() {
         return Ok(None);
     }
     let bytes = size_of(&removed);
-    if removed.is_dir() { fs::remove_dir_all(&removed) } else { fs::remove_file(&removed) }.map(|()| Some(bytes))
+    files::patiently(|| if removed.is_dir() { fs::remove_dir_all(&removed) } else { fs::remove_file(&removed) })?;
+    Ok(Some(bytes))
 }

@@ -9,6 +9,7 @@ use anstream::AutoStream;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::args::Common;
+use crate::files;
 use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::output::github;
@@ -128,7 +129,7 @@ impl Console {
     }
 
     pub fn error(&self, error: &Error) {
-        self.show_on_stderr(&terminal::error(error, &std::env::current_dir().unwrap_or_default()));
+        self.show_on_stderr(&terminal::error(error, &files::real(".").unwrap_or_default()));
     }
 
     pub fn end_progress(&self) {
@@ -141,7 +142,12 @@ fn size_from(variable: &str) -> Option<usize> {
 }
 
 fn coloured<S: anstream::stream::RawStream>(text: String, choice: anstream::ColorChoice, stream: &S) -> String {
-    let choice = if choice == anstream::ColorChoice::Auto { AutoStream::choice(stream) } else { choice };
+    let takes_colour = !stream.is_terminal() || process::terminal_takes_colour();
+    let choice = match choice {
+        anstream::ColorChoice::Auto if takes_colour => AutoStream::choice(stream),
+        anstream::ColorChoice::Auto => anstream::ColorChoice::Never,
+        chosen => chosen,
+    };
     if choice == anstream::ColorChoice::Never { anstream::adapter::strip_str(&text).to_string() } else { text }
 }
 

@@ -51,7 +51,7 @@ impl<'a> Destination<'a> {
     /// Fails if the report would replace one of the files that the command reads.
     pub fn spare(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         let Self::Replaced(path) = self else { return Ok(()) };
-        let Ok(real) = path.canonicalize() else { return Ok(()) };
+        let Ok(real) = files::real(path) else { return Ok(()) };
         // There may be a great many, so most are told apart by their names.
         let is_it = |input: &Path| {
             [path, &real].iter().any(|own| own.file_name() == input.file_name()) && files::is_same(&real, input)
@@ -65,7 +65,7 @@ impl<'a> Destination<'a> {
     /// Fails if the report would replace a source, a case or the like, whether or not the command reads it.
     pub fn spare_work(self) -> Result<()> {
         let Self::Replaced(path) = self else { return Ok(()) };
-        let Ok(real) = path.canonicalize() else { return Ok(()) };
+        let Ok(real) = files::real(path) else { return Ok(()) };
         let is_code = || Languages::built_in().for_file(&real).is_some() || language::is_header(&real);
         let is_in_project = || real.ancestors().skip(2).any(discover::is_marked);
         if !may_be_report(&real) && (real.ends_with(config::FILE_NAME) || is_code() || is_in_project()) {

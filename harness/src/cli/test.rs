@@ -7,6 +7,7 @@ use super::context::Context;
 use super::{Status, run};
 use crate::discover::cases::{check_writable, usual_answer_path};
 use crate::discover::{Places, Project, folder_name};
+use crate::files;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::{self, shell_word};
 use crate::model::puzzle::{Case, Puzzle, Recipe, Solution, Source};
@@ -50,7 +51,7 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
 
 pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
     let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
-    let full = found.as_deref().unwrap_or(path).canonicalize().file("read", path)?;
+    let full = files::real(found.as_deref().unwrap_or(path)).file("read", path)?;
     Ok(Solution { name: folder_name(&full), source: Source::at(full), guest: true, ..Solution::default() })
 }
 

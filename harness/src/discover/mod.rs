@@ -20,6 +20,7 @@ use std::path::Path;
 
 use crate::config::language::Languages;
 use crate::config::{self, Config};
+use crate::files;
 use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
@@ -109,7 +110,7 @@ impl Project {
         let (mut config, languages) = Config::load(configured.unwrap_or(&places.root))?;
         config.keep_only_defaults();
         let place = cases.map(|cases| places.root.join(cases));
-        let place = place.map(|place| place.canonicalize().file("open the folder of cases", &place)).transpose()?;
+        let place = place.map(|place| files::real(&place).file("open the folder of cases", &place)).transpose()?;
         let cases_dir = place.as_deref().map_or_else(|| places.root.clone(), cases::folder_of);
         let (name, case_places) = (folder_name(&cases_dir), Vec::from_iter(place));
         let mut puzzle = Puzzle { name, cases_dir, case_places, solutions: vec![solution], ..Puzzle::default() };

@@ -44,8 +44,8 @@ impl Places {
 
     /// Exactly the given folder or zip, or the working folder.
     pub fn at(given: Option<&Path>) -> Result<Self> {
-        let current = std::env::current_dir().system("find the working folder")?;
-        let root = given.map_or_else(|| Ok(current.clone()), |folder| folder.canonicalize().file("open", folder))?;
+        let current = files::real(".").system("find the working folder")?;
+        let root = given.map_or_else(|| Ok(current.clone()), |folder| files::real(folder).file("open", folder))?;
         let archives = Archives::default();
         if root.is_dir() {
             return Ok(Self { root, current, archives });

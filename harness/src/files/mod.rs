@@ -9,8 +9,10 @@ use walkdir::WalkDir;
 
 use crate::model::error::{Context, Error, Result};
 use crate::model::units::grouped;
+use crate::sys;
 pub use crate::sys::{
-    Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, names_open_file, os_string,
+    Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, names_open_file,
+    open_lock, os_string, patiently,
 };
 pub use write::{Existing, write, write_together, write_with};
 
@@ -123,22 +125,29 @@ pub fn copy_into(file: &Path, folder: &Path, name: &Path) -> Result<()> {
     fs::create_dir_all(folder).file("make", folder)?;
     // It may be a copy of one that cannot be written.
     _ = fs::remove_file(&target);
-    fs::copy(file, &target).map(drop).file("write", &target)
+    patiently(|| fs::copy(file, &target)).map(drop).file("write", &target)
 }
 
 /// Whether two paths lead to one file, or would once it was written.
 pub fn is_same(first: &Path, second: &Path) -> bool {
-    match (fs::metadata(first), fs::metadata(second)) {
-        (Ok(first), Ok(second)) => crate::sys::is_same_file(&first, &second),
-        _ => resolved(first) == resolved(second),
-    }
+    sys::is_same_file(first, second).unwrap_or_else(|| resolved(first) == resolved(second))
 }
 
-/// The path from the top, without links or `..`, also where the end of it does not exist yet.
+/// The path from the top, without links or `..`. Unlike `canonicalize`, in a form that other programs take on Windows.
+pub fn real(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    sys::real_path(path.as_ref())
+}
+
+/// As `fs::rename`, but it waits for a virus scanner or the like to let go.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
+
+/// As [`real`], also where the end of it does not exist yet.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = path.ancestors().find_map(|start| Some(start.canonicalize().ok()?.join(below(&path, start))));
-    tidied(real.as_ref().unwrap_or(&path))
+    let found = path.ancestors().find_map(|start| Some(real(start).ok()?.join(below(&path, start))));
+    tidied(found.as_ref().unwrap_or(&path))
 }
 
 /// The path with each `..` taken to undo the name before it.
@@ -155,13 +164,15 @@ pub fn tidied(path: &Path) -> PathBuf {
 }
 
 pub fn stamp(path: &Path) -> Option<Stamp> {
-    fs::metadata(path).ok().as_ref().map(Stamp::of)
+    fs::metadata(path).ok().map(|status| Stamp::of(path, &status))
 }
 
 /// The program that a command's first word stands for. `base` is where relative paths start.
 pub fn on_path(name: &str, base: &Path) -> Option<PathBuf> {
-    let folders =
-        if name.contains('/') { vec![PathBuf::new()] } else { env::split_paths(&env::var_os("PATH")?).collect() };
-    let mut candidates = folders.into_iter().map(|folder| base.join(folder).join(name));
-    candidates.find(|path| fs::metadata(path).is_ok_and(|status| is_executable(&status)))
+    let folders = if name.contains(std::path::is_separator) {
+        vec![PathBuf::new()]
+    } else {
+        env::split_paths(&env::var_os("PATH")?).collect()
+    };
+    folders.into_iter().flat_map(|folder| sys::program_files(base.join(folder).join(name))).next()
 }

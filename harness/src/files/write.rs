@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::model::error::{Context, Error, Result};
 
@@ -54,7 +54,7 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     fn new(path: &'a Path, existing: Existing, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
         // Replacing a link would cut it; what it points to is what the user means.
-        let target = if existing == Existing::Replace { path.canonicalize().ok() } else { None };
+        let target = if existing == Existing::Replace { super::real(path).ok() } else { None };
         let target = target.unwrap_or_else(|| path.to_owned());
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder).file("make", folder)?;
@@ -70,9 +70,24 @@ impl<'a> Draft<'a> {
 
     fn put_in_place(self) -> Result<()> {
         let Self { file, path, target, existing } = self;
-        match if existing == Existing::Replace { file.persist(target) } else { file.persist_noclobber(target) } {
-            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Err(already_exists(path)),
-            other => other.map(drop).map_err(|failure| failure.error).file("write", path),
+        let mut draft = file.into_temp_path();
+        let moved = match existing {
+            Existing::Replace => super::rename(&draft, &target).inspect(|()| draft.disable_cleanup(true)),
+            Existing::Keep => move_if_absent(draft, &target),
+        };
+        match moved {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(already_exists(path)),
+            other => other.file("write", path),
         }
     }
+}
+
+fn move_if_absent(draft: TempPath, target: &Path) -> io::Result<()> {
+    let mut draft = Some(draft);
+    super::patiently(|| {
+        draft.take().expect("each failure gives it back").persist_noclobber(target).map_err(|failure| {
+            draft = Some(failure.path);
+            failure.error
+        })
+    })
 }

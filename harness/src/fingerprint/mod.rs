@@ -86,7 +86,7 @@ impl Fingerprint {
     /// As [`Self::add_file`], for a file that a program may have read at any time since `start`.
     pub fn add_file_read_since(&mut self, path: &Path, start: SystemTime, scope: &Scope) {
         self.add_file(path, scope);
-        let is_newer = |status: fs::Metadata| (start..=SystemTime::now()).contains(&sys::changed_at(&status));
+        let is_newer = |status: fs::Metadata| (start..=SystemTime::now()).contains(&sys::changed_at(path, &status));
         if fs::metadata(path).is_ok_and(|status| status.is_file() && is_newer(status)) {
             self.files.insert((path.to_owned(), State::Unsettled));
         }
@@ -125,13 +125,13 @@ impl Fingerprint {
                 _ => Some(State::Missing),
             },
             Ok(status) if status.is_dir() => match kind {
-                LookupKind::Listed if is_installed => Some(State::Stamped(Stamp::of(&status))),
+                LookupKind::Listed if is_installed => Some(State::Stamped(Stamp::of(path, &status))),
                 LookupKind::Listed => State::of_listing(path),
                 _ if is_installed => return,
                 _ => Some(State::Folder),
             },
             Ok(status) if is_installed || status.len() > state::LARGE && !path.starts_with(&scope.root) => {
-                Some(State::Stamped(Stamp::of(&status)))
+                Some(State::Stamped(Stamp::of(path, &status)))
             }
             Ok(status) => State::of_content(path, &status),
         };
@@ -216,7 +216,7 @@ fn modules_in(folder: &Path, ending: &str) -> Vec<String> {
 /// The nearest folder above a missing file, if it is one that changes only when software is installed.
 fn steady_folder_above(path: &Path) -> Option<&Path> {
     let folder = path.ancestors().find(|folder| folder.is_dir())?;
-    (sys::INSTALLED.iter().any(|top| folder.starts_with(top)) && !folder.ends_with("etc")).then_some(folder)
+    (sys::installed().any(|top| folder.starts_with(top)) && !folder.ends_with("etc")).then_some(folder)
 }
 
 impl Scope {
@@ -238,6 +238,6 @@ impl Scope {
         }
         let shared = self.root.ancestors().find(|folder| path.starts_with(folder)).unwrap_or(&self.root);
         let is_hidden = |part: &std::ffi::OsStr| part != ".." && part.as_encoded_bytes().starts_with(b".");
-        sys::INSTALLED.iter().any(|top| path.starts_with(top)) || files::below(path, shared).iter().any(is_hidden)
+        sys::installed().any(|top| path.starts_with(top)) || files::below(path, shared).iter().any(is_hidden)
     }
 }

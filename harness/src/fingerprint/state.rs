@@ -43,7 +43,7 @@ impl State {
         if !status.is_file() {
             None
         } else if status.len() > LARGE {
-            Some(Self::LargeContent { digest: digest.add_path(path).ok()?.finish(), stamp: Stamp::of(status) })
+            Some(Self::LargeContent { digest: digest.add_path(path).ok()?.finish(), stamp: Stamp::of(path, status) })
         } else {
             let bytes = fs::read(path).ok()?;
             Some(Self::Content { digest: digest.add(&bytes).finish(), variables: variables::named_in(&bytes) })
@@ -73,10 +73,10 @@ impl State {
             Self::Listing(_) => Self::of_listing(path).as_ref() == Some(self),
             Self::Content { .. } => Self::of_content(path, &status).as_ref() == Some(self),
             Self::LargeContent { digest, stamp } => {
-                *stamp == Stamp::of(&status)
+                *stamp == Stamp::of(path, &status)
                     || Self::of_content(path, &status).is_some_and(|now| now.content_digest() == Some(digest))
             }
-            Self::Stamped(stamp) => *stamp == Stamp::of(&status),
+            Self::Stamped(stamp) => *stamp == Stamp::of(path, &status),
         }
     }
 }

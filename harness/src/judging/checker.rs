@@ -57,7 +57,7 @@ impl<'a> HelperCall<'a> {
             Protocol::Atcoder => vec![input, output.clone()],
             Protocol::Kattis => {
                 match trial.carried.filter(|carried| carried.exists()) {
-                    Some(carried) => fs::rename(carried, &feedback),
+                    Some(carried) => files::rename(carried, &feedback),
                     None => fs::create_dir(&feedback),
                 }
                 .file("make", &feedback)?;
@@ -145,7 +145,7 @@ impl<'a> HelperCall<'a> {
         if !self.feedback.symlink_metadata().is_ok_and(|status| status.is_dir()) {
             return Err(Error::message(format!("the {} did away with its feedback folder", self.role)));
         }
-        fs::rename(&self.feedback, carried).file("move", &self.feedback)
+        files::rename(&self.feedback, carried).file("move", &self.feedback)
     }
 }
 

@@ -1,11 +1,10 @@
 //! A case on which the solution is run several times, each on an input that the checker made of the last.
 
-use std::fs;
-
 use super::Worker;
 use super::judgement::{Judgement, Outcome};
 use super::protocol::{NEXT_PASS, open_written};
 use super::trial::{Data, Trial};
+use crate::files;
 use crate::model::error::{Context, Error, Result};
 use crate::process::Usage;
 
@@ -31,7 +30,7 @@ pub fn judge(
         }
         open_written(&next)
             .ok_or_else(|| Error::message(format!("the checker's {NEXT_PASS} is not a regular file")))?;
-        fs::rename(&next, &handed_on).file("move", &next)?;
+        files::rename(&next, &handed_on).file("move", &next)?;
         input = Data::Verbatim(&handed_on);
     }
     Err(Error::message(format!("the checker asks for more than the limit of {most} passes")))

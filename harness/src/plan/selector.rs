@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::discover::{Places, folder_name};
+use crate::files;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::{Pattern, nearest_few, without_ending};
@@ -123,12 +124,8 @@ pub fn puzzle_around(puzzles: &[&Puzzle], folder: &Path) -> Option<usize> {
 
 /// Without `..` or linked folders. A linked file stays itself, as two solutions may link to one.
 fn located(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.is_file()
-        .then(in_real_folder)
-        .flatten()
-        .or_else(|| path.canonicalize().ok())
-        .unwrap_or_else(|| path.to_owned())
+    let in_real_folder = || Some(files::real(path.parent()?).ok()?.join(path.file_name()?));
+    path.is_file().then(in_real_folder).flatten().or_else(|| files::real(path).ok()).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn selector_for(puzzle: &Puzzle, solution: &Solution) -> String {

@@ -64,8 +64,9 @@ impl Execution {
 /// As a shell would give it.
 pub fn shell_exit_code(usage: &Usage) -> u8 {
     match usage.ending {
-        Ending::Exited(code) => code as u8,
-        Ending::Signalled(signal) => 128 + signal as u8,
+        // Windows has wider codes, and a failure must not be cut down to 0.
+        Ending::Exited(code) => (code as u8).max(u8::from(code != 0)),
+        Ending::Signalled(signal) => sys::shell_code_for(signal),
         _ => 128 + sys::KILL as u8,
     }
 }

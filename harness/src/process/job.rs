@@ -72,6 +72,8 @@ pub struct Job<'a> {
     pub errors_kept: usize,
     /// All that it prints is also passed to the judge's own streams, as it comes.
     pub is_shown: bool,
+    /// On Windows, where runtimes print a line feed as CRLF, the judge then takes CRLF for a line feed.
+    pub prints_text: bool,
 }
 
 impl<'a> Job<'a> {
@@ -88,12 +90,13 @@ impl<'a> Job<'a> {
             merges_errors: false,
             errors_kept: tail::KEPT,
             is_shown: false,
+            prints_text: false,
         }
     }
 
     /// A compiler or the like. Each of its threads would take a stack as large as the memory limit.
     pub fn for_tool(command: &'a Command, limits: Limits, start_in: &'a Path) -> Self {
-        Self { stack: 64 * MIB, start_in: Some(start_in), ..Self::new(command, limits) }
+        Self { stack: 64 * MIB, prints_text: true, start_in: Some(start_in), ..Self::new(command, limits) }
     }
 
     pub(super) fn request(&self, folder: &Path) -> Request {
@@ -108,7 +111,11 @@ impl<'a> Job<'a> {
             _ => word.clone(),
         };
         let mut environment = self.command.environment.clone();
-        let names: &[&str] = if self.command.readable.is_some() { &["TMPDIR=", "HOME="] } else { &["TMPDIR="] };
+        let names: &[&str] = match self.command.readable {
+            _ if cfg!(windows) => &["TMPDIR=", "TEMP=", "TMP="],
+            Some(_) => &["TMPDIR=", "HOME="],
+            None => &["TMPDIR="],
+        };
         environment.extend(names.iter().map(|name| OsString::from_iter([name.as_ref(), folder.as_os_str()])));
         Request {
             argv: self.command.argv.iter().map(fill).chain(self.args.iter().cloned()).collect(),

@@ -19,4 +19,6 @@ pub use tail::Tail;
 pub use trace::Trace;
 pub use under::{Tool, run_under};
 
-pub use crate::sys::{Cancel, Host, Usage, cores, machine, survive_file_size_limit, terminal_size};
+pub use crate::sys::{
+    Cancel, Host, Usage, cores, machine, survive_file_size_limit, terminal_size, terminal_takes_colour,
+};

@@ -1,7 +1,6 @@
 //! Where programs are run.
 
 use std::io::{self, Read};
-use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::execution::Execution;
 use super::job::{Command, Job};
 use super::running::Running;
 use crate::model::error::{Context, Error, Result};
-use crate::sys::{self, Host, Launcher, Pipe};
+use crate::sys::{self, AsStream, Host, Launcher, Pipe};
 
 /// Runs programs one after another, making a launcher when it first needs one.
 pub struct Runner {
@@ -64,16 +63,15 @@ impl<'a> WorkingFolder<'a> {
         io::copy(input, &mut copy).system("copy the input")?;
         let copy = sys::seal(copy).system("copy the input")?;
         let request = job.request(self.path());
-        Ok(Running::start(self.launcher, &self.host.cancel, job, request, copy.as_fd())?.reading(copy))
+        Ok(Running::start(self.launcher, &self.host.cancel, job, request, copy.as_stream())?.reading(copy))
     }
 
     /// Starts the job with no wall deadline, and also returns the way to its stdin.
     pub(super) fn start_talking(self, job: &Job) -> Result<(Running<'a>, Pipe)> {
-        let (theirs, ours) = sys::pipe().system("make a pipe")?;
-        ours.never_block().system("set up a pipe")?;
+        let (ours, theirs) = sys::input_pipe().system("make a pipe")?;
         let mut request = job.request(self.path());
         request.budget.wall = None;
-        Ok((Running::start(self.launcher, &self.host.cancel, job, request, theirs.as_fd())?, ours))
+        Ok((Running::start(self.launcher, &self.host.cancel, job, request, theirs.as_stream())?, ours))
     }
 
     /// Runs the job on the judge's own three streams. It may wait for a person, so it has no wall deadline.
@@ -86,7 +84,7 @@ impl<'a> WorkingFolder<'a> {
             &self.host.cancel,
             job,
             request,
-            [input.as_fd(), output.as_fd(), errors.as_fd()],
+            [input.as_stream(), output.as_stream(), errors.as_stream()],
         )?
         .finish()
     }

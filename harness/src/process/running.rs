@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,7 +11,7 @@ use super::tail::Tail;
 use super::trace::Trace;
 use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::Limits;
-use crate::sys::{self, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, Usage, wait_for};
+use crate::sys::{self, AsStream, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, Stream, Usage, wait_for};
 
 /// A program that has printed this much is likely to print much more.
 const TALKATIVE: u64 = 32 << 10;
@@ -50,11 +49,12 @@ impl<'a> Running<'a> {
         cancel: &'a Cancel,
         job: &Job,
         request: Request,
-        input: BorrowedFd,
+        input: Stream,
     ) -> Result<Self> {
-        let (stdout, their_stdout) = sys::pipe().system("make a pipe")?;
-        let (stderr, their_stderr) = (!job.merges_errors).then(sys::pipe).transpose().system("make a pipe")?.unzip();
-        let streams = [input, their_stdout.as_fd(), their_stderr.as_ref().unwrap_or(&their_stdout).as_fd()];
+        let (stdout, their_stdout) = sys::output_pipe(job.prints_text).system("make a pipe")?;
+        let (stderr, their_stderr) =
+            (!job.merges_errors).then(|| sys::output_pipe(true)).transpose().system("make a pipe")?.unzip();
+        let streams = [input, their_stdout.as_stream(), their_stderr.as_ref().unwrap_or(&their_stdout).as_stream()];
         let mut running = Self::start_on(launcher, cancel, job, request, streams)?;
         (running.stdout, running.stderr) = (Some(stdout), stderr);
         Ok(running)
@@ -66,7 +66,7 @@ impl<'a> Running<'a> {
         cancel: &'a Cancel,
         job: &Job,
         request: Request,
-        streams: [BorrowedFd; 3],
+        streams: [Stream; 3],
     ) -> Result<Self> {
         let is_talking = request.budget.wall.is_none();
         let program = PathBuf::from(&request.argv[0]);
@@ -183,7 +183,7 @@ impl<'a> Running<'a> {
             let mut ready = self.leftovers();
             if self.usage.is_none() {
                 let [output, errors, news] = self.interests();
-                let [waited @ .., _] = wait_for([output, errors, news, Interest::Read(self.cancel.as_fd())], None)
+                let [waited @ .., _] = wait_for([output, errors, news, Interest::reading(Some(self.cancel))], None)
                     .system("wait for a program")?;
                 ready = waited;
             }

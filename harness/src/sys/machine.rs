@@ -1,34 +1,12 @@
-//! Facts about this computer.
+//! This computer, as a report describes it.
 
-use std::path::Path;
 use std::sync::LazyLock;
-use std::{fs, io};
 
-use rustix::process::{Resource, getrlimit};
-
+#[cfg(target_os = "macos")]
+use super::macos::cpu_model;
+#[cfg(not(target_os = "macos"))]
+use super::system::machine::cpu_model;
 use crate::model::report::Machine;
-
-/// Where the system keeps its programs, headers and libraries.
-pub const INSTALLED: &[&str] = &["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc", "/opt", "/nix/store"];
-
-/// What any program may need to read in order to start.
-#[rustfmt::skip]
-pub const SYSTEM_FILES: &[&str] = &[
-    "/usr", "/bin", "/lib", "/lib64", "/nix/store",
-    "/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/ssl/openssl.cnf",
-    "/dev/zero", "/dev/random", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu",
-];
-
-/// The resource limits that programs get from whoever started the judge.
-pub fn inherited_limits() -> impl std::fmt::Debug {
-    let kept = [Resource::Nofile, Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize];
-    (kept.map(getrlimit), getrlimit(Resource::Stack).maximum)
-}
-
-/// Whether the path leads to a device or to the state of the kernel, rather than to a file.
-pub fn is_kernel_state(path: &Path) -> bool {
-    ["/proc", "/sys", "/dev"].iter().any(|folder| path.starts_with(folder)) && !path.starts_with("/dev/shm")
-}
 
 pub fn machine() -> Machine {
     Machine {
@@ -42,16 +20,4 @@ pub fn machine() -> Machine {
 pub fn cores() -> usize {
     static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     *CORES
-}
-
-fn cpu_model() -> Option<String> {
-    use io::BufRead;
-    let mut lines = io::BufReader::new(fs::File::open("/proc/cpuinfo").ok()?).lines().map_while(Result::ok);
-    lines.find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim().to_owned()))
-}
-
-/// The columns and rows of stdout.
-pub fn terminal_size() -> Option<(usize, usize)> {
-    let size = rustix::termios::tcgetwinsize(io::stdout()).ok().filter(|size| size.ws_col > 0)?;
-    Some((size.ws_col.into(), size.ws_row.into()))
 }

@@ -7,13 +7,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::Stamp;
+use super::stamp::Stamp;
 
-#[derive(Debug, PartialEq)]
-pub enum Instruction {
-    Start(Request),
-    Stop,
-}
+/// The number of SIGKILL on every Unix.
+pub const KILL: i32 = 9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
@@ -50,6 +47,7 @@ pub struct Budget {
 pub enum Event {
     Pulse(Pulse),
     /// With `are_all`, no path was asked for but these and those that were sent before.
+    #[cfg_attr(windows, expect(dead_code, reason = "nothing is traced there"))]
     Lookups {
         lookups: Vec<Lookup>,
         /// How many have been held so far.
@@ -100,7 +98,7 @@ impl LookupKind {
     /// What such a lookup of `path` finds now.
     pub fn find(self, path: &Path) -> Option<Stamp> {
         let status = fs::metadata(path).ok()?;
-        Some(if status.is_dir() && self != Self::Listed { Stamp::FOLDER } else { Stamp::of(&status) })
+        Some(if status.is_dir() && self != Self::Listed { Stamp::FOLDER } else { Stamp::of(path, &status) })
     }
 }
 
@@ -117,6 +115,7 @@ pub struct Usage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
+    /// On Windows, by the exception with this code.
     Signalled(i32),
     OutOfCpu,
     OutOfWall,

@@ -1,52 +1,48 @@
 //! All `unsafe` code, and all that depends on the operating system. Only the mechanisms use it.
 //!
-//! The files are listed from the bottom up, and each imports only from those before it.
-//! docs/architecture.md says why there is a keeper and a launcher.
+//! Each system gives the same names to the rest of the judge. docs/architecture.md says how they differ inside.
 
 #![allow(unsafe_code)]
 
-// Thin wrappers of system calls.
-mod io;
-
-mod cancel;
-mod files;
+// What the systems share.
 mod machine;
-mod signals;
-
-// What the judge and a launcher say to each other.
 mod message;
+mod meter;
+mod stamp;
 
-mod channel;
-mod wire;
-
-// Starting and watching one program, in two ways.
-mod exec;
-mod platform;
+// Unix: its system calls, then what Linux and macOS each add, then the processes that run programs.
+#[cfg(unix)]
+mod unix;
 
 #[cfg(target_os = "linux")]
 mod linux;
-mod plain;
+#[cfg(target_os = "macos")]
+mod macos;
 
-mod choice;
-mod supervisor;
+#[cfg(unix)]
+mod unix_host;
 
-// The three kinds of process.
-mod launcher;
+#[cfg(windows)]
+mod windows;
 
-mod keeper;
+#[cfg(unix)]
+use {unix as system, unix_host as host};
+#[cfg(windows)]
+use {windows as system, windows as host};
 
-mod host;
-
-pub use cancel::Cancel;
-pub use choice::check_sandbox;
-pub use exec::run_in_foreground;
-pub use files::{
-    Claims, Stamp, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file,
-    is_short_of_room, leads_to, lock, make_executable, names_open_file, needs_privileges, open_without_waiting,
-    os_string, seal,
+pub use host::{Host, Launcher, check_sandbox};
+pub use machine::{cores, machine};
+pub use message::{Activity, Budget, Ending, Event, KILL, Lookup, LookupKind, Pulse, Request, Usage};
+pub use stamp::Stamp;
+pub use system::cancel::Cancel;
+pub use system::exec::run_in_foreground;
+pub use system::files::{
+    Claims, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file, is_short_of_room,
+    leads_to, lock, make_executable, names_open_file, needs_privileges, open_lock, open_without_waiting, os_string,
+    patiently, program_files, real_path, seal, touch,
 };
-pub use host::{Host, Launcher};
-pub use io::{Interest, Pipe, pipe, wait_for};
-pub use machine::{INSTALLED, SYSTEM_FILES, cores, inherited_limits, is_kernel_state, machine, terminal_size};
-pub use message::{Activity, Budget, Ending, Event, Lookup, LookupKind, Pulse, Request, Usage};
-pub use signals::{KILL, signal_name, survive_file_size_limit};
+pub use system::io::{AsStream, Interest, Pipe, Stream, input_pipe, output_pipe, wait_for};
+pub use system::machine::{
+    SYSTEM_FILES, inherited_limits, installed, is_kernel_state, terminal_size, terminal_takes_colour, user_cache,
+};
+pub use system::signals::{shell_code_for, signal_name, survive_file_size_limit};

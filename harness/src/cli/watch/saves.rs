@@ -116,7 +116,7 @@ fn targets(places: &Places, selectors: &[String]) -> Result<Vec<(PathBuf, Recurs
     let folders = files::entries(&places.root)?.into_iter().filter(|path| path.is_dir() && !files::is_generated(path));
     let guests = selectors
         .iter()
-        .filter_map(|selector| Some(places.current.join(selector).canonicalize().ok()?.parent()?.to_owned()));
+        .filter_map(|selector| Some(files::real(places.current.join(selector)).ok()?.parent()?.to_owned()));
     let shallow = guests.filter(|folder| !folder.starts_with(&places.root)).chain([places.root.clone()]);
     Ok(shallow
         .map(|path| (path, RecursiveMode::NonRecursive))

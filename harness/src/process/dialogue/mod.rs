@@ -9,7 +9,6 @@ mod backlog;
 mod side;
 mod transcript;
 
-use std::os::fd::AsFd;
 use std::time::Duration;
 
 use super::execution::Execution;
@@ -102,7 +101,7 @@ impl Relay<'_> {
         let [a, b, c, d] = solution.interests(interactor.backlog.len() < USUAL_BACKLOG);
         let [e, f, g, h] = interactor.interests(solution.backlog.len() < room_for_replies);
         let [a, b, c, _, e, f, g, ..] =
-            wait_for([a, b, c, d, e, f, g, h, Interest::Read(cancel.as_fd())], None).system("wait for a program")?;
+            wait_for([a, b, c, d, e, f, g, h, Interest::reading(Some(cancel))], None).system("wait for a program")?;
         if cancel.is_set() {
             return Err(Error::Cancelled);
         }

@@ -1,6 +1,5 @@
 //! One of the two programs in a dialogue.
 
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use super::backlog::Backlog;
@@ -62,10 +61,7 @@ impl<'a> Side<'a> {
     /// Its output, if it `may_speak`; its stderr; news of it; and room in its input.
     pub fn interests(&self, may_speak: bool) -> [Interest<'_>; 4] {
         let [output, errors, news] = self.running.interests();
-        let room = match &self.input {
-            Some(pipe) if !self.backlog.is_empty() => Interest::Write(pipe.as_fd()),
-            _ => Interest::Nothing,
-        };
+        let room = Interest::writing(self.input.as_ref().filter(|_| !self.backlog.is_empty()));
         [if may_speak { output } else { Interest::Nothing }, errors, news, room]
     }
 

@@ -6,7 +6,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{c_long, sock_filter};
 
-use crate::sys::io::checked;
+use crate::sys::unix::io::checked;
 
 /// The kernel's `AUDIT_ARCH_*` for the systems whose calls the filters know.
 pub const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {

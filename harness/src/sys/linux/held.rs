@@ -78,7 +78,7 @@ impl HeldCall {
         let theirs = libc::iovec { iov_base: address as *mut c_void, iov_len: buffer.len() };
         // SAFETY: the kernel writes only into `buffer`, and checks the other process's address.
         let length = unsafe { libc::process_vm_readv(self.thread.as_raw_pid(), &ours, 1, &theirs, 1, 0) };
-        crate::sys::io::checked(length).map(|length| length as usize)
+        crate::sys::unix::io::checked(length).map(|length| length as usize)
     }
 
     /// A signal that comes while a call is held makes it fail with EINTR, unless the handler has

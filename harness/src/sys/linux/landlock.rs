@@ -9,7 +9,7 @@ use ::landlock::{
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 
-use crate::sys::io::checked;
+use crate::sys::unix::io::checked;
 
 /// The first version that keeps signals inside the sandbox.
 const VERSION: ABI = ABI::V6;

@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bpf::{self, Code, Pass, fail, hold, on_call};
 use super::held::HeldCall;
-use crate::sys::files::Stamp;
 use crate::sys::message::{Event, Lookup, LookupKind};
+use crate::sys::stamp::Stamp;
 
 /// They go to the judge this many at a time, so that the launcher stays small.
 const BATCH: usize = 64;

@@ -21,12 +21,13 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use super::channel::Channel;
-use super::exec::Exec;
-use super::io::checked;
-use super::message::{Activity, Event, Request};
-use super::platform::{Platform, Reaped, Sample};
-use super::signals::only_sigchld;
+use crate::sys::message::{Activity, Event, Request};
+use crate::sys::meter::Sample;
+use crate::sys::unix::channel::Channel;
+use crate::sys::unix::exec::Exec;
+use crate::sys::unix::io::checked;
+use crate::sys::unix::platform::{Platform, Reaped};
+use crate::sys::unix::signals::only_sigchld;
 use bpf::Pass;
 use footprint::Code;
 use forks::Forks;

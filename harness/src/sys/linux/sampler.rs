@@ -6,7 +6,8 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::procfs::{self, Status};
-use crate::sys::platform::{Reaped, Sample};
+use crate::sys::meter::Sample;
+use crate::sys::unix::platform::Reaped;
 
 /// What was last seen of a process, living or gone.
 #[derive(Default)]

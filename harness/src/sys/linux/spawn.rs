@@ -11,8 +11,8 @@ use rustix::process::{Pid, Signal, WaitOptions, set_parent_process_death_signal,
 
 use super::bpf::{self, Pass};
 use super::{landlock, syscalls};
-use crate::sys::exec::Exec;
-use crate::sys::io::checked;
+use crate::sys::unix::exec::Exec;
+use crate::sys::unix::io::checked;
 
 /// What the child does before its program starts.
 pub struct Birth<'a> {

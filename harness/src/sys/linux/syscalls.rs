@@ -7,7 +7,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use super::bpf::{self, Code, Pass, allow, fail, hold, if_argument_has, if_argument_is, on_call};
 use super::held;
-use crate::sys::io::checked;
+use crate::sys::unix::io::checked;
 
 /// Calls from `fchmodat2` on are too new to have been weighed, and so are x32's. Programs fall back
 /// from them as they would on an older kernel.

@@ -1,22 +1,27 @@
-//! The plain path, for any Unix: `fork`, a process group, and `ps`.
+//! The plain path, for any Unix: `fork`, and a process group that is sampled.
 
 use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, WaitOptions, setrlimit, waitpid};
 
 use super::exec::{Exec, firm_limit, fork};
-use super::message::{Activity, Request};
-use super::platform::{Platform, Reaped, Sample};
+use super::platform::{Platform, Reaped};
 use super::signals::only_sigchld;
+use crate::sys::message::{Activity, Request};
+use crate::sys::meter::Sample;
 
-/// Linux's `ps` cuts the column short unless it is given a width.
-const WAIT_CHANNEL: &str = if cfg!(target_os = "linux") { "wchan:32=" } else { "wchan=" };
+/// A way to look at a process group.
+pub struct Sampler {
+    /// Also tells what the group is asleep for.
+    pub sample_group: fn(Pid) -> io::Result<(Sample, Activity)>,
+    pub tick: Duration,
+}
 
 pub struct Plain {
+    sampler: Sampler,
     child_events: UnixStream,
     handler: signal_hook::SigId,
     /// As of the last sample.
@@ -24,13 +29,13 @@ pub struct Plain {
 }
 
 impl Plain {
-    pub fn new() -> io::Result<Self> {
+    pub fn new(sampler: Sampler) -> io::Result<Self> {
         let (child_events, ringer) = UnixStream::pair()?;
         child_events.set_nonblocking(true)?;
         let handler = signal_hook::low_level::pipe::register(libc::SIGCHLD, ringer)?;
         // SAFETY: the set is valid, and the old mask is not asked for.
         unsafe { libc::sigprocmask(libc::SIG_UNBLOCK, &only_sigchld(), std::ptr::null_mut()) };
-        Ok(Self { child_events, handler, reason_for_sleep: Activity::Asleep })
+        Ok(Self { sampler, child_events, handler, reason_for_sleep: Activity::Asleep })
     }
 }
 
@@ -72,11 +77,7 @@ impl Platform for Plain {
     }
 
     fn sample(&mut self, program: Pid, reaped: Reaped, _: Duration) -> io::Result<Sample> {
-        let columns = ["pgid=", "rss=", "state=", "time=", WAIT_CHANNEL].into_iter().flat_map(|column| ["-o", column]);
-        let listing = Command::new("ps").arg("-A").args(columns).output();
-        let listing =
-            listing.map_err(|error| io::Error::other(format!("`ps` is needed to hold it to its limits: {error}")))?;
-        let (sample, reason) = sum_group(&String::from_utf8_lossy(&listing.stdout), &program.to_string());
+        let (sample, reason) = (self.sampler.sample_group)(program)?;
         self.reason_for_sleep = reason;
         Ok(Sample { cpu: sample.cpu + reaped.cpu, ..sample })
     }
@@ -86,7 +87,7 @@ impl Platform for Plain {
     }
 
     fn tick(&self) -> Duration {
-        Duration::from_millis(50)
+        self.sampler.tick
     }
 
     /// Orphans go to `init` here, so the process group is all that can be reached.
@@ -106,39 +107,4 @@ fn become_program(request: &Request, exec: &Exec) -> io::Error {
     // SAFETY: `exec` keeps the strings alive.
     unsafe { libc::execve(program, argv, environment) };
     io::Error::last_os_error()
-}
-
-/// Also tells what the group is asleep for, which not every `ps` shows.
-fn sum_group(listing: &str, group: &str) -> (Sample, Activity) {
-    let (mut sample, mut reason) = (Sample::default(), Activity::Asleep);
-    for line in listing.lines() {
-        if let [pgid, kib, state, time, ref asleep_in @ ..] = line.split_whitespace().collect::<Vec<_>>()[..]
-            && pgid == group
-        {
-            let seconds = time.split(':').fold(0.0, |total, part| total * 60.0 + part.parse().unwrap_or(0.0));
-            sample.cpu += Duration::try_from_secs_f64(seconds).unwrap_or_default();
-            sample.memory += kib.parse().unwrap_or(0) * 1024;
-            sample.runnable |= state.starts_with('R');
-            let is_in = |places: [&str; 2]| asleep_in.iter().any(|place| places.iter().any(|end| place.ends_with(end)));
-            if is_in(["pipe_read", "piperd"]) {
-                reason = Activity::AwaitingInput;
-            } else if is_in(["nanosleep", "nanslp"]) && reason == Activity::Asleep {
-                reason = Activity::Pausing;
-            }
-        }
-    }
-    (sample, reason)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn both_styles_of_ps_are_summed() {
-        let listing = "  7 100 S 00:01:02 do_wait\n 70 999 S 00:00:09 piperd\n  7  24 R+ 0:00.50\n";
-        let (sample, reason) = sum_group(listing, "7");
-        assert_eq!((sample.cpu, sample.memory, sample.runnable), (Duration::from_millis(62_500), 124 * 1024, true));
-        assert_eq!([reason, sum_group(listing, "70").1], [Activity::Asleep, Activity::AwaitingInput]);
-    }
 }

@@ -7,23 +7,14 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::exec::Exec;
-use super::message::{Activity, Event, Request};
+use crate::sys::message::{Activity, Event, Request};
+use crate::sys::meter::Sample;
 
 /// What has been used by those of a program's processes that the launcher has reaped.
 #[derive(Clone, Copy, Default)]
 pub struct Reaped {
     pub cpu: Duration,
     pub page_faults: u64,
-}
-
-/// A look at a running program and all that it has started.
-#[derive(Default)]
-pub struct Sample {
-    /// So far, that of the reaped included.
-    pub cpu: Duration,
-    pub memory: u64,
-    /// Some thread is running, or waiting for a core.
-    pub runnable: bool,
 }
 
 pub trait Platform {

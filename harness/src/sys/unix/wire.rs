@@ -8,8 +8,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::files::Stamp;
-use super::message::{Activity, Budget, Ending, Event, Instruction, Lookup, LookupKind, Pulse, Request, Usage};
+use crate::sys::message::{Activity, Budget, Ending, Event, Lookup, LookupKind, Pulse, Request, Usage};
+use crate::sys::stamp::Stamp;
+
+#[derive(Debug, PartialEq)]
+pub enum Instruction {
+    Start(Request),
+    Stop,
+}
 
 pub fn encode(message: &impl Wire) -> Vec<u8> {
     let mut frame = Vec::new();

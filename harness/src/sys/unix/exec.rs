@@ -11,9 +11,9 @@ use std::ptr;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::io::checked;
-use super::message::Request;
 use super::signals;
 use crate::model::units::MIB;
+use crate::sys::message::Request;
 
 /// With less, a tiny memory limit would leave no room for the program's arguments.
 const SMALLEST_STACK: u64 = MIB;

@@ -6,13 +6,32 @@ use std::time::Duration;
 
 use rustix::io::{Errno, retry_on_intr};
 
-/// One end of a pipe.
+/// The judge's end of a pipe.
 pub struct Pipe(OwnedFd);
 
-/// The reading end and the writing end.
-pub fn pipe() -> io::Result<(Pipe, Pipe)> {
+/// What a program can have as its stdin, stdout or stderr.
+pub type Stream<'a> = BorrowedFd<'a>;
+
+pub trait AsStream: AsFd {
+    fn as_stream(&self) -> Stream<'_> {
+        self.as_fd()
+    }
+}
+
+impl<T: AsFd> AsStream for T {}
+
+/// The judge's end, which reads, and the program's. Text needs no changing here.
+pub fn output_pipe(_is_text: bool) -> io::Result<(Pipe, OwnedFd)> {
     let (reader, writer) = io::pipe()?;
-    Ok((Pipe(reader.into()), Pipe(writer.into())))
+    Ok((Pipe(reader.into()), writer.into()))
+}
+
+/// The judge's end, which writes and never blocks, and the program's.
+pub fn input_pipe() -> io::Result<(Pipe, OwnedFd)> {
+    let (reader, writer) = io::pipe()?;
+    let ours = Pipe(writer.into());
+    ours.never_block()?;
+    Ok((ours, reader.into()))
 }
 
 impl Pipe {
@@ -58,6 +77,10 @@ impl<'a> Interest<'a> {
     pub fn reading(source: Option<&'a impl AsFd>) -> Self {
         source.map_or(Self::Nothing, |source| Self::Read(source.as_fd()))
     }
+
+    pub fn writing(pipe: Option<&'a Pipe>) -> Self {
+        pipe.map_or(Self::Nothing, |pipe| Self::Write(pipe.as_fd()))
+    }
 }
 
 /// Waits until something is ready, and tells which. A signal or the timeout leaves all false.
@@ -78,6 +101,6 @@ pub fn wait_for<const N: usize>(interests: [Interest; N], timeout: Option<Durati
     }
 }
 
-pub(super) fn checked<T: PartialOrd + Default>(result: T) -> io::Result<T> {
+pub fn checked<T: PartialOrd + Default>(result: T) -> io::Result<T> {
     if result < T::default() { Err(io::Error::last_os_error()) } else { Ok(result) }
 }

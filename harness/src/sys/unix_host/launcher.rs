@@ -5,10 +5,11 @@ use std::os::fd::AsRawFd;
 
 use rustix::io::{FdFlags, fcntl_setfd};
 
-use super::channel::Channel;
-use super::exec::Exec;
-use super::message::{Event, Instruction, Request};
-use super::{choice, supervisor, wire};
+use super::{choice, supervisor};
+use crate::sys::message::{Event, Request};
+use crate::sys::unix::channel::Channel;
+use crate::sys::unix::exec::Exec;
+use crate::sys::unix::wire::{self, Instruction};
 
 /// A request, made ready. Most repeat the one before, and need no preparing.
 struct Prepared {

@@ -2,8 +2,6 @@
 
 use std::ptr;
 
-pub const KILL: i32 = libc::SIGKILL;
-
 /// `SIGSEGV (invalid memory access)`.
 pub fn signal_name(signal: i32) -> String {
     let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
@@ -14,6 +12,11 @@ pub fn signal_name(signal: i32) -> String {
         libc::SIGILL | libc::SIGTRAP => format!("{name} (illegal instruction, often undefined behaviour)"),
         _ => name,
     }
+}
+
+/// The exit code that a shell gives a program which this signal has killed.
+pub fn shell_code_for(signal: i32) -> u8 {
+    128 + signal as u8
 }
 
 /// Makes a write past `ulimit -f` fail with an error. By default it would kill the judge.

@@ -9,12 +9,13 @@ use std::path::Path;
 
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, kill_process, setrlimit, setsid, wait};
 
-use super::channel::Channel;
-use super::exec::fork;
-use super::files::empty_folder;
-use super::io::{Interest, wait_for};
-use super::message::Event;
-use super::{choice, launcher, signals, wire};
+use super::{choice, launcher};
+use crate::sys::message::Event;
+use crate::sys::unix::channel::Channel;
+use crate::sys::unix::exec::fork;
+use crate::sys::unix::files::empty_folder;
+use crate::sys::unix::io::{Interest, wait_for};
+use crate::sys::unix::{signals, wire};
 
 pub fn run(control: UnixStream, scratch: &Path) -> ! {
     exit_after(|| {
@@ -106,8 +107,11 @@ fn keep(control: Channel) -> io::Result<()> {
     }
 }
 
-/// A frame that carries a descriptor is always received by itself.
+/// A frame that carries a descriptor is always received by itself. On the plain path it gets a receipt.
 fn next_launcher_wanted(control: &mut Channel) -> Option<(bool, OwnedFd)> {
     let frame = control.wait_for_frame().ok()?;
+    if !choice::is_tuned() {
+        control.send(&[], &[]).ok()?;
+    }
     Some((frame == [1], control.take_descriptors().pop()?))
 }

@@ -11,15 +11,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
 
-use super::cancel::Cancel;
-use super::channel::Channel;
-use super::exec::fork;
-use super::files::empty_folder;
-use super::message::{Event, Instruction, Request};
-use super::{keeper, wire};
+use super::{choice, keeper};
 use crate::model::error::{Context, Result};
+use crate::sys::message::{Event, Request};
+use crate::sys::unix::cancel::Cancel;
+use crate::sys::unix::channel::Channel;
+use crate::sys::unix::exec::fork;
+use crate::sys::unix::files::empty_folder;
+use crate::sys::unix::wire::{self, Instruction};
 
 const PRIVATE: u32 = 0o700;
+
+/// Its hard limit is "unlimited", which it may refuse as a soft one.
+const MOST_DESCRIPTORS_ON_MACOS: u64 = 10_240;
 
 /// The means to run programs. Dropping it waits until they and their files are gone.
 pub struct Host {
@@ -60,7 +64,9 @@ impl Host {
 
         // Many jobs need many descriptors. Programs keep the caller's limit, as the keeper has it.
         let descriptors = getrlimit(Resource::Nofile);
-        _ = setrlimit(Resource::Nofile, Rlimit { current: descriptors.maximum, ..descriptors });
+        _ = setrlimit(Resource::Nofile, Rlimit { current: descriptors.maximum, ..descriptors }).or_else(|_| {
+            setrlimit(Resource::Nofile, Rlimit { current: Some(MOST_DESCRIPTORS_ON_MACOS), ..descriptors })
+        });
         let mut host = Self {
             cancel: Cancel::on_signals().system("listen for signals")?,
             scratch: scratch.keep(),
@@ -92,8 +98,12 @@ impl Host {
         }
         let folder = self.new_folder()?;
         let (ours, theirs) = UnixStream::pair().system("make a socket")?;
-        let control = self.control.lock().expect("sending does not panic");
+        let mut control = self.control.lock().expect("sending does not panic");
         control.send(&[filtered.into()], &[theirs.as_fd()]).system("start a launcher")?;
+        // macOS can break a socket that its sender closes while it is on its way.
+        if !choice::is_tuned() {
+            control.wait_for_frame().system("start a launcher")?;
+        }
         Ok(Launcher { channel: Channel::new(ours), folder, state: State::Idle })
     }
 }

@@ -6,19 +6,17 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
 
-use super::channel::Channel;
-use super::exec::Exec;
-use super::io::{Interest, wait_for};
-use super::message::{Activity, Ending, Event, Pulse, Request, Usage};
-use super::platform::{Platform, Reaped};
-use super::wire;
 use crate::model::units::show_size;
+use crate::sys::message::{Activity, Ending, Event, Pulse, Request, Usage};
+use crate::sys::meter::{self, Meter};
+use crate::sys::unix::channel::Channel;
+use crate::sys::unix::exec::Exec;
+use crate::sys::unix::io::{Interest, wait_for};
+use crate::sys::unix::platform::{Platform, Reaped};
+use crate::sys::unix::wire;
 
 /// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
 const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-
-/// A longer gap between samples means that the launcher was frozen, and the program may have been too.
-const LONGEST_INTERVAL: Duration = Duration::from_millis(500);
 
 /// `stdio` holds the program's ends of its three streams.
 pub fn run(
@@ -38,7 +36,7 @@ pub fn run(
     }
     let outputs = stdio.get(1..).unwrap_or_default();
     let tree = ProcessTree { program, ending: None, reaped: Reaped::default(), memory: 0, childless: false };
-    let mut supervisor = Supervisor { channel, platform, request, input, outputs, tree, seen: Seen::default() };
+    let mut supervisor = Supervisor { channel, platform, request, input, outputs, tree, seen: Meter::default() };
     let cut_short = supervisor.watch();
     let wall = started.elapsed();
 
@@ -71,15 +69,7 @@ struct Supervisor<'a> {
     /// Outside a dialogue, its stdout and stderr.
     outputs: &'a [OwnedFd],
     tree: ProcessTree,
-    seen: Seen,
-}
-
-/// What the samples have shown.
-#[derive(Default)]
-struct Seen {
-    cpu: Duration,
-    memory: u64,
-    asleep: Duration,
+    seen: Meter,
 }
 
 impl Supervisor<'_> {
@@ -111,7 +101,7 @@ impl Supervisor<'_> {
             let interval = last_sample.elapsed();
             if interval >= self.platform.tick() {
                 last_sample = Instant::now();
-                if let Some(ending) = self.sample(interval.min(LONGEST_INTERVAL))? {
+                if let Some(ending) = self.sample(meter::counted(interval))? {
                     return Ok(Some(ending));
                 }
             }
@@ -121,33 +111,19 @@ impl Supervisor<'_> {
     /// Returns the part of the budget that the program has overrun, if any.
     fn sample(&mut self, interval: Duration) -> io::Result<Option<Ending>> {
         let sample = self.platform.sample(self.tree.program, self.tree.reaped, interval)?;
-        let progress = sample.cpu.saturating_sub(self.seen.cpu);
-        self.seen.cpu += progress;
-        self.seen.memory = self.seen.memory.max(sample.memory);
-        if !sample.runnable && !self.is_waiting_for_judge() {
-            self.seen.asleep += interval.saturating_sub(progress);
-        }
-
-        let (budget, seen) = (self.request.budget, &self.seen);
-        if seen.memory > budget.memory {
-            return Ok(Some(Ending::OutOfMemory));
-        } else if seen.cpu > budget.cpu {
-            return Ok(Some(Ending::OutOfCpu));
-        } else if let Some(wall) = budget.wall {
-            return Ok((seen.cpu + seen.asleep > wall).then_some(Ending::OutOfWall));
+        // A full pipe means that the judge is suspended or behind, which is not the program's doing.
+        self.seen.add(&sample, interval, || !self.outputs.iter().all(is_writable));
+        let overrun = self.seen.overrun(self.request.budget);
+        if overrun.is_some() || self.request.budget.wall.is_some() {
+            return Ok(overrun);
         }
         // A judge that is suspended has no use for pulses, and must not hold up the next sample.
         if is_writable(self.channel) {
             let activity =
                 if sample.runnable { Activity::Computing } else { self.platform.reason_for_sleep(self.input) };
-            self.channel.send(&wire::encode(&Event::Pulse(Pulse { cpu: seen.cpu, activity })), &[])?;
+            self.channel.send(&wire::encode(&Event::Pulse(Pulse { cpu: self.seen.cpu, activity })), &[])?;
         }
         Ok(None)
-    }
-
-    /// A full pipe means that the judge is suspended or behind, which is not the program's doing.
-    fn is_waiting_for_judge(&self) -> bool {
-        !self.outputs.iter().all(is_writable)
     }
 }
 

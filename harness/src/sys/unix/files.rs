@@ -12,29 +12,41 @@ use std::time::{Duration, SystemTime};
 use rustix::fs::{FlockOperation, flock};
 use rustix::io::Errno;
 use rustix::process::{Resource, getrlimit};
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::io::checked;
 use crate::model::units::MIB;
-
-/// Changes whenever a file or a folder's list of names does, and is had without reading either.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Stamp(pub(super) u64);
+use crate::sys::stamp::Stamp;
 
 impl Stamp {
-    /// Stands for any folder, where only its being there matters.
-    pub const FOLDER: Self = Self(0);
-
-    pub fn of(status: &Metadata) -> Self {
-        let parts = [status.ino(), status.len(), status.ctime() as u64, status.ctime_nsec() as u64];
-        Self(xxh3_64(parts.map(u64::to_ne_bytes).as_flattened()))
+    /// `status` is that of the path.
+    pub fn of(_: &Path, status: &Metadata) -> Self {
+        Self::from_parts([status.ino(), status.len(), status.ctime() as u64, status.ctime_nsec() as u64])
     }
 }
 
 /// When a file last changed. Unlike the modification time, no program can set this back.
-pub fn changed_at(status: &Metadata) -> SystemTime {
+pub fn changed_at(_: &Path, status: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(status.ctime().max(0) as u64, status.ctime_nsec() as u32)
+}
+
+/// The path from the top, without links.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    path.canonicalize()
+}
+
+/// Here no other program can hold a file against being changed, so there is nothing to wait for.
+pub fn patiently<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    change()
+}
+
+/// Sets the modification time of a file or a folder to now.
+pub fn touch(path: &Path) -> io::Result<()> {
+    File::open(path)?.set_modified(SystemTime::now())
+}
+
+/// The files that could be run by the name `path`, in the order to try them.
+pub fn program_files(path: PathBuf) -> impl Iterator<Item = PathBuf> {
+    fs::metadata(&path).is_ok_and(|status| is_executable(&status)).then_some(path).into_iter()
 }
 
 pub fn is_executable(status: &Metadata) -> bool {
@@ -56,8 +68,10 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
     OsString::from_vec(bytes)
 }
 
-pub fn is_same_file(first: &Metadata, second: &Metadata) -> bool {
-    (first.dev(), first.ino()) == (second.dev(), second.ino())
+/// `None` unless both are there.
+pub fn is_same_file(first: &Path, second: &Path) -> Option<bool> {
+    let identity = |path| fs::metadata(path).ok().map(|status| (status.dev(), status.ino()));
+    Some(identity(first)? == identity(second)?)
 }
 
 /// Whether `stream`, such as stdout, goes to the file at `path`.
@@ -101,6 +115,11 @@ pub fn seal(mut file: File) -> io::Result<File> {
 /// Opens a file for reading without hanging should it be a named pipe.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)
+}
+
+/// What to [`lock`] in order to have a folder to oneself.
+pub fn open_lock(folder: &Path) -> io::Result<File> {
+    File::open(folder)
 }
 
 /// Takes a lock that lasts until the file is closed. False if another process has it.
