@@ -152,7 +152,7 @@ impl Compilation<'_> {
         argv.extend(sources.features.iter().map(|feature| format!("--cfg=feature={feature:?}").into()));
         argv.extend(self.crates.into_iter().flat_map(Crates::flags));
         argv.extend(listing::flags(words, makefile));
-        let command = builder.command(request, argv, &sources.language, || {
+        let mut command = builder.command(request, argv, &sources.language, || {
             let crates = self.crates.iter().flat_map(|crates| crates.folders()).collect();
             let headers = commands
                 .include_folders(words)
@@ -164,6 +164,9 @@ impl Compilation<'_> {
             let own = if sources.form() == Form::Generated { Vec::new() } else { builder.readable_sources(sources) };
             [own, crates, headers, precompiled, commands.named_files(words)].concat()
         });
+        if header.is_some() {
+            Precompiled::tune(&mut command);
+        }
         // A compiler runs none of the code that it is given, and may need many processes. A script is code.
         Command { filtered: request.sandbox && request.source.recipe == Recipe::Scripts, ..command }.traced()
     }

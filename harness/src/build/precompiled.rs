@@ -32,17 +32,20 @@ const SKIP_ONCE: &str = "#pragma GCC system_header\n#ifdef _JUDGE_PRECOMPILED\n#
                          #endif\n#define _JUDGE_PRECOMPILED\n";
 
 /// Static linking takes gold less than half the time. It is used only where this passes with it.
-const QUICK_LINKER: &str = "-fuse-ld=gold";
+const QUICK_LINKER: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none"];
 const LINKER_TEST: &str = "#include <pthread.h>\n#include <math.h>\n#include <stdio.h>\n#include <string.h>\n\
     thread_local int own = 1;\n\
     void *work(void *text) { try { throw own; } catch (int one) { sprintf((char *)text, \"%g\", exp(one - 1)); } return 0; }\n\
     int main() { char text[9]; pthread_t id; pthread_create(&id, 0, work, text); pthread_join(id, 0); return strcmp(text, \"1\"); }\n";
 
+/// Huge pages for the heaps of the compiler and the linker, which otherwise spend a tenth of their time on page faults.
+const MALLOC_TUNING: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
+
 pub struct Precompiled {
     pub folder: PathBuf,
     /// What it was made from, which the compiler no longer looks at.
     pub fingerprint: Fingerprint,
-    linker_flags: &'static [&'static str],
+    linker_flags: Vec<&'static str>,
 }
 
 impl Precompiled {
@@ -53,6 +56,13 @@ impl Precompiled {
             vec!["-pipe".into(), "-I".into(), copies.clone().into(), "-include".into(), copies.join(START).into()];
         flags.extend(self.linker_flags.iter().map(OsString::from));
         flags
+    }
+
+    pub fn tune(command: &mut Command) {
+        let (name, value) = MALLOC_TUNING;
+        if std::env::var_os(name).is_none() {
+            command.set_variable(name, value);
+        }
     }
 }
 
@@ -186,11 +196,11 @@ fn make(
         .iter()
         .chain(flags)
         .any(|word| ["-fuse-ld", "-Wl,", "-flto", "-B", "-l"].iter().any(|flag| word.starts_with(flag)));
-    let linker_flags: &[_] = match !has_own_way && quick_linker_works(runner, &compilation, language) {
-        true if flags.iter().any(|flag| flag == "-static") => &[QUICK_LINKER, "-s"],
-        true => &[QUICK_LINKER],
-        false => &[],
-    };
+    let mut linker_flags = Vec::new();
+    if !has_own_way && quick_linker_works(runner, &compilation, language) {
+        linker_flags.extend(QUICK_LINKER);
+        linker_flags.extend(flags.iter().any(|flag| flag == "-static").then_some("-s"));
+    }
     Some(Precompiled { folder, fingerprint, linker_flags })
 }
 
@@ -200,7 +210,8 @@ fn quick_linker_works(runner: &mut Runner, like: &Compilation, language: &Langua
     let stamps = like.compiler.map(|tool| &tool.path).into_iter().chain([&linker]).map(|path| files::stamp(path));
     let record = cache.record("linker", (Vec::from_iter(stamps), &language.compile));
     record.load().unwrap_or_else(|| {
-        let compile = [&language.compile[..], &["-static", "-pthread", QUICK_LINKER].map(str::to_owned)].concat();
+        let flags = ["-static", "-pthread"].into_iter().chain(QUICK_LINKER).map(str::to_owned);
+        let compile = language.compile.iter().cloned().chain(flags).collect();
         let sources =
             Sources::generated(Language { compile, ..Language::default() }, &[("test.cpp", LINKER_TEST.as_bytes())]);
         let works = passes(runner, &Compilation { sources: &sources, ..*like }) == Some(true);
