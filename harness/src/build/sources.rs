@@ -59,9 +59,23 @@ pub enum Form {
     Generated,
 }
 
+fn words(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
+}
+
+/// The result needs only the standard library.
+fn converted_by_pyctd(python: &str) -> Language {
+    Language {
+        name: "ctd".to_owned(),
+        compile: words(&["pyctd", "--convert", "{folder}/validator.py", "{source}"]),
+        run: words(&[python, "-I", "-S", "{folder}/validator.py"]),
+        compiles_in_isolation: true,
+        ..Language::default()
+    }
+}
+
 /// A package's program with `build` and `run` scripts, as a language.
 fn scripts() -> Language {
-    let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
     let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo there is no run script; exit 1; }";
     Language {
         name: "scripts".to_owned(),
@@ -90,6 +104,7 @@ impl Sources {
                     ..Language::default()
                 }))
             }
+            Recipe::Pyctd { python } => Some(Arc::new(converted_by_pyctd(python))),
             Recipe::Language(name) => languages.named(name).cloned(),
             _ => own.iter().find_map(|part| languages.for_file(&part.path)).cloned(),
         };

@@ -125,3 +125,24 @@ fn a_submission_that_passed_while_the_limit_was_inferred_is_not_run_again() {
     finds(package.run("verify").exits(0), "warning:accepted/wrong.sh");
     assert_eq!(std::fs::read(package.outside("runs")).unwrap().len(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn pyctd_converts_a_checktestdata_file_once_for_all_inputs() {
+    use std::os::unix::fs::PermissionsExt;
+    if !has(&["python3"]) {
+        return;
+    }
+    let package = kattis();
+    let python = package.finish(package.program("python3").args(["-c", "import sys; print(sys.executable)"])).stdout;
+    let (tool, log) = (package.outside("tmp").join("pyctd"), package.outside("calls"));
+    let convert = format!("open({log:?}, 'a').write(sys.argv[1]); shutil.copy(sys.argv[3], sys.argv[2])");
+    std::fs::write(&tool, format!("#!{python}import shutil, sys\n{convert}")).unwrap();
+    std::fs::set_permissions(&tool, std::fs::Permissions::from_mode(0o755)).unwrap();
+    package.file("input_validators/small.ctd", "raise SystemExit(42 if int(input()) < 5 else 43)");
+    package.file("data/secret/2.in", "6\n").file("data/secret/2.ans", "6\n");
+
+    let path = format!("{}:{}", package.outside("tmp").display(), std::env::var("PATH").unwrap());
+    finds(package.run_with("verify", |command| command.env("PATH", path)).exits(1), "error:secret/2");
+    assert_eq!(std::fs::read_to_string(log).unwrap(), "--convert");
+}

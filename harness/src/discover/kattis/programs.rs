@@ -8,16 +8,18 @@ use crate::config::language::{Languages, is_header};
 use crate::discover::Places;
 use crate::discover::kinds::is_note;
 use crate::discover::submission::{detect_among, is_program};
-use crate::files;
 use crate::model::error::{Error, Result};
 use crate::model::names::is_kattis_name;
 use crate::model::puzzle::{Customs, Helper, Protocol, Recipe, Source, Validator};
+use crate::model::units::MIB;
+use crate::{files, text};
 
 /// C++23, in the spelling that gcc has known for longest.
 const STANDARD: &str = "gnu++2b";
 
 /// Either runs a Checktestdata file.
-const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
+const CHECKTESTDATA: [&str; 2] = ["checktestdata", PYCTD];
+const PYCTD: &str = "pyctd";
 
 pub struct Programs<'a> {
     pub package: &'a Path,
@@ -130,6 +132,11 @@ impl<'a> Programs<'a> {
             };
             return Ok(self.helper(&path)?.map(validator));
         };
+        // Converted once, it takes half the time on each input.
+        if let Some(python) = (tool == PYCTD).then(|| python_of(&files::on_path(PYCTD, self.package)?)).flatten() {
+            let source = Source { path, recipe: Recipe::Pyctd { python }, ..self.usual_source() };
+            return Ok(Some(Validator { accepting: &[42], takes_args: false, ..Validator::of_package(source) }));
+        }
         let source = Source { path, recipe: Recipe::Script(tool.to_owned()), ..self.usual_source() };
         Ok(Some(Validator { takes_file: true, takes_args: false, ..Validator::of_package(source) }))
     }
@@ -155,4 +162,12 @@ impl<'a> Programs<'a> {
         };
         lists.into_iter().filter_map(warning).collect()
     }
+}
+
+/// The Python that the first line of a script names, as in those that pip installs.
+fn python_of(script: &Path) -> Option<String> {
+    let text = text::read_string(script, MIB).ok()?;
+    let named = text.lines().next()?.strip_prefix("#!")?;
+    let is_python = Path::new(named).file_name()?.to_str()?.starts_with("python");
+    (is_python && Path::new(named).is_file()).then(|| named.to_owned())
 }

@@ -49,6 +49,10 @@ pub enum Recipe {
     Scripts,
     /// One file, which this program is given to run.
     Script(String),
+    /// A Checktestdata file, which `pyctd` turns into a program for this Python.
+    Pyctd {
+        python: String,
+    },
     /// Nothing to build; `path` is only a label.
     Command(Vec<String>),
 }
