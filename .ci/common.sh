@@ -4,14 +4,25 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
-# The linters that Debian does not package go here, so that they need no root.
+# The tools that Debian does not package go here, so that they need no root.
 tools=$target/ci-tools
 PATH=$PATH:$tools/bin:$tools/node_modules/.bin
+
+export oldest_rust
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' harness/Cargo.toml)
+rust_version=$(rustc --version | cut -d ' ' -f 2)
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 has() { command -v "$1" > /dev/null; }
+
+# Runs `cargo COMMAND ARGS...` for other systems. Their standard library is built from its source, which serves
+# for any target, even where rustup can add none.
+cross_cargo() {
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$tools/rust-src-$rust_version/lib/rustlib/src/rust/library \
+        CARGO_TARGET_DIR=$target/cross cargo "$1" --locked --quiet -Zbuild-std=std,panic_unwind "${@:2}"
+}
 
 # Puts this checkout's `judge` on PATH, or the one that $JUDGE names, with an empty cache.
 use_judge() {

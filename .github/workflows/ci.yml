@@ -14,18 +14,31 @@ env:
 
 jobs:
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
     # The sandbox's tests need Linux 6.12 or later.
-    runs-on: ubuntu-latest
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 60
+    defaults:
+      run:
+        # On Windows this is Git's, which also puts the `sh` that the tests use on PATH.
+        shell: bash
     steps:
       - uses: actions/checkout@v4
         with:
           # The installation check clones this checkout, which cargo cannot do with a shallow one.
           fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rustfmt,clippy
-      - run: bash .ci/run
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        run: bash .ci/run
+      - if: runner.os != 'Linux'
+        run: bash .ci/native
       - name: Judge the cases, if an earlier check stopped the run
-        if: failure() && hashFiles('target/reports/summary.md') == ''
+        if: failure() && runner.os == 'Linux' && hashFiles('target/reports/summary.md') == ''
         run: bash .ci/own-cases
       - name: Publish the summary
         if: always() && hashFiles('target/reports/summary.md') != ''
@@ -34,5 +47,5 @@ jobs:
         if: always() && hashFiles('target/reports/*') != ''
         uses: actions/upload-artifact@v4
         with:
-          name: reports
+          name: reports-${{ matrix.os }}
           path: target/reports

@@ -13,6 +13,7 @@ use crate::cache::{Cache, Section};
 use crate::fingerprint::Digest;
 use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
+use crate::model::names::fault_on_windows;
 use crate::model::units::{GIB, count, show_size};
 use crate::{files, text};
 
@@ -129,6 +130,8 @@ fn unpack_member(
         return Err("the name leads out of the archive".to_owned());
     } else if parts.is_empty() || parts.iter().any(|part| files::is_ignored(part.as_ref())) {
         return Ok(());
+    } else if let Some(fault) = parts.iter().find_map(|part| fault_on_windows(part)) {
+        return Err(format!("the name cannot be used: {fault}"));
     }
     let path = folder.join(PathBuf::from_iter(parts));
     if name.ends_with(['/', '\\']) {

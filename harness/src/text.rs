@@ -37,6 +37,15 @@ pub fn decoded<'a>(source: impl Read + 'a, decoding: Decoding) -> io::Result<Box
     }
 }
 
+/// A file that a program wrote, as its output would be read: on Windows, text has CRLF for a line feed.
+pub fn as_printed(file: File, is_text: bool) -> Box<dyn Read> {
+    if cfg!(windows) && is_text {
+        Box::new(LineFeeds { source: Box::new(BufReader::new(file)), lone_cr_ends_lines: false })
+    } else {
+        Box::new(file)
+    }
+}
+
 /// The whole of a file that the judge parses, which may have at most `limit` bytes.
 pub fn read_bytes(path: &Path, decoding: Decoding, limit: u64) -> Result<Vec<u8>> {
     let (mut stream, size) = open(path, decoding)?;

@@ -9,10 +9,15 @@ use crate::files;
 use crate::model::words::Spelling;
 use crate::process::Breach;
 
-const LACK_OF_ROOM: [&str; 4] =
-    ["No space left on device", "Disk quota exceeded", "File size limit exceeded", "File too large"];
+const LACK_OF_ROOM: [&str; 5] = [
+    "There is not enough space on the disk",
+    "No space left on device",
+    "Disk quota exceeded",
+    "File size limit exceeded",
+    "File too large",
+];
 
-const OTHER_MACHINE_FAULTS: [&str; 8] = [
+const OTHER_MACHINE_FAULTS: [&str; 11] = [
     "Killed signal terminated program",
     "Too many open files",
     "Resource temporarily unavailable",
@@ -21,7 +26,18 @@ const OTHER_MACHINE_FAULTS: [&str; 8] = [
     "error: linker `",
     "fatal error: cannot execute",
     "error while loading shared libraries",
+    // Apple's compilers are only stand-ins until its developer tools are installed.
+    "xcrun: error: ",
+    "No developer tools were found",
+    "You have not agreed to the Xcode",
 ];
+
+/// As clang and gcc say it.
+const LACKS_STANDARD_HEADER: [&str; 2] = ["'bits/stdc++.h' file not found", "bits/stdc++.h: No such file"];
+
+const STANDARD_HEADER_HINT: &str = "hint: bits/stdc++.h comes only with GCC, and on macOS `g++` is Apple's clang. Include \
+    the standard headers by name; or install GCC (`brew install gcc`) and name it, as `g++-15` or the like, in `compile` \
+    under [language.cpp] in judge.toml; or write a bits/stdc++.h of your own and name its folder in CPLUS_INCLUDE_PATH";
 
 /// `folder` is where the compiler wrote.
 pub fn check(
@@ -42,6 +58,9 @@ pub fn check(
         }
         Ok(code) if messages.is_empty() => {
             Err(BuildError::Compile(format!("the compiler exited with code {code} and no message")))
+        }
+        Ok(_) if LACKS_STANDARD_HEADER.iter().any(|sign| messages.contains(sign)) => {
+            Err(BuildError::Compile(format!("{}\n{STANDARD_HEADER_HINT}", shorten(messages))))
         }
         Ok(_) => Err(BuildError::Compile(shorten(messages))),
         Err(breach @ (Breach::Signal(_) | Breach::Killed | Breach::FileSize)) => {
@@ -77,6 +96,7 @@ mod tests {
             ("ld: final link failed: No space left on device", "", true),
             ("a.c:1:2: warning: unused\ng++: fatal error: Killed signal terminated program cc1plus", "", true),
             ("error: linking with `cc` failed\n  = note: ld: Too many open files", "", true),
+            ("xcrun: error: invalid active developer path (/Library/Developer/CommandLineTools)", "", true),
             ("a.c:1:2: error: #error Input/output error", "", false),
             ("error: Input/output error\n --> a.rs:1:1", "", false),
             ("  File \"a.py\", line 1\n    print(\"Input/output error\"\nSyntaxError", "", false),

@@ -1,7 +1,7 @@
 //! Filling in a language's commands.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::sources::Sources;
 use super::store::BINARY;
@@ -54,7 +54,7 @@ impl Commands<'_> {
 
     fn named_file(&self, word: &str) -> Option<PathBuf> {
         let path = self.root.join(word.trim_start_matches("{root}/"));
-        (!word.starts_with('-') && word.contains(['.', '/']) && path.is_file()).then_some(path)
+        (!word.starts_with('-') && word.contains(['.', '/', MAIN_SEPARATOR]) && path.is_file()).then_some(path)
     }
 
     /// The folders that a C compiler is told to search for headers.

@@ -13,12 +13,11 @@ use super::precompiled::{Precompiled, is_plain_gcc};
 use super::sources::{COPIES, Form, Sources};
 use super::store::{BINARY, WARNINGS};
 use super::tools::Tool;
-use super::{BuildError, BuildRequest, Builder, blame, defines, listing, messages};
+use super::{BuildError, BuildRequest, Builder, blame, defines, listing, messages, stack};
 use crate::config::language::{Compiler, is_header};
 use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::model::error::{Context, Error};
-use crate::model::escape;
 use crate::model::puzzle::{Limits, Recipe};
 use crate::model::units::{GIB, KIB};
 use crate::process::{Command, Job, Runner};
@@ -98,7 +97,7 @@ impl Compilation<'_> {
         let job = Job { merges_errors: true, ..Job::for_tool(&command, limits, start_in) };
         let started = SystemTime::now();
         let (execution, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
-        let messages = messages::in_users_terms(&messages, sources, scope).replace(&escape::path(copies.join("")), "");
+        let messages = messages::in_users_terms(&messages, sources, scope, &copies);
 
         attempt.header.iter().for_each(|header| fingerprint.include_files(&header.fingerprint));
         let mut traced = Fingerprint::default();
@@ -124,6 +123,9 @@ impl Compilation<'_> {
             let cause = format!("the {} compile command succeeded but made no {{binary}}", language.name);
             return Err(BuildError::Judge(cause));
         }
+        if cfg!(windows) && output.join(BINARY).is_file() {
+            stack::deepen(&output.join(BINARY)).file("set the stack size of", &output.join(BINARY))?;
+        }
         Ok(output)
     }
 
@@ -144,6 +146,13 @@ impl Compilation<'_> {
             && is_plain_gcc(self)
         {
             argv.push("-fwhole-program".into());
+        }
+        // Or else a validator would demand CRLF, which the judge takes out of a case.
+        if cfg!(windows) && Compiler::of(words) == Compiler::Gcc && sources.texts().any(mentions_testlib) {
+            argv.push("-DFOR_LINUX".into());
+        }
+        if cfg!(target_os = "macos") {
+            argv.extend(stack::flags_for_macos(&[words, flags].concat()).map(OsString::from));
         }
         if let Some(folder) = sources.folder_left_behind().filter(|_| Compiler::of(words) == Compiler::Gcc) {
             argv.extend(["-iquote".into(), folder.into()]);
@@ -170,6 +179,10 @@ impl Compilation<'_> {
         // A compiler runs none of the code that it is given, and may need many processes. A script is code.
         Command { filtered: request.sandbox && request.source.recipe == Recipe::Scripts, ..command }.traced()
     }
+}
+
+fn mentions_testlib(text: &[u8]) -> bool {
+    [TESTLIB, "_TESTLIB_H_"].iter().any(|name| memmem::find(text, name.as_bytes()).is_some())
 }
 
 /// The folder itself is withheld from the sandbox if it is the project's own or holds cases, so this also

@@ -192,7 +192,7 @@ fn collect(artifacts: &[Json], metadata: &[Json]) -> Crates {
     let mut crates = Crates::default();
     for artifact in artifacts.iter().filter(|artifact| artifact["package_id"] != graph["root"]) {
         let outputs = items(&artifact["filenames"]).into_iter().filter_map(|name| name.as_str().map(PathBuf::from));
-        for library in outputs.filter(|path| ["rlib", "so", "dylib"].contains(&files::ending(path).as_str())) {
+        for library in outputs.filter(|path| ["rlib", "so", "dylib", "dll"].contains(&files::ending(path).as_str())) {
             // A crate that a macro uses too is built a second time, unoptimised, for the compiler's use.
             let is_for_programs =
                 artifact["profile"]["opt_level"] != "0" || artifact["target"]["kind"][0] == "proc-macro";

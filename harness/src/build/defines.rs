@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use super::sources::Sources;
 use crate::config::language::{Compiler, Language};
 use crate::model::define::{Define, ONLINE_JUDGE};
+use crate::model::names::program_name;
 use crate::model::source_text::tests_for;
 use crate::process::Command;
 
@@ -19,7 +20,7 @@ enum Form {
 fn form_in(language: &Language) -> Form {
     // The compiler may follow a launcher such as ccache.
     let compilers = Vec::from_iter((0..language.compile.len().min(2)).map(|at| Compiler::of(&language.compile[at..])));
-    let runtime = language.run.first().and_then(|tool| tool.rsplit('/').next());
+    let runtime = language.run.first().map(|tool| program_name(tool));
     if compilers.contains(&Compiler::Gcc) {
         Form::Macro
     } else if compilers.contains(&Compiler::Rustc) {

@@ -13,11 +13,18 @@ use crate::model::units::count;
 const LINES_SHOWN: usize = 40;
 const LONGEST_LINE: usize = 400;
 
+/// MinGW falls back on the entry of a program with windows.
+const NO_MAIN: [&str; 2] = ["undefined reference to `main'", "undefined reference to `WinMain"];
+
 /// With the user's own files in place of the judge's copies, and without the judge's own part in the build.
-pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope) -> String {
+pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies: &Path) -> String {
     let shown = |path: &Path| escape::path(files::below(path, &scope.root));
-    let mut text = escape::block(messages);
+    let mut text = escape::respell(&escape::block(messages), &copies.join(""));
+    for path in sources.on_disk() {
+        text = escape::respell(&escape::respell(&text, &path), files::below(&path, &scope.root));
+    }
     for (copy, original) in sources.originals() {
+        text = escape::respell(&text, &copy);
         text = replace_word(&text, &format!("{}:", escape::path(copy)), &format!("{}:", shown(&original)));
     }
     let source = shown(&sources.origin);
@@ -27,13 +34,16 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope) -> Stri
         _ if line.contains("(node:internal/") || line.starts_with("Node.js v") => None,
         _ if line.ends_with(" from <command-line>:") => None,
         _ if line.contains(START) => Some(format!("{}from {source}:", line.split("from ").next().unwrap_or_default())),
-        _ if line.contains("undefined reference to `main'") => {
+        _ if NO_MAIN.iter().any(|sign| line.contains(sign)) => {
             Some(format!("{source}: error: there is no function `main`"))
         }
         _ if line.contains(": in function `_start'") => None,
         _ => Some(without_scratch_files(line, &source, scope).replace(" in crate `solution`", "")),
     };
-    Vec::from_iter(text.lines().filter_map(line_in_users_terms)).join("\n").trim_end().to_owned()
+    Vec::from_iter(text.lines().filter_map(line_in_users_terms))
+        .join("\n")
+        .trim_end()
+        .replace(&escape::path(copies.join("")), "")
 }
 
 /// The linker knows a source only as the object file that was made of it.

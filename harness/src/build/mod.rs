@@ -20,6 +20,7 @@ mod python;
 mod request;
 mod rust;
 mod sources;
+mod stack;
 mod store;
 mod tools;
 

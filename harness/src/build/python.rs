@@ -49,7 +49,8 @@ pub fn search_last(folder: &Path, command: &mut Command, host: &Host) -> Result<
         let inherited = std::env::var_os("PYTHONPATH").filter(|_| command.readable.is_none());
         OsString::from_iter([PATH.into(), inherited.unwrap_or_default()])
     });
-    path.extend([if path == PATH { "" } else { ":" }.as_ref(), start_up.as_os_str()]);
+    let separator = if cfg!(windows) { ";" } else { ":" };
+    path.extend([if path == PATH { "" } else { separator }.as_ref(), start_up.as_os_str()]);
     command.environment.extend([path, OsString::from_iter(["JUDGE_SCRIPT_FOLDER=".as_ref(), folder.as_os_str()])]);
     command.readable.iter_mut().for_each(|readable| readable.push(start_up.clone()));
     Ok(())

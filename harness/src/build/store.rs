@@ -18,7 +18,7 @@ use crate::fingerprint::{Digest, Fingerprint};
 use crate::model::error::{Context, Error, Result};
 use crate::process::{Cancel, Runner};
 
-pub const BINARY: &str = "program";
+pub const BINARY: &str = if cfg!(windows) { "program.exe" } else { "program" };
 pub const WARNINGS: &str = "compiler-warnings";
 
 const LOCK_RETRY: Duration = Duration::from_millis(20);

@@ -1,6 +1,7 @@
 //! Finding compilers and interpreters, and telling when one has changed.
 
 use std::collections::{BTreeMap, HashMap};
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,16 @@ use crate::model::escape;
 use crate::model::puzzle::HelperLimits;
 use crate::model::units::KIB;
 use crate::process::{Command, Job, Runner};
+
+/// The names that each goes by there, in the order to try them. A virtual environment has only `python`.
+const PYTHONS_ON_WINDOWS: [(&str, &[&[&str]]); 2] = [
+    ("python3", &[&["python"], &["python3"], &["py", "-3"]]),
+    ("python2", &[&["python2"], &["py", "-2"], &["python"]]),
+];
+
+/// In UTF-8, whatever the code page.
+const PRINT_OWN_PATH: &str = "import os, sys; path = sys.executable; \
+    path = path.decode('mbcs') if isinstance(path, bytes) else path; os.write(1, path.encode('utf-8'))";
 
 #[derive(Clone)]
 pub struct Tool {
@@ -47,11 +58,23 @@ impl Tools {
                 escape::line(name)
             ))
         };
+        if cfg!(windows)
+            && let Some((_, commands)) = PYTHONS_ON_WINDOWS.iter().find(|(usual, _)| *usual == name)
+        {
+            let path = self.first_python(runner, name, commands)?.ok_or_else(|| {
+                let names = Vec::from_iter(commands.iter().map(|command| format!("`{}`", command.join(" "))));
+                BuildError::NotInstalled(format!(
+                    "{purpose} needs one of {}, but none on PATH starts it",
+                    names.join(", ")
+                ))
+            })?;
+            return Ok(Tool { path, version: None });
+        }
         let mut path = self.on_path(name).ok_or_else(missing)?;
         let mut version = None;
         // Version managers put a stand-in on PATH. It would hide a change of version, add its own
         // time to each run, and fail in the sandbox.
-        if name == "rustc" && stamp(&path) == stamp(&path.with_file_name("rustup")) {
+        if name == "rustc" && is_rustup(&path) {
             path = self.behind_rustup(runner, &path)?.ok_or_else(missing)?;
         } else if (name.starts_with("python") || name.starts_with("pypy"))
             && path.parent().is_some_and(|folder| folder.ends_with("shims"))
@@ -65,6 +88,27 @@ impl Tools {
 
     pub fn on_path(&self, name: &str) -> Option<PathBuf> {
         files::on_path(name, &self.scope.root)
+    }
+
+    /// Each is asked where it is: `py` is only a launcher, and Windows comes with a `python` that opens its Store.
+    fn first_python(
+        &self,
+        runner: &mut Runner,
+        name: &str,
+        commands: &[&[&str]],
+    ) -> Result<Option<PathBuf>, BuildError> {
+        let version = name.trim_start_matches("python");
+        let script = format!("{PRINT_OWN_PATH}; assert sys.version_info[0] == {version}");
+        for command in commands {
+            let Some(program) = self.on_path(command[0]) else { continue };
+            let args = [&command[1..], &["-E", "-S", "-c", &script]].concat();
+            match self.ask(runner, &command_of(&program, &args)) {
+                Ok(Some(path)) if Path::new(&path).is_file() => return Ok(Some(path.into())),
+                Err(error) if runner.host.cancel.is_set() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(None)
     }
 
     /// Asking rustup takes longer than judging a case, so its answer is kept for as long as
@@ -87,7 +131,7 @@ impl Tools {
         }
         let rustc = self
             .ask(runner, &command_of(proxy, &["--print", "sysroot"]))?
-            .map(|sysroot| Path::new(&sysroot).join("bin/rustc"));
+            .map(|sysroot| Path::new(&sysroot).join("bin").join(format!("rustc{EXE_SUFFIX}")));
         Ok(rustc.inspect(|rustc| record.save(rustc)))
     }
 
@@ -127,9 +171,19 @@ fn command_of(tool: &Path, args: &[&str]) -> Command {
     Command { argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(), ..Command::default() }
 }
 
-/// A script, a compiler cache, or on macOS any compiler.
+/// On Windows it may be a copy, where elsewhere it is a link.
+fn is_rustup(rustc: &Path) -> bool {
+    let rustup = stamp(&rustc.with_file_name(format!("rustup{EXE_SUFFIX}")));
+    if cfg!(windows) { rustup.is_some() } else { stamp(rustc) == rustup }
+}
+
+/// A script, a compiler cache, a package manager's stand-in on Windows, or on macOS any compiler.
 fn is_wrapper(path: &Path) -> bool {
     let mut start = [0; 2];
     let is_script = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!";
-    is_script || cfg!(target_os = "macos") || files::real(path).is_ok_and(|real| real.ends_with("ccache"))
+    let is_stand_in = || files::ending(path) != "exe" || !path.with_file_name("..").join("lib").join("gcc").is_dir();
+    is_script
+        || cfg!(windows) && is_stand_in()
+        || cfg!(target_os = "macos")
+        || files::real(path).is_ok_and(|real| real.ends_with("ccache"))
 }

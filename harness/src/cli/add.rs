@@ -12,6 +12,7 @@ use crate::files::{self, Existing};
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::shell_word;
 use crate::model::names::nearest_few;
+use crate::model::shell::END_OF_INPUT;
 use crate::model::units::{GIB, show_size};
 
 const SIZE_LIMIT: u64 = GIB;
@@ -75,7 +76,7 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
 fn read(context: &Context, path: &Path, role: &str) -> Result<Vec<u8>> {
     let source: Box<dyn Read> = if path == Path::new("-") {
         if io::stdin().is_terminal() {
-            context.console.show_on_stderr(&format!("type the {role}, then Ctrl-D:\n"));
+            context.console.show_on_stderr(&format!("type the {role}, then {END_OF_INPUT}:\n"));
         }
         Box::new(io::stdin())
     } else {

@@ -14,6 +14,7 @@ use crate::model::define::{Define, ONLINE_JUDGE};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::named_files::parse_file_name;
+use crate::model::names::fault_on_windows;
 use crate::model::puzzle::Puzzle;
 use crate::model::units::{count, parse_size, parse_time};
 use crate::text;
@@ -194,7 +195,8 @@ fn slug(name: &str, if_empty: &str) -> String {
     let lower = name.to_lowercase();
     let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug: String = words.join("-").chars().take(LONGEST_NAME).collect();
-    if slug.is_empty() { if_empty } else { slug.trim_end_matches('-') }.to_owned()
+    let slug = if slug.is_empty() { if_empty } else { slug.trim_end_matches('-') };
+    if fault_on_windows(slug).is_some() { format!("{slug}-{if_empty}") } else { slug.to_owned() }
 }
 
 /// Adds a table at the end, leaving every byte before it as it is.

@@ -7,6 +7,7 @@ use super::context::Context;
 use super::{Status, test};
 use crate::model::error::{Error, Result};
 use crate::model::names::some_of;
+use crate::model::shell::END_OF_INPUT;
 use crate::model::verdict::Verdict;
 use crate::output::terminal::Detail;
 use crate::process::Tool;
@@ -28,15 +29,15 @@ pub fn exec(context: &Context, args: &Exec) -> Result<Status> {
     let is_typed =
         matches!(feed, Feed::Stdin) && tool.is_none() && io::stdin().is_terminal() && console.detail > Detail::Quiet;
     let prompt = if puzzle.interactor.is_some() {
-        "you are the interactor; Ctrl-D ends your part"
+        format!("you are the interactor; {END_OF_INPUT} ends your part")
     } else {
-        "type the input, then Ctrl-D"
+        format!("type the input, then {END_OF_INPUT}")
     };
     let before_running = || {
         console.end_progress();
         console.warn(&engine.take_warnings());
         if is_typed {
-            console.remark(prompt);
+            console.remark(&prompt);
         }
     };
 

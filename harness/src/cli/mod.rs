@@ -110,7 +110,8 @@ fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
             && !part.contains(|c: char| c.is_control() || c == '\\')
     };
     if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
-        return Ok(());
+        let fault = name.split('/').find_map(crate::model::names::fault_on_windows);
+        return fault.map_or(Ok(()), |fault| Err(Error::message(format!("`{name}` cannot be used: {fault}"))));
     }
     let name = crate::model::escape::line(name);
     Err(Error::message(format!(

@@ -129,7 +129,7 @@ fn deliver(console: &Console, report: &Report, destination: Destination, format:
 
 /// A report's path, which starts here or at a project above, as from the top of GitHub's checkout.
 fn in_checkout(path: &str) -> Option<String> {
-    let checkout = std::fs::canonicalize(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
-    let file = std::env::current_dir().ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
-    Some(file.strip_prefix(checkout).ok()?.to_str()?.to_owned())
+    let checkout = crate::files::real(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
+    let file = crate::files::real(".").ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
+    Some(escape::display(file.strip_prefix(checkout).ok()?))
 }

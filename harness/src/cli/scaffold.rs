@@ -14,6 +14,7 @@ use crate::model::comparison::Decoding;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::{self, shell_word};
 use crate::model::names::without_ending;
+use crate::model::shell;
 use crate::model::units::MIB;
 use crate::output::terminal::Detail;
 use crate::text;
@@ -51,12 +52,12 @@ pub fn init(context: &Context, args: &Init) -> Result<Status> {
     contents.iter().try_for_each(|(name, _)| existing.check(&root.join(name)))?;
     for (name, content) in contents {
         files::write(&root.join(name), content, existing)?;
-        context.console.say(&format!("wrote {}", root.join(name).display()));
+        context.console.say(&format!("wrote {}", escape::path(root.join(name))));
     }
     let enter = if root.as_os_str().is_empty() {
         String::new()
     } else {
-        format!("cd {} && ", shell_word(&escape::path(&root)))
+        format!("cd {}{}", shell_word(&escape::path(&root)), shell::THEN)
     };
     context.console.say(&format!("next: {enter}judge"));
     Ok(Status::AsExpected)
@@ -83,7 +84,8 @@ fn adopt(context: &Context, root: &Path) -> Result<String> {
 
 pub fn new(context: &Context, args: &New) -> Result<Status> {
     let project = Project::read_for_writing(context.project_places()?)?;
-    let (places, target) = (&project.places, args.target.trim_end_matches('/'));
+    let target = escape::display(args.target.as_ref());
+    let (places, target) = (&project.places, target.trim_end_matches('/'));
     check_name(target, true)?;
     if target.split('/').any(|name| name.starts_with('_')) {
         return Err(Error::message("a name that starts with `_` is for shared code, which is not judged"));

@@ -11,7 +11,10 @@ use crate::files;
 use crate::model::error::{Context as _, Error, Result};
 use crate::model::escape::{self, shell_word};
 use crate::model::puzzle::{Case, Puzzle, Recipe, Solution, Source};
+use crate::model::shell;
 use crate::work::run::Advice;
+
+const SHELL: &str = if cfg!(windows) { "cmd /c" } else { "sh -c" };
 
 pub fn test(context: &Context, args: &Test) -> Result<Status> {
     let places = Places::at(context.common.directory.as_deref())?;
@@ -57,11 +60,11 @@ pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
 
 /// The words of the command that is given to an `option`.
 pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
-    let words = shlex::split(command).filter(|words| !words.is_empty());
+    let words = shell::split(command).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| Error::message(format!("{option} is empty, or has a quote that is not closed")))?;
     match words.iter().find(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str())) {
         Some(operator) => Err(Error::message(format!(
-            "no shell runs {option}, so `{operator}` would be a plain argument; write sh -c '...' to have one"
+            "no shell runs {option}, so `{operator}` would be a plain argument; write {SHELL} '...' to have one"
         ))),
         None => Ok(words),
     }

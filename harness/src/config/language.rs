@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::Fault;
 use crate::files;
 use crate::model::error::Error;
-use crate::model::names::nearest;
+use crate::model::names::{nearest, program_name};
 
 const PLACEHOLDERS: [&str; 8] = ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib"];
 
@@ -106,7 +106,7 @@ pub enum Compiler {
 
 impl Compiler {
     pub fn of(command: &[String]) -> Self {
-        let name = command.first().and_then(|tool| tool.rsplit('/').next()).unwrap_or_default();
+        let name = command.first().map_or("", |tool| program_name(tool));
         // As in `g++-14` or `x86_64-linux-gnu-gcc`.
         match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '.').rsplit('-').next() {
             Some("gcc" | "g++" | "cc" | "c++" | "clang" | "clang++") => Self::Gcc,
@@ -123,6 +123,11 @@ impl Language {
 
     pub fn uses(&self, placeholder: &str) -> bool {
         self.compile.iter().chain(&self.run).any(|word| word.contains(placeholder))
+    }
+
+    /// Whether a crash under `--debug` comes with a report. A trap only stops the program.
+    pub fn reports_crashes(&self) -> bool {
+        !self.debug.is_empty() && !self.debug.iter().any(|flag| flag.ends_with("trap-on-error"))
     }
 
     pub fn time_limit(&self, of_puzzle: Duration) -> Duration {
@@ -216,8 +221,20 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        let table = toml::from_str(include_str!("languages.toml")).expect("the built-in languages parse");
-        let mut languages = Self(Vec::new()).changed(table).expect("the built-in languages are valid");
+        Self::built_in_for(std::env::consts::OS)
+    }
+
+    fn built_in_for(system: &str) -> Self {
+        let differences = match system {
+            "windows" => Some(include_str!("languages.windows.toml")),
+            "macos" => Some(include_str!("languages.macos.toml")),
+            _ => None,
+        };
+        let mut languages = Self(Vec::new());
+        for text in [include_str!("languages.toml")].into_iter().chain(differences) {
+            let table = toml::from_str(text).expect("the built-in languages parse");
+            languages = languages.changed(table).expect("the built-in languages are valid");
+        }
         for language in languages.0.iter_mut().map(Arc::make_mut) {
             language.has_own_commands = false;
             language.allocation_failures = allocation_failures(&language.name);
@@ -264,5 +281,19 @@ impl Languages {
             .iter()
             .find(|(other, _)| *other == ending && self.for_file(file).is_none())
             .map(|(_, name)| *name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_system_changes_only_the_flags_that_it_cannot_take() {
+        let [linux, macos, windows] = ["linux", "macos", "windows"]
+            .map(|system| Arc::clone(Languages::built_in_for(system).named("cpp").unwrap()));
+        assert!(linux.compile == macos.compile && linux.compile == windows.compile);
+        assert!(macos.static_flags.is_empty() && windows.static_flags == ["-static"]);
+        assert!(linux.reports_crashes() && macos.reports_crashes() && !windows.reports_crashes());
     }
 }

@@ -87,7 +87,8 @@ impl Places {
         let folders = self.archives.all().into_iter().map(|(folder, _)| folder).chain([self.root.clone()]);
         folders.filter(|folder| folder.parent().is_some()).fold(message.to_owned(), |message, folder| {
             let shown = self.show(&folder.join("x"));
-            message.replace(&escape::path(folder.join("")), &shown[..shown.len() - 1])
+            escape::respell(&message, &folder.join(""))
+                .replace(&escape::path(folder.join("")), &shown[..shown.len() - 1])
         })
     }
 

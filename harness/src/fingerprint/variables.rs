@@ -24,11 +24,13 @@ const STARTS: [&str; 26] = [
     "CGO_", "PERL", "RUBY", "LUA_",
 ];
 
-/// The judge sets the first for each run, and a shell sets the second to the command.
-const NEVER: [&str; 2] = ["TMPDIR", "_"];
+/// A shell sets the first to the command, and the judge sets the others for each run.
+const NEVER: &[&str] = if cfg!(windows) { &["_", "TMPDIR", "TEMP", "TMP"] } else { &["_", "TMPDIR"] };
 
 static ENVIRONMENT: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
     let named = std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+    // Windows ignores their case, and spells the most important one `Path`.
+    let named = named.map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value));
     let mut variables: Vec<_> = named.filter(|(name, _)| !NEVER.contains(&name.as_str())).collect();
     variables.sort();
     variables
@@ -44,6 +46,8 @@ pub fn for_toolchains() -> String {
 
 /// A digest of those whose names stand as words in `text`.
 pub fn named_in(text: &[u8]) -> String {
+    let upper = cfg!(windows).then(|| text.to_ascii_uppercase());
+    let text = upper.as_deref().unwrap_or(text);
     let is_in_word = |at: Option<usize>| {
         at.and_then(|at| text.get(at)).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };

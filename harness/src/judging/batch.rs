@@ -12,6 +12,7 @@ use crate::build::Program;
 use crate::compare::compare;
 use crate::model::error::{Context, Result};
 use crate::process::{Breach, Runner};
+use crate::text;
 
 pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
@@ -40,7 +41,13 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
                         _ = io::copy(&mut file, &mut io::stdout()).and_then(|_| io::stdout().flush());
                         file.rewind().file("read", &place.join(name))?;
                     }
-                    Reading::take(evaluator, &worker.helper, trial, answer, &mut file)?
+                    Reading::take(
+                        evaluator,
+                        &worker.helper,
+                        trial,
+                        answer,
+                        &mut text::as_printed(file, job.prints_text),
+                    )?
                 }
                 Err(cause) => Reading::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
             };

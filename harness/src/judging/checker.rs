@@ -67,7 +67,7 @@ impl<'a> HelperCall<'a> {
         };
         let extra = trial.options.iter().flat_map(|options| options.checker_args.iter()).map(OsString::from);
         let args = paths.into_iter().map(OsString::from).chain(extra).collect();
-        let job = Job { args, ..Job::new(&helper.program.command, puzzle.helper_limits.run) };
+        let job = Job { args, ..Job::in_puzzle(puzzle, &helper.program.command, puzzle.helper_limits.run) };
         Ok(Self {
             role,
             helper,

@@ -57,7 +57,7 @@ impl Judgement {
             .stderr
             .as_ref()
             .is_some_and(|said| said.contains("panicked at /rustc/") || said.contains("panicked at library/"));
-        let can_be_checked = program.checked.is_none() && !program.language.debug.is_empty();
+        let can_be_checked = program.checked.is_none() && program.language.reports_crashes();
         let to_debug =
             (can_be_checked && (was_killed || is_in_library)).then(|| "--debug can name the line".to_owned());
         let others =
@@ -70,7 +70,11 @@ impl Judgement {
 /// With the user's files in place of the judge's copies.
 fn said_by(program: &Program, stderr: &Tail) -> Option<String> {
     let mut text = stderr.show(&program.language.crash)?;
+    for source in &program.sources {
+        text = escape::respell(&text, source);
+    }
     for (copy, original) in &program.originals {
+        text = escape::respell(&text, copy);
         let [copy, original] = if copy.is_absolute() {
             [copy, original].map(escape::path)
         } else {

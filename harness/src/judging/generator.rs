@@ -24,7 +24,7 @@ pub fn generate(
     file: Option<&str>,
 ) -> Result<Vec<u8>> {
     let limits = Limits { output: Some(LARGEST_INPUT), ..puzzle.helper_limits.run };
-    let job = Job { args: args.iter().map(Into::into).collect(), ..Job::new(&generator.command, limits) };
+    let job = Job { args: args.iter().map(Into::into).collect(), ..Job::in_puzzle(puzzle, &generator.command, limits) };
     let folder = RefCell::new(PathBuf::new());
     let (execution, printed) = worker.run_helper(&job, u64::MAX, |place| {
         place.clone_into(&mut folder.borrow_mut());

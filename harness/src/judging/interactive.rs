@@ -1,5 +1,9 @@
 //! One case in which the program talks with an interactor.
 
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::Path;
+
 use super::checker::{self, HelperCall};
 use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::Trial;
@@ -30,10 +34,8 @@ pub fn judge(
     let mut judgement = decide(failure, &dialogue, ruling(&dialogue.interactor, &dialogue.said));
     if judgement.outcome == Outcome::Accepted && !evaluator.helpers.checkers.is_empty() {
         // What the interactor wrote stands for the solution's output.
-        let mut output = match protocol::open_written(&call.output) {
-            Some(file) => file,
-            None => tempfile::tempfile_in(worker.helper.host.scratch()).system("make a file for the output")?,
-        };
+        let mut output =
+            take_output(&call.output, worker.helper.host.scratch()).system("make a file for the output")?;
         let checked = match trial.answer {
             None if puzzle.needs_answers() => batch::unanswered(trial, &mut output)?,
             _ => checker::check(evaluator, &mut worker.helper, trial, &output)?,
@@ -43,6 +45,19 @@ pub fn judge(
     call.finish()?;
     judgement.evidence().transcript = Some(dialogue.transcript);
     Ok(judgement.about(&dialogue.solution, program, trial, puzzle.decoding))
+}
+
+/// Empty if the interactor wrote none. Its folder is about to be emptied, which on Windows an open file would prevent.
+fn take_output(path: &Path, scratch: &Path) -> io::Result<File> {
+    match protocol::open_written(path) {
+        Some(mut file) if cfg!(windows) => {
+            let mut copy = tempfile::tempfile_in(scratch)?;
+            io::copy(&mut file, &mut copy)?;
+            copy.rewind().map(|()| copy)
+        }
+        Some(file) => Ok(file),
+        None => tempfile::tempfile_in(scratch),
+    }
 }
 
 /// In order: an interactor that broke, or that rejected what it was told; the solution's own

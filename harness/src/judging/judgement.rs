@@ -90,6 +90,12 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
+            Self::ExitCode(3) if cfg!(windows) => {
+                write!(
+                    formatter,
+                    "ended with exit code 3, as after an abort, a failed assertion or an uncaught exception"
+                )
+            }
             Self::ExitCode(code) => write!(formatter, "ended with exit code {code}"),
             Self::Breach(breach) => breach.fmt(formatter),
             Self::AllocationFailed => write!(formatter, "asked for more memory than could be given"),

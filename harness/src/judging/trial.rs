@@ -9,6 +9,7 @@ use super::judgement::Judgement;
 use crate::build::Program;
 use crate::model::comparison::{Comparison, Decoding};
 use crate::model::error::{Context, Result};
+use crate::model::escape;
 use crate::model::puzzle::{Case, CaseOptions, Embedded, Limits, Puzzle};
 use crate::process::{Job, Runner, WorkingFolder};
 use crate::{files, text};
@@ -45,7 +46,7 @@ struct Named<'a> {
 
 impl Read for Named<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.stream.read(buffer).map_err(|error| io::Error::other(format!("{}: {error}", self.path.display())))
+        self.stream.read(buffer).map_err(|error| io::Error::other(format!("{}: {error}", escape::display(self.path))))
     }
 }
 
@@ -184,7 +185,7 @@ impl<'a> Trial<'a> {
 /// A solution's job, whatever its input.
 pub fn job_for<'a>(program: &'a Program, puzzle: &Puzzle) -> Job<'a> {
     let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
-    let job = Job { counts_stderr: puzzle.counts_stderr, ..Job::new(&program.command, limits) };
+    let job = Job { counts_stderr: puzzle.counts_stderr, ..Job::in_puzzle(puzzle, &program.command, limits) };
     // The stack must end before the memory does, for a sanitizer to say where the recursion is.
     let stack = (job.stack / 8 * 7).saturating_sub(crash::SANITIZER_MEMORY).max(job.stack / 2);
     if program.checked.is_some() { Job { errors_kept: crash::LONGEST_REPORT, stack, ..job } } else { job }

@@ -4,15 +4,17 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::escape::display;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("cannot {action} {}: {source}", path.display())]
+    #[error("cannot {action} {}: {source}", display(path))]
     File { action: &'static str, path: PathBuf, source: io::Error },
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", display(path))]
     Invalid { path: PathBuf, cause: String },
-    #[error("{}: {}", .0.path.display(), .0.message)]
+    #[error("{}: {}", display(&.0.path), .0.message)]
     Located(Box<Located>),
     #[error("cannot {action}: {source}")]
     System { action: &'static str, source: io::Error },

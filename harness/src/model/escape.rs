@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use super::shell;
+
 /// Controls, and characters that hide, or that reorder or break the text round them.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
@@ -48,18 +50,37 @@ pub fn block(bytes: impl AsRef<[u8]>) -> String {
     lines.skip_while(String::is_empty).collect::<Vec<_>>().join("\n")
 }
 
+/// With `/` between its names on every system, so that reports from any two agree. Windows takes that form too.
 pub fn path(path: impl AsRef<Path>) -> String {
-    line(path.as_ref().as_os_str().as_encoded_bytes())
+    path_bytes(path.as_ref().as_os_str().as_encoded_bytes())
+}
+
+/// As [`path`], for a part of one.
+pub fn path_bytes(bytes: &[u8]) -> String {
+    if cfg!(windows) {
+        line(Vec::from_iter(bytes.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte })))
+    } else {
+        line(bytes)
+    }
+}
+
+/// A path in a message that is escaped later as a whole.
+pub fn display(path: &Path) -> String {
+    if cfg!(windows) { path.to_string_lossy().replace('\\', "/") } else { path.to_string_lossy().into_owned() }
+}
+
+/// A program's message, with a path that the judge gave it spelt as [`path`] spells it.
+pub fn respell(message: &str, given: &Path) -> String {
+    if !cfg!(windows) {
+        return message.to_owned();
+    }
+    let ours = path(given);
+    message.replace(&line(given.as_os_str().as_encoded_bytes()), &ours).replace(&ours.replace('/', "\\"), &ours)
 }
 
 /// One word of a command that the user can paste into a shell.
 pub fn shell_word(word: &str) -> String {
-    let plain = |c: char| c.is_alphanumeric() || "-_./+=:,@".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+    if cfg!(windows) { shell::for_powershell(word) } else { shell::for_unix(word) }
 }
 
 #[cfg(test)]
@@ -72,10 +93,5 @@ mod tests {
         assert_eq!(line("卡片\u{202e}\u{9b}"), r"卡片\u{202e}\u{9b}");
         assert_eq!(prose("Top\u{a0}scores\u{202e}\x1b"), "Top\u{a0}scores\\u{202e}\\x1b");
         assert_eq!(block("\na\r\n\tb\x07\n\n"), "a\n    b\\x07");
-    }
-
-    #[test]
-    fn shell_words_are_quoted_only_when_needed() {
-        assert_eq!(["a/b.rs", "it's here", ""].map(shell_word), ["a/b.rs", r"'it'\''s here'", "''"]);
     }
 }

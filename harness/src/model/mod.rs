@@ -15,6 +15,7 @@ pub mod puzzle;
 pub mod report;
 pub mod scoring;
 mod settle;
+pub mod shell;
 pub mod source_text;
 pub mod units;
 pub mod verdict;

@@ -39,6 +39,8 @@ pub fn parse_file_name(name: &str) -> Result<String, String> {
         || name.len() > 200
     {
         Err(format!("`{}` is not the plain name of a file, such as input.txt", super::escape::line(name)))
+    } else if let Some(fault) = super::names::fault_on_windows(&bare) {
+        Err(format!("`{name}` cannot be used: {fault}"))
     } else {
         Ok(name.to_owned())
     }

@@ -107,6 +107,35 @@ impl Pattern {
     }
 }
 
+/// The last part of a command's first word, without the ending that Windows gives a program.
+pub fn program_name(word: &str) -> &str {
+    let name = word.rsplit(std::path::is_separator).next().unwrap_or(word);
+    match name.rsplit_once('.') {
+        Some((stem, ending)) if cfg!(windows) && ending.eq_ignore_ascii_case("exe") => stem,
+        _ => name,
+    }
+}
+
+/// Why Windows would take a name for something other than a file of that name. Always `None` elsewhere.
+pub fn fault_on_windows(name: &str) -> Option<&'static str> {
+    cfg!(windows).then(|| windows_fault(name)).flatten()
+}
+
+fn windows_fault(name: &str) -> Option<&'static str> {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_port = port.is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number));
+    if name.contains(['<', '>', ':', '"', '|', '?', '*']) {
+        Some("Windows allows none of < > : \" | ? * in a file's name")
+    } else if name.ends_with(['.', ' ']) {
+        Some("Windows drops a dot or a space at the end of a file's name")
+    } else if is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str()) {
+        Some("Windows keeps that name for a device")
+    } else {
+        None
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -131,5 +160,13 @@ mod tests {
     fn only_a_close_name_is_suggested() {
         assert_eq!(nearest("time_limt", ["memory_limit", "time_limit"]), Some("time_limit"));
         assert_eq!(nearest("zebra", ["memory_limit", "time_limit"]), None);
+    }
+
+    #[test]
+    fn names_that_windows_would_misread_are_known() {
+        for name in ["C:x", "a.in:b", ".. ", "a.", "nul", "Aux.in", "com1.tar.gz", "what?"] {
+            assert!(windows_fault(name).is_some(), "{name}");
+        }
+        assert_eq!(["1.in", "console", "com10", "com", "卡 片.out"].map(windows_fault), [None; 5]);
     }
 }

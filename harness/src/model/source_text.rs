@@ -50,7 +50,7 @@ pub fn replace_word(text: &str, old: &str, new: &str) -> String {
     let mut pieces = text.split(old);
     let mut replaced = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let is_inside = replaced.ends_with(|c: char| c.is_alphanumeric() || "_-./".contains(c));
+        let is_inside = replaced.ends_with(|c: char| c.is_alphanumeric() || "_-./\\".contains(c));
         replaced += if is_inside { old } else { new };
         replaced += piece;
     }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use crate::discover::Places;
 use crate::files;
+use crate::model::escape;
 use crate::model::names::Pattern;
 use crate::model::puzzle::Case;
 
 pub struct CaseFilter<'a> {
-    text: &'a str,
+    text: String,
     pattern: Pattern,
     /// A report's paths start from the working folder or from the root.
     paths: [PathBuf; 2],
@@ -17,8 +18,9 @@ pub struct CaseFilter<'a> {
 
 impl<'a> CaseFilter<'a> {
     pub fn new(text: &'a str, places: &'a Places) -> Self {
-        let paths = [&places.current, &places.root].map(|base| files::tidied(&base.join(text)));
-        Self { text, pattern: Pattern::new(text), paths, places }
+        let text = escape::display(text.as_ref());
+        let paths = [&places.current, &places.root].map(|base| files::tidied(&base.join(&text)));
+        Self { pattern: Pattern::new(&text), text, paths, places }
     }
 
     /// For each of a puzzle's cases, whether it is meant. The first way to read the text that finds any holds.

@@ -33,7 +33,7 @@ impl Choice {
 }
 
 pub fn choose_by_name(puzzles: &[Puzzle], chosen: &mut [Choice], selector: &str) -> bool {
-    let pattern = Pattern::within_names(selector);
+    let pattern = Pattern::within_names(&escape::display(selector.as_ref()));
     let mut any = false;
     for (puzzle, choice) in puzzles.iter().zip(chosen) {
         let matches = |name: &str| {

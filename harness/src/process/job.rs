@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::tail;
 use super::trace::Trace;
-use crate::model::puzzle::Limits;
+use crate::model::comparison::{Decoding, Spacing};
+use crate::model::puzzle::{Limits, Puzzle};
 use crate::model::units::{GIB, KIB, MIB};
 use crate::sys::{self, Budget, Request};
 
@@ -90,13 +91,19 @@ impl<'a> Job<'a> {
             merges_errors: false,
             errors_kept: tail::KEPT,
             is_shown: false,
-            prints_text: false,
+            prints_text: true,
         }
+    }
+
+    /// One whose output is a case's, or is judged. That is text, unless the cases are raw and compared exactly.
+    pub fn in_puzzle(puzzle: &Puzzle, command: &'a Command, limits: Limits) -> Self {
+        let is_binary = puzzle.decoding == Decoding::Raw && puzzle.comparison.spacing == Spacing::Exact;
+        Self { prints_text: !is_binary, ..Self::new(command, limits) }
     }
 
     /// A compiler or the like. Each of its threads would take a stack as large as the memory limit.
     pub fn for_tool(command: &'a Command, limits: Limits, start_in: &'a Path) -> Self {
-        Self { stack: 64 * MIB, prints_text: true, start_in: Some(start_in), ..Self::new(command, limits) }
+        Self { stack: 64 * MIB, start_in: Some(start_in), ..Self::new(command, limits) }
     }
 
     pub(super) fn request(&self, folder: &Path) -> Request {

@@ -7,7 +7,8 @@ use std::process::Command;
 
 use super::job::Job;
 use crate::model::error::{Context, Error, Result};
-use crate::model::escape::shell_word;
+use crate::model::names::program_name;
+use crate::model::shell;
 use crate::sys;
 
 /// A command to which the program's is added.
@@ -15,7 +16,7 @@ pub struct Tool(pub Vec<String>);
 
 impl Tool {
     fn is(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| self.0[0].rsplit('/').next().is_some_and(|own| own.contains(name)))
+        names.iter().any(|name| program_name(&self.0[0]).contains(name))
     }
 
     /// It would mislead with a program that is not optimised.
@@ -30,7 +31,11 @@ pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) ->
     let request = job.request(folder);
     let (program, args) = request.argv.split_first().expect("a command has a program");
     let mut command = Command::new(&tool.0[0]);
-    let quoted = |word: &OsString| shell_word(&word.to_string_lossy());
+    let quoted = |word: &OsString| match word.to_string_lossy() {
+        // A debugger on Windows hands the words to the system, which knows only these quotes.
+        word if cfg!(windows) => format!("\"{}\"", word.replace('"', "\\\"")),
+        word => shell::for_unix(&word),
+    };
     // A debugger needs stdin for itself, and is told the program's before the user's own commands run.
     if tool.is(&["gdb"]) {
         let words = args.iter().map(quoted).chain(input.map(|path| format!("< {}", quoted(&path.into()))));

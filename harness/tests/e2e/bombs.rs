@@ -1,5 +1,6 @@
 //! A package whose few small files stand for a great deal is refused at a stated limit.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::{Fixture, Outcome};
@@ -11,8 +12,11 @@ fn kattis(manifest: &str) -> Fixture {
     package
 }
 
-/// With the address space bounded, so that a regression ends the judge and not the machine.
+/// On Linux, with the address space bounded, so that a regression ends the judge and not the machine.
 fn judged(package: &Fixture, command: &str) -> Outcome {
+    if !cfg!(target_os = "linux") {
+        return package.judge(&format!("-j1 {command}"));
+    }
     let script = format!("ulimit -v 1500000; ulimit -t 30; exec \"$0\" -j1 {command}");
     package.finish(package.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_judge")]))
 }
@@ -54,6 +58,7 @@ fn flags_that_every_case_inherits() {
 }
 
 #[test]
+#[cfg(unix)]
 fn links_that_fan_out() {
     for (place, limit) in [("data/secret/fan", "128 MiB"), ("submissions/accepted/fan", "10,000 links")] {
         let package = kattis("");

@@ -1,6 +1,7 @@
 //! Compiling, and the cache.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use crate::support::{Fixture, c, has};
@@ -14,6 +15,7 @@ fn counted() -> Fixture {
         project.outside("log").display()
     );
     project.file("tools/cc.sh", compiler).solution("a.x", "#!/bin/sh\necho 1").case("1", "", "1");
+    #[cfg(unix)]
     fs::set_permissions(project.path("tools/cc.sh"), fs::Permissions::from_mode(0o755)).unwrap();
     project
 }
@@ -23,6 +25,7 @@ fn compilations(project: &Fixture) -> usize {
 }
 
 #[test]
+#[cfg(unix)]
 fn builds_are_cached_by_content_flags_and_compiler() {
     let project = counted();
     let compilations_after_run = || {
@@ -41,6 +44,7 @@ fn builds_are_cached_by_content_flags_and_compiler() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_failed_build_never_runs_the_old_binary() {
     let project = counted();
     project.run("").exits(0);
@@ -48,6 +52,7 @@ fn a_failed_build_never_runs_the_old_binary() {
 }
 
 #[test]
+#[cfg(unix)]
 fn judges_at_once_share_one_build() {
     let project = counted();
     let judges: Vec<_> = (0..4).map(|_| project.start(project.command(&[]))).collect();
@@ -56,6 +61,7 @@ fn judges_at_once_share_one_build() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_damaged_or_unusable_cache_is_repaired() {
     let project = counted();
     project.run("").exits(0);

@@ -26,6 +26,7 @@ fn built(project: &Fixture) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_was_used_least_lately_goes_first() {
     let project = project("290k", "");
     for name in ["a", "b", "a", "c", "a", "c", "b"] {

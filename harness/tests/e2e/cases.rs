@@ -1,5 +1,6 @@
 //! Finding and selecting cases and solutions.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::Fixture;
@@ -90,6 +91,7 @@ fn an_input_with_no_answer_is_never_accepted() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_file_that_cannot_be_read_is_never_taken_for_empty() {
     let project = Fixture::new("");
     project.solution("quiet.sh", "true").file("cases/p/1.in", "").file("cases/p/2.out", "").file("cases/p/3.in", "");
@@ -106,6 +108,7 @@ fn a_file_that_cannot_be_read_is_never_taken_for_empty() {
 }
 
 #[test]
+#[cfg(unix)]
 fn odd_paths_work_and_the_rerun_command_can_be_pasted() {
     let project = Fixture::new("");
     project
@@ -164,6 +167,7 @@ fn list_shows_what_was_found() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_to_a_missing_folder_of_cases_is_not_passed_over() {
     let project = two_puzzles();
     symlink("unmounted", project.path("cases/p/huge")).unwrap();

@@ -60,6 +60,7 @@ fn exit_codes_mean_what_the_protocol_says() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_checker_that_crashes_hangs_or_does_not_compile_is_never_a_wrong_answer() {
     for (name, source, cause) in [
         ("check.sh", "kill -SEGV $$", "the checker was killed by SIGSEGV"),

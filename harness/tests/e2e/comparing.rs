@@ -104,6 +104,7 @@ fn a_huge_line_is_shown_by_position_and_neighbours() {
 }
 
 #[test]
+#[cfg(unix)]
 fn escapes_and_invalid_bytes_are_drawn() {
     let project = Fixture::new("");
     project.solution("a.sh", r"printf '\033[2J\377\n'; printf '\033]0;x\007' >&2").case("bell\x07", "\x1b", "1");

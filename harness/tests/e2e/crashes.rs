@@ -15,6 +15,7 @@ fn crash_of(project: &Fixture, name: &str, source: &str, args: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_assertion_deep_in_calls_names_the_users_lines() {
     if !has(&["g++"]) {
         return;
@@ -33,6 +34,7 @@ fn an_assertion_deep_in_calls_names_the_users_lines() {
 }
 
 #[test]
+#[cfg(unix)]
 fn each_kind_of_fault_in_c_names_its_line() {
     let project = Fixture::new("[defaults]\nmemory_limit = 32");
     project.solution("_lib with space.h", "static int first(int *all) {\n  return *all;\n}\n");
@@ -88,6 +90,7 @@ fn a_made_up_report_cannot_quote_an_answer() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_bare_signal_suggests_debug_and_what_was_printed_is_shown() {
     let project = Fixture::new("");
     project

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::support::{Fixture, c, eventually, has};
@@ -77,6 +78,7 @@ fn waiting_for_a_core_is_not_held_against_a_program() {
 }
 
 #[test]
+#[cfg(unix)]
 fn waiting_for_a_suspended_judge_is_not_held_against_a_program() {
     let project = Fixture::new("[defaults]\ntime_limit = 0.2");
     let (log, go) = (project.outside("log"), project.outside("go"));
@@ -91,6 +93,7 @@ fn waiting_for_a_suspended_judge_is_not_held_against_a_program() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_kill_from_outside_is_tried_again_alone() {
     let project = Fixture::new("");
     let (ran, joined) = (project.outside("ran"), project.outside("joined"));

@@ -1,7 +1,9 @@
 //! Writing destroys nothing: not a log, a baseline, another report or a source.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::support::{Fixture, Outcome, c, eventually, has};
@@ -18,6 +20,7 @@ fn in_shell(project: &Fixture, script: &str) -> Outcome {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_log_or_a_step_summary_is_added_to() {
     let project = project();
     for script in [
@@ -33,6 +36,7 @@ fn a_log_or_a_step_summary_is_added_to() {
 }
 
 #[test]
+#[cfg(unix)]
 fn two_reports_cannot_share_a_file_under_two_names() {
     let project = project();
     symlink(".", project.path("here")).unwrap();
@@ -62,6 +66,7 @@ fn a_report_does_not_replace_what_the_command_reads() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupted_run_neither_replaces_a_baseline_nor_passes_for_one() {
     let project = project();
     project.judge("--json base.json").exits(0);
@@ -80,6 +85,7 @@ fn an_interrupted_run_neither_replaces_a_baseline_nor_passes_for_one() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_limit_on_the_size_of_files_gives_a_clear_error_and_no_draft() {
     if !has(&["gcc"]) {
         return;

@@ -28,7 +28,11 @@ fn init_replaces_nothing_unless_told_to() {
     project.file("my work/cases/sum/sample.in", "mine");
     project.finish(&mut project.command(&["init", "my work"])).exits(2).says("--overwrite");
     assert_eq!(project.files(""), ["my work/cases/sum/sample.in"]);
-    project.finish(&mut project.command(&["init", "my work", "--overwrite"])).exits(0).says("cd 'my work' && judge");
+    project.finish(&mut project.command(&["init", "my work", "--overwrite"])).exits(0).says(if cfg!(windows) {
+        "cd 'my work'; judge"
+    } else {
+        "cd 'my work' && judge"
+    });
     assert_eq!(project.read("my work/cases/sum/sample.in"), "3\n1 2 3\n");
 }
 
@@ -207,6 +211,7 @@ fn bless_writes_no_answer_beside_a_file_that_looks_like_one() {
 }
 
 #[test]
+#[cfg(unix)]
 fn bless_writes_no_answer_that_its_own_solution_would_fail() {
     let project = Fixture::new("[defaults]\ncompare = 'exact'");
     project.solution("a.sh", "printf '1\\r\\n'").file("cases/p/1.in", "");

@@ -16,6 +16,7 @@ fn last_line(outcome: &Outcome) -> &str {
 }
 
 #[test]
+#[cfg(unix)]
 fn all_that_it_prints_is_passed_on_and_its_exit_code_is_the_programs() {
     let project = Fixture::new("");
     project
@@ -69,6 +70,7 @@ fn output_comes_while_the_input_is_still_open() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_failure_names_an_exec_command_that_works_with_or_without_a_project() {
     let project = Fixture::new("");
     project.solution("a.sh", "echo $N").case("a b", "", "1");
@@ -106,6 +108,7 @@ fn a_dialogue_is_shown_whole_or_played_by_hand() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_tool_gets_a_build_with_symbols_and_the_cases_input() {
     let project = Fixture::new("");
     project.case("1", "7\r\n", "7").solution(

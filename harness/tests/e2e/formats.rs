@@ -91,6 +91,7 @@ fn junit_tells_errors_skips_and_unmet_expectations_apart() {
 }
 
 #[test]
+#[cfg(unix)]
 fn hostile_text_stays_text_in_junit() {
     let xml = hostile().judge("--junit -").exits(1).stdout;
     assert!(!xml.contains(|c: char| c.is_control() && c != '\n'), "{xml}");
@@ -117,6 +118,7 @@ fn markdown_has_the_table_and_the_failures() {
 }
 
 #[test]
+#[cfg(unix)]
 fn hostile_text_stays_text_in_markdown() {
     let markdown = hostile().judge("--markdown - --case <*").exits(1).stdout;
     let [prose, quoted, end] = markdown.split("\n````").collect::<Vec<_>>()[..] else { panic!("{markdown}") };
@@ -158,6 +160,7 @@ fn annotations_point_at_the_failing_solution() {
 }
 
 #[test]
+#[cfg(unix)]
 fn no_program_or_name_can_give_a_workflow_command() {
     let project = hostile();
     for args in ["-v", "--color=always", "--json=-", "--junit=-", "--markdown=-", "--html=-"] {
@@ -211,7 +214,11 @@ fn in_browser(project: &Fixture, script: &str) -> Value {
         project.finish(browser.arg(format!("file://{}", project.path("probe.html").display())))
     };
     // Chromium has no sandbox for root, or where user namespaces are turned off. The page is our own.
-    let outcome = match open(!rustix::process::geteuid().is_root()) {
+    #[cfg(unix)]
+    let is_root = rustix::process::geteuid().is_root();
+    #[cfg(windows)]
+    let is_root = false;
+    let outcome = match open(!is_root) {
         refused if refused.code != Some(0) && refused.stderr.contains("sandbox") => open(false).exits(0),
         outcome => outcome.exits(0),
     };

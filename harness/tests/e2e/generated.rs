@@ -1,6 +1,7 @@
 //! `[[puzzle.NAME.generate]]`: cases that live in the cache.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::Fixture;
@@ -27,6 +28,7 @@ fn runs(project: &Fixture) -> usize {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn they_are_answered_by_the_reference_and_leave_the_project_alone() {
     let project = project("");
     project.solution("odd.sh", "read a b; echo $((2 * (a + b) + (a == 2)))");
@@ -41,6 +43,7 @@ fn they_are_answered_by_the_reference_and_leave_the_project_alone() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn only_what_is_selected_or_has_changed_is_made() {
     let project = project("");
     project.run("--case large/2").exits(0);
@@ -118,6 +121,7 @@ fn a_table_that_cannot_be_meant_is_an_error() {
 }
 
 #[test]
+#[cfg(unix)]
 fn cases_that_are_the_same_files_run_once() {
     let project = Fixture::new("");
     project.case("1", "", "").solution("a.sh", format!("echo >> {}", project.outside("runs").display()));

@@ -23,6 +23,7 @@ fn project(config: &str) -> Fixture {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn only_accepted_results_are_reused_and_only_on_request() {
     let project = project("");
     project.solution("b.sh", format!("cat >> {}; echo 1", project.outside("log").display()));
@@ -33,6 +34,7 @@ fn only_accepted_results_are_reused_and_only_on_request() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_changed_file_is_judged_again() {
     let project = project("");
     assert_eq!(fresh(&project, "--incremental"), ALL);
@@ -62,6 +64,7 @@ fn a_changed_setting_is_judged_again() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_changed_checker_or_validator_is_asked_again() {
     let project =
         project("[puzzle.p]\nvalidator = \"valid.sh\"\nchecker = { source = \"check.sh\", protocol = \"testlib\" }");

@@ -75,6 +75,7 @@ fn a_deadlock_suggests_a_missing_flush() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_broken_interactor_is_never_the_solutions_fault() {
     for (interactor, cause) in
         [("kill -SEGV $$", "SIGSEGV"), ("exit 0", "not 42 or 43"), ("sleep 9", "the interactor was idle")]
@@ -85,6 +86,7 @@ fn a_broken_interactor_is_never_the_solutions_fault() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interactor_may_close_its_output_and_go_on_listening() {
     let project = talking_to("kattis", "seq 100000; exec >&-; read total; [ $total = 100000 ] && exit 42; exit 43", "");
     project.solution("a.sh", "wc -l").run("--time-limit 5").exits(0);
@@ -97,6 +99,7 @@ fn flooding_a_slow_interactor_is_a_timeout_that_ends() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_solution_may_close_its_output_and_go_on_listening() {
     let project = talking_to("kattis", "[ $(cat) = 5 ] || exit 43; echo fine; exit 42", "");
     project.solution("a.sh", "printf 5; exec >&-; read reply; [ $reply = fine ]");
@@ -135,6 +138,7 @@ fn a_slow_rejection_still_outweighs_a_crash() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_time_that_an_interactor_takes_is_not_held_against_the_solution() {
     let project = talking_to("kattis", &format!("sleep 2.5; {KATTIS}"), "");
     project.solution("a.sh", format!("echo >> {:?}; read n; echo $n", project.outside("log"))).run("").exits(0);
@@ -142,6 +146,7 @@ fn the_time_that_an_interactor_takes_is_not_held_against_the_solution() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_solution_that_sleeps_is_not_told_to_flush() {
     talking_to("kattis", KATTIS, "")
         .solution("a.sh", "sleep 9")

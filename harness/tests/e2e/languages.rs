@@ -78,3 +78,12 @@ fn javascript() {
         "const f = n => n && 1 + f(n - 1); console.log(2 * require('fs').readFileSync('/dev/stdin', 'utf8') + f(1e5) - 1e5);",
     );
 }
+
+#[test]
+fn a_missing_bits_header_comes_with_advice() {
+    if has(&["g++"]) {
+        let project = Fixture::new("[language.cpp]\ncompile = ['g++', '-nostdinc', '{source}', '-o', '{binary}']");
+        project.solution("a.cpp", "#include <bits/stdc++.h>\nint main() {}").case("1", "", "");
+        project.run("").gives("a.cpp=CE").says("comes only with GCC");
+    }
+}

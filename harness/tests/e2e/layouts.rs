@@ -162,7 +162,9 @@ fn the_commands_that_write_follow_the_layout() {
     let watch = project.start(project.command(&["watch", "abc/a"]));
     eventually("the first round", || watch.log().contains("1 of 2 solutions failed"));
     project.file("abc/a/wrong.sh", "cat");
-    eventually("the second round", || watch.log().contains("1 solution passed"));
+    // Where scripts are not traced, its neighbour is judged again too.
+    let passed = if cfg!(target_os = "linux") { "1 solution passed" } else { "2 solutions passed" };
+    eventually("the second round", || watch.log().contains(passed));
 
     let project = with_files(&layout("{contest}/src/bin/{puzzle}.rs", "{contest}/testcases/{puzzle}.yml"), "");
     project.judge("new abc/c").says("wrote abc/src/bin/c.rs");

@@ -3,7 +3,6 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use rustix::process::Signal;
 use serde_json::{Value, json};
 
 use crate::support::{Background, Fixture, eventually};
@@ -60,7 +59,7 @@ fn a_click_makes_a_puzzle_and_keeps_the_comments() {
     let mut listener = Listener::start(&project, &[]);
     listener.click(&problem("A. Echo Chamber", 1));
     assert!(listener.judge.log().contains("2 samples; solve it in solutions/a-echo-chamber/main.sh"));
-    assert_eq!(listener.judge.stop(Signal::INT), Some(130));
+    listener.judge.interrupt();
 
     let table = "\n[puzzle.a-echo-chamber]\n# https://example.com/1\ntitle = \"A. Echo Chamber\"\n\
                  time_limit = \"1500ms\"\nmemory_limit = \"512MiB\"\ndefine = [\"ONLINE_JUDGE\"]\n";

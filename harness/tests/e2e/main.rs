@@ -1,5 +1,8 @@
 //! End-to-end tests: the real binary, on small projects that each test writes.
 
+// On Windows, the tests that are for Unix alone leave their helpers unused.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
+
 mod support;
 
 mod adopting;
@@ -21,6 +24,7 @@ mod crates;
 mod crowding;
 mod destinations;
 mod everyday;
+mod everywhere;
 mod exec;
 mod expectations;
 mod formats;
@@ -41,10 +45,12 @@ mod packages;
 mod passes;
 mod polygon;
 mod precompiled;
+#[cfg(unix)]
 mod processes;
 mod real_judges;
 mod released;
 mod report;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod scored_packages;
 mod scores;
@@ -56,3 +62,10 @@ mod verify;
 mod watch;
 mod words;
 mod zips;
+
+#[cfg(not(target_os = "linux"))]
+mod sandbox {
+    pub fn is_available() -> bool {
+        crate::support::skip("the sandbox needs Linux")
+    }
+}

@@ -37,6 +37,7 @@ fn a_missing_file_is_wrong_even_where_the_answer_is_empty() {
 }
 
 #[test]
+#[cfg(unix)]
 fn only_a_regular_file_is_read() {
     let project = project("");
     project

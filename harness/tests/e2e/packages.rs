@@ -1,8 +1,6 @@
 //! Kattis and Polygon packages.
 
-use std::os::unix::fs::symlink;
-
-use crate::support::{Fixture, has};
+use crate::support::{Fixture, has, link_or_copy};
 
 const ECHO: &str = "import sys; sys.stdout.write(sys.stdin.read())";
 
@@ -40,8 +38,8 @@ fn a_legacy_package_runs_unchanged_with_inherited_flags() {
     package
         .file("echo/data/secret/strict/testdata.yaml", "output_validator_flags: case_sensitive")
         .file("echo/data/sample/1.out", "only an example");
-    symlink("../sample/1.in", package.path("echo/data/secret/linked.in")).unwrap();
-    symlink("../sample/1.ans", package.path("echo/data/secret/linked.ans")).unwrap();
+    link_or_copy("../sample/1.in", package.path("echo/data/secret/linked.in"));
+    link_or_copy("../sample/1.ans", package.path("echo/data/secret/linked.ans"));
     let before = package.files("");
     let outcome = package.run("-C echo").exits(1).says("(inferred) · 2 GiB");
     outcome.gives_cases(

@@ -41,6 +41,7 @@ fn the_next_input_is_not_decoded() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_checker_that_breaks_the_rules_of_passes_is_je() {
     for (passes, script, cause) in [
         (3, "echo x > $3/nextpass.in; exit 42", "more than the limit of 3 passes"),

@@ -1,6 +1,7 @@
 //! Groups with points, in judge.toml.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
@@ -149,6 +150,7 @@ fn a_baseline_catches_a_worse_score_in_a_whole_run_and_in_a_merge() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_change_of_points_holds_for_reused_results() {
     let project = failing("none", "");
     project.run("--incremental").scores("a.sh=100");
@@ -195,6 +197,7 @@ fn a_score_that_is_out_of_range_missing_or_no_number_is_je() {
 }
 
 #[test]
+#[cfg(unix)]
 fn cases_that_are_the_same_files_run_once() {
     let project = failing("none", "");
     for ending in ["in", "out"] {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::Fixture;
+use crate::support::{Fixture, link_or_copy};
 
 /// A right card-swap solution, unless `FAULT` names a way to be wrong.
 const CARD_SWAP: &str = r#"
@@ -45,11 +45,7 @@ fn main() {
 fn card_swaps_cases_catch_each_known_fault() {
     let project = Fixture::new("[defaults]\ninput = 'raw'");
     std::fs::create_dir(project.path("cases")).unwrap();
-    std::os::unix::fs::symlink(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases/card-swap"),
-        project.path("cases/p"),
-    )
-    .unwrap();
+    link_or_copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("../cases/card-swap"), project.path("cases/p"));
     for fault in ["none", "keeps-its-best", "marker-as-index", "three-characters"] {
         project.solution(&format!("{fault}.rs"), format!("const FAULT: &str = {fault:?};{CARD_SWAP}"));
     }

@@ -229,6 +229,7 @@ fn a_variable_whose_name_a_macro_puts_together() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn shards_that_found_a_module_in_different_files_do_not_merge() {
     if !has(&["python3"]) {
         return;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -12,31 +13,63 @@ use tempfile::TempDir;
 /// Lets a fixture's solution be a line of shell, which needs no compiling.
 pub const SHELL: &str = "[language.shell]\nextensions = [\"sh\"]\nrun = [\"sh\", \"{source}\"]\n";
 
+/// The variable that names the temporary folder.
+pub const TEMPORARY: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 const C_HEADERS: &str = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <signal.h>\n#include <stdio.h>\n\
                          #include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include <unistd.h>\n\
-                         #include <sys/resource.h>\n#include <sys/wait.h>\n\
                          static void burn(double s) { while (clock() < s * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }\n\
                          static void touch(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 4096) p[i] = 1; }\n";
 
+const UNIX_HEADERS: &str = if cfg!(unix) { "#include <sys/resource.h>\n#include <sys/wait.h>\n" } else { "" };
+
 /// A C program with this body. It may call `burn(seconds)` and `touch(mib)`.
 pub fn c(body: &str) -> String {
-    format!("{C_HEADERS}int main(int argc, char **argv) {{ {body} }}\n")
+    format!("{C_HEADERS}{UNIX_HEADERS}int main(int argc, char **argv) {{ {body} }}\n")
 }
 
-/// Whether the tools are installed. A test without them says that it was skipped; in CI it fails.
+/// Whether the tools are installed. A test without them says that it was skipped; in CI on Linux it fails.
 pub fn has(tools: &[&str]) -> bool {
     let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let missing: Vec<_> =
-        tools.iter().filter(|tool| !folders.iter().any(|folder| folder.join(tool).is_file())).collect();
+    let endings: &[&str] = if cfg!(windows) { &[".exe", ".bat"] } else { &[""] };
+    let is_installed = |tool: &str| {
+        let tool = if tool == "python3" { PYTHON } else { tool };
+        folders.iter().any(|folder| endings.iter().any(|ending| folder.join(format!("{tool}{ending}")).is_file()))
+    };
+    let missing: Vec<_> = tools.iter().filter(|tool| !is_installed(tool)).collect();
     missing.is_empty() || skip(&format!("{missing:?} not installed"))
 }
 
 pub fn skip(reason: &str) -> bool {
     use std::io::Write;
-    assert!(std::env::var_os("CI").is_none_or(|value| value.is_empty()), "CI must run every test, but: {reason}");
+    // Only on Linux does CI install every tool.
+    let must_run = cfg!(target_os = "linux") && std::env::var_os("CI").is_some_and(|value| !value.is_empty());
+    assert!(!must_run, "CI must run every test, but: {reason}");
     // Straight to stderr, past the test runner's capture.
     _ = writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap_or_default());
     false
+}
+
+/// As the judge shows a path, and as a shell takes it.
+pub fn shown(path: impl AsRef<Path>) -> String {
+    path.as_ref().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A second name for a file or a folder. Windows lets few users make links, so there it is a copy.
+pub fn link_or_copy(target: impl AsRef<Path>, link: impl AsRef<Path>) {
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(target, link).unwrap();
+    #[cfg(windows)]
+    {
+        let target = link.as_ref().with_file_name("").join(target);
+        for entry in walkdir::WalkDir::new(&target).into_iter().map(Result::unwrap) {
+            let copy = PathBuf::from_iter(link.as_ref().iter().chain(entry.path().strip_prefix(&target).unwrap()));
+            if entry.file_type().is_dir() { fs::create_dir(copy) } else { fs::copy(entry.path(), copy).map(drop) }
+                .unwrap();
+        }
+    }
 }
 
 /// Waits for something that must come to pass. The bound is only against hanging.
@@ -58,7 +91,9 @@ impl Fixture {
     /// An empty folder, which is not yet a project.
     pub fn empty() -> Self {
         let owner = tempfile::tempdir().unwrap();
-        let fixture = Self { folder: owner.path().canonicalize().unwrap(), _owner: owner };
+        let real = owner.path().canonicalize().unwrap();
+        let folder = real.to_str().and_then(|real| real.strip_prefix(r"\\?\")).map_or(real.clone(), PathBuf::from);
+        let fixture = Self { folder, _owner: owner };
         for name in ["project", "tmp"] {
             fs::create_dir(fixture.outside(name)).unwrap();
         }
@@ -110,8 +145,7 @@ impl Fixture {
         let folder = self.path(folder);
         let entries =
             walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap).filter(|entry| !entry.file_type().is_dir());
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.path().strip_prefix(&folder).unwrap().display().to_string()).collect();
+        let mut names: Vec<_> = entries.map(|entry| shown(entry.path().strip_prefix(&folder).unwrap())).collect();
         names.sort();
         names
     }
@@ -120,7 +154,7 @@ impl Fixture {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).stdin(Stdio::null());
-        command.env("JUDGE_CACHE_DIR", self.outside("cache")).env("TMPDIR", self.outside("tmp"));
+        command.env("JUDGE_CACHE_DIR", self.outside("cache")).env(TEMPORARY, self.outside("tmp"));
         for name in [
             "GITHUB_ACTIONS",
             "GITHUB_STEP_SUMMARY",
@@ -152,10 +186,10 @@ impl Fixture {
     }
 
     pub fn run_with(&self, args: &str, change: impl FnOnce(&mut Command) -> &mut Command) -> Outcome {
-        let report = tempfile::NamedTempFile::new_in(&self.folder).unwrap();
+        let report = tempfile::NamedTempFile::new_in(&self.folder).unwrap().into_temp_path();
         let mut command = self.command(&args.split_whitespace().collect::<Vec<_>>());
-        let outcome = self.finish(change(&mut command).arg("--json").arg(report.path()));
-        Outcome { json: serde_json::from_slice(&fs::read(report.path()).unwrap()).unwrap_or_default(), ..outcome }
+        let outcome = self.finish(change(&mut command).arg("--json").arg(&report));
+        Outcome { json: serde_json::from_slice(&fs::read(&report).unwrap()).unwrap_or_default(), ..outcome }
     }
 
     pub fn finish(&self, command: &mut Command) -> Outcome {
@@ -190,11 +224,21 @@ impl Background {
     }
 
     /// Sends a signal, and returns the exit code.
+    #[cfg(unix)]
     pub fn stop(&mut self, signal: Signal) -> Option<i32> {
         self.signal(signal);
         self.wait()
     }
 
+    /// As Ctrl-C does. On Windows that would reach the tests too, so there it is killed.
+    pub fn interrupt(&mut self) {
+        #[cfg(unix)]
+        assert_eq!(self.stop(Signal::INT), Some(130));
+        #[cfg(windows)]
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+
+    #[cfg(unix)]
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+#[cfg(unix)]
 use rustix::process::Signal;
 
 use crate::support::{Background, Fixture, eventually};
@@ -53,6 +54,7 @@ impl<'a> Watch<'a> {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn only_what_a_save_affected_is_judged_and_failures_go_first() {
     let project = Fixture::new("");
     project.case("1", "1\n", "1\n").case("2", "2\n", "2\n");
@@ -116,6 +118,7 @@ fn a_mistake_in_the_configuration_waits_for_the_next_save() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_newer_save_drops_the_run_and_ctrl_c_leaves_nothing_behind() {
     let project = Fixture::new("");
     let stalling = noting(&project, "a", "exec sleep 15");
@@ -136,6 +139,7 @@ fn a_newer_save_drops_the_run_and_ctrl_c_leaves_nothing_behind() {
 }
 
 #[test]
+#[cfg(unix)]
 fn saves_behind_links_and_outside_the_project_are_seen() {
     let project = Fixture::new("");
     project

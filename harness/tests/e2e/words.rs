@@ -19,7 +19,7 @@ fn talk_of_memory_does_not_turn_a_crash_into_mle() {
         ),
         ("e-real.py", "try:\n    bytearray(1 << 50)\nexcept MemoryError:\n    raise".to_owned()),
         ("f-real.rs", "fn main() { std::hint::black_box(vec![1u8; 1 << 50]); }".to_owned()),
-        ("g-real.cpp", cpp("char *volatile p = new char[(long)n << 50]; return *p;")),
+        ("g-real.cpp", cpp("char *volatile p = new char[(long long)n << 50]; return *p;")),
     ] {
         project.solution(name, source);
     }

@@ -59,8 +59,9 @@ impl Listing {
     /// are other cases, and their names begin with `other_start`.
     fn add(&mut self, folder: &Path, paths: Vec<PathBuf>, start: &str, other_start: &str) {
         let skip = folder.join("").as_os_str().len();
-        let name_of =
-            |start: &str, path: &Path| start.to_owned() + &escape::line(&path.as_os_str().as_encoded_bytes()[skip..]);
+        let name_of = |start: &str, path: &Path| {
+            start.to_owned() + &escape::path_bytes(&path.as_os_str().as_encoded_bytes()[skip..])
+        };
         let listed: HashMap<_, _> = self.names.iter().zip(&self.paths).collect();
         let twin = |path: &Path| if listed.is_empty() { None } else { listed.get(&name_of(start, path)) };
         let are_others = paths.iter().any(|path| twin(path).is_some_and(|twin| !same_text(twin, path)));

@@ -43,9 +43,10 @@ fn numbered_like_the_others(puzzle: &Puzzle, name: &str) -> Option<String> {
     (is_number(name) && is_number(&case.name)).then(|| model.replacen(&case.name, name, 1))
 }
 
-fn name_among_cases<'a>(puzzle: &Puzzle, path: &'a Path) -> Option<&'a str> {
+fn name_among_cases(puzzle: &Puzzle, path: &Path) -> Option<String> {
     let folders = puzzle.case_places.iter().map(|place| super::folder_of(place));
-    folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str()).min_by_key(|name| name.len())
+    let names = folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
+    names.min_by_key(|name| name.len()).map(|name| escape::display(name.as_ref()))
 }
 
 fn is_customary(file: &str) -> bool {
@@ -54,7 +55,7 @@ fn is_customary(file: &str) -> bool {
 
 /// Where the answer to an input belongs, going by the input's own name and by those of the other cases.
 pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
-    let Some(file) = name_among_cases(puzzle, input) else { return customary::answer_path(input) };
+    let Some(file) = &name_among_cases(puzzle, input) else { return customary::answer_path(input) };
     let folder = input.ancestors().nth(Path::new(file).iter().count()).unwrap_or(input);
     if let Some(names) = &puzzle.case_names
         && let Some(case) = names.input.case_of(file)
@@ -64,13 +65,13 @@ pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
         return customary::answer_path(input);
     }
     let reading = if Wording::of(file, Reading::Strict).words().is_empty() { Reading::Loose } else { Reading::Strict };
-    let (ours, wording) =
-        (Wording::of(file, reading), |path| Some(Wording::of(name_among_cases(puzzle, path)?, reading)));
+    let ours = Wording::of(file, reading);
     let model = puzzle.cases.iter().find_map(|case| {
-        let (input, answer) = (wording(&case.input)?, wording(case.answer.as_deref()?)?);
-        (input.words() == ours.words() && input.frame() == answer.frame()).then_some(answer)
+        let names = [name_among_cases(puzzle, &case.input)?, name_among_cases(puzzle, case.answer.as_deref()?)?];
+        let [input, answer] = names.each_ref().map(|name| Wording::of(name, reading));
+        (input.words() == ours.words() && input.frame() == answer.frame()).then(|| names[1].clone())
     });
-    folder.join(ours.answer_like(model.as_ref()))
+    folder.join(ours.answer_like(model.as_ref().map(|name| Wording::of(name, reading)).as_ref()))
 }
 
 /// Where to write a case's answer. It is an error for another file to look as if it were that answer.

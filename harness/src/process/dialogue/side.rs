@@ -15,7 +15,8 @@ use crate::sys::{Activity, Ending, Interest, Pipe};
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
 /// A side that goes on for this long after its output has closed did not close it by ending.
-const LINGERING: Duration = Duration::from_millis(30);
+/// On Windows a process takes much longer to end.
+const LINGERING: Duration = Duration::from_millis(if cfg!(windows) { 500 } else { 30 });
 
 pub struct Side<'a> {
     running: Running<'a>,
