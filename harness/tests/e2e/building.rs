@@ -164,6 +164,7 @@ fn a_flood_of_compiler_messages_is_capped() {
 }
 
 #[test]
+#[cfg(unix)]
 fn debug_builds_turn_silent_overflows_into_errors_with_their_line() {
     if !has(&["gcc", "g++"]) {
         return;

@@ -178,7 +178,8 @@ fn clean_removes_only_what_the_judge_cached() {
     project.judge("--incremental").exits(0);
     assert!(project.files("../cache").len() > 1);
     project.judge("clean").exits(0).says("removed");
-    assert_eq!(project.files("../cache"), ["other"]);
+    // Windows cannot lock a folder, so an empty file stays for that.
+    assert_eq!(project.files("../cache"), if cfg!(windows) { &["judge-claims", "other"][..] } else { &["other"] });
     project.judge("--incremental").exits(0).never_says("reused");
 }
 

@@ -2,6 +2,7 @@
 
 use crate::support::{Fixture, Outcome, c, has};
 
+/// Other systems have one path, whatever they are asked for.
 pub const PLATFORMS: [&str; 2] = ["tuned", "plain"];
 
 pub fn on_both_paths(project: &Fixture, args: &str) -> [Outcome; 2] {

@@ -1,7 +1,7 @@
 //! End-to-end tests: the real binary, on small projects that each test writes.
 
-// On Windows, the tests that are for Unix alone leave their helpers unused.
-#![cfg_attr(windows, allow(dead_code, unused_imports))]
+// Elsewhere, the tests that are for Linux alone leave their helpers unused.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod support;
 

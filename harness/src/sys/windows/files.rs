@@ -104,11 +104,13 @@ fn without_verbatim_start(path: &Path) -> Option<PathBuf> {
     let mut parts = path.components();
     let Component::Prefix(start) = parts.next()? else { return None };
     let start = match start.kind() {
-        Prefix::VerbatimDisk(letter) => OsString::from(format!("{}:", char::from(letter))),
-        Prefix::VerbatimUNC(server, share) => OsString::from_iter([r"\\".as_ref(), server, r"\".as_ref(), share]),
+        Prefix::VerbatimDisk(letter) => OsString::from(format!(r"{}:\", char::from(letter))),
+        Prefix::VerbatimUNC(server, share) => {
+            OsString::from_iter([r"\\".as_ref(), server, r"\".as_ref(), share, r"\".as_ref()])
+        }
         _ => return None,
     };
-    Some(Path::new(&start).join(r"\").join(PathBuf::from_iter(parts.filter(|part| *part != Component::RootDir))))
+    Some(Path::new(&start).join(PathBuf::from_iter(parts.filter(|part| *part != Component::RootDir))))
 }
 
 fn again_while<T>(is_passing: impl Fn(&io::Error) -> bool, mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
