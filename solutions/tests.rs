@@ -559,9 +559,9 @@ mod generators_and_validators {
 
     #[test]
     fn generated_inputs_are_valid_repeatable_and_as_small_as_asked() {
-        for (generator, validator, solution) in [
-            (CARD_GENERATOR, CARD_VALIDATOR, CARD_SOLUTIONS[0]),
-            (CUBE_GENERATOR, CUBE_VALIDATOR, CUBE_SOLUTIONS[2]),
+        for (generator, validator, solution, least_bound) in [
+            (CARD_GENERATOR, CARD_VALIDATOR, CARD_SOLUTIONS[0], 1),
+            (CUBE_GENERATOR, CUBE_VALIDATOR, CUBE_SOLUTIONS[2], 100),
         ] {
             for size in [0, 1, 2, 10, 100, u64::MAX] {
                 for seed in (0..15).chain([u64::MAX]) {
@@ -569,9 +569,17 @@ mod generators_and_validators {
                     assert_eq!(input, generate(generator, seed, size));
                     output_of(validator, &input);
                     let boards = answers_of(solution, &input).len() as u64;
-                    assert!((1..=size.clamp(1, 1000)).contains(&boards));
+                    assert!((1..=size.clamp(least_bound, 1000)).contains(&boards));
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_small_size_is_the_depth_of_every_cube() {
+        for depth in 1..=8 {
+            let input = generate(CUBE_GENERATOR, depth, depth);
+            assert_eq!(answers_of(CUBE_SOLUTIONS[2], &input), [depth as i32; 100]);
         }
     }
 

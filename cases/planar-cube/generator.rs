@@ -1,14 +1,23 @@
 //! Prints a random planar-cube input: `generator SEED SIZE`.
 //!
-//! The input has from 1 to SIZE cubes, each scrambled by at most SIZE moves, so that a small size
-//! gives a failure that can be followed by hand. About one cube in eight is unsolvable.
+//! Up to 8, SIZE is the depth: the input has 100 cubes that each take exactly SIZE moves, which is
+//! what `judge bench --sizes 1..8` times. A larger SIZE gives from 1 to SIZE cubes of any depth, of
+//! which about one in eight is unsolvable.
 
+use std::collections::HashSet;
 use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Keeps every input far inside the time limit, also for a solution that searches each cube afresh.
 const LARGEST_SIZE: u64 = 100;
+
+const GREATEST_DEPTH: u64 = 8;
+const CUBES_OF_ONE_DEPTH: usize = 100;
+
+type Cube = [u8; 9];
+
+const SOLVED: Cube = *b"123456789";
 
 /// The cells of the three rows and the three columns.
 const LINES: [[usize; 3]; 6] = [
@@ -37,28 +46,52 @@ impl Random {
     }
 }
 
-fn scrambled_tiles(random: &mut Random, size: u64) -> [char; 9] {
-    let mut tiles = ['1', '2', '3', '4', '5', '6', '7', '8', '9'];
+/// Two swaps shift a line; the choice of the second decides which way.
+fn shifted(mut cube: Cube, [first, middle, last]: [usize; 3], forwards: bool) -> Cube {
+    cube.swap(first, middle);
+    cube.swap(if forwards { first } else { middle }, last);
+    cube
+}
+
+/// All the cubes that take exactly this many moves, found a layer at a time.
+fn cubes_at(depth: u64) -> Vec<Cube> {
+    let (mut seen, mut layer) = (HashSet::from([SOLVED]), vec![SOLVED]);
+    for _ in 0..depth {
+        let moves = LINES.iter().flat_map(|&line| [(line, true), (line, false)]);
+        layer = moves
+            .flat_map(|(line, way)| layer.iter().map(move |&cube| shifted(cube, line, way)))
+            .filter(|&cube| seen.insert(cube))
+            .collect();
+    }
+    layer
+}
+
+fn scrambled(random: &mut Random, size: u64) -> Cube {
+    let mut cube = SOLVED;
     for _ in 0..random.below(size + 1) {
-        // Two swaps shift a line; the choice of the second decides which way.
-        let [first, middle, last] = LINES[random.below(6) as usize];
-        tiles.swap(first, middle);
-        tiles.swap(if random.one_in(2) { first } else { middle }, last);
+        cube = shifted(cube, LINES[random.below(6) as usize], random.one_in(2));
     }
     // No sequence of moves undoes a single swap.
     if random.one_in(8) {
         let cell = random.below(8) as usize;
-        tiles.swap(cell, cell + 1);
+        cube.swap(cell, cell + 1);
     }
-    tiles
+    cube
 }
 
 fn generate(random: &mut Random, size: u64) -> String {
     let row_separator = if random.one_in(2) { "\n" } else { " " };
+    let cubes: Vec<Cube> = if size <= GREATEST_DEPTH {
+        let all = cubes_at(size);
+        let pick = |_| all[random.below(all.len() as u64) as usize];
+        (0..CUBES_OF_ONE_DEPTH).map(pick).collect()
+    } else {
+        let count = 1 + random.below(size);
+        (0..count).map(|_| scrambled(random, size)).collect()
+    };
     let mut input = String::new();
-    for _ in 0..=random.below(size) {
-        let tiles = scrambled_tiles(random, size);
-        let rows: Vec<String> = tiles.chunks(3).map(String::from_iter).collect();
+    for cube in cubes {
+        let rows: Vec<_> = cube.chunks(3).map(String::from_utf8_lossy).collect();
         input += &rows.join(row_separator);
         input.push('\n');
     }

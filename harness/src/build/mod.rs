@@ -43,7 +43,7 @@ use manifest::Manifest;
 use once::OncePerKey;
 use precompiled::PrecompiledHeaders;
 pub use program::{Build, BuildError, Program};
-pub use request::{BuildRequest, Symbols};
+pub use request::{BuildRequest, Draft, Symbols};
 use sources::Sources;
 use tools::{Tool, Tools};
 
@@ -52,7 +52,7 @@ pub struct Builder {
     languages: Languages,
     cache: Cache,
     /// There if any request may ask for the sandbox.
-    policy: Option<Policy>,
+    pub policy: Option<Policy>,
     tools: Tools,
     kind: Kind,
     crates: OncePerKey<CratesRequest, Arc<Crates>>,
@@ -118,7 +118,7 @@ impl Builder {
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {
         let mut sources = Sources::gather(request.source, &self.languages)?;
-        let manifest = self.manifest_for(&sources)?;
+        let manifest = self.manifest_for(&sources, request.draft.map_or(&sources.origin, |draft| draft.original))?;
         if let Some(manifest) = &manifest {
             sources.edition = manifest.edition().map_or(sources.edition, str::to_owned);
             sources.features = manifest.default_features();
@@ -244,9 +244,9 @@ impl Builder {
         }
     }
 
-    fn manifest_for(&self, sources: &Sources) -> Result<Option<Manifest>, Error> {
+    fn manifest_for(&self, sources: &Sources, origin: &Path) -> Result<Option<Manifest>, Error> {
         let is_rust = Compiler::of(&sources.language.compile) == Compiler::Rustc;
-        let (root, origin) = (&self.scope.root, &sources.origin);
+        let root = &self.scope.root;
         // A project does not change with the folder that it is put in, and a package's format says how to build.
         let applies = |folder: &&Path| match self.kind {
             Kind::Project if origin.starts_with(root) => folder.starts_with(root),
@@ -322,7 +322,8 @@ impl Builder {
             let tool = Path::new(&command.argv[0]);
             let policy = self.policy.as_ref().expect("a policy comes with a request for the sandbox");
             command.environment.extend(sandbox::environment(tool));
-            command.readable = Some(policy.readable(&[tool], own()));
+            let of_draft = request.draft.into_iter().flat_map(|draft| [draft.folder.to_owned(), self.library()]);
+            command.readable = Some(policy.readable(&[tool], own().into_iter().chain(of_draft)));
         }
         command
     }

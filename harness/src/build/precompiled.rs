@@ -68,8 +68,8 @@ impl Precompiled {
 
 #[derive(Default)]
 pub struct PrecompiledHeaders {
-    /// By key. What is decided holds for the rest of the run.
-    decided: OncePerKey<String, Option<Arc<Precompiled>>>,
+    /// By key, and whether it is for drafts. What is decided holds for the rest of the run.
+    decided: OncePerKey<(String, bool), Option<Arc<Precompiled>>>,
     /// The sources that this run builds, and how many at a time.
     expected: Mutex<(Vec<PathBuf>, usize)>,
 }
@@ -87,17 +87,12 @@ impl PrecompiledHeaders {
         let preamble = Preamble::of(&String::from_utf8_lossy(text)).filter(|_| can_precompile(compilation))?;
         let start = start_of(&preamble, sources, &path)?;
         let fingerprint = key_of(compilation, flags, &start);
-        let key = fingerprint.key();
+        // Drafts come by the dozen.
+        let is_draft = compilation.request.draft.is_some();
+        let key = (fingerprint.key(), is_draft);
         let decide = || {
-            let record = builder.cache.record("header", fingerprint.key());
-            let was_wanted_before = record.load().unwrap_or(false);
-            if !was_wanted_before {
-                record.save(&true);
-                if !self.is_shared_by_many(&preamble) {
-                    return None;
-                }
-            }
-            make(runner, compilation, flags, start, fingerprint).map(Arc::new)
+            let will_pay = is_draft || was_wanted_before(builder, &fingerprint) || self.is_shared_by_many(&preamble);
+            will_pay.then(|| make(runner, compilation, flags, start, fingerprint)).flatten().map(Arc::new)
         };
         self.decided.get(key, decide)
     }
@@ -111,6 +106,16 @@ impl PrecompiledHeaders {
         };
         sources.iter().filter(has_it).nth(FILES_EACH_WORKER * jobs - 1).is_some()
     }
+}
+
+/// From now on, it was.
+fn was_wanted_before(builder: &Builder, header: &Fingerprint) -> bool {
+    let record = builder.cache.record("header", header.key());
+    let was_wanted = record.load().unwrap_or(false);
+    if !was_wanted {
+        record.save(&true);
+    }
+    was_wanted
 }
 
 /// Whether the command is gcc itself, with one source and nothing that it reads ahead of that source.

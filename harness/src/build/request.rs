@@ -1,5 +1,6 @@
 //! What is asked of the builder.
 
+use std::path::Path;
 use std::time::Duration;
 
 use crate::config::language::{Compiler, Language};
@@ -19,6 +20,18 @@ pub struct BuildRequest<'a> {
     /// The program's runs are to be traced, for a fingerprint.
     pub traced: bool,
     pub time_limit: Duration,
+    pub draft: Option<Draft<'a>>,
+}
+
+/// The source is a changed copy of the user's, and nothing that is built of it is cached.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Draft<'a> {
+    pub original: &'a Path,
+    /// Holds the copy and the files that it needs, and takes the result.
+    pub folder: &'a Path,
+    /// The original is not confined, so its crates need not be.
+    pub is_trusted: bool,
+    pub is_unoptimised: bool,
 }
 
 /// A build for a tool to look into.
@@ -33,7 +46,10 @@ pub enum Symbols {
 impl BuildRequest<'_> {
     /// Those that are added to the language's command.
     pub(super) fn flags(&self, language: &Language) -> Vec<String> {
+        let is_unoptimised = self.draft.is_some_and(|draft| draft.is_unoptimised);
         let for_tool: &[&str] = match (self.symbols, Compiler::of(&language.compile)) {
+            (None, Compiler::Gcc) if is_unoptimised => &["-O0"],
+            (None, Compiler::Rustc) if is_unoptimised => &["-Copt-level=0", "-Cdebug-assertions=off"],
             (None, _) if !self.debug => return language.static_flags.clone(),
             (None, _) | (_, Compiler::Other) => &[],
             (Some(Symbols::ForDebugger), Compiler::Gcc) => &["-g2", "-O0"],

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::compile::Compilation;
 use super::crates::{self, CratesRequest};
 use super::manifest::{Manifest, Wanted};
-use super::{BuildError, store};
+use super::{BuildError, BuildRequest, store};
 use crate::fingerprint::Fingerprint;
 use crate::model::escape;
 use crate::model::source_text::has_word;
@@ -55,7 +55,8 @@ fn with_crates(
             &format!("[profile.release]\ndebug = true\noverflow-checks = {checks}\ndebug-assertions = {checks}\n");
     }
     // Any other manifest may have come with the code that the sandbox is for.
-    let is_trusted = !compilation.request.sandbox || manifest.folder == builder.library();
+    let BuildRequest { sandbox, draft, .. } = compilation.request;
+    let is_trusted = !sandbox || draft.is_some_and(|draft| draft.is_trusted) || manifest.folder == builder.library();
     let crates = crates::get(builder, runner, &CratesRequest { stand_in, is_trusted });
     fingerprint.add_local(&crates.identity);
     let built = store::get_or_build(runner, &Compilation { crates: Some(&crates), ..*compilation }, fingerprint);

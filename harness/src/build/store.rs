@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::BuildError;
 use super::compile::Compilation;
+use super::sources::Form;
 use crate::cache::{Cache, Record, Section};
 use crate::files::{self, Stamp};
 use crate::fingerprint::{Digest, Fingerprint};
@@ -38,6 +39,15 @@ pub fn get_or_build(
     compilation: &Compilation,
     fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf, BuildError> {
+    if let Some(draft) = compilation.request.draft {
+        let output = compilation.run(runner, fingerprint)?;
+        // A precompiled header serves the drafts that follow too.
+        let is_shared = compilation.sources.form() == Form::Generated;
+        let folder = if is_shared { runner.host.new_folder()? } else { draft.folder.join("build") };
+        fs::create_dir_all(&folder).file("make", &folder)?;
+        files::copy_folder(&output, &folder)?;
+        return Ok(folder);
+    }
     let cache = &compilation.builder.cache;
     let entry = CacheEntry { folder: cache.claim(Section::Builds, &fingerprint.key()), cache };
     if let Some(folder) = entry.get(fingerprint) {

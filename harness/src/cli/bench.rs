@@ -3,20 +3,57 @@
 use super::Status;
 use super::args::Bench;
 use super::context::Context;
+use super::one_puzzle::{replace_generator, with_witnesses};
 use super::publish::Publisher;
 use crate::discover::Project;
 use crate::model::error::Result;
+use crate::model::escape::{self, shell_word};
+use crate::model::report::Report;
+use crate::model::sizes::Sizes;
 use crate::work::bench::rank;
+use crate::work::growth;
 use crate::work::run::{BuiltPlan, Rules, Tracing};
 
-pub fn bench(context: &Context, Bench { selection, runs, judging, reports }: &Bench) -> Result<Status> {
-    let publisher = Publisher::new(reports)?;
+pub fn bench(context: &Context, args: &Bench) -> Result<Status> {
+    let publisher = Publisher::new(&args.reports)?;
+    let mut report = match &args.sizes {
+        None => on_cases(context, args, &publisher)?,
+        Some(Sizes(sizes)) => by_size(context, args, sizes, &publisher)?,
+    };
+    report.elapsed_ms = context.elapsed_ms();
+    publisher.publish(&context.console, &report)
+}
+
+fn on_cases(
+    context: &Context,
+    Bench { selection, runs, judging, .. }: &Bench,
+    publisher: &Publisher,
+) -> Result<Report> {
     let (engine, mut plan) =
         context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
     publisher.spare(|| plan.files(&engine.places))?;
     let built = BuiltPlan::new(&engine, &mut plan, Tracing::Off)?;
     let mut report = built.judge(Rules::default(), &context.advice(judging, &engine.places)).report;
     rank(&built, &mut report, *runs);
-    report.elapsed_ms = context.elapsed_ms();
-    publisher.publish(&context.console, &report)
+    Ok(report)
+}
+
+fn by_size(context: &Context, args: &Bench, sizes: &[u64], publisher: &Publisher) -> Result<Report> {
+    let Bench { selection, runs, judging, generator, .. } = args;
+    let (engine, selected) = context.open(judging, &selection.selectors, || Project::read(context.places()?))?;
+    let mut plan = with_witnesses(context, selected, &selection.selectors, "bench --sizes")?;
+    replace_generator(&mut plan.puzzles[0].puzzle, generator.as_deref(), &engine.places)?;
+    publisher.spare(|| plan.files(&engine.places))?;
+    let mut report = growth::measure(&engine, &mut plan, sizes, *runs, &context.advice(judging, &engine.places))?;
+
+    let selectors = String::from_iter(selection.selectors.iter().map(|selector| format!(" {}", shell_word(selector))));
+    let generator = generator.as_ref().map(|path| format!(" --generator {}", shell_word(&escape::path(path))));
+    let command =
+        format!("{}{selectors}{}{}", context.command("bench"), generator.unwrap_or_default(), judging.flags());
+    for solution in &mut report.solutions {
+        let failed_at =
+            solution.cases.iter().rposition(|result| result.verdict.is_failure()).unwrap_or(sizes.len() - 1);
+        solution.again = format!("{command} --sizes {}", sizes[failed_at]);
+    }
+    Ok(report)
 }

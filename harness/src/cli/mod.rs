@@ -12,10 +12,13 @@ mod destination;
 mod exec;
 mod list;
 mod listen;
+mod mutate;
+mod one_puzzle;
 mod publish;
 mod run;
 mod scaffold;
 mod stress;
+mod summaries;
 mod test;
 mod verify;
 mod watch;
@@ -74,6 +77,7 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         Command::Bless(args) => bless::bless(context, &args),
         Command::Stress(args) => stress::stress(context, &args),
         Command::Verify(args) => verify::verify(context, &args),
+        Command::Mutate(args) => mutate::mutate(context, &args),
         Command::Watch(args) => watch::watch(context, &args),
         Command::Listen(args) => listen::listen(context, &args),
         Command::Bench(args) => bench::bench(context, &args),

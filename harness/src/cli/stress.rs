@@ -1,17 +1,13 @@
 //! `judge stress`.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use super::Status;
-use super::args::Stress;
+use super::args::{Generating, Stress};
 use super::context::Context;
-use super::test::loose_solution;
+use super::one_puzzle::{replace_generator, with_witnesses};
 use crate::discover::Project;
-use crate::model::error::{Error, Result};
-use crate::model::expectation::Rule;
-use crate::model::puzzle::{Puzzle, Source};
-use crate::plan::Selection;
+use crate::model::error::Result;
 use crate::work::stress::{self, Bounds, StressResult};
 
 const USUAL_RUNS: usize = 1000;
@@ -21,17 +17,17 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
     let (engine, selection) =
         context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
-    let mut puzzle = choose(context, selection, args.puzzle.as_deref())?;
+    let mut plan = with_witnesses(context, selection, args.puzzle.as_slice(), "stress")?;
+    console.warn(&plan.warnings);
+    let mut puzzle = plan.puzzles.remove(0).puzzle;
     puzzle.validate_every_input();
-    if let Some(path) = &args.generator {
-        let Source { path, .. } = loose_solution(&engine.places, path)?.source;
-        puzzle.generator = Some(Source::at(path));
-    }
+    let Generating { generator, seed, max_size } = &args.generating;
+    replace_generator(&mut puzzle, generator.as_deref(), &engine.places)?;
     let (runs, duration) = match (args.runs, args.duration) {
         (None, None) => (Some(USUAL_RUNS), Some(USUAL_DURATION)),
         given => given,
     };
-    let bounds = Bounds { seed: args.seed, runs, duration, max_size: args.max_size };
+    let bounds = Bounds { seed: *seed, runs, duration, max_size: *max_size };
     let result = stress::stress(&engine, &puzzle, bounds)?;
     console.warn(&engine.take_warnings());
     match result {
@@ -55,36 +51,4 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
             Ok(if coverage.rounds_compared == 0 { Status::CouldNotJudge } else { Status::AsExpected })
         }
     }
-}
-
-/// The selected solutions of one puzzle, and those that they are held to.
-fn choose(context: &Context, selection: Selection, selector: Option<&str>) -> Result<Puzzle> {
-    let mut solutions: HashMap<_, _> =
-        selection.project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
-    let plan = context.plan_all(selection, &[])?;
-    context.console.warn(&plan.warnings);
-    let Ok([selected]) = <[_; 1]>::try_from(plan.puzzles) else {
-        let cause = selector.map_or("there are several puzzles or none".to_owned(), |selector| {
-            format!("`{selector}` selects several puzzles")
-        });
-        return Err(Error::message(format!("{cause}, and stress takes one")));
-    };
-    let mut puzzle = selected.puzzle;
-    if let Some(why) = &puzzle.unsupported {
-        return Err(Error::message(format!("{} is not judged: {why}", puzzle.name)));
-    }
-    let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
-    // Whoever names a solution that has no label wants to know where it fails.
-    if let [named] = &mut puzzle.solutions[..]
-        && named.expect == [Rule::unlabelled()]
-    {
-        named.expect.clear();
-    }
-    others.retain(|other| puzzle.trusts(other) && puzzle.solutions.iter().all(|solution| solution.name != other.name));
-    // Several that are selected can be held to each other.
-    if puzzle.reference.is_some() || puzzle.solutions.len() == 1 {
-        // Of two that differ, the earlier is believed.
-        puzzle.solutions.splice(..0, others);
-    }
-    Ok(puzzle)
 }

@@ -1,20 +1,16 @@
 //! `judge verify`.
 
-use std::io::{self, Write};
-
 use super::Status;
 use super::args::Verify;
 use super::context::Context;
-use super::destination::Destination;
+use super::summaries::Summaries;
 use crate::discover::Project;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::finding::{Level, Verification};
 use crate::model::report::VERSION;
-use crate::output::{findings, json};
+use crate::output::findings;
 use crate::work::verify;
-
-type Format = fn(&Verification, &mut dyn Write) -> io::Result<()>;
 
 pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
     let console = &context.console;
@@ -34,18 +30,7 @@ pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
             .filter(|selected| selected.puzzle.name == name)
             .for_each(|selected| selected.puzzle.warnings.clone_from(&warnings));
     }
-    let formats: [(_, Format); 2] = [(&args.json, json::write_value), (&args.markdown, findings::write_markdown)];
-    let wanted = Vec::from_iter(
-        formats.into_iter().filter_map(|(path, format)| Some((Destination::of(path.as_ref()?), format))),
-    );
-    if let [(first, _), (second, _)] = wanted[..]
-        && first.is_same(second)
-    {
-        return Err(Error::message("--json and --markdown cannot both go to one place"));
-    }
-    wanted.iter().try_for_each(|(destination, _)| {
-        destination.spare(plan.files(&engine.places)).and_then(|()| destination.spare_work())
-    })?;
+    let summaries = Summaries::new(&args.summaries, || plan.files(&engine.places))?;
 
     let mut findings = verify::verify(&engine, &mut plan)?;
     findings.iter_mut().for_each(|finding| finding.message = escape::block(&finding.message));
@@ -61,11 +46,6 @@ pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
     console.warn(&verification.warnings);
     let mut page = console.page();
     page.verification(&verification, console.detail);
-    if wanted.iter().any(|(destination, _)| *destination == Destination::Stdout) {
-        console.show_on_stderr(&page.text);
-    } else {
-        console.show(&page.text);
-    }
-    wanted.iter().try_for_each(|(destination, format)| destination.write(console, |out| format(&verification, out)))?;
+    summaries.publish(console, &page.text, &verification, findings::write_markdown)?;
     Ok(if verification.ok { Status::AsExpected } else { Status::Unexpected })
 }

@@ -175,6 +175,14 @@ impl Fingerprint {
         self.files.iter().any(|(path, state)| state.content_digest().is_some() && !state.holds_at(path))
     }
 
+    /// Those of the user's own files that were read.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        let was_read = |(path, state): &&(PathBuf, State)| {
+            state.content_digest().is_some() && path.iter().all(|part| part != "__pycache__")
+        };
+        self.files.iter().filter(was_read).map(|(path, _)| files::tidied(path)).collect()
+    }
+
     pub fn mentions(&self, path: &Path) -> bool {
         self.files.iter().any(|(known, _)| known == path)
     }

@@ -170,6 +170,7 @@ impl<'a> Evaluator<'a> {
         let is_in_doubt = || match first.outcome {
             Outcome::Failed(Failure::Breach(Breach::Idle(_)) | Failure::Deadlock(_)) => true,
             Outcome::Failed(Failure::Breach(Breach::Cpu(_))) if self.puzzle.has_raised_limit => false,
+            Outcome::Failed(Failure::Breach(Breach::Cpu(limit))) if trial.cutoff == Some(limit) => false,
             Outcome::Failed(Failure::Breach(breach)) => {
                 first.is_near_miss() || had_company && breach.could_be_crowding()
             }

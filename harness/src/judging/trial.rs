@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use super::crash;
 use super::judgement::Judgement;
@@ -77,6 +78,7 @@ impl GeneratedInput {
             is_shown: false,
             carried: None,
             submitted: &[],
+            cutoff: None,
         }
     }
 }
@@ -94,6 +96,7 @@ pub struct Trial<'a> {
     pub(super) carried: Option<&'a Path>,
     /// The solution's working files, which a checker finds in its folder too.
     pub(super) submitted: &'a [(PathBuf, PathBuf)],
+    pub(super) cutoff: Option<Duration>,
 }
 
 impl<'a> Trial<'a> {
@@ -119,7 +122,13 @@ impl<'a> Trial<'a> {
             is_shown: false,
             carried: None,
             submitted: &[],
+            cutoff: None,
         }
+    }
+
+    /// With this as its time limit, if the puzzle's is longer. It must be generous: a run that passes it is not tried again.
+    pub fn cut_off_at(self, time: Duration) -> Self {
+        Self { cutoff: Some(time), ..self }
     }
 
     /// With no answer, and with the output kept in the judgement so that it can become one.
@@ -171,6 +180,7 @@ impl<'a> Trial<'a> {
     /// Puts the case's files into `folder`.
     pub(super) fn job_in(&self, folder: &Path, program: &'a Program, puzzle: &Puzzle) -> Result<Job<'a>> {
         let mut job = Job { is_shown: self.is_shown, ..job_for(program, puzzle) };
+        job.limits.time = job.limits.time.min(self.cutoff.unwrap_or(Duration::MAX));
         program.furnish(folder)?;
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();

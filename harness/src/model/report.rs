@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::expectation::{Expectation, Rule};
+use super::growth::Growth;
 use super::scoring::{Objective, Rulings, Score, Scoring};
 use super::verdict::Verdict;
 
@@ -51,6 +52,8 @@ pub struct Report {
     pub baseline: Option<Vec<Change>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bench: Option<Vec<Ranking>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Vec<Growth>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,6 +147,9 @@ pub struct SolutionReport {
     pub unseen: usize,
     #[serde(skip)]
     pub rulings: Rulings,
+    /// Its cases are sizes of generated inputs, which `--case` cannot name.
+    #[serde(skip)]
+    pub is_by_size: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -358,6 +364,7 @@ impl SolutionReport {
             cases,
             unseen: 0,
             rulings: Rulings::default(),
+            is_by_size: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::growth::Growths;
 use super::scores::{ScoreTable, Scores};
 use super::terminal::plain;
 use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
@@ -35,7 +36,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     sections.extend(report.puzzles.iter().map(|puzzle| puzzle_section(report, puzzle)));
     for solution in &report.solutions {
         let problems = Problem::all_of(solution);
-        sections.extend(problems.iter().take(FAILURES_SHOWN_EACH).map(|&problem| fenced(&plain(problem))));
+        sections.extend(problems.iter().take(FAILURES_SHOWN_EACH).map(|&problem| fenced("text", &plain(problem))));
         if problems.len() > FAILURES_SHOWN_EACH {
             sections.push(format!(
                 "{} fails {}.\n",
@@ -74,7 +75,7 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
             memory,
         ]
     });
-    let terms = wording::terms(puzzle, solutions.first().map_or(0, |solution| solution.cases.len()));
+    let terms = wording::terms(puzzle, &solutions);
     let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
     let mut notes = wording::notes(&solutions);
     if let Some(scores) = Scores::of(puzzle, &solutions) {
@@ -89,6 +90,11 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
         let rows = ranking.ranked.iter().map(|rank| wording::rank(rank).map(|cell| text(&cell)));
         section += &format!("\nBenchmark: {}\n\n{}", wording::rounds(ranking), table(RANK_COLUMNS, 1, rows));
         notes.extend(wording::findings(ranking));
+    }
+    if let Some(growths) = Growths::of(report, puzzle) {
+        let headings = growths.headings().into_iter().map(text);
+        section += &format!("\nBy size: {}\n\n{}", growths.method(), table(headings, 0, growths.rows().into_iter()));
+        notes.extend(growths.findings());
     }
     if !notes.is_empty() {
         section += &notes.iter().fold("\n".to_owned(), |list, note| format!("{list}- {}\n", text(note)));
@@ -126,8 +132,8 @@ pub(super) fn text(plain: &str) -> String {
 }
 
 /// The fence is longer than any run of backticks in the text, so nothing can close it early.
-fn fenced(body: &str) -> String {
+pub(super) fn fenced(language: &str, body: &str) -> String {
     let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat((longest + 1).max(3));
-    format!("{fence}text\n{body}{fence}\n")
+    format!("{fence}{language}\n{body}{fence}\n")
 }

@@ -2,10 +2,12 @@
 
 pub mod findings;
 pub mod github;
+mod growth;
 pub mod html;
 pub mod json;
 pub mod junit;
 pub mod markdown;
+pub mod mutants;
 mod scores;
 pub mod terminal;
 mod wording;

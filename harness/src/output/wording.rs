@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::scores;
+use super::terminal::layout::clip_end;
 use crate::model::escape::shell_word;
 use crate::model::expectation::Rule;
 use crate::model::names::some_of;
 use crate::model::report::{
-    CaseResult, Change, ChangeKind, Flip, Measure, PuzzleReport, Rank, Ranking, Report, SolutionReport,
+    CaseResult, Change, ChangeKind, Flip, Measure, Mismatch, PuzzleReport, Rank, Ranking, Report, SolutionReport,
 };
 use crate::model::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size};
 use crate::model::verdict::Verdict;
@@ -53,6 +54,7 @@ impl<'a> Problem<'a> {
     pub fn again(self) -> String {
         match self {
             Self::Solution(solution, _) => solution.again.clone(),
+            Self::Case(solution, _) if solution.is_by_size => solution.again.clone(),
             Self::Case(solution, result) => again(&solution.again, &result.case),
         }
     }
@@ -60,6 +62,9 @@ impl<'a> Problem<'a> {
     /// The command that shows all that the solution printed.
     pub fn exec(self) -> Option<String> {
         let Self::Case(solution, result) = self else { return None };
+        if solution.is_by_size {
+            return Some(format!("{} --input {}", solution.exec, shell_word(&result.evidence.as_ref()?.path)));
+        }
         (result.ran && !solution.exec.is_empty()).then(|| again(&solution.exec, &result.case))
     }
 
@@ -96,19 +101,26 @@ pub fn headline(label: &str, result: &CaseResult) -> String {
     format!("{label} on {place}{difference}")
 }
 
+pub fn difference(mismatch: &Mismatch) -> String {
+    let [expected, actual] = [&mismatch.expected, &mismatch.actual].map(|line| clip_end(line, 24));
+    format!("line {} is `{actual}`, not `{expected}`", mismatch.line)
+}
+
 pub fn again(command: &str, case: &str) -> String {
     format!("{command} --case{}{}", if case.starts_with('-') { '=' } else { ' ' }, shell_word(case))
 }
 
 /// `12 cases · 1 s · 256 MiB`.
-pub fn terms(puzzle: &PuzzleReport, cases: usize) -> String {
+pub fn terms(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> String {
+    let noun = if solutions.iter().any(|solution| solution.is_by_size) { "size" } else { "case" };
+    let cases = count(solutions.first().map_or(0, |solution| solution.cases.len()), noun);
     let time = show_limit_ms(puzzle.time_limit_ms) + if puzzle.time_limit_inferred { " (inferred)" } else { "" };
     terms_with_time(puzzle, cases, time)
 }
 
-pub fn terms_with_time(puzzle: &PuzzleReport, cases: usize, time: String) -> String {
+pub fn terms_with_time(puzzle: &PuzzleReport, cases: String, time: String) -> String {
     let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
-    let parts = [count(cases, "case"), time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
+    let parts = [cases, time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
     let passes = puzzle.passes.map(|passes| format!("{passes} passes"));
     let aim = puzzle.scoring.as_deref().map(scores::aim);
     let files = match (puzzle.input_file.as_str(), puzzle.output_file.as_str()) {
@@ -175,7 +187,7 @@ pub fn notes(solutions: &[&SolutionReport]) -> Vec<String> {
 fn notes_on(solution: &SolutionReport) -> impl Iterator<Item = String> {
     let limit = solution.time_limit_ms.map(show_limit_ms);
     let limit = limit.map(|limit| format!("{} has {limit}, by its language's time_factor", solution.solution));
-    limit.into_iter().chain(skipped(solution))
+    limit.into_iter().chain(skipped(solution).filter(|_| !solution.is_by_size))
 }
 
 /// What was skipped, and why.
@@ -228,7 +240,7 @@ pub fn summary(report: &Report) -> String {
         tally(reused, format!("{} reused", count(reused, "result"))),
         Some(format!(
             "{} in {:.2} s",
-            if report.bench.is_some() { "timed".to_owned() } else { count(runs, "run") },
+            if report.bench.is_some() || report.growth.is_some() { "timed".to_owned() } else { count(runs, "run") },
             report.elapsed_ms / 1e3
         )),
     ];

@@ -1,5 +1,6 @@
 //! Finds an input's answer, and who disagrees with it, where no answer is stored.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Engine;
@@ -10,6 +11,7 @@ use crate::model::error::{Error, Result};
 use crate::model::puzzle::{Case, Puzzle, Solution};
 use crate::model::report::CaseResult;
 use crate::model::verdict::Verdict;
+use crate::process::Usage;
 
 /// A puzzle's solutions, built. They are known by their places in `solutions`.
 pub struct Consensus<'a> {
@@ -37,6 +39,8 @@ pub struct Agreement {
     pub unchecked: Vec<usize>,
     /// The rest, in order.
     pub failures: Vec<(usize, Judgement)>,
+    /// Of each that was run.
+    pub usages: BTreeMap<usize, Usage>,
 }
 
 pub struct Answer {
@@ -89,9 +93,20 @@ impl<'a> Consensus<'a> {
 
     /// Of the trusted solutions' outputs, the answer is the one that leaves the fewest surprises.
     pub fn ask(&self, worker: &mut Worker, trial: Trial, asked: &[usize]) -> Result<Agreement> {
+        self.ask_trusting(worker, trial, asked, &|index| self.is_trusted(index))
+    }
+
+    pub fn ask_trusting(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        asked: &[usize],
+        is_trusted: &dyn Fn(usize) -> bool,
+    ) -> Result<Agreement> {
         let (mut agreement, mut unanswered) = (Agreement::default(), Vec::new());
         for &index in asked {
             let judgement = self.evaluator.evaluate(worker, &self.solutions[index].1, &trial.seeking_answer())?;
+            agreement.usages.extend(judgement.usage.map(|usage| (index, usage)));
             match judgement.outcome {
                 Outcome::Accepted => agreement.accepted.push(index),
                 Outcome::NoAnswer => unanswered.push((index, judgement)),
@@ -100,7 +115,7 @@ impl<'a> Consensus<'a> {
         }
 
         let mut best: Option<Candidate> = None;
-        for (place, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| self.is_trusted(*index)) {
+        for (place, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| is_trusted(*index)) {
             let answered = trial.answered(run.output.as_deref().unwrap_or_default());
             let mut failures = Vec::new();
             for (index, earlier) in &unanswered {
@@ -148,6 +163,20 @@ impl<'a> Consensus<'a> {
     /// The first failure that `expect` does not allow.
     pub fn surprise<'g>(&self, agreement: &'g Agreement) -> Option<&'g (usize, Judgement)> {
         agreement.failures.iter().find(|failure| self.is_surprise(failure))
+    }
+
+    /// What is wrong with a generated input or its answer that is no solution's failure.
+    pub fn fault_in(&self, agreement: &Agreement) -> Option<String> {
+        let Some((index, judgement)) =
+            agreement.failures.iter().find(|(_, judgement)| judgement.verdict() == Verdict::Je)
+        else {
+            return self.flaw_in_answer(agreement);
+        };
+        let cause = judgement.message.as_deref().unwrap_or_default();
+        Some(match judgement.outcome {
+            Outcome::InvalidInput => format!("the generator printed an input that is not valid: {cause}"),
+            _ => format!("{} could not be judged: {cause}", self.solution(*index).name),
+        })
     }
 
     /// Why the answer would not do as a file: the solution that gave it would not pass.

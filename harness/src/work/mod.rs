@@ -7,14 +7,19 @@ pub mod bundle;
 pub mod consensus;
 pub mod earlier;
 pub mod exec;
+mod found_cases;
+mod generators;
+pub mod growth;
 mod history;
 mod inference;
 mod making;
 pub mod merge;
+pub mod mutate;
 mod prepare;
 pub mod run;
 pub mod saved;
 mod schedule;
+mod shrink;
 mod statistics;
 pub mod stress;
 mod twins;
@@ -29,7 +34,7 @@ use crate::discover::{Places, Project};
 use crate::fingerprint::Scope;
 use crate::judging::Judgement;
 use crate::model::error::Result;
-use crate::model::puzzle::Case;
+use crate::model::puzzle::{Case, Puzzle};
 use crate::model::report::{CaseResult, Evidence};
 use crate::process::Host;
 use crate::process::sandbox::Policy;
@@ -65,11 +70,7 @@ impl Engine {
             }
         };
         cache.max_size = config.cache_size.unwrap_or(cache.max_size);
-        let archives = Vec::from_iter(places.archives.all().into_iter().map(|(_, archive)| archive));
-        let policy = puzzles
-            .iter()
-            .any(|puzzle| puzzle.sandbox)
-            .then(|| Policy::new(&places.root, puzzles, &archives, host.scratch()));
+        let policy = puzzles.iter().any(|puzzle| puzzle.sandbox).then(|| sandbox_policy(host, places, puzzles));
         let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
         let builder = Builder::new(Scope { root, derived }, languages.clone(), cache.clone(), policy, *kind);
         let workers = Workers::new(host, jobs);
@@ -82,6 +83,11 @@ impl Engine {
             progress,
             warnings: Mutex::default(),
         })
+    }
+
+    /// For programs that are to be confined though their puzzle does not ask for that.
+    pub fn allow_sandbox(&mut self, project: &Project) {
+        self.builder.policy.get_or_insert_with(|| sandbox_policy(&self.host, &project.places, &project.puzzles));
     }
 
     pub fn dismiss_workers(&self) {
@@ -119,4 +125,9 @@ impl Engine {
         }
         result
     }
+}
+
+fn sandbox_policy(host: &Host, places: &Places, puzzles: &[Puzzle]) -> Policy {
+    let archives = Vec::from_iter(places.archives.all().into_iter().map(|(_, archive)| archive));
+    Policy::new(&places.root, puzzles, &archives, host.scratch())
 }

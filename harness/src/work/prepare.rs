@@ -117,7 +117,7 @@ impl Engine {
     }
 
     pub(super) fn build_bundle(&self, puzzle: &Puzzle, solution: &Solution) -> Result<Bundle, BuildError> {
-        let request = Needs { puzzle, tracing: Tracing::Off, symbols: None }.solution(solution);
+        let request = request_for(puzzle, solution);
         if request.sandbox {
             sandbox::require()?;
         }
@@ -228,6 +228,10 @@ impl Engine {
     }
 }
 
+pub(super) fn request_for<'a>(puzzle: &'a Puzzle, solution: &'a Solution) -> BuildRequest<'a> {
+    Needs { puzzle, tracing: Tracing::Off, symbols: None }.solution(solution)
+}
+
 type Builds<'a> = HashMap<BuildRequest<'a>, Arc<Build>>;
 
 /// The builds that one puzzle asks for.
@@ -250,6 +254,7 @@ impl<'a> Needs<'a> {
             has_rivals: false,
             traced: self.tracing == Tracing::On,
             time_limit,
+            draft: None,
         }
     }
 

@@ -93,6 +93,10 @@ impl<'a> BuiltPlan<'a> {
         Judged { report, fingerprint }
     }
 
+    pub(super) fn into_puzzles(self) -> Vec<BuiltPuzzle<'a>> {
+        self.puzzles
+    }
+
     /// The judgements of each solution that has a program.
     fn run_solutions(&self, history: &History, rules: Rules) -> Vec<Vec<Option<Judgement>>> {
         let (mut runs, mut has_failed) = (Vec::new(), false);

@@ -65,7 +65,7 @@ impl Builder {
         request: &BuildRequest,
         sources: &Sources,
     ) -> Result<Bundle, BuildError> {
-        let (manifest, mut bundler) = (self.manifest_for(sources)?, rust::Bundler::default());
+        let (manifest, mut bundler) = (self.manifest_for(sources, &sources.origin)?, rust::Bundler::default());
         let whole = bundler.bundle(&sources.origin, manifest.as_ref())?;
         let mut checked = |text: &str| {
             let mut bundled = alone(sources, Language::clone(&sources.language), text.as_bytes());

@@ -6,7 +6,10 @@ use std::time::Duration;
 use clap::Args;
 
 use super::number_in;
-use super::options::{Cases, Judging, OneSolution, Overwrite, Reports, RunOptions, Selection, Stopping};
+use super::options::{
+    Cases, Generating, Judging, OneSolution, Overwrite, Reports, RunOptions, Selection, Stopping, SummaryFiles,
+};
+use crate::model::sizes::Sizes;
 use crate::model::units::parse_time;
 
 #[derive(Args)]
@@ -126,21 +129,14 @@ pub struct Bless {
 pub struct Stress {
     /// The puzzle, or PUZZLE/SOLUTION to hold just that one to the reference [default: the only puzzle]
     pub puzzle: Option<String>,
-    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
-    #[arg(long, value_name = "FILE")]
-    pub generator: Option<PathBuf>,
-    /// The first seed; each round takes the next
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub seed: u64,
     /// Stop after this many rounds [default: 1000, or 60s if that is sooner]
     #[arg(long, value_name = "N", value_parser = number_in(1..))]
     pub runs: Option<usize>,
     /// Stop after this long
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub duration: Option<Duration>,
-    /// The largest SIZE that the generator is given
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
-    pub max_size: u64,
+    #[command(flatten)]
+    pub generating: Generating,
     #[command(flatten)]
     pub judging: Judging,
 }
@@ -153,12 +149,36 @@ pub struct Verify {
     /// Fail on a warning too
     #[arg(long)]
     pub strict: bool,
-    /// Write the findings as JSON; - is stdout
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
-    /// Write the findings as Markdown
-    #[arg(long, value_name = "FILE")]
-    pub markdown: Option<PathBuf>,
+    #[command(flatten)]
+    pub summaries: SummaryFiles,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Args)]
+pub struct Mutate {
+    /// The puzzle, to plant the bugs in its reference; or PUZZLE/SOLUTION [default: the only puzzle]
+    #[arg(value_name = "PUZZLE[/SOLUTION]")]
+    pub selector: Option<String>,
+    /// Add the fewest cases that catch the bugs that were missed
+    #[arg(long)]
+    pub save: bool,
+    /// Try only this many bugs, spread over the source
+    #[arg(long, value_name = "N", value_parser = number_in(1..))]
+    pub mutants: Option<usize>,
+    /// Start nothing new after this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub duration: Option<Duration>,
+    /// How many inputs to generate [default: 50 to 500, fewer for a slow solution]
+    #[arg(long, value_name = "N", value_parser = number_in(1..))]
+    pub runs: Option<usize>,
+    /// Run the mutants unconfined, even where there is a sandbox
+    #[arg(long, conflicts_with = "sandbox")]
+    pub no_sandbox: bool,
+    #[command(flatten)]
+    pub generating: Generating,
+    #[command(flatten)]
+    pub summaries: SummaryFiles,
     #[command(flatten)]
     pub judging: Judging,
 }
@@ -192,9 +212,15 @@ pub struct Listen {
 pub struct Bench {
     #[command(flatten)]
     pub selection: Selection,
-    /// How many times to run each solution on each case [default: 15, or 5 for a slow puzzle]
+    /// How many times to run each solution on each case, or at each size [default: as many as time allows]
     #[arg(long, value_name = "N", value_parser = number_in(3..=10_000))]
     pub runs: Option<usize>,
+    /// Time one puzzle on generated inputs of these sizes, and fit the growth: 1000,2000,4000 or 1..8 or 1e3..1e6
+    #[arg(long, value_name = "LIST", value_parser = Sizes::parse, conflicts_with = "globs")]
+    pub sizes: Option<Sizes>,
+    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
+    #[arg(long, value_name = "FILE", requires = "sizes")]
+    pub generator: Option<PathBuf>,
     #[command(flatten)]
     pub judging: Judging,
     #[command(flatten)]

@@ -9,8 +9,10 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use commands::{Add, Bench, Bless, Bundle, Exec, Init, List, Listen, Merge, New, Run, Stress, Test, Verify, Watch};
-pub use options::{Judging, OneSolution, Reports, RunOptions};
+pub use commands::{
+    Add, Bench, Bless, Bundle, Exec, Init, List, Listen, Merge, Mutate, New, Run, Stress, Test, Verify, Watch,
+};
+pub use options::{Generating, Judging, OneSolution, Reports, RunOptions, SummaryFiles};
 
 const MOST_JOBS: u64 = 1024;
 
@@ -99,14 +101,17 @@ pub enum Command {
     /// Check the cases, the checker and the time limit, rather than the solutions
     #[command(after_help = "Examples:\n  judge verify --strict\n  judge verify -C PACKAGE")]
     Verify(Verify),
+    /// Plant bugs in a solution, and show those that the cases miss
+    #[command(after_help = "Examples:\n  judge mutate card-swap\n  judge mutate card-swap/dfs --save --duration 2m")]
+    Mutate(Mutate),
     /// Judge again on every save
     #[command(after_help = "Example:\n  judge watch card-swap")]
     Watch(Watch),
     /// Take problems from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --language cpp")]
     Listen(Listen),
-    /// Compare the speed of right solutions over repeated runs
-    #[command(after_help = "Example:\n  judge bench planar-cube --runs 30")]
+    /// Compare the speed of solutions, or how it grows with the size of the input
+    #[command(after_help = "Examples:\n  judge bench planar-cube --runs 30\n  judge bench planar-cube --sizes 1..8")]
     Bench(Bench),
     /// Join the JSON reports of all of a run's shards
     #[command(after_help = "Example:\n  judge merge shard-*.json --html report.html")]

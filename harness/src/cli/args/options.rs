@@ -102,6 +102,29 @@ pub struct Reports {
 }
 
 #[derive(Args)]
+pub struct SummaryFiles {
+    /// Write the result as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write the result as Markdown
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Generating {
+    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// The first seed; each input takes the next
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// The largest SIZE that the generator is given
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
+    pub max_size: u64,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Regression checks")]
 pub struct Regression {
     /// Compare with an earlier JSON report, and fail on a slowdown

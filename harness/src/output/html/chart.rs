@@ -64,6 +64,28 @@ pub fn times(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> Markup {
     }
 }
 
+pub fn y(height: f64) -> String {
+    format!("{:.2}%", 100.0 * (1.0 - height))
+}
+
+pub fn colour(series: usize) -> String {
+    format!("series-{}", series % COLOURS)
+}
+
+/// The lines across a chart, each with its height and its label.
+pub fn rules(lines: &[(f64, String)], limit: Option<&(f64, String)>) -> Markup {
+    html! {
+        @for (height, label) in lines {
+            line.rule x1="0" x2="100%" y1=(y(*height)) y2=(y(*height)) {}
+            text x="-6" y=(y(*height)) dy="4" text-anchor="end" { (label) }
+        }
+        @if let Some((height, label)) = limit {
+            line.limit x1="0" x2="100%" y1=(y(*height)) y2=(y(*height)) {}
+            text.limit x="100%" y=(y(*height)) dy="-5" text-anchor="end" { (label) }
+        }
+    }
+}
+
 impl Plot<'_> {
     /// `dot` chooses among a column's cases.
     pub fn draw(&self, dot: &dyn Fn(&SolutionReport, Range<usize>) -> Option<Dot>) -> Markup {
@@ -76,22 +98,13 @@ impl Plot<'_> {
             let within = 0.25 + 0.5 * (series as f64 + 0.5) / solutions.len() as f64;
             format!("{:.2}%", 100.0 * (column as f64 + within) / columns as f64)
         };
-        let y = |height: f64| format!("{:.2}%", 100.0 * (1.0 - height));
         let radius = if columns > 60 { 2 } else { 4 };
-        let colour = |series: usize| format!("series-{}", series % COLOURS);
         let widest = self.lines.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
         html! {
             h3 { (title) " " @if per_column > 1 { small { "each dot is the " (self.chosen) " of " (count(per_column, "case")) } } }
             ul.legend { @for (series, solution) in solutions.iter().enumerate() { li class=(colour(series)) { (solution.solution) } } }
             .chart.long-labels[widest > 7] { svg role="img" aria-label={ (title) ", for each solution of " (self.puzzle) } {
-                @for (height, label) in &self.lines {
-                    line.rule x1="0" x2="100%" y1=(y(*height)) y2=(y(*height)) {}
-                    text x="-6" y=(y(*height)) dy="4" text-anchor="end" { (label) }
-                }
-                @if let Some((height, label)) = &self.limit {
-                    line.limit x1="0" x2="100%" y1=(y(*height)) y2=(y(*height)) {}
-                    text.limit x="100%" y=(y(*height)) dy="-5" text-anchor="end" { (label) }
-                }
+                (rules(&self.lines, self.limit.as_ref()))
                 @for (series, solution) in solutions.iter().enumerate() { g class=(colour(series)) {
                     @for column in 0..columns { @if let Some(dot) = dot(solution, column * per_column..(column + 1) * per_column) {
                         @let result = &solution.cases[dot.case];

@@ -1,12 +1,14 @@
 //! One self-contained page. It has no script: the filter is a checkbox, and the charts are SVG.
 
 mod chart;
+mod growth;
 mod scores;
 
 use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::growth::Growths;
 use super::scores::Scores;
 use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
 use crate::model::expectation::Expectation;
@@ -83,7 +85,7 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
     };
     let mut open = 0..FAILURES_OPEN;
     html! { section.passing[solutions.iter().all(|solution| solution.ok)] {
-        h2 { (puzzle.name) " " small { (wording::terms(puzzle, solutions.first().map_or(0, |solution| solution.cases.len()))) } }
+        h2 { (puzzle.name) " " small { (wording::terms(puzzle, &solutions)) } }
         .scroll { table {
             thead { tr { @for heading in COLUMNS { th { (heading) } } } }
             tbody { @for solution in &solutions {
@@ -98,7 +100,10 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
         @for note in wording::notes(&solutions) { p.dim { (note) } }
         @if let Some(scores) = Scores::of(puzzle, &solutions) { (scores::section(&scores, puzzle, &solutions)) }
         @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
-        .passing { (chart::times(puzzle, &solutions)) }
+        @match Growths::of(report, puzzle) {
+            Some(growths) => (growth::section(&growths)),
+            None => .passing { (chart::times(puzzle, &solutions)) },
+        }
         (grid(&solutions, &anchor))
         @for solution in &solutions {
             @let problems = Problem::all_of(solution);

@@ -7,7 +7,7 @@ use super::layout::{BAD, BOLD, DIM, GOOD, PLAIN, Page, clip_end, clip_start, pai
 use crate::model::report::{CaseResult, DiffLine, DiffRow};
 use crate::model::units::{show_kib, show_ms};
 use crate::model::verdict::Verdict;
-use crate::output::wording::Problem;
+use crate::output::wording::{Problem, difference};
 
 /// The width of a diff where there is no terminal to fit.
 const WIDEST_DIFF: usize = 160;
@@ -45,10 +45,7 @@ impl Page {
         let is_failure = ![Verdict::Ac, Verdict::NoAns].contains(&result.verdict);
         let verdict = if is_case || is_failure { format!("{}  ", result.verdict) } else { String::new() };
         let figures = result.ran.then(|| format!("{} · {}", show_ms(result.cpu_ms), show_kib(result.memory_kib)));
-        let difference = result.mismatch.as_ref().map(|mismatch| {
-            let [expected, actual] = [&mismatch.expected, &mismatch.actual].map(|line| clip_end(line, 24));
-            format!("line {} is `{actual}`, not `{expected}`", mismatch.line)
-        });
+        let difference = result.mismatch.as_deref().map(difference);
         let message = result.message.as_ref().filter(|_| is_failure).map(|message| message.replace('\n', " "));
         let score =
             result.score.filter(|_| is_case && result.verdict == Verdict::Ac).map(|score| format!("score {score}"));
@@ -61,7 +58,7 @@ impl Page {
     }
 
     /// Line for line, so that a grid looks like one.
-    fn data(&mut self, name: &str, text: &str) {
+    pub fn data(&mut self, name: &str, text: &str) {
         let width = self.width().min(WIDEST_DIFF).saturating_sub(10);
         let drawn = |line: &str| {
             let kept = line.trim_end_matches(' ');

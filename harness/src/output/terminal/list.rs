@@ -8,6 +8,7 @@ use crate::discover::Places;
 use crate::model::expectation::Rule;
 use crate::model::puzzle::{Case, Puzzle, Solution};
 use crate::model::scoring::{Group, Score};
+use crate::model::units::count;
 use crate::model::units::show_time;
 use crate::model::verdict::Verdict;
 use crate::output::wording::terms_with_time;
@@ -32,7 +33,7 @@ impl Page {
         } else {
             show_time(puzzle.limits.time)
         };
-        self.heading(&puzzle.name, &terms_with_time(&selected.describe(), puzzle.cases.len(), time));
+        self.heading(&puzzle.name, &terms_with_time(&selected.describe(), count(puzzle.cases.len(), "case"), time));
         self.items("solutions", puzzle.solutions.iter().map(|solution| solution_item(puzzle, solution)));
 
         let shown = if detail == Detail::Verbose { usize::MAX } else { CASES_NAMED };

@@ -5,6 +5,7 @@ pub mod bless;
 mod compiler;
 mod error;
 mod failure;
+mod growth;
 pub mod layout;
 mod list;
 mod problems;
@@ -13,6 +14,7 @@ mod stress;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::growth::Growths;
 use super::scores::Scores;
 use super::wording::{self, COLUMNS, RANK_COLUMNS, Row};
 use crate::model::expectation::Expectation;
@@ -36,6 +38,12 @@ pub enum Detail {
 impl Page {
     pub fn report(&mut self, report: &Report, detail: Detail) {
         for puzzle in report.puzzles.iter().filter(|_| detail > Detail::Quiet) {
+            if let Some(growths) = Growths::of(report, puzzle) {
+                self.heading(&puzzle.name, &wording::terms(puzzle, &report.solutions_of(puzzle)));
+                self.growths(&growths);
+                self.blank();
+                continue;
+            }
             let ranking = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name);
             self.puzzle(puzzle, &report.solutions_of(puzzle), ranking, detail);
         }
@@ -68,10 +76,10 @@ impl Page {
         ranking: Option<&Ranking>,
         detail: Detail,
     ) {
-        let Some(cases) = solutions.first().map(|solution| solution.cases.len()).filter(|&cases| cases > 0) else {
+        if solutions.first().is_none_or(|solution| solution.cases.is_empty()) {
             return;
-        };
-        self.heading(&puzzle.name, &wording::terms(puzzle, cases));
+        }
+        self.heading(&puzzle.name, &wording::terms(puzzle, solutions));
         match ranking {
             Some(ranking) => self.ranking(ranking),
             None => self.solutions(solutions),

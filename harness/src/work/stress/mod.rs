@@ -1,28 +1,18 @@
 //! Searches for an input on which a solution fails, makes it small, and saves it as a case.
 
-mod generators;
-mod lists;
 mod search;
-mod shrink;
 mod sizes;
-#[cfg(test)]
-mod tests;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use super::Engine;
 use super::consensus::{CompileError, Consensus, Disagreement, Setup};
-use crate::cache::Section;
-use crate::discover::Places;
-use crate::discover::cases::{new_case, place_for_answer};
-use crate::files::{self, Existing};
-use crate::fingerprint::Digest;
+use super::found_cases::FoundCase;
+use super::generators::Generators;
+use super::{Engine, shrink};
 use crate::model::error::Result;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::model::verdict::Verdict;
-use crate::text;
-use generators::Generators;
 pub use search::Round;
 use search::{FailingInput, Search, SearchEnd};
 
@@ -109,9 +99,11 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
     let deadline = bounds.duration.map(|duration| Instant::now() + duration.max(LEAST_SHRINK_TIME));
     let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
     let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round, &has_time), &has_time);
+    let found = FoundCase { by: "stress", input: &failing.input, answer: failing.answer.as_deref() };
+    // Nothing is written into a package.
     let (case, is_new) = match engine.places.is_project() {
-        true => save(puzzle, &failing, &engine.places)?,
-        false => (keep_in_cache(engine, &failing)?, true),
+        true => found.save(puzzle, &engine.places)?,
+        false => (found.keep_in_cache(engine)?, true),
     };
     let contradicts_saved_answer = !is_new && passes_as_saved(engine, &consensus, &case, failing.solution)?;
     let FailingInput { input, solution, judgement, author, .. } = failing;
@@ -188,44 +180,4 @@ fn minimise(
         })
     });
     failing
-}
-
-/// Nothing is written into a package.
-fn keep_in_cache(engine: &Engine, failing: &FailingInput) -> Result<Case> {
-    let name = name_of(failing);
-    let folder = engine.cache.claim(Section::Cases, &name);
-    let [input, answer] = ["in", "ans"].map(|ending| folder.join(format!("{name}.{ending}")));
-    files::write(&input, &failing.input, Existing::Replace)?;
-    failing.answer.as_ref().map_or(Ok(()), |bytes| files::write(&answer, bytes, Existing::Replace))?;
-    engine.cache.note_growth(&folder);
-    Ok(Case { name, input, answer: failing.answer.as_ref().map(|_| answer), options: None })
-}
-
-fn name_of(failing: &FailingInput) -> String {
-    format!("stress-{}", &Digest::default().add(&failing.input).finish()[..8])
-}
-
-/// Returns the case, and whether it is new.
-fn save(puzzle: &Puzzle, failing: &FailingInput, places: &Places) -> Result<(Case, bool)> {
-    let input_of = |case: &Case| match case.embedded() {
-        Some(embedded) => Some(embedded.input.clone().into_bytes()),
-        None => text::read_bytes(&case.input, puzzle.decoding, 4 * failing.input.len() as u64 + 4).ok(),
-    };
-    let known = puzzle
-        .cases
-        .iter()
-        .filter(|case| case.making().is_none())
-        .find(|case| input_of(case).as_ref() == Some(&failing.input));
-    let mut case = known.cloned().unwrap_or_else(|| new_case(puzzle, &name_of(failing)));
-    let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case, places).ok() } else { None };
-    let answer = answer_path.as_deref().zip(failing.answer.as_deref());
-    let input = known.is_none().then_some((case.input.as_path(), failing.input.as_slice()));
-    // The answer goes first: alone it is only a warning, where an input alone is a failure.
-    let files = Vec::from_iter(answer.into_iter().chain(input));
-    files.iter().try_for_each(|(path, _)| Existing::Keep.check(path))?;
-    files::write_together(&files, Existing::Keep)?;
-    if answer.is_some() {
-        case.answer = answer_path;
-    }
-    Ok((case, known.is_none()))
 }

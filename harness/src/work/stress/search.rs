@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::generators::Generators;
 use super::sizes::size_of_round;
 use super::{Absence, Bounds, Coverage};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
@@ -12,6 +11,7 @@ use crate::model::error::{Error, Result};
 use crate::model::verdict::Verdict;
 use crate::work::Engine;
 use crate::work::consensus::{Agreement, Consensus};
+use crate::work::generators::Generators;
 
 #[derive(Clone, Copy)]
 pub struct Round {
@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
             self.count_as_void(round);
             return Ok(None);
         }
-        if let Some(fault) = self.fault_in(&agreement) {
+        if let Some(fault) = consensus.fault_in(&agreement) {
             let start = head(&mut input.bytes.as_slice());
             return Err(Error::message(format!(
                 "with seed {seed} and size {size}, {fault}\nthe input starts:\n{start}"
@@ -162,20 +162,6 @@ impl<'a> Search<'a> {
                 Ok(None)
             }
         }
-    }
-
-    /// What is wrong with the round that is no solution's failure.
-    fn fault_in(&self, agreement: &Agreement) -> Option<String> {
-        let Some((index, judgement)) =
-            agreement.failures.iter().find(|(_, judgement)| judgement.verdict() == Verdict::Je)
-        else {
-            return self.consensus.flaw_in_answer(agreement);
-        };
-        let cause = judgement.message.as_deref().unwrap_or_default();
-        Some(match judgement.outcome {
-            Outcome::InvalidInput => format!("the generator printed an input that is not valid: {cause}"),
-            _ => format!("{} could not be judged: {cause}", self.consensus.solution(*index).name),
-        })
     }
 
     fn count_as_void(&self, round: Round) {

@@ -1,12 +1,16 @@
 //! Makes a text as small as it can while a test still holds for it. Every step makes the text
 //! shorter or its content lower, so it always ends.
 
+mod lists;
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lists::{Document, Span};
+use lists::{Document, Span};
 
 /// With this few numbers left, every small value is tried: bisection finds the least one only
 /// when all above it fail too.

@@ -19,6 +19,10 @@ pub struct Generators<'a> {
 }
 
 impl<'a> Generators<'a> {
+    pub fn are_there(puzzle: &Puzzle) -> bool {
+        puzzle.generator.is_some() || !puzzle.variations.is_empty()
+    }
+
     pub fn build(engine: &Engine, puzzle: &'a Puzzle) -> Result<Self> {
         let calls = match &puzzle.generator {
             Some(source) => vec![Generation {

@@ -3,7 +3,7 @@
 
 use std::str::Lines;
 
-use super::shrink::shrink;
+use super::shrink;
 
 struct Random(u64);
 

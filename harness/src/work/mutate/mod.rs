@@ -1,0 +1,188 @@
+//! Plants one bug at a time in a solution that passes, to learn which bugs the cases would miss.
+
+mod copies;
+mod cover;
+mod hunt;
+mod original;
+mod plant;
+mod samples;
+mod screen;
+mod survivors;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::consensus::Consensus;
+use super::found_cases::FoundCase;
+use super::prepare::{BuiltPuzzle, Tracing, request_for};
+use super::{Engine, inference};
+use crate::judging::{Judgement, Worker, head};
+use crate::model::error::{Error, Result};
+use crate::model::mutant::{Fate, Mutant, MutationReport};
+use crate::model::puzzle::{Puzzle, Solution};
+use crate::model::report::VERSION;
+use crate::model::units::count;
+use crate::model::verdict::Verdict;
+use crate::plan::Plan;
+use copies::Copies;
+use hunt::Hunt;
+pub use original::can_be_mutated;
+use original::{Mutation, Original};
+use screen::{Screen, Screening};
+use survivors::Survivor;
+
+pub struct Bounds {
+    pub mutants: Option<usize>,
+    pub deadline: Option<Instant>,
+    /// These three are for the generator.
+    pub seed: u64,
+    pub runs: Option<usize>,
+    pub max_size: u64,
+}
+
+impl Bounds {
+    fn is_over(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+pub struct Options {
+    pub bounds: Bounds,
+    pub sandbox: bool,
+    pub save: bool,
+}
+
+/// Where a mutant is stopped on an input that takes the original `time`.
+fn cutoff_for(time: Duration) -> Duration {
+    5 * time + Duration::from_millis(100)
+}
+
+/// The plan is of one puzzle. Its first solution is mutated; a second is the reference.
+pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<MutationReport> {
+    engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+    inference::settle_limits(engine, plan)?;
+    let puzzle = &mut plan.puzzles[0].puzzle;
+    let original = Original::examine(engine, puzzle, &puzzle.solutions[0])?;
+    puzzle.validate_every_input();
+    let (puzzle, solution) = (&*puzzle, &puzzle.solutions[0]);
+
+    let request = request_for(puzzle, solution);
+    let copies = Copies { engine, request, files: original.files.clone(), sandbox: options.sandbox };
+    let mut consensus = with_reference(engine, puzzle)?;
+    let cases = Vec::from_iter(original.cases.iter().map(|&index| &puzzle.cases[index]));
+    let (screen, unchanged) = Screen::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;
+    consensus.solutions[samples::ORIGINAL].1 = Arc::clone(&unchanged.program);
+    let (consensus, bounds) = (&consensus, &options.bounds);
+    let samples = samples::generate(engine, consensus, bounds, &original.digest())?;
+    let hunt = Hunt { engine, consensus, bounds, samples, remembered: Default::default() };
+
+    let mutations = original.mutations();
+    let (mut mutants, mut survivors, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    for (mutant, survivor) in try_all(&screen, &hunt, &mutations)? {
+        places.extend(survivor.is_some().then_some(mutants.len()));
+        survivors.extend(survivor);
+        mutants.push(mutant);
+    }
+    survivors::share_proofs(&hunt, &mut survivors)?;
+    for (survivor, &place) in survivors.iter().zip(&places) {
+        if let Some(proof) = &survivor.proof {
+            let mutant = &mut mutants[place];
+            (mutant.outcome, mutant.input) = (Fate::Missed, Some(head(&mut &proof.sample.input.bytes[..])));
+            note_failure(engine, mutant, proof.judgement.clone());
+        }
+    }
+
+    let mut saved = Vec::new();
+    let additions = if options.save { survivors::fewest_additions(&hunt, &survivors)? } else { Vec::new() };
+    for addition in additions {
+        let sample = &addition.sample;
+        let found = FoundCase { by: "mutant", input: &sample.input.bytes, answer: sample.answer.as_deref() };
+        let (case, is_new) = found.save(puzzle, &engine.places)?;
+        addition.catches.iter().for_each(|&survivor| mutants[places[survivor]].case = Some(case.name.clone()));
+        saved.extend(is_new.then(|| engine.places.show(&case.input)));
+    }
+    warn_of_judge_errors(engine, &mutants);
+    Ok(MutationReport {
+        version: VERSION,
+        ok: mutants.iter().all(|mutant| mutant.outcome != Fate::Missed || mutant.case.is_some()),
+        elapsed_ms: 0.0,
+        warnings: Vec::new(),
+        puzzle: puzzle.name.clone(),
+        solution: solution.name.clone(),
+        sandboxed: options.sandbox,
+        cases: puzzle.cases.len(),
+        inputs: hunt.samples.len(),
+        untried: mutations.len() - mutants.len(),
+        saved,
+        mutants,
+    })
+}
+
+/// A reference that cannot be built is left out, with a warning.
+fn with_reference<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> {
+    let BuiltPuzzle { evaluator, solutions: built, helper_fault, .. } =
+        engine.prepare(&[puzzle], Tracing::Off)?.remove(0);
+    helper_fault.map_or(Ok(()), |fault| Err(Error::Message(fault)))?;
+    let mut solutions: Vec<(&Solution, _)> = Vec::new();
+    for one in built {
+        match one.program {
+            Ok(program) => solutions.push((one.solution, program)),
+            Err(not_run) if solutions.is_empty() => return Err(Error::Message(not_run.cause)),
+            Err(not_run) => engine.warn(format!("the reference gets {}, so it checks no answer", not_run.verdict)),
+        }
+    }
+    Ok(Consensus { evaluator, solutions })
+}
+
+/// Those that the bounds allow for, in their order.
+fn try_all(screen: &Screen, hunt: &Hunt, mutations: &[Mutation]) -> Result<Vec<(Mutant, Option<Survivor>)>> {
+    let Hunt { engine, bounds, .. } = *hunt;
+    // Any start of this order is spread over the whole file.
+    let mut order = Vec::from_iter(0..mutations.len());
+    order.sort_by_key(|place| place.reverse_bits());
+    order.truncate(bounds.mutants.unwrap_or(usize::MAX));
+    engine.progress.begin("mutating", Some(order.len()));
+    let tried = engine.workers.map(&order, |worker, &place| {
+        let tried = (!bounds.is_over()).then(|| try_one(worker, screen, hunt, &mutations[place]));
+        engine.progress.step(false);
+        tried.map(|tried| (place, tried))
+    })?;
+    let mut tried = Vec::from_iter(tried.into_iter().flatten());
+    tried.sort_by_key(|(place, _)| *place);
+    tried.into_iter().map(|(_, tried)| tried).collect()
+}
+
+fn try_one(
+    worker: &mut Worker,
+    screen: &Screen,
+    hunt: &Hunt,
+    mutation: &Mutation,
+) -> Result<(Mutant, Option<Survivor>)> {
+    let report = |fate| mutation.report(hunt.engine, fate);
+    Ok(match screen.judge(worker, (mutation.path(), &mutation.text()))? {
+        Screening::Unbuilt => (report(Fate::Unbuilt), None),
+        Screening::Caught(case, judgement) => {
+            let mut mutant = Mutant { case: Some(case.name.clone()), ..report(Fate::Caught) };
+            note_failure(hunt.engine, &mut mutant, judgement);
+            (mutant, None)
+        }
+        Screening::Passed(copy) => {
+            let proof = hunt.find(worker, &copy.program)?;
+            (report(Fate::Undecided), Some(Survivor { copy, proof }))
+        }
+    })
+}
+
+fn note_failure(engine: &Engine, mutant: &mut Mutant, judgement: Judgement) {
+    let result = judgement.into_result("");
+    (mutant.verdict, mutant.mismatch) = (Some(result.verdict), result.mismatch);
+    mutant.message = result.message.map(|message| engine.places.shorten(&message));
+}
+
+fn warn_of_judge_errors(engine: &Engine, mutants: &[Mutant]) {
+    let errors = Vec::from_iter(mutants.iter().filter(|mutant| mutant.verdict == Some(Verdict::Je)));
+    if let Some(Mutant { line, message, .. }) = errors.first() {
+        let (mutants, message) = (count(errors.len(), "mutant"), message.as_deref().unwrap_or_default());
+        engine.warn(format!("JE is all that catches {mutants}; for the one on line {line}, {message}"));
+    }
+}
