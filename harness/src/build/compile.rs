@@ -116,8 +116,8 @@ impl Compilation<'_> {
         if let Some(warnings) = messages::warnings_in(&messages) {
             fs::write(output.join(WARNINGS), warnings).file("write to", &output)?;
         }
-        if request.source.recipe == Recipe::Scripts {
-            make_all_executable(&copies)?;
+        if request.sandbox || request.source.recipe == Recipe::Scripts {
+            make_all_executable(&output)?;
         }
         if language.run.first().is_some_and(|word| word == "{binary}") && !output.join(BINARY).is_file() {
             let cause = format!("the {} compile command succeeded but made no {{binary}}", language.name);
@@ -176,8 +176,7 @@ impl Compilation<'_> {
         if header.is_some() {
             Precompiled::tune(&mut command);
         }
-        // A compiler runs none of the code that it is given, and may need many processes. A script is code.
-        Command { filtered: request.sandbox && request.source.recipe == Recipe::Scripts, ..command }.traced()
+        Command { filtered: request.sandbox, is_compiler: request.source.recipe != Recipe::Scripts, ..command }.traced()
     }
 }
 

@@ -20,6 +20,10 @@ const LARGEST_RUNTIME_STACK: u64 = GIB;
 /// Keeps a program that writes files without end from filling the disk.
 const LARGEST_FILE: u64 = GIB;
 
+/// In the sandbox. A compiler may start one for each core.
+const MOST_PROCESSES: u64 = 16;
+const COMPILER_PROCESSES: u64 = 256;
+
 /// Something that can be run.
 #[derive(Clone, Default)]
 pub struct Command {
@@ -31,6 +35,7 @@ pub struct Command {
     pub readable: Option<Vec<PathBuf>>,
     /// In a sandbox, its system calls are restricted too.
     pub filtered: bool,
+    pub is_compiler: bool,
     /// Collects what all its runs look for.
     pub trace: Option<Arc<Trace>>,
 }
@@ -138,6 +143,7 @@ impl<'a> Job<'a> {
                 memory,
                 stack: self.stack,
                 file_size: self.largest_file,
+                processes: if self.command.is_compiler { COMPILER_PROCESSES } else { MOST_PROCESSES },
             },
         }
     }

@@ -41,6 +41,8 @@ pub struct Budget {
     pub stack: u64,
     /// Of any one file that it writes.
     pub file_size: u64,
+    /// In the sandbox, how many it may have at once. One more is refused rather than fatal.
+    pub processes: u64,
 }
 
 #[derive(Debug, PartialEq)]

@@ -6,6 +6,9 @@ use std::os::unix::net::UnixListener;
 
 use crate::support::{Fixture, c, has, skip};
 
+const CAP: &str = "JUDGE_LANDLOCK_VERSION";
+const LANDLOCK_VERSIONS: [&str; 6] = ["1", "2", "3", "4", "5", "6"];
+
 pub fn is_available() -> bool {
     let project = Fixture::new("");
     let outcome = project.solution("a.sh", "").case("1", "", "").judge("--sandbox");
@@ -17,12 +20,18 @@ fn assert_only_the_sandbox_stops(project: &Fixture, attempts: &[String]) {
     if !is_available() || !has(&["gcc"]) {
         return;
     }
-    let headers = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <sys/un.h>\n";
+    let headers = "#define _GNU_SOURCE\n#include <arpa/inet.h>\n#include <sys/resource.h>\n#include <sys/stat.h>\n#include <sys/syscall.h>\n#include <sys/un.h>\n";
     let body: String = attempts.iter().map(|attempt| format!("putchar(({attempt}) ? 'y' : 'n');\n")).collect();
     project.solution("a.c", headers.to_owned() + &c(&body)).case("1", "", "n".repeat(attempts.len()));
-    let run = |args| project.run_with(args, |command| command.env("HOME", project.outside("home")).env("SECRET", "1"));
-    run("--sandbox").exits(0);
-    assert_eq!(run("").solution("a.c")["cases"][0]["mismatch"]["actual"], "y".repeat(attempts.len()));
+    let run = |args, version| {
+        project
+            .run_with(args, |command| command.env("HOME", project.outside("home")).env("SECRET", "1").env(CAP, version))
+    };
+    for version in LANDLOCK_VERSIONS {
+        let outcome = run("--sandbox", version);
+        assert_eq!(outcome.code, Some(0), "Landlock {version}: {outcome}");
+    }
+    assert_eq!(run("", "").solution("a.c")["cases"][0]["mismatch"]["actual"], "y".repeat(attempts.len()));
 }
 
 #[test]
@@ -31,7 +40,12 @@ fn files_outside_the_working_folder_are_out_of_reach() {
     project.file("../home/diary", "private").file("solutions/_linked", "1");
     project.file("cases/q/1.in", "");
     std::os::unix::fs::symlink(project.path("solutions/_linked"), project.path("cases/q/1.out")).unwrap();
-    let diary = project.outside("home/diary");
+    // A program may read its own toolchain.
+    project.file("../tools/bin/start", "#!/bin/sh\nexec \"$1\"").file("../tools/module", "1");
+    let (diary, module, start) =
+        (project.outside("home/diary"), project.outside("tools/module"), project.outside("tools/bin/start"));
+    std::fs::set_permissions(&start, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    project.config(&format!("[language.c]\nrun = [{start:?}, '{{binary}}']"));
     let readable = ["cases/p/1.out", "cases/p", "judge.toml", "../home/diary", "solutions/_linked"];
     let mut attempts: Vec<_> =
         readable.iter().map(|name| format!("open({:?}, O_RDONLY) >= 0", project.path(name))).collect();
@@ -39,6 +53,9 @@ fn files_outside_the_working_folder_are_out_of_reach() {
         format!("creat({:?}, 0600) >= 0", project.outside("new")),
         format!("open({diary:?}, O_WRONLY) >= 0"),
         format!("!truncate({diary:?}, 1)"),
+        format!("open({diary:?}, O_ACCMODE | O_TRUNC) >= 0"),
+        format!("open({module:?}, O_RDONLY | O_TRUNC) >= 0"),
+        format!("syscall(SYS_openat2, AT_FDCWD, {module:?}, (long[3]){{ O_TRUNC }}, 24) >= 0"),
         format!("({{ struct stat s; chmod({diary:?}, 0611); stat({diary:?}, &s); (s.st_mode & 0777) == 0611; }})"),
         format!("!utimensat(AT_FDCWD, {diary:?}, 0, 0)"),
         format!("!link({diary:?}, \"mine\")"),
@@ -74,6 +91,11 @@ fn other_processes_and_the_environment_are_out_of_reach() {
     let attempts = [
         format!("!kill({test}, 0)"),
         "!kill(getppid(), 0)".to_owned(),
+        "!kill(-getpgid(getppid()), 0)".to_owned(),
+        format!("!syscall(SYS_tgkill, {test}, {test}, 0)"),
+        format!("!syscall(SYS_tkill, {test}, 0)"),
+        format!("!sigqueue({test}, 0, (union sigval){{ 0 }})"),
+        format!("!syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, {test}, 0), 0, 0, 0)"),
         format!("!prlimit({test}, RLIMIT_CORE, 0, &(struct rlimit){{ 0 }})"),
         format!("open(\"/proc/{test}/environ\", O_RDONLY) >= 0"),
         "getenv(\"SECRET\")".to_owned(),
@@ -91,7 +113,14 @@ fn ordinary_programs_work_and_limits_still_hold() {
     project.solution("files.c", c("for (int i = 0; i < 40; i++) if (system(\"echo 1 > a; cat a > /dev/null\")) return 1; return system(\"cat a\");"));
     project.solution("threads.rs", "fn main() { std::thread::spawn(|| println!(\"1\")).join().unwrap() }");
     project.solution("abort.c", c("abort();")).solution("large.c", c("touch(64);")).case("1", "", "1");
-    project.run("").gives("abort.c=RE files.c=AC large.c=MLE threads.rs=AC").says("SIGABRT");
+    let signals = "int child = fork(); if (!child) sleep(3), _exit(0); setpgid(child, child); int status;
+        printf(\"%d\", !kill(0, 0) && !kill(child, 0) && !kill(-child, SIGKILL) && wait(&status) && WIFSIGNALED(status));";
+    project.solution("signals.c", c(signals));
+    for version in ["1", "2", "5", "6"] {
+        project.judge("clean");
+        let outcome = project.run_with("", |command| command.env(CAP, version));
+        outcome.gives("abort.c=RE files.c=AC large.c=MLE signals.c=AC threads.rs=AC").says("SIGABRT");
+    }
 }
 
 #[test]
@@ -129,6 +158,10 @@ fn where_it_cannot_be_had_nothing_runs() {
         .run_with("--sandbox", |command| command.env("JUDGE_PLATFORM", "plain"))
         .exits(2)
         .says("the sandbox is not available");
+    project
+        .run_with("--sandbox", |command| command.env(CAP, "0"))
+        .exits(2)
+        .says("cannot keep a program from your files");
     assert!(!project.outside("ran").exists());
 }
 
@@ -215,4 +248,48 @@ fn a_shells_forks_do_not_fail_when_its_children_end() {
         project.run("").exits(0);
         project.run("--incremental").exits(0);
     }
+}
+
+#[test]
+fn a_stream_cannot_be_made_to_signal_a_process_outside_the_run() {
+    if !is_available() || !has(&["gcc"]) {
+        return;
+    }
+    let project = Fixture::new("");
+    let body = r#"int target, ends[2]; scanf("%d", &target); pipe(ends); fcntl(ends[0], F_SETOWN, target);
+        fcntl(ends[0], F_SETOWN_EX, &(struct f_owner_ex){ F_OWNER_PID, target });
+        fcntl(ends[0], F_SETFL, O_ASYNC); write(ends[1], "x", 1);"#;
+    project.solution("a.c", c(body));
+    let is_signalled = |args, version| {
+        let mut target = project.program("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+        project.case("1", target.id().to_string(), "").run_with(args, |command| command.env(CAP, version)).exits(0);
+        !target.wait().unwrap().success()
+    };
+    assert_eq!(LANDLOCK_VERSIONS.map(|version| is_signalled("--sandbox", version)), [false; 6]);
+    assert!(is_signalled("", ""));
+}
+
+#[test]
+fn a_program_cannot_join_a_group_outside_the_run_to_signal_it() {
+    if is_available() && has(&["gcc"]) {
+        let project = Fixture::new("");
+        project.solution("a.c", c(r#"if (!setpgid(0, getpgid(getppid()))) puts("joined");"#)).case("1", "", "");
+        project.run_with("--sandbox", |command| command.env(CAP, "5")).exits(0);
+        project.run("").gives("a.c=WA");
+    }
+}
+
+#[test]
+fn a_compiler_is_filtered_too() {
+    if !is_available() || !has(&["bash"]) {
+        return;
+    }
+    let listener = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let port = listener.local_addr().unwrap().port();
+    let script = format!("if (echo > /dev/udp/127.0.0.1/{port}); then echo 'echo sent'; fi > $0");
+    let project = Fixture::new(&format!(
+        "[language.x]\nextensions = ['x']\ncompile = ['bash', '-c', {script:?}, '{{binary}}']\nrun = ['sh', '{{binary}}']"
+    ));
+    project.solution("a.x", "").case("1", "", "").run("--sandbox").gives("a.x=AC");
+    project.run("").gives("a.x=WA");
 }

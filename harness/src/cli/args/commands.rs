@@ -70,7 +70,7 @@ pub struct Bundle {
     /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
     #[arg(value_name = "SELECTOR")]
     pub selector: String,
-    /// Confine the compiler that checks the result (Linux 6.12 or later)
+    /// Confine the compiler that checks the result (Linux 5.15 or later)
     #[arg(long)]
     pub sandbox: bool,
 }

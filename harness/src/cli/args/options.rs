@@ -65,7 +65,7 @@ pub struct Judging {
     /// Take the output from this file, in place of stdout
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub output_file: Option<String>,
-    /// Confine code that someone else wrote (Linux 6.12 or later)
+    /// Confine code that someone else wrote (Linux 5.15 or later)
     #[arg(long)]
     pub sandbox: bool,
     /// Build with overflow checks, assertions and sanitizers, and relax the limits

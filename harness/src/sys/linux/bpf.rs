@@ -91,6 +91,12 @@ pub fn if_argument_has(index: u32, bits: u32, body: Code) -> Code {
     when(ARGUMENTS + 8 * index, libc::BPF_JSET, bits, body)
 }
 
+pub fn unless_argument_has(index: u32, bits: u32, body: Code) -> Code {
+    let mut code = if_argument_has(index, bits, body);
+    (code[1].jt, code[1].jf) = (code[1].jf, 0);
+    code
+}
+
 /// A whole filter. Calls that no rule decides are allowed, and those of another architecture get `foreign`.
 pub fn filter(foreign: Code, rules: Code) -> io::Result<Code> {
     let architecture = ARCHITECTURE.ok_or(io::ErrorKind::Unsupported)?;
@@ -100,13 +106,14 @@ pub fn filter(foreign: Code, rules: Code) -> io::Result<Code> {
 }
 
 /// Puts the calling process under the filter for good, and returns where its held calls arrive. Does not allocate.
-pub fn install(filter: &[sock_filter]) -> io::Result<OwnedFd> {
+/// With `is_patient`, a signal does not interrupt a call that is being seen to.
+pub fn install(filter: &[sock_filter], is_patient: bool) -> io::Result<OwnedFd> {
     rustix::thread::set_no_new_privs(true)?;
     let len = u16::try_from(filter.len()).map_err(|_| io::ErrorKind::InvalidInput)?;
     let program = libc::sock_fprog { len, filter: filter.as_ptr().cast_mut() };
     // Without the last flag, some kernels would slow the program down to guard it against speculation.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
-        | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
+        | if is_patient { libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV } else { 0 }
         | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads the program, which outlives the call. The new descriptor is ours alone.
     unsafe {

@@ -8,8 +8,7 @@ use rustix::process::Pid;
 use super::held::HeldCall;
 use super::procfs;
 
-const MOST_PROCESSES: usize = 16;
-const MOST_THREADS: usize = 512;
+const THREADS_EACH: usize = 32;
 
 /// No fork is still under way after this long.
 const SLOWEST_FORK: Duration = Duration::from_secs(1);
@@ -22,6 +21,7 @@ struct Permit {
 }
 
 pub struct Forks {
+    most_processes: usize,
     /// Upper bounds, counted afresh only when they reach the limit.
     processes: usize,
     threads: usize,
@@ -29,8 +29,8 @@ pub struct Forks {
 }
 
 impl Forks {
-    pub fn new() -> Self {
-        Self { processes: 1, threads: 1, permits: Vec::new() }
+    pub fn new(most_processes: usize) -> Self {
+        Self { most_processes, processes: 1, threads: 1, permits: Vec::new() }
     }
 
     pub fn admit(&mut self, call: &HeldCall) -> Result<(), i32> {
@@ -49,7 +49,7 @@ impl Forks {
     }
 
     fn is_full(&self, is_process: bool) -> bool {
-        self.threads >= MOST_THREADS || is_process && self.processes >= MOST_PROCESSES
+        self.threads >= THREADS_EACH * self.most_processes || is_process && self.processes >= self.most_processes
     }
 
     fn count(&mut self) {

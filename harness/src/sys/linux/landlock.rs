@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use ::landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreated,
@@ -11,33 +12,88 @@ use ::landlock::{
 
 use crate::sys::unix::io::checked;
 
-/// The first version that keeps signals inside the sandbox.
-const VERSION: ABI = ABI::V6;
+/// The first version that needs nothing to stand in for it.
+const NEWEST: i32 = 6;
+
+/// Makes the sandbox work as on an older kernel, so that that can be tested.
+const CAP: &str = "JUDGE_LANDLOCK_VERSION";
 
 const RULESETS_KEPT: usize = 16;
 
-fn deny_everything() -> Result<RulesetCreated, RulesetError> {
-    Ruleset::default()
-        .set_compatibility(CompatLevel::HardRequirement)
-        .handle_access(AccessFs::from_all(VERSION))?
-        .handle_access(AccessNet::from_all(VERSION))?
-        .scope(Scope::from_all(VERSION))?
-        .create()
+/// The version of Landlock that is in use.
+#[derive(Clone, Copy)]
+pub struct Version(ABI);
+
+impl Version {
+    pub fn in_use() -> Self {
+        const ASK_FOR_VERSION: u32 = 1;
+        static IN_USE: OnceLock<Version> = OnceLock::new();
+        *IN_USE.get_or_init(|| {
+            // SAFETY: with this flag, the call reads nothing and makes nothing.
+            let of_kernel =
+                unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, ASK_FOR_VERSION) };
+            Self(ABI::from((of_kernel as i32).min(NEWEST).min(cap().unwrap_or(0))))
+        })
+    }
+
+    /// Linux 5.19, which also lets a held call wait without being interrupted.
+    pub fn has_patient_calls(self) -> bool {
+        self.0 >= ABI::V2
+    }
+
+    /// Linux 6.2.
+    pub fn guards_truncation(self) -> bool {
+        self.0 >= ABI::V3
+    }
+
+    /// Linux 6.12.
+    pub fn guards_signals(self) -> bool {
+        self.0 >= ABI::V6
+    }
+
+    fn deny_everything(self) -> Result<RulesetCreated, RulesetError> {
+        let mut ruleset = Ruleset::default()
+            .set_compatibility(CompatLevel::HardRequirement)
+            .handle_access(AccessFs::from_all(self.0))?;
+        if self.0 >= ABI::V4 {
+            ruleset = ruleset.handle_access(AccessNet::from_all(self.0))?;
+        }
+        if self.guards_signals() {
+            ruleset = ruleset.scope(Scope::from_all(self.0))?;
+        }
+        ruleset.create()
+    }
+}
+
+fn cap() -> Result<i32, String> {
+    let Some(value) = std::env::var_os(CAP).filter(|value| !value.is_empty()) else { return Ok(NEWEST) };
+    value.to_str().and_then(|value| value.parse::<u8>().ok()).map(i32::from).ok_or(format!("{CAP} is not a number"))
 }
 
 pub fn check() -> Result<(), String> {
-    deny_everything().map(drop).map_err(|_| "it needs Linux 6.12 or later, with Landlock turned on".to_owned())
+    cap()?;
+    Version::in_use().deny_everything().map(drop).map_err(|_| {
+        "it cannot keep a program from your files without Landlock, which takes Linux 5.15 or later, with `landlock` \
+         among its security modules"
+            .to_owned()
+    })
 }
 
 fn build(readable: &[PathBuf], writable: &Path) -> Result<Option<OwnedFd>, RulesetError> {
+    let version = Version::in_use();
+    let (all, to_read) = (AccessFs::from_all(version.0), AccessFs::from_read(version.0));
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::IoctlDev;
     let (listable, readable): (Vec<_>, Vec<_>) =
         readable.iter().partition(|path| path.as_os_str().as_encoded_bytes().ends_with(b"/"));
-    let ruleset = deny_everything()?
+    let ruleset = version
+        .deny_everything()?
         .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
-        .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
-        .add_rules(path_beneath_rules([writable], AccessFs::from_all(VERSION) & !devices))?
-        .add_rules(path_beneath_rules(["/dev/null"], AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate))?;
+        .add_rules(path_beneath_rules(readable, to_read))?
+        .add_rules(path_beneath_rules([writable], all & !devices))?
+        .add_rules(path_beneath_rules(
+            ["/dev/null"],
+            all & (AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate),
+        ))?;
     Ok(ruleset.into())
 }
 

@@ -10,6 +10,7 @@ mod sampler;
 
 mod forks;
 mod lookups;
+mod stand_ins;
 mod syscalls;
 
 mod spawn;
@@ -32,6 +33,7 @@ use bpf::Pass;
 use footprint::Code;
 use forks::Forks;
 use held::Listener;
+use landlock::Version;
 use lookups::Tracer;
 use sampler::Sampler;
 use spawn::{Birth, OwnFilter};
@@ -62,8 +64,8 @@ struct Run {
 }
 
 impl Run {
-    fn new() -> Self {
-        Self { sampler: Sampler::default(), tick: TICK, forks: Forks::new(), tracer: None }
+    fn new(most_processes: usize) -> Self {
+        Self { sampler: Sampler::default(), tick: TICK, forks: Forks::new(most_processes), tracer: None }
     }
 }
 
@@ -76,6 +78,7 @@ fn filter(pass: Pass, confines: bool, traces: bool) -> io::Result<bpf::Code> {
     let mut rules = held::hold_sigchld_handlers();
     if confines {
         rules.extend(syscalls::rules(pass));
+        rules.extend(stand_ins::rules(Version::in_use()));
     }
     if traces {
         rules.extend(lookups::rules(pass));
@@ -94,9 +97,11 @@ impl Linux {
             OwnedFd::from_raw_fd(checked(libc::signalfd(-1, &only_sigchld(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?)
         };
         let (pass, mut listener) = (Pass::new(), None);
+        // Where signals are held, the launcher's own would wait for ever, so each program gets a filter to itself.
+        let is_filtered = is_filtered && Version::in_use().guards_signals();
         if is_filtered {
             syscalls::drop_capabilities()?;
-            listener = Some(Listener::new(bpf::install(&filter(pass, true, false)?)?));
+            listener = Some(Listener::new(bpf::install(&filter(pass, true, false)?, true)?));
         }
         Ok(Self {
             child_events,
@@ -106,7 +111,7 @@ impl Linux {
             is_filtered,
             child_stack: Vec::with_capacity(4096),
             code: Code::find(),
-            run: Run::new(),
+            run: Run::new(1),
         })
     }
 }
@@ -125,7 +130,7 @@ impl Platform for Linux {
     }
 
     fn spawn(&mut self, request: &Request, exec: &Exec) -> io::Result<Pid> {
-        self.run = Run::new();
+        self.run = Run::new(request.budget.processes as usize);
         let ruleset =
             request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
         self.code.keep_small();
@@ -137,7 +142,9 @@ impl Platform for Linux {
 
         let code = filter(self.pass, confines, request.traced)?;
         let (ours, theirs) = UnixStream::pair()?;
-        let filter = Some(OwnFilter { code: &code, confines, handover: theirs.as_fd() });
+        // A kernel that has no patience leaves a program untraced, unless it is filtered anyway.
+        let is_patient = !confines || Version::in_use().has_patient_calls();
+        let filter = Some(OwnFilter { code: &code, confines, is_patient, handover: theirs.as_fd() });
         let program = Birth { filter, ..birth }.spawn(self.child_stack.spare_capacity_mut())?;
         drop(theirs);
         let mut handover = Channel::new(ours);
@@ -181,6 +188,8 @@ impl Platform for Linux {
             call.make_handler_restart();
         } else if call.number.is_some_and(syscalls::is_fork) {
             outcome = self.run.forks.admit(&call);
+        } else if let Some(admission) = stand_ins::admit(&call) {
+            outcome = admission;
         } else if let Some(tracer) = &mut self.run.tracer {
             news = tracer.note(&call);
         }

@@ -15,6 +15,7 @@ pub struct Status {
     /// Of the main thread: `R` is running or waiting for a core, `Z` has ended.
     pub state: u8,
     parent: i32,
+    pub group: i32,
     pub own_cpu: Duration,
     pub reaped_cpu: Duration,
     pub own_faults: u64,
@@ -22,6 +23,13 @@ pub struct Status {
     pub threads: usize,
     pub resident: u64,
     pub ignores_sigchld: bool,
+}
+
+impl Status {
+    pub fn is_of_descendant(&self) -> bool {
+        let mut parents = std::iter::successors(Pid::from_raw(self.parent), |&id| Pid::from_raw(status(id)?.parent));
+        parents.any(|parent| parent == getpid())
+    }
 }
 
 fn read_status(id: Pid, path: &str) -> Option<Status> {
@@ -35,6 +43,7 @@ fn read_status(id: Pid, path: &str) -> Option<Status> {
         id,
         state: *fields.first()?.as_bytes().first()?,
         parent: number(1)? as i32,
+        group: number(2).unwrap_or(0) as i32,
         own_faults: number(7)?,
         reaped_faults: number(8)?,
         own_cpu: time(number(11)? + number(12)?),

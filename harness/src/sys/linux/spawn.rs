@@ -27,6 +27,7 @@ pub struct OwnFilter<'a> {
     pub code: &'a [sock_filter],
     /// It has the sandbox's rules, so the program must not start without it.
     pub confines: bool,
+    pub is_patient: bool,
     /// A socket on which to send the launcher the filter's listener.
     pub handover: BorrowedFd<'a>,
 }
@@ -73,7 +74,7 @@ impl OwnFilter<'_> {
         if self.confines {
             syscalls::drop_capabilities()?;
         }
-        let listener = match bpf::install(self.code) {
+        let listener = match bpf::install(self.code, self.is_patient) {
             Ok(listener) => listener,
             Err(error) if self.confines => return Err(error),
             // The kernel is too old, or the judge is under such a filter itself. The program goes untraced.

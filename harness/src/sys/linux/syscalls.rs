@@ -22,7 +22,7 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_fsetxattr,
     libc::SYS_removexattr, libc::SYS_lremovexattr, libc::SYS_fremovexattr,
     // Memory and state that would go uncounted or outlive the run.
-    libc::SYS_memfd_create, libc::SYS_fallocate, libc::SYS_mq_open, libc::SYS_mq_unlink,
+    libc::SYS_memfd_create, libc::SYS_mq_open, libc::SYS_mq_unlink,
     libc::SYS_shmget, libc::SYS_shmat, libc::SYS_shmctl,
     libc::SYS_msgget, libc::SYS_msgsnd, libc::SYS_msgrcv, libc::SYS_msgctl,
     libc::SYS_semget, libc::SYS_semop, libc::SYS_semtimedop, libc::SYS_semctl,
@@ -32,7 +32,7 @@ const FORBIDDEN: &[c_long] = &[
     libc::SYS_bpf, libc::SYS_perf_event_open, libc::SYS_userfaultfd, libc::SYS_syslog,
 ];
 
-/// These seem to succeed but do nothing, so that a build script may `chmod +x` what it made.
+/// These seem to succeed but do nothing, so that a linker or a build script may `chmod +x` what it made.
 const IGNORED: &[c_long] = &[libc::SYS_fchmod, libc::SYS_fchmodat];
 
 /// Calls whose first argument is a process, which must be the caller.
@@ -82,6 +82,8 @@ pub fn rules(pass: Pass) -> Code {
         bpf::on_calls_from(FIRST_UNKNOWN_CALL, fail(libc::ENOSYS)),
         // Its flags are out of a filter's sight; C libraries fall back to `clone`.
         on_call(libc::SYS_clone3, fail(libc::ENOSYS)),
+        // It could take space past the limit on a file's size. Linkers do without it where a file system lacks it.
+        on_call(libc::SYS_fallocate, fail(libc::EOPNOTSUPP)),
         on_call(libc::SYS_clone, pass.allow_bearer()),
         on_call(libc::SYS_clone, if_argument_has(0, libc::CLONE_NEWUSER as u32, fail(libc::EPERM))),
         on_call(libc::SYS_clone, hold()),
@@ -111,9 +113,10 @@ pub fn drop_capabilities() -> io::Result<()> {
 }
 
 pub fn check() -> Result<(), String> {
-    bpf::ARCHITECTURE.ok_or("it needs an x86-64 or AArch64 processor")?;
+    const WITHOUT_FILTER: &str = "it cannot keep a program from the network and from other processes";
+    bpf::ARCHITECTURE.ok_or(format!("{WITHOUT_FILTER} on a processor other than x86-64 and AArch64"))?;
     // SAFETY: the kernel only reads the action.
     let available =
         unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &libc::SECCOMP_RET_USER_NOTIF) };
-    checked(available).map(drop).map_err(|error| format!("it needs seccomp: {error}"))
+    checked(available).map(drop).map_err(|error| format!("{WITHOUT_FILTER} without seccomp: {error}"))
 }
