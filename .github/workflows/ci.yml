@@ -18,7 +18,6 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-    # The sandbox's tests need Linux 6.12 or later.
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:

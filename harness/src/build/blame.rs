@@ -53,6 +53,9 @@ pub fn check(
         _ if lacks_room() || blames_machine(messages, || Spelling::of(sources.texts())) => {
             Err(BuildError::Judge(with("the compiler could not do its work:")))
         }
+        Ok(_) if cfg!(windows) && cannot_spell_name(messages) => Err(BuildError::Judge(with(
+            "the compiler cannot open a name that is not in the system's code page; rename the file, or update gcc:",
+        ))),
         Ok(code @ (126 | 127)) => {
             Err(BuildError::Judge(with(&format!("the compile command could not be run (exit code {code}):"))))
         }
@@ -68,6 +71,12 @@ pub fn check(
         }
         Err(breach) => Err(BuildError::Compile(with(&format!("the compiler {breach}")))),
     }
+}
+
+/// Windows hands an old gcc a `?` for each such letter, which no file's name can have.
+fn cannot_spell_name(messages: &str) -> bool {
+    let is_about_name = |line: &str| line.contains('?') && line.ends_with(": Invalid argument");
+    messages.lines().next().is_some_and(is_about_name)
 }
 
 /// A source can make a compiler say anything. So a sign counts only in a line that neither quotes

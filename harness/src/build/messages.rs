@@ -37,7 +37,11 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies:
         _ if NO_MAIN.iter().any(|sign| line.contains(sign)) => {
             Some(format!("{source}: error: there is no function `main`"))
         }
-        _ if line.contains(": in function `_start'") => None,
+        _ if line.contains(": in function `_start'")
+            || line.contains("libmingw32_a-crt") && line.ends_with("`main':") =>
+        {
+            None
+        }
         _ => Some(without_scratch_files(line, &source, scope).replace(" in crate `solution`", "")),
     };
     Vec::from_iter(text.lines().filter_map(line_in_users_terms))

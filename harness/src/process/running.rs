@@ -1,7 +1,7 @@
 //! A program while it runs. Reading from it gives its output, and meanwhile drains its stderr.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -236,7 +236,11 @@ impl<'a> Running<'a> {
 }
 
 /// A reader that has left is no reason to stop the program.
-pub(super) fn show(mut stream: impl Write, bytes: &[u8]) {
+pub(super) fn show(mut stream: impl Write + IsTerminal, bytes: &[u8]) {
+    // A console on Windows refuses all that follows a byte which is not UTF-8.
+    let is_refused = cfg!(windows) && stream.is_terminal() && str::from_utf8(bytes).is_err();
+    let text = is_refused.then(|| String::from_utf8_lossy(bytes));
+    let bytes = text.as_deref().map_or(bytes, str::as_bytes);
     _ = stream.write_all(bytes).and_then(|()| stream.flush());
 }
 

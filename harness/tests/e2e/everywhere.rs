@@ -284,3 +284,33 @@ fn names_that_windows_would_misread_are_refused() {
     project.judge("new c:up").exits(2).says("allows none of");
     project.judge("--output-file a:stream").exits(2).says("allows none of");
 }
+
+#[test]
+fn a_name_that_the_compiler_cannot_open_is_not_the_solutions_fault() {
+    let Some(project) = project("[defaults]\ntime_limit = 30") else { return };
+    let outcome = project.solution("解答.c", "int main() { return 0; }").case("1", "", "").run("");
+    if outcome.code != Some(0) {
+        assert!(cfg!(windows) && outcome.stdout.contains("code page"), "{outcome}");
+        outcome.gives("解答.c=JE");
+    }
+}
+
+#[test]
+#[cfg(windows)]
+fn testlib_is_told_that_lines_end_as_on_linux() {
+    let Some(project) = project("[puzzle.p]\ntime_limit = 30\nvalidator = 'valid.c'") else { return };
+    project.file("testlib.h", "#ifndef FOR_LINUX\n#error it would demand CRLF\n#endif");
+    project.file("valid.c", "#include \"testlib.h\"\nint main() { return 0; }");
+    project.solution("a.py", SUM).case("1", "1 2\n", "3\n").run("").exits(0);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_member_of_a_zip_cannot_name_a_drive() {
+    let project = Fixture::new("");
+    project.solution("a.py", SUM).case("1", "1 2", "3");
+    let mut zip = zip::ZipWriter::new(fs::File::create(project.path("cases/p/more.zip")).unwrap());
+    zip.start_file("a/C:2.in", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.finish().unwrap();
+    project.run("").exits(2).says("at the member `a/C:2.in`, the name cannot be used");
+}
