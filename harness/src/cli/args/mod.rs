@@ -1,6 +1,7 @@
 //! The command line.
 
 mod commands;
+mod help;
 mod options;
 
 use std::ffi::OsString;
@@ -20,7 +21,7 @@ fn number_in(range: impl std::ops::RangeBounds<u64>) -> RangedU64ValueParser<usi
     RangedU64ValueParser::new().range(range)
 }
 
-/// Builds solutions, runs them on their cases in parallel, and shows what went wrong.
+/// Builds solutions, runs them on their cases, and shows what went wrong.
 #[derive(Parser)]
 #[command(name = "judge", bin_name = "judge", version, override_usage = "judge [OPTIONS] [COMMAND] [ARGS]...")]
 #[command(after_help = "With no command, `judge` is `judge run`; `judge run --help` has its options.
@@ -41,10 +42,10 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "General")]
 pub struct Common {
-    /// The project, package, zip of a package, or folder of packages [default: found upward from here]
+    /// The project or package [default: the nearest]
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
-    /// How many programs to run at once [default: the number of cores]
+    /// Programs to run at once [default: one for each core]
     #[arg(short, long, value_name = "N", global = true, value_parser = number_in(1..=MOST_JOBS))]
     pub jobs: Option<usize>,
     /// Show every case's time, and more of the failures
@@ -53,14 +54,15 @@ pub struct Common {
     /// Show only failures and the summary
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// When to use colour; `auto` honours NO_COLOR
+    /// auto, always or never [default: auto]
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
     pub color: ColorChoice,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Build the solutions, run them on their cases, and report (the default)
+    /// Build the solutions and judge them on their cases (the default)
     #[command(
         after_help = "Examples:\n  judge run card-swap/dfs --case two-boards\n  judge run -C PACKAGE path/to/mine.rs\n  judge run --junit junit.xml --baseline main.json"
     )]
@@ -68,18 +70,18 @@ pub enum Command {
     /// Show the puzzles, solutions, cases and limits that were found
     #[command(after_help = "Example:\n  judge list 'planar-*'")]
     List(List),
-    /// Judge one source file or command against a folder of cases, with no project
+    /// Judge one file or command on a folder of cases, with no project
     #[command(after_help = "Examples:\n  judge test main.rs\n  judge test --command 'python3 main.py' --cases samples")]
     Test(Test),
-    /// Run one solution on what you type, pipe or name, and show all that it prints
+    /// Run one solution on any input, and show all that it prints
     #[command(
         after_help = "Examples:\n  echo 2 3 | judge exec sum/main\n  judge exec card-swap/dfs --case two-boards\n  judge exec card-swap/dfs --case two-boards --under gdb"
     )]
     Exec(Exec),
-    /// Print a solution with its own headers, modules and path crates, as one file to submit
+    /// Print a solution with its headers and modules, as one file
     #[command(after_help = "Example:\n  judge bundle maze/bfs > submit.rs")]
     Bundle(Bundle),
-    /// Start a project with one small puzzle, or adopt a repository of solutions
+    /// Start a project, or adopt a repository of solutions
     #[command(after_help = "Examples:\n  judge init practice\n  judge init --adopt")]
     Init(Init),
     /// Start a puzzle or a solution from a template
@@ -92,13 +94,13 @@ pub enum Command {
         after_help = "Examples:\n  echo 2 3 | judge add sum small\n  judge add sum large --input big.txt --answer big-answer.txt"
     )]
     Add(Add),
-    /// Write the missing answers that the reference gives, or that the solutions agree on
+    /// Write missing answers, from the solutions that can be trusted
     #[command(after_help = "Example:\n  judge bless card-swap")]
     Bless(Bless),
-    /// Hunt for an input that a solution fails on, shrink it, and save it as a case
+    /// Find an input that a solution fails on, shrink it and save it
     #[command(after_help = "Example:\n  judge stress card-swap --seed 7 --duration 30s")]
     Stress(Stress),
-    /// Check the cases, the checker and the time limit, rather than the solutions
+    /// Check the cases, the checker and the time limit
     #[command(after_help = "Examples:\n  judge verify --strict\n  judge verify -C PACKAGE")]
     Verify(Verify),
     /// Plant bugs in a solution, and show those that the cases miss
@@ -110,7 +112,7 @@ pub enum Command {
     /// Take problems from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --language cpp")]
     Listen(Listen),
-    /// Compare the speed of solutions, or how it grows with the size of the input
+    /// Compare the speed of solutions, or how it grows with the input
     #[command(after_help = "Examples:\n  judge bench planar-cube --runs 30\n  judge bench planar-cube --sizes 1..8")]
     Bench(Bench),
     /// Join the JSON reports of all of a run's shards
@@ -146,7 +148,7 @@ impl Cli {
         {
             return Ok(Self { command: Command::Run(run), common });
         }
-        let command = Self::command().args_override_self(true);
+        let command = help::with_groups(Self::command()).args_override_self(true);
         let args = command_first(args, &command);
         Self::from_arg_matches(&command.try_get_matches_from(args)?)
     }
