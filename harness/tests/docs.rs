@@ -77,12 +77,12 @@ fn every_command_and_long_option_is_documented() {
     let documented: Vec<_> = long_options(&manual).collect();
     let overview = Command::new(env!("CARGO_BIN_EXE_judge")).arg("--help").env_remove("CLICOLOR_FORCE").output();
     let overview = String::from_utf8(overview.unwrap().stdout).unwrap();
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();
+    let listed = overview.lines().take_while(|line| *line != "Options:").filter(|line| line.starts_with("  "));
+    let commands: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(commands.contains(&"run"), "{overview}");
 
     let mut help = overview.clone();
-    for command in commands.into_iter().filter(|command| *command != "help") {
+    for command in commands {
         assert!(read("docs/commands.md").contains(&format!("| `{command}")), "{command} is not in commands.md");
         let (code, text) = judge(&[command, "--help"]);
         assert!(code == Some(0) && text.contains("Example"), "{text}");
@@ -94,7 +94,8 @@ fn every_command_and_long_option_is_documented() {
 
 #[test]
 fn every_report_field_is_documented() {
-    let (source, page) = (read("harness/src/model/report.rs"), read("docs/reports.md"));
+    let models = ["report", "growth", "finding", "mutant"].map(|name| read(format!("harness/src/model/{name}.rs")));
+    let (source, page) = (models.concat(), read("docs/reports.md"));
     let source = source.replace("#[serde(skip)]\n    pub ", "");
     let declared = source.lines().filter_map(|line| Some(line.strip_prefix("    pub ")?.split_once(':')?.0));
     let fields: Vec<_> = declared.filter(|name| !name.contains(' ')).collect();

@@ -9,8 +9,8 @@ use crate::work::bundle::{self, Bundled};
 pub fn bundle(context: &Context, args: &Bundle) -> Result<Status> {
     let console = &context.console;
     let one = OneSolution { selector: args.selector.clone(), folder: None };
-    let (engine, puzzle) = context.one_solution(&one, &Judging { sandbox: args.sandbox, ..Judging::default() }, &[])?;
-    match bundle::bundle(&engine, &puzzle)? {
+    let (engine, plan) = context.one_solution(&one, &Judging { sandbox: args.sandbox, ..Judging::default() }, &[])?;
+    match bundle::bundle(&engine, &plan.puzzles[0].puzzle)? {
         Bundled::Done(bundle) => {
             console.write_raw(|out| out.write_all(&bundle.text));
             if !bundle.crates.is_empty() {

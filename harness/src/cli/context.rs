@@ -118,13 +118,13 @@ impl Context {
         Ok((engine, plan))
     }
 
-    /// A puzzle with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.
+    /// A plan of one puzzle, with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.
     pub fn one_solution(
         &self,
         OneSolution { selector, folder }: &OneSolution,
         judging: &Judging,
         cases: &[String],
-    ) -> Result<(Engine, Puzzle)> {
+    ) -> Result<(Engine, Plan)> {
         self.host()?;
         let loose = || {
             let places = Places::at(self.common.directory.as_deref())?;
@@ -140,14 +140,13 @@ impl Context {
         };
         let selectors = if project.kind == Kind::Loose { &[] } else { std::slice::from_ref(selector) };
         let (engine, selection) = self.open(judging, selectors, || Ok(project))?;
-        let mut puzzles =
-            Vec::from_iter(self.plan_all(selection, cases)?.puzzles.into_iter().map(|selected| selected.puzzle));
-        puzzles.retain(|puzzle| !puzzle.solutions.is_empty());
-        let labels = Vec::from_iter(
-            puzzles.iter().flat_map(|puzzle| puzzle.solutions.iter().map(|solution| puzzle.label(solution))),
-        );
+        let mut plan = self.plan_all(selection, cases)?;
+        plan.puzzles.retain(|selected| !selected.puzzle.solutions.is_empty());
+        let puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle);
+        let labels =
+            Vec::from_iter(puzzles.flat_map(|puzzle| puzzle.solutions.iter().map(|solution| puzzle.label(solution))));
         match labels.len() {
-            1 => Ok((engine, puzzles.remove(0))),
+            1 => Ok((engine, plan)),
             0 => Err(Error::message(format!("`{selector}` selects no solution"))),
             _ => Err(Error::message(format!(
                 "`{selector}` selects several solutions; name one of {}",

@@ -12,11 +12,16 @@ use crate::model::verdict::Verdict;
 use crate::output::terminal::Detail;
 use crate::process::Tool;
 use crate::work::exec::{self, Executed, Feed};
+use crate::work::inference::settle_limits;
 
 pub fn exec(context: &Context, args: &Exec) -> Result<Status> {
     let console = &context.console;
     let tool = args.under.as_deref().map(|command| test::split(command, "--under").map(Tool)).transpose()?;
-    let (engine, puzzle) = context.one_solution(&args.one, &args.judging, args.case.as_slice())?;
+    let (engine, mut plan) = context.one_solution(&args.one, &args.judging, args.case.as_slice())?;
+    if tool.is_none() {
+        settle_limits(&engine, &mut plan)?;
+    }
+    let puzzle = plan.puzzles.remove(0).puzzle;
     let feed = match (&args.case, &args.input) {
         (Some(given), _) if puzzle.cases.len() > 1 => {
             let names = some_of(puzzle.cases.iter().map(|case| case.name.clone()));

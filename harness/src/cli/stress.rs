@@ -8,6 +8,7 @@ use super::context::Context;
 use super::one_puzzle::{replace_generator, with_witnesses};
 use crate::discover::Project;
 use crate::model::error::Result;
+use crate::work::inference::settle_limits;
 use crate::work::stress::{self, Bounds, StressResult};
 
 const USUAL_RUNS: usize = 1000;
@@ -18,6 +19,7 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let (engine, selection) =
         context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
     let mut plan = with_witnesses(context, selection, args.puzzle.as_slice(), "stress")?;
+    settle_limits(&engine, &mut plan)?;
     console.warn(&plan.warnings);
     let mut puzzle = plan.puzzles.remove(0).puzzle;
     puzzle.validate_every_input();

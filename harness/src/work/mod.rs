@@ -11,7 +11,7 @@ mod found_cases;
 mod generators;
 pub mod growth;
 mod history;
-mod inference;
+pub mod inference;
 mod making;
 pub mod merge;
 pub mod mutate;

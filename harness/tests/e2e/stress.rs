@@ -1,6 +1,6 @@
 //! `judge stress`: finding, shrinking and saving a failing input.
 
-use crate::support::{Fixture, Outcome};
+use crate::support::{Fixture, Outcome, c, has};
 
 const GENERATOR: &str = "[puzzle.p]\ngenerator = \"cases/p/generator.sh\"\n";
 const VALIDATOR: &str = "validator = \"cases/p/validator.sh\"\n";
@@ -241,4 +241,19 @@ fn a_saved_answer_that_lets_the_failing_solution_pass_is_pointed_out() {
     let project = Fixture::new("[puzzle.p]\ngenerator = 'cases/p/make.sh'\nreference = 'right'");
     project.file("cases/p/make.sh", "echo 1").solution("right.sh", "cat").solution("wrong.sh", "echo 0");
     project.case("1", "1\n", "0").judge("stress p --runs 1").exits(1).says("passes on its saved answer");
+}
+
+#[test]
+fn a_packages_time_limit_is_inferred_first_as_for_exec() {
+    if has(&["gcc"]) {
+        let package = Fixture::new("");
+        package
+            .file("problem.yaml", "")
+            .file("data/secret/1.in", "")
+            .file("data/secret/1.ans", "")
+            .file("../gen.sh", "");
+        package.file("submissions/accepted/a.c", c("burn(1.4);"));
+        package.judge("stress --generator ../gen.sh --runs 1").exits(0).says("no failure");
+        package.judge("exec accepted/a --case secret/1").exits(0).says("AC");
+    }
 }
