@@ -31,6 +31,7 @@ pub struct Draft<'a> {
     pub folder: &'a Path,
     /// The original is not confined, so its crates need not be.
     pub is_trusted: bool,
+    /// Only rustc heeds this.
     pub is_unoptimised: bool,
 }
 
@@ -48,7 +49,6 @@ impl BuildRequest<'_> {
     pub(super) fn flags(&self, language: &Language) -> Vec<String> {
         let is_unoptimised = self.draft.is_some_and(|draft| draft.is_unoptimised);
         let for_tool: &[&str] = match (self.symbols, Compiler::of(&language.compile)) {
-            (None, Compiler::Gcc) if is_unoptimised => &["-O0"],
             (None, Compiler::Rustc) if is_unoptimised => &["-Copt-level=0", "-Cdebug-assertions=off"],
             (None, _) if !self.debug => return language.static_flags.clone(),
             (None, _) | (_, Compiler::Other) => &[],

@@ -14,10 +14,16 @@ use crate::output::mutants;
 use crate::process::sandbox;
 use crate::work::mutate::{self, Bounds, Options, can_be_mutated};
 
+/// Of the other solutions that can be trusted, so many check the answers.
+const MOST_WITNESSES: usize = 3;
+
 pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let console = &context.console;
-    let places = || if args.save { context.project_places() } else { context.places() };
-    let (mut engine, selection) = context.open(&args.judging, args.selector.as_slice(), || Project::read(places()?))?;
+    let (mut engine, selection) =
+        context.open(&args.judging, args.selector.as_slice(), || Project::read(context.places()?))?;
+    if args.save && !engine.places.is_project() {
+        return Err(Error::message("--save writes cases, so it works only in a project, not in a package or a zip"));
+    }
     let may_confine = !args.no_sandbox && sandbox::require().is_ok();
     if may_confine {
         engine.allow_sandbox(&selection.project);
@@ -29,10 +35,9 @@ pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
 
     let puzzle = &mut plan.puzzles[0].puzzle;
     let solution = choose(puzzle)?;
-    let is_other_reference =
-        |other: &Solution| Some(&other.name) == puzzle.reference.as_ref() && other.name != solution.name;
-    let reference = puzzle.solutions.iter().cloned().chain(trusted).find(is_other_reference);
-    puzzle.solutions = [solution].into_iter().chain(reference).collect();
+    let is_witness = |other: &Solution| puzzle.trusts(other) && other.name != solution.name && other.skip.is_none();
+    let witnesses = Vec::from_iter(puzzle.solutions.iter().cloned().chain(trusted).filter(is_witness));
+    puzzle.solutions = [solution].into_iter().chain(witnesses.into_iter().take(MOST_WITNESSES)).collect();
     let Generating { generator, seed, max_size } = &args.generating;
     replace_generator(puzzle, generator.as_deref(), &engine.places)?;
     let deadline = args.duration.map(|duration| context.started + duration);
@@ -46,7 +51,11 @@ pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let mut page = console.page();
     page.mutants(&report, console.detail, engine.places.is_project());
     summaries.publish(console, &page.text, &report, mutants::write_markdown)?;
-    Ok(if report.ok { Status::AsExpected } else { Status::Unexpected })
+    Ok(match report.ok {
+        true => Status::AsExpected,
+        false if report.mutants.is_empty() => Status::CouldNotJudge,
+        false => Status::Unexpected,
+    })
 }
 
 /// Of the selected solutions, the reference, or else the first that is meant to pass.

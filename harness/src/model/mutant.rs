@@ -39,6 +39,8 @@ pub struct Mutant {
     pub outcome: Fate,
     /// The case that caught it, or the one that was saved for it.
     pub case: Option<String>,
+    /// That case stopped it for being far slower than the original, though it was still within the time limit.
+    pub cut_off: bool,
     /// On that case, or on `input`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::markdown::{fenced, table, text};
 use super::terminal::Detail;
 use super::terminal::layout::Column::{Left, Name, Remark, Right};
-use super::terminal::layout::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page, Table, clip_end};
+use super::terminal::layout::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page, Table, clip_end, clip_start};
 use super::wording::difference;
 use crate::model::mutant::{Fate, Mutant, MutationReport};
 use crate::model::units::{count, grouped};
@@ -28,22 +28,32 @@ impl Page {
             self.missed(mutant);
             self.blank();
         }
-        self.list_of_mutants("also missed", "-v shows these in full", rest, usize::MAX);
+        self.list_of_mutants(&report.solution, ("also missed", "-v shows these in full"), rest, usize::MAX);
         if detail > Detail::Quiet {
             self.list_of_mutants(
-                "undecided",
-                why_undecided(report),
+                &report.solution,
+                ("undecided", why_undecided(report)),
                 &report.with(Fate::Undecided),
                 most(UNDECIDED_SHOWN),
             );
         }
         if detail == Detail::Verbose {
-            self.list_of_mutants("caught", "each with its verdict and case", &report.with(Fate::Caught), usize::MAX);
-            self.list_of_mutants("unbuilt", "these do not compile", &report.with(Fate::Unbuilt), usize::MAX);
+            self.list_of_mutants(
+                &report.solution,
+                ("caught", "each with its verdict and case"),
+                &report.with(Fate::Caught),
+                usize::MAX,
+            );
+            self.list_of_mutants(
+                &report.solution,
+                ("unbuilt", "these do not compile"),
+                &report.with(Fate::Unbuilt),
+                usize::MAX,
+            );
         }
         report.saved.iter().for_each(|path| self.labelled("saved ", GOOD, path, PLAIN));
         self.labelled("", PLAIN, &summary(report), if report.ok { GOOD } else { BAD });
-        if !report.ok && can_save {
+        if !report.ok && !missed.is_empty() && can_save {
             self.labelled("", PLAIN, "--save adds the fewest cases that catch the missed ones", DIM);
         }
     }
@@ -54,17 +64,20 @@ impl Page {
         self.labelled("  + ", BAD, &mutant.after, PLAIN);
         mutant.input.iter().for_each(|input| self.data("input", input));
         self.field("gets", &failure(mutant));
-        mutant.case.iter().for_each(|case| self.field("case", case));
+        mutant.case.iter().for_each(|case| self.field("saved", &format!("{case} catches it")));
     }
 
-    fn list_of_mutants(&mut self, title: &str, remark: &str, mutants: &[&Mutant], most: usize) {
-        let Some(first) = mutants.first() else { return };
+    fn list_of_mutants(&mut self, solution: &str, (title, remark): (&str, &str), mutants: &[&Mutant], most: usize) {
+        if mutants.is_empty() {
+            return;
+        }
         self.labelled(&format!("{title}  "), NOTABLE, remark, DIM);
-        let has_files = mutants.iter().any(|mutant| mutant.path != first.path);
+        let has_files = mutants.iter().any(|mutant| !mutant.path.ends_with(solution));
         let mut table = Table::new([if has_files { Name } else { Right }, Left, Remark]);
         for mutant in mutants.iter().take(most) {
             let place = if has_files { format!("{}:{}", mutant.path, mutant.line) } else { mutant.line.to_string() };
             let context = match (mutant.verdict, &mutant.case) {
+                (_, Some(case)) if mutant.cut_off => format!("cut off on {case}"),
                 (Some(verdict), Some(case)) => format!("{verdict} on {case}"),
                 _ if mutant.further_lines > 0 => "throughout".to_owned(),
                 _ if mutant.change.ends_with(&mutant.before) => String::new(),
@@ -72,7 +85,7 @@ impl Page {
             };
             table.row([
                 (place, DIM),
-                (clip_end(&mutant.change, LONGEST_CHANGE), PLAIN),
+                (short_change(mutant), PLAIN),
                 (format!(" {context}").trim_end().to_owned(), DIM),
             ]);
         }
@@ -108,6 +121,13 @@ fn terms(report: &MutationReport) -> String {
     format!("{} · {} · {confinement}", count(report.cases, "case"), count(report.inputs, "generated input"))
 }
 
+fn short_change(mutant: &Mutant) -> String {
+    match mutant.change.rsplit_once(" → ") {
+        Some((old, new)) => [old, new].map(|side| clip_start(side, LONGEST_CHANGE / 2 - 2)).join(" → "),
+        None => clip_end(&mutant.change, LONGEST_CHANGE),
+    }
+}
+
 fn place(mutant: &Mutant) -> String {
     let further = (mutant.further_lines > 0).then(|| format!(", and {}", count(mutant.further_lines, "more line")));
     format!("{}:{}{}", mutant.path, mutant.line, further.unwrap_or_default())
@@ -128,7 +148,11 @@ fn why_undecided(report: &MutationReport) -> &'static str {
 }
 
 fn summary(report: &MutationReport) -> String {
-    let tally = |fate: Fate| format!("{} {}", grouped(report.with(fate).len()), fate.name());
+    let cut_off = report.mutants.iter().filter(|mutant| mutant.cut_off).count();
+    let tally = |fate: Fate| {
+        let remark = (fate == Fate::Caught && cut_off > 0).then(|| format!(" ({} cut off)", grouped(cut_off)));
+        format!("{} {}{}", grouped(report.with(fate).len()), fate.name(), remark.unwrap_or_default())
+    };
     let fates = [Fate::Caught, Fate::Missed, Fate::Undecided, Fate::Unbuilt].map(tally).join(", ");
     let parts = [
         Some(format!("{}: {fates}", count(report.mutants.len(), "mutant"))),

@@ -82,10 +82,10 @@ fn runaways_are_cut_off_long_before_the_time_limit_and_the_effort_can_be_bounded
     let spin = "for (time_t end = time(NULL) + 4; n < 0 && time(NULL) < end;) {}\nputs(";
     project.solution("a.c", format!("#include <time.h>\n{}", IN_C.replace("puts(", spin)));
     let outcome = project.run("mutate").exits(0);
-    assert_eq!(mutant(&outcome, "n < 0 ||")["verdict"], "TLE", "{outcome}");
+    assert_eq!(mutant(&outcome, "n < 0 ||")["cut_off"], true, "{outcome}");
     let some = project.run("mutate --mutants 2").exits(0).says("not tried");
     assert_eq!(some.json["untried"].as_u64().unwrap() as usize + 2, outcome.json["mutants"].as_array().unwrap().len());
-    assert_eq!(project.run("mutate --duration 1ms").exits(0).json["mutants"], serde_json::json!([]));
+    assert_eq!(project.run("mutate --duration 1ms").exits(2).json["mutants"], serde_json::json!([]));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn one_input_is_saved_where_it_catches_what_several_small_ones_would() {
 }
 
 #[test]
-fn an_input_that_is_invalid_or_that_the_reference_disputes_shows_nothing() {
+fn an_input_that_is_invalid_or_that_another_solution_disputes_shows_nothing() {
     if !has(&["python3"]) {
         return;
     }
@@ -115,6 +115,12 @@ fn an_input_that_is_invalid_or_that_the_reference_disputes_shows_nothing() {
     project.solution("a.py", IN_PYTHON).solution("right.sh", "read n; [ $n -ge 9 ] && echo yes || echo no");
     let outcome = project.run("mutate p/a --runs 20 --save").exits(0).says("differ on some inputs");
     assert_eq!((&mutant(&outcome, ">=")["outcome"], project.files("cases").len()), (&"undecided".into(), 4));
+    project
+        .config(&format!("[puzzle.p]\n{GENERATED}"))
+        .judge("mutate p/a --runs 20 --save")
+        .exits(0)
+        .says("differ on some");
+    project.solution("right.sh", "echo unfinished").judge("mutate p/a --runs 20").exits(1).says("right.sh is wrong on");
     project.file("valid.sh", "read n; [ $n != 9 ]").solution("right.sh", "read n; [ $n -gt 9 ] && echo yes || echo no");
     let outcome = project.run("mutate p/a --runs 20").exits(0).says("the validator rejects them");
     assert_eq!(mutant(&outcome, ">=")["outcome"], "undecided");
@@ -144,4 +150,15 @@ fn mutants_are_confined_where_there_is_a_sandbox() {
     assert_eq!(outcome.json["sandboxed"], !mark.exists());
     project.judge("mutate --no-sandbox").exits(0);
     assert!(mark.exists());
+}
+
+#[test]
+fn a_c_mutant_is_judged_only_as_it_would_really_be_built() {
+    if has(&["gcc"]) {
+        let source =
+            "#include <stdio.h>\nint main() {\nint n = 3;\n#ifdef __OPTIMIZE__\nn = 3;\n#endif\nprintf(\"%d\", n);\n}";
+        let project = Fixture::new("");
+        let outcome = project.solution("a.c", source).case("1", "", "3").run("mutate").exits(0);
+        assert_eq!(mutant(&outcome, "int n = 4")["outcome"], "undecided");
+    }
 }

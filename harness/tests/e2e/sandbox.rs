@@ -109,7 +109,7 @@ fn ordinary_programs_work_and_limits_still_hold() {
     if !is_available() || !has(&["gcc"]) {
         return;
     }
-    let project = Fixture::new("[defaults]\nsandbox = true\nmemory_limit = 32");
+    let project = Fixture::new("[defaults]\nsandbox = true\ntime_limit = 20\nmemory_limit = 32");
     project.solution("files.c", c("for (int i = 0; i < 40; i++) if (system(\"echo 1 > a; cat a > /dev/null\")) return 1; return system(\"cat a\");"));
     project.solution("threads.rs", "fn main() { std::thread::spawn(|| println!(\"1\")).join().unwrap() }");
     project.solution("abort.c", c("abort();")).solution("large.c", c("touch(64);")).case("1", "", "1");

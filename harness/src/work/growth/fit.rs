@@ -160,6 +160,8 @@ impl Fit {
             last.size / first.size >= RANGE_FOR_CONSTANT && last.size as f64 * QUICKEST_ITEM_MS > quickest / 4.0;
         if above(1.25) == 0 && would_show && last.median_ms < 1.15 * first.median_ms + LEAST_ERROR_MS {
             return Self { curve: Ok(Curve::Constant), lines: Vec::new() };
+        } else if above(1.25) == 0 {
+            return unknown("no growth shows, but the sizes are too small or too close together to rule it out");
         } else if above(1.5) < FEWEST_ABOVE_START {
             return unknown("the sizes are too small to tell: most of the time is the cost of starting");
         }

@@ -70,7 +70,7 @@ fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Ve
     let puzzle = consensus.evaluator.puzzle;
     let (mut growths, mut fitted) = (Vec::new(), Vec::new());
     for ((solution, program), record) in consensus.solutions.iter().zip(records) {
-        let points = Vec::from_iter(record.by_size.iter().map(|(&size, runs)| point(size, runs)));
+        let points = Vec::from_iter(record.by_size.iter().map(|(&size, runs)| point(size, runs, record.sleeps())));
         let mut course =
             Vec::from_iter(points.iter().copied().filter(|point| heeded.is_none_or(|size| point.size <= size)));
         let (fit, limit) = (Fit::of(&course), milliseconds(program.language.time_limit(puzzle.limits.time)));
@@ -79,7 +79,8 @@ fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Ve
         // What was seen outweighs the curve.
         let within_what_was_seen = |size| {
             let largest_in_time = course.last().map_or(0, |point| point.size);
-            two_figures(f64::floor(size)).min(timeout.map_or(u64::MAX, |size| size - 1)).max(largest_in_time)
+            let estimate = two_figures(f64::floor(size)).max(largest_in_time);
+            if timeout.is_some_and(|size| size <= estimate) { largest_in_time } else { estimate }
         };
         growths.push(Growth {
             puzzle: puzzle.name.clone(),
@@ -113,8 +114,10 @@ fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Ve
     growths
 }
 
-fn point(size: u64, runs: &Runs) -> Point {
-    let times = Vec::from_iter(runs.usages.iter().map(|usage| milliseconds(usage.cpu + usage.idle)));
+/// A busy machine disturbs CPU time less, but sleep shows exactly only in wall time.
+fn point(size: u64, runs: &Runs, sleeps: bool) -> Point {
+    let times =
+        Vec::from_iter(runs.usages.iter().map(|usage| milliseconds(if sleeps { usage.wall } else { usage.cpu })));
     Point {
         size,
         seeds: times.len(),

@@ -73,7 +73,8 @@ fn a_curve_that_has_no_name_is_not_given_one() {
 fn it_says_why_it_cannot_tell() {
     let doubt = |sizes| Fit::of(&timings(sizes, 1.0, |n| n / 1e4, 0.0, 0)).curve.unwrap_err();
     assert!(doubt("1e5,1e6,1e7").contains("too few"));
-    assert!(doubt("1..1000").contains("too small"));
+    assert!(doubt("1..1000").starts_with("no growth shows"));
+    assert!(doubt("1..10000").contains("cost of starting"));
     assert!(doubt("1e6,2e6,3e6,4e6").starts_with("n, n log n and n^1.5 fit alike"));
 }
 

@@ -48,6 +48,11 @@ pub struct Stop {
 }
 
 impl Record {
+    /// Whether that is a good part of what it does.
+    pub fn sleeps(&self) -> bool {
+        self.by_size.values().any(|runs| runs.usages.iter().all(|usage| 4 * usage.idle > usage.cpu))
+    }
+
     fn takes_part_in(&self, size: u64) -> bool {
         self.stop.as_ref().is_none_or(|stop| size < stop.size)
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::samples::{ORIGINAL, REFERENCE, Sample};
-use super::{Bounds, cutoff_for};
+use super::samples::Sample;
+use super::{Bounds, cutoff_for, witnesses};
 use crate::build::Program;
 use crate::judging::{Judgement, Worker};
 use crate::model::error::Result;
@@ -67,26 +67,8 @@ impl Hunt<'_> {
         Ok(holds.then(|| Proof { sample: Arc::clone(sample), judgement }))
     }
 
-    /// Where the original itself is wrong, it may be the mutant that is right.
     fn is_disputed(&self, worker: &mut Worker, sample: &Sample) -> bool {
-        let Some((reference, _)) = self.consensus.solutions.get(REFERENCE) else { return false };
-        *sample.is_disputed.get_or_init(|| {
-            let trial = sample.input.trial(0);
-            let is_reference = |index| index == REFERENCE;
-            let agreement = self.consensus.ask_trusting(worker, trial, &[ORIGINAL, REFERENCE], &is_reference);
-            let differs =
-                agreement.is_ok_and(|agreement| agreement.failures.iter().any(|(index, _)| *index == ORIGINAL));
-            if differs {
-                let (puzzle, original) = (self.consensus.evaluator.puzzle, self.consensus.solution(ORIGINAL));
-                self.engine.warn(format!(
-                    "{} and the reference, {}, differ on some inputs, which are not used; `judge stress {}` shows one",
-                    original.name,
-                    reference.name,
-                    puzzle.label(original)
-                ));
-            }
-            differs
-        })
+        witnesses::dispute(self.engine, self.consensus, worker, sample)
     }
 
     /// As small as it gets while each mutant fails on it, and none times out that did not. That takes a validator.

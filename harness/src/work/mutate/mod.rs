@@ -8,22 +8,22 @@ mod plant;
 mod samples;
 mod screen;
 mod survivors;
+mod witnesses;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::consensus::Consensus;
 use super::found_cases::FoundCase;
-use super::prepare::{BuiltPuzzle, Tracing, request_for};
+use super::prepare::request_for;
 use super::{Engine, inference};
-use crate::judging::{Judgement, Worker, head};
-use crate::model::error::{Error, Result};
+use crate::judging::{Failure, Judgement, Outcome, Worker, head};
+use crate::model::error::Result;
 use crate::model::mutant::{Fate, Mutant, MutationReport};
-use crate::model::puzzle::{Puzzle, Solution};
 use crate::model::report::VERSION;
 use crate::model::units::count;
 use crate::model::verdict::Verdict;
 use crate::plan::Plan;
+use crate::process::Breach;
 use copies::Copies;
 use hunt::Hunt;
 pub use original::can_be_mutated;
@@ -57,7 +57,7 @@ fn cutoff_for(time: Duration) -> Duration {
     5 * time + Duration::from_millis(100)
 }
 
-/// The plan is of one puzzle. Its first solution is mutated; a second is the reference.
+/// The plan is of one puzzle. Its first solution is mutated; the others check its answers.
 pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<MutationReport> {
     engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
     inference::settle_limits(engine, plan)?;
@@ -68,7 +68,7 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
 
     let request = request_for(puzzle, solution);
     let copies = Copies { engine, request, files: original.files.clone(), sandbox: options.sandbox };
-    let mut consensus = with_reference(engine, puzzle)?;
+    let mut consensus = witnesses::gather(engine, puzzle)?;
     let cases = Vec::from_iter(original.cases.iter().map(|&index| &puzzle.cases[index]));
     let (screen, unchanged) = Screen::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;
     consensus.solutions[samples::ORIGINAL].1 = Arc::clone(&unchanged.program);
@@ -104,7 +104,7 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
     warn_of_judge_errors(engine, &mutants);
     Ok(MutationReport {
         version: VERSION,
-        ok: mutants.iter().all(|mutant| mutant.outcome != Fate::Missed || mutant.case.is_some()),
+        ok: !mutants.is_empty() && mutants.iter().all(|mutant| mutant.outcome != Fate::Missed || mutant.case.is_some()),
         elapsed_ms: 0.0,
         warnings: Vec::new(),
         puzzle: puzzle.name.clone(),
@@ -116,22 +116,6 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
         saved,
         mutants,
     })
-}
-
-/// A reference that cannot be built is left out, with a warning.
-fn with_reference<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> {
-    let BuiltPuzzle { evaluator, solutions: built, helper_fault, .. } =
-        engine.prepare(&[puzzle], Tracing::Off)?.remove(0);
-    helper_fault.map_or(Ok(()), |fault| Err(Error::Message(fault)))?;
-    let mut solutions: Vec<(&Solution, _)> = Vec::new();
-    for one in built {
-        match one.program {
-            Ok(program) => solutions.push((one.solution, program)),
-            Err(not_run) if solutions.is_empty() => return Err(Error::Message(not_run.cause)),
-            Err(not_run) => engine.warn(format!("the reference gets {}, so it checks no answer", not_run.verdict)),
-        }
-    }
-    Ok(Consensus { evaluator, solutions })
 }
 
 /// Those that the bounds allow for, in their order.
@@ -158,11 +142,16 @@ fn try_one(
     hunt: &Hunt,
     mutation: &Mutation,
 ) -> Result<(Mutant, Option<Survivor>)> {
-    let report = |fate| mutation.report(hunt.engine, fate);
+    let (puzzle, report) = (hunt.consensus.evaluator.puzzle, |fate| mutation.report(hunt.engine, fate));
     Ok(match screen.judge(worker, (mutation.path(), &mutation.text()))? {
         Screening::Unbuilt => (report(Fate::Unbuilt), None),
         Screening::Caught(case, judgement) => {
-            let mut mutant = Mutant { case: Some(case.name.clone()), ..report(Fate::Caught) };
+            let limit = hunt.consensus.solutions[samples::ORIGINAL].1.language.time_limit(puzzle.limits.time);
+            let cut_off = match judgement.outcome {
+                Outcome::Failed(Failure::Breach(Breach::Cpu(passed))) => passed < limit,
+                _ => judgement.verdict() == Verdict::Tle && judgement.usage.is_some_and(|usage| usage.wall < limit),
+            };
+            let mut mutant = Mutant { case: Some(case.name.clone()), cut_off, ..report(Fate::Caught) };
             note_failure(hunt.engine, &mut mutant, judgement);
             (mutant, None)
         }

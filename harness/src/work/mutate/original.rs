@@ -13,6 +13,7 @@ use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::model::mutant::{Fate, Mutant};
 use crate::model::puzzle::{Puzzle, Solution};
+use crate::model::source_text::has_word;
 use crate::model::verdict::Verdict;
 use crate::work::Engine;
 use crate::work::prepare::Tracing;
@@ -79,9 +80,11 @@ impl Original {
 
         let mut files = built.solutions[0].fingerprint(engine.scope()).files_read();
         files.extend(own_files(solution));
-        let is_compiled = Compiler::of(&program.language.compile) != Compiler::Other;
+        // Where behaviour can be undefined, an unoptimised build may fail a case that the real one passes.
+        let has_unsafe = sources.iter().any(|file| has_word(&String::from_utf8_lossy(&file.text), "unsafe"));
+        let is_defined = Compiler::of(&program.language.compile) == Compiler::Rustc && !has_unsafe;
         let efforts: &[_] =
-            if is_compiled && !puzzle.debug { &[Effort::Usual, Effort::Unoptimised] } else { &[Effort::Usual] };
+            if is_defined && !puzzle.debug { &[Effort::Usual, Effort::Unoptimised] } else { &[Effort::Usual] };
         Ok(Self { files, sources, cases, efforts })
     }
 
@@ -128,6 +131,7 @@ impl Mutation<'_> {
             further_lines,
             outcome,
             case: None,
+            cut_off: false,
             verdict: None,
             input: None,
             mismatch: None,

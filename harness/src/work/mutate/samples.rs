@@ -13,9 +13,8 @@ use crate::work::Engine;
 use crate::work::consensus::Consensus;
 use crate::work::generators::Generators;
 
-/// Places among the solutions of the [`Consensus`].
+/// Its place among the solutions of the [`Consensus`].
 pub const ORIGINAL: usize = 0;
-pub const REFERENCE: usize = 1;
 
 /// Sizes grow from 1 to the largest over this many rounds, and then start again.
 const ROUNDS_PER_SWEEP: usize = 50;
@@ -31,7 +30,7 @@ pub struct Sample {
     /// `None` where the puzzle needs none.
     pub answer: Option<Vec<u8>>,
     pub time: Duration,
-    /// Once the reference has been asked: whether it says otherwise.
+    /// Once the other solutions have been asked: whether they say otherwise.
     pub is_disputed: OnceLock<bool>,
 }
 

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use crate::model::define::Define;
 use code::Code;
+use spared::Part;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -73,17 +74,19 @@ pub fn bugs(source: &[u8], dialect: Dialect, defines: &[Define]) -> Vec<Bug> {
     let letter = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '_' };
     let text = "\n".repeat(mark) + &String::from_iter(source[mark..].iter().map(letter));
     let code = Code::new(&text, dialect);
-    let spared = spared::spared(&code, defines);
-    let is_allowed = |edit: &Edit| {
-        let places = (edit.place..spared.len()).take_while(|&place| code.tokens[place].span.start < edit.span.end);
-        !places.into_iter().any(|place| spared[place]) && !text[edit.span.clone()].contains(['\n', '\r'])
+    let parts = spared::parts(&code, defines);
+    let is_within = |edit: &Edit, allowed: &[Part]| {
+        let mut places = (edit.place..parts.len()).take_while(|&place| code.tokens[place].span.start < edit.span.end);
+        places.all(|place| allowed.contains(&parts[place])) && !text[edit.span.clone()].contains(['\n', '\r'])
     };
+    let is_allowed = |edit: &Edit| is_within(edit, &[Part::Open]);
 
-    let narrowings = Vec::from_iter(types::narrowings(&code).into_iter().filter(is_allowed));
-    let throughout = types::throughout(&narrowings);
+    let mut narrowings = types::narrowings(&code);
+    narrowings.retain(|edit| is_within(edit, &[Part::Open, Part::Aside]));
+    let throughout = types::throughout(&narrowings).into_iter().filter(|edits| edits.iter().any(is_allowed));
     let others =
         [operators::swaps, operators::short_loops, numbers::changes, statements::drops].map(|kind| kind(&code));
-    let singles = others.into_iter().flatten().filter(is_allowed).chain(narrowings).map(|edit| vec![edit]);
+    let singles = others.into_iter().flatten().chain(narrowings).filter(is_allowed).map(|edit| vec![edit]);
     let mut bugs = Vec::from_iter(singles.chain(throughout).map(|edits| Bug { edits }));
     bugs.sort_by_key(|bug| bug.edits[0].span.start);
     let mut seen = HashSet::from([xxhash_rust::xxh3::xxh3_64(source)]);

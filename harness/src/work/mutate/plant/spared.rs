@@ -10,18 +10,34 @@ use crate::model::define::Define;
 const RUST_MACROS: [&str; 7] = ["eprint", "eprintln", "dbg", "panic", "unreachable", "todo", "unimplemented"];
 const WORDS_OF_C: [&str; 6] = ["cerr", "clog", "assert", "static_assert", "sync_with_stdio", "stderr"];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Open,
+    /// An assertion or the like in Rust. It gets no bug of its own, but must follow a change of type.
+    Aside,
+    Spared,
+}
+
 /// For each token.
-pub fn spared(code: &Code, defines: &[Define]) -> Vec<bool> {
-    let parts = match code.dialect {
+pub fn parts(code: &Code, defines: &[Define]) -> Vec<Part> {
+    let spared = match code.dialect {
         Dialect::Rust => code.places().filter_map(|place| in_rust(code, place)).collect(),
         Dialect::C => {
             [directives(code, defines), code.places().filter_map(|place| in_c(code, place)).collect()].concat()
         }
         Dialect::Python => in_python(code),
     };
-    let mut spared = vec![false; code.tokens.len()];
-    parts.into_iter().for_each(|part| spared[part].fill(true));
-    spared
+    let mut parts = vec![Part::Open; code.tokens.len()];
+    code.places().filter_map(|place| aside(code, place)).for_each(|aside| parts[aside].fill(Part::Aside));
+    spared.into_iter().for_each(|spared| parts[spared].fill(Part::Spared));
+    parts
+}
+
+fn aside(code: &Code, start: usize) -> Option<Range<usize>> {
+    let name = code.at(start);
+    let is_aside = RUST_MACROS.contains(&name) || name.trim_start_matches("debug_").starts_with("assert");
+    (code.dialect == Dialect::Rust && is_aside && code.at(start + 1) == "!")
+        .then(|| Some(start..code.partner(start + 2)? + 1))?
 }
 
 fn in_rust(code: &Code, start: usize) -> Option<Range<usize>> {
@@ -40,9 +56,6 @@ fn in_rust(code: &Code, start: usize) -> Option<Range<usize>> {
             }
         }
         ("use" | "extern", _) => code.find(start, &[";", "fn"])?,
-        (name, "!") if RUST_MACROS.contains(&name) || name.trim_start_matches("debug_").starts_with("assert") => {
-            code.partner(start + 2)?
-        }
         _ => return None,
     };
     Some(start..last + 1)
@@ -57,6 +70,7 @@ fn is_negated(code: &Code, attribute: Range<usize>) -> bool {
 fn in_c(code: &Code, place: usize) -> Option<Range<usize>> {
     let start = match code.at(place) {
         "stderr" => code.parent(place)?.checked_sub(1)?,
+        "dbg" | "debug" if code.at(place + 1) == "(" => place,
         "tie" if [".", "->"].contains(&code.before(place)) => place,
         word if WORDS_OF_C.contains(&word) => place,
         _ => return None,
@@ -112,7 +126,7 @@ fn in_python(code: &Code) -> Vec<Range<usize>> {
                 Some(line.start..body.last().unwrap_or(line).end)
             }
             "import" | "from" | "assert" | "raise" | "@" => Some(line.clone()),
-            _ => code.has(line.clone(), &["__name__", "stderr"]).then(|| line.clone()),
+            _ => code.has(line.clone(), &["__name__", "stderr", "logging"]).then(|| line.clone()),
         }
     };
     lines.iter().enumerate().filter_map(part).collect()

@@ -20,7 +20,7 @@ fn plants(dialect: Dialect, source: &str, wanted: &[&str]) {
 #[test]
 fn each_kind_of_bug_is_planted_in_rust() {
     let source = "fn f(n: usize) -> i64 {\nlet mut best: i64 = 1_000_000;\nfor i in 0..n {\nbest = best.min(a[i] * 2i64);\n\
-                  if !done && i <= k {\nreturn x;\n}\nseen.clear();\n}\nbest\n}";
+                  if !done && i <= k {\nreturn x;\n}\nseen.clear();\n}\nassert!(best < i64::MAX);\nbest\n}";
     let wanted = [
         "let mut best: i32 = 1_000_000;",
         "let mut best: i64 = 100000;",
