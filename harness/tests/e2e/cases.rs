@@ -91,7 +91,7 @@ fn an_input_with_no_answer_is_never_accepted() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn a_file_that_cannot_be_read_is_never_taken_for_empty() {
     let project = Fixture::new("");
     project.solution("quiet.sh", "true").file("cases/p/1.in", "").file("cases/p/2.out", "").file("cases/p/3.in", "");

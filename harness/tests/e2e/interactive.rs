@@ -95,7 +95,7 @@ fn an_interactor_may_close_its_output_and_go_on_listening() {
 #[test]
 fn flooding_a_slow_interactor_is_a_timeout_that_ends() {
     let project = talking_to("kattis", "for turn in $(seq 90); do read line; sleep 0.1; done; exit 1", "");
-    project.solution("a.sh", "timeout 9 yes").run("-j1 --time-limit 0.1").exits(1).gives("a.sh=TLE");
+    project.solution("a.sh", "yes & sleep 9; kill $!").run("-j1 --time-limit 0.1").exits(1).gives("a.sh=TLE");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_solution_that_closes_its_output_and_then_fails_by_itself_gets_its_own_verdi
 fn replies_that_are_never_read_do_not_stall_the_dialogue() {
     let interactor = "head -n 300000 | sed 's/$/ is colder, and so on/'; echo too many >&2; exit 43";
     let project = talking_to("kattis", interactor, "");
-    project.solution("a.sh", "timeout 9 yes '? 0'").run("--time-limit 9").gives("a.sh=WA").says("too many");
+    project.solution("a.sh", "yes '? 0' & sleep 9; kill $!").run("--time-limit 9").gives("a.sh=WA").says("too many");
 }
 
 #[test]

@@ -119,7 +119,7 @@ fn floods_of_output_and_input_cause_no_hang() {
     project
         .solution("echo.sh", "cat")
         .solution("ignore.sh", "echo 1")
-        .solution("endless.sh", "timeout 9 yes")
+        .solution("endless.sh", "yes & sleep 9; kill $!")
         .case("1", &large, &large);
     for outcome in on_both_paths(&project, "") {
         outcome.gives("echo.sh=AC endless.sh=OLE ignore.sh=WA").says("output limit of 64 MiB");

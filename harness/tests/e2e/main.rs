@@ -46,6 +46,7 @@ mod objectives;
 mod packages;
 mod passes;
 mod polygon;
+#[cfg(not(target_os = "macos"))]
 mod precompiled;
 #[cfg(unix)]
 mod processes;

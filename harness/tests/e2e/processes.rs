@@ -98,6 +98,7 @@ fn signals_end_everything_and_report_what_had_finished() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_judges_own_failures_are_never_blamed_on_the_solution() {
     let project = Fixture::new("");
     project.solution("a.sh", "cat").case("1", "1", "1").case("2", "2", "2");

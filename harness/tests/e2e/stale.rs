@@ -34,6 +34,7 @@ fn shell(project: &Fixture, script: &str) {
 }
 
 #[test]
+#[cfg(not(target_os = "macos"))]
 fn a_precompiled_header() {
     if has(&["gcc"]) {
         let project = compiled_with("");
