@@ -136,6 +136,7 @@ fn an_unknown_compilers_includes_are_followed() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_compilers_faults_are_told_from_the_sources() {
     let compiled_by = |command: &str| {
         let project = Fixture::new(&format!(
