@@ -25,7 +25,7 @@ fn compilations(project: &Fixture) -> usize {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn builds_are_cached_by_content_flags_and_compiler() {
     let project = counted();
     let compilations_after_run = || {
@@ -52,7 +52,7 @@ fn a_failed_build_never_runs_the_old_binary() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn judges_at_once_share_one_build() {
     let project = counted();
     let judges: Vec<_> = (0..4).map(|_| project.start(project.command(&[]))).collect();

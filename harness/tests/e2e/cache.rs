@@ -26,7 +26,7 @@ fn built(project: &Fixture) -> String {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn what_was_used_least_lately_goes_first() {
     let project = project("290k", "");
     for name in ["a", "b", "a", "c", "a", "c", "b"] {
@@ -37,6 +37,7 @@ fn what_was_used_least_lately_goes_first() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_run_that_needs_more_than_the_limit_still_passes_and_a_lower_limit_takes_effect() {
     let project = project("1G", "");
     project.run("").exits(0);
@@ -50,6 +51,7 @@ fn a_run_that_needs_more_than_the_limit_still_passes_and_a_lower_limit_takes_eff
 }
 
 #[test]
+#[cfg(unix)]
 fn what_a_running_judge_needs_stays() {
     let project = project("1k", "");
     let [started, gate] = ["started", "gate"].map(|name| project.outside(name));

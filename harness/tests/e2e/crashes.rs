@@ -15,7 +15,7 @@ fn crash_of(project: &Fixture, name: &str, source: &str, args: &str) -> String {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn an_assertion_deep_in_calls_names_the_users_lines() {
     if !has(&["g++"]) {
         return;

@@ -85,7 +85,7 @@ fn an_interrupted_run_neither_replaces_a_baseline_nor_passes_for_one() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn a_limit_on_the_size_of_files_gives_a_clear_error_and_no_draft() {
     if !has(&["gcc"]) {
         return;
@@ -115,6 +115,7 @@ fn a_cache_that_takes_no_more_costs_a_warning() {
 }
 
 #[test]
+#[cfg(unix)]
 fn clean_spares_what_a_running_judge_needs() {
     let project = Fixture::new(
         "[language.copy]\nextensions = ['x']\ncompile = ['cp', '{source}', '{binary}']\nrun = ['sh', '{binary}']",

@@ -314,3 +314,18 @@ fn a_member_of_a_zip_cannot_name_a_drive() {
     zip.finish().unwrap();
     project.run("").exits(2).says("at the member `a/C:2.in`, the name cannot be used");
 }
+
+#[test]
+fn clean_spares_the_build_of_a_running_judge() {
+    let Some(project) = project("[defaults]\ntime_limit = 60") else { return };
+    let [started, cleaned] = ["started", "cleaned"].map(|name| project.outside(name));
+    let waiting = format!(
+        "import os, time\nopen({started:?}, 'w').close()\nfor _ in range(3000): os.path.exists({cleaned:?}) or time.sleep(0.01)"
+    );
+    let mut judge = project.solution("a.py", waiting).case("1", "", "").start(project.command(&[]));
+    eventually("the case starts", || started.exists());
+    project.judge("clean").exits(0).says("kept 1 build that a running judge needs");
+    project.file("../cleaned", "");
+    assert_eq!(judge.wait(), Some(0), "{}", judge.log());
+    project.judge("clean").exits(0).never_says("kept");
+}

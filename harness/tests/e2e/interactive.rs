@@ -171,6 +171,7 @@ fn bless_takes_the_answer_from_the_interactor_when_a_checker_needs_one() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_timer_in_an_event_loop_is_not_taken_for_a_wait_for_input() {
     if !has(&["node"]) {
         return;

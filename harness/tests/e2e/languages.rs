@@ -75,7 +75,7 @@ fn javascript() {
     doubles(
         "node",
         "a.js",
-        "const f = n => n && 1 + f(n - 1); console.log(2 * require('fs').readFileSync('/dev/stdin', 'utf8') + f(1e5) - 1e5);",
+        "const f = n => n && 1 + f(n - 1); console.log(2 * require('fs').readFileSync(0, 'utf8') + f(1e5) - 1e5);",
     );
 }
 

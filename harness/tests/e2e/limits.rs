@@ -1,6 +1,6 @@
 //! Time, memory and output, on the tuned path and the plain one.
 
-use crate::support::{Fixture, Outcome, c, has};
+use crate::support::{Fixture, Outcome, c, has, skip};
 
 /// Other systems have one path, whatever they are asked for.
 pub const PLATFORMS: [&str; 2] = ["tuned", "plain"];
@@ -11,16 +11,14 @@ pub fn on_both_paths(project: &Fixture, args: &str) -> [Outcome; 2] {
 
 /// One C program that does what its input's number says, so that one build serves many cases.
 fn acting(config: &str, acts: &[(&str, &str)]) -> Option<Fixture> {
-    has(&["gcc", "ps"]).then(|| {
+    let has_calls = cfg!(unix) || skip("its program forks and raises signals");
+    (has_calls && has(&["gcc", "ps"])).then(|| {
         let project = Fixture::new(config);
         let branches: String =
             acts.iter().enumerate().map(|(at, (_, act))| format!("if (act == {at}) {{ {act} }}\n")).collect();
-        let body = format!(
-            "int act; scanf(\"%d\", &act);
-             long dive(long n) {{ volatile char pad[1000]; pad[0] = n; return n ? dive(n - 1) + pad[0] : 0; }}
-             {branches} puts(\"ok\");"
-        );
-        project.solution("a.c", c(&body));
+        let dive = "long dive(long n) { volatile char pad[1000]; pad[0] = n; return n ? dive(n - 1) + pad[0] : 0; }\n";
+        let body = format!("int act; scanf(\"%d\", &act); {branches} puts(\"ok\");");
+        project.solution("a.c", dive.to_owned() + &c(&body));
         for (at, (name, _)) in acts.iter().enumerate() {
             project.case(name, at.to_string(), "ok");
         }
@@ -203,6 +201,7 @@ fn memory_counts_after_the_main_thread_has_ended() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_limit_on_files_cannot_be_raised_but_asking_for_more_stack_is_harmless() {
     let raise = |resource| format!("struct rlimit r; getrlimit({resource}, &r); r.rlim_cur = r.rlim_max;");
     let file = raise("RLIMIT_FSIZE")

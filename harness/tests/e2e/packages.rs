@@ -93,6 +93,7 @@ fn submissions_yaml_sets_rules_for_groups_and_messages() {
 }
 
 #[test]
+#[cfg(unix)]
 fn programs_may_be_folders_with_includes_constants_arguments_and_files() {
     let Some(package) = current("constants: { one: 1 }").filter(|_| has(&["gcc"])) else { return };
     submit(&package, "accepted/parts/main.c", "int show(); int main() { return show(); }");
