@@ -11,7 +11,7 @@ const PLAIN_C: &str = "[language.c]\ncompile = ['gcc', '-O1', '{source}', '-o', 
 const SUM: &str = "print(sum(map(int, input().split())))";
 
 /// Takes a kilobyte of stack for each unit of its input.
-const RECURSION: &str = "int f(int n) { volatile char pad[1000]; pad[0] = 1; return n ? f(n - 1) + pad[0] : 0; }\n\
+const RECURSION: &str = "int f(int n) { volatile char pad[1000]; pad[n % 999] = 1; return n ? f(n - 1) + pad[n % 999] : 0; }\n\
                          int main() { int n; if (scanf(\"%d\", &n)) printf(\"%d\\n\", f(n)); return 0; }";
 
 fn project(config: &str) -> Option<Fixture> {

@@ -71,6 +71,7 @@ fn go() {
 }
 
 #[test]
+#[cfg(unix)]
 fn javascript() {
     doubles(
         "node",

@@ -16,7 +16,8 @@ fn acting(config: &str, acts: &[(&str, &str)]) -> Option<Fixture> {
         let project = Fixture::new(config);
         let branches: String =
             acts.iter().enumerate().map(|(at, (_, act))| format!("if (act == {at}) {{ {act} }}\n")).collect();
-        let dive = "long dive(long n) { volatile char pad[1000]; pad[0] = n; return n ? dive(n - 1) + pad[0] : 0; }\n";
+        let dive =
+            "long dive(long n) { volatile char pad[1000]; pad[n % 999] = n; return n ? dive(n - 1) + pad[n % 999] : 0; }\n";
         let body = format!("int act; scanf(\"%d\", &act); {branches} puts(\"ok\");");
         project.solution("a.c", dive.to_owned() + &c(&body));
         for (at, (name, _)) in acts.iter().enumerate() {
