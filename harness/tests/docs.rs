@@ -49,7 +49,7 @@ fn the_interactive_example_accepts_its_solution_and_rejects_a_wrong_one() {
         fs::write(path, text).unwrap();
     };
     let run = || judge(&["-C", project.path().to_str().unwrap()]);
-    let page = read("docs/checkers.md");
+    let page = read("docs/interactive.md");
     let files = files_on(&page);
     assert_eq!(files.len(), 4);
     files.iter().for_each(|(name, text)| write(name, text));
