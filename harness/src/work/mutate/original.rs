@@ -81,8 +81,8 @@ impl Original {
         let mut files = built.solutions[0].fingerprint(engine.scope()).files_read();
         files.extend(own_files(solution));
         // Where behaviour can be undefined, an unoptimised build may fail a case that the real one passes.
-        let has_unsafe = sources.iter().any(|file| has_word(&String::from_utf8_lossy(&file.text), "unsafe"));
-        let is_defined = Compiler::of(&program.language.compile) == Compiler::Rustc && !has_unsafe;
+        let is_safe = !sources.iter().any(|file| has_word(&String::from_utf8_lossy(&file.text), "unsafe"));
+        let is_defined = Compiler::of(&program.language.compile) == Compiler::Rustc && is_safe;
         let efforts: &[_] =
             if is_defined && !puzzle.debug { &[Effort::Usual, Effort::Unoptimised] } else { &[Effort::Usual] };
         Ok(Self { files, sources, cases, efforts })
