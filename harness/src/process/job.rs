@@ -141,6 +141,7 @@ impl<'a> Job<'a> {
                 cpu: time.mul_f64(OVERTIME),
                 wall: Some(self.limits.wall()),
                 memory,
+                ignores_peak: self.command.is_compiler,
                 stack: self.stack,
                 file_size: self.largest_file,
                 processes: if self.command.is_compiler { COMPILER_PROCESSES } else { MOST_PROCESSES },

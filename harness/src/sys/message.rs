@@ -38,6 +38,8 @@ pub struct Budget {
     /// launcher sends a [`Pulse`] at each look at the program, and the judge keeps the time.
     pub wall: Option<Duration>,
     pub memory: u64,
+    /// Nobody wants its peak memory, so samples need only tell whether it is over the limit.
+    pub ignores_peak: bool,
     pub stack: u64,
     /// Of any one file that it writes.
     pub file_size: u64,

@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use crate::sys::message::{Activity, Event, Request};
+use crate::sys::message::{Activity, Budget, Event, Request};
 use crate::sys::meter::Sample;
 use crate::sys::unix::channel::Channel;
 use crate::sys::unix::exec::Exec;
@@ -64,8 +64,8 @@ struct Run {
 }
 
 impl Run {
-    fn new(most_processes: usize) -> Self {
-        Self { sampler: Sampler::default(), tick: TICK, forks: Forks::new(most_processes), tracer: None }
+    fn new(budget: Budget) -> Self {
+        Self { sampler: Sampler::new(budget), tick: TICK, forks: Forks::new(budget.processes as usize), tracer: None }
     }
 }
 
@@ -111,7 +111,7 @@ impl Linux {
             is_filtered,
             child_stack: Vec::with_capacity(4096),
             code: Code::find(),
-            run: Run::new(1),
+            run: Run::new(Budget::default()),
         })
     }
 }
@@ -130,7 +130,7 @@ impl Platform for Linux {
     }
 
     fn spawn(&mut self, request: &Request, exec: &Exec) -> io::Result<Pid> {
-        self.run = Run::new(request.budget.processes as usize);
+        self.run = Run::new(request.budget);
         let ruleset =
             request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
         self.code.keep_small();

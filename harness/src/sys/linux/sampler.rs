@@ -6,6 +6,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::procfs::{self, Status};
+use crate::sys::message::Budget;
 use crate::sys::meter::Sample;
 use crate::sys::unix::platform::Reaped;
 
@@ -27,9 +28,15 @@ pub struct Sampler {
     shortfalls: u32,
     loses_children: bool,
     last_shares: Vec<(Pid, u64)>,
+    /// Up to this much together, the processes' shares are of no interest. They take milliseconds to read.
+    harmless_memory: u64,
 }
 
 impl Sampler {
+    pub fn new(budget: Budget) -> Self {
+        Self { harmless_memory: if budget.ignores_peak { budget.memory } else { 0 }, ..Self::default() }
+    }
+
     pub fn sample(&mut self, reaped: Reaped, interval: Duration) -> Sample {
         let processes = procfs::descendants();
         let running: Vec<_> =
@@ -75,7 +82,7 @@ impl Sampler {
     fn memory(&mut self, processes: Vec<Status>) -> u64 {
         let holders: Vec<_> = processes.into_iter().map(thread_with_memory).collect();
         let largest = holders.iter().map(|holder| holder.resident).max().unwrap_or(0);
-        if holders.len() < 2 {
+        if holders.len() < 2 || holders.iter().map(|holder| holder.resident).sum::<u64>() <= self.harmless_memory {
             return largest;
         }
         // A process can hide its map, and is then charged for all that it shares.
@@ -99,4 +106,28 @@ fn thread_with_memory(process: Status) -> Status {
         return process;
     }
     procfs::thread_statuses(process.id).find(|thread| thread.resident > 0).unwrap_or(process)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// At the second look at two processes. No process has such an id, so each is charged its whole size.
+    fn memory_of(sizes: [u64; 2], ignores_peak: bool) -> u64 {
+        let process = |resident| {
+            let mut status = procfs::status(rustix::process::getpid()).unwrap();
+            (status.id, status.resident) = (Pid::from_raw(i32::MAX - resident as i32).unwrap(), resident);
+            status
+        };
+        let mut sampler = Sampler::new(Budget { memory: 100, ignores_peak, ..Budget::default() });
+        sampler.memory(sizes.map(process).into());
+        sampler.memory(sizes.map(process).into())
+    }
+
+    #[test]
+    fn processes_are_added_up_if_the_peak_is_wanted_or_the_limit_may_be_passed() {
+        assert_eq!(memory_of([30, 40], false), 70);
+        assert_eq!(memory_of([30, 40], true), 40);
+        assert_eq!(memory_of([60, 70], true), 130);
+    }
 }
