@@ -47,7 +47,10 @@ pub fn saves() {
         }
     };
     let judges = [saving(&work, "judge", "a.cpp", &[]), saving(&work, "judge --sandbox", "a.cpp", &["--sandbox"])];
-    compare("a C++ save", by_hand(&work, "g++ -O2", "g++ -O2 solutions/p/a.cpp -o a"), &judges);
+    // The second has the compiler's own standard, whose headers may be smaller than the judge's C++20.
+    for plain in ["g++ -O2 -std=gnu++20", "g++ -O2"] {
+        compare("a C++ save", by_hand(&work, plain, &format!("{plain} solutions/p/a.cpp -o a")), &judges);
+    }
     let checked = by_hand(&work, "g++, same flags", &format!("g++ {CHECKS} solutions/p/a.cpp -o a"));
     compare("a C++ save under --debug", checked, &[saving(&work, "judge", "a.cpp", &["--debug"])]);
 
