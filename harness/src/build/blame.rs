@@ -1,5 +1,6 @@
 //! Whose fault it is when a compiler fails: the source's, or the machine's.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::BuildError;
@@ -39,8 +40,12 @@ const STANDARD_HEADER_HINT: &str = "hint: bits/stdc++.h comes only with GCC, and
     the standard headers by name; or install GCC (`brew install gcc`) and name it, as `g++-15` or the like, in `compile` \
     under [language.cpp] in judge.toml; or write a bits/stdc++.h of your own and name its folder in CPLUS_INCLUDE_PATH";
 
+const CODE_PAGE_HINT: &str = "hint: an old gcc cannot open a folder whose path is not in the system's code page. \
+    Give -I a path from the project's folder, without {root}, or update gcc";
+
 /// `folder` is where the compiler wrote.
 pub fn check(
+    argv: &[OsString],
     exit_code: Result<i32, Breach>,
     messages: &str,
     sources: &Sources,
@@ -65,6 +70,9 @@ pub fn check(
         Ok(_) if LACKS_STANDARD_HEADER.iter().any(|sign| messages.contains(sign)) => {
             Err(BuildError::Compile(format!("{}\n{STANDARD_HEADER_HINT}", shorten(messages))))
         }
+        Ok(_) if cfg!(windows) && may_not_spell_folder(argv, messages) => {
+            Err(BuildError::Compile(format!("{}\n{CODE_PAGE_HINT}", shorten(messages))))
+        }
         Ok(_) => Err(BuildError::Compile(shorten(messages))),
         Err(breach @ (Breach::Signal(_) | Breach::Killed | Breach::FileSize)) => {
             Err(BuildError::Judge(with(&format!("the compiler {breach}"))))
@@ -77,6 +85,12 @@ pub fn check(
 fn cannot_spell_name(messages: &str) -> bool {
     let is_about_name = |line: &str| line.contains('?') && line.ends_with(": Invalid argument");
     messages.lines().next().is_some_and(is_about_name)
+}
+
+/// It passes over such a folder in silence, so the header may also simply be missing.
+fn may_not_spell_folder(argv: &[OsString], messages: &str) -> bool {
+    let is_odd_folder = |word: &OsString| word.as_encoded_bytes().starts_with(b"-I") && !word.is_ascii();
+    messages.contains(": No such file or directory") && argv.iter().any(is_odd_folder)
 }
 
 /// A source can make a compiler say anything. So a sign counts only in a line that neither quotes

@@ -112,7 +112,7 @@ impl Compilation<'_> {
             fingerprint.mark_partial();
         }
 
-        blame::check(execution.exit_code(), &messages, sources, &output)?;
+        blame::check(&command.argv, execution.exit_code(), &messages, sources, &output)?;
         if let Some(warnings) = messages::warnings_in(&messages) {
             fs::write(output.join(WARNINGS), warnings).file("write to", &output)?;
         }

@@ -10,7 +10,7 @@ use crate::discover::Project;
 use crate::discover::cases::{check_writable, new_case, usual_answer_path};
 use crate::files::{self, Existing};
 use crate::model::error::{Context as _, Error, Result};
-use crate::model::escape::shell_word;
+use crate::model::escape::{self, shell_word};
 use crate::model::names::nearest_few;
 use crate::model::shell::END_OF_INPUT;
 use crate::model::units::{GIB, show_size};
@@ -19,7 +19,8 @@ const SIZE_LIMIT: u64 = GIB;
 
 pub fn add(context: &Context, args: &Add) -> Result<Status> {
     let console = &context.console;
-    let name = args.name.strip_suffix(".in").unwrap_or(&args.name);
+    let name = escape::display(args.name.as_ref());
+    let name = name.strip_suffix(".in").unwrap_or(&name);
     check_name(name, true)?;
     let mut project = Project::read(context.project_places()?)?;
     let index = project.puzzles.iter().position(|puzzle| puzzle.name == args.puzzle.trim_end_matches('/'));

@@ -83,8 +83,9 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         Command::Bench(args) => bench::bench(context, &args),
         Command::Merge(args) => {
             let publisher = Publisher::new(&args.reports)?;
-            publisher.spare(|| &args.shards)?;
-            publisher.publish(&context.console, &merge(&args.shards)?)
+            let shards = Vec::from_iter(args.shards.iter().flat_map(|path| crate::files::expanded(path)));
+            publisher.spare(|| &shards)?;
+            publisher.publish(&context.console, &merge(&shards)?)
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -8,6 +8,7 @@ use std::{env, fs, io};
 use walkdir::WalkDir;
 
 use crate::model::error::{Context, Error, Result};
+use crate::model::names::Pattern;
 use crate::model::units::grouped;
 use crate::sys;
 pub use crate::sys::{
@@ -28,6 +29,8 @@ pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
         || name.ends_with(b"~")
         || name == b"__MACOSX"
         || name == b"__pycache__"
+        || name.eq_ignore_ascii_case(b"Thumbs.db")
+        || name.eq_ignore_ascii_case(b"desktop.ini")
 }
 
 /// A folder that a tool fills, such as cargo's `target`.
@@ -131,6 +134,18 @@ pub fn copy_into(file: &Path, folder: &Path, name: &Path) -> Result<()> {
 /// Whether two paths lead to one file, or would once it was written.
 pub fn is_same(first: &Path, second: &Path) -> bool {
     sys::is_same_file(first, second).unwrap_or_else(|| resolved(first) == resolved(second))
+}
+
+/// The files that a wildcard in the path's last name stands for, or else the path. Windows' shells leave this to programs.
+pub fn expanded(path: &Path) -> Vec<PathBuf> {
+    let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if path.exists() {
+        return vec![path.to_owned()];
+    }
+    let pattern = Pattern::new(&name_of(path));
+    let names = entries(&path.with_file_name(".")).unwrap_or_default().into_iter().map(|entry| name_of(&entry));
+    let found = Vec::from_iter(names.filter(|name| pattern.matches(name)).map(|name| path.with_file_name(name)));
+    if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
 /// The path from the top, without links or `..`. Unlike `canonicalize`, in a form that other programs take on Windows.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::evidence::head;
@@ -11,6 +11,7 @@ use super::protocol::{self, Word};
 use super::trial::{Data, Trial};
 use super::{Evaluator, HelperProgram, signs};
 use crate::files;
+use crate::model::comparison::Decoding;
 use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::{Protocol, Puzzle};
 use crate::model::scoring::{Credit, Score, Worth};
@@ -182,5 +183,25 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
         }
         judgement = ruling.or_marked_as(&judgement);
     }
+    let is_text = evaluator.puzzle.decoding == Decoding::Text;
+    if cfg!(windows) && is_text && has_ctrl_z(from_start()?).system("read the output back")? {
+        let reason = "the output has a Ctrl-Z, at which a checker on Windows may have stopped reading; \
+                      if it reads bytes, set input = \"raw\"";
+        return Ok(Judgement::new(Outcome::JudgeError, Some(reason.to_owned())));
+    }
     Ok(judgement)
+}
+
+fn has_ctrl_z(output: &File) -> io::Result<bool> {
+    let mut output = BufReader::new(output);
+    loop {
+        match output.fill_buf()? {
+            [] => return Ok(false),
+            piece if piece.contains(&0x1a) => return Ok(true),
+            piece => {
+                let length = piece.len();
+                output.consume(length);
+            }
+        }
+    }
 }

@@ -329,3 +329,62 @@ fn clean_spares_the_build_of_a_running_judge() {
     assert_eq!(judge.wait(), Some(0), "{}", judge.log());
     project.judge("clean").exits(0).never_says("kept");
 }
+
+#[test]
+fn a_checker_that_may_have_stopped_at_a_ctrl_z_gives_no_pass() {
+    let Some(project) = project("[puzzle.p]\ntime_limit = 30\nchecker = 'check.c'") else { return };
+    let checker =
+        "int main(int n, char **a) { char more; return fscanf(fopen(a[2], \"r\"), \"%d %c\", &n, &more) != 1; }";
+    project.file("check.c", c(checker)).case("1", "1 2\n", "3\n");
+    project.solution("a.py", SUM).solution("junk.py", "print('3\\n\\x1ajunk')");
+    if cfg!(windows) {
+        project.run("").gives("a.py=AC junk.py=JE").says("Ctrl-Z");
+    } else {
+        project.run("").gives("a.py=AC junk.py=WA");
+    }
+}
+
+#[test]
+fn one_folder_under_two_spellings_is_not_two_puzzles() {
+    let Some(project) = project("[puzzle.sum]\ncompare = 'exact'") else { return };
+    project.file("solutions/Sum/a.py", "print('3 ')").file("cases/sum/1.in", "1 2").file("cases/sum/1.out", "3\n");
+    if project.path("solutions/sum").exists() {
+        project.judge("").exits(2).says("`Sum` and `sum` are one puzzle");
+    } else {
+        project.run("").never_says("are one puzzle").never_says("AC");
+    }
+}
+
+#[test]
+fn files_that_explorer_leaves_are_ignored() {
+    let Some(project) = project("[defaults]\ntime_limit = 30") else { return };
+    project.solution("a.py", SUM).case("1", "1 2\n", "3\n");
+    project.file("cases/p/Thumbs.db", "x").file("cases/p/desktop.ini", "x").run("").exits(0).never_says("warning");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_new_case_may_be_named_with_backslashes() {
+    let project = Fixture::new("");
+    project.solution("a.py", SUM).file("mine.txt", "1 2\n");
+    project.finish(&mut project.command(&["add", "p", "large\\2", "--input", "mine.txt"])).exits(0);
+    assert_eq!(project.read("cases/p/large/2.in"), "1 2\n");
+}
+
+#[test]
+fn merge_expands_the_wildcards_that_a_shell_has_left() {
+    let Some(project) = project("[defaults]\ntime_limit = 30") else { return };
+    project.solution("a.py", SUM).case("1", "1 2\n", "3\n").case("2", "2 2\n", "4\n");
+    project.judge("--shard 1/2 --json shards/1.json").exits(0);
+    project.judge("--shard 2/2 --json shards/2.json").exits(0);
+    project.judge("merge shards/*.json").exits(0).says("2 runs");
+    project.judge("merge shards/*.txt").exits(2).says("shards/*.txt");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_folder_of_headers_that_the_compiler_may_not_spell_is_named() {
+    let config = "[language.c]\ncompile = ['gcc', '-I{root}/日本', '{source}', '-o', '{binary}']";
+    let Some(project) = has(&["gcc"]).then(|| Fixture::new(config)) else { return };
+    project.solution("a.c", "#include <lost.h>").case("1", "", "").run("").gives("a.c=CE").says("code page");
+}

@@ -11,7 +11,7 @@ use super::cases::folder_of;
 use super::strays::Programs;
 use super::{Found, Setting, folder_name};
 use crate::files;
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Puzzle, Solution, Source};
@@ -59,6 +59,7 @@ pub(super) fn read(root: &Path, setting: &Setting) -> Result<Found> {
     usual::Search { sites: &mut sites, setting, claims: &claims }.add_contest(Path::new(""))?;
 
     let Sites { by_puzzle, outside, in_other_languages, mut warnings } = sites;
+    check_spellings(&by_puzzle)?;
     let puzzles =
         by_puzzle.into_iter().map(|(name, site)| puzzle_at(name, site, root, setting)).collect::<Result<Vec<_>>>()?;
     if !outside.is_empty() {
@@ -72,6 +73,25 @@ pub(super) fn read(root: &Path, setting: &Setting) -> Result<Found> {
     }
     warnings.extend(config.check_puzzle_names(&Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())))?);
     Ok(Found { puzzles, warnings })
+}
+
+/// Where letter case does not count in a file's name, `solutions/Sum` and `cases/sum` would each make a puzzle of
+/// the same files, and only one would get its settings.
+fn check_spellings(sites: &BTreeMap<String, Site>) -> Result<()> {
+    let mut by_lower_case = BTreeMap::new();
+    for (name, site) in sites {
+        let Some(source) = site.sources.first() else { continue };
+        if let Some((other, its_source)) = by_lower_case.insert(name.to_lowercase(), (name, source))
+            && files::is_same(source, its_source)
+        {
+            return Err(Error::message(format!(
+                "`{}` and `{}` are one puzzle here; spell its folders in {SOLUTIONS} and {CASES} alike",
+                escape::line(other),
+                escape::line(name)
+            )));
+        }
+    }
+    Ok(())
 }
 
 fn puzzle_at(
