@@ -34,6 +34,8 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
       - if: runner.os == 'Linux'
         run: bash .ci/run
+      - if: runner.os == 'Linux'
+        run: bash .ci/install release
       - if: runner.os != 'Linux'
         run: bash .ci/native
       - name: Judge the cases, if an earlier check stopped the run
