@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::baseline::changes;
 use crate::support::Fixture;
 
-/// The project that the stored reports are of.
-const FILES: [(&str, &str); 23] = [
+/// The project that the reports of 0863c21 are about.
+const FILES_OF_0863C21: [(&str, &str); 23] = [
     ("tools/generator.sh", "echo $2"),
     ("tools/validator.sh", "read n; [ $n -gt 0 ]"),
     ("tools/checker.sh", "cmp -s $2 $3 && echo 1 || { echo differs >&2; echo 0; }"),
@@ -34,13 +34,45 @@ const FILES: [(&str, &str); 23] = [
     ("cases/talk/1.in", "9\n"),
 ];
 
+/// The project that the reports of 37a6cb3 are about.
+const FILES_OF_37A6CB3: [(&str, &str); 24] = [
+    ("tools/generator.sh", "echo $1$2"),
+    ("tools/score.sh", "read n < $2; echo Score = $n"),
+    ("tools/relay.sh", "read n; [ $n = 1 ] && echo 2 > $3/nextpass.in; [ $n -le 2 ] && exit 42; exit 43"),
+    ("tools/grader.sh", ". \"$(dirname \"$0\")/solution.sh\"; read n; solve $n"),
+    ("contests/round/files/a.sh", "tr a-z A-Z < files.in > files.out; echo $N >> files.out"),
+    ("contests/round/files/gen.sh", "exit 1"),
+    ("contests/round/files/test/1.q", "yes\n"),
+    ("contests/round/files/test/1.r", "yes\n5\n"),
+    ("solutions/groups/right.sh", "cat"),
+    ("solutions/groups/part.sh", "head -c 1"),
+    ("solutions/groups/most.sh", "tr 7 8"),
+    ("solutions/best/low.sh", "echo 3"),
+    ("solutions/best/high.sh", "echo 8"),
+    ("solutions/twice/right.sh", "cat"),
+    ("solutions/twice/wrong.sh", "tr 2 3"),
+    ("solutions/function/a.sh", "solve() { echo $1; }"),
+    ("cases/groups/small/1.in", "1\n"),
+    ("cases/groups/small/1.out", "1\n"),
+    ("cases/groups/large/1.in", "20\n"),
+    ("cases/groups/large/1.out", "20\n"),
+    ("cases/best/1.in", "1\n"),
+    ("cases/twice/1.in", "1\n"),
+    ("cases/function/1.in", "6\n"),
+    ("cases/function/1.out", "6\n"),
+];
+
 fn stored_project() -> Fixture {
+    project_of("0863c21", &FILES_OF_0863C21)
+}
+
+fn project_of(release: &str, files: &[(&str, &str)]) -> Fixture {
     let project = Fixture::empty();
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/0863c21").read_dir().unwrap() {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(release).read_dir().unwrap() {
         let entry = entry.unwrap();
         project.file(entry.file_name(), std::fs::read(entry.path()).unwrap());
     }
-    for (name, content) in FILES {
+    for (name, content) in files {
         project.file(name, content);
     }
     project
@@ -93,4 +125,23 @@ fn stored_shards_merge_as_they_did() {
     let merged = project.run("merge shard-2.json shard-1.json").exits(1);
     assert_keeps(&stored(&project, "merged.json"), &merged.json, &[], "merged");
     assert!(merged.stdout.contains("19 runs"), "{merged}");
+}
+
+#[test]
+fn layouts_scores_and_generated_cases_give_the_reports_that_they_gave() {
+    let project = project_of("37a6cb3", &FILES_OF_37A6CB3);
+    // The path of a generated case is in the cache.
+    let varying = ["elapsed_ms", "machine", "cpu_ms", "wall_ms", "idle_ms", "memory_kib", "path"];
+    assert_keeps(&stored(&project, "report.json"), &project.run("").exits(1).json, &varying, "report");
+
+    let merged = project.run("merge shard-2.json shard-1.json").exits(1);
+    assert_keeps(&stored(&project, "merged.json"), &merged.json, &[], "merged");
+
+    let against = |report: &str| project.run(&format!("--baseline {report} --slowdown-floor 60s")).exits(1);
+    for report in ["report.json", "merged.json", "bench.json"] {
+        assert_eq!(changes(&against(report)), [""; 0], "{report}");
+    }
+    against("growth.json").says("gone");
+    project.file("solutions/best/low.sh", "echo 4");
+    against("report.json").says("worse").says("3 → 4");
 }
