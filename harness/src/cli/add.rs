@@ -1,7 +1,7 @@
 //! `judge add`.
 
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::args::Add;
 use super::context::Context;
@@ -46,8 +46,8 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
     let old_answer = known.and_then(|case| case.answer.clone()).or_else(orphan);
     let answer_path = old_answer.clone().unwrap_or(usual_answer);
     let existing = Existing::from_flag(args.overwrite.overwrite);
-    existing.check(&input_path)?;
-    args.answer.iter().try_for_each(|_| existing.check(&answer_path))?;
+    let affects_answer = args.answer.is_some() || known.is_some();
+    existing.check_all([&input_path].into_iter().chain(affects_answer.then_some(&answer_path)))?;
 
     let input_source = args.input.as_deref().unwrap_or(Path::new("-"));
     if args.answer.as_deref() == Some(input_source) && input_source == Path::new("-") {
@@ -55,23 +55,38 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
     }
     let input = read(context, input_source, "input")?;
     let answer = args.answer.as_deref().map(|path| read(context, path, "answer")).transpose()?;
+    let changes_input = known.is_some() && std::fs::read(&input_path).is_ok_and(|old| old != input);
     let mut written = vec![(input_path.as_path(), input.as_slice())];
     written.extend(answer.as_deref().map(|answer| (answer_path.as_path(), answer)));
     files::write_together(&written, existing)?;
     for (path, _) in written {
         console.say(&format!("wrote {}", places.show(path)));
     }
-    let bless = format!("{} {}", context.command("bless"), shell_word(&puzzle.name));
-    match (answer, old_answer) {
-        (None, Some(old)) => console.warn(&[format!(
-            "{} is from before; to replace it: {bless} --case {} --overwrite",
-            places.show(&old),
-            shell_word(name)
-        )]),
-        (None, None) if puzzle.needs_answers() => console.say(&format!("to write its answer: {bless}")),
-        _ => {}
+    let mut has_answer = answer.is_some() || old_answer.is_some();
+    // The answer to the old input would make right solutions fail.
+    if let Some(outdated) = old_answer.filter(|_| answer.is_none() && changes_input) {
+        let backup = rename_to_backup(&outdated)?;
+        console.say(&format!(
+            "{} answers the old input, so it is now {}",
+            places.show(&outdated),
+            places.show(&backup)
+        ));
+        has_answer = false;
+    }
+    if !has_answer && puzzle.needs_answers() {
+        console.say(&format!("to write its answer: {} {}", context.command("bless"), shell_word(&puzzle.name)));
     }
     Ok(Status::AsExpected)
+}
+
+/// Adds `~` to the file's name, so that the judge ignores it. An earlier backup is kept too.
+fn rename_to_backup(path: &Path) -> Result<PathBuf> {
+    let mut backup = path.to_owned();
+    while backup.symlink_metadata().is_ok() {
+        backup.as_mut_os_string().push("~");
+    }
+    files::rename(path, &backup).file("rename", path)?;
+    Ok(backup)
 }
 
 fn read(context: &Context, path: &Path, role: &str) -> Result<Vec<u8>> {

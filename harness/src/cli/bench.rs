@@ -3,7 +3,7 @@
 use super::Status;
 use super::args::Bench;
 use super::context::Context;
-use super::one_puzzle::{replace_generator, with_witnesses};
+use super::one_puzzle::with_witnesses;
 use super::publish::Publisher;
 use crate::discover::Project;
 use crate::model::error::Result;
@@ -31,7 +31,7 @@ fn on_cases(
 ) -> Result<Report> {
     let (engine, mut plan) =
         context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
-    publisher.spare(|| plan.files(&engine.places))?;
+    publisher.spare_puzzles(&plan, &engine.places)?;
     let built = BuiltPlan::new(&engine, &mut plan, Tracing::Off)?;
     let mut report = built.judge(Rules::default(), &context.advice(judging, &engine.places)).report;
     rank(&built, &mut report, *runs);
@@ -41,9 +41,8 @@ fn on_cases(
 fn by_size(context: &Context, args: &Bench, sizes: &[u64], publisher: &Publisher) -> Result<Report> {
     let Bench { selection, runs, judging, generator, .. } = args;
     let (engine, selected) = context.open(judging, &selection.selectors, || Project::read(context.places()?))?;
-    let mut plan = with_witnesses(context, selected, &selection.selectors, "bench --sizes")?;
-    replace_generator(&mut plan.puzzles[0].puzzle, generator.as_deref(), &engine.places)?;
-    publisher.spare(|| plan.files(&engine.places))?;
+    let mut plan = with_witnesses(context, selected, &selection.selectors, generator.as_deref(), "bench --sizes")?;
+    publisher.spare_puzzles(&plan, &engine.places)?;
     let mut report = growth::measure(&engine, &mut plan, sizes, *runs, &context.advice(judging, &engine.places))?;
 
     let selectors = String::from_iter(selection.selectors.iter().map(|selector| format!(" {}", shell_word(selector))));

@@ -1,5 +1,7 @@
 //! `judge bless`.
 
+use std::collections::HashMap;
+
 use super::Status;
 use super::args::Bless;
 use super::context::Context;
@@ -14,12 +16,16 @@ const REFUSALS_SHOWN: usize = 10;
 
 pub fn bless(context: &Context, args: &Bless) -> Result<Status> {
     let console = &context.console;
-    let (engine, plan) =
-        context.plan(&args.judging, &args.puzzles, &args.cases.globs, || Project::read(context.project_places()?))?;
+    let (engine, selection) =
+        context.open(&args.judging, &args.puzzles, || Project::read(context.project_places()?))?;
+    let puzzles = selection.project.puzzles.iter();
+    let mut all_cases = HashMap::<_, _>::from_iter(puzzles.map(|puzzle| (puzzle.name.clone(), puzzle.cases.clone())));
+    let plan = context.plan_runnable(selection, &args.cases.globs)?;
     console.warn(&plan.warnings);
     let (mut status, mut written, mut refused) = (Status::AsExpected, 0, 0);
     for selected in plan.puzzles {
-        for blessing in bless::bless(&engine, selected.puzzle, Existing::from_flag(args.overwrite.overwrite))? {
+        let cases = all_cases.remove(&selected.puzzle.name).unwrap_or_default();
+        for blessing in bless::bless(&engine, selected.puzzle, cases, Existing::from_flag(args.overwrite.overwrite))? {
             match blessing {
                 Blessing::Written { path, authors } => {
                     written += 1;
@@ -35,6 +41,10 @@ pub fn bless(context: &Context, args: &Bless) -> Result<Status> {
                             page.blank();
                         });
                     }
+                }
+                Blessing::FailsStoredCase(failure) => {
+                    status = status.max(Status::Unexpected);
+                    console.show_page(|page| page.stored_failure(&failure));
                 }
                 Blessing::DoesNotCompile(error) => {
                     status = status.max(Status::Unexpected);

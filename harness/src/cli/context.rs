@@ -107,6 +107,10 @@ impl Context {
         read: impl FnOnce() -> Result<Project>,
     ) -> Result<(Engine, Plan)> {
         let (engine, selection) = self.open(judging, selectors, read)?;
+        Ok((engine, self.plan_runnable(selection, cases)?))
+    }
+
+    pub fn plan_runnable(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
         let mut plan = self.plan_all(selection, cases)?;
         plan.keep_runnable();
         if plan.puzzles.is_empty() {
@@ -115,7 +119,7 @@ impl Context {
                 "there is nothing to run: a puzzle needs a solution and a case, such as solutions/NAME/main.rs and cases/NAME/1.in",
             ));
         }
-        Ok((engine, plan))
+        Ok(plan)
     }
 
     /// A plan of one puzzle, with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.

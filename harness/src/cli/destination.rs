@@ -1,14 +1,14 @@
 //! Where a report goes, and how it gets there without destroying anything.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::console::Console;
-use crate::config::language::{self, Languages};
+use crate::discover::{self, Places};
 use crate::files::{self, Existing};
 use crate::model::error::{Context, Error, Result};
-use crate::{config, discover};
+use crate::plan::Plan;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination<'a> {
@@ -62,14 +62,21 @@ impl<'a> Destination<'a> {
         Ok(())
     }
 
-    /// Fails if the report would replace a source, a case or the like, whether or not the command reads it.
-    pub fn spare_work(self) -> Result<()> {
+    /// Fails if the report would replace a file of any puzzle, whether or not the command reads it.
+    pub fn spare_puzzles(self, current: Option<(&Plan, &Places)>) -> Result<()> {
         let Self::Replaced(path) = self else { return Ok(()) };
         let Ok(real) = files::real(path) else { return Ok(()) };
-        let is_code = || Languages::built_in().for_file(&real).is_some() || language::is_header(&real);
-        let is_in_project = || real.ancestors().skip(2).any(discover::is_marked);
-        if !may_be_report(&real) && (real.ends_with(config::FILE_NAME) || is_code() || is_in_project()) {
-            return Err(Error::invalid(path, "it is a source, a case or a setting, so a report cannot replace it"));
+        if let Some((plan, places)) = current {
+            self.spare(plan.files(places))?;
+        }
+        let is_in_plan = |(plan, places): (&Plan, &Places)| {
+            plan.puzzles.iter().any(|selected| discover::is_in_folder_of(&selected.puzzle, &real, &places.root))
+        };
+        let root = current.map(|(_, places)| places.root.as_path());
+        if current.is_some_and(is_in_plan) || discover::is_part_of_a_puzzle(path, root) {
+            let cause = "it is among a puzzle's solutions, cases or notes, so a report cannot replace it; \
+                         write the report to another place";
+            return Err(Error::invalid(path, cause));
         }
         Ok(())
     }
@@ -91,15 +98,6 @@ impl<'a> Destination<'a> {
             Self::Replaced(path) => files::write_with(path, Existing::Replace, fill),
         }
     }
-}
-
-fn may_be_report(path: &Path) -> bool {
-    const STARTS: [&str; 4] = ["{\n  \"", "<?xml", "<!DOCTYPE", "## "];
-    let mut start = Vec::new();
-    _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
-    ["json", "xml", "md", "html", "htm"].contains(&files::ending(path).as_str())
-        || start.is_empty() && files::ending(path) != "toml"
-        || STARTS.iter().any(|known| start.starts_with(known.as_bytes()))
 }
 
 fn buffered(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

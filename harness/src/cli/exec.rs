@@ -56,7 +56,13 @@ pub fn exec(context: &Context, args: &Exec) -> Result<Status> {
         Executed::Ran { result, exit_code } => {
             console.start_line_on_stderr();
             page.executed(&result, matches!(feed, Feed::Case));
-            exit_code.filter(|_| result.verdict != Verdict::Je).map_or(Status::CouldNotJudge, Status::Code)
+            // Only a case is meant to have an answer.
+            let has_failed = result.verdict.is_failure() && (result.verdict != Verdict::NoAns || args.case.is_some());
+            match exit_code.filter(|_| result.verdict != Verdict::Je) {
+                None => Status::CouldNotJudge,
+                Some(0) if has_failed => Status::Unexpected,
+                Some(code) => Status::Code(code),
+            }
         }
     };
     console.show_on_stderr(&page.text);

@@ -21,8 +21,7 @@ pub fn list(context: &Context, List { selection, json, judging }: &List) -> Resu
     page.list(&plan, &places, console.detail);
     let destination = json.as_deref().map(Destination::of);
     if let Some(destination) = destination {
-        destination.spare(plan.files(&places))?;
-        destination.spare_work()?;
+        destination.spare_puzzles(Some((&plan, &places)))?;
         destination.write(console, |out| json::write_list(&plan, &places, out))?;
     }
     let faults = plan.puzzles.iter().flat_map(|selected| &selected.puzzle.cases).filter_map(Case::fault);

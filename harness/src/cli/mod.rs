@@ -84,7 +84,7 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
         Command::Merge(args) => {
             let publisher = Publisher::new(&args.reports)?;
             let shards = Vec::from_iter(args.shards.iter().flat_map(|path| crate::files::expanded(path)));
-            publisher.spare(|| &shards)?;
+            publisher.spare_shards(&shards)?;
             publisher.publish(&context.console, &merge(&shards)?)
         }
         Command::Completions { shell } => {

@@ -3,7 +3,7 @@
 use super::Status;
 use super::args::{Generating, Mutate};
 use super::context::Context;
-use super::one_puzzle::{self, replace_generator};
+use super::one_puzzle;
 use super::summaries::Summaries;
 use crate::discover::Project;
 use crate::model::error::{Error, Result};
@@ -28,18 +28,18 @@ pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     if may_confine {
         engine.allow_sandbox(&selection.project);
     }
-    let (mut plan, trusted) = one_puzzle::plan(context, selection, args.selector.as_slice(), "mutate")?;
+    let Generating { generator, seed, max_size } = &args.generating;
+    let (mut plan, trusted) =
+        one_puzzle::plan(context, selection, args.selector.as_slice(), generator.as_deref(), "mutate")?;
     let warned = plan.warnings.len();
     console.warn(&plan.warnings);
-    let summaries = Summaries::new(&args.summaries, || plan.files(&engine.places))?;
+    let summaries = Summaries::new(&args.summaries, &plan, &engine.places)?;
 
     let puzzle = &mut plan.puzzles[0].puzzle;
     let solution = choose(puzzle)?;
     let is_witness = |other: &Solution| puzzle.trusts(other) && other.name != solution.name && other.skip.is_none();
     let witnesses = Vec::from_iter(puzzle.solutions.iter().cloned().chain(trusted).filter(is_witness));
     puzzle.solutions = [solution].into_iter().chain(witnesses.into_iter().take(MOST_WITNESSES)).collect();
-    let Generating { generator, seed, max_size } = &args.generating;
-    replace_generator(puzzle, generator.as_deref(), &engine.places)?;
     let deadline = args.duration.map(|duration| context.started + duration);
     let bounds = Bounds { mutants: args.mutants, deadline, seed: *seed, runs: args.runs, max_size: *max_size };
     let options = Options { bounds, sandbox: may_confine || puzzle.sandbox, save: args.save };
@@ -49,11 +49,11 @@ pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     report.elapsed_ms = context.elapsed_ms();
     console.warn(&report.warnings[warned..]);
     let mut page = console.page();
-    page.mutants(&report, console.detail, engine.places.is_project());
+    page.mutants(&report, console.detail, engine.places.is_project() && !args.save);
     summaries.publish(console, &page.text, &report, mutants::write_markdown)?;
     Ok(match report.ok {
         true => Status::AsExpected,
-        false if report.mutants.is_empty() => Status::CouldNotJudge,
+        false if report.could_not_judge() => Status::CouldNotJudge,
         false => Status::Unexpected,
     })
 }

@@ -5,28 +5,39 @@ use std::path::Path;
 
 use super::context::Context;
 use super::test::loose_solution;
-use crate::discover::Places;
+use crate::files;
 use crate::model::error::{Error, Result};
-use crate::model::expectation::Rule;
 use crate::model::puzzle::{Puzzle, Solution, Source};
 use crate::plan::{Plan, SelectedPuzzle, Selection};
 
-/// The plan, and the puzzle's trusted solutions that are not selected.
+/// The plan, and the puzzle's trusted solutions that are not selected. `generator` takes the place of the puzzle's own.
 pub fn plan(
     context: &Context,
     selection: Selection,
     selectors: &[String],
+    generator: Option<&Path>,
     command: &str,
 ) -> Result<(Plan, Vec<Solution>)> {
+    let generator = generator.map(|path| loose_solution(&selection.project.places, path)).transpose()?;
     let mut solutions: HashMap<_, _> =
         selection.project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
-    let plan = context.plan_all(selection, &[])?;
-    let fault = match &plan.puzzles[..] {
+    let mut plan = context.plan_all(selection, &[])?;
+    let fault = match &mut plan.puzzles[..] {
         [SelectedPuzzle { puzzle: Puzzle { name, unsupported: Some(why), .. }, .. }] => {
             format!("{name} is not judged: {why}")
         }
-        [SelectedPuzzle { puzzle, .. }] => {
+        [SelectedPuzzle { puzzle, selectors, .. }] => {
             let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
+            if let Some(Solution { source: Source { path, .. }, .. }) = generator {
+                // A generator that lies among the solutions is not one of them.
+                let is_generator = |solution: &Solution| files::is_same(&solution.source.path, &path);
+                others.retain(|other| !is_generator(other));
+                while let Some(index) = puzzle.solutions.iter().position(is_generator) {
+                    puzzle.solutions.remove(index);
+                    selectors.remove(index);
+                }
+                puzzle.generator = Some(Source::at(path));
+            }
             others.retain(|other| {
                 puzzle.trusts(other) && puzzle.solutions.iter().all(|solution| solution.name != other.name)
             });
@@ -40,15 +51,15 @@ pub fn plan(
 }
 
 /// A plan with the selected solutions, and those that they are held to.
-pub fn with_witnesses(context: &Context, selection: Selection, selectors: &[String], command: &str) -> Result<Plan> {
-    let (mut plan, others) = plan(context, selection, selectors, command)?;
+pub fn with_witnesses(
+    context: &Context,
+    selection: Selection,
+    selectors: &[String],
+    generator: Option<&Path>,
+    command: &str,
+) -> Result<Plan> {
+    let (mut plan, others) = plan(context, selection, selectors, generator, command)?;
     let SelectedPuzzle { puzzle, selectors, .. } = &mut plan.puzzles[0];
-    // Whoever names a solution that has no label wants to know where it fails.
-    if let [named] = &mut puzzle.solutions[..]
-        && named.expect == [Rule::unlabelled()]
-    {
-        named.expect.clear();
-    }
     // Several that are selected can be held to each other.
     if puzzle.reference.is_some() || puzzle.solutions.len() == 1 {
         // Of two that differ, the earlier is believed.
@@ -56,11 +67,4 @@ pub fn with_witnesses(context: &Context, selection: Selection, selectors: &[Stri
         puzzle.solutions.splice(..0, others);
     }
     Ok(plan)
-}
-
-pub fn replace_generator(puzzle: &mut Puzzle, generator: Option<&Path>, places: &Places) -> Result<()> {
-    if let Some(path) = generator {
-        puzzle.generator = Some(Source::at(loose_solution(places, path)?.source.path));
-    }
-    Ok(())
 }

@@ -1,17 +1,19 @@
 //! Sends a report to the terminal and to the files that were asked for.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::args::Reports;
 use super::console::Console;
 use super::destination::Destination;
+use crate::discover::Places;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::report::Report;
 use crate::output::terminal::layout::{DIM, PLAIN};
 use crate::output::{github, html, json, junit, markdown};
+use crate::plan::Plan;
 use crate::work::saved;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,11 +62,14 @@ impl<'a> Publisher<'a> {
         Ok(Self(wanted))
     }
 
-    /// Fails if a report would replace one of the files that the command reads, or other work of the user's.
-    pub fn spare<I: IntoIterator<Item: AsRef<Path>>>(&self, inputs: impl Fn() -> I) -> Result<()> {
-        self.0
-            .iter()
-            .try_for_each(|(destination, _)| destination.spare(inputs()).and_then(|()| destination.spare_work()))
+    /// Fails if a report would replace a file of any puzzle.
+    pub fn spare_puzzles(&self, plan: &Plan, places: &Places) -> Result<()> {
+        self.0.iter().try_for_each(|(destination, _)| destination.spare_puzzles(Some((plan, places))))
+    }
+
+    /// Fails if a report would replace one of the shards, or a file of any puzzle.
+    pub fn spare_shards(&self, shards: &[PathBuf]) -> Result<()> {
+        self.0.iter().try_for_each(|(destination, _)| destination.spare(shards).and(destination.spare_puzzles(None)))
     }
 
     /// Only a newer baseline may replace it.

@@ -5,7 +5,7 @@ use super::args::{Run, RunOptions};
 use super::context::Context;
 use super::publish::Publisher;
 use crate::discover::{Places, Project};
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::plan::{Plan, puzzle_around};
 use crate::work::baseline::{Baseline, Thresholds};
 use crate::work::earlier::EarlierResults;
@@ -45,12 +45,17 @@ pub fn judge(
 ) -> Result<Status> {
     let RunOptions { stopping, reports, regression, .. } = options;
     let publisher = Publisher::new(reports)?;
-    publisher.spare(|| plan.files(&engine.places))?;
+    publisher.spare_puzzles(&plan, &engine.places)?;
     let mut baseline = None;
     if let Some(path) = &regression.baseline {
         publisher.spare_baseline(path)?;
         let thresholds = Thresholds { ratio: regression.slowdown_ratio, floor: regression.slowdown_floor };
-        baseline = Some(Baseline { report: saved::load(path)?, thresholds, everything_selected });
+        let report = saved::load(path)?;
+        if report.interrupted {
+            let cause = "the run that wrote it was interrupted, so it lacks results to compare with; make it again";
+            return Err(Error::invalid(path, cause));
+        }
+        baseline = Some(Baseline { report, thresholds, everything_selected });
     }
     if let Some((index, count)) = regression.shard {
         plan.take_shard(index, count, stopping.run_all)?;

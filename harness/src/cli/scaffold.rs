@@ -49,7 +49,7 @@ pub fn init(context: &Context, args: &Init) -> Result<Status> {
     let existing = Existing::from_flag(args.overwrite.overwrite);
     let adopted = args.adopt.then(|| adopt(context, &root)).transpose()?;
     let contents = adopted.as_deref().map_or(FIRST_PROJECT.to_vec(), |text| vec![(config::FILE_NAME, text)]);
-    contents.iter().try_for_each(|(name, _)| existing.check(&root.join(name)))?;
+    existing.check_all(contents.iter().map(|(name, _)| root.join(name)))?;
     for (name, content) in contents {
         files::write(&root.join(name), content, existing)?;
         context.console.say(&format!("wrote {}", escape::path(root.join(name))));

@@ -1,15 +1,16 @@
 //! The JSON and Markdown of a command whose result is no report of a run.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use serde::Serialize;
 
 use super::args::SummaryFiles;
 use super::console::Console;
 use super::destination::Destination;
+use crate::discover::Places;
 use crate::model::error::{Error, Result};
 use crate::output::json;
+use crate::plan::Plan;
 
 pub struct Summaries<'a> {
     json: Option<Destination<'a>>,
@@ -17,15 +18,14 @@ pub struct Summaries<'a> {
 }
 
 impl<'a> Summaries<'a> {
-    /// Fails if one would replace any of the `inputs`, or other work of the user's.
-    pub fn new<I: IntoIterator<Item: AsRef<Path>>>(files: &'a SummaryFiles, inputs: impl Fn() -> I) -> Result<Self> {
+    /// Fails if one would replace a file of any puzzle.
+    pub fn new(files: &'a SummaryFiles, plan: &Plan, places: &Places) -> Result<Self> {
         let [json, markdown] = [&files.json, &files.markdown].map(|path| path.as_deref().map(Destination::of));
         if json.zip(markdown).is_some_and(|(json, markdown)| json.is_same(markdown)) {
             return Err(Error::message("--json and --markdown cannot both go to one place"));
         }
         for destination in json.into_iter().chain(markdown) {
-            destination.spare(inputs())?;
-            destination.spare_work()?;
+            destination.spare_puzzles(Some((plan, places)))?;
         }
         Ok(Self { json, markdown })
     }

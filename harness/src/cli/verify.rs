@@ -30,7 +30,7 @@ pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
             .filter(|selected| selected.puzzle.name == name)
             .for_each(|selected| selected.puzzle.warnings.clone_from(&warnings));
     }
-    let summaries = Summaries::new(&args.summaries, || plan.files(&engine.places))?;
+    let summaries = Summaries::new(&args.summaries, &plan, &engine.places)?;
 
     let mut findings = verify::verify(&engine, &mut plan)?;
     findings.iter_mut().for_each(|finding| finding.message = escape::block(&finding.message));

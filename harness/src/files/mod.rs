@@ -15,7 +15,7 @@ pub use crate::sys::{
     Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, names_open_file,
     open_lock, os_string, patiently,
 };
-pub use write::{Existing, write, write_together, write_with};
+pub use write::{Existing, check_room, write, write_together, write_with};
 
 // A few links can make a small folder seem to hold any number of entries.
 const MOST_ENTRIES: usize = 2_000_000;

@@ -3,10 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::model::error::{Context, Error, Result};
+use crate::model::escape;
+use crate::sys::{Cancel, NamelessFile};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Existing {
@@ -21,7 +24,20 @@ impl Existing {
 
     /// Fails early, before the first of several files is written.
     pub fn check(self, path: &Path) -> Result<()> {
-        if self == Self::Keep && path.symlink_metadata().is_ok() { Err(already_exists(path)) } else { Ok(()) }
+        self.check_all([path])
+    }
+
+    /// As [`Self::check`]. The error names every file that `--overwrite` would replace.
+    pub fn check_all(self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        let existing = paths.into_iter().filter(|path| self == Self::Keep && path.as_ref().symlink_metadata().is_ok());
+        match &Vec::from_iter(existing)[..] {
+            [] => Ok(()),
+            [only] => Err(already_exists(only.as_ref())),
+            several => {
+                let names = String::from_iter(several.iter().map(|path| format!("\n  {}", escape::path(path))));
+                Err(Error::message(format!("these files already exist; --overwrite replaces all of them:{names}")))
+            }
+        }
     }
 }
 
@@ -43,9 +59,53 @@ pub fn write_together(files: &[(&Path, &[u8])], existing: Existing) -> Result<()
     drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::put_in_place)
 }
 
-/// A hidden file beside its target. It is removed if it is dropped.
+/// Fails if the folder's disk is full, or the user's quota on it is used up.
+pub fn check_room(folder: &Path) -> io::Result<()> {
+    match tempfile::tempfile_in(folder).and_then(|mut probe| probe.write_all(&[1; 16 << 10])) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Where a draft is written. Either kind is removed if it is dropped.
+enum DraftFile {
+    Nameless(NamelessFile),
+    Hidden(NamedTempFile),
+}
+
+impl DraftFile {
+    fn create_in(folder: &Path) -> io::Result<Self> {
+        // Ctrl-C would end some commands at once, and leave the hidden file. From now on it lets them finish.
+        static SIGNALS: LazyLock<Option<Cancel>> = LazyLock::new(|| Cancel::on_signals().ok());
+        if let Some(file) = NamelessFile::create_in(folder) {
+            return Ok(Self::Nameless(file));
+        }
+        LazyLock::force(&SIGNALS);
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map(Self::Hidden)
+    }
+
+    fn file(&self) -> &File {
+        match self {
+            Self::Nameless(NamelessFile(file)) => file,
+            Self::Hidden(file) => file.as_file(),
+        }
+    }
+
+    fn into_hidden_path(self, folder: &Path) -> io::Result<TempPath> {
+        Ok(match self {
+            Self::Nameless(file) => tempfile::Builder::new().make_in(folder, |path| file.name(path))?.into_temp_path(),
+            Self::Hidden(file) => file.into_temp_path(),
+        })
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file's new content, written in the folder of its target.
 struct Draft<'a> {
-    file: NamedTempFile,
+    file: DraftFile,
     path: &'a Path,
     target: PathBuf,
     existing: Existing,
@@ -56,13 +116,13 @@ impl<'a> Draft<'a> {
         // Replacing a link would cut it; what it points to is what the user means.
         let target = if existing == Existing::Replace { super::real(path).ok() } else { None };
         let target = target.unwrap_or_else(|| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(&target);
         fs::create_dir_all(folder).file("make", folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).file("write", path)?;
+        let file = DraftFile::create_in(folder).file("write", path)?;
         if let Ok(old) = fs::metadata(&target) {
-            file.as_file().set_permissions(old.permissions()).file("write", path)?;
+            file.file().set_permissions(old.permissions()).file("write", path)?;
         }
-        let mut buffered = BufWriter::new(file.as_file_mut());
+        let mut buffered = BufWriter::new(file.file());
         fill(&mut buffered).and_then(|()| buffered.flush()).file("write", path)?;
         drop(buffered);
         Ok(Self { file, path, target, existing })
@@ -70,7 +130,7 @@ impl<'a> Draft<'a> {
 
     fn put_in_place(self) -> Result<()> {
         let Self { file, path, target, existing } = self;
-        let mut draft = file.into_temp_path();
+        let mut draft = file.into_hidden_path(folder_of(&target)).file("write", path)?;
         let moved = match existing {
             Existing::Replace => super::rename(&draft, &target).inspect(|()| draft.disable_cleanup(true)),
             Existing::Keep => move_if_absent(draft, &target),
@@ -90,4 +150,18 @@ fn move_if_absent(draft: TempPath, target: &Path) -> io::Result<()> {
             failure.error
         })
     })
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unfinished_file_has_no_name_that_a_killed_judge_could_leave_behind() {
+        let folder = tempfile::tempdir_in("/dev/shm").unwrap();
+        let names = || fs::read_dir(folder.path()).unwrap().count();
+        let fill = |file: &mut dyn Write| file.write_all(names().to_string().as_bytes());
+        write_with(&folder.path().join("new"), Existing::Keep, fill).unwrap();
+        assert_eq!((fs::read_to_string(folder.path().join("new")).unwrap().as_str(), names()), ("0", 1));
+    }
 }

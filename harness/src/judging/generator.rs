@@ -11,7 +11,7 @@ use crate::model::error::{Context, Error, Result};
 use crate::model::puzzle::{Limits, Puzzle};
 use crate::model::units::MIB;
 use crate::process::Job;
-use crate::text;
+use crate::{files, text};
 
 const LARGEST_INPUT: u64 = 256 * MIB;
 
@@ -32,7 +32,11 @@ pub fn generate(
     })?;
     let fault = match (execution.exit_code(), file.map(|name| (name, open_written(&folder.borrow().join(name))))) {
         (Ok(0), None) => return decoded(&printed[..], puzzle),
-        (Ok(0), Some((_, Some(written)))) => return decoded(written, puzzle),
+        (Ok(0), Some((_, Some(written)))) => {
+            let folder = folder.borrow();
+            files::check_room(&folder).file("rely on the generator's file, since there is no room in", &folder)?;
+            return decoded(written, puzzle);
+        }
         (Ok(0), Some((name, None))) => format!("wrote no file {name}"),
         (Ok(code), _) => format!("ended with exit code {code}"),
         (Err(breach), _) => breach.to_string(),

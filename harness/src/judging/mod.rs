@@ -23,7 +23,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::build::Program;
 use crate::files::{self, Existing};
-use crate::model::error::{Error, Result};
+use crate::model::error::{Context, Error, Result};
 use crate::model::named_files::NamedFiles;
 use crate::model::puzzle::{Protocol, Puzzle};
 use crate::model::verdict::Verdict;
@@ -161,13 +161,23 @@ impl<'a> Evaluator<'a> {
         attempt: impl Fn(&mut Worker, &Trial) -> Result<Judgement>,
     ) -> Result<Judgement> {
         let attempt = |worker: &mut Worker, trial: &Trial| {
-            Ok::<_, Error>(
-                attempt(worker, trial).or_else(Judgement::of_error)?.scored(self.puzzle.worth_of(trial.options)),
-            )
+            let judgement = attempt(worker, trial).and_then(|judgement| {
+                if self.could_be_full_disk(&judgement) {
+                    let scratch = worker.helper.host.scratch();
+                    files::check_room(scratch).file("rely on this run, since there is no room in", scratch)?;
+                }
+                Ok(judgement)
+            });
+            Ok::<_, Error>(judgement.or_else(Judgement::of_error)?.scored(self.puzzle.worth_of(trial.options)))
         };
         let (first, had_company) = worker.beside_others(|worker| attempt(worker, trial));
         let first = first?;
+        // The files of another run may have filled the disk, and be gone by now.
+        let may_have_shared_full_disk = had_company
+            && (first.outcome == Outcome::JudgeError || self.could_be_full_disk(&first))
+            && files::is_short_of_room(worker.helper.host.scratch());
         let is_in_doubt = || match first.outcome {
+            _ if may_have_shared_full_disk => true,
             Outcome::Failed(Failure::Breach(Breach::Idle(_)) | Failure::Deadlock(_)) => true,
             Outcome::Failed(Failure::Breach(Breach::Cpu(_))) if self.puzzle.has_raised_limit => false,
             Outcome::Failed(Failure::Breach(Breach::Cpu(limit))) if trial.cutoff == Some(limit) => false,
@@ -192,6 +202,16 @@ impl<'a> Evaluator<'a> {
             self.helper_failed_alone.fetch_or(matches!(second.outcome, Outcome::HelperBreach(_)), Relaxed);
             Ok(second)
         })
+    }
+
+    /// Whether a write that failed could have led to this outcome. Most programs do not notice such a failure.
+    fn could_be_full_disk(&self, judgement: &Judgement) -> bool {
+        let output_is_a_file =
+            self.named_files.output().is_some() || self.helpers.interactor.is_some() || self.puzzle.passes.is_some();
+        match judgement.verdict() {
+            Verdict::Wa | Verdict::NoAns => output_is_a_file,
+            verdict => verdict == Verdict::Re,
+        }
     }
 
     /// What the checkers or the comparison say of an output that no solution gave.

@@ -145,6 +145,10 @@ impl<'a> Trial<'a> {
         Self { answer: Some(Data::Bytes(answer)), keeps_output: false, ..self }
     }
 
+    pub fn has_answer(&self) -> bool {
+        self.answer.is_some()
+    }
+
     /// Empty if it has none.
     pub fn read_answer(&self, puzzle: &Puzzle) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Pattern;
 use super::report::CaseResult;
-use super::scoring::{Grade, Grades, Score, Scoring};
+use super::scoring::{Grade, Grades, Score, Scoring, Seen, Skip};
 use super::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct Rule {
     /// Unless this is empty, the groups come to one of these.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overall: Vec<Verdict>,
-    /// If false, the score must fall short of the best there is. If true, that or a failed case gets a warning.
+    /// If false, the score must be less than the full score. If true, a lower score gets a warning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub full_score: Option<bool>,
     /// If the first failure is a required one, any later one is only a warning.
@@ -60,9 +60,16 @@ impl Rule {
     /// Rather than only allow one.
     pub fn demands_a_shortfall(&self) -> bool {
         !self.required.is_empty()
-            || self.score.is_some()
-            || self.full_score == Some(false)
+            || self.full_score.map_or(self.score.is_some(), |is_full| !is_full)
             || self.overall.iter().any(|verdict| verdict.is_failure())
+    }
+
+    /// Makes a rule that expects the full score allow no failure, not even on a sample that has no points.
+    pub fn require_ac_for_full_score(&mut self, scoring: &Scoring) {
+        let full = scoring.whole().and_then(|whole| whole.max_score).filter(|_| self.cases.is_none());
+        if self.score.zip(full).is_some_and(|([least, _], full)| !Score(full).is_above(least)) {
+            (self.permitted, self.full_score) = (vec![Verdict::Ac], Some(true));
+        }
     }
 
     /// `30`, or `10 to 60`.
@@ -89,28 +96,44 @@ impl<'a> Expectation<'a> {
         }
     }
 
-    /// Whether some requirement could be met only by cases that come after permitted timeouts.
-    pub fn needs_every_case(&self) -> bool {
-        let allows_timeouts =
-            self.0.iter().all(|(rule, scope)| scope.is_some() || rule.permitted.contains(&Verdict::Tle));
-        let is_open = |rule: &Rule| {
-            rule.message.is_some()
-                || !rule.required.is_empty() && (rule.cases.is_some() || !rule.required.contains(&Verdict::Tle))
-        };
-        allows_timeouts && self.0.iter().any(|(rule, _)| is_open(rule))
+    /// For each case, why it need not be run. A case is skipped only if no score depends on it, and if its verdict
+    /// could not change whether the solution did as expected.
+    ///
+    /// More results never take a case off this list, so the schedule, the shards and the report agree.
+    pub fn skips(&self, scoring: Option<&Scoring>, seen: &[Seen]) -> Vec<Option<Skip>> {
+        let no_groups = Scoring::default();
+        let scoring = scoring.unwrap_or(&no_groups);
+        let mut skips = scoring.skips(seen);
+        if skips.iter().all(Option::is_none) {
+            return skips;
+        }
+        let ranks = scoring.running_order();
+        let mut order = Vec::from_iter(0..seen.len());
+        order.sort_by_key(|&index| ranks.get(seen[index].case));
+        for index in order {
+            let Seen { case, grade } = seen[index];
+            skips[index] = skips[index].filter(|&skip| !self.depends_on(case, skip));
+            if skips[index].is_none() && !self.permits(case, grade.verdict) {
+                // The solution has failed, whatever the later cases give.
+                break;
+            }
+        }
+        skips
     }
 
-    /// In a scored puzzle, whether the case must be run even if no score depends on it. It need not where any failure
-    /// that could settle a score either meets the requirement or is not permitted.
-    pub fn needs_case(&self, case: &str) -> bool {
-        self.0.iter().filter(|(_, scope)| in_scope(scope, case)).any(|(rule, scope)| {
-            let would_not_do = |verdict: &Verdict| {
-                !rule.required.contains(verdict)
-                    && self.0.iter().all(|(other, scope)| scope.is_some() || other.permitted.contains(verdict))
-            };
-            let is_open = || scope.is_some() || Verdict::REJECTIONS.iter().any(would_not_do);
-            rule.message.is_some() || !rule.required.is_empty() && is_open()
-        })
+    /// Whether the case could still break a rule, or be the one that meets it, after the failures that led to `skip`.
+    fn depends_on(&self, case: &str, skip: Skip) -> bool {
+        let causes: &[Verdict] = if skip == Skip::AfterTimeouts { &[Verdict::Tle] } else { &Verdict::REJECTIONS };
+        let could_break = |rule: &Rule| {
+            !rule.first_decides && Verdict::REJECTIONS.iter().any(|verdict| !rule.permitted.contains(verdict))
+        };
+        let could_be_unmet = |rule: &Rule| {
+            let leaves_it_unmet = |cause: &Verdict| !rule.required.contains(cause) && rule.permitted.contains(cause);
+            rule.message.is_some()
+                || !rule.required.is_empty() && (rule.cases.is_some() || causes.iter().any(leaves_it_unmet))
+        };
+        let mut rules = self.0.iter().filter(|(_, scope)| in_scope(scope, case));
+        self.0.is_empty() || rules.any(|(rule, _)| could_break(rule) || could_be_unmet(rule))
     }
 
     /// The first requirement that the groups' grades fail. One that hangs on a skipped case is left open.
@@ -223,10 +246,27 @@ mod tests {
         assert!(unmet(&rules, &[("1", Wa, "too long")]).unwrap().contains("`cycle`"));
     }
 
+    /// The positions of the skipped cases, where the cases that are not yet judged are SKIP.
+    fn skipped(rules: &[Rule], verdicts: &[Verdict]) -> Vec<usize> {
+        let seen = verdicts.iter().map(|&verdict| Seen { case: "large/1", grade: Grade { verdict, score: None } });
+        let skips = Expectation::new(rules).skips(None, &Vec::from_iter(seen));
+        (0..verdicts.len()).filter(|&index| skips[index].is_some()).collect()
+    }
+
     #[test]
-    fn timeouts_skip_nothing_while_another_requirement_is_open() {
-        let needs_all = |rule| Expectation::new(&[rule]).needs_every_case();
-        assert!(!needs_all(Rule::expecting(&[Tle])) && !needs_all(Rule::expecting(&[Wa])));
-        assert!(needs_all(Rule::permitting(&[Tle, Re], &[Re])) && needs_all(on("large", Rule::expecting(&[Tle]))));
+    fn cases_after_three_timeouts_are_skipped_once_the_solution_has_failed() {
+        assert_eq!(skipped(&[], &[Tle, Tle, Skip, Skip]), [0; 0]);
+        assert_eq!(skipped(&[], &[Tle, Skip, Tle, Tle, Skip, Tle]), [4, 5]);
+        assert_eq!(skipped(&[Rule::expecting(&[Tle])], &[Tle, Tle, Tle, Skip, Wa, Skip]), [5]);
+    }
+
+    #[test]
+    fn permitted_timeouts_skip_only_cases_that_cannot_matter() {
+        let skips_the_rest = |rule| skipped(&[rule], &[Tle, Tle, Tle, Skip]) == [3];
+        assert!(skips_the_rest(Rule::anything()));
+        assert!(skips_the_rest(Rule { first_decides: true, ..Rule::expecting(&[Tle]) }));
+        assert!(!skips_the_rest(Rule::expecting(&[Tle])));
+        assert!(!skips_the_rest(Rule { required: vec![Re], ..Rule::anything() }));
+        assert!(!skips_the_rest(on("large", Rule { required: vec![Tle], ..Rule::anything() })));
     }
 }

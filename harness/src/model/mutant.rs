@@ -39,7 +39,7 @@ pub struct Mutant {
     pub outcome: Fate,
     /// The case that caught it, or the one that was saved for it.
     pub case: Option<String>,
-    /// That case stopped it for being far slower than the original, though it was still within the time limit.
+    /// It was stopped for being far slower than the original, and `--duration` left no time to run it to the limit.
     pub cut_off: bool,
     /// On that case, or on `input`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -76,6 +76,11 @@ impl Fate {
 }
 
 impl MutationReport {
+    /// No mutant was run, or one could not be judged.
+    pub fn could_not_judge(&self) -> bool {
+        self.mutants.iter().all(|mutant| mutant.outcome == Fate::Unbuilt)
+            || self.mutants.iter().any(|mutant| mutant.verdict == Some(Verdict::Je))
+    }
     pub fn with(&self, fate: Fate) -> Vec<&Mutant> {
         self.mutants.iter().filter(|mutant| mutant.outcome == fate).collect()
     }

@@ -1,8 +1,8 @@
 //! From cases' results to the verdicts of solutions, and to whether a run is as expected.
 
 use super::expectation::{Expectation, Rule};
-use super::report::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport, TIMEOUTS_BEFORE_SKIPPING};
-use super::scoring::{Grade, Grades, Score, Scoring, Seen, Skip};
+use super::report::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport};
+use super::scoring::{Grade, Grades, Score, Scoring, Seen};
 use super::verdict::Verdict;
 
 impl Report {
@@ -39,19 +39,12 @@ impl SolutionReport {
     /// Even cases that happened to be run are skipped, so that the report is the same at any job count
     /// and in any number of shards.
     fn skip_unneeded(&mut self, scoring: Option<&Scoring>) {
-        let expectation = Expectation::new(&self.expect);
-        let skips = match scoring {
-            Some(scoring) => scoring.skips(&self.seen()),
-            None if expectation.needs_every_case() => return,
-            None => {
-                let mut timeouts = self.cases.iter().enumerate().filter(|(_, result)| result.verdict == Verdict::Tle);
-                let Some((last, _)) = timeouts.nth(TIMEOUTS_BEFORE_SKIPPING - 1) else { return };
-                (0..self.cases.len()).map(|index| (index > last).then_some(Skip::AfterTimeouts)).collect()
-            }
-        };
+        let skips = Expectation::new(&self.expect).skips(scoring, &self.seen());
         self.unseen = 0;
         for (result, skip) in self.cases.iter_mut().zip(skips) {
-            if let Some(skip) = skip.filter(|_| scoring.is_none() || !expectation.needs_case(&result.case)) {
+            // The schedule looks for these faults of a case even where it skips the run.
+            let is_bad_case = result.verdict == Verdict::NoAns || result.verdict == Verdict::Je && !result.ran;
+            if let Some(skip) = skip.filter(|_| !is_bad_case) {
                 let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(skip.reason()));
                 *result = CaseResult { position: result.position, ..skipped };
                 self.unseen += 1;
@@ -111,20 +104,15 @@ impl SolutionReport {
         }
     }
 
-    /// For one that is labelled as right. A heuristic may well fall short, so it is only a warning.
+    /// A warning for an accepted solution with less than the full score. It is no failure: a heuristic may be right
+    /// on every case and still not be the best.
     fn shortfall(&self, scoring: &Scoring) -> Option<String> {
         if !self.ok || self.expect.iter().all(|rule| rule.full_score != Some(true)) {
             return None;
         }
-        let short =
-            self.score.zip(scoring.best().map(Score)).filter(|&(score, best)| scoring.objective.prefers(best, score));
-        let failure = self.cases.iter().find(|result| result.verdict.is_failure());
-        let flaws = [
-            short.map(|(score, best)| format!("scores {score} of {best}")),
-            failure.map(|result| format!("gets {} on {}", result.verdict, result.case)),
-        ];
-        let flaws = flaws.into_iter().flatten().reduce(|first, second| format!("{first} and {second}"))?;
-        Some(format!("{} is labelled as accepted, but {flaws}", self.label()))
+        let (score, best) = self.score.zip(scoring.best().map(Score))?;
+        let warning = format!("{} is labelled as accepted, but scores {score} of {best}", self.label());
+        scoring.objective.prefers(best, score).then_some(warning)
     }
 }
 
@@ -166,16 +154,18 @@ mod tests {
     }
 
     #[test]
-    fn what_follows_three_timeouts_does_not_count_unless_all_is_run() {
-        let run = || report(&[Tle], &[Tle, Ac, Tle, Tle, Wa, Ac]);
+    fn what_follows_three_unexpected_timeouts_is_skipped_unless_all_is_run() {
         let unseen = |run_all| {
-            let mut report = Report { run_all, ..run() };
+            let mut report = Report { run_all, ..report(&[], &[Tle, Ac, Tle, Tle, Wa, Ac, Je, NoAns]) };
             report.settle();
             report.solutions[0].unseen
         };
         assert_eq!([false, true].map(unseen), [2, 0]);
-        assert_eq!(settled(run()), (Tle, true, false));
-        assert_eq!(settled(Report { run_all: true, ..run() }), (Tle, false, false));
+    }
+
+    #[test]
+    fn expected_timeouts_do_not_hide_a_wrong_answer() {
+        assert_eq!(settled(report(&[Tle], &[Tle, Ac, Tle, Tle, Wa, Ac])), (Tle, false, false));
     }
 
     #[test]

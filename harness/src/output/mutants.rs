@@ -15,7 +15,7 @@ const UNDECIDED_SHOWN: usize = 20;
 const LONGEST_CHANGE: usize = 32;
 
 impl Page {
-    /// A package's cases cannot be added to.
+    /// With `can_save`, it suggests `--save` for the mutants that were missed.
     pub fn mutants(&mut self, report: &MutationReport, detail: Detail, can_save: bool) {
         if detail > Detail::Quiet {
             self.heading(&format!("{}/{}", report.puzzle, report.solution), &terms(report));
@@ -53,7 +53,7 @@ impl Page {
         }
         report.saved.iter().for_each(|path| self.labelled("saved ", GOOD, path, PLAIN));
         self.labelled("", PLAIN, &summary(report), if report.ok { GOOD } else { BAD });
-        if !report.ok && !missed.is_empty() && can_save {
+        if can_save && missed.iter().any(|mutant| mutant.case.is_none()) {
             self.labelled("", PLAIN, "--save adds the fewest cases that catch the missed ones", DIM);
         }
     }
@@ -148,11 +148,7 @@ fn why_undecided(report: &MutationReport) -> &'static str {
 }
 
 fn summary(report: &MutationReport) -> String {
-    let cut_off = report.mutants.iter().filter(|mutant| mutant.cut_off).count();
-    let tally = |fate: Fate| {
-        let remark = (fate == Fate::Caught && cut_off > 0).then(|| format!(" ({} cut off)", grouped(cut_off)));
-        format!("{} {}{}", grouped(report.with(fate).len()), fate.name(), remark.unwrap_or_default())
-    };
+    let tally = |fate: Fate| format!("{} {}", grouped(report.with(fate).len()), fate.name());
     let fates = [Fate::Caught, Fate::Missed, Fate::Undecided, Fate::Unbuilt].map(tally).join(", ");
     let parts = [
         Some(format!("{}: {fates}", count(report.mutants.len(), "mutant"))),

@@ -96,6 +96,10 @@ impl Selection {
             overrides.apply(puzzle);
             puzzle.answerer = puzzle.reference_solution().cloned();
             subtasks::add_scoring(puzzle, &project.places);
+            if let Some(scoring) = &puzzle.scoring {
+                let rules = puzzle.solutions.iter_mut().flat_map(|solution| &mut solution.expect);
+                rules.for_each(|rule| rule.require_ac_for_full_score(scoring));
+            }
         }
         Ok(Self { project, chosen })
     }
@@ -105,7 +109,7 @@ impl Selection {
 pub fn selects_in(project: &Project, selector: &str) -> bool {
     let mut puzzles = project.puzzles.clone();
     let mut chosen = Vec::from_iter(puzzles.iter().map(|puzzle| Choice::new(puzzle, false)));
-    choose_by_name(&puzzles, &mut chosen, selector)
+    choose_by_name(&mut puzzles, &mut chosen, selector)
         || choose_by_path(&mut puzzles, &mut chosen, selector, &project.places).is_ok()
 }
 

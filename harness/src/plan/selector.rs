@@ -6,6 +6,7 @@ use crate::discover::{Places, folder_name};
 use crate::files;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
+use crate::model::expectation::Rule;
 use crate::model::names::{Pattern, nearest_few, without_ending};
 use crate::model::puzzle::{Puzzle, Solution, Source};
 
@@ -32,16 +33,30 @@ impl Choice {
     }
 }
 
-pub fn choose_by_name(puzzles: &[Puzzle], chosen: &mut [Choice], selector: &str) -> bool {
-    let pattern = Pattern::within_names(&escape::display(selector.as_ref()));
+/// A package may hold a submission to no verdict, or skip it if its language is missing. Whoever names that
+/// submission wants to know whether it passes.
+fn hold_to_verdict(solution: &mut Solution) {
+    solution.optional = false;
+    if solution.expect == [Rule::unlabelled()] || solution.expect == [Rule::anything()] {
+        solution.expect.clear();
+    }
+}
+
+pub fn choose_by_name(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &str) -> bool {
+    let selector = escape::display(selector.as_ref());
+    let (pattern, is_only_puzzle) = (Pattern::within_names(&selector), puzzles.len() == 1);
     let mut any = false;
-    for (puzzle, choice) in puzzles.iter().zip(chosen) {
-        let matches = |name: &str| {
-            pattern.covers(&format!("{}/{name}", puzzle.name)) || puzzles.len() == 1 && pattern.covers(name)
+    for (puzzle, choice) in puzzles.iter_mut().zip(chosen) {
+        let puzzle_name = puzzle.name.clone();
+        let has_name = |solution: &Solution, is_wanted: &dyn Fn(&str) -> bool| {
+            [&solution.name, without_ending(&solution.name)]
+                .iter()
+                .any(|name| is_wanted(&format!("{puzzle_name}/{name}")) || is_only_puzzle && is_wanted(name))
         };
-        any |= choice.add(puzzle, pattern.covers(&puzzle.name), |solution| {
-            matches(&solution.name) || matches(without_ending(&solution.name))
-        });
+        any |= choice
+            .add(puzzle, pattern.covers(&puzzle.name), |solution| has_name(solution, &|name| pattern.covers(name)));
+        let named = puzzle.solutions.iter_mut().filter(|solution| has_name(solution, &|name| name == selector));
+        named.for_each(hold_to_verdict);
     }
     any
 }
@@ -65,7 +80,8 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
     };
     let path = located(&given);
     let mut any = false;
-    for (puzzle, choice) in puzzles.iter().zip(&mut *chosen) {
+    for (puzzle, choice) in puzzles.iter_mut().zip(&mut *chosen) {
+        puzzle.solutions.iter_mut().filter(|solution| located(&solution.source.path) == path).for_each(hold_to_verdict);
         let has_cases_there =
             [&puzzle.cases_dir].into_iter().chain(&puzzle.case_places).any(|place| located(place).starts_with(&path));
         any |= choice.add(puzzle, has_cases_there, |solution| located(&solution.source.path).starts_with(&path));

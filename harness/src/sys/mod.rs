@@ -8,6 +8,7 @@
 mod machine;
 mod message;
 mod meter;
+mod nameless;
 mod stamp;
 
 // Unix: its system calls, then what Linux and macOS each add, then the processes that run programs.
@@ -33,6 +34,7 @@ use {windows as system, windows as host};
 pub use host::{Host, Launcher, check_sandbox};
 pub use machine::{cores, machine};
 pub use message::{Activity, Budget, Ending, Event, KILL, Lookup, LookupKind, Pulse, Request, Usage};
+pub use nameless::NamelessFile;
 pub use stamp::Stamp;
 pub use system::cancel::Cancel;
 pub use system::exec::run_in_foreground;

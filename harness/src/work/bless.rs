@@ -1,5 +1,6 @@
 //! Writes the answers that the reference gives, or on which the solutions agree.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::Engine;
@@ -8,7 +9,7 @@ use crate::discover::cases::place_for_answer;
 use crate::files::{self, Existing};
 use crate::judging::Worker;
 use crate::model::error::{Error, Result};
-use crate::model::puzzle::{Puzzle, Solution};
+use crate::model::puzzle::{Case, Puzzle, Solution};
 use crate::model::verdict::Verdict;
 
 pub enum Blessing {
@@ -18,12 +19,20 @@ pub enum Blessing {
         authors: Vec<String>,
     },
     Disputed(Box<Disagreement>),
+    /// The only solution that could give the answers fails a stored case.
+    FailsStoredCase(Box<Disagreement>),
     DoesNotCompile(CompileError),
     Failed(Error),
 }
 
-/// With [`Existing::Replace`], cases that have an answer get a new one too.
-pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<Vec<Blessing>> {
+/// With [`Existing::Replace`], cases that have an answer get a new one too. `all_cases` also has the puzzle's cases
+/// that are not selected.
+pub fn bless(
+    engine: &Engine,
+    mut puzzle: Puzzle,
+    mut all_cases: Vec<Case>,
+    existing: Existing,
+) -> Result<Vec<Blessing>> {
     // The others stay in the puzzle, since a new answer is named as theirs are.
     let is_wanted = |&index: &usize| {
         let case = &puzzle.cases[index];
@@ -38,10 +47,19 @@ pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<
         let cause = "has no solution that is expected to pass, so there is none to give answers";
         return Err(Error::message(format!("{} {cause}", puzzle.name)));
     }
-    let consensus = match Consensus::set_up(engine, &puzzle)? {
+    let mut consensus = match Consensus::set_up(engine, &puzzle)? {
         Setup::Built(consensus) => consensus,
         Setup::DoesNotCompile(error) => return Ok(vec![Blessing::DoesNotCompile(error)]),
     };
+    // With no reference and no second solution, only the stored cases can speak for a solution.
+    if puzzle.reference.is_none() && consensus.solutions.len() == 1 {
+        let to_answer = HashSet::<_>::from_iter(wanted.iter().map(|&index| &puzzle.cases[index].name));
+        all_cases.retain(|case| !to_answer.contains(&case.name));
+        consensus.try_on_stored_cases(engine, &consensus.everyone(), &all_cases)?;
+        if let Some(failure) = consensus.first_stored_failure(engine) {
+            return Ok(vec![Blessing::FailsStoredCase(Box::new(failure))]);
+        }
+    }
     engine.progress.begin("finding answers", Some(wanted.len()));
     engine.workers.map(&wanted, |worker, &index| {
         let blessing = bless_case(engine, &consensus, worker, index, existing).unwrap_or_else(Blessing::Failed);
@@ -52,7 +70,9 @@ pub fn bless(engine: &Engine, mut puzzle: Puzzle, existing: Existing) -> Result<
 
 /// The trusted ones. One that must fail somewhere, as a brute force does, is not worth waiting for.
 fn solutions_to_ask(puzzle: &Puzzle) -> Vec<Solution> {
-    let may_pass = |solution: &Solution| solution.expect.iter().all(|rule| rule.required.contains(&Verdict::Ac));
+    let may_pass = |solution: &Solution| {
+        solution.expect.iter().all(|rule| rule.required.contains(&Verdict::Ac) || rule.full_score == Some(true))
+    };
     let trusted = puzzle.solutions.iter().filter(|solution| puzzle.trusts(solution));
     trusted.filter(|solution| puzzle.reference.is_some() || may_pass(solution)).cloned().collect()
 }
@@ -67,6 +87,8 @@ fn bless_case(
     let puzzle = consensus.evaluator.puzzle;
     let case = &puzzle.cases[index];
     let path = place_for_answer(puzzle, case, &engine.places)?;
+    let stamps = || Vec::from_iter(case.paths().map(|path| files::stamp(path)));
+    let stamps_before = stamps();
     let agreement = consensus.ask(worker, consensus.evaluator.trial(index), &consensus.everyone())?;
     if let Some(flaw) = consensus.flaw_in_answer(&agreement) {
         return Err(Error::invalid(&case.input, flaw));
@@ -77,7 +99,12 @@ fn bless_case(
         return Ok(Blessing::Disputed(Box::new(consensus.disagreement(engine, failure.clone(), author, case))));
     }
     let answer = agreement.answer.ok_or_else(|| Error::invalid(&case.input, "no solution gave an answer"))?;
-    files::write(&path, answer.bytes, existing)?;
+    if stamps() != stamps_before {
+        let cause = "the case was changed while its answer was being found, so none is written; run bless again";
+        return Err(Error::invalid(&case.input, cause));
+    }
+    // An answer that has appeared since the cases were read is the user's own.
+    files::write(&path, answer.bytes, if case.answer.is_some() { existing } else { Existing::Keep })?;
     let authors = agreement.accepted.iter().map(|&index| consensus.solution(index).name.clone()).collect();
     Ok(Blessing::Written { path, authors })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::prepare::{BuiltPuzzle, NotRun, Tracing};
+use super::stored_cases::StoredFailure;
 use crate::build::Program;
 use crate::judging::{Evaluator, Judgement, Outcome, Trial, Worker};
 use crate::model::error::{Error, Result};
@@ -17,6 +18,8 @@ use crate::process::Usage;
 pub struct Consensus<'a> {
     pub evaluator: Evaluator<'a>,
     pub solutions: Vec<(&'a Solution, Arc<Program>)>,
+    /// The solutions that are not trusted because they fail a stored case.
+    pub stored_failures: BTreeMap<usize, StoredFailure>,
 }
 
 pub enum Setup<'a> {
@@ -57,6 +60,10 @@ pub struct Disagreement {
 }
 
 impl<'a> Consensus<'a> {
+    pub fn new(evaluator: Evaluator<'a>, solutions: Vec<(&'a Solution, Arc<Program>)>) -> Self {
+        Self { evaluator, solutions, stored_failures: BTreeMap::new() }
+    }
+
     pub fn set_up(engine: &Engine, puzzle: &'a Puzzle) -> Result<Setup<'a>> {
         let BuiltPuzzle { evaluator, solutions: all, .. } = engine.prepare(&[puzzle], Tracing::Off)?.remove(0);
         let mut solutions = Vec::new();
@@ -76,7 +83,7 @@ impl<'a> Consensus<'a> {
         if solutions.is_empty() {
             return Err(Error::message(format!("{} has no solution to run", puzzle.name)));
         }
-        Ok(Setup::Built(Self { evaluator, solutions }))
+        Ok(Setup::Built(Self::new(evaluator, solutions)))
     }
 
     pub fn solution(&self, index: usize) -> &'a Solution {
@@ -88,7 +95,11 @@ impl<'a> Consensus<'a> {
     }
 
     pub fn is_trusted(&self, index: usize) -> bool {
-        self.evaluator.puzzle.trusts(self.solution(index))
+        self.evaluator.puzzle.trusts(self.solution(index)) && !self.stored_failures.contains_key(&index)
+    }
+
+    pub fn trusted(&self) -> Vec<usize> {
+        (0..self.solutions.len()).filter(|&index| self.is_trusted(index)).collect()
     }
 
     /// Of the trusted solutions' outputs, the answer is the one that leaves the fewest surprises.

@@ -21,6 +21,7 @@ pub mod saved;
 mod schedule;
 mod shrink;
 mod statistics;
+mod stored_cases;
 pub mod stress;
 mod twins;
 pub mod verify;

@@ -14,7 +14,7 @@ use crate::build::Program;
 use crate::judging::{Evaluator, Judgement, Outcome, Worker};
 use crate::model::expectation::Expectation;
 use crate::model::puzzle::{Case, Solution};
-use crate::model::report::{EVIDENCE_KEPT, TIMEOUTS_BEFORE_SKIPPING};
+use crate::model::report::EVIDENCE_KEPT;
 use crate::model::scoring::{Grade, Scoring, Seen};
 use crate::model::verdict::Verdict;
 use crate::plan::case_digest;
@@ -32,9 +32,18 @@ pub struct SolutionRun<'a> {
     program: &'a Program,
     label: String,
     expectation: Expectation<'a>,
-    skips_by_group: Option<&'a Scoring>,
+    skipping: Skipping,
     shared: SharedRuns,
     results: Mutex<Results>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Skipping {
+    Never,
+    /// The cases that can change neither a score nor the exit code.
+    Unneeded,
+    /// All the cases after this many timeouts.
+    AfterTimeouts(usize),
 }
 
 impl<'a> SolutionRun<'a> {
@@ -44,19 +53,16 @@ impl<'a> SolutionRun<'a> {
         program: &'a Program,
         rules: Rules,
     ) -> Self {
-        let expectation = Expectation::new(&solution.expect);
         let puzzle = evaluator.puzzle;
-        let skips_by_group = puzzle.scoring.as_deref().filter(|scoring| !rules.run_all && !scoring.is_plain_sum());
-        let ignores_timeouts = rules.run_all || puzzle.scoring.is_some() || expectation.needs_every_case();
-        let results = Mutex::new(Results::new(puzzle.cases.len(), ignores_timeouts));
+        let all_count = rules.run_all || puzzle.scoring.as_deref().is_some_and(Scoring::is_plain_sum);
         Self {
             evaluator,
             program,
             label: puzzle.label(solution),
-            expectation,
-            skips_by_group,
+            expectation: Expectation::new(&solution.expect),
+            skipping: if all_count { Skipping::Never } else { Skipping::Unneeded },
             shared: SharedRuns::new(twins),
-            results,
+            results: Mutex::new(Results::new(puzzle.cases.len())),
         }
     }
 
@@ -69,10 +75,8 @@ impl<'a> SolutionRun<'a> {
     }
 
     /// Skips the rest after so many timeouts, whatever the puzzle and the expectation.
-    pub fn until_timeouts(mut self, most: usize) -> Self {
-        self.skips_by_group = None;
-        self.results().most_timeouts = most;
-        self
+    pub fn until_timeouts(self, most: usize) -> Self {
+        Self { skipping: Skipping::AfterTimeouts(most), ..self }
     }
 
     /// `None` for a case that was not reached.
@@ -86,16 +90,24 @@ impl<'a> SolutionRun<'a> {
 
     /// Returns whether the case was judged and came out other than expected.
     fn judge(&self, worker: &mut Worker, index: usize, earlier: Option<&EarlierResults>) -> bool {
-        let is_needed = || self.results().needs(index);
-        if !is_needed() {
+        let puzzle = self.evaluator.puzzle;
+        let (case, trial) = (&puzzle.cases[index], self.evaluator.trial(index));
+        if self.results().judgements[index].is_some() {
             return false;
         }
-        let case = &self.evaluator.puzzle.cases[index];
+        // Skipping must not hide a case that has no answer, or that cannot be judged.
+        let is_needed = || !self.results().skipped[index] || !trial.has_answer() && puzzle.needs_answers();
+        if !is_needed() {
+            let Ok(Some(objection)) = self.evaluator.objection(worker, &trial) else {
+                return false;
+            };
+            self.results().store(index, objection);
+            return true;
+        }
         let memory = earlier.and_then(|earlier| Some((earlier, case_digest(case).ok()?)));
         let reused = memory.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
-        let evaluate =
-            || self.evaluator.evaluate_if_needed(worker, self.program, &self.evaluator.trial(index), &is_needed);
-        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(self.evaluator.puzzle, index, evaluate), Ok) else {
+        let evaluate = || self.evaluator.evaluate_if_needed(worker, self.program, &trial, &is_needed);
+        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, index, evaluate), Ok) else {
             return false;
         };
 
@@ -110,22 +122,31 @@ impl<'a> SolutionRun<'a> {
         let is_surprise = !self.expectation.permits(&case.name, judgement.verdict());
         let is_failure = judgement.verdict().is_failure();
         self.results().store(index, judgement);
-        if let Some(scoring) = self.skips_by_group.filter(|_| is_failure) {
-            self.skip_unneeded(scoring);
+        if is_failure {
+            self.update_skipped();
         }
         is_surprise
     }
 
-    fn skip_unneeded(&self, scoring: &Scoring) {
-        let (cases, mut results) = (&self.evaluator.puzzle.cases, self.results());
-        let grade = |judgement: &Judgement| Grade { verdict: judgement.verdict(), score: judgement.score };
-        let seen = cases.iter().zip(&results.judgements).map(|(case, judgement)| Seen {
-            case: &case.name,
-            grade: judgement.as_ref().map_or(Grade::UNKNOWN, grade),
-        });
-        for (index, skip) in scoring.skips(&Vec::from_iter(seen)).into_iter().enumerate() {
-            if skip.is_some() && results.needs(index) && !self.expectation.needs_case(&cases[index].name) {
-                results.store(index, Judgement::new(Outcome::Skipped, None));
+    fn update_skipped(&self) {
+        let (puzzle, mut results) = (self.evaluator.puzzle, self.results());
+        match self.skipping {
+            Skipping::Never => {}
+            Skipping::AfterTimeouts(most) => {
+                if let Some(&last) = results.timeouts.iter().nth(most - 1) {
+                    results.skipped[last + 1..].fill(true);
+                }
+            }
+            // Without groups, only timeouts lead to skipping.
+            Skipping::Unneeded if puzzle.scoring.is_none() && results.timeouts.is_empty() => {}
+            Skipping::Unneeded => {
+                let grade = |judgement: &Judgement| Grade { verdict: judgement.verdict(), score: judgement.score };
+                let seen = puzzle.cases.iter().zip(&results.judgements).map(|(case, judgement)| Seen {
+                    case: &case.name,
+                    grade: judgement.as_ref().map_or(Grade::UNKNOWN, grade),
+                });
+                let skips = self.expectation.skips(puzzle.scoring.as_deref(), &Vec::from_iter(seen));
+                results.skipped = skips.iter().map(Option::is_some).collect();
             }
         }
     }
@@ -134,26 +155,19 @@ impl<'a> SolutionRun<'a> {
 /// One solution's judgements so far.
 struct Results {
     judgements: Vec<Option<Judgement>>,
-    most_timeouts: usize,
+    skipped: Vec<bool>,
     timeouts: BTreeSet<usize>,
     with_evidence: BTreeMap<Verdict, BTreeSet<usize>>,
 }
 
 impl Results {
-    fn new(cases: usize, ignores_timeouts: bool) -> Self {
+    fn new(cases: usize) -> Self {
         Self {
             judgements: vec![None; cases],
-            most_timeouts: if ignores_timeouts { usize::MAX } else { TIMEOUTS_BEFORE_SKIPPING },
+            skipped: vec![false; cases],
             timeouts: BTreeSet::new(),
             with_evidence: BTreeMap::new(),
         }
-    }
-
-    /// A case that follows enough timeouts will be skipped, whatever those before it come to.
-    fn needs(&self, index: usize) -> bool {
-        let follows_timeouts = self.timeouts.len() >= self.most_timeouts
-            && self.timeouts.range(..index).nth(self.most_timeouts - 1).is_some();
-        self.judgements[index].is_none() && !follows_timeouts
     }
 
     /// Keeps the evidence of only the first failures of each kind, which bounds the memory used.
@@ -199,7 +213,8 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rul
         let puzzle = run.evaluator.puzzle;
         let limit = run.program.language.time_limit(puzzle.limits.time);
         let times = history.and_then(|history| history.of(&run.label));
-        let order = run.skips_by_group.map(Scoring::running_order).unwrap_or_default();
+        let groups = puzzle.scoring.as_deref().filter(|_| run.skipping == Skipping::Unneeded);
+        let order = groups.map(Scoring::running_order).unwrap_or_default();
         for (index, case) in (0..).zip(&puzzle.cases) {
             let has_failed = rules.earlier.is_some_and(|earlier| earlier.has_failed(&run.label, &case.name));
             // Among groups, the slowest cases are the ones that an earlier failure could spare.
@@ -222,35 +237,15 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rul
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
-    use crate::judging::Failure;
-    use crate::process::Breach;
 
     fn judged(outcome: Outcome) -> Judgement {
         Judgement { evidence: Some(Box::default()), ..Judgement::new(outcome, None) }
     }
 
-    fn needed_after_timeouts(timeouts: &[usize], ignores_timeouts: bool) -> Vec<usize> {
-        let mut results = Results::new(8, ignores_timeouts);
-        for &index in timeouts {
-            results.store(index, judged(Outcome::Failed(Failure::Breach(Breach::Cpu(Duration::ZERO)))));
-        }
-        (0..8).filter(|&index| results.needs(index)).collect()
-    }
-
-    #[test]
-    fn only_cases_after_the_third_timeout_in_case_order_are_dropped() {
-        assert_eq!(needed_after_timeouts(&[0, 1], false), [2, 3, 4, 5, 6, 7]);
-        assert_eq!(needed_after_timeouts(&[7, 6, 5], false), [0, 1, 2, 3, 4]);
-        assert_eq!(needed_after_timeouts(&[6, 4, 0, 2], false), [1, 3]);
-        assert_eq!(needed_after_timeouts(&[6, 4, 0, 2], true), [1, 3, 5, 7]);
-    }
-
     #[test]
     fn the_first_failures_of_each_kind_keep_their_evidence_in_whatever_order_they_end() {
-        let mut results = Results::new(31, false);
+        let mut results = Results::new(31);
         results.store(30, judged(Outcome::NoAnswer));
         (0..30).rev().for_each(|index| results.store(index, judged(Outcome::Rejected)));
         let kept = (0..31).filter(|&index| results.judgements[index].as_ref().unwrap().evidence.is_some());

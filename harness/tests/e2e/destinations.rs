@@ -78,10 +78,7 @@ fn an_interrupted_run_neither_replaces_a_baseline_nor_passes_for_one() {
         assert_eq!(judge.stop(Signal::INT), Some(130));
     }
     assert_eq!(project.read("base.json"), good);
-    project
-        .solution("a.sh", "cat")
-        .judge("--baseline new.json")
-        .says("warning: the baseline is of a run that was interrupted");
+    project.solution("a.sh", "cat").judge("--baseline new.json").exits(2).says("the run that wrote it was interrupted");
 }
 
 #[test]
@@ -146,4 +143,80 @@ fn a_report_does_not_replace_work_that_the_command_does_not_read() {
     for option in ["json", "junit", "markdown", "html", "json"] {
         project.judge(&format!("p --{option} cases/latest")).never_says("cannot replace");
     }
+}
+
+#[test]
+fn a_file_of_a_puzzle_is_known_by_its_place_and_not_by_its_content() {
+    let project = project();
+    project.config("[[layout]]\nsolutions = 'contest/{puzzle}/*.sh'\ncases = 'contest/{puzzle}/tests'");
+    project.file("contest/r/a.sh", "cat");
+    let files =
+        ["cases/q/1.out", "cases/q/output.json", "cases/p/notes.md", "solutions/q/idea.html", "contest/r/todo.md"];
+    for (target, content) in files.into_iter().zip(["## .\n", "{\n  \"a\": 1\n}", "## Notes", "<!DOCTYPE html>", ""]) {
+        project
+            .file(target, content)
+            .judge(&format!("p --markdown {target}"))
+            .exits(2)
+            .says("a report cannot replace it");
+        assert_eq!(project.read(target), content);
+    }
+    for _ in 0..2 {
+        project.judge("p --json reports/latest --markdown summary.md").exits(0);
+        project.judge("test solutions/p/a.sh --cases cases/p --json reports/test.json").exits(0);
+    }
+}
+
+#[test]
+fn a_report_does_not_replace_a_file_of_a_package() {
+    let package = Fixture::new("");
+    package.file("problem.yaml", "limits: { time_limit: 5 }").file("submissions/accepted/a.sh", "cat");
+    package.file("data/secret/1.in", "1").file("data/secret/1.ans", "1");
+    for target in ["statement/problem.en.md", "data/secret/1.desc", "README.md", "problem.yaml"] {
+        package.file(target, package.read("problem.yaml"));
+        package.judge(&format!("--markdown {target}")).exits(2).says("a report cannot replace it");
+    }
+    for _ in 0..2 {
+        package.judge("--json report.json --html reports/page.html").exits(0);
+    }
+}
+
+#[test]
+fn a_refusal_names_every_file_that_overwrite_would_replace() {
+    let project = project();
+    project
+        .file("solutions/sum/main.rs", "// mine")
+        .judge("init")
+        .exits(2)
+        .says("judge.toml")
+        .says("solutions/sum/main.rs");
+    project.file("new", "2\n").judge("add p 1 --input new --answer new").exits(2).says("1.in").says("1.out");
+}
+
+#[test]
+fn the_answer_to_a_replaced_input_is_set_aside() {
+    let project = project();
+    project.file("same", "1\n").judge("add p 1 --input same --overwrite").exits(0);
+    assert_eq!(project.files("cases/p"), ["1.in", "1.out"]);
+    project.file("new", "2\n").judge("add p 1 --input new --overwrite").exits(0).says("it is now cases/p/1.out~");
+    assert_eq!(project.read("cases/p/1.out~"), "1\n");
+    project.run("").exits(1).gives("a.sh=NOANS");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_the_judges_error_and_gives_no_answer() {
+    let project = Fixture::new("[puzzle.p]\noutput_file = 'o.txt'");
+    let answer = "1\n".repeat(100_000);
+    project.solution("a.sh", "yes 1 | head -n 100000 > o.txt; true").case("1", "", &answer).case("2", "\n", &answer);
+    let on_small_disk = |args: &str| {
+        let script = format!("mount -t tmpfs -o size=128k tmpfs \"$TMPDIR\" && exec \"$0\" {args}");
+        project.finish(project.program("unshare").args(["-rm", "sh", "-c", &script, env!("CARGO_BIN_EXE_judge")]))
+    };
+    if !has(&["unshare"]) || on_small_disk("--version").code != Some(0) && !crate::support::skip("no user namespaces") {
+        return;
+    }
+    on_small_disk("-j2").exits(2).says("No space left").never_says("WA");
+    on_small_disk("bless -j2 --overwrite").exits(2);
+    assert!(["1", "2"].iter().all(|case| project.read(&format!("cases/p/{case}.out")) == answer));
+    project.judge("").exits(0);
 }

@@ -94,7 +94,7 @@ fn add_replaces_nothing_unless_told_to() {
     add(&project, &["p", "2", "--answer", "missing"], "5\n").exits(2);
     assert_eq!(project.files("cases"), ["p/1.in", "p/1.out"]);
     assert_eq!(project.read("cases/p/1.in"), "1\n");
-    add(&project, &["p", "1", "--overwrite"], "5\n").exits(0).says("judge bless p --case 1 --overwrite");
+    add(&project, &["p", "1", "--overwrite"], "5\n").exits(0).says("judge bless p");
     project.judge("bless p --case 1 --overwrite").exits(0);
     assert_eq!(project.read("cases/p/1.out"), "10\n");
 }
@@ -241,4 +241,23 @@ fn bless_answers_a_case_whose_name_is_not_text() {
         .judge("bless")
         .exits(0);
     project.run("").exits(0).never_says("warning");
+}
+
+#[test]
+fn bless_writes_no_answer_for_an_input_that_was_saved_meanwhile() {
+    let project = Fixture::new("");
+    project.solution("a.sh", format!("cat; echo 77 > {:?}", project.path("cases/p/1.in"))).file("cases/p/1.in", "1\n");
+    project.judge("bless").exits(2).says("was changed while its answer was being found");
+    assert_eq!(project.files("cases/p"), ["1.in"]);
+}
+
+#[test]
+fn bless_takes_no_answer_from_a_solution_that_fails_a_stored_case() {
+    let project = Fixture::new("");
+    project.solution("a.sh", "echo 0").case("1", "1\n", "1\n").file("cases/p/2.in", "2\n");
+    for args in ["bless", "bless --case 2"] {
+        project.judge(args).exits(1).says("WA  p/a.sh on cases/p/1.in");
+    }
+    assert_eq!(project.files("cases/p"), ["1.in", "1.out", "2.in"]);
+    project.judge("bless --overwrite").exits(0).says("2 answers written");
 }

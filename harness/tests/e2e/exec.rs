@@ -47,7 +47,7 @@ fn only_a_case_gets_a_verdict() {
     let project = Fixture::new("");
     project.solution("a.sh", "cat").case("right", "1\n", "1").case("wrong", "1\n", "2");
     assert!(last_line(&project.judge("exec p --case right").exits(0)).starts_with("AC  "));
-    project.judge("exec p --case wrong").exits(0).says("WA  ").says("line 1 is `1`, not `2`");
+    project.judge("exec p --case wrong").exits(1).says("WA  ").says("line 1 is `1`, not `2`");
     piping(&project, "1", &["p"]).exits(0).says(" MiB\n").never_says("NOANS");
     project.judge("exec p --case *").exits(2).says("selects several cases");
     project.judge("exec p --input none.txt").exits(2).says("none.txt");
@@ -133,4 +133,13 @@ fn a_tool_gets_a_build_with_symbols_and_the_cases_input() {
         project.solution("b.rs", "fn main() {\n unsafe { std::ptr::write_volatile(8 as *mut u8, 1) } }");
         gdb("p/b").says("solutions/p/b.rs:2");
     }
+}
+
+#[test]
+fn a_failed_verdict_fails_even_if_the_program_exits_with_0() {
+    let project = Fixture::new("[puzzle.p]\noutput_file = 'out.txt'");
+    project.solution("a.sh", "cat").file("cases/p/1.in", "1\n");
+    project.judge("exec p --input cases/p/1.in").exits(1).says("out.txt is missing");
+    project.config("").judge("exec p --input cases/p/1.in").exits(0);
+    project.judge("exec p --case 1").exits(1).says("NOANS");
 }

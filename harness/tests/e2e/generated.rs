@@ -131,3 +131,13 @@ fn cases_that_are_the_same_files_run_once() {
     project.run("").exits(0).gives_cases("a.sh", "1=AC 2=AC");
     assert_eq!(runs(&project), 1);
 }
+
+#[test]
+fn an_empty_generated_case_is_not_judged() {
+    let table = "generator = 'gen.sh'\nreference = 'a'\n[[puzzle.p.generate]]\nname = 'g'\nseeds = 1\nsize = 1";
+    let project = Fixture::new(&format!("[puzzle.p]\n{table}"));
+    for generator in ["echo 1 > input.txt", "echo"] {
+        project.file("gen.sh", generator).solution("a.sh", "cat");
+        project.run("").exits(2).gives("a.sh=JE").says("the generator printed nothing");
+    }
+}

@@ -40,7 +40,7 @@ fn a_missed_bug_is_shown_and_the_saved_case_catches_it_in_each_language() {
         return;
     }
     for (file, source, line) in [("a.c", IN_C, 5), ("a.cpp", IN_C, 5), ("a.rs", IN_RUST, 5), ("a.py", IN_PYTHON, 2)] {
-        let project = project(GENERATED);
+        let project = project(&format!("{GENERATED}\nreference = 'a'"));
         let outcome = project.solution(file, source).run("mutate p --runs 20 --markdown m.md").exits(1);
         let missed = mutant(&outcome, ">=");
         assert_eq!(
@@ -74,15 +74,21 @@ fn without_a_generator_it_is_undecided_and_no_mutant_stays_in_the_cache() {
 }
 
 #[test]
-fn runaways_are_cut_off_long_before_the_time_limit_and_the_effort_can_be_bounded() {
+fn a_slow_mutant_is_caught_only_by_the_time_limit_and_the_effort_can_be_bounded() {
     if !has(&["gcc"]) {
         return;
     }
-    let project = project("time_limit = '50s'");
-    let spin = "for (time_t end = time(NULL) + 4; n < 0 && time(NULL) < end;) {}\nputs(";
+    let project = project("");
+    // One mutant spins on the case `high`, for half a second.
+    let spin = "while (n > 50 && clock() < CLOCKS_PER_SEC / 2) {}\nputs(";
     project.solution("a.c", format!("#include <time.h>\n{}", IN_C.replace("puts(", spin)));
-    let outcome = project.run("mutate").exits(0);
-    assert_eq!(mutant(&outcome, "n < 0 ||")["cut_off"], true, "{outcome}");
+    let outcome = project.run("mutate --time-limit 50s").exits(0);
+    assert_eq!(mutant(&outcome, "n >= 50")["outcome"], "undecided", "{outcome}");
+    let strict = project.run("mutate --time-limit 200ms").exits(0);
+    assert_eq!(
+        (&mutant(&strict, "n >= 50")["outcome"], &mutant(&strict, "n >= 50")["verdict"]),
+        (&"caught".into(), &"TLE".into())
+    );
     let some = project.run("mutate --mutants 2").exits(0).says("not tried");
     assert_eq!(some.json["untried"].as_u64().unwrap() as usize + 2, outcome.json["mutants"].as_array().unwrap().len());
     assert_eq!(project.run("mutate --duration 1ms").exits(2).json["mutants"], serde_json::json!([]));
@@ -93,7 +99,7 @@ fn one_input_is_saved_where_it_catches_what_several_small_ones_would() {
     if !has(&["python3"]) {
         return;
     }
-    let project = Fixture::new(&format!("[puzzle.p]\n{GENERATED}"));
+    let project = Fixture::new(&format!("[puzzle.p]\n{GENERATED}\nreference = 'a'"));
     project.file("gen.sh", "seq $(($1 % 7 + 1))").file("valid.sh", "grep -qx '[1-7]'").case(
         "1",
         "1\n",
@@ -124,6 +130,32 @@ fn an_input_that_is_invalid_or_that_another_solution_disputes_shows_nothing() {
     project.file("valid.sh", "read n; [ $n != 9 ]").solution("right.sh", "read n; [ $n -gt 9 ] && echo yes || echo no");
     let outcome = project.run("mutate p/a --runs 20").exits(0).says("the validator rejects them");
     assert_eq!(mutant(&outcome, ">=")["outcome"], "undecided");
+}
+
+#[test]
+fn an_answer_is_saved_only_from_the_reference_or_if_another_solution_confirms_it() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let project = project(GENERATED);
+    project.solution("a.py", IN_PYTHON).judge("mutate --save").exits(2).says("set reference = \"a\"");
+    let second = "[ $n -gt 9 ] && echo yes || echo no";
+    project.solution("b.sh", format!("read n; [ $n = 9 ] && exit 1; {second}"));
+    project.judge("mutate p/a --runs 20 --save").exits(1).says("no other solution confirmed the answer");
+    assert_eq!(project.files("cases").len(), 4);
+    project.solution("b.sh", format!("read n; {second}")).judge("mutate p/a --runs 20 --save").exits(0);
+    assert_eq!(project.files("cases").len(), 6);
+}
+
+#[test]
+fn a_checker_that_breaks_catches_no_mutant() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let project = project("checker = 'check.sh'");
+    project.file("check.sh", "cmp -s $2 $3 || exit 3").solution("a.py", IN_PYTHON.replace(" > ", " != 1 + 0 * "));
+    let outcome = project.run("mutate").exits(2).says("could not be judged (JE)");
+    assert_eq!(mutant(&outcome, "==")["outcome"], "undecided");
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn stress_and_exec_run_every_pass() {
     let project = relaying("checker", 2, RELAY);
     project.judge("exec p/right --case 1").exits(0).says("nop\nabc\n");
     project.file("judge.toml", project.read("judge.toml").replace("passes", "generator = 'make.sh'\npasses"));
-    project.file("make.sh", "echo encode abc").judge("stress p --runs 3").exits(0);
+    project.file("make.sh", "echo encode $(echo $1 | tr 0-9 a-j)").judge("stress p --runs 3").exits(0);
     project.solution("once.sh", "echo x").judge("stress p --runs 3").exits(1).says("in pass 2");
 }
 

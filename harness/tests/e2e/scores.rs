@@ -102,9 +102,9 @@ fn timeouts_skip_nothing_in_another_group_or_in_a_sum() {
 }
 
 #[test]
-fn an_expected_failure_is_enough_to_skip_the_rest() {
+fn an_expected_failure_skips_no_case_that_could_fail_in_another_way() {
     let project = failing("small/1", "expect = { a = ['WA'] }");
-    project.run("").exits(0).says("unseen");
+    project.run("").exits(0).never_says("unseen");
     project.config(&format!("[puzzle.p]\nexpect = {{ a = 'RE' }}\n{GROUPS}")).run("").exits(1);
 }
 

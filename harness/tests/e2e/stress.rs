@@ -93,7 +93,9 @@ fn a_timeout_counts_unless_it_is_expected() {
     let project = project(&[REFERENCE], "exec sleep 9");
     stress(&project, "p --time-limit 50ms").exits(1).says("TLE  p/wrong.sh").says("--time-limit 50ms");
     project.config(&[GENERATOR, REFERENCE, "expect = { wrong = \"TLE\" }"].concat());
-    stress(&project, "p --time-limit 50ms --runs 20").exits(0).says("no failure in 20 rounds");
+    stress(&project, "p --time-limit 50ms --runs 20").exits(2).says("nothing was compared in 20 rounds");
+    project.solution("third.sh", sum(""));
+    stress(&project, "p --time-limit 200ms --runs 20").exits(0).says("no failure in 20 rounds");
 }
 
 #[test]
@@ -167,10 +169,59 @@ fn even_a_few_rounds_go_from_the_least_size_to_the_largest() {
 }
 
 #[test]
-fn a_lone_solution_gets_a_warning() {
+fn a_lone_solution_is_compared_with_nothing() {
     let project = project(&[], "");
     std::fs::remove_file(project.path("solutions/p/wrong.sh")).unwrap();
-    stress(&project, "p --runs 2").exits(0).says("there is no second solution");
+    stress(&project, "p --runs 2").exits(2).says("there is no second solution");
+}
+
+#[test]
+fn rounds_that_could_show_nothing_are_no_pass() {
+    let project = project(&[REFERENCE], "");
+    for (generator, cause) in
+        [("echo 1; echo 7", "every round had the same input"), ("", "printed nothing"), ("echo", "printed nothing")]
+    {
+        project.file("cases/p/generator.sh", generator);
+        stress(&project, "p --runs 5").exits(2).says(cause).never_says("no failure");
+    }
+    project.file("cases/p/generator.sh", LIST).solution("right.sh", "cat > out.txt").solution("wrong.sh", "");
+    stress(&project, "p --runs 5").exits(2).says("every answer was empty");
+    assert!(saved(&project).is_empty());
+}
+
+#[test]
+fn a_solution_that_fails_a_stored_case_never_gives_the_answer() {
+    let project = project(&[VALIDATOR], "");
+    project.solution("right.sh", sum(MISCOUNTS_LARGE_VALUES)).case("large", "1\n70\n", "70\n");
+    stress(&project, "p").exits(1).says("WA  p/right.sh on cases/p/stress-").says("also fails the stored case large");
+    assert_eq!(saved(&project), ["1\n30\n"]);
+    // No generated input shows this bug.
+    project.solution("right.sh", sum("[ $v != 5000 ] || s=0")).case("rare", "1\n5000\n", "5000\n");
+    stress(&project, "p --runs 5").exits(1).says("WA  p/right.sh on cases/p/rare.in");
+}
+
+#[test]
+fn a_brute_force_that_times_out_on_a_stored_case_still_gives_the_answer() {
+    let project = project(&[REFERENCE, VALIDATOR], MISCOUNTS_LARGE_VALUES);
+    project.solution("right.sh", sum("[ $v != 5000 ] || exec sleep 9")).case("large", "1\n5000\n", "5000\n");
+    stress(&project, "p --time-limit 200ms").exits(1).says("WA  p/wrong.sh on cases/p/stress-");
+    assert_eq!(saved(&project), ["1\n30\n", "30\n"]);
+}
+
+#[test]
+fn a_crash_of_one_solution_does_not_confirm_the_others_answer() {
+    let project = project(&[VALIDATOR], "[ $v -lt 30 ] || exit 3");
+    stress(&project, "p").exits(1).says("RE  p/wrong.sh").says("has no answer");
+    assert_eq!(saved(&project), ["1\n30\n"]);
+}
+
+#[test]
+fn a_generator_among_the_solutions_is_not_judged() {
+    let project = project(&[], "");
+    project.solution("gen.sh", LIST);
+    for selector in ["p", "p/wrong"] {
+        stress(&project, &format!("{selector} --generator solutions/p/gen.sh --runs 3")).exits(0).says("2 solutions");
+    }
 }
 
 #[test]
@@ -230,17 +281,17 @@ fn a_generator_that_ends_its_lines_with_crlf_finds_only_what_run_finds() {
 fn slow_rounds_are_spread_over_the_sizes_within_the_duration() {
     let project = project(&[REFERENCE], "");
     project.solution("right.sh", format!("sleep 0.3; {}", sum("")));
-    project.file("cases/p/generator.sh", format!("echo $2 >> {:?}; echo 1; echo 1", project.outside("sizes")));
+    project.file("cases/p/generator.sh", format!("echo $2 >> {:?}; echo 1; echo $1", project.outside("sizes")));
     stress(&project, "p --duration 3s -j1").exits(0);
     let sizes: Vec<u32> = project.read("../sizes").lines().map(|size| size.parse().unwrap()).collect();
     assert!(sizes[0] == 1 && sizes.iter().any(|&size| size > 20), "{sizes:?}");
 }
 
 #[test]
-fn a_saved_answer_that_lets_the_failing_solution_pass_is_pointed_out() {
+fn a_reference_that_fails_a_stored_case_is_shown_in_place_of_a_search() {
     let project = Fixture::new("[puzzle.p]\ngenerator = 'cases/p/make.sh'\nreference = 'right'");
     project.file("cases/p/make.sh", "echo 1").solution("right.sh", "cat").solution("wrong.sh", "echo 0");
-    project.case("1", "1\n", "0").judge("stress p --runs 1").exits(1).says("passes on its saved answer");
+    project.case("1", "1\n", "0").judge("stress p --runs 1").exits(1).says("WA  p/right.sh on cases/p/1.in");
 }
 
 #[test]
@@ -251,8 +302,9 @@ fn a_packages_time_limit_is_inferred_first_as_for_exec() {
             .file("problem.yaml", "")
             .file("data/secret/1.in", "")
             .file("data/secret/1.ans", "")
-            .file("../gen.sh", "");
-        package.file("submissions/accepted/a.c", c("burn(1.4);"));
+            .file("../gen.sh", "echo $1");
+        package.file("submissions/accepted/a.c", c("burn(1.4); if (getchar() > 0) puts(\"1\");"));
+        package.file("submissions/accepted/b.sh", "read n && echo 1; true");
         package.judge("stress --generator ../gen.sh --runs 1").exits(0).says("no failure");
         package.judge("exec accepted/a --case secret/1").exits(0).says("AC");
     }

@@ -44,11 +44,32 @@ fn an_invalid_input_and_a_missing_answer_are_errors_and_a_duplicate_is_a_note() 
 fn a_checker_must_accept_the_answers_and_should_reject_junk() {
     let project = project("checker = 'check.sh'");
     finds(project.file("check.sh", "cmp -s $2 $3").run("verify --strict").exits(0), "");
-    finds(project.file("check.sh", "grep -qx 2 $2").run("verify").exits(1), "error:4 warning:a.sh")
+    finds(project.file("check.sh", "grep -qx 2 $2").run("verify").exits(1), "error:4 error: warning:a.sh")
         .says("rejects its answer");
     project.file("check.sh", "[ ! -s $2 ] || cmp -s $2 $3");
     finds(project.run("verify").exits(0), "warning:2").says("accepts an empty output");
-    project.file("check.sh", "[ -s $2 ]").run("verify --strict").exits(1).says("accepts junk");
+    finds(project.file("check.sh", "[ -s $2 ]").run("verify").exits(1), "error:2 error:2").says("accepts junk");
+    // Any output may be right for one case.
+    project.file("check.sh", "grep -qx 2 $1 && [ -s $2 ] || cmp -s $2 $3");
+    finds(project.run("verify").exits(0), "warning:2 warning:2");
+}
+
+#[test]
+fn a_puzzle_that_no_solution_passes_is_an_error() {
+    let project = project("");
+    finds(project.solution("a.sh", "echo 2").run("verify").exits(1), "error: warning:a.sh").says("no solution passes");
+    finds(project.solution("b.sh", "cat").run("verify").exits(0), "warning:a.sh");
+    for name in ["a.sh", "b.sh"] {
+        std::fs::remove_file(project.path("solutions/p").join(name)).unwrap();
+    }
+    finds(project.run("verify").exits(1), "error:").says("it has no solution");
+}
+
+#[test]
+fn a_checker_that_breaks_on_a_solutions_output_is_an_error() {
+    let project = project("checker = 'check.sh'");
+    project.file("check.sh", "grep -qx 7 $2 && exit 3; cmp -s $2 $3").solution("b.sh", "echo 7");
+    finds(project.run("verify").exits(1), "error:b.sh").says("could not be judged on 2");
 }
 
 #[test]
@@ -101,6 +122,8 @@ fn a_validator_that_cannot_be_run_is_a_warning() {
     package.config("[language.absent]\nextensions = ['abs']\nrun = ['no-such-interpreter', '{source}']");
     package.file("input_validators/other.abs", "");
     finds(package.run("verify").exits(0), "warning:").says("other.abs");
+    std::fs::remove_file(package.path("input_validators/even.sh")).unwrap();
+    finds(package.run("verify").exits(1), "error: warning:").says("none of its input validators can be run");
 }
 
 #[test]

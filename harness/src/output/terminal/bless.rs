@@ -19,6 +19,12 @@ impl Page {
         self.evidence(result);
     }
 
+    pub fn stored_failure(&mut self, failure: &Disagreement) {
+        self.disagreement(failure);
+        let advice = "a solution that fails a stored case cannot give answers; fix the solution or the case";
+        self.indented(advice, DIM);
+    }
+
     pub fn compile_error(&mut self, CompileError { label, message }: &CompileError) {
         self.headline(Verdict::Ce, &format!("{label} does not compile"));
         self.compiler_error(message);

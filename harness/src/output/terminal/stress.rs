@@ -9,13 +9,15 @@ use crate::model::puzzle::{Case, Puzzle};
 use crate::model::units::{count, grouped, show_size};
 use crate::output::wording::again;
 use crate::work::run::Advice;
-use crate::work::stress::{Bounds, Counterexample, Coverage, Round};
+use crate::work::stress::{Bounds, Counterexample, Coverage, NothingCompared, Round};
 
 impl Page {
     pub fn counterexample(&mut self, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
         let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;
         self.disagreement(disagreement);
-        if disagreement.against.is_some() && case.answer.is_none() && puzzle.reference.is_none() {
+        if let Some(stored) = &found.also_fails {
+            self.indented(&format!("it also fails the stored case {stored}"), DIM);
+        } else if disagreement.against.is_some() && case.answer.is_none() && puzzle.reference.is_none() {
             self.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
         }
         let size = if puzzle.generator.is_some() { format!(" and size {size}") } else { String::new() };
@@ -48,15 +50,12 @@ impl Page {
             return self.command("exec", &format!("{} --input {}", advice.exec(&selector), shell_word(&input)));
         }
         let note = match case {
-            _ if found.contradicts_saved_answer => {
-                "was there already, and the solution passes on its saved answer; check that answer".to_owned()
-            }
             _ if !found.is_new => "was there already".to_owned(),
             Case { answer: Some(_), .. } => "with its answer".to_owned(),
             _ if !puzzle.needs_answers() && puzzle.interactor.is_some() => "for the interactor".to_owned(),
             _ if !puzzle.needs_answers() => "needs no answer".to_owned(),
             _ => format!(
-                "has no answer, as no solution could be trusted for it; after the fix, {}",
+                "has no answer, since no second solution confirmed one; after the fix, {}",
                 advice.write_answer(puzzle, case)
             ),
         };
@@ -83,7 +82,7 @@ impl Page {
             self.labelled("", PLAIN, &note, NOTABLE);
         }
         let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
-        if rounds_compared == 0 {
+        if let Some(cause) = coverage.why_nothing_compared(solutions) {
             let tally = count(rounds, "round");
             self.labelled(
                 "",
@@ -91,9 +90,7 @@ impl Page {
                 &format!("nothing was compared in {tally}{} · {figures}", sized(", up to size", largest_size)),
                 BAD,
             );
-            let advice =
-                "a trusted solution must answer each input; a smaller --max-size or a larger --time-limit may let it";
-            return self.labelled("", PLAIN, advice, DIM);
+            return self.labelled("", PLAIN, explain(cause), PLAIN);
         }
         if rounds_compared < rounds {
             let note = format!(
@@ -120,5 +117,25 @@ impl Page {
             format!("--seed {next_seed} goes on from here")
         };
         self.labelled("", PLAIN, &advice, DIM);
+    }
+}
+
+fn explain(cause: NothingCompared) -> &'static str {
+    match cause {
+        NothingCompared::EmptyInputs => "the generator printed nothing; it must print one input to stdout",
+        NothingCompared::OneSolution => {
+            "there is no second solution to compare with, so a wrong answer could not show; add a brute force"
+        }
+        NothingCompared::NoTwoOutputs => {
+            "two solutions must finish on the same input, and one of them must be trusted; \
+             try a smaller --max-size or a larger --time-limit"
+        }
+        NothingCompared::SameInput => {
+            "every round had the same input; the generator is run as `generator SEED SIZE`, \
+             and must give different inputs for different seeds"
+        }
+        NothingCompared::EmptyOutputs => {
+            "every answer was empty; if the solutions write to a file, give its name with --output-file"
+        }
     }
 }

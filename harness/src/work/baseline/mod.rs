@@ -69,11 +69,6 @@ impl Baseline {
                 "the baseline came from another kind of machine ({then}; this is {now}), so its times may mislead"
             ));
         }
-        if self.report.interrupted {
-            report
-                .warnings
-                .push("the baseline is of a run that was interrupted, so it lacks results to compare with".to_owned());
-        }
         if let Some(shard) = &mut report.shard {
             // Shards that were held to different baselines must not merge.
             let Thresholds { ratio, floor } = self.thresholds;

@@ -46,7 +46,7 @@ pub fn measure(
     let mut report = built.judge(Rules { run_all: true, ..Rules::default() }, advice).report;
     let BuiltPuzzle { evaluator, solutions, .. } = built.into_puzzles().remove(0);
     let runnable = solutions.iter().filter_map(|one| Some((one.solution, one.program.as_ref().ok()?.clone())));
-    let consensus = Consensus { evaluator, solutions: runnable.collect() };
+    let consensus = Consensus::new(evaluator, runnable.collect());
     let mut timing = Timing::new(engine, &consensus, &generators);
     match timing.run(sizes, seeds) {
         Err(Error::Cancelled) => report.interrupted = true,

@@ -154,6 +154,14 @@ impl Maker<'_> {
                 }
                 error => error,
             })?;
+            // Every solution that prints nothing could pass such a case.
+            if input.trim_ascii().is_empty() && hash.is_none() {
+                return Err(Error::message(format!(
+                    "with `{}`, the generator printed nothing; it must print the input to stdout. \
+                     If the input is meant to be empty, store it as a file",
+                    escape::line(call.args.join(" "))
+                )));
+            }
             Ok((input, build.fingerprint(self.engine.scope())))
         })
     }
@@ -183,6 +191,9 @@ impl Maker<'_> {
         let key = (reference.key(), with_interactor, digest, puzzle.decoding, puzzle.named_files(), run_terms(case));
         self.store.get_or_make(key, &file_name(&case.name, "out"), hash, || {
             let judgement = self.built.evaluator.evaluate(worker, program, &Trial::apart(case).seeking_answer())?;
+            if case.generation().is_none() && Digest::default().add_path(&case.input)?.finish() != digest {
+                return Err(Error::invalid(&case.input, "it changed while the reference was answering it; run again"));
+            }
             if let (Outcome::NoAnswer, Some(output)) = (judgement.outcome, &judgement.output) {
                 return Ok((output.clone(), self.fingerprint_of_answers()));
             }

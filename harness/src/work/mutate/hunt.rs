@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::samples::Sample;
-use super::{Bounds, cutoff_for, witnesses};
+use super::witnesses::{self, Opinion};
+use super::{Bounds, cutoff_for};
 use crate::build::Program;
 use crate::judging::{Judgement, Worker};
 use crate::model::error::Result;
@@ -68,7 +69,12 @@ impl Hunt<'_> {
     }
 
     fn is_disputed(&self, worker: &mut Worker, sample: &Sample) -> bool {
-        witnesses::dispute(self.engine, self.consensus, worker, sample)
+        witnesses::opinion(self.engine, self.consensus, worker, sample) == Opinion::Disputed
+    }
+
+    /// Whether the sample's answer is sure enough to be saved.
+    pub fn is_confirmed(&self, worker: &mut Worker, sample: &Sample) -> bool {
+        witnesses::opinion(self.engine, self.consensus, worker, sample) == Opinion::Confirmed
     }
 
     /// As small as it gets while each mutant fails on it, and none times out that did not. That takes a validator.

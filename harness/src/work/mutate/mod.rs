@@ -16,14 +16,14 @@ use std::time::{Duration, Instant};
 use super::found_cases::FoundCase;
 use super::prepare::request_for;
 use super::{Engine, inference};
-use crate::judging::{Failure, Judgement, Outcome, Worker, head};
+use crate::judging::{Judgement, Worker, head};
 use crate::model::error::Result;
 use crate::model::mutant::{Fate, Mutant, MutationReport};
+use crate::model::puzzle::Case;
 use crate::model::report::VERSION;
 use crate::model::units::count;
 use crate::model::verdict::Verdict;
 use crate::plan::Plan;
-use crate::process::Breach;
 use copies::Copies;
 use hunt::Hunt;
 pub use original::can_be_mutated;
@@ -69,6 +69,9 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
     let request = request_for(puzzle, solution);
     let copies = Copies { engine, request, files: original.files.clone(), sandbox: options.sandbox };
     let mut consensus = witnesses::gather(engine, puzzle)?;
+    if options.save {
+        witnesses::require_confirmation(&consensus)?;
+    }
     let cases = Vec::from_iter(original.cases.iter().map(|&index| &puzzle.cases[index]));
     let (screen, unchanged) = Screen::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;
     consensus.solutions[samples::ORIGINAL].1 = Arc::clone(&unchanged.program);
@@ -101,10 +104,15 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
         addition.catches.iter().for_each(|&survivor| mutants[places[survivor]].case = Some(case.name.clone()));
         saved.extend(is_new.then(|| engine.places.show(&case.input)));
     }
-    warn_of_judge_errors(engine, &mutants);
-    Ok(MutationReport {
+    explain_judge_errors(engine, &mutants);
+    let unsaved = mutants.iter().filter(|mutant| mutant.outcome == Fate::Missed && mutant.case.is_none()).count();
+    if options.save && unsaved > 0 {
+        let mutants = count(unsaved, "missed mutant");
+        engine.warn(format!("no case is saved for {mutants}: no other solution confirmed the answer"));
+    }
+    let report = MutationReport {
         version: VERSION,
-        ok: !mutants.is_empty() && mutants.iter().all(|mutant| mutant.outcome != Fate::Missed || mutant.case.is_some()),
+        ok: false,
         elapsed_ms: 0.0,
         warnings: Vec::new(),
         puzzle: puzzle.name.clone(),
@@ -115,7 +123,8 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
         untried: mutations.len() - mutants.len(),
         saved,
         mutants,
-    })
+    };
+    Ok(MutationReport { ok: unsaved == 0 && !report.could_not_judge(), ..report })
 }
 
 /// Those that the bounds allow for, in their order.
@@ -142,18 +151,18 @@ fn try_one(
     hunt: &Hunt,
     mutation: &Mutation,
 ) -> Result<(Mutant, Option<Survivor>)> {
-    let (puzzle, report) = (hunt.consensus.evaluator.puzzle, |fate| mutation.report(hunt.engine, fate));
-    Ok(match screen.judge(worker, (mutation.path(), &mutation.text()))? {
+    let report = |fate| mutation.report(hunt.engine, fate);
+    let on_case = |fate, case: &Case, judgement| {
+        let mut mutant = Mutant { case: Some(case.name.clone()), ..report(fate) };
+        note_failure(hunt.engine, &mut mutant, judgement);
+        (mutant, None)
+    };
+    Ok(match screen.judge(worker, (mutation.path(), &mutation.text()), hunt.bounds)? {
         Screening::Unbuilt => (report(Fate::Unbuilt), None),
-        Screening::Caught(case, judgement) => {
-            let limit = hunt.consensus.solutions[samples::ORIGINAL].1.language.time_limit(puzzle.limits.time);
-            let cut_off = match judgement.outcome {
-                Outcome::Failed(Failure::Breach(Breach::Cpu(passed))) => passed < limit,
-                _ => judgement.verdict() == Verdict::Tle && judgement.usage.is_some_and(|usage| usage.wall < limit),
-            };
-            let mut mutant = Mutant { case: Some(case.name.clone()), cut_off, ..report(Fate::Caught) };
-            note_failure(hunt.engine, &mut mutant, judgement);
-            (mutant, None)
+        Screening::Caught(case, judgement) => on_case(Fate::Caught, case, judgement),
+        Screening::NotJudged(case, judgement) => on_case(Fate::Undecided, case, judgement),
+        Screening::CutOff(case) => {
+            (Mutant { case: Some(case.name.clone()), cut_off: true, ..report(Fate::Undecided) }, None)
         }
         Screening::Passed(copy) => {
             let proof = hunt.find(worker, &copy.program)?;
@@ -168,10 +177,10 @@ fn note_failure(engine: &Engine, mutant: &mut Mutant, judgement: Judgement) {
     mutant.message = result.message.map(|message| engine.places.shorten(&message));
 }
 
-fn warn_of_judge_errors(engine: &Engine, mutants: &[Mutant]) {
+fn explain_judge_errors(engine: &Engine, mutants: &[Mutant]) {
     let errors = Vec::from_iter(mutants.iter().filter(|mutant| mutant.verdict == Some(Verdict::Je)));
     if let Some(Mutant { line, message, .. }) = errors.first() {
         let (mutants, message) = (count(errors.len(), "mutant"), message.as_deref().unwrap_or_default());
-        engine.warn(format!("JE is all that catches {mutants}; for the one on line {line}, {message}"));
+        engine.warn(format!("{mutants} could not be judged (JE); for the one on line {line}, {message}"));
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::Bounds;
+use super::witnesses::Opinion;
 use crate::judging::{GeneratedInput, Outcome, Trial, Worker};
 use crate::model::error::{Error, Result};
 use crate::model::units::{MIB, count};
@@ -30,8 +31,8 @@ pub struct Sample {
     /// `None` where the puzzle needs none.
     pub answer: Option<Vec<u8>>,
     pub time: Duration,
-    /// Once the other solutions have been asked: whether they say otherwise.
-    pub is_disputed: OnceLock<bool>,
+    /// What the other solutions say of the answer, once they have been asked.
+    pub opinion: OnceLock<Opinion>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +53,7 @@ impl Sample {
                 time: agreement.usages.values().map(|usage| usage.cpu + usage.idle).sum(),
                 answer: agreement.answer.map(|answer| answer.bytes),
                 input,
-                is_disputed: OnceLock::new(),
+                opinion: OnceLock::new(),
             }),
         })
     }
@@ -110,6 +111,9 @@ pub fn generate(engine: &Engine, consensus: &Consensus, bounds: &Bounds, subject
     }
     if wanted.is_none() && !bounds.is_over() {
         record.save(&rounds);
+    }
+    if let Some((flaw, rounds)) = flaws.first_key_value().filter(|_| samples.is_empty()) {
+        return Err(Error::message(format!("no generated input can be used: {}", left_out(consensus, flaw, rounds))));
     }
     for (flaw, rounds) in flaws {
         engine.warn(left_out(consensus, &flaw, &rounds));

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::copies::{BuiltCopy, Change, Copies, Effort};
-use super::cutoff_for;
+use super::{Bounds, cutoff_for};
 use crate::build::Program;
 use crate::judging::{Evaluator, Judgement, Trial, Worker};
 use crate::model::error::{Error, Result};
@@ -15,6 +15,8 @@ use crate::work::Engine;
 
 /// A case that takes an unoptimised build longer than this is left to the usual one.
 const QUICK: Duration = Duration::from_millis(60);
+/// After a mutant is cut off on this many cases, it is given the whole time limit.
+const MOST_CUT_OFF: usize = 2;
 
 pub struct Screen<'a> {
     copies: &'a Copies<'a>,
@@ -34,6 +36,10 @@ struct Hurdle<'a> {
 pub enum Screening<'a> {
     Unbuilt,
     Caught(&'a Case, Judgement),
+    /// No case catches it, but this one got JE.
+    NotJudged(&'a Case, Judgement),
+    /// It was stopped early on this case, and there was no time left to see whether it keeps the time limit.
+    CutOff(&'a Case),
     Passed(BuiltCopy),
 }
 
@@ -59,36 +65,81 @@ impl<'a> Screen<'a> {
         Ok((Self { copies, evaluator, quick: quick.into_iter().flatten().collect(), all }, usual))
     }
 
-    pub fn judge(&self, worker: &mut Worker, change: Change) -> Result<Screening<'a>> {
+    pub fn judge(&self, worker: &mut Worker, change: Change, bounds: &Bounds) -> Result<Screening<'a>> {
         if !self.quick.is_empty() {
-            match self.judge_with(worker, change, Effort::Unoptimised, &self.quick)? {
-                Screening::Passed(_) => {}
-                failed => return Ok(failed),
+            let Ok(copy) = self.copies.build(worker, Some(change), Effort::Unoptimised)? else {
+                return Ok(Screening::Unbuilt);
+            };
+            for hurdle in most_promising_first(&self.quick) {
+                let judgement = self.run(worker, &copy.program, hurdle.case, cutoff_for(hurdle.time))?;
+                match judgement.verdict() {
+                    Verdict::Ac => {}
+                    Verdict::Wa | Verdict::Re => return Ok(hurdle.catch(judgement)),
+                    // Only the usual build can be held to the limits.
+                    _ => break,
+                }
             }
         }
-        self.judge_with(worker, change, Effort::Usual, &self.all)
+        let Ok(copy) = self.copies.build(worker, Some(change), Effort::Usual)? else { return Ok(Screening::Unbuilt) };
+        self.judge_usual_build(worker, copy, bounds)
     }
 
-    fn judge_with(
-        &self,
-        worker: &mut Worker,
-        change: Change,
-        effort: Effort,
-        hurdles: &[Hurdle<'a>],
-    ) -> Result<Screening<'a>> {
-        let Ok(copy) = self.copies.build(worker, Some(change), effort)? else { return Ok(Screening::Unbuilt) };
-        let mut order = Vec::from_iter(hurdles);
-        order.sort_by_cached_key(|hurdle| (Reverse(hurdle.catches.load(Relaxed)), hurdle.time));
-        for Hurdle { case, time, catches } in order {
-            let trial = Trial::apart(case).cut_off_at(cutoff_for(*time));
-            let judgement = self.evaluator.evaluate(worker, &copy.program, &trial)?;
-            if judgement.verdict() != Verdict::Ac {
-                catches.fetch_add(1, Relaxed);
-                return Ok(Screening::Caught(case, judgement));
+    fn judge_usual_build(&self, worker: &mut Worker, copy: BuiltCopy, bounds: &Bounds) -> Result<Screening<'a>> {
+        let limit = copy.program.language.time_limit(self.evaluator.puzzle.limits.time);
+        let (mut slow, mut not_judged) = (Vec::new(), None);
+        let mut sort_out = |hurdle: &Hurdle<'a>, judgement: Judgement| match judgement.verdict() {
+            Verdict::Ac => None,
+            Verdict::Je => {
+                not_judged.get_or_insert(Screening::NotJudged(hurdle.case, judgement));
+                None
+            }
+            _ => Some(hurdle.catch(judgement)),
+        };
+        // Another case may catch a slow mutant at once, which is cheaper than waiting for the time limit.
+        for hurdle in most_promising_first(&self.all) {
+            let run = (slow.len() < MOST_CUT_OFF)
+                .then(|| self.run(worker, &copy.program, hurdle.case, cutoff_for(hurdle.time)));
+            match run.transpose()?.filter(|judgement| judgement.verdict() != Verdict::Tle) {
+                None => slow.push(hurdle),
+                Some(judgement) => {
+                    if let Some(caught) = sort_out(hurdle, judgement) {
+                        return Ok(caught);
+                    }
+                }
             }
         }
-        Ok(Screening::Passed(copy))
+        for hurdle in slow {
+            if bounds.is_over() {
+                return Ok(Screening::CutOff(hurdle.case));
+            }
+            let mut judgement = self.run(worker, &copy.program, hurdle.case, limit)?;
+            if judgement.is_near_miss() {
+                judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::apart(hurdle.case))?;
+            }
+            if let Some(caught) = sort_out(hurdle, judgement) {
+                return Ok(caught);
+            }
+        }
+        Ok(not_judged.unwrap_or(Screening::Passed(copy)))
     }
+
+    fn run(&self, worker: &mut Worker, program: &Program, case: &Case, cutoff: Duration) -> Result<Judgement> {
+        self.evaluator.evaluate(worker, program, &Trial::apart(case).cut_off_at(cutoff))
+    }
+}
+
+impl<'a> Hurdle<'a> {
+    fn catch(&self, judgement: Judgement) -> Screening<'a> {
+        self.catches.fetch_add(1, Relaxed);
+        Screening::Caught(self.case, judgement)
+    }
+}
+
+/// The cases that have caught the most mutants, and among those the quickest.
+fn most_promising_first<'h, 'a>(hurdles: &'h [Hurdle<'a>]) -> Vec<&'h Hurdle<'a>> {
+    let mut order = Vec::from_iter(hurdles);
+    order.sort_by_cached_key(|hurdle| (Reverse(hurdle.catches.load(Relaxed)), hurdle.time));
+    order
 }
 
 /// For each case, its hurdle or how the program fails it.

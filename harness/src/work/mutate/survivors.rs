@@ -64,6 +64,9 @@ pub fn fewest_additions(hunt: &Hunt, survivors: &[Survivor]) -> Result<Vec<Addit
                 caught.insert(at);
             }
         }
+        if !caught.is_empty() && !hunt.is_confirmed(worker, sample) {
+            caught.clear();
+        }
         Ok(caught)
     })?;
     let caught = caught.into_iter().collect::<Result<Vec<_>>>()?;
@@ -82,7 +85,7 @@ pub fn fewest_additions(hunt: &Hunt, survivors: &[Survivor]) -> Result<Vec<Addit
                 None => additions.push(Addition { sample: Arc::clone(&proof.sample), catches: vec![survivor] }),
             }
         }
-        additions.retain(|addition| !addition.catches.is_empty());
+        additions.retain(|addition| !addition.catches.is_empty() && hunt.is_confirmed(worker, &addition.sample));
         Ok(additions)
     })?;
     Ok(additions.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())

@@ -35,7 +35,13 @@ pub struct Bounds {
 }
 
 pub enum StressResult {
-    NoFailure { coverage: Coverage, solutions: usize, elapsed: Duration },
+    NoFailure {
+        coverage: Coverage,
+        solutions: usize,
+        elapsed: Duration,
+    },
+    /// No generated input showed a failure, or there was no solution left to give the answers.
+    FailsStoredCase(Box<Disagreement>),
     Found(Box<Counterexample>),
     DoesNotCompile(CompileError),
 }
@@ -50,10 +56,43 @@ pub struct Coverage {
     pub largest_size_compared: u64,
     /// A package's own generators are given no size.
     pub has_sizes: bool,
+    /// The rounds that were not played because the generator printed nothing.
+    empty_inputs: usize,
+    /// The digest of the first input that was compared.
+    first_input: Option<u64>,
+    inputs_differ: bool,
+    /// Some input that was compared was more than white space.
+    has_input: bool,
+    /// The same for the answers, where they are compared as text.
+    has_answer: bool,
     /// By solution.
     pub absences: BTreeMap<String, Absence>,
     /// By solution, the rounds in which it was wrong, as `expect` allows.
     pub excused_answers: BTreeMap<String, usize>,
+}
+
+/// Why rounds without a failure show nothing.
+#[derive(Clone, Copy)]
+pub enum NothingCompared {
+    EmptyInputs,
+    OneSolution,
+    NoTwoOutputs,
+    SameInput,
+    EmptyOutputs,
+}
+
+impl Coverage {
+    pub fn why_nothing_compared(&self, solutions: usize) -> Option<NothingCompared> {
+        match self.rounds_compared {
+            0 if self.rounds > 0 && self.empty_inputs == self.rounds => Some(NothingCompared::EmptyInputs),
+            0 if solutions == 1 && self.absences.is_empty() => Some(NothingCompared::OneSolution),
+            0 => Some(NothingCompared::NoTwoOutputs),
+            _ if !self.has_input => Some(NothingCompared::EmptyInputs),
+            2.. if !self.inputs_differ => Some(NothingCompared::SameInput),
+            _ if !self.has_answer => Some(NothingCompared::EmptyOutputs),
+            _ => None,
+        }
+    }
 }
 
 /// The rounds in which a solution gave no output, as `expect` allows.
@@ -71,26 +110,31 @@ pub struct Counterexample {
     pub case: Case,
     /// The puzzle did not have this input before.
     pub is_new: bool,
-    /// The answer that the puzzle has for it lets the solution pass.
-    pub contradicts_saved_answer: bool,
+    /// A stored case that the solution fails too, which is why its output was not the answer.
+    pub also_fails: Option<String>,
 }
 
 pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
     let generators = Generators::build(engine, puzzle)?;
-    let consensus = match Consensus::set_up(engine, puzzle)? {
+    let mut consensus = match Consensus::set_up(engine, puzzle)? {
         Setup::Built(consensus) => consensus,
         Setup::DoesNotCompile(error) => return Ok(StressResult::DoesNotCompile(error)),
     };
+    consensus.try_on_stored_cases(engine, &consensus.trusted(), &puzzle.cases)?;
+    let stored_failure = || consensus.first_stored_failure(engine).map(Box::new).map(StressResult::FailsStoredCase);
+    if let Some(failure) = stored_failure().filter(|_| consensus.trusted().is_empty()) {
+        return Ok(failure);
+    }
     let search = Search::new(engine, &consensus, &generators, bounds);
     let started = Instant::now();
     let (round, first) = match search.run()? {
         SearchEnd::Found(round, failing) => (round, *failing),
         SearchEnd::Exhausted(coverage) => {
-            return Ok(StressResult::NoFailure {
+            return Ok(stored_failure().unwrap_or(StressResult::NoFailure {
                 coverage: Coverage { has_sizes: search.has_sizes(), ..coverage },
                 solutions: consensus.solutions.len(),
                 elapsed: started.elapsed(),
-            });
+            }));
         }
     };
 
@@ -105,7 +149,7 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
         true => found.save(puzzle, &engine.places)?,
         false => (found.keep_in_cache(engine)?, true),
     };
-    let contradicts_saved_answer = !is_new && passes_as_saved(engine, &consensus, &case, failing.solution)?;
+    let also_fails = consensus.stored_failures.get(&failing.solution).map(|failure| failure.case.name.clone());
     let FailingInput { input, solution, judgement, author, .. } = failing;
     let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
     Ok(StressResult::Found(Box::new(Counterexample {
@@ -115,17 +159,8 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
         length: input.len(),
         case,
         is_new,
-        contradicts_saved_answer,
+        also_fails,
     })))
-}
-
-fn passes_as_saved(engine: &Engine, consensus: &Consensus, case: &Case, solution: usize) -> Result<bool> {
-    let evaluator = &consensus.evaluator;
-    let saved = evaluator.puzzle.cases.iter().position(|known| known.name == case.name && known.answer.is_some());
-    let Some(index) = saved.filter(|_| !engine.host.cancel.is_set()) else { return Ok(false) };
-    let program = &consensus.solutions[solution].1;
-    let judgement = engine.workers.alone(|worker| evaluator.evaluate(worker, program, &evaluator.trial(index)))?;
-    Ok(judgement.verdict() == Verdict::Ac)
 }
 
 /// Looks for the same failure among inputs generated at smaller sizes.
@@ -145,7 +180,7 @@ fn regenerate(
     let found = engine.workers.find_first(tries.len(), |worker, at| {
         engine.progress.step(false);
         let (seed, size) = has_time().then_some(tries[at])?;
-        let input = search.generate(worker, seed, size).ok().filter(|input| input.len() < failing.input.len())?;
+        let input = search.generate(worker, seed, size).ok()?.filter(|input| input.len() < failing.input.len())?;
         search.reproduce(worker, input, &failing).filter(|smaller| !smaller.judgement.is_near_miss())
     });
     found.map_or(failing, |(_, smaller)| smaller)

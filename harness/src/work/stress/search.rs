@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::sizes::size_of_round;
 use super::{Absence, Bounds, Coverage};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
@@ -136,7 +138,13 @@ impl<'a> Search<'a> {
                 self.count_as_void(round);
                 return Ok(None);
             }
-            generated => GeneratedInput::new(generated?),
+            Ok(None) => {
+                self.count_as_void(round);
+                self.state().coverage.empty_inputs += 1;
+                return Ok(None);
+            }
+            Ok(Some(input)) => GeneratedInput::new(input),
+            Err(error) => return Err(error),
         };
         let agreement = consensus.ask(worker, input.trial(number), &self.asked(round))?;
         if !self.generators.are_for_stress()
@@ -158,7 +166,7 @@ impl<'a> Search<'a> {
         match consensus.surprise(&agreement).cloned() {
             Some(failure) => Ok(Some(self.failing(input.bytes, failure, agreement))),
             None => {
-                self.count(round, &agreement);
+                self.count(round, &input.bytes, &agreement);
                 Ok(None)
             }
         }
@@ -170,7 +178,7 @@ impl<'a> Search<'a> {
     }
 
     /// Notes what a round that passed did and did not show.
-    fn count(&self, round: Round, agreement: &Agreement) {
+    fn count(&self, round: Round, input: &[u8], agreement: &Agreement) {
         let Self { consensus, .. } = *self;
         let was_heard = |index: &usize| {
             agreement.accepted.contains(index)
@@ -184,8 +192,8 @@ impl<'a> Search<'a> {
         let puzzle = consensus.evaluator.puzzle;
         let is_compared = match &agreement.answer {
             _ if !puzzle.needs_answers() => !heard.is_empty(),
-            // The reference's word needs no second. Without one, an output that stands alone proves nothing.
-            Some(_) => puzzle.reference.is_some() || heard.len() > 1 || absent.is_empty(),
+            // A checker can find fault with an output even where that is also the answer.
+            Some(_) => heard.len() > 1 || !puzzle.checkers.is_empty() && absent.is_empty(),
             None => false,
         };
 
@@ -196,6 +204,11 @@ impl<'a> Search<'a> {
         coverage.rounds += 1;
         coverage.largest_size = coverage.largest_size.max(round.size);
         if is_compared {
+            let digest = xxh3_64(input);
+            coverage.inputs_differ |= *coverage.first_input.get_or_insert(digest) != digest;
+            coverage.has_input |= !input.trim_ascii().is_empty();
+            coverage.has_answer |= !puzzle.checkers.is_empty()
+                || agreement.answer.as_ref().is_none_or(|answer| !answer.bytes.trim_ascii().is_empty());
             coverage.rounds_compared += 1;
             coverage.largest_size_compared = coverage.largest_size_compared.max(round.size);
         }
@@ -209,8 +222,10 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Vec<u8>> {
-        self.generators.generate(worker, seed, size)
+    /// `None` if the generator printed nothing, and there is no validator to say whether that is an input.
+    pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Option<Vec<u8>>> {
+        let input = self.generators.generate(worker, seed, size)?;
+        Ok((!input.is_empty() || self.has_validators()).then_some(input))
     }
 
     pub fn has_sizes(&self) -> bool {
@@ -243,12 +258,14 @@ impl<'a> Search<'a> {
     }
 
     fn failing(&self, input: Vec<u8>, (solution, judgement): (usize, Judgement), agreement: Agreement) -> FailingInput {
-        let is_dissent = |(index, judgement): &&(usize, Judgement)| {
-            judgement.outcome == Outcome::Rejected && !self.consensus.solution(*index).may_get(Verdict::Wa)
+        let consensus = self.consensus;
+        let is_against = |(index, judgement): &&(usize, Judgement)| {
+            judgement.outcome == Outcome::Rejected && consensus.is_trusted(*index)
         };
-        // One word against another settles nothing.
-        let is_settled = self.consensus.evaluator.puzzle.reference.is_some()
-            || agreement.accepted.len() > agreement.failures.iter().filter(is_dissent).count();
+        let agreeing = agreement.accepted.iter().filter(|&&index| consensus.is_trusted(index)).count();
+        // Without a reference, an answer needs a second solution that agrees, and a majority.
+        let is_settled = consensus.evaluator.puzzle.reference.is_some()
+            || agreeing > agreement.failures.iter().filter(is_against).count().max(1);
         let author = agreement.answer.as_ref().map(|answer| answer.author);
         let answer = if is_settled && author != Some(solution) { agreement.answer } else { None };
         FailingInput { input, solution, judgement, author, answer: answer.map(|answer| answer.bytes) }

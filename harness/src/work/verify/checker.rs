@@ -1,5 +1,7 @@
 //! The checker against outputs that are known to be wrong, or right.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::Subject;
 use crate::judging::Trial;
 use crate::model::comparison::Decoding;
@@ -45,7 +47,8 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for (name, junk, most) in JUNK {
         let spread = Vec::from_iter(cases.iter().step_by(cases.len().div_ceil(most).max(1)));
-        let found = subject.each(&spread, |worker, case| {
+        let accepted = AtomicUsize::new(0);
+        let mut found = subject.each(&spread, |worker, case| {
             let trial = Trial::apart(case);
             let result = subject.evaluator().check_output(worker, &trial, junk.to_vec())?.into_result(&case.name);
             // An empty answer may also be no more than a file that has to be there.
@@ -53,6 +56,7 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
                 || junk.is_empty() && trial.read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty());
             let message = match result.verdict {
                 Verdict::Ac if !may_be_right() && result.score.is_none_or(|score| score.0 != 0.0) => {
+                    accepted.fetch_add(1, Relaxed);
                     format!("the checker accepts {name}")
                 }
                 Verdict::Je => format!("given {name}, {}", result.message.unwrap_or_default()),
@@ -60,6 +64,10 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
             };
             Ok(Some(Level::Warning.finding(message).on_case(&case.name)))
         })?;
+        // On some cases any output may be right, and on many an empty one. On all, junk never is.
+        if !junk.is_empty() && accepted.into_inner() == spread.len() {
+            found.iter_mut().for_each(|finding| finding.level = Level::Error);
+        }
         let others = found.len().saturating_sub(1);
         findings.extend(found.into_iter().next().map(|first| match others {
             0 => first,

@@ -22,6 +22,10 @@ pub fn faulty(subject: &Subject) -> Result<Vec<Finding>> {
 pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     if subject.evaluator().puzzle.validators.is_empty() {
         return Ok(vec![Level::Note.finding("it has no input validator, so its inputs are not checked")]);
+    } else if !subject.evaluator().has_validators() {
+        return Ok(vec![
+            Level::Error.finding("none of its input validators can be run, so its inputs are not checked"),
+        ]);
     }
     let mut seen = HashSet::new();
     let is_new = |case: &&Case| {

@@ -43,6 +43,8 @@ struct Subject<'a> {
     for_cases: &'a BuiltPuzzle<'a>,
     /// With no validators, and with the time limit raised to where a slow solution should still be too slow.
     for_solutions: &'a BuiltPuzzle<'a>,
+    /// A solution passed every case while the time limit was inferred, and so is not among `for_solutions`.
+    has_passing_solution: bool,
     /// When the last of its cases was made.
     made_at: SystemTime,
 }
@@ -76,12 +78,14 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
         };
         own.extend(about_builds.extract_if(.., is_own).map(|warning| Level::Warning.finding(warning)));
         match (&puzzle.unsupported, &for_cases.helper_fault) {
-            (Some(why), _) => own.push(Level::Warning.finding(format!("it is not checked: {why}"))),
+            (Some(why), _) => own.push(Level::Error.finding(format!("it cannot be checked: {why}"))),
             (_, Some(fault)) => own.push(Level::Error.finding(fault)),
-            _ if puzzle.cases.is_empty() => own.push(Level::Warning.finding("it has no cases")),
+            _ if puzzle.cases.is_empty() => own.push(Level::Error.finding("it has no cases")),
             _ => {
                 let for_solutions = &engine.prepare(&[&timed], Tracing::Off)?.remove(0);
-                let subject = Subject { engine, puzzle, for_cases, for_solutions, made_at };
+                let has_passing_solution =
+                    puzzle.solutions.iter().any(|solution| seen_to_pass.contains(&puzzle.label(solution)));
+                let subject = Subject { engine, puzzle, for_cases, for_solutions, has_passing_solution, made_at };
                 for (what, check) in CHECKS {
                     engine.progress.begin(&format!("checking {what} of {}", puzzle.name), None);
                     own.extend(check(&subject)?);

@@ -28,7 +28,10 @@ struct Run<'a> {
 pub fn for_timing(puzzle: &Puzzle) -> Puzzle {
     let mut copy = Puzzle { validators: Vec::new(), has_raised_limit: true, ..puzzle.clone() };
     copy.limits.time = puzzle.limits.time.mul_f64(puzzle.margins.of_slow.max(1.0));
-    copy.solutions.retain(|solution| is_meant_to_fail(solution) || is_meant_to_pass(solution));
+    // Without a solution that is meant to pass, any other may show that the cases can be passed.
+    if copy.solutions.iter().any(is_meant_to_pass) {
+        copy.solutions.retain(|solution| is_meant_to_fail(solution) || is_meant_to_pass(solution));
+    }
     copy
 }
 
@@ -56,7 +59,8 @@ pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
                     not_run.verdict,
                     not_run.cause.lines().next().unwrap_or_default()
                 );
-                findings.push(Level::Warning.finding(message).of_solution(&one.solution.name));
+                let level = if not_run.verdict == Verdict::Je { Level::Error } else { Level::Warning };
+                findings.push(level.finding(message).of_solution(&one.solution.name));
             }
             Ok(program) => {
                 runs.push(
@@ -70,15 +74,37 @@ pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }
+    let mut is_passed = subject.has_passing_solution;
     for (run, (solution, limit)) in runs.into_iter().zip(solutions) {
-        let runs = under_limit(puzzle, run.into_judgements(), limit);
-        let own = match is_meant_to_fail(solution) {
-            true => [slow_margin(puzzle, solution, &runs, limit), Vec::from_iter(catches(puzzle, &runs))].concat(),
-            false => Vec::from_iter(right_margin(puzzle, &runs, limit)),
-        };
+        let judgements = run.into_judgements();
+        let mut own = Vec::from_iter(judge_error(puzzle, &judgements));
+        let runs = under_limit(puzzle, judgements, limit);
+        // A case that cannot be judged, or that has no answer, is an error of its own.
+        is_passed |= !runs.iter().any(|run| Verdict::REJECTIONS.contains(&run.verdict));
+        if is_meant_to_fail(solution) {
+            own.extend(slow_margin(puzzle, solution, &runs, limit).into_iter().chain(catches(puzzle, &runs)));
+        } else if is_meant_to_pass(solution) {
+            own.extend(right_margin(puzzle, &runs, limit));
+        }
         findings.extend(own.into_iter().map(|finding| finding.of_solution(&solution.name)));
     }
+    if !is_passed {
+        findings.push(Level::Error.finding(match puzzle.solutions.is_empty() {
+            true => "it has no solution, so nothing shows that its cases can be passed",
+            false => "no solution passes all its cases",
+        }));
+    }
     Ok(findings)
+}
+
+/// The first run that could not be judged, such as one whose output crashed the checker.
+fn judge_error(puzzle: &Puzzle, judgements: &[Option<Judgement>]) -> Option<Finding> {
+    let mut judged =
+        puzzle.cases.iter().zip(judgements).filter_map(|(case, judgement)| Some((case, judgement.as_ref()?)));
+    let (case, judgement) =
+        judged.find(|(case, judgement)| judgement.verdict() == Verdict::Je && case.fault().is_none())?;
+    let cause = judgement.message.as_deref().unwrap_or_default();
+    Some(Level::Error.finding(format!("it could not be judged on {}: {cause}", case.name)).on_case(&case.name))
 }
 
 /// The cases up to the last timeout that is awaited, however many more happened to be run.
