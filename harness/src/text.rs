@@ -1,10 +1,10 @@
-//! Reading files as people save them: any byte-order mark, UTF-16, any line ends.
+//! Reading files as people save them: with a byte-order mark, as UTF-16, or with CRLF.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
 
 use crate::model::comparison::Decoding;
@@ -27,23 +27,22 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
 /// A stream of the decoded file, and the file's size on disk.
 pub fn open(path: &Path, decoding: Decoding) -> Result<(Box<dyn Read>, u64)> {
     let (file, size) = open_regular(path)?;
-    Ok((decoded(file, decoding).file("read", path)?, size))
+    Ok((decoded(file, decoding), size))
 }
 
-pub fn decoded<'a>(source: impl Read + 'a, decoding: Decoding) -> io::Result<Box<dyn Read + 'a>> {
-    match decoding {
-        Decoding::Raw => Ok(Box::new(source)),
-        Decoding::Text => Ok(Box::new(decode(source)?)),
+/// Text is UTF-16 only if its byte-order mark says so. The mark is dropped, and CRLF becomes LF.
+pub fn decoded<'a>(source: impl Read + 'a, decoding: Decoding) -> Box<dyn Read + 'a> {
+    if decoding == Decoding::Raw {
+        return Box::new(source);
     }
+    // The inner buffer saves the system call that would read only the mark.
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(BufReader::new(source));
+    Box::new(LineFeeds { source: BufReader::new(text) })
 }
 
 /// A file that a program wrote, as its output would be read: on Windows, text has CRLF for a line feed.
 pub fn as_printed(file: File, is_text: bool) -> Box<dyn Read> {
-    if cfg!(windows) && is_text {
-        Box::new(LineFeeds { source: Box::new(BufReader::new(file)), lone_cr_ends_lines: false })
-    } else {
-        Box::new(file)
-    }
+    if cfg!(windows) && is_text { Box::new(LineFeeds { source: BufReader::new(file) }) } else { Box::new(file) }
 }
 
 /// The whole of a file that the judge parses, which may have at most `limit` bytes.
@@ -63,88 +62,16 @@ pub fn read_bytes(path: &Path, decoding: Decoding, limit: u64) -> Result<Vec<u8>
 pub fn read_string(path: &Path, limit: u64) -> Result<String> {
     String::from_utf8(read_bytes(path, Decoding::Text, limit)?).map_err(|error| {
         let line = 1 + memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count();
-        Error::invalid(path, format!("line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8"))
+        Error::invalid(path, format!("line {line} is not UTF-8 text; save the file as UTF-8"))
     })
 }
 
-fn undecodable(cause: &str) -> io::Error {
-    io::Error::new(
-        io::ErrorKind::InvalidData,
-        format!("{cause}; save it as UTF-8, or set input = \"raw\" for a binary case"),
-    )
+/// Turns each CRLF into LF. Any other CR is data.
+struct LineFeeds<R> {
+    source: BufReader<R>,
 }
 
-fn decode<'a>(source: impl Read + 'a) -> io::Result<LineFeeds<'a>> {
-    let mut source = BufReader::new(source);
-    let (encoding, mark_length) = sniff(source.fill_buf()?)?;
-    source.consume(mark_length);
-    let mut source: Box<dyn BufRead + 'a> = if encoding == UTF_8 {
-        Box::new(source)
-    } else {
-        Box::new(BufReader::new(Utf16 { source, decoder: Some(encoding.new_decoder_without_bom_handling()) }))
-    };
-    // Among line feeds a lone CR is data; where there are none, it is the line end.
-    let start = source.fill_buf()?;
-    let lone_cr_ends_lines = memchr(b'\n', start).is_none();
-    Ok(LineFeeds { source, lone_cr_ends_lines })
-}
-
-/// The encoding that a file's first bytes show, and the length of its byte-order mark.
-fn sniff(start: &[u8]) -> io::Result<(&'static Encoding, usize)> {
-    if start.starts_with(b"\xff\xfe\0\0") || start.starts_with(b"\0\0\xfe\xff") {
-        return Err(undecodable("it is UTF-32"));
-    }
-    if let Some(marked) = Encoding::for_bom(start) {
-        return Ok(marked);
-    }
-    if memchr(0, start).is_none() || start.len() % 2 == 1 {
-        return Ok((UTF_8, 0));
-    }
-    let is_text = |unit: u16| matches!(unit, 0x20..0x7f | 0x09 | 0x0a | 0x0d);
-    let mut suspect = false;
-    for (encoding, unit) in [(UTF_16LE, u16::from_le_bytes as fn([u8; 2]) -> u16), (UTF_16BE, u16::from_be_bytes)] {
-        let units = || start.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-        if units().all(is_text) {
-            return Ok((encoding, 0));
-        }
-        suspect |= units().any(|unit| unit == 0x0a) && units().all(|unit| unit > 0x7f || is_text(unit));
-    }
-    if suspect { Err(undecodable("it could be UTF-16 with no byte-order mark, or binary")) } else { Ok((UTF_8, 0)) }
-}
-
-struct Utf16<R> {
-    source: R,
-    /// Gone once the end has been decoded.
-    decoder: Option<Decoder>,
-}
-
-impl<R: BufRead> Read for Utf16<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(decoder) = &mut self.decoder {
-            let bytes = self.source.fill_buf()?;
-            let last = bytes.is_empty();
-            let (outcome, read, written) = decoder.decode_to_utf8_without_replacement(bytes, buffer, last);
-            self.source.consume(read);
-            if let DecoderResult::Malformed(..) = outcome {
-                return Err(undecodable("it starts as UTF-16 but does not go on so"));
-            }
-            if last {
-                self.decoder = None;
-            }
-            if written > 0 {
-                return Ok(written);
-            }
-        }
-        Ok(0)
-    }
-}
-
-struct LineFeeds<'a> {
-    source: Box<dyn BufRead + 'a>,
-    lone_cr_ends_lines: bool,
-}
-
-impl Read for LineFeeds<'_> {
+impl<R: Read> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(buffer)?;
         let (mut kept, mut next) = (0, 0);
@@ -161,7 +88,7 @@ impl Read for LineFeeds<'_> {
                 self.source.consume(found.into());
                 found
             };
-            buffer[kept] = if before_line_feed || self.lone_cr_ends_lines { b'\n' } else { b'\r' };
+            buffer[kept] = if before_line_feed { b'\n' } else { b'\r' };
             kept += 1;
         }
         if kept < next {
@@ -175,9 +102,10 @@ impl Read for LineFeeds<'_> {
 mod tests {
     use super::*;
 
-    fn decoded(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    fn decoded(bytes: &[u8]) -> Vec<u8> {
         let mut text = Vec::new();
-        decode(io::Cursor::new(bytes.to_vec()))?.read_to_end(&mut text).map(|_| text)
+        super::decoded(bytes, Decoding::Text).read_to_end(&mut text).unwrap();
+        text
     }
 
     fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -190,28 +118,23 @@ mod tests {
         for shift in 0..12 {
             let clean = " ".repeat(shift) + &"卡 😀 \n\n".repeat(3000) + "end ";
             let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-            let mac = clean.replace('\n', "\r");
-            for form in
-                [utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes), windows.into(), mac.into()]
-            {
-                assert_eq!(decoded(&form).unwrap(), clean.as_bytes());
+            for form in [utf16(&windows, u16::to_le_bytes), utf16(&windows, u16::to_be_bytes), windows.into()] {
+                assert_eq!(decoded(&form), clean.as_bytes());
             }
         }
-        assert_eq!(decoded(&utf16("1 2\r\n", u16::to_le_bytes)).unwrap(), b"1 2\n");
+    }
+
+    #[test]
+    fn a_byte_order_mark_alone_is_an_empty_text() {
+        for mark in [&b"\xef\xbb\xbf"[..], b"\xff\xfe", b"\xfe\xff"] {
+            assert_eq!(decoded(mark), b"");
+        }
     }
 
     #[test]
     fn nothing_else_is_changed() {
-        for bytes in [&b""[..], b" a\rb\n", b"\0\x01\x02\xff", b"caf\xe9\n"] {
-            assert_eq!(decoded(bytes).unwrap(), bytes);
+        for bytes in [&b""[..], b"1", b"a\rb", b"\r", b" a\rb\n", b"A\0B\0", b"\0\x01\x02\xff", b"caf\xe9\n"] {
+            assert_eq!(decoded(bytes), bytes);
         }
-    }
-
-    #[test]
-    fn ambiguous_files_are_refused_with_the_cause() {
-        let cause = |bytes: &[u8]| decoded(bytes).unwrap_err().to_string();
-        assert!(cause(&utf16("卡片 1\n", u16::to_le_bytes)).contains("no byte-order mark"));
-        assert!(cause(b"\xff\xfe1\0\n").contains("does not go on"));
-        assert!(cause(b"\xff\xfe\0\x001\0\0\0").contains("UTF-32"));
     }
 }

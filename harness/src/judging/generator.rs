@@ -43,6 +43,6 @@ pub fn generate(
 
 fn decoded(stream: impl Read, puzzle: &Puzzle) -> Result<Vec<u8>> {
     let mut input = Vec::new();
-    let read = text::decoded(stream, puzzle.decoding).and_then(|mut text| text.read_to_end(&mut input));
+    let read = text::decoded(stream, puzzle.decoding).read_to_end(&mut input);
     read.map(|_| input).system("use what the generator printed")
 }

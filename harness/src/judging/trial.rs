@@ -27,9 +27,7 @@ impl<'a> Data<'a> {
     /// A stream, and roughly its size. Bytes are decoded just as they would be once saved as a file.
     pub fn open(self, decoding: Decoding) -> Result<(Box<dyn Read + 'a>, u64)> {
         match self {
-            Self::Bytes(bytes) => {
-                Ok((text::decoded(bytes, decoding).system("use what a program printed as a case")?, bytes.len() as u64))
-            }
+            Self::Bytes(bytes) => Ok((text::decoded(bytes, decoding), bytes.len() as u64)),
             Self::Verbatim(path) => Self::File(path).open(Decoding::Raw),
             Self::File(path) => {
                 let (stream, size) = text::open(path, decoding)?;

@@ -61,11 +61,11 @@ fn the_input_reaches_the_program_with_nothing_trimmed_or_added() {
 }
 
 #[test]
-fn an_undecodable_case_is_named_with_the_cause() {
-    let project = echoing("");
-    project.case("1", "1\n", b"\xff\xfe1\0\n").case("2", &utf16("卡片 1\n", u16::to_le_bytes)[2..], "");
-    let outcome = project.run("").exits(2).gives_cases("cat.sh", "1=JE 2=JE");
-    outcome.says("cases/p/1.out: it starts as UTF-16").says("cases/p/2.in: it could be UTF-16");
+fn nothing_is_guessed_about_a_file_without_a_byte_order_mark() {
+    let project = Fixture::new("");
+    project.solution("dump.sh", "od -An -tx1").case("1", "A\0B\0", "41 00 42 00").case("2", "a\rb", "61 0d 62");
+    project.run("--compare tokens").exits(0);
+    Fixture::new("").solution("a.sh", r"printf 'a\rb'").case("1", "", "a\rb").run("").exits(0);
 }
 
 #[test]
