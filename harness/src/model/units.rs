@@ -9,11 +9,11 @@ pub const GIB: u64 = 1 << 30;
 const LONGEST_TIME: Duration = Duration::from_secs(7 * 24 * 3600);
 const LARGEST_SIZE: u64 = 1024 * GIB;
 
-fn number_and_unit(text: &str) -> Option<(f64, String)> {
+fn number_and_unit(text: &str) -> Option<(f64, &str)> {
     let text = text.trim();
     let number = text.trim_end_matches(char::is_alphabetic);
     let value = number.trim_end().replace('_', "").parse().ok()?;
-    Some((value, text[number.len()..].to_lowercase()))
+    Some((value, &text[number.len()..]))
 }
 
 fn unreadable(text: &str, what: &str, examples: &str) -> String {
@@ -28,7 +28,9 @@ fn unreadable(text: &str, what: &str, examples: &str) -> String {
 pub fn parse_time(text: &str) -> Result<Duration, String> {
     let fault = || unreadable(text, "a time", "2s, 500ms or 1.5");
     let (value, unit) = number_and_unit(text).ok_or_else(fault)?;
-    let seconds = match unit.as_str() {
+    let seconds = match unit.to_lowercase().as_str() {
+        // `256M` is a size.
+        _ if unit == "M" => return Err(fault()),
         "ms" | "msec" | "millisecond" | "milliseconds" | "毫秒" => value / 1e3,
         "" | "s" | "sec" | "secs" | "second" | "seconds" | "秒" => value,
         "m" | "min" | "mins" | "minute" | "minutes" => value * 60.0,
@@ -46,12 +48,11 @@ pub fn time_from_seconds(seconds: f64) -> Option<Duration> {
 pub fn parse_size(text: &str) -> Result<u64, String> {
     let fault = || unreadable(text, "a size", "256MiB, 256MB, 64k or 1G");
     let (value, unit) = number_and_unit(text).ok_or_else(fault)?;
-    let scale = match unit.trim_end_matches('s') {
-        "b" | "byte" => 1,
-        "k" | "kb" | "kib" | "kilobyte" => KIB,
-        "" if unit.is_empty() => MIB,
-        "m" | "mb" | "mib" | "megabyte" | "mebibyte" => MIB,
-        "g" | "gb" | "gib" | "gigabyte" => GIB,
+    let scale = match unit.to_lowercase().as_str() {
+        "b" | "byte" | "bytes" if value.fract() == 0.0 => 1,
+        "k" | "kb" | "kib" | "kilobyte" | "kilobytes" => KIB,
+        "" | "m" | "mb" | "mib" | "megabyte" | "megabytes" | "mebibyte" | "mebibytes" => MIB,
+        "g" | "gb" | "gib" | "gigabyte" | "gigabytes" => GIB,
         _ => return Err(fault()),
     };
     let bytes = value * scale as f64;
@@ -128,7 +129,7 @@ mod tests {
         for (text, ms) in [("1s", 1000), ("1000 ms", 1000), ("1.5", 1500), (" 2 Seconds", 2000), ("2m", 120_000)] {
             assert_eq!(parse_time(text), Ok(Duration::from_millis(ms)), "{text}");
         }
-        for text in ["", "0", "-1", "nan", "inf", "fast", "1 MB", "1e99"] {
+        for text in ["", "0", "-1", "nan", "inf", "fast", "1 MB", "256M", "1e99"] {
             assert!(parse_time(text).is_err(), "{text}");
         }
         assert!(parse_time("1,5").unwrap_err().contains("comma"));
@@ -139,7 +140,7 @@ mod tests {
         for text in ["256", "256MB", "256m", "256 MiB", "262144 KB", "0.25G", "256 megabytes"] {
             assert_eq!(parse_size(text), Ok(256 * MIB), "{text}");
         }
-        for text in ["", "0", "-1", "2s", "268435456"] {
+        for text in ["", "0", "-1", "2s", "500ms", "1ks", "1 MBs", "2 bytess", "1.5B", "268435456"] {
             assert!(parse_size(text).is_err(), "{text}");
         }
     }
