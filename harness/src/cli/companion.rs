@@ -16,7 +16,7 @@ use crate::model::escape;
 use crate::model::named_files::parse_file_name;
 use crate::model::names::fault_on_windows;
 use crate::model::puzzle::Puzzle;
-use crate::model::units::{count, parse_size, parse_time};
+use crate::model::units::{count, parse_size, parse_time, show_size};
 use crate::text;
 
 const LONGEST_NAME: usize = 50;
@@ -76,6 +76,11 @@ impl Problem {
 
     /// For the input and the output. Each is empty for a stream.
     fn file_names(&self) -> Result<[String; 2], String> {
+        // Hacker Cup gives a pattern for the input that is downloaded, and a name for the output that is uploaded.
+        // The contestant runs the program, which need not open either file.
+        if self.input.as_ref().is_some_and(|stream| stream.kind == "regex") {
+            return Ok(Default::default());
+        }
         let name = |stream: &Option<Stream>| match stream {
             Some(Stream { kind, file_name: Some(name) }) if kind == "file" => parse_file_name(name),
             _ => Ok(String::new()),
@@ -180,11 +185,6 @@ impl Problem {
             count(self.tests.len(), "sample")
         };
         let mut lines = vec![format!("{name}: {samples}; solve it in {}", places.show(&solution))];
-        if [&self.input, &self.output].into_iter().flatten().any(|stream| stream.kind == "regex") {
-            lines.push(format!(
-                "{name}: the site gives no name for its files; set input_file and output_file if it needs them"
-            ));
-        }
         lines.extend((kept > 0).then(|| format!("{name}: kept {}", count(kept, "existing file"))));
         Ok(lines)
     }
@@ -219,5 +219,9 @@ fn append(path: &Path, old_text: &str, table: &str) -> Result<()> {
         // Other forms, such as UTF-16, become plain UTF-8.
         _ => old_text.to_owned() + &addition,
     };
+    if content.len() as u64 > config::SIZE_LIMIT {
+        let limit = show_size(config::SIZE_LIMIT);
+        return Err(Error::invalid(path, format!("another table would take it over the limit of {limit}")));
+    }
     files::write(path, content, Existing::Replace)
 }

@@ -8,6 +8,7 @@ use crate::discover::Project;
 use crate::model::error::{Error, Result};
 use crate::model::puzzle::Case;
 use crate::output::json;
+use crate::plan::SelectedPuzzle;
 
 pub fn list(context: &Context, List { selection, json, judging }: &List) -> Result<Status> {
     let (console, places) = (&context.console, context.places()?);
@@ -25,8 +26,15 @@ pub fn list(context: &Context, List { selection, json, judging }: &List) -> Resu
         destination.spare_work()?;
         destination.write(console, |out| json::write_list(&plan, &places, out))?;
     }
-    let faults = plan.puzzles.iter().flat_map(|selected| &selected.puzzle.cases).filter_map(Case::fault);
-    plan.warnings.extend(faults.map(|fault| places.shorten(fault)));
+    for SelectedPuzzle { puzzle, .. } in &plan.puzzles {
+        let of_cases = puzzle.cases.iter().filter_map(Case::fault).cloned();
+        let of_puzzle = puzzle.unsupported.iter().map(|cause| format!("{} is not judged: {cause}", puzzle.name));
+        let of_solutions = puzzle.solutions.iter().filter_map(|solution| {
+            Some(format!("{} is not judged: {}", puzzle.label(solution), solution.fault.as_ref()?))
+        });
+        plan.warnings.extend(of_cases.chain(of_puzzle).chain(of_solutions).map(|fault| places.shorten(&fault)));
+    }
+    plan.warnings.dedup();
     plan.keep_runnable();
     console.warn(&plan.warnings);
     if destination != Some(Destination::Stdout) {

@@ -90,16 +90,21 @@ impl Connection {
         let unreadable = |cause: &dyn std::fmt::Display| (BAD_REQUEST, format!("it could not be read: {cause}"));
         let mut bytes = Vec::new();
         let (head_length, body_length, awaits_leave) = loop {
-            let mut chunk = [0; 4096];
-            let length = self.read(&mut chunk).map_err(|error| unreadable(&error))?;
+            let (mut chunk, room) = ([0; HEAD_LIMIT], HEAD_LIMIT - bytes.len());
+            if room == 0 {
+                let cause = format!("its headers are over the limit of {}", show_size(HEAD_LIMIT as u64));
+                return Err(("431 Request Header Fields Too Large", cause));
+            }
+            let length = self.read(&mut chunk[..room]).map_err(|error| unreadable(&error))?;
             bytes.extend_from_slice(&chunk[..length]);
-            let mut headers = [httparse::EMPTY_HEADER; 64];
+            // A header ends its line, so there is room for all of them.
+            let mut headers = vec![httparse::EMPTY_HEADER; memchr::memchr_iter(b'\n', &bytes).count()];
             let mut request = httparse::Request::new(&mut headers);
             match request.parse(&bytes).map_err(|error| unreadable(&error))? {
                 httparse::Status::Complete(head_length) => {
                     break (head_length, admit(&request)?, header(&request, "expect").is_some());
                 }
-                httparse::Status::Partial if length == 0 || bytes.len() > HEAD_LIMIT => {
+                httparse::Status::Partial if length == 0 => {
                     return Err(unreadable(&"its headers do not end"));
                 }
                 httparse::Status::Partial => {}

@@ -11,7 +11,9 @@ use crate::model::escape;
 use crate::model::puzzle::{Case, Generation, Source};
 use crate::model::units::grouped;
 
+/// In all the tables of one judge.toml.
 const MOST_SEEDS: u64 = 100_000;
+const LONGEST_NAME: usize = 200;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [[puzzle.NAME.generate]]")]
@@ -21,7 +23,29 @@ pub struct GenerateTable {
     size: u64,
 }
 
+/// Counts the seeds before any case is made of them.
+pub(super) fn check_total<'a>(tables: impl Iterator<Item = &'a GenerateTable>) -> Result<(), Fault> {
+    let mut total = 0u64;
+    for table in tables {
+        for range in table.seeds()? {
+            total = total.saturating_add(range.end() - range.start()).saturating_add(1);
+        }
+        if total > MOST_SEEDS {
+            let message = format!("with these, judge.toml has more than the limit of {} seeds", grouped(MOST_SEEDS));
+            return Err(Fault::new(table.seeds.span(), message));
+        }
+    }
+    Ok(())
+}
+
 impl GenerateTable {
+    fn seeds(&self) -> Result<Vec<RangeInclusive<u64>>, Fault> {
+        seeds(self.seeds.get_ref()).ok_or_else(|| {
+            Fault::new(self.seeds.span(), format!("these are not from 1 to {} seeds", grouped(MOST_SEEDS)))
+                .help("write a range such as \"1..20\", which has both ends, or a number, or a list of those")
+        })
+    }
+
     pub(super) fn cases(&self, generator: &Arc<Source>) -> Result<Vec<Case>, Fault> {
         let name = escape::prose(self.name.get_ref());
         if name.split('/').any(|part| ["", ".", ".."].contains(&part)) {
@@ -29,16 +53,14 @@ impl GenerateTable {
                 self.name.span(),
                 "this is to be the folder in the cases' names, such as \"large\"",
             ));
+        } else if self.name.get_ref().len() > LONGEST_NAME {
+            return Err(Fault::new(self.name.span(), format!("it is longer than the limit of {LONGEST_NAME} bytes")));
         }
-        let seeds = seeds(self.seeds.get_ref()).ok_or_else(|| {
-            Fault::new(self.seeds.span(), format!("these are not from 1 to {} seeds", grouped(MOST_SEEDS)))
-                .help("write a range such as \"1..20\", which has both ends, or a number, or a list of those")
-        })?;
         let case = |seed: u64| {
             let args = vec![seed.to_string(), self.size.to_string()];
             Case::generated(format!("{name}/{seed}"), Generation { generator: Arc::clone(generator), args, file: None })
         };
-        Ok(seeds.into_iter().flatten().map(case).collect())
+        Ok(self.seeds()?.into_iter().flatten().map(case).collect())
     }
 }
 

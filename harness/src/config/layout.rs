@@ -1,10 +1,13 @@
 //! `[[layout]]`: where a repository keeps its solutions and their cases.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Fault;
 use super::path_pattern::{Names, PathPattern};
+use super::{Fault, SIZE_LIMIT};
+use crate::model::units::show_size;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[layout]] table with `solutions` and `cases`")]
@@ -20,12 +23,30 @@ pub struct Layout {
     pub solutions: PathPattern,
     pub cases: PathPattern,
     exclude: Vec<PathPattern>,
+    /// Where `solutions` is in judge.toml.
+    pub(super) span: Range<usize>,
+}
+
+pub(super) fn read(tables: &[LayoutTable]) -> Result<Vec<Layout>, Fault> {
+    let mut total = 0;
+    let mut parse = |text: &Spanned<String>| {
+        let pattern = PathPattern::parse(text.get_ref()).map_err(|cause| Fault::new(text.span(), cause))?;
+        total += pattern.full_length() as u64;
+        if total > SIZE_LIMIT {
+            let limit = show_size(SIZE_LIMIT);
+            let message = format!("with their alternatives written out, the layouts are over the limit of {limit}");
+            return Err(Fault::new(text.span(), message));
+        }
+        Ok(pattern)
+    };
+    tables.iter().map(|table| Layout::new(table, &mut parse)).collect()
 }
 
 impl Layout {
-    pub(super) fn new(table: &LayoutTable) -> Result<Self, Fault> {
-        let parse =
-            |text: &Spanned<String>| PathPattern::parse(text.get_ref()).map_err(|cause| Fault::new(text.span(), cause));
+    fn new(
+        table: &LayoutTable,
+        mut parse: impl FnMut(&Spanned<String>) -> Result<PathPattern, Fault>,
+    ) -> Result<Self, Fault> {
         let (solutions, cases) = (parse(&table.solutions)?, parse(&table.cases)?);
         if !solutions.has_puzzle() {
             let fault = Fault::new(table.solutions.span(), "it needs {puzzle}, to say which puzzle a file solves");
@@ -38,7 +59,8 @@ impl Layout {
         } else if cases.text.contains("{contest}") && !solutions.has_contest() {
             return Err(Fault::new(table.cases.span(), "it has {contest}, and `solutions` does not"));
         }
-        Ok(Self { solutions, cases, exclude: table.exclude.iter().map(parse).collect::<Result<_, _>>()? })
+        let exclude = table.exclude.iter().map(parse).collect::<Result<_, _>>()?;
+        Ok(Self { solutions, cases, exclude, span: table.solutions.span() })
     }
 
     /// Whether `exclude` names the path, or a folder that it is in.

@@ -6,6 +6,7 @@ mod groups;
 mod helper;
 pub mod language;
 mod layout;
+mod packages;
 pub mod path_pattern;
 mod settings;
 
@@ -28,6 +29,15 @@ use settings::Settings;
 
 pub const FILE_NAME: &str = "judge.toml";
 pub const SIZE_LIMIT: u64 = 4 * MIB;
+
+/// The TOML parser's message, or the judge's own where the parser has reached its limit of depth.
+pub fn toml_message(error: &toml::de::Error) -> &str {
+    if ["recursion limit", "cannot recurse"].iter().any(|start| error.message().starts_with(start)) {
+        "its lists and tables are nested deeper than the limit of 80 levels"
+    } else {
+        error.message()
+    }
+}
 
 fn contests_of(puzzle: &str) -> impl Iterator<Item = &str> + Clone {
     puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash])
@@ -116,7 +126,7 @@ impl From<toml::de::Error> for Fault {
         let Some((complaint, valid)) =
             error.message().rsplit_once(", expected").filter(|(start, _)| start.starts_with("unknown "))
         else {
-            return Self::new(span, error.message());
+            return Self::new(span, toml_message(&error));
         };
         let name = complaint.split('`').nth(1).unwrap_or_default();
         let valid: Vec<_> = valid.split('`').skip(1).step_by(2).collect();
@@ -140,7 +150,8 @@ impl Config {
         let read = || {
             let Tables { defaults, puzzle: puzzles, language, layout, cache } = toml::from_str(&text)?;
             defaults.check_as_defaults()?;
-            let layouts = layout.iter().map(Layout::new).collect::<Result<_, _>>()?;
+            generate::check_total(puzzles.values().flat_map(Settings::generate_tables))?;
+            let layouts = layout::read(&layout)?;
             let cache_size = cache.max_size.map(|size| size.0);
             let config = Self { path: path.clone(), text: text.clone(), layouts, cache_size, defaults, puzzles };
             Ok((config, Languages::built_in().changed(language)?))
@@ -150,33 +161,6 @@ impl Config {
 
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// Packages bring their own settings. Only what `stress` needs may be added.
-    pub fn configure_package(&self, puzzle: &mut Puzzle) -> Result<()> {
-        let folder = Path::new(&puzzle.name).file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let own = self.puzzles.get(puzzle.name.as_str()).or_else(|| self.puzzles.get(folder));
-        let mut layers = [&self.defaults].into_iter().chain(own);
-        layers
-            .try_for_each(|settings| settings.apply_for_stress(puzzle, self.folder()))
-            .map_err(|fault| fault.in_file(&self.path, &self.text))
-    }
-
-    pub fn warnings_for_packages(&self) -> Vec<String> {
-        let tables = self.text.parse::<toml::Table>().unwrap_or_default();
-        let of_puzzles = tables.get("puzzle").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::values);
-        let mut keys = tables
-            .get("defaults")
-            .into_iter()
-            .chain(of_puzzles)
-            .filter_map(toml::Value::as_table)
-            .flat_map(toml::Table::keys);
-        let has_others =
-            tables.contains_key("layout") || keys.any(|key| !["generator", "reference"].contains(&key.as_str()));
-        let warning = format!(
-            "only the [language.NAME] tables of {FILE_NAME} apply to a package, and `generator` and `reference`"
-        );
-        Vec::from_iter(has_others.then_some(warning))
     }
 
     /// Where its paths start.
@@ -207,8 +191,17 @@ impl Config {
         puzzle
     }
 
+    pub fn has_any_puzzle(&self) -> bool {
+        !self.puzzles.is_empty()
+    }
+
     pub fn has_puzzle(&self, name: &str) -> bool {
         self.puzzles.contains_key(name)
+    }
+
+    /// Whether the puzzle's own table has `case_names`. A default may well be meant for other puzzles.
+    pub fn has_own_case_names(&self, puzzle: &str) -> bool {
+        self.puzzles.get(puzzle).is_some_and(Settings::has_case_names)
     }
 
     /// Gives a puzzle, whose solutions have been found, its settings.
@@ -220,6 +213,7 @@ impl Config {
             .try_for_each(Settings::check_as_defaults)
             .and_then(|()| layers.clone().try_for_each(|settings| settings.apply(puzzle, root)))
             .and_then(|()| layers.try_for_each(|settings| settings.check_against(puzzle)))
+            .and_then(|()| own.map_or(Ok(()), |settings| settings.check_comparison_is_used(puzzle)))
             .map_err(|fault| fault.in_file(&self.path, &self.text))
     }
 
@@ -236,22 +230,23 @@ impl Config {
         contests_of(name).filter_map(|contest| self.puzzles.get(contest))
     }
 
-    /// Warnings about tables for puzzles that are not there. One that looks misspelt is an error,
-    /// since its puzzle would be judged under the wrong limits.
-    pub fn check_puzzle_names(&self, found: &[&str]) -> Result<Vec<String>> {
+    /// A table that names no puzzle is an error, since the puzzle that was meant would get the wrong settings.
+    pub fn check_puzzle_names(&self, found: &[&str]) -> Result<()> {
         let known = BTreeSet::from_iter(found.iter().flat_map(|&name| contests_of(name).chain([name])));
-        let strays = self.puzzles.keys().filter(|name| !known.contains(name.get_ref().as_str()));
-        strays
-            .map(|name| {
-                let unconfigured = found.iter().copied().filter(|found| !self.has_puzzle(found));
-                match nearest(name.get_ref(), unconfigured) {
-                    Some(meant) => {
-                        let fault = Fault::new(name.span(), format!("there is no puzzle `{name}`"));
-                        Err(fault.suggest(meant, [meant]).in_file(&self.path, &self.text))
-                    }
-                    None => Ok(format!("{FILE_NAME} has settings for `{name}`, but there is no such puzzle")),
-                }
-            })
-            .collect()
+        let Some(name) = self.puzzles.keys().find(|name| !known.contains(name.get_ref().as_str())) else {
+            return Ok(());
+        };
+        let help = match nearest(name.get_ref(), found.iter().copied().filter(|found| !self.has_puzzle(found))) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "correct the name, or remove this table".to_owned(),
+        };
+        Err(Fault::new(name.span(), format!("there is no puzzle `{name}`")).help(help).in_file(&self.path, &self.text))
+    }
+
+    /// The error for a layout whose `solutions` match nothing.
+    pub fn unused_layout(&self, layout: &Layout) -> Error {
+        Fault::new(layout.span.clone(), format!("no source matches the layout `{}`", layout.solutions.text))
+            .help("correct the pattern, or remove this layout")
+            .in_file(&self.path, &self.text)
     }
 }

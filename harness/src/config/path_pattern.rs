@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 const MOST_ALTERNATIVES: usize = 1000;
+const LONGEST: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Part {
@@ -46,12 +47,20 @@ pub struct PathPattern {
 
 impl PathPattern {
     pub fn parse(text: &str) -> Result<Self, String> {
+        if text.len() > LONGEST {
+            return Err(format!("it is longer than the limit of {LONGEST} bytes"));
+        }
         let text = text.replace('\\', "/");
         let tidy = Vec::from_iter(
             text.split('/').enumerate().filter(|&(at, name)| name != "." && (at == 0 || !name.is_empty())),
         );
         let tidy = Vec::from_iter(tidy.into_iter().map(|(_, name)| name)).join("/");
         Ok(Self { alternatives: alternatives(&tidy)?, text })
+    }
+
+    /// The length of all its alternatives together.
+    pub fn full_length(&self) -> usize {
+        self.alternatives.iter().map(|parts| 1 + parts.len()).sum()
     }
 
     /// A pattern's text that matches just this path.
@@ -130,7 +139,12 @@ fn alternatives(mut text: &str) -> Result<Vec<Vec<Part>>, String> {
         if all.len() * choices.len() > MOST_ALTERNATIVES {
             return Err(format!("it has more than {MOST_ALTERNATIVES} alternatives"));
         }
-        all = all.iter().flat_map(|start| choices.iter().map(move |choice| [&start[..], choice].concat())).collect();
+        if let [only] = &choices[..] {
+            all.iter_mut().for_each(|parts| parts.extend_from_slice(only));
+        } else {
+            all =
+                all.iter().flat_map(|start| choices.iter().map(move |choice| [&start[..], choice].concat())).collect();
+        }
         text = &text[length..];
     }
     Ok(all)

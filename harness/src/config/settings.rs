@@ -32,9 +32,9 @@ pub struct Settings {
     output_limit: Option<Size>,
     compile_time_limit: Option<Time>,
     checker_time_limit: Option<Time>,
-    compare: Option<Spacing>,
-    tolerance: Option<Margin>,
-    ignore_case: Option<bool>,
+    compare: Option<Spanned<Spacing>>,
+    tolerance: Option<Spanned<Margin>>,
+    ignore_case: Option<Spanned<bool>>,
     input: Option<Decoding>,
     input_file: Option<FileName>,
     output_file: Option<FileName>,
@@ -122,9 +122,12 @@ impl Settings {
         set(&mut puzzle.limits.output, self.output_limit.map(|size| Some(size.0)));
         set(&mut puzzle.helper_limits.compile_time, self.compile_time_limit.map(|time| time.0));
         set(&mut puzzle.helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
-        set(&mut puzzle.comparison.spacing, self.compare);
-        set(&mut puzzle.comparison.tolerance, self.tolerance.map(|margin| Some(Tolerance::either(margin.0))));
-        set(&mut puzzle.comparison.ignore_case, self.ignore_case);
+        set(&mut puzzle.comparison.spacing, self.compare.clone().map(Spanned::into_inner));
+        set(
+            &mut puzzle.comparison.tolerance,
+            self.tolerance.as_ref().map(|margin| Some(Tolerance::either(margin.get_ref().0))),
+        );
+        set(&mut puzzle.comparison.ignore_case, self.ignore_case.clone().map(Spanned::into_inner));
         set(&mut puzzle.decoding, self.input);
         set(&mut puzzle.file_names.input, self.input_file.clone().map(|name| name.0));
         set(&mut puzzle.file_names.output, self.output_file.clone().map(|name| name.0));
@@ -137,7 +140,21 @@ impl Settings {
         );
     }
 
-    pub(super) fn apply_for_stress(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
+    pub(super) fn has_case_names(&self) -> bool {
+        self.case_names.is_some()
+    }
+
+    pub(super) fn generate_tables(&self) -> impl Iterator<Item = &GenerateTable> {
+        self.generate.iter().flat_map(Spanned::get_ref)
+    }
+
+    /// A package comes from someone else, so its own judge.toml cannot turn off the sandbox of its contest.
+    pub(super) fn apply_to_package(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
+        puzzle.sandbox |= self.sandbox == Some(true);
+        self.apply_for_stress(puzzle, root)
+    }
+
+    fn apply_for_stress(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
         set(&mut puzzle.generator, self.generator.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
         if let Some(reference) = &self.reference {
             puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
@@ -157,12 +174,6 @@ impl Settings {
         if let Some(interactor) = &self.interactor {
             if [Protocol::Cms, Protocol::Atcoder].contains(&interactor.get_ref().protocol) {
                 return Err(Fault::new(interactor.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
-            }
-            if interactor.get_ref().protocol == Protocol::Kattis && !puzzle.checkers.is_empty() {
-                return Err(Fault::new(
-                    interactor.span(),
-                    "a Kattis interactor gives the verdict itself, so it takes no checker",
-                ));
             }
             puzzle.interactor = Some(helper(interactor, root)?);
         }
@@ -190,9 +201,36 @@ impl Settings {
         Ok(())
     }
 
+    /// Fails if this table says how to compare outputs, and the puzzle does not compare them.
+    pub(super) fn check_comparison_is_used(&self, puzzle: &Puzzle) -> Result<(), Fault> {
+        let spans = [
+            self.compare.as_ref().map(Spanned::span),
+            self.tolerance.as_ref().map(Spanned::span),
+            self.ignore_case.as_ref().map(Spanned::span),
+        ];
+        match spans.into_iter().flatten().next().filter(|_| !puzzle.compares_outputs()) {
+            Some(span) => {
+                let (name, check) = (&puzzle.name, puzzle.check_name());
+                Err(Fault::new(span, format!("this has no effect, since {name} is judged by its {check}"))
+                    .help(format!("remove it, and let the {check} decide what is allowed")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// For the keys that depend on others, which may come from another table. The puzzle has them all.
     pub(super) fn check_against(&self, puzzle: &Puzzle) -> Result<(), Fault> {
         let protocols = Vec::from_iter(puzzle.checkers.iter().chain(&puzzle.interactor).map(|helper| helper.protocol));
+        if self.checker.is_some() || self.interactor.is_some() {
+            self.check_comparison_is_used(puzzle)?;
+        }
+        if let Some(interactor) = &self.interactor
+            && puzzle.interactor.as_ref().is_some_and(|used| used.protocol == Protocol::Kattis)
+            && !puzzle.checkers.is_empty()
+        {
+            let message = "a Kattis interactor gives the verdict itself, so it takes no checker";
+            return Err(Fault::new(interactor.span(), message));
+        }
         if let Some(passes) = &self.passes {
             if !(1..=MOST_PASSES).contains(passes.get_ref()) {
                 return Err(Fault::new(passes.span(), format!("`passes` is a number from 1 to {MOST_PASSES}")));

@@ -22,7 +22,7 @@ use crate::model::puzzle::{
 };
 use crate::model::units::{GIB, MIB, count, time_from_seconds};
 use crate::model::verdict::Verdict::{Mle, Ole, Re, Tle, Wa};
-use crate::{files, text};
+use crate::{config, files, text};
 
 const MANIFEST: &str = "info.toml";
 const HASHES: &str = "hash.json";
@@ -51,7 +51,7 @@ struct Info {
 #[derive(Deserialize)]
 struct Tests {
     name: String,
-    number: u16,
+    number: usize,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,8 +72,8 @@ pub fn owns(folder: &Path) -> bool {
 pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
-    let info: Info =
-        toml::from_str(&text::read_string(&manifest, MIB)?).map_err(|error| invalid(error.message().to_owned()))?;
+    let info: Info = toml::from_str(&text::read_string(&manifest, MIB)?)
+        .map_err(|error| invalid(config::toml_message(&error).to_owned()))?;
     let time =
         time_from_seconds(info.timelimit).ok_or_else(|| invalid(format!("{} is no time limit", info.timelimit)))?;
     let header = header(&info.params).map_err(invalid)?;
@@ -108,7 +108,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     }];
     puzzle.package_validators = vec![Validator::of_package(source(info.verifier.as_deref().unwrap_or("verifier.cpp")))];
 
-    if info.tests.iter().map(|tests| usize::from(tests.number)).sum::<usize>() > MOST_CASES {
+    if info.tests.iter().map(|tests| tests.number).fold(0, usize::saturating_add) > MOST_CASES {
         return Err(invalid(format!("it has more than the limit of {}", count(MOST_CASES, "case"))));
     }
     for tests in &info.tests {

@@ -13,6 +13,7 @@ mod readers;
 mod strays;
 mod submission;
 mod tree;
+mod unusable;
 mod yaml;
 
 use std::collections::HashSet;
@@ -25,7 +26,7 @@ use crate::model::error::{Context, Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Puzzle, Solution};
-use cases::Surroundings;
+use cases::{Neighbours, Surroundings};
 pub use places::Places;
 pub use project::{FileChoice, Home, SOLUTIONS};
 pub use readers::{folder_of_config, is_marked, is_package};
@@ -78,13 +79,9 @@ impl Project {
         let setting = Setting { places: &places, config: &config, languages: &languages };
         let reader = readers::for_folder(&places.root);
         let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;
-        let Found { mut puzzles, mut warnings } =
-            (reader.read)(&places.root, &setting).map_err(|error| places.explain(error))?;
         let kind = if reader.name == readers::PROJECT { Kind::Project } else { Kind::Packages };
-        if kind == Kind::Packages {
-            warnings.extend(config.warnings_for_packages());
-            puzzles.iter_mut().try_for_each(|puzzle| config.configure_package(puzzle))?;
-        }
+        let read = if kind == Kind::Project { reader.read } else { readers::read_packages };
+        let Found { mut puzzles, warnings } = read(&places.root, &setting).map_err(|error| places.explain(error))?;
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
         Ok(Self { places, config, languages, kind, puzzles, warnings })
     }
@@ -96,10 +93,10 @@ impl Project {
         Ok(Self { config, ..project })
     }
 
-    /// The root as a project, whatever else it could be taken for.
+    /// The root as a project, whatever else it could be taken for. A layout may still lack its first solution.
     fn with_config(places: Places, config: Config, languages: Languages) -> Result<Self> {
         let setting = Setting { places: &places, config: &config, languages: &languages };
-        let Found { mut puzzles, warnings } = project::read(&places.root, &setting)?;
+        let (Found { mut puzzles, warnings }, _) = project::find(&places.root, &setting)?;
         puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
         Ok(Self { places, config, languages, kind: Kind::Project, puzzles, warnings })
     }
@@ -129,23 +126,24 @@ impl Project {
 
     /// Reads the cases of the puzzles whose places in the list are `wanted`, so that no one waits for the others'.
     pub fn read_cases(&mut self, wanted: impl Fn(usize) -> bool) -> Result<()> {
-        let Self { places, config, languages, puzzles, .. } = self;
+        let Self { places, config, languages, puzzles, kind, .. } = self;
         let mut puzzle_folders = HashSet::new();
         for puzzle in puzzles.iter() {
             puzzle_folders.extend(puzzle.case_places.iter().map(|place| cases::folder_of(place)));
         }
-        let (around, programs) =
-            (Surroundings { places, languages, puzzle_folders: &puzzle_folders }, Programs::of(puzzles));
+        let neighbours = (*kind == Kind::Project).then(|| Neighbours::of(puzzles, places));
+        let around = Surroundings { places, config, languages, neighbours, puzzle_folders: &puzzle_folders };
+        let programs = Programs::of(puzzles);
         let setting = Setting { places, config, languages };
         for (_, puzzle) in puzzles.iter_mut().enumerate().filter(|(index, _)| wanted(*index)) {
             if !puzzle.case_places.is_empty() {
                 let about_solutions = std::mem::take(&mut puzzle.warnings);
-                cases::read(puzzle, &around)?;
+                cases::read(puzzle, &around);
                 cases::add_generated(puzzle);
                 puzzle.warnings.extend(about_solutions);
                 config.reassert(puzzle);
             }
-            programs.warn_of_strays(puzzle, &setting);
+            programs.check_strays(puzzle, &setting);
         }
         Ok(())
     }

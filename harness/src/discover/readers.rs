@@ -4,10 +4,11 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::project::{CASES, SOLUTIONS};
-use super::{Found, Setting, cms, folder_name, kattis, library_checker, polygon, project};
+use super::{Found, Setting, cms, folder_name, kattis, library_checker, polygon, project, unusable};
 use crate::config::Config;
 use crate::model::error::Result;
 use crate::model::escape;
+use crate::model::puzzle::Puzzle;
 use crate::{config, files};
 
 pub const PROJECT: &str = "project";
@@ -16,7 +17,7 @@ pub const PACKAGES_IN_FOLDER: &str = "packages";
 /// How far below a folder its packages are sought, as in `2026/day1/maze`.
 const DEEPEST_PACKAGE: usize = 3;
 
-/// The folder could be a home folder, or larger.
+/// In the search for a first package. The folder could be a home folder, or larger.
 const MOST_FOLDERS_SEARCHED: usize = 1000;
 
 pub struct Reader {
@@ -41,7 +42,7 @@ const PACKAGES: &[Reader] = &[
 /// Folders of puzzles. The first reader that owns a folder reads it.
 const COLLECTIONS: &[Reader] = &[
     Reader { name: PROJECT, owns: is_project, read: project::read },
-    Reader { name: PACKAGES_IN_FOLDER, owns: |folder| !packages_in(folder).is_empty(), read: read_packages },
+    Reader { name: PACKAGES_IN_FOLDER, owns: |folder| has_packages(folder), read: read_packages },
 ];
 
 pub fn for_folder(folder: &Path) -> Option<&'static Reader> {
@@ -57,10 +58,10 @@ pub fn is_package(folder: &Path) -> bool {
     PACKAGES.iter().any(|reader| (reader.owns)(folder))
 }
 
-/// A package that has no judge.toml goes by that of its contest.
+/// A package, or a folder of them, that has no judge.toml goes by that of its contest.
 pub fn folder_of_config(root: &Path) -> &Path {
     let nearest = root.ancestors().take(1 + DEEPEST_PACKAGE).find(|folder| has(folder, config::FILE_NAME));
-    nearest.filter(|&folder| folder != root && is_package(root) && !is_project(folder)).unwrap_or(root)
+    nearest.filter(|&folder| folder != root && !is_project(root) && !is_project(folder)).unwrap_or(root)
 }
 
 fn has(folder: &Path, name: &str) -> bool {
@@ -69,7 +70,7 @@ fn has(folder: &Path, name: &str) -> bool {
 
 /// A folder of packages may have a judge.toml too, for their languages.
 fn is_project(folder: &Path) -> bool {
-    is_plainly_project(folder) || has(folder, config::FILE_NAME) && packages_in(folder).is_empty()
+    is_plainly_project(folder) || has(folder, config::FILE_NAME) && !has_packages(folder)
 }
 
 fn is_plainly_project(folder: &Path) -> bool {
@@ -90,10 +91,22 @@ fn top_of_packages(folder: &Path) -> PathBuf {
     if has(folder, "contest.xml") { folder.join("problems") } else { folder.to_owned() }
 }
 
-/// The nearest come first.
+fn has_packages(folder: &Path) -> bool {
+    !packages_below(folder, MOST_FOLDERS_SEARCHED).is_empty()
+}
+
+/// The folder itself if it is a package, or else all the packages below it.
 fn packages_in(folder: &Path) -> Vec<(PathBuf, &'static Reader)> {
+    match PACKAGES.iter().find(|reader| (reader.owns)(folder)) {
+        Some(reader) => vec![(folder.to_owned(), reader)],
+        None => packages_below(folder, usize::MAX),
+    }
+}
+
+/// The nearest come first.
+fn packages_below(folder: &Path, most_folders: usize) -> Vec<(PathBuf, &'static Reader)> {
     let (mut packages, mut pending) = (Vec::new(), VecDeque::from([(top_of_packages(folder), 1)]));
-    for _ in 0..MOST_FOLDERS_SEARCHED {
+    for _ in 0..most_folders {
         let Some((folder, depth)) = pending.pop_front() else { break };
         for path in files::entries(&folder).unwrap_or_default().into_iter().filter(|path| path.is_dir()) {
             match PACKAGES.iter().find(|reader| (reader.owns)(&path)) {
@@ -106,18 +119,51 @@ fn packages_in(folder: &Path) -> Vec<(PathBuf, &'static Reader)> {
     packages
 }
 
-fn read_packages(folder: &Path, setting: &Setting) -> Result<Found> {
-    let mut all = Found::default();
+/// Reads a package or a folder of them, and applies judge.toml.
+pub(super) fn read_packages(folder: &Path, setting: &Setting) -> Result<Found> {
+    let (config, mut all) = (setting.config, Found::default());
+    check_config(config)?;
     for (package, reader) in packages_in(folder) {
-        all.puzzles.extend((reader.read)(&package, setting)?.puzzles);
+        for mut puzzle in (reader.read)(&package, setting)?.puzzles {
+            config.configure_package(&mut puzzle, &name_within(config.folder(), &package))?;
+            if package != config.folder() && has(&package, config::FILE_NAME) {
+                apply_own_config(&mut puzzle, &package, setting)?;
+            }
+            all.puzzles.push(puzzle);
+        }
     }
     Ok(all)
 }
 
+fn check_config(config: &Config) -> Result<()> {
+    config.check_for_packages()?;
+    if !config.has_any_puzzle() {
+        return Ok(());
+    }
+    let packages = packages_in(config.folder());
+    let names = packages.iter().flat_map(|(package, _)| [name_within(config.folder(), package), folder_name(package)]);
+    config.check_puzzle_names(&Vec::from_iter(Vec::from_iter(names).iter().map(String::as_str)))
+}
+
+/// For a package that has a judge.toml, and is judged with the rest of its contest.
+fn apply_own_config(puzzle: &mut Puzzle, package: &Path, setting: &Setting) -> Result<()> {
+    let (own, _) = Config::load(package)?;
+    check_config(&own)?;
+    if !own.has_only_languages_of(setting.config) {
+        let cause = "a run has one set of languages; move this file's [language.NAME] tables to the contest's \
+                     judge.toml, or judge the package alone with -C";
+        unusable::add(puzzle, &package.join(config::FILE_NAME), cause, setting.places);
+    }
+    own.configure_package(puzzle, &folder_name(package))
+}
+
+/// Among others, a package is called by its path.
+fn name_within(folder: &Path, package: &Path) -> String {
+    if package == folder { folder_name(package) } else { escape::path(files::below(package, &top_of_packages(folder))) }
+}
+
 impl Setting<'_> {
-    /// Among others, a package is called by its path.
     pub(super) fn name_of(&self, package: &Path) -> String {
-        let root = &self.places.root;
-        if package == root { folder_name(package) } else { escape::path(files::below(package, &top_of_packages(root))) }
+        name_within(&self.places.root, package)
     }
 }

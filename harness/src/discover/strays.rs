@@ -1,12 +1,12 @@
-//! Files among the cases that belong to none. One may be a case under a name that was not understood,
-//! so each is named in a warning unless it is plainly something else.
+//! Files among the cases that belong to none. Test data among them is [`unusable`]. Each other file is
+//! named in a warning, unless it is a note or a program that is in use.
 
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
 use super::kinds::{is_code, is_note};
-use super::{Places, Setting, folder_name};
+use super::{Places, Setting, folder_name, unusable};
 use crate::config::Config;
 use crate::model::comparison::Decoding;
 use crate::model::escape;
@@ -65,14 +65,11 @@ impl Programs {
     }
 
     /// Leaves in the puzzle's `strays` only those that could be data.
-    pub(super) fn warn_of_strays(&self, puzzle: &mut Puzzle, setting: &Setting) {
-        match (puzzle.orphans.len(), setting.places.show_some(&puzzle.orphans)) {
-            (0, _) => {}
-            (1, name) => puzzle.warnings.push(format!("{name} is an answer with no input")),
-            (_, names) => puzzle.warnings.push(format!("{names} are answers with no input")),
-        }
+    pub(super) fn check_strays(&self, puzzle: &mut Puzzle, setting: &Setting) {
         self.drop_known(&mut puzzle.strays, setting);
-        puzzle.warnings.extend(warning(&puzzle.strays, setting));
+        puzzle.orphans.retain(|path| !self.has(path));
+        let harmless = unusable::add_among(puzzle, &puzzle.strays.clone(), &puzzle.orphans.clone(), setting);
+        puzzle.warnings.extend(warning(&harmless, setting));
         puzzle.strays.retain(|path| !is_code(path, setting.languages));
     }
 

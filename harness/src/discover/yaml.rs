@@ -3,41 +3,104 @@
 use std::fmt;
 use std::path::Path;
 
-use serde::de::{DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_saphyr::budget::BudgetBreach;
 
 use crate::model::constants::Constants;
 use crate::model::error::{Error, Result};
-use crate::model::units::{MIB, show_size};
+use crate::model::units::{MIB, grouped, show_size};
 use crate::text;
 
-/// Both as it is written, and with its constants and aliases filled in.
-const SIZE_LIMIT: u64 = MIB;
+const DEEPEST: usize = 64;
+
+/// What a file may hold, both as it is written and with its constants and aliases filled in.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub bytes: u64,
+    pub values: usize,
+}
+
+const OF_PACKAGES: Limits = Limits { bytes: MIB, values: 250_000 };
+
+impl Limits {
+    /// The parser's other limits are lifted, since these two and the depth already bound its work.
+    pub fn options(self) -> serde_saphyr::Options {
+        serde_saphyr::options! {
+            budget: serde_saphyr::budget! {
+                max_total_scalar_bytes: self.bytes as usize,
+                max_nodes: self.values,
+                max_depth: DEEPEST,
+                flow_nesting_limit: usize::MAX,
+                max_events: usize::MAX,
+                max_aliases: usize::MAX,
+                max_anchors: usize::MAX,
+                max_documents: usize::MAX,
+                max_merge_keys: usize::MAX,
+                max_total_comment_bytes: usize::MAX,
+                max_buffered_comment_events: usize::MAX,
+                enforce_alias_anchor_ratio: false,
+            },
+            alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: usize::MAX },
+            reject_non_finite_typeless_float: false,
+        }
+    }
+
+    /// The judge's own message if the file is over a limit.
+    pub fn breach(self, error: &serde_saphyr::Error) -> Option<String> {
+        match error.without_snippet() {
+            serde_saphyr::Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+                Some(format!("its lists and maps are nested deeper than the limit of {DEEPEST} levels"))
+            }
+            // A breach within an alias arrives only as text.
+            serde_saphyr::Error::AliasError { msg, .. } if !msg.contains("budget") => None,
+            serde_saphyr::Error::Budget { .. } | serde_saphyr::Error::AliasError { .. } => Some(format!(
+                "it is too large; with its aliases filled in, the limit is {} of text, {} values and {DEEPEST} levels",
+                show_size(self.bytes),
+                grouped(self.values)
+            )),
+            _ => None,
+        }
+    }
+}
 
 /// The file's map, with the package's constants filled in. A missing or empty file is `Null`. Every other scalar is the
 /// text that was written, since `N`, `1e9` and `007` must reach a program as they are.
 pub fn read(path: &Path, constants: &Constants) -> Result<Value> {
-    if path.symlink_metadata().is_err() {
-        return Ok(Value::Null);
-    }
-    let too_large = || Error::invalid(path, format!("it expands past the limit of {}", show_size(SIZE_LIMIT)));
-    let text = constants.fill(text::read_string(path, SIZE_LIMIT)?.as_bytes(), SIZE_LIMIT).ok_or_else(too_large)?;
-    let text = String::from_utf8_lossy(&text);
-    let options = || {
-        serde_saphyr::options! {
-            budget: serde_saphyr::budget! { max_total_scalar_bytes: SIZE_LIMIT as usize },
-            reject_non_finite_typeless_float: false,
-        }
-    };
-    match serde_saphyr::from_str_with_options(&text, options()).map_err(|error| unreadable(path, &error))? {
+    let text = filled_text(path, constants)?;
+    match parse(&text, path)? {
         Value::Null => Ok(Value::Null),
-        shape @ Value::Object(_) => serde_saphyr::with_deserializer_from_str_with_options(&text, options(), |yaml| {
-            AsWritten(&shape).deserialize(yaml)
-        })
-        .map_err(|error| unreadable(path, &error)),
+        shape @ Value::Object(_) => {
+            serde_saphyr::with_deserializer_from_str_with_options(&text, OF_PACKAGES.options(), |yaml| {
+                AsWritten(&shape).deserialize(yaml)
+            })
+            .map_err(|error| unreadable(path, &error))
+        }
         _ => Err(Error::invalid(path, "it must be a map of keys to values")),
     }
+}
+
+/// The file as a `T`. In a [`Value`] that is read this way, `10` is a number and only `"10"` is a text.
+pub fn read_as<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    parse(&filled_text(path, &Constants::default())?, path)
+}
+
+fn filled_text(path: &Path, constants: &Constants) -> Result<String> {
+    if path.symlink_metadata().is_err() {
+        return Ok(String::new());
+    }
+    let limit = OF_PACKAGES.bytes;
+    let too_large = || Error::invalid(path, format!("it expands past the limit of {}", show_size(limit)));
+    let text = constants.fill(text::read_string(path, limit)?.as_bytes(), limit).ok_or_else(too_large)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
+    if text.is_empty() {
+        return Ok(T::default());
+    }
+    serde_saphyr::from_str_with_options(text, OF_PACKAGES.options()).map_err(|error| unreadable(path, &error))
 }
 
 /// Reads a value whose shape is known from a first reading.
@@ -119,14 +182,5 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
 }
 
 fn unreadable(path: &Path, error: &serde_saphyr::Error) -> Error {
-    match error.without_snippet() {
-        serde_saphyr::Error::Budget { .. } | serde_saphyr::Error::AliasError { .. } => {
-            let limits = format!("{} of text and 250,000 values", show_size(SIZE_LIMIT));
-            Error::invalid(
-                path,
-                format!("{}; with its aliases filled in, the limit is {limits}", error.without_snippet()),
-            )
-        }
-        _ => Error::invalid(path, error),
-    }
+    Error::invalid(path, OF_PACKAGES.breach(error).unwrap_or_else(|| error.to_string()))
 }

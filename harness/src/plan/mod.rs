@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use crate::config;
-use crate::discover::{Places, Project};
+use crate::discover::{Places, Project, cases};
 use crate::model::error::Result;
 use crate::model::named_files::NamedFiles;
 use crate::model::names::some_of;
@@ -92,10 +92,13 @@ impl Selection {
             }
         }
         project.read_cases(|index| chosen[index].puzzle)?;
+        let selected = project.puzzles.iter().zip(&chosen).filter(|(_, choice)| choice.puzzle);
+        overrides.check(selected.map(|(puzzle, _)| puzzle))?;
         for puzzle in &mut project.puzzles {
             overrides.apply(puzzle);
             puzzle.answerer = puzzle.reference_solution().cloned();
             subtasks::add_scoring(puzzle, &project.places);
+            cases::put_faults_first(puzzle);
         }
         Ok(Self { project, chosen })
     }
@@ -189,11 +192,10 @@ impl Plan {
 fn lack_of(puzzle: &Puzzle) -> Option<(String, String)> {
     let name = &puzzle.name;
     let solutions = || Vec::from_iter(puzzle.solutions.iter().map(|solution| puzzle.label(solution))).join(", ");
-    Some(match (puzzle.cases.len(), puzzle.solutions.len(), &puzzle.unsupported) {
-        (_, 1.., Some(why)) => (format!("are not judged ({why})"), format!("{name} is not judged: {why}")),
-        (0, 0, _) => ("have no cases and no solutions".into(), format!("{name} has no cases and no solutions")),
-        (0, _, _) => ("have no cases to run on".into(), format!("{name} has no cases to run on: {}", solutions())),
-        (cases, 0, _) => {
+    Some(match (puzzle.cases.len(), puzzle.solutions.len()) {
+        (0, 0) => ("have no cases and no solutions".into(), format!("{name} has no cases and no solutions")),
+        (0, _) => ("have no cases to run on".into(), format!("{name} has no cases to run on: {}", solutions())),
+        (cases, 0) => {
             ("have cases but no solution".into(), format!("{name} has {} but no solution", count(cases, "case")))
         }
         _ => return None,

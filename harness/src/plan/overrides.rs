@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::model::comparison::{Comparison, Spacing, Tolerance};
 use crate::model::define::Define;
+use crate::model::error::{Error, Result};
 use crate::model::puzzle::Puzzle;
 
 /// Sanitizers and overflow checks take about this much more.
@@ -27,6 +28,26 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// An option that applies to none of the selected puzzles is an error.
+    pub fn check<'a>(&self, mut selected: impl Iterator<Item = &'a Puzzle> + Clone) -> Result<()> {
+        match selected.clone().next().and_then(|first| self.why_unused(first)) {
+            Some(cause) if selected.all(|puzzle| self.why_unused(puzzle).is_some()) => Err(Error::Message(cause)),
+            _ => Ok(()),
+        }
+    }
+
+    fn changes_comparison(&self) -> bool {
+        self.compare.is_some() || self.tolerance.is_some() || self.ignore_case
+    }
+
+    fn why_unused(&self, puzzle: &Puzzle) -> Option<String> {
+        (self.changes_comparison() && !puzzle.compares_outputs()).then(|| {
+            let options = if self.ignore_case { "--ignore-case, --compare" } else { "--compare" };
+            let (name, check) = (&puzzle.name, puzzle.check_name());
+            format!("{name} is judged by its {check}, so {options} and --tolerance do not apply")
+        })
+    }
+
     pub fn apply(&self, puzzle: &mut Puzzle) {
         let change = |comparison: &mut Comparison| {
             comparison.spacing = self.compare.unwrap_or(comparison.spacing);
@@ -35,17 +56,11 @@ impl Overrides {
             comparison.ignore_case |= self.ignore_case;
             comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
         };
-        if self.compare.is_some() || self.tolerance.is_some() || self.ignore_case {
+        if self.changes_comparison() {
             change(&mut puzzle.comparison);
             let options = puzzle.cases.iter_mut().filter_map(|case| case.options.as_mut());
             options.filter_map(|options| Arc::make_mut(options).comparison.as_mut()).for_each(change);
-            if !puzzle.checkers.is_empty() || puzzle.interactor.is_some() {
-                let options = if self.ignore_case { "--ignore-case, --compare" } else { "--compare" };
-                let (name, check) = (&puzzle.name, puzzle.check_name());
-                puzzle
-                    .warnings
-                    .push(format!("{name} is judged by its {check}, so {options} and --tolerance do not apply"));
-            }
+            puzzle.warnings.extend(self.why_unused(puzzle));
         }
         if let Some(tolerance) = puzzle.comparison.tolerance.filter(|tolerance| tolerance.relative >= 1.0) {
             let (error, power) = (tolerance.relative, tolerance.relative.log10());

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::case_filter::CaseFilter;
+use crate::config::FILE_NAME;
 use crate::discover::Places;
+use crate::model::escape;
 use crate::model::puzzle::{Puzzle, Subtask};
 use crate::model::scoring::{Aggregation, Group, Member, Objective, Scoring, Worth};
 
@@ -41,8 +43,13 @@ fn group_of(
     places: &Places,
 ) -> Group {
     let selections = Vec::from_iter(cases.iter().map(|text| CaseFilter::new(text, places).selected(&puzzle.cases)));
-    for (text, _) in cases.iter().zip(&selections).filter(|(_, selected)| !selected.contains(&true)) {
-        puzzle.warnings.push(format!("{}: no case matches `{text}`, of the group {name}", puzzle.name));
+    // A puzzle that has no cases yet is not run.
+    if !puzzle.cases.is_empty() {
+        for (text, _) in cases.iter().zip(&selections).filter(|(_, selected)| !selected.contains(&true)) {
+            let text = escape::line(text);
+            let message = format!("no case matches `{text}` of the group {name}; correct or remove it in {FILE_NAME}");
+            puzzle.add_fault(&places.root.join(FILE_NAME), message);
+        }
     }
     let own = puzzle.cases.iter().enumerate().filter(|(index, _)| selections.iter().any(|selected| selected[*index]));
     let members = own.map(|(_, case)| Member::Case(case.name.clone())).collect();

@@ -50,6 +50,7 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
         case_places: _,
         case_names: _,
         cases: _,
+        faults: _,
         strays: _,
         orphans: _,
         solutions: _,
@@ -109,7 +110,7 @@ pub fn run_terms(case: &Case) -> impl Debug {
 pub fn case_digest(case: &Case) -> Result<String> {
     let mut digest = Digest::default();
     digest.add_value(case_terms(case));
-    for path in case.paths().filter(|_| case.embedded().is_none()) {
+    for path in case.paths().filter(|_| case.embedded().is_none() && case.fault().is_none()) {
         digest.add_path(path)?;
     }
     Ok(digest.finish())

@@ -96,3 +96,15 @@ fn aliases_in_many_small_files() {
     }
     judged(&package, "list").exits(2).says("expand past the limit of 128 MiB");
 }
+
+#[test]
+fn yaml_is_held_to_the_stated_limits_and_to_no_others() {
+    for nested in [format!("a: {}{}", "[".repeat(300), "]".repeat(300)), format!("a:\n{}x", "- ".repeat(300))] {
+        judged(&kattis(&nested), "list").exits(2).says("the limit of 64 levels");
+    }
+    let aliases = format!("a: &a x\nb: [{}]", "*a,".repeat(60_000));
+    let comments = format!("a:\n{}  - x", "  # A remark.\n".repeat(100));
+    for manifest in [aliases, comments] {
+        judged(&kattis(&manifest), "list").exits(0);
+    }
+}

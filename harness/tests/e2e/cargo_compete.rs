@@ -55,12 +55,12 @@ fn what_the_judge_cannot_follow_is_said() {
     project("match: { Checker: { cmd: 'true', shell: Bash } }", ONE)
         .run("")
         .exits(2)
-        .gives("a.sh=SKIP")
+        .gives("a.sh=JE")
         .says("its checker is a shell command");
     project("match: Roughly", ONE).run("").gives("a.sh=JE").says("abc/testcases/a.yml: `match` is \"Roughly\"");
     project("", "  - [").run("").exits(2).gives("a.sh=JE").says("abc/testcases/a.yml: ");
     let project = project("extend: [{ type: SystemTestCases }]", &format!("{ONE}    timelimit: 1s"));
-    project.run("").exits(0).says("does not use `timelimit` of a single case, the extension `SystemTestCases`");
+    project.run("").exits(2).says("cannot use `timelimit` of a single case, the extension `SystemTestCases`");
     project
         .file("abc/testcases/a.yml", "type: Interactive\ntimelimit: 2s")
         .judge("")
@@ -79,4 +79,20 @@ fn new_cases_go_into_its_folder_and_the_file_is_never_written() {
     }
     project.run("").exits(0).gives_cases("a.sh", "mine=AC sample1=AC");
     assert_eq!(project.read("abc/testcases/a.yml"), before);
+}
+
+#[test]
+fn a_time_limit_is_read_exactly_or_refused() {
+    project("timelimit: 1500 ms", ONE).judge("").exits(0).says("1.5 s");
+    for text in ["2 500ms", "''", "2s 5MB"] {
+        project(&format!("timelimit: {text}"), ONE).judge("").exits(2).says("is not a time");
+    }
+}
+
+#[test]
+fn the_parsers_own_limits_do_not_hold() {
+    let aliases = format!("  - &one {{ name: a, in: '1', out: '1' }}\n{}", "  - *one\n".repeat(200));
+    project("", &aliases).judge("list").exits(0).says("201 cases").never_says("warning");
+    let many = String::from_iter((0..51_000).map(|number| format!("  - {{in: '{number}', out: ''}}\n")));
+    project("", &many).judge("list").exits(0).says("51,000 cases").never_says("warning");
 }

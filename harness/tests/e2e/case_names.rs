@@ -34,6 +34,26 @@ fn two_readings_are_told_of_with_their_files() {
 }
 
 #[test]
+fn the_expected_output_outranks_what_a_program_printed() {
+    for [input, printed, expected] in [
+        ["1.in", "1.out", "1.expected"],
+        ["1.in", "1.out", "1.out.expected"],
+        ["1.in", "1.out", "1.expected.out"],
+        ["input.txt", "output.txt", "expected_output.txt"],
+        ["input.txt", "output.txt", "answer.txt"],
+        ["input1.txt", "output1.txt", "correct1.txt"],
+        ["in/1.txt", "out/1.txt", "ans/1.txt"],
+        ["in/1.in", "out/1.out", "ans/1.ans"],
+        ["input/input1.txt", "output/output1.txt", "expected/output1.txt"],
+    ] {
+        with_files("", &[(input, "1"), (printed, "1"), (expected, "2")]).run("").exits(1).gives("a.sh=WA");
+    }
+    for [first, second] in [["1.ans", "1.expected"], ["1.out", "1.res"], ["1.out", "1_expected.txt"]] {
+        with_files("", &[("1.in", "1"), (first, "1"), (second, "2")]).run("").exits(2).says(second);
+    }
+}
+
+#[test]
 fn new_files_are_named_like_those_that_are_there() {
     let project = with_files(
         "",

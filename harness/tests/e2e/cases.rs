@@ -73,11 +73,7 @@ fn nothing_to_run_is_an_error_with_the_nearest_names() {
 #[test]
 fn strays_are_named_in_warnings() {
     let project = two_puzzles();
-    project
-        .file("cases/p/lost.out", "")
-        .file("cases/unsolved/1.in", "")
-        .file("solutions/untested/a.sh", "")
-        .solution("a.hs", "");
+    project.file("cases/unsolved/1.in", "").file("solutions/untested/a.sh", "").solution("run.bash", "");
     project.file("cases/p/2.ans", "1").file("cases/p/2.out", "other").file("cases/p/10.ans", "1");
     let outcome = project.run("").exits(0);
     insta::assert_snapshot!(outcome.stderr);
@@ -203,11 +199,7 @@ fn a_file_among_a_packages_cases_that_is_none_is_named() {
         .file("data/secret/1.ans", "");
     package.file("data/secret/1.desc", "").file("data/invalid_input/1.in", "");
     package.judge("list").exits(0).never_says("warning");
-    package
-        .file("data/secret/2.dat", "")
-        .file("data/hidden/3.in", "")
-        .judge("list")
-        .says("data/hidden, data/secret/2.dat");
+    package.file("data/secret/2.dat", "").judge("").exits(0).says("data/secret/2.dat is not a case");
 }
 
 #[test]

@@ -122,3 +122,23 @@ fn stress_finds_the_failure_of_a_solution_that_must_pass_or_is_named() {
     task.file("sol/a.sh", format!("# @check-accepted: *\n{}", failing(3)));
     task.judge("stress --generator ../gen.sh --runs 4").exits(1);
 }
+
+#[test]
+fn a_text_in_the_score_parameters_is_a_pattern_for_the_start_of_a_name() {
+    let task = task();
+    let scored = |parameters: &str| {
+        let manifest = format!("infile: ''\noutfile: ''\nscore_type: GroupMin\nscore_type_parameters: {parameters}");
+        task.file("task.yaml", manifest).file("sol/a.sh", failing(10)).run("a")
+    };
+    scored("[[100, '00']]").scores("a.sh=0");
+    scored("[[40, '00[01]'], [60, '001|002']]").scores("a.sh=40");
+    scored("[[40, 2], [60, 1]]").scores("a.sh=40");
+    scored("[[100, '2']]").exits(2).says("no case matches `2`");
+    scored("[[40, 2], [60, '002']]").exits(2).says("as the other subtasks do");
+    scored("[[100, '0[']]").exits(2).says("is no pattern");
+}
+
+#[test]
+fn a_check_comment_that_names_no_subtask_is_an_error() {
+    task().file("sol/a.sh", "# @check-accepted: smal").run("").exits(2).says("`smal`, which is no subtask");
+}

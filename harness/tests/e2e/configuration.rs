@@ -22,6 +22,11 @@ fn every_kind_of_fault_is_located() {
         ("[defaults]\ntime_limit = 'fast'", "`fast` is not a time"),
         ("[defaults]\ntime_limit = '1,5'", "the comma"),
         ("[defaults]\nmemory_limit = 0", "not between"),
+        ("[defaults]\nmemory_limit = '500ms'", "`500ms` is not a size"),
+        ("\n[puzzle.zebra]", "there is no puzzle `zebra`"),
+        ("[puzzle.p]\ntolerance = 0.1\nchecker = 'judge.toml'", "judged by its checker"),
+        ("[defaults]\nignore_case = true\ninteractor = 'judge.toml'", "judged by its interactor"),
+        ("[puzzle.p]\ncompare = 'exact'\n[defaults]\nchecker = 'judge.toml'", "has no effect"),
         ("[defaults]\ntolerance = -1", "not a tolerance"),
         ("[defaults]\ntime_limit = 2s", "quoted"),
         ("[defaults]\ntime_limit\u{a0}= 1", "U+00A0"),
@@ -53,4 +58,28 @@ fn a_file_past_the_size_limit_or_not_text_is_refused() {
         .exits(2)
         .says("judge.toml: it is 6.0 MiB; the limit for such a file is 4 MiB");
     project("").file("judge.toml", b"\n# \xbf\xa8").judge("").exits(2).says("judge.toml: line 2 is not UTF-8");
+}
+
+#[test]
+fn a_way_of_comparing_must_apply_to_some_selected_puzzle() {
+    let project = project("[defaults]\ntolerance = 0.1\n[puzzle.p]\nchecker = 'check.sh'");
+    project.file("check.sh", "").judge("").exits(0);
+    project.judge("--tolerance 0.2").exits(2).says("do not apply");
+    project.file("solutions/q/a.sh", "").file("cases/q/1.in", "").file("cases/q/1.out", "");
+    project.judge("--tolerance 0.2").exits(0);
+}
+
+#[test]
+fn a_limit_holds_for_the_whole_file_and_is_told_in_the_judges_words() {
+    let generate = |puzzle: &str| format!("[[puzzle.{puzzle}.generate]]\nname = 'g'\nseeds = '1..60000'\nsize = 1\n");
+    let wide = format!("'{}{}',", "{a,b}".repeat(9), "x".repeat(900));
+    for (config, limit) in [
+        (generate("p") + &generate("q"), "100,000 seeds"),
+        (format!("x = {}{}", "[".repeat(99), "]".repeat(99)), "80 levels"),
+        (format!("{}x = 1", "x.".repeat(99)), "80 levels"),
+        (format!("[[layout]]\nsolutions = '{}'\ncases = 'a'", "{".repeat(9999)), "1000 bytes"),
+        (format!("[[layout]]\nsolutions = '{{puzzle}}'\ncases = 'a'\nexclude = [{}]", wide.repeat(10)), "4 MiB"),
+    ] {
+        project(&config).judge("").exits(2).says(&format!("the limit of {limit}"));
+    }
 }

@@ -1,6 +1,6 @@
 //! What problemtools and DOMjudge do with a package, beyond its cases and labels.
 
-use crate::support::{Fixture, has};
+use crate::support::{Fixture, has, skip};
 
 const CURRENT: &str = "problem_format_version: 2025-09\nlimits: { time_limit: 5, output: 1 }";
 
@@ -20,12 +20,7 @@ fn package(manifest: &str) -> Fixture {
 fn packages_are_found_in_nested_folders_without_a_manifest_and_obey_their_contest() {
     let contest = Fixture::new("");
     ["day1/a", "day2/a"].iter().for_each(|at| package_in(&contest, at));
-    contest.file("day2/a/generators/generators.yaml", "");
-    contest
-        .run("")
-        .exits(0)
-        .gives("accepted/a.sh=AC accepted/a.sh=AC")
-        .says("day2/a: generators/generators.yaml is not");
+    contest.run("").exits(0).gives("accepted/a.sh=AC accepted/a.sh=AC");
     contest.run("-C day1/a").exits(0).gives("accepted/a.sh=AC");
 }
 
@@ -70,10 +65,10 @@ fn constants_and_arguments_keep_their_spelling() {
 fn what_the_format_passes_over_is_named() {
     let package = package("validation: custom");
     package.file("output_validators/v.sh", "exit 42").file("output_validators/v.cpp.template", "");
-    package.file("data/secret/a b.in", "").file("submissions/accepted/#a.sh", "exit 1");
-    package.file("submissions/wrong-answer/b.sh", "").file("submissions/loose.sh", "exit 1");
-    let outcome = package.run("").exits(0).gives("accepted/a.sh=AC loose.sh=RE wrong-answer/b.sh=AC");
-    outcome.says("a b.in").says("#a.sh").says("wrong_answer");
+    package.file("data/secret/a b.txt", "").file("submissions/accepted/#a.sh", "exit 1");
+    package.file("submissions/other/b.sh", "").file("submissions/loose.sh", "exit 1");
+    let outcome = package.run("").exits(0).gives("accepted/a.sh=AC loose.sh=RE other/b.sh=AC");
+    outcome.says("a b.txt").says("#a.sh").says("other/ is no known folder");
 }
 
 #[test]
@@ -117,10 +112,42 @@ fn stress_works_in_a_package_and_saves_nothing_there() {
 }
 
 #[test]
-fn a_misspelt_key_is_an_error_and_a_pattern_that_matches_nothing_a_warning() {
+fn a_misspelt_key_or_a_pattern_that_matches_nothing_is_an_error() {
     let package = package(CURRENT);
     package.file("submissions/submissions.yaml", "accepted/b.sh: { permitted: [AC] }");
-    package.run("").exits(0).says("nothing matches").says("accepted/b.sh");
+    package.run("").exits(2).says("nothing matches").says("accepted/b.sh");
     package.file("data/secret/test_group.yaml", "output_validator_arg: [case_sensitive]");
     package.run("").exits(2).says("did you mean `output_validator_args`");
+}
+
+#[test]
+fn a_submission_is_never_left_unchecked_by_accident() {
+    package(CURRENT).file("submissions/accepted/a+b.sh", "").run("").exits(1);
+    package(CURRENT).file("submissions/acepted/b.sh", "").run("").exits(2).says("rename it to accepted/");
+    package(&format!("{CURRENT}\nlanguages: [cpp]")).run("").exits(2).says("allows only cpp");
+    let package = package("limits: { time_limit: 5, code: 1 }");
+    package.file("submissions/accepted/b.sh", "cat #".repeat(300)).run("").gives("accepted/a.sh=AC accepted/b.sh=JE");
+}
+
+#[test]
+fn a_limit_that_would_have_no_effect_is_an_error() {
+    for manifest in ["time_limit: 1", "limits: { memory_limit: 8 }", "limits: 1"] {
+        package(manifest).judge("").exits(2).says("`limits`");
+    }
+}
+
+#[test]
+fn the_gmp_languages_are_linked_with_gmp() {
+    if !has(&["gcc", "g++"]) {
+        return;
+    }
+    let package = package(CURRENT);
+    let source = "#include <gmp.h>\nint main() { mpz_t n; mpz_init_set_ui(n, 1); gmp_printf(\"%Zd\", n); }";
+    package.file("submissions/accepted/b.c", source).file("submissions/accepted/c.cpp", source);
+    package
+        .file("submissions/submissions.yaml", "accepted/b.c: { language: cgmp }\naccepted/c.cpp: { language: cppgmp }");
+    let outcome = package.run("").exits(0);
+    if !outcome.stdout.contains("GMP library is not installed") || skip("GMP is not installed") {
+        outcome.gives("accepted/a.sh=AC accepted/b.c=AC accepted/c.cpp=AC");
+    }
 }

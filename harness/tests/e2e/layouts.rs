@@ -59,9 +59,10 @@ fn a_puzzle_may_be_nested_and_a_folder_of_cases_is_still_a_group() {
 #[test]
 fn what_nesting_leaves_unjudged_is_named() {
     let project = nested();
-    project.file("solutions/p/other/main.sh", "").file("cases/abc/1.in", "").file("cases/abc/c/1.in", "");
-    let outcome = project.judge("").exits(0).says("solutions/p/other is not judged");
+    project.file("cases/abc/1.in", "").file("cases/abc/c/1.in", "");
+    let outcome = project.judge("").exits(0);
     outcome.says("cases/abc/1.in is not in a puzzle's folder").says("abc/c has 1 case but no solution");
+    project.file("solutions/p/other/main.sh", "").run("p").exits(2).gives("other=JE three.sh=AC");
 }
 
 #[test]
@@ -104,6 +105,7 @@ fn layouts_work_beside_each_other_and_the_usual_one() {
         .file("x/y/a/main.hs", "")
         .judge("")
         .says("x/z has 1 case but no solution")
+        .exits(2)
         .says("x/y/a/main.hs");
 
     let project = with_files(
@@ -195,6 +197,14 @@ fn a_layout_that_cannot_work_is_an_error_at_its_line() {
         .judge("")
         .exits(2)
         .says("no source matches the layout `scr/{puzzle}.sh`");
+    let beside_usual =
+        |config: String| with_files(&config, "solutions/p/p.sh cases/p/1.in cases/p/1.out src/a.sh t/1.in");
+    beside_usual(layout("scr/{puzzle}.sh", "t")).judge("").exits(2).says("no source matches");
+    beside_usual(layout("src/{puzzle}.sh", "tt"))
+        .run("")
+        .exits(2)
+        .gives("a.sh=JE p.sh=AC")
+        .says("`tt` leads to no cases");
 }
 
 #[test]

@@ -158,3 +158,21 @@ fn problems_can_be_filed_under_their_contest() {
     Listener::start(&project, &[]).click(&problem);
     assert_eq!(project.files("round-9-div-2")[..2], ["a-sum.py", "tests/a-sum/sample-1.in"]);
 }
+
+#[test]
+fn a_hacker_cup_solution_uses_the_streams() {
+    let project = Fixture::new("");
+    let mut problem = problem("A", 1);
+    problem["input"] = json!({ "type": "regex", "pattern": "sum_.*input[.]txt" });
+    problem["output"] = json!({ "type": "file", "fileName": "sum_output.txt" });
+    Listener::start(&project, &["--language", "sh"]).click(&problem);
+    project.file("solutions/a/main.sh", "cat").run("").exits(0);
+}
+
+#[test]
+fn headers_are_limited_only_by_their_size() {
+    let project = Fixture::new("");
+    let (listener, body) = (Listener::start(&project, &[]), problem("A", 1).to_string());
+    assert_eq!(listener.post(&format!("{JSON}{}", "X: y\r\n".repeat(200)), &body), 200);
+    assert_eq!(listener.post(&format!("{JSON}X: {}\r\n", "y".repeat(17_000)), &body), 431);
+}

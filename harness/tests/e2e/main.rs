@@ -61,6 +61,7 @@ mod shards;
 mod shipped;
 mod stale;
 mod stress;
+mod unusable_data;
 mod verify;
 mod watch;
 mod words;

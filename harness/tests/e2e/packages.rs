@@ -1,6 +1,7 @@
 //! Kattis and Polygon packages.
 
-use crate::support::{Fixture, has, link_or_copy};
+use crate::sandbox;
+use crate::support::{Fixture, SHELL, has, link_or_copy};
 
 const ECHO: &str = "import sys; sys.stdout.write(sys.stdin.read())";
 
@@ -138,7 +139,7 @@ fn a_language_that_is_not_installed_is_skipped_and_counted() {
 #[test]
 fn what_is_not_supported_is_named() {
     let Some(package) = current("type: submit-answer") else { return };
-    package.run("-C echo").exits(2).gives("accepted/echo.py=SKIP").says("submit-answer problems are not supported yet");
+    package.run("-C echo").exits(2).gives("accepted/echo.py=JE").says("submit-answer problems are not supported yet");
 }
 
 #[test]
@@ -202,12 +203,35 @@ fn a_judge_toml_beside_packages_adds_languages() {
     let Some(package) = current("") else { return };
     submit(&package, "accepted/echo.sh", "cat");
     package.run("").gives("accepted/echo.py=AC accepted/echo.sh=SKIP");
-    package
-        .config("[defaults]\ntime_limit = 1")
-        .run("")
-        .gives("accepted/echo.py=AC accepted/echo.sh=AC")
-        .says("5 s")
-        .says("only the [language.NAME]");
+    package.config("").run("").gives("accepted/echo.py=AC accepted/echo.sh=AC");
+    package.config("[defaults]\ntime_limit = 1").judge("").exits(2).says("`time_limit` does not apply");
+    package.config("[puzzle.ehco]\nsandbox = true").judge("-C echo").exits(2).says("did you mean `echo`?");
+    package.config("").file("echo/judge.toml", "[language.python]\ntime_factor = 2");
+    package.judge("").exits(2).says("a run has one set of languages");
+}
+
+#[test]
+fn the_sandbox_key_holds_wherever_the_judge_is_started() {
+    if !sandbox::is_available() {
+        return;
+    }
+    for (file, table) in [
+        ("judge.toml", "defaults"),
+        ("judge.toml", "puzzle.day"),
+        ("judge.toml", "puzzle.'day/a'"),
+        ("day/a/judge.toml", "defaults"),
+    ] {
+        let contest = Fixture::new("");
+        let mark = contest.outside("mark");
+        contest.file(file, format!("[{table}]\nsandbox = true\n{SHELL}"));
+        contest.file("day/a/problem.yaml", "limits: { time_limit: 5 }");
+        contest.file("day/a/data/secret/1.in", "").file("day/a/data/secret/1.ans", "1");
+        contest.file("day/a/submissions/accepted/a.sh", format!("echo > {}; echo 1", mark.display()));
+        for folder in [".", "day", "day/a"] {
+            contest.run(&format!("-C {folder}")).exits(0).gives("accepted/a.sh=AC");
+            assert!(!mark.exists(), "{file} {table} {folder}");
+        }
+    }
 }
 
 #[test]

@@ -57,3 +57,26 @@ fn a_type_chooses_the_standard_and_defines_online_judge() {
         .exits(0)
         .gives("main.py=AC old.cpp=AC crash.py=RE");
 }
+
+#[test]
+fn a_further_testset_is_judged_too_and_an_unlisted_test_is_an_error() {
+    let Some(package) = package(&[]) else { return };
+    let manifest = package.read("problem.xml");
+    let with_pretests = |time: u32| {
+        let testset = format!(
+            "<testset name='pre'><time-limit>{time}</time-limit><memory-limit>268435456</memory-limit>
+             <test-count>1</test-count><input-path-pattern>pre/%d</input-path-pattern>
+             <answer-path-pattern>pre/%d.a</answer-path-pattern></testset></judging>"
+        );
+        package.file("problem.xml", manifest.replace("</judging>", &testset)).run("")
+    };
+    package.file("pre/1", "1\n").file("pre/1.a", "3\n");
+    with_pretests(4000).exits(1).gives_cases("main.py", "01=AC 02=AC 03=AC pre/1=WA");
+    with_pretests(1000).exits(2).says("the testset `pre` has limits or tags of its own");
+    package
+        .file("problem.xml", &manifest)
+        .file("tests/04", "1\n")
+        .run("")
+        .exits(2)
+        .says("tests/04: it holds test data");
+}

@@ -7,8 +7,15 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use crate::sandbox;
 use crate::support::{Fixture, has};
 
-fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+    with_links(members, &[])
+}
+
+fn with_links(members: &[(&str, &str)], links: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, target) in links {
+        zip.add_symlink(*name, *target, SimpleFileOptions::default()).unwrap();
+    }
     for (name, content) in members {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
         zip.write_all(content.as_bytes()).unwrap();
@@ -92,11 +99,6 @@ fn nothing_is_written_into_a_zip_or_its_copy() {
 #[test]
 fn a_zip_that_cannot_be_trusted_gets_an_error_and_leaves_nothing() {
     let good = || zipped(&[("2.in", &"2".repeat(99)), ("2.out", "2")]);
-    let with_link = {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.add_symlink("out", "../../../..", SimpleFileOptions::default()).unwrap();
-        zip.finish().unwrap().into_inner()
-    };
     let project = project();
     let absolute = project.outside("escaped.in").display().to_string();
     let many = Vec::from_iter((0..100_001).map(|number| format!("{number}/")));
@@ -109,7 +111,11 @@ fn a_zip_that_cannot_be_trusted_gets_an_error_and_leaves_nothing() {
         (zipped(&[("../../../../../escaped.in", "")]), "the name leads out of the archive"),
         (zipped(&[("..\\escaped.in", "")]), "the name leads out of the archive"),
         (zipped(&[(&absolute, "")]), "the name leads out of the archive"),
-        (with_link, "there is a link"),
+        (with_links(&[], &[("out", "../../../..")]), "the link leads out of the archive"),
+        (with_links(&[], &[("out", "/")]), "the link leads out of the archive"),
+        (with_links(&[], &[("2.in", "gone")]), "a file that the archive lacks"),
+        (with_links(&[], &[("a", "b"), ("b", "a")]), "leads in a circle"),
+        (with_links(&[("a/2.in", "")], &[("a/up", "..")]), "leads in a circle"),
         (zipped(&[("a/2.in", ""), ("a\\2.in", "")]), "two members have the same name"),
         (patched(zipped(&[("2.in", ""), ("3.in", "")]), 46, b"2"), "have the same name"),
         (good()[..100].to_vec(), "it is damaged"),
@@ -125,7 +131,7 @@ fn a_zip_that_cannot_be_trusted_gets_an_error_and_leaves_nothing() {
             .file("cases/p/z.zip", zip)
             .run("")
             .exits(2)
-            .gives_cases("a.sh", "1=AC z.zip=JE")
+            .gives_cases("a.sh", "z.zip=JE 1=AC")
             .says("cases/p/z.zip: ")
             .says(cause);
         project.judge("-C cases/p/z.zip").exits(2).says(cause);
@@ -172,4 +178,13 @@ fn a_package_is_judged_from_its_zip() {
         .judge("-C cases.zip")
         .exits(2)
         .says("judge test FILE --cases ZIP");
+}
+
+#[test]
+fn a_link_within_a_zip_stands_for_its_file_or_folder() {
+    let links =
+        [("all", "a"), ("a/3.in", "2.in"), ("a/3.out", "3.in"), ("b/4.in", "../all/3.in"), ("b/4.out", "../a/2.out")];
+    let project = project();
+    project.file("cases/p/z.zip", with_links(&[("a/2.in", "2"), ("a/2.out", "9")], &links));
+    project.run("").gives_cases("a.sh", "1=AC z/a/2=WA z/a/3=AC z/all/2=WA z/all/3=AC z/b/4=WA");
 }

@@ -57,14 +57,16 @@ struct Draft<'a> {
 }
 
 pub fn adopt(places: &Places) -> Result<Adoption> {
-    let (mut warnings, languages) = (Vec::new(), Languages::built_in());
-    let files = tree::files(&places.root, &mut warnings)?;
+    let (mut unreadable, languages) = (Vec::new(), Languages::built_in());
+    let files = tree::files(&places.root, &mut unreadable)?;
+    let warnings = unreadable.iter().map(Error::to_string).collect();
     let survey = Survey::of(&files, &languages);
     let mut draft = Draft::of(&survey, &places.root);
     let in_other_languages = files.iter().filter(|(_, path)| languages.missing_for(path).is_some());
     let (scripts, in_other_languages): (Vec<_>, Vec<_>) =
         in_other_languages.map(|(name, _)| name.clone()).partition(|name| name.ends_with(".sh"));
     draft.excluded.extend(scripts.into_iter().map(|name| (name, Omission::Tool)));
+    draft.excluded.extend(in_other_languages.iter().map(|name| (name.clone(), Omission::OtherLanguage)));
 
     let mut puzzles = draft.try_out(places)?;
     if draft.exclude_unmeant(&puzzles, &places.root) {
@@ -77,11 +79,12 @@ pub fn adopt(places: &Places) -> Result<Adoption> {
     draft.find_file_names(&puzzles);
 
     let [judged, unsupported] = [&puzzles, &unsupported].map(|puzzles| sources_of(puzzles, &places.root));
+    draft.excluded.extend(unsupported.into_iter().map(|source| (source, Omission::Unsupported)));
     let mut left_out =
         BTreeMap::from([(Omission::OtherLanguage, in_other_languages), (Omission::CasesWithoutSource, unused_cases)]);
     for &source in survey.sources.values().flatten().filter(|source| !judged.contains(**source)) {
-        let usual = if unsupported.contains(source) { Omission::Unsupported } else { Omission::SourceWithoutCases };
-        left_out.entry(draft.excluded.get(source).copied().unwrap_or(usual)).or_default().push(source.to_owned());
+        let omission = draft.excluded.get(source).copied().unwrap_or(Omission::SourceWithoutCases);
+        left_out.entry(omission).or_default().push(source.to_owned());
     }
     left_out.retain(|_, paths| !paths.is_empty());
     left_out.values_mut().for_each(|paths| paths.sort_by(|a, b| natural_order(a, b)));

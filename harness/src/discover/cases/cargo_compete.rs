@@ -1,6 +1,6 @@
 //! cargo-compete's `testcases/NAME.yml`: a problem's cases, its time limit and its way of comparing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,16 +8,17 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::discover::folder_name;
+use crate::discover::yaml;
 use crate::model::case_names::CaseNames;
 use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
+use crate::model::names::some_of;
 use crate::model::puzzle::{Case, CaseOptions, Embedded, Puzzle};
-use crate::model::units::{MIB, parse_time};
+use crate::model::units::{MIB, parse_time, time_from_seconds};
 use crate::{files, text};
 
-const SIZE_LIMIT: u64 = 64 * MIB;
+const LIMITS: yaml::Limits = yaml::Limits { bytes: 64 * MIB, values: 5_000_000 };
 
 #[derive(Deserialize)]
 struct Suite {
@@ -73,18 +74,19 @@ pub fn is_suite(path: &Path) -> bool {
 /// Unlike the other YAML files that a repository may have.
 pub fn seems_to_be_suite(path: &Path) -> bool {
     let is_its_type = |line: &str| ["type: Batch", "type: Interactive"].contains(&line.trim_end());
-    text::read_string(path, SIZE_LIMIT).is_ok_and(|text| text.lines().any(is_its_type))
+    text::read_string(path, LIMITS.bytes).is_ok_and(|text| text.lines().any(is_its_type))
 }
 
 /// Gives the puzzle the file's cases and settings, and returns the folders that it names for more cases.
 pub fn read(puzzle: &mut Puzzle, path: &Path) -> Vec<PathBuf> {
-    let suite = text::read_string(path, SIZE_LIMIT).and_then(|text| {
-        let suite: Suite =
-            serde_saphyr::from_str(&text).map_err(|error| Error::invalid(path, error.without_snippet()))?;
+    let suite = text::read_string(path, LIMITS.bytes).and_then(|text| {
+        let suite: Suite = serde_saphyr::from_str_with_options(&text, LIMITS.options()).map_err(|error| {
+            Error::invalid(path, LIMITS.breach(&error).unwrap_or_else(|| error.without_snippet().to_string()))
+        })?;
         suite.apply(puzzle, path).map_err(|cause| Error::invalid(path, cause))
     });
     suite.unwrap_or_else(|error| {
-        puzzle.cases.push(Case::faulty(folder_name(path), path.to_owned(), error.to_string()));
+        puzzle.add_fault(path, error.to_string());
         Vec::new()
     })
 }
@@ -92,11 +94,10 @@ pub fn read(puzzle: &mut Puzzle, path: &Path) -> Vec<PathBuf> {
 impl Suite {
     fn apply(self, puzzle: &mut Puzzle, path: &Path) -> Result<Vec<PathBuf>, String> {
         if let Some(limit) = &self.timelimit {
-            puzzle.limits.time = limit.split_whitespace().map(parse_time).sum::<Result<Duration, _>>()?;
+            puzzle.limits.time = time_limit(limit)?;
         }
-        let has_own_judge = puzzle.interactor.is_some() || !puzzle.checkers.is_empty();
+        let has_own_judge = !puzzle.compares_outputs();
         match self.kind {
-            Kind::Unsubmittable => puzzle.unsupported = Some("its site takes no submissions".to_owned()),
             Kind::Interactive if puzzle.interactor.is_none() => {
                 puzzle.unsupported = Some("it is interactive, and judge.toml gives it no `interactor`".to_owned());
             }
@@ -105,10 +106,10 @@ impl Suite {
                     Some("its checker is a shell command; give it a `checker` in judge.toml".to_owned());
             }
             Kind::Batch if !has_own_judge => puzzle.comparison = comparison(&self.matching, puzzle.comparison)?,
-            Kind::Batch | Kind::Interactive => {}
+            Kind::Batch | Kind::Interactive | Kind::Unsubmittable => {}
         }
 
-        let mut unused = Vec::from_iter(keys_with_values(&self.unknown));
+        let mut unused = BTreeSet::from_iter(keys_with_values(&self.unknown));
         for (number, sample) in (1..).zip(self.cases) {
             unused.extend(keys_with_values(&sample.unknown).map(|key| format!("{key} of a single case")));
             let own =
@@ -123,7 +124,7 @@ impl Suite {
         for extension in self.extend {
             unused.extend(keys_with_values(&extension.unknown).map(|key| format!("{key} under `extend`")));
             let (Some(folder), Some(input), Some(answer)) = (extension.path, extension.input, extension.out) else {
-                unused.push(format!("the extension `{}`", extension.kind));
+                unused.insert(format!("the extension `{}`", extension.kind));
                 continue;
             };
             let names = CaseNames::new(input.trim_start_matches('/'), answer.trim_start_matches('/'));
@@ -131,12 +132,24 @@ impl Suite {
             puzzle.case_names = puzzle.case_names.take().or(names.ok());
             folders.push(files::tidied(&path.with_file_name("").join(folder)));
         }
-        unused.dedup();
         if !unused.is_empty() {
-            puzzle.warnings.push(format!("{}: the judge does not use {}", escape::path(path), unused.join(", ")));
+            let cause = format!(
+                "the judge cannot use {}; remove that, and put any further cases in the folder beside this file",
+                some_of(unused.into_iter().map(escape::line))
+            );
+            puzzle.add_fault(path, Error::invalid(path, cause).to_string());
         }
         Ok(folders)
     }
+}
+
+/// One time, or a sum such as `2s 500ms` in which each part has its unit.
+fn time_limit(text: &str) -> Result<Duration, String> {
+    parse_time(text).or_else(|fault| {
+        let part = |part: &str| parse_time(part).ok().filter(|_| part.ends_with(char::is_alphabetic));
+        let sum = text.split_whitespace().map(part).sum::<Option<Duration>>();
+        sum.filter(|sum| time_from_seconds(sum.as_secs_f64()).is_some()).ok_or(fault)
+    })
 }
 
 fn keys_with_values(map: &BTreeMap<String, Value>) -> impl Iterator<Item = String> {

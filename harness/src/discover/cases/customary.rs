@@ -34,7 +34,7 @@ pub fn classify(path: &str, folders: &HashSet<&str>) -> Option<(String, Role)> {
     // Windows hides `.txt`, so `1.in.txt` looks like `1.in` there.
     let text_stem = strip_ending(file, ".txt");
     let name = text_stem.unwrap_or(file);
-    let endings = [(".in", Role::Input), (".out", Role::Output), (".ans", Role::Answer), (".a", Role::Answer)];
+    let endings = [(".in", Role::Input), (".out", Role::Output), (".ans", Role::Expected), (".a", Role::Expected)];
     let by_ending = endings.iter().find_map(|&(ending, role)| Some((strip_ending(name, ending)?, role)));
     let by_prefix = || {
         [("input", Role::Input), ("output", Role::Output)].into_iter().find_map(|(prefix, role)| {

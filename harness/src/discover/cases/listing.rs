@@ -8,33 +8,42 @@ use super::same_text;
 use crate::archive::is_zip;
 use crate::discover::{Places, folder_name};
 use crate::files;
-use crate::model::error::Result;
+use crate::model::error::Error;
 use crate::model::escape;
-use crate::model::puzzle::Case;
 
 #[derive(Default)]
 pub struct Listing {
     /// Each file's path among the cases, which is what pairing goes by.
     pub names: Vec<String>,
     pub paths: Vec<PathBuf>,
-    /// One for each archive that cannot be read.
-    pub faulty: Vec<Case>,
+    /// The folders and archives that cannot be read.
+    pub unreadable: Vec<(PathBuf, Error)>,
 }
 
 impl Listing {
     /// A zip in the folder counts as a folder of its name.
-    pub fn add_folder(&mut self, folder: &Path, unwanted: impl Fn(&Path) -> bool, places: &Places) -> Result<()> {
-        let (mut zips, paths): (Vec<_>, Vec<_>) = files::walk_without(folder, unwanted)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .partition(|path| is_zip(path));
+    pub fn add_folder(&mut self, folder: &Path, unwanted: impl Fn(&Path) -> bool, places: &Places) {
+        let (mut zips, mut paths) = (Vec::new(), Vec::new());
+        for entry in files::walk_without(folder, unwanted) {
+            match entry {
+                Ok(path) if is_zip(&path) => zips.push(path),
+                Ok(path) => paths.push(path),
+                Err(error) => {
+                    let path = if let Error::File { path, .. } = &error { path } else { folder };
+                    self.unreadable.push((path.to_owned(), error));
+                }
+            }
+        }
+        // The walk gives the folder itself if it is a link to nothing.
+        if paths == [folder] {
+            return self.unreadable.push((folder.to_owned(), Error::invalid(folder, "it is a link to nothing")));
+        }
         self.add(folder, paths, "", &format!("{}/", folder_name(folder)));
         zips.sort();
         for zip in zips {
             let name = escape::path(files::below(&zip, folder));
             self.add_zip(&zip, &format!("{}/", strip_ending(&name, ".zip").unwrap_or(&name)), &name, places);
         }
-        Ok(())
     }
 
     /// `start` goes before the names of its members. `name` is the archive's own.
@@ -51,7 +60,7 @@ impl Listing {
         });
         match members {
             Ok((paths, folder)) => self.add(&folder, paths, start, &format!("{name}/")),
-            Err(error) => self.faulty.push(Case::faulty(name.to_owned(), zip.to_owned(), error.to_string())),
+            Err(error) => self.unreadable.push((zip.to_owned(), error)),
         }
     }
 

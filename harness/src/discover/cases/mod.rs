@@ -3,6 +3,7 @@
 mod cargo_compete;
 mod customary;
 mod listing;
+mod neighbours;
 mod pairing;
 mod placing;
 #[cfg(test)]
@@ -17,14 +18,16 @@ use std::path::{Path, PathBuf};
 use super::{Places, folder_name, kinds};
 use crate::archive::is_zip;
 use crate::config::language::Languages;
+use crate::config::{self, Config};
 use crate::fingerprint::Digest;
 use crate::model::comparison::Decoding;
-use crate::model::error::Result;
+use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Case, Puzzle};
 use crate::{files, text};
 pub use cargo_compete::{is_suite, seems_to_be_suite};
 use listing::Listing;
+pub use neighbours::Neighbours;
 use pairing::{Paired, take_free_name};
 pub use placing::{check_writable, new_case, place_for_answer, usual_answer_path};
 
@@ -32,20 +35,19 @@ pub use placing::{check_writable, new_case, place_for_answer, usual_answer_path}
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Input,
-    /// `.ans` and `.a`.
-    Answer,
-    /// `.out`, and the other customary names.
-    Output,
-    /// By a word such as `expected`.
+    /// Named by `.ans`, `.a`, or a word such as `expected`.
     Expected,
-    /// By a word such as `out`, which people also use for what their own program printed.
-    Printed,
+    /// Named by a word such as `out`, which people also use for what their own program printed.
+    Output,
 }
 
 /// What surrounds a puzzle's cases.
 pub struct Surroundings<'a> {
     pub places: &'a Places,
+    pub config: &'a Config,
     pub languages: &'a Languages,
+    /// `None` where the command line names the cases.
+    pub neighbours: Option<Neighbours<'a>>,
     /// The folders of every puzzle's cases. One inside another is no part of it.
     pub puzzle_folders: &'a HashSet<PathBuf>,
 }
@@ -56,7 +58,7 @@ pub fn folder_of(place: &Path) -> PathBuf {
 }
 
 /// Gives a puzzle what is in its `case_places`, in natural order.
-pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
+pub fn read(puzzle: &mut Puzzle, around: &Surroundings) {
     let (mut folders, mut zips) = (Vec::new(), Vec::new());
     for place in puzzle.case_places.clone() {
         if is_suite(&place) && place.symlink_metadata().is_ok() {
@@ -66,11 +68,12 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
         }
         folders.push(folder_of(&place));
     }
+    let is_shared = shares_folder_with_sources(puzzle);
+    if let Some(neighbours) = around.neighbours.as_ref().filter(|_| !is_shared) {
+        zips.extend(neighbours.check(puzzle));
+    }
     let mut seen = HashSet::new();
     folders.retain(|folder| seen.insert(folder.clone()) && (folder.is_dir() || folder.is_symlink()));
-    let holds_source =
-        |folder: &PathBuf| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(folder));
-    let is_shared = folders.iter().any(holds_source);
 
     let (mut listing, of_others) = (Listing::default(), RefCell::new(Vec::new()));
     for folder in &folders {
@@ -81,7 +84,7 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
             }
             is_a_puzzles || is_shared && files::is_generated(inner)
         };
-        listing.add_folder(folder, unwanted, around.places)?;
+        listing.add_folder(folder, unwanted, around.places);
     }
     for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
         listing.add_zip(zip, "", &folder_name(zip), around.places);
@@ -89,6 +92,7 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
     if is_shared {
         listing.retain(|path| !kinds::belongs_with_sources(path, around.languages));
     }
+    check_case_names(puzzle, &listing, around);
     add_listed(puzzle, listing, around);
     let mut of_others = of_others.into_inner();
     if !of_others.is_empty() && !puzzle.cases.is_empty() {
@@ -98,7 +102,52 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) -> Result<()> {
             "{name} is not judged on {folders}: the sources there make another puzzle, unless the layout excludes them"
         ));
     }
-    Ok(())
+}
+
+/// Whether a folder of its cases also holds one of its solutions, and so what their author leaves there.
+pub fn shares_folder_with_sources(puzzle: &Puzzle) -> bool {
+    let mut folders = puzzle.case_places.iter().map(|place| folder_of(place));
+    folders.any(|folder| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(&folder)))
+}
+
+/// A puzzle's own `case_names` must match some input, once it has any data.
+fn check_case_names(puzzle: &mut Puzzle, listing: &Listing, around: &Surroundings) {
+    let Some(names) = puzzle.case_names.as_ref().filter(|_| around.config.has_own_case_names(&puzzle.name)) else {
+        return;
+    };
+    let is_data = |path: &PathBuf| kinds::could_be_data(path) && !kinds::is_code(path, around.languages);
+    if listing.paths.iter().any(is_data) && listing.names.iter().all(|name| names.input.case_of(name).is_none()) {
+        let (pattern, folder) = (escape::line(names.input.file_of("*")), around.places.show(&puzzle.cases_dir));
+        let message = format!(
+            "no file in {folder} matches `{pattern}` of case_names; correct or remove it in {}",
+            config::FILE_NAME
+        );
+        puzzle.add_fault(&around.config.folder().join(config::FILE_NAME), message);
+    }
+}
+
+/// Makes a case of each of the puzzle's faults. They come first and are in no group, so that none is skipped.
+pub fn put_faults_first(puzzle: &mut Puzzle) {
+    if let Some(cause) = puzzle.unsupported.clone().filter(|_| puzzle.cases.is_empty() && puzzle.faults.is_empty()) {
+        puzzle.add_fault(&puzzle.cases_dir.clone(), format!("{} is not judged: {cause}", puzzle.name));
+    }
+    if puzzle.faults.is_empty() {
+        return;
+    }
+    puzzle.faults.sort_by(|a, b| natural_order(&a.name, &b.name));
+    let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+    let faults = puzzle.faults.drain(..).map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case });
+    puzzle.cases.splice(..0, faults);
+}
+
+/// Whether it has one of the few names, such as `1.in`, that only a case's file has.
+pub fn is_named_as_case(file: &Path) -> bool {
+    customary::classify(&folder_name(file), &HashSet::new()).is_some()
+}
+
+/// Whether it is named as the expected output, and not merely as an output.
+pub fn is_named_as_expected(name: &str) -> bool {
+    words::Wording::of(name, words::Reading::Strict).has_word_for_expected()
 }
 
 /// Puts judge.toml's generated cases among the others.
@@ -124,11 +173,14 @@ pub fn are_among(names: &[String]) -> bool {
     pairing.cases.iter().any(|case| !case.others.is_empty())
 }
 
-fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, faulty }: Listing, around: &Surroundings) {
+fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, unreadable }: Listing, around: &Surroundings) {
     let could_be_data =
         |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], around.languages);
     let pairing = pairing::pair(&names, puzzle.case_names.as_ref(), could_be_data);
-    let embedded = std::mem::replace(&mut puzzle.cases, faulty);
+    for (path, error) in unreadable {
+        puzzle.add_fault(&path, error.to_string());
+    }
+    let embedded = std::mem::take(&mut puzzle.cases);
     puzzle.cases.reserve(pairing.cases.len());
     for mut paired in pairing.cases {
         paired.others.sort_unstable_by_key(|&(role, file)| (role, &paths[file]));

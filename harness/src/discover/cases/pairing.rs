@@ -44,7 +44,7 @@ pub fn pair(names: &[String], patterns: Option<&CaseNames>, could_be_data: impl 
     let mut pairing = Pairing { strays: (0..names.len()).collect(), ..Pairing::default() };
     if let Some(CaseNames { input, answer }) = patterns {
         pairing.group(names, Rule::Configured, |file| {
-            let readings = [(input, Role::Input), (answer, Role::Answer)].into_iter();
+            let readings = [(input, Role::Input), (answer, Role::Expected)].into_iter();
             let readings =
                 readings.filter_map(|(pattern, role)| Some((pattern.length(), pattern.case_of(&names[file])?, role)));
             let (length, case, role) = readings.max()?;
@@ -167,13 +167,16 @@ impl Pairing {
         self.cases.len() - 1
     }
 
-    /// A file with no partner is an input or an answer if it is numbered, or worded as those with partners are.
+    /// A file with no partner is an input or an answer if it is numbered, plainly named as an answer, or worded
+    /// as those with partners are.
     fn take_lone_files(&mut self, names: &[String], words_in_use: &HashSet<Vec<String>>) {
         for file in std::mem::take(&mut self.strays) {
             let name = names[file].as_str();
             let [strict, loose] = [Reading::Strict, Reading::Loose].map(|reading| Wording::of(name, reading));
             let is_numbered = name.contains(|c: char| c.is_ascii_digit());
-            let is_plain = is_numbered && !strict.words().is_empty() || words_in_use.contains(&strict.words());
+            let is_plain = is_numbered && !strict.words().is_empty()
+                || words_in_use.contains(&strict.words())
+                || strict.is_plainly_answer();
             let is_alike = is_numbered && words_in_use.contains(&loose.words());
             let wording = if is_plain { strict } else { loose };
             if !is_plain && !is_alike || has_foreign_ending(name, &wording) {

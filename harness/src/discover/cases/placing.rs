@@ -77,7 +77,9 @@ pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
 /// Where to write a case's answer. It is an error for another file to look as if it were that answer.
 pub fn place_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result<PathBuf> {
     check_writable(case, places)?;
-    if let Some(answer) = &case.answer {
+    if let Some(fault) = case.fault() {
+        return Err(Error::message(fault));
+    } else if let Some(answer) = &case.answer {
         return Ok(answer.clone());
     }
     let place = usual_answer_path(puzzle, &case.input);

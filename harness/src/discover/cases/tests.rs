@@ -66,9 +66,9 @@ fn cases_that_are_named_by_such_words_are_not_each_others_answers() {
 }
 
 #[test]
-fn a_customary_case_keeps_its_name_and_its_answer() {
+fn a_customary_case_keeps_its_name() {
     assert_eq!(paired("in1.txt ans1.txt 1.in 1.out I.1 O.1", None), "1=1.in>1.out I.1=I.1>O.1 in1=in1.txt>ans1.txt");
-    assert_eq!(paired("1.ok 1.in 1.out", None), "1=1.in>1.out>1.ok");
+    assert_eq!(paired("1.ok 1.in 1.out", None), "1=1.in>1.ok>1.out");
     assert_eq!(
         paired("in1.txt ans1.txt input1.txt output1.txt", None),
         "1=input1.txt>output1.txt in1=in1.txt>ans1.txt"
@@ -86,6 +86,10 @@ fn a_lone_file_is_a_case_only_if_it_plainly_is_one() {
     assert_eq!(
         paired("in3.txt ans4.txt work_in_progress.txt input1.json I.1", None),
         "3=in3.txt ?ans4.txt !work_in_progress.txt !input1.json !I.1"
+    );
+    assert_eq!(
+        paired("big.exp big_answer.txt expected/big.txt solution.txt expected_time.txt", None),
+        "?big.exp ?big_answer.txt ?expected/big.txt !solution.txt !expected_time.txt"
     );
     assert_eq!(paired("I.1 O.1 I.2", None), "1=I.1>O.1 2=I.2");
 }

@@ -6,10 +6,10 @@ use super::customary::{split_last, strip_ending};
 
 const INPUT: [&str; 4] = ["in", "inp", "input", "stdin"];
 const EXPECTED: [&str; 9] = ["ans", "answer", "correct", "exp", "expect", "expected", "ok", "sol", "solution"];
-const PRINTED: [&str; 5] = ["out", "output", "res", "result", "stdout"];
+const OUTPUT: [&str; 5] = ["out", "output", "res", "result", "stdout"];
 
 /// These often mean something else, as the problems `i` and `o` do.
-const DOUBTFUL: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Printed)];
+const DOUBTFUL: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Output)];
 
 /// How a path is read. Files pair up by the first way that they can.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +37,7 @@ struct Word {
 
 fn role_of(word: &str) -> Option<Role> {
     let singular = strip_ending(word, "s").filter(|singular| singular.len() > 3).unwrap_or(word);
-    let lists = [(&INPUT[..], Role::Input), (&EXPECTED, Role::Expected), (&PRINTED, Role::Printed)];
+    let lists = [(&INPUT[..], Role::Input), (&EXPECTED, Role::Expected), (&OUTPUT, Role::Output)];
     lists.iter().find(|(list, _)| list.iter().any(|known| known.eq_ignore_ascii_case(singular))).map(|(_, role)| *role)
 }
 
@@ -123,6 +123,23 @@ impl<'a> Wording<'a> {
 
     pub fn has_word_for_answer(&self) -> bool {
         self.words.iter().any(|word| word.role != Role::Input)
+    }
+
+    pub fn has_word_for_expected(&self) -> bool {
+        self.words.iter().any(|word| word.role == Role::Expected)
+    }
+
+    /// Whether the name ends in a word that can only mean an answer, or is in a folder of that name. A note may
+    /// well be called `solution.txt` or `results.txt`.
+    pub fn is_plainly_answer(&self) -> bool {
+        self.words.iter().any(|word| {
+            let (before, after) = (&self.path[..word.start], &self.path[word.end..]);
+            let is_folder = after.starts_with('/') && (before.is_empty() || before.ends_with('/'));
+            let is_last = after.is_empty() || after.eq_ignore_ascii_case(".txt");
+            let text = self.text(word).to_lowercase();
+            let is_ending = before.ends_with('.') && is_last && word.role != Role::Input;
+            is_ending || (is_folder || is_last) && ["ans", "expect", "out"].iter().any(|start| text.starts_with(start))
+        })
     }
 
     /// In lower case.

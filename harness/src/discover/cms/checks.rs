@@ -23,13 +23,9 @@ pub fn add(puzzle: &mut Puzzle, subtasks: &[Group]) -> Result<()> {
                 let pattern_covers = Pattern::new(pattern);
                 let named = Vec::from_iter(subtasks.iter().filter(|group| pattern_covers.matches(&group.name)));
                 if named.is_empty() {
-                    puzzle.warnings.push(format!(
-                        "{}/{}: @check-{} names `{}`, which is no subtask",
-                        puzzle.name,
-                        solution.name,
-                        escape::line(kind),
-                        escape::line(pattern)
-                    ));
+                    let (kind, pattern) = (escape::line(kind), escape::line(pattern));
+                    solution.fault =
+                        Some(format!("@check-{kind} names `{pattern}`, which is no subtask; correct or remove it"));
                 }
                 for group in named {
                     solution

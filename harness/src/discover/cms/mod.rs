@@ -4,6 +4,7 @@ mod checks;
 mod subtasks;
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -98,7 +99,9 @@ impl Task<'_> {
         } else if yaml::truth(&self.settings["output_only"]) == Some(true) {
             "output-only tasks are"
         } else if self.folder.join("gen/cases.gen").exists() && !self.folder.join("input").is_dir() {
-            "gen/cases.gen is"
+            return Ok(Some(
+                "gen/cases.gen is not supported; run task-maker once, so that the cases are in input/".to_owned(),
+            ));
         } else {
             return Ok(None);
         };
@@ -121,6 +124,14 @@ impl Task<'_> {
         };
         puzzle.file_names = NamedFiles { input: file("infile", "input.txt")?, output: file("outfile", "output.txt")? };
         Ok(())
+    }
+
+    /// `None` if task.yaml does not have the key.
+    fn number<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
+        let value = Some(&self.settings[key]).filter(|value| !value.is_null());
+        let wrong =
+            |value: &Value| Error::invalid(&self.manifest, format!("`{key}` must be a plain number, not {value}"));
+        value.map(|value| yaml::scalar(value).parse().map_err(|_| wrong(value))).transpose()
     }
 
     fn is_solution(&self, path: &Path) -> bool {

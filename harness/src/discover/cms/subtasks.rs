@@ -1,8 +1,11 @@
 //! A task's cases and subtasks, from gen/GEN, the files in `input/`, and task.yaml.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
+
+use regex_lite::Regex;
+use serde_json::Value;
 
 use super::Task;
 use crate::discover::yaml;
@@ -45,7 +48,7 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
         Some(task.folder.join(format!("{folder}/{folder}{index}.txt"))).filter(|path| path.exists())
     };
     if !list.is_file() {
-        let stated = yaml::number(&task.settings["n_input"]).map(|count| count as usize);
+        let stated = task.number::<usize>("n_input")?;
         let total = stated.unwrap_or_else(|| (0..).take_while(|&index| stored("input", index).is_some()).count());
         lines = std::iter::repeat_with(|| Line::Stored).take(total.min(MOST_CASES + 1)).collect();
     }
@@ -55,8 +58,9 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
     }
     // Validators go by the subtasks of GEN, however the cases are scored.
     let validator_args = Vec::from_iter((0..lines.len()).map(|index| Arc::new(validator_args(&subtasks, index))));
-    let aggregation =
-        apply_score_type(task, &mut subtasks, lines.len()).map_err(|cause| Error::invalid(&task.manifest, cause))?;
+    let parameters = &yaml::read_as::<Value>(&task.manifest)?["score_type_parameters"];
+    let aggregation = apply_score_type(task, parameters, &mut subtasks, lines.len())
+        .map_err(|cause| Error::invalid(&task.manifest, cause))?;
 
     let mut generator = task.helper(&["gen/generator", "gen/generatore"])?;
     generator.iter_mut().for_each(|source| source.customs.working_files.extend(files_named_in(&lines, task.folder)));
@@ -86,10 +90,14 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
     }
     puzzle.variations = puzzle.cases.iter().filter_map(Case::generation).filter_map(with_other_seed).collect();
     if uses_stored {
-        let is_used = |path: &Path| puzzle.cases.iter().any(|case| case.input == path);
-        puzzle.strays = files::entries(&task.folder.join("input"))?.into_iter().filter(|path| !is_used(path)).collect();
+        let used = HashSet::<_>::from_iter(puzzle.cases.iter().flat_map(Case::paths));
+        for folder in ["input", "output"] {
+            puzzle
+                .strays
+                .extend(files::entries(&task.folder.join(folder))?.into_iter().filter(|path| !used.contains(path)));
+        }
     }
-    let total = yaml::number(&task.settings["total_value"]).unwrap_or(USUAL_POINTS);
+    let total = task.number("total_value")?.filter(|total: &f64| total.is_finite()).unwrap_or(USUAL_POINTS);
     let scoring =
         scoring(&subtasks, aggregation, &puzzle.cases, total).map_err(|cause| Error::invalid(&list, cause))?;
     let alone = |(subtask, group): (&Subtask, &Group)| Group {
@@ -147,8 +155,12 @@ fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {
 }
 
 /// task.yaml may say how cases are scored, and may have subtasks of its own.
-fn apply_score_type(task: &Task, subtasks: &mut Vec<Subtask>, cases: usize) -> Result<Aggregation, String> {
-    let parameters = &task.settings["score_type_parameters"];
+fn apply_score_type(
+    task: &Task,
+    parameters: &Value,
+    subtasks: &mut Vec<Subtask>,
+    cases: usize,
+) -> Result<Aggregation, String> {
     match task.settings["score_type"].as_str().unwrap_or("min") {
         "GroupMin" if parameters.is_array() => subtasks.clear(),
         "Sum" if !parameters.is_null() => {
@@ -157,27 +169,60 @@ fn apply_score_type(task: &Task, subtasks: &mut Vec<Subtask>, cases: usize) -> R
                 vec![Subtask { points: each * cases as f64, cases: (0..cases).collect(), ..Subtask::default() }];
             return Ok(Aggregation::Mean);
         }
+        "GroupMin" | "min" | "Min" | "sum" if !parameters.is_null() => {
+            return Err("`score_type_parameters` has no effect; it needs `score_type: GroupMin` with a list, or Sum with a number".to_owned());
+        }
         "GroupMin" | "min" | "Min" => return Ok(Aggregation::Min),
         "Sum" | "sum" => return Ok(Aggregation::Mean),
         other => return Err(format!("the score type {other} is not supported; Sum and GroupMin are")),
     }
-    let mut next = 0;
-    for pair in parameters.as_array().into_iter().flatten() {
-        let fault = || format!("{pair} is not the points and a number of cases, or their numbers as \"000|001\"");
-        let which = yaml::scalar(&pair[1]);
-        let own = match which.parse::<usize>() {
-            Ok(length) if !which.starts_with('0') && length <= cases => {
-                next += length;
-                Vec::from_iter(next - length..next)
-            }
-            _ => which.split('|').map(str::parse).collect::<Result<_, _>>().map_err(|_| fault())?,
-        };
-        if own.iter().any(|&index| index >= cases) {
-            return Err(format!("`score_type_parameters` asks for more than the {}", count(cases, "case")));
-        }
-        subtasks.push(Subtask { points: yaml::number(&pair[0]).ok_or_else(fault)?, cases: own, ..Subtask::default() });
-    }
+    *subtasks = stated_subtasks(parameters.as_array().map_or(&[], Vec::as_slice), cases)?;
     Ok(Aggregation::Min)
+}
+
+/// Each pair has the points, and either a number of cases or a regular expression for their names.
+fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<Subtask>, String> {
+    if pairs.len() > MOST_SUBTASKS {
+        return Err(format!("it has more than the limit of {}", count(MOST_SUBTASKS, "subtask")));
+    }
+    // CMS calls the cases 000, 001 and so on, and sorts these names as text.
+    let mut names = Vec::from_iter((0..cases).map(|index| (format!("{index:03}"), index)));
+    names.sort();
+    let mut rest = &names[..];
+    let subtask = |pair: &Value| {
+        let fault =
+            || format!("{pair} must have the points, and a number of cases or a pattern as the other subtasks do");
+        let points = yaml::number(&pair[0]).filter(|points| *points >= 0.0).ok_or_else(fault)?;
+        let own = match (pair[1].as_str(), pair[1].as_u64()) {
+            _ if pair[1].is_string() != pairs[0][1].is_string() => return Err(fault()),
+            (Some(pattern), _) => matching(pattern, &names)?,
+            (None, Some(length)) => {
+                let own = rest.split_off(..length as usize);
+                let own = own.ok_or_else(|| {
+                    format!("`score_type_parameters` asks for more than the {}", count(cases, "case"))
+                })?;
+                own.iter().map(|&(_, index)| index).collect()
+            }
+            (None, None) => return Err(fault()),
+        };
+        Ok(Subtask { points, cases: own, ..Subtask::default() })
+    };
+    pairs.iter().map(subtask).collect()
+}
+
+/// The cases whose names start with a match of the pattern, as with Python's `re.match`.
+fn matching(pattern: &str, names: &[(String, usize)]) -> Result<Vec<usize>, String> {
+    let shown = escape::line(pattern);
+    let regex = Regex::new(&format!("^(?:{pattern})")).map_err(|error| {
+        format!("`{shown}` in `score_type_parameters` is no pattern that the judge can use: {error}")
+    })?;
+    let found = Vec::from_iter(names.iter().filter(|(name, _)| regex.is_match(name)).map(|&(_, index)| index));
+    if found.is_empty() && !names.is_empty() {
+        return Err(format!(
+            "no case matches `{shown}` in `score_type_parameters`; the cases are called 000, 001 and so on"
+        ));
+    }
+    Ok(found)
 }
 
 fn validator_args(subtasks: &[Subtask], case: usize) -> ValidatorArgs {

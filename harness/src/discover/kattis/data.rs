@@ -11,7 +11,7 @@ use super::programs::Programs;
 use super::{allowance, listed_in};
 use crate::discover::folder_name;
 use crate::discover::submission::is_program;
-use crate::discover::yaml;
+use crate::discover::{unusable, yaml};
 use crate::files;
 use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
 use crate::model::error::{Error, Result};
@@ -45,7 +45,7 @@ struct Reader<'a> {
 }
 
 pub fn add_cases(puzzle: &mut Puzzle, custom_validator: bool, programs: &mut Programs) -> Result<()> {
-    let (manifest, languages, misnamed) = (programs.manifest, programs.languages, &mut programs.misnamed);
+    let (manifest, languages, misnamed) = (programs.manifest, programs.languages, &mut Vec::new());
     let data = puzzle.cases_dir.clone();
     let mut reader = Reader { puzzle, manifest, custom_validator, misnamed };
     let top = reader.options(&Arc::default(), &manifest.validator_flags, &data.with_file_name(super::MANIFEST))?;
@@ -64,6 +64,15 @@ pub fn add_cases(puzzle: &mut Puzzle, custom_validator: bool, programs: &mut Pro
     puzzle
         .strays
         .retain(|path| path.parent() != Some(&data) || !is_program(path, languages) && files::ending(path) != "h");
+    for path in misnamed.drain(..) {
+        if unusable::holds_cases(&path) {
+            let cause = "the format leaves out a file with such a name; use only letters, digits, `_`, `.` and `-`, \
+                         and do not start with `-`";
+            puzzle.add_fault(&path, Error::invalid(&path, cause).to_string());
+        } else {
+            programs.misnamed.push(path);
+        }
+    }
     Ok(())
 }
 
@@ -87,8 +96,10 @@ impl Reader<'_> {
     ) -> Result<()> {
         let Puzzle { cases, strays, orphans, .. } = &*self.puzzle;
         let (cases, strays, orphans) = (cases.len(), strays.len(), orphans.len());
+        let misnamed = self.misnamed.len();
         self.add_group(folder, inherited, 0)?;
         // They are no part of judging, so nothing among them is worth a warning.
+        self.misnamed.truncate(misnamed);
         self.puzzle.strays.truncate(strays);
         self.puzzle.orphans.truncate(orphans);
         for case in self.puzzle.cases.split_off(cases) {
@@ -124,6 +135,8 @@ impl Reader<'_> {
                     let name = escape::path(files::below(&path, &self.puzzle.cases_dir).with_extension(""));
                     self.puzzle.cases.push(Case { name, answer: sibling("ans"), input: path, options: Some(options) });
                 }
+                // Such a sample is only for the statement.
+                "ans" | "out" if sibling("interaction").or(sibling("in.statement")).is_some() => {}
                 "ans" if sibling("in").is_none() => self.puzzle.orphans.push(path),
                 "ans" | "out" if sibling("in").is_some() && sibling("ans").is_some() => {}
                 "files" if sibling("in").is_some() => {}

@@ -38,10 +38,11 @@ pub fn apply(puzzle: &mut Puzzle, package: &Path) -> Result<()> {
                 .push(format!("{name}: {file} says {other}, but the time limit is {used}, which is stated too"));
         }
     }
-    for key in ["special_run", "special_compare"].into_iter().filter(|key| setting(key).is_some()) {
-        puzzle
-            .warnings
-            .push(format!("{name}: `{key}` in {SETTINGS} names a program of a DOMjudge server, which is not used"));
+    let lacks = [("special_run", puzzle.interactor.is_none()), ("special_compare", puzzle.compares_outputs())];
+    if let Some((key, _)) = lacks.into_iter().find(|(key, is_lacking)| *is_lacking && setting(key).is_some()) {
+        puzzle.unsupported = Some(format!(
+            "`{key}` in {SETTINGS} names a program of a DOMjudge server; make it the package's output validator, or remove the key"
+        ));
     }
     puzzle.title = puzzle.title.take().or_else(|| setting("name").map(escape::prose));
     Ok(())

@@ -36,9 +36,9 @@ pub fn add_scoring(puzzle: &mut Puzzle, manifest: &Manifest) -> Result<()> {
     let scoring = if manifest.legacy || data.has_any(&legacy_scoring::KEYS) && !data.has_any(&scoring::KEYS) {
         legacy_scoring::read(&data, &mut puzzle.cases, manifest)?
     } else {
-        if data.has_any(&legacy_scoring::KEYS) {
-            let (name, keys) = (&puzzle.name, legacy_scoring::KEYS.join(", "));
-            puzzle.warnings.push(format!("{name} is scored by the keys of 2025-09, so these are not used: {keys}"));
+        if let Some(key) = legacy_scoring::KEYS.iter().find(|key| data.has_any(&[key])) {
+            let message = format!("the groups are scored by the keys of 2025-09, so `{key}` has no effect; remove it");
+            puzzle.add_fault(&data.origin, message);
         }
         scoring::read(&data, &mut puzzle.cases)?
     };

@@ -66,7 +66,7 @@ impl Manifest {
         };
         let limits = &top["limits"];
         check_spelling(top, &KEYS)?;
-        check_spelling(limits, &LIMIT_KEYS)?;
+        check_limit_keys(top)?;
         let kinds: Vec<_> = ["type", "validation"].iter().filter_map(|key| yaml::words(&top[key])).flatten().collect();
         if let Some(unknown) = kinds.iter().find(|kind| !KINDS.contains(&kind.as_str())) {
             return Err(format!("`{unknown}` is not a known type of problem or validation"));
@@ -133,6 +133,24 @@ impl Manifest {
             allowance: Allowance::default(),
         })
     }
+}
+
+/// A limit that is in the wrong place, or under a name that other formats use, would have no effect.
+fn check_limit_keys(top: &Value) -> Result<(), String> {
+    let limit_like = |key: &str| {
+        let bare = |key: &str| key.replace("limit", "").replace('_', "");
+        LIMIT_KEYS.into_iter().find(|known| bare(known) == bare(key))
+    };
+    let limits = &top["limits"];
+    if !limits.is_object() && !limits.is_null() {
+        return Err(format!("`limits` must be a map of keys to values, not {limits}"));
+    }
+    let misnamed = yaml::entries(limits).filter(|(key, _)| !LIMIT_KEYS.contains(&key.as_str()));
+    if let Some((key, meant)) = yaml::entries(top).chain(misnamed).find_map(|(key, _)| Some((key, limit_like(key)?))) {
+        return Err(format!("`{key}` has no effect here; write it as `{meant}` under `limits`"));
+    }
+    check_spelling(limits, &LIMIT_KEYS)?;
+    check_spelling(&limits["time_multipliers"], &["ac_to_time_limit", "time_limit_to_tle"])
 }
 
 pub fn check_spelling(map: &Value, keys: &[&str]) -> Result<(), String> {

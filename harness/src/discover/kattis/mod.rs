@@ -3,6 +3,7 @@
 mod allowance;
 mod data;
 mod domjudge;
+mod generators;
 mod groups;
 mod labels;
 mod legacy_scoring;
@@ -13,7 +14,7 @@ mod submissions;
 
 use std::path::{Path, PathBuf};
 
-use super::{Found, Setting};
+use super::{Found, Places, Setting, unusable};
 use crate::files;
 use crate::model::comparison::Decoding;
 use crate::model::error::{Error, Result};
@@ -51,7 +52,6 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         cases_dir: folder.join("data"),
         ..Puzzle::default()
     };
-    domjudge::apply(&mut puzzle, folder)?;
     let mut programs = Programs::new(folder, &manifest, setting.languages);
     puzzle.checkers = programs.output_validators()?;
     puzzle.package_validators = programs.input_validators()?;
@@ -62,7 +62,9 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     } else if manifest.is("interactive") {
         puzzle.interactor = puzzle.checkers.pop();
     }
+    domjudge::apply(&mut puzzle, folder)?;
     data::add_cases(&mut puzzle, custom, &mut programs)?;
+    generators::check(&mut puzzle, folder, setting)?;
     if manifest.is("scoring") {
         groups::add_scoring(&mut puzzle, &manifest)?;
     }
@@ -72,32 +74,20 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     puzzle.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
     submissions::add(&mut puzzle, &mut programs)?;
     puzzle.warnings.extend(programs.warnings(setting.places));
-    name_the_unsupported(&mut puzzle, folder, &manifest)?;
+    name_the_unsupported(&mut puzzle, folder, &manifest, setting.places)?;
     Ok(puzzle.into())
 }
 
-fn name_the_unsupported(puzzle: &mut Puzzle, folder: &Path, manifest: &Manifest) -> Result<()> {
-    let name = &puzzle.name;
+fn name_the_unsupported(puzzle: &mut Puzzle, folder: &Path, manifest: &Manifest, places: &Places) -> Result<()> {
     if manifest.is("submit-answer") {
         puzzle.unsupported = Some("submit-answer problems are not supported yet".to_owned());
     } else if manifest.is("interactive") && puzzle.interactor.is_none() && !puzzle.cases.is_empty() {
         return Err(Error::invalid(folder, "an interactive problem needs exactly one output validator"));
     }
-    if !files::entries(&folder.join("static_validator"))?.is_empty() {
-        puzzle.warnings.push(format!(
-            "{name}: static validators are not supported yet, so this one is not run, and gives no points"
-        ));
-    }
-    if folder.join("generators/generators.yaml").is_file() {
-        puzzle.warnings.push(format!(
-            "{name}: generators/generators.yaml is not supported, so only the cases that are in data/ are judged; `bt generate` makes the rest"
-        ));
-    }
-    if !manifest.languages.is_empty() {
-        puzzle.warnings.push(format!(
-            "{name} allows only {}, but a solution in any language is judged",
-            manifest.languages.join(", ")
-        ));
+    let static_validator = folder.join("static_validator");
+    if !files::entries(&static_validator)?.is_empty() {
+        let cause = "the judge cannot run a static validator; remove it, or select the cases with --case";
+        unusable::add(puzzle, &static_validator, cause, places);
     }
     Ok(())
 }

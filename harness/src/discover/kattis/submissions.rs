@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::manifest::Manifest;
 use super::programs::Programs;
-use super::{allowance, domjudge, labels, listed_in};
+use super::{allowance, domjudge, labels};
 use crate::discover::kinds::is_note;
 use crate::discover::submission::{detect_among, is_program, not_installed, submission};
 use crate::discover::{folder_name, yaml};
@@ -17,7 +18,7 @@ use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::expectation::Rule;
 use crate::model::grader::Grader;
-use crate::model::names::{Pattern, nearest, some_of};
+use crate::model::names::{Pattern, some_of};
 use crate::model::puzzle::{Puzzle, Solution, Source};
 use crate::model::units::show_size;
 
@@ -38,8 +39,8 @@ pub fn add(puzzle: &mut Puzzle, programs: &mut Programs) -> Result<()> {
     puzzle.for_guests =
         Source { grader: Some(Arc::new(Grader::Included(includes(programs.package)?))), ..programs.usual_source() };
     (puzzle.for_guests.customs.prefers_pypy, puzzle.for_guests.customs.brings_its_files) = (true, true);
-    for entry in listed_in(&folder, &mut programs.misnamed)? {
-        let mut paths = if entry.is_dir() { listed_in(&entry, &mut programs.misnamed)? } else { vec![entry.clone()] };
+    for entry in enabled_in(&folder, programs)? {
+        let mut paths = if entry.is_dir() { enabled_in(&entry, programs)? } else { vec![entry.clone()] };
         paths.retain(|path| path != &entry || is_program(path, programs.languages));
         paths.retain(|path| path.is_dir() || !is_note(path));
         let mut unlabelled = 0;
@@ -47,27 +48,59 @@ pub fn add(puzzle: &mut Puzzle, programs: &mut Programs) -> Result<()> {
             let name = escape::path(files::below(&path, &folder));
             let matching =
                 Vec::from_iter(by_pattern.iter().filter(|(pattern, _)| pattern.covers(&name)).map(|(_, keys)| *keys));
-            let solution = read_one(path, name, &matching, puzzle, programs)?;
-            unlabelled += usize::from(solution.expect == [Rule::unlabelled()]);
+            let mut solution = read_one(path, name, &matching, puzzle, programs)?;
+            if solution.expect == [Rule::unlabelled()] && entry.is_dir() {
+                match misspelt_folder(&folder_name(&entry)) {
+                    Some(fault) => solution.fault = Some(fault),
+                    None => unlabelled += 1,
+                }
+            }
             puzzle.solutions.push(solution);
         }
-        if unlabelled > 0 && entry.is_dir() {
+        if unlabelled > 0 {
             let name = folder_name(&entry);
-            let meant = nearest(&name, yaml::entries(&settings).map(|(known, _)| known.as_str()));
-            let advice = meant.map(|meant| format!("; is {meant}/ meant?")).unwrap_or_default();
             puzzle.warnings.push(format!(
-                "{}: submissions/{name}/ is no known folder, so nothing is expected of its solutions{advice}",
+                "{}: submissions/{name}/ is no known folder, so nothing is expected of its solutions",
                 puzzle.name
             ));
         }
     }
     puzzle.for_guests.constants = Arc::default();
-    warn_of_idle_patterns(puzzle, &settings);
+    check_patterns(puzzle, &settings, &folder.join(SETTINGS));
     Ok(())
 }
 
+/// Setters disable a submission by starting its name with a sign such as `#` or `-`. Any other name that the
+/// format does not allow is an accident, so that submission is judged.
+fn enabled_in(folder: &Path, programs: &mut Programs) -> Result<Vec<PathBuf>> {
+    let is_enabled = |path: &PathBuf| folder_name(path).starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    let (enabled, disabled): (Vec<_>, Vec<_>) = files::entries(folder)?.into_iter().partition(is_enabled);
+    programs.misnamed.extend(disabled);
+    Ok(enabled)
+}
+
+/// Nothing would be expected of the submissions in a folder such as `acepted`, so they could not fail.
+fn misspelt_folder(name: &str) -> Option<String> {
+    let known = labels::folder_defaults(false);
+    let is_close = |known: &&String| strsim::damerau_levenshtein(&name.to_lowercase(), known) <= 2;
+    let meant = yaml::entries(&known).map(|(known, _)| known).find(is_close)?;
+    Some(format!("submissions/{name}/ is no known folder; rename it to {meant}/, or give it rules in {SETTINGS}"))
+}
+
+/// Why the package's own judge would refuse a submission without running it.
+fn why_refused(files: &[PathBuf], language: &str, manifest: &Manifest) -> Option<String> {
+    let size: u64 = files.iter().filter_map(|file| file.metadata().ok()).map(|status| status.len()).sum();
+    if let Some(limit) = manifest.code_limit.filter(|&limit| size > limit) {
+        return Some(format!("it is over the code limit of {}; raise `limits.code`, or shorten it", show_size(limit)));
+    }
+    let allowed = &manifest.languages;
+    (!allowed.is_empty() && allowed.iter().all(|code| language_name(code) != language)).then(|| {
+        format!("problem.yaml allows only {}; add its language to `languages`", escape::line(allowed.join(", ")))
+    })
+}
+
 /// What a pattern that matches nothing asks for is never checked.
-fn warn_of_idle_patterns(puzzle: &mut Puzzle, settings: &Value) {
+fn check_patterns(puzzle: &mut Puzzle, settings: &Value, path: &Path) {
     let usual = labels::folder_defaults(false);
     let solutions = Vec::from_iter(puzzle.solutions.iter().map(|solution| &solution.name));
     let cases = Vec::from_iter(puzzle.cases.iter().map(|case| &case.name));
@@ -89,7 +122,8 @@ fn warn_of_idle_patterns(puzzle: &mut Puzzle, settings: &Value) {
     );
     idle.extend(of_cases.into_iter().filter(|pattern| covers_none(pattern, &cases)).map(escape::line));
     if !idle.is_empty() {
-        puzzle.warnings.push(format!("{}: in {SETTINGS}, nothing matches {}", puzzle.name, some_of(idle.into_iter())));
+        let cause = format!("nothing matches {}; correct or remove that", some_of(idle.into_iter()));
+        puzzle.add_fault(path, Error::invalid(path, cause).to_string());
     }
 }
 
@@ -120,14 +154,6 @@ fn read_one(
     manifest.allowance.spend(allowance::FILE + allowance::WORD * copied as u64, &settings_path)?;
 
     let files = programs.files_of(&path)?;
-    let size: u64 = files.iter().filter_map(|file| file.metadata().ok()).map(|status| status.len()).sum();
-    if let Some(limit) = manifest.code_limit.filter(|&limit| size > limit) {
-        puzzle.warnings.push(format!(
-            "{}/{name} is over the code limit of {}, but is judged",
-            puzzle.name,
-            show_size(limit)
-        ));
-    }
     let text = |key: &str| matching.iter().rev().find_map(|keys| keys[key].as_str());
     let language = match text("language") {
         Some(code) => languages
@@ -138,8 +164,10 @@ fn read_one(
     };
     let mut source = Source { path, entry: text("entrypoint").map(str::to_owned), ..puzzle.for_guests.clone() };
     source.customs.prefers_pypy = text("language") != Some("python3numpy");
+    source.customs.links_gmp = matches!(text("language"), Some("cgmp" | "cppgmp"));
     let folder = name.split('/').next().unwrap_or_default().to_owned();
-    let mut solution = submission(name, source, language);
+    let fault = language.as_ref().ok().and_then(|language| why_refused(&files, language, manifest));
+    let mut solution = Solution { fault, ..submission(name, source, language) };
 
     labels::expect(&mut solution, matching).map_err(|cause| Error::invalid(&settings_path, cause))?;
     if !USUAL_FOLDERS.contains(&folder.as_str())

@@ -18,33 +18,50 @@ const MOST_TESTS: usize = 1_000_000;
 const MOST_MISSING_TESTS: usize = 2000;
 const LONGEST_PATTERN: usize = 200;
 
-pub fn read(folder: &Path, testset: &Testset, files: &Files) -> Result<Vec<Case>, String> {
-    let total = testset.test_count.unwrap_or(testset.tests.test.len());
-    if total > MOST_TESTS {
-        return Err(format!("it has {}; the limit is {}", count(total, "test"), count(MOST_TESTS, "test")));
+/// The limits hold for all the testsets together.
+pub struct Reader<'a> {
+    folder: &'a Path,
+    files: &'a Files,
+    missing: usize,
+}
+
+fn size_of(testset: &Testset) -> usize {
+    testset.test_count.unwrap_or(0).max(testset.tests.test.len())
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(folder: &'a Path, testsets: &[Testset], files: &'a Files) -> Result<Self, String> {
+        let total = testsets.iter().map(size_of).fold(0, usize::saturating_add);
+        if total > MOST_TESTS {
+            return Err(format!("it has {}; the limit is {}", count(total, "test"), count(MOST_TESTS, "test")));
+        }
+        Ok(Self { folder, files, missing: 0 })
     }
-    let mut missing = 0;
-    let case = |number: usize| {
-        let test = testset.tests.test.get(number - 1);
-        let mut case = stored(folder, &testset.input_path_pattern, testset.answer_path_pattern.as_deref(), number)?;
-        let is_missing = case.input.symlink_metadata().is_err();
-        missing += usize::from(is_missing);
-        if missing > MOST_MISSING_TESTS {
-            return Err(format!("it lacks more than the limit of {}", count(MOST_MISSING_TESTS, "test")));
-        }
-        match test.filter(|_| is_missing).and_then(|test| generation(test, files, folder)) {
-            Some(generation) => case = Case::generated(case.name, generation),
-            None if case.answer.is_none() && !is_missing => {
-                case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() })
+
+    pub fn read(&mut self, testset: &Testset) -> Result<Vec<Case>, String> {
+        let Self { folder, files, .. } = *self;
+        let case = |number: usize| {
+            let test = testset.tests.test.get(number - 1);
+            let mut case = stored(folder, &testset.input_path_pattern, testset.answer_path_pattern.as_deref(), number)?;
+            let is_missing = case.input.symlink_metadata().is_err();
+            self.missing += usize::from(is_missing);
+            if self.missing > MOST_MISSING_TESTS {
+                return Err(format!("it lacks more than the limit of {}", count(MOST_MISSING_TESTS, "test")));
             }
-            None => {}
-        }
-        let group = test.and_then(|test| test.group.as_deref()).into_iter().flat_map(|group| ["--group", group]);
-        let for_all = ["--testset", &testset.name].into_iter().chain(group).map(str::to_owned).collect();
-        case.options_mut().validator_args = Arc::new(ValidatorArgs { for_all, ..ValidatorArgs::default() });
-        Ok(case)
-    };
-    (1..=total).map(case).collect()
+            match test.filter(|_| is_missing).and_then(|test| generation(test, files, folder)) {
+                Some(generation) => case = Case::generated(case.name, generation),
+                None if case.answer.is_none() && !is_missing => {
+                    case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() })
+                }
+                None => {}
+            }
+            let group = test.and_then(|test| test.group.as_deref()).into_iter().flat_map(|group| ["--group", group]);
+            let for_all = ["--testset", &testset.name].into_iter().chain(group).map(str::to_owned).collect();
+            case.options_mut().validator_args = Arc::new(ValidatorArgs { for_all, ..ValidatorArgs::default() });
+            Ok(case)
+        };
+        (1..=size_of(testset)).map(case).collect()
+    }
 }
 
 /// `None` for a test that was typed in, or whose generator is not in the package.

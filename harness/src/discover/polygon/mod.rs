@@ -6,18 +6,19 @@ mod solutions;
 mod xml;
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::{Found, Setting};
+use quick_xml::DeError;
+
+use super::{Found, Setting, unusable};
 use crate::model::comparison::Spacing;
 use crate::model::define::{Define, ONLINE_JUDGE};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::named_files::{NamedFiles, parse_file_name};
-use crate::model::puzzle::{Customs, Generation, Helper, Limits, Protocol, Puzzle, Recipe, Source, Validator};
-use crate::model::units::{MIB, count};
+use crate::model::puzzle::{Case, Customs, Generation, Helper, Limits, Protocol, Puzzle, Recipe, Source, Validator};
+use crate::model::units::{MIB, count, parse_size, parse_time};
 use crate::text;
-use xml::{File, Problem, Program};
+use xml::{File, Problem, Program, Testset};
 
 pub const MANIFEST: &str = "problem.xml";
 
@@ -30,7 +31,11 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
     let Problem { names, judging, files, assets } = quick_xml::de::from_str(&text::read_string(&manifest, SIZE_LIMIT)?)
-        .map_err(|error| invalid(error.to_string()))?;
+        .map_err(|error| match error {
+            DeError::TooDeeplyNested(limit) => invalid(format!("it is nested deeper than the limit of {limit} levels")),
+            error => invalid(error.to_string()),
+        })?;
+    let mut reader = cases::Reader::new(folder, &judging.testset, &files).map_err(invalid)?;
     let testset = judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| invalid("it has no testset".to_owned()))?;
     let helper = |program: &Program| Helper { source: program.source.locate(folder), protocol: Protocol::Testlib };
@@ -38,11 +43,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let mut puzzle = Puzzle {
         name: setting.name_of(folder),
         title: names.name.first().map(|name| escape::prose(&name.value)),
-        limits: Limits {
-            time: Duration::from_millis(testset.time_limit.into()),
-            memory: testset.memory_limit,
-            output: None,
-        },
+        limits: limits_of(testset).map_err(invalid)?,
         checkers: assets.checker.iter().map(helper).collect(),
         interactor: assets.interactor.as_ref().map(helper),
         package_validators: validators
@@ -51,7 +52,7 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
             .collect(),
         defines: vec![Define { name: ONLINE_JUDGE.to_owned(), value: None }],
         cases_dir: folder.to_owned(),
-        cases: cases::read(folder, testset, &files).map_err(invalid)?,
+        cases: reader.read(testset).map_err(invalid)?,
         ..Puzzle::default()
     };
     puzzle.comparison.spacing = Spacing::Tokens;
@@ -81,10 +82,22 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     } else if judging.run_count.is_some_and(|runs| runs > 1) {
         puzzle.unsupported = Some("Polygon's multi-pass problems are not supported yet".to_owned());
     }
-    let name = &puzzle.name;
-    if judging.testset.len() > 1 {
-        puzzle.warnings.push(format!("{name}: only the testset `{}` is judged", testset.name));
+    for other in judging.testset.iter().filter(|other| !std::ptr::eq(*other, testset)) {
+        let (name, cases) = (escape::line(&other.name), reader.read(other).map_err(invalid)?);
+        let mut extra_tags = assets.solutions.solution.iter().flat_map(|program| &program.extra_tags.all);
+        let has_own_rules = (other.time_limit, other.memory_limit) != (testset.time_limit, testset.memory_limit)
+            || extra_tags.any(|extra| extra.testset.as_ref() == Some(&other.name));
+        if has_own_rules && !cases.is_empty() {
+            let cause = format!(
+                "the testset `{name}` has limits or tags of its own, so it cannot be judged with `{}`; remove it",
+                escape::line(&testset.name)
+            );
+            unusable::add(&mut puzzle, &manifest, &cause, setting.places);
+        } else {
+            puzzle.cases.extend(cases.into_iter().map(|case| Case { name: format!("{name}/{}", case.name), ..case }));
+        }
     }
+    let name = &puzzle.name;
     match puzzle.cases.iter().filter(|case| !case.input.exists()).count() {
         0 => {}
         missing => {
@@ -93,6 +106,11 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     }
     puzzle.strays = cases::unlisted_files(&puzzle.cases)?;
     Ok(puzzle.into())
+}
+
+fn limits_of(testset: &Testset) -> Result<Limits, String> {
+    let time = parse_time(&format!("{}ms", testset.time_limit))?;
+    Ok(Limits { time, memory: parse_size(&format!("{}B", testset.memory_limit))?, output: None })
 }
 
 impl File {

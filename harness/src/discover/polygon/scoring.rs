@@ -87,11 +87,12 @@ fn groups_in_order(testset: &Testset) -> Result<Vec<(xml::Group, Vec<usize>)>, S
         .filter_map(|test| test.group.as_ref())
         .chain(worth_something.map(|group| &group.name));
     for name in names.filter(|name| !name.is_empty()) {
-        if groups.len() > MOST_GROUPS {
-            return Err(format!("it has more than the limit of {}", count(MOST_GROUPS, "group")));
-        } else if groups.iter().all(|group| group.name != *name) {
+        if groups.iter().all(|group| group.name != *name) {
             let described = listed.iter().find(|group| group.name == *name).cloned();
             groups.push(described.unwrap_or(xml::Group { name: name.clone(), ..xml::Group::default() }));
+        }
+        if groups.len() > MOST_GROUPS {
+            return Err(format!("it has more than the limit of {}", count(MOST_GROUPS, "group")));
         }
     }
     let mut needs = vec![Vec::new(); groups.len()];

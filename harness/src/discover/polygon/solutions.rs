@@ -9,6 +9,7 @@ use crate::config::language::Languages;
 use crate::discover::folder_name;
 use crate::discover::submission::{detect, submission};
 use crate::model::error::{Error, Result};
+use crate::model::escape;
 use crate::model::expectation::Rule;
 use crate::model::grader::Grader;
 use crate::model::puzzle::{Puzzle, Recipe, Solution, Source};
@@ -84,6 +85,12 @@ pub fn read(program: &Program, puzzle: &Puzzle, testset: &Testset, languages: &L
         rules.push(usual);
     }
     solution.expect = rules;
+    let is_empty = |group: &&String| testset.tests.test.iter().all(|test| test.group.as_ref() != Some(*group));
+    if let Some(group) = for_groups.iter().filter_map(|extra| extra.group.as_ref()).find(is_empty) {
+        let group = escape::line(group);
+        solution.fault =
+            Some(format!("it has a tag for the group `{group}`, which has no tests; correct it in {MANIFEST}"));
+    }
     if tag == "do-not-run" {
         solution.skip = Some("tagged `do-not-run`".to_owned());
     }

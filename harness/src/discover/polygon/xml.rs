@@ -43,7 +43,7 @@ pub struct Judging {
 pub struct Testset {
     #[serde(rename = "@name", default)]
     pub name: String,
-    pub time_limit: u32,
+    pub time_limit: u64,
     pub memory_limit: u64,
     pub test_count: Option<usize>,
     pub input_path_pattern: String,

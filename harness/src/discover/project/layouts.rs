@@ -1,6 +1,7 @@
 //! The puzzles that judge.toml's `[[layout]]` tables describe.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{CASES, SOLUTIONS, Sites};
@@ -10,7 +11,8 @@ use crate::config::{self, Layout};
 use crate::discover::cases::folder_of;
 use crate::discover::{Setting, kinds, tree};
 use crate::files;
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
+use crate::model::escape;
 
 /// The files that the layouts have spoken for, which the judge's own layout then leaves alone.
 #[derive(Default)]
@@ -56,6 +58,8 @@ impl Claims {
 
 /// One way to take a source.
 struct Reading {
+    /// Its place among the layouts.
+    layout: usize,
     puzzle: String,
     case_places: Vec<PathBuf>,
 }
@@ -70,22 +74,25 @@ impl Reading {
 pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
     let (root, layouts) = (&setting.places.root, &setting.config.layouts);
     let starts = layouts.iter().flat_map(|layout| [layout.solutions.fixed_start(), layout.cases.fixed_start()]);
-    let all_files = files_below(starts.collect(), root, &mut sites.warnings)?;
+    let mut unreadable = Vec::new();
+    let all_files = files_below(starts.collect(), root, &mut unreadable)?;
     let places_of = |layout: &Layout, names: Names| {
         Vec::from_iter(layout.case_places(names).into_iter().map(|place| files::tidied(&root.join(place))))
     };
 
     let (mut claims, mut is_used) = (Claims::default(), vec![false; layouts.len()]);
+    // For each layout: the puzzles that it gives sources to, and whether it finds a place of cases for any.
+    let mut outcomes = vec![(Vec::new(), false); layouts.len()];
     for (name, path) in &all_files {
-        if setting.languages.for_file(path).is_none() && setting.languages.missing_for(path).is_none() {
+        if setting.languages.for_file(path).is_none() && kinds::missing_language(path, setting.languages).is_none() {
             continue;
         }
         let (mut readings, mut is_matched) = (Vec::new(), false);
-        for (layout, is_used) in layouts.iter().zip(&mut is_used) {
+        for (index, (layout, is_used)) in layouts.iter().zip(&mut is_used).enumerate() {
             let Some(names) = layout.solutions.captures(name) else { continue };
             (*is_used, is_matched) = (true, true);
             if !layout.excludes(name) {
-                readings.push(Reading { puzzle: names.joined(), case_places: places_of(layout, names) });
+                readings.push(Reading { layout: index, puzzle: names.joined(), case_places: places_of(layout, names) });
             }
         }
         // Of layouts that disagree on its puzzle, the first that has cases for it is believed. The usual one is last.
@@ -99,10 +106,10 @@ pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
         }
         claims.add_source(path);
         let Some(chosen) = with_cases.or(readings.first()) else { continue };
-        if setting.languages.for_file(path).is_none() {
-            sites.in_other_languages.push(path.clone());
-            continue;
-        }
+        let (puzzles, finds_cases) = &mut outcomes[chosen.layout];
+        puzzles.push(chosen.puzzle.clone());
+        *finds_cases =
+            *finds_cases || chosen.case_places.iter().any(|place| place.exists() || folder_of(place).exists());
         let site = sites.of(&chosen.puzzle);
         site.sources.push(path.clone());
         for place in
@@ -113,24 +120,42 @@ pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
         }
     }
 
-    for (layout, is_used) in layouts.iter().zip(is_used) {
+    for (layout, (puzzles, finds_cases)) in layouts.iter().zip(outcomes) {
         for (puzzle, place) in unsolved(layout, &all_files, &claims) {
             claims.add_case_place(&place);
             sites.of(&puzzle).add_case_place(place);
         }
-        if !is_used {
-            sites.warnings.push(format!(
-                "no source matches the layout `{}` in {}",
-                layout.solutions.text,
-                config::FILE_NAME
+        for puzzle in puzzles.iter().filter(|_| !finds_cases) {
+            let (pattern, file) = (escape::line(&layout.cases.text), config::FILE_NAME);
+            sites.of(puzzle).fault_without_cases = Some(format!(
+                "the layout's `{pattern}` leads to no cases for any puzzle; correct it in {file}, or add a case"
             ));
         }
     }
+    sites.unused_layout = is_used.iter().position(|is_used| !is_used);
+    unreadable.iter().for_each(|error| add_unreadable(error, sites, &claims, setting));
     Ok(claims)
 }
 
+/// A closed folder where solutions could be becomes a puzzle that is JE. One among a puzzle's cases is found with them.
+fn add_unreadable(error: &Error, sites: &mut Sites, claims: &Claims, setting: &Setting) {
+    let Error::File { path, source, .. } = error else { return };
+    let name = escape::path(files::below(path, &setting.places.root));
+    let is_searched =
+        |layout: &Layout| format!("{name}/").starts_with(&layout.solutions.fixed_start()) && !layout.excludes(&name);
+    if claims.cover(path) || !setting.config.layouts.iter().any(is_searched) {
+        return;
+    } else if source.kind() != io::ErrorKind::PermissionDenied {
+        return sites.warnings.push(error.to_string());
+    }
+    let message = format!("{error}; make it readable, or add it to the layout's `exclude`");
+    let site = sites.of(&name);
+    site.unjudged.push((path.clone(), message.clone()));
+    site.fault_without_cases = Some(message);
+}
+
 /// Each file by the name that patterns are matched with. `starts` are folders, as patterns spell them.
-fn files_below(mut starts: Vec<String>, root: &Path, warnings: &mut Vec<String>) -> Result<BTreeMap<String, PathBuf>> {
+fn files_below(mut starts: Vec<String>, root: &Path, unreadable: &mut Vec<Error>) -> Result<BTreeMap<String, PathBuf>> {
     starts.sort();
     starts.dedup_by(|inner, outer| {
         inner.strip_prefix(outer.as_str()).is_some_and(|rest| !rest.starts_with(['.', '/', '_']))
@@ -138,7 +163,7 @@ fn files_below(mut starts: Vec<String>, root: &Path, warnings: &mut Vec<String>)
     let mut all = BTreeMap::new();
     for start in starts {
         let folder = files::tidied(&root.join(&start));
-        let found = if folder.is_dir() { tree::files(&folder, warnings)? } else { Vec::new() };
+        let found = if folder.is_dir() { tree::files(&folder, unreadable)? } else { Vec::new() };
         all.extend(found.into_iter().map(|(name, path)| (format!("{start}{name}"), path)));
     }
     Ok(all)

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 
 use super::cases::folder_of;
 use super::strays::Programs;
-use super::{Found, Setting, folder_name};
-use crate::files;
+use super::{Found, Setting, folder_name, kinds};
 use crate::model::error::{Error, Result};
 use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Puzzle, Solution, Source};
+use crate::{config, files};
 pub use homes::{FileChoice, Home};
 
 pub const SOLUTIONS: &str = "solutions";
@@ -24,8 +24,11 @@ pub const CASES: &str = "cases";
 #[derive(Default)]
 struct Site {
     sources: Vec<PathBuf>,
+    /// Solutions that cannot be judged, each with the cause.
+    unjudged: Vec<(PathBuf, String)>,
     case_places: Vec<PathBuf>,
-    warnings: Vec<String>,
+    /// Why the puzzle is JE if it has no cases, although that is harmless in a puzzle that was just started.
+    fault_without_cases: Option<String>,
 }
 
 impl Site {
@@ -41,7 +44,8 @@ struct Sites {
     by_puzzle: BTreeMap<String, Site>,
     /// Files that could be cases, and are in no puzzle's folder.
     outside: Vec<PathBuf>,
-    in_other_languages: Vec<PathBuf>,
+    /// The place of the first layout that matches no source.
+    unused_layout: Option<usize>,
     warnings: Vec<String>,
 }
 
@@ -53,26 +57,27 @@ impl Sites {
 
 /// The puzzles come without their cases.
 pub(super) fn read(root: &Path, setting: &Setting) -> Result<Found> {
-    let Setting { places, config, .. } = *setting;
+    match find(root, setting)? {
+        (found, None) => Ok(found),
+        (_, Some(unused)) => Err(setting.config.unused_layout(&setting.config.layouts[unused])),
+    }
+}
+
+/// As [`read`], but a layout that matches no source is no error. The place of the first such layout is returned.
+pub(super) fn find(root: &Path, setting: &Setting) -> Result<(Found, Option<usize>)> {
     let mut sites = Sites::default();
     let claims = layouts::find(&mut sites, setting)?;
     usual::Search { sites: &mut sites, setting, claims: &claims }.add_contest(Path::new(""))?;
 
-    let Sites { by_puzzle, outside, in_other_languages, mut warnings } = sites;
+    let Sites { by_puzzle, outside, unused_layout, mut warnings } = sites;
     check_spellings(&by_puzzle)?;
     let puzzles =
         by_puzzle.into_iter().map(|(name, site)| puzzle_at(name, site, root, setting)).collect::<Result<Vec<_>>>()?;
     if !outside.is_empty() {
         warnings.extend(Programs::of(&puzzles).warn_of_others(outside, setting));
     }
-    if !in_other_languages.is_empty() {
-        warnings.push(format!(
-            "not judged, for want of a [language.NAME] table in judge.toml: {}",
-            places.show_some(&in_other_languages)
-        ));
-    }
-    warnings.extend(config.check_puzzle_names(&Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())))?);
-    Ok(Found { puzzles, warnings })
+    setting.config.check_puzzle_names(&Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())))?;
+    Ok((Found { puzzles, warnings }, unused_layout))
 }
 
 /// Where letter case does not count in a file's name, `solutions/Sum` and `cases/sum` would each make a puzzle of
@@ -96,7 +101,7 @@ fn check_spellings(sites: &BTreeMap<String, Site>) -> Result<()> {
 
 fn puzzle_at(
     name: String,
-    Site { sources, case_places, warnings }: Site,
+    Site { sources, unjudged, case_places, fault_without_cases }: Site,
     root: &Path,
     setting: &Setting,
 ) -> Result<Puzzle> {
@@ -105,18 +110,30 @@ fn puzzle_at(
     let solution = |path: &PathBuf| {
         let is_unique = sources.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
         let name = if is_unique { folder_name(path) } else { escape::path(files::below(path, root)) };
-        Solution { name, source: Source::at(path), ..Solution::default() }
+        let fault = kinds::missing_language(path, setting.languages);
+        Solution { name, source: Source::at(path), fault, ..Solution::default() }
     };
     let mut solutions = Vec::from_iter(sources.iter().map(solution));
+    solutions.extend(unjudged.into_iter().map(|(path, cause)| Solution {
+        name: folder_name(&path),
+        source: Source::at(path),
+        fault: Some(cause),
+        ..Solution::default()
+    }));
     solutions.sort_by(|a, b| natural_order(&a.name, &b.name));
-    let mut puzzle = Puzzle { name, cases_dir, case_places, solutions, warnings, ..Puzzle::default() };
+    let mut puzzle = Puzzle { name, cases_dir, case_places, solutions, ..Puzzle::default() };
     setting.config.configure(&mut puzzle)?;
+    let has_cases = !puzzle.generated_cases.is_empty() || puzzle.case_places.iter().any(|place| place.exists());
+    if let Some(message) = fault_without_cases.filter(|_| !has_cases) {
+        puzzle.add_fault(&root.join(config::FILE_NAME), message);
+    }
 
     // A layout's glob may take in the puzzle's checker or generator.
     let helpers = Vec::from_iter(puzzle.helper_paths().map(|path| files::tidied(path)));
     let usual_folder = root.join(SOLUTIONS).join(&puzzle.name);
-    puzzle.solutions.retain(|Solution { source, .. }| {
-        source.path.parent() == Some(&usual_folder) || !helpers.iter().any(|helper| source.path.starts_with(helper))
+    puzzle.solutions.retain(|Solution { source, fault, .. }| {
+        let is_usual = fault.is_none() && source.path.parent() == Some(&usual_folder);
+        is_usual || !helpers.iter().any(|helper| source.path.starts_with(helper) || helper.starts_with(&source.path))
     });
     Ok(puzzle)
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::layouts::Claims;
 use super::{CASES, SOLUTIONS, Sites};
 use crate::archive::is_zip;
-use crate::discover::Setting;
 use crate::discover::tree::is_shared_code;
+use crate::discover::{Setting, kinds};
 use crate::files;
 use crate::model::error::{Error, Result};
 use crate::model::escape;
@@ -98,7 +98,9 @@ impl Search<'_> {
     }
 
     fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>) {
-        let (sources, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|path| self.is_source(path));
+        let is_solution =
+            |path: &PathBuf| self.is_source(path) || kinds::missing_language(path, self.setting.languages).is_some();
+        let (sources, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_solution);
         let cases = self.folder(CASES, name);
         let is_claimed = |folder: &Path| self.claims.cover(folder) || self.claims.are_within(folder);
         if sources.is_empty()
@@ -107,24 +109,19 @@ impl Search<'_> {
         {
             return;
         }
-        let mut warnings = Vec::new();
-        for path in others {
-            warnings.extend(
-                self.why_not_judged(name, &path)
-                    .map(|why| format!("{} is not judged: {why}", self.setting.places.show(&path))),
-            );
-        }
+        let unjudged = Vec::from_iter(
+            others.into_iter().filter_map(|path| Some((path.clone(), self.why_not_judged(name, &path)?))),
+        );
         let site = self.sites.of(&escape::path(name));
         site.sources.extend(sources);
-        site.warnings.extend(warnings);
+        site.unjudged.extend(unjudged);
         [cases].into_iter().chain(zip).for_each(|place| site.add_case_place(place));
     }
 
-    /// For something in a puzzle's folder that seems to be a solution.
+    /// For a folder among a puzzle's solutions that holds a program.
     fn why_not_judged(&self, puzzle: &Path, path: &Path) -> Option<String> {
-        if !path.is_dir() {
-            let language = self.setting.languages.missing_for(path);
-            return language.map(|language| format!("{language} needs a [language.NAME] table in judge.toml"));
+        if !path.is_dir() || files::is_generated(path) {
+            return None;
         }
         let inner = puzzle.join(path.file_name().unwrap_or_default());
         let is_main =
@@ -136,7 +133,7 @@ impl Search<'_> {
             let folder = self.setting.places.show(&self.folder(SOLUTIONS, puzzle));
             format!(
                 "{folder} is a puzzle, so its solutions are the files directly in it. \
-                 To make it a contest, move those out; a name that starts with _ is passed over"
+                 To make it a contest, move those out; to leave this folder out, start its name with _"
             )
         })
     }

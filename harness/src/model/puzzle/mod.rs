@@ -3,7 +3,7 @@
 mod case;
 mod source;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ pub use source::{Customs, Helper, Protocol, Recipe, Source, Validator};
 use crate::model::case_names::CaseNames;
 use crate::model::comparison::{Comparison, Decoding};
 use crate::model::define::Define;
+use crate::model::escape;
 use crate::model::expectation::{Expectation, Rule};
 use crate::model::named_files::NamedFiles;
 use crate::model::names::without_ending;
@@ -81,6 +82,8 @@ pub struct Puzzle {
     pub case_places: Vec<PathBuf>,
     pub case_names: Option<CaseNames>,
     pub cases: Vec<Case>,
+    /// Each stands for test data or a setting that cannot be used. They join the cases once the puzzle is selected.
+    pub faults: Vec<Case>,
     /// Files among the cases that belong to none.
     pub strays: Vec<PathBuf>,
     /// Answers that have no input.
@@ -88,7 +91,7 @@ pub struct Puzzle {
     pub solutions: Vec<Solution>,
     /// How a solution from outside is built, all but its path.
     pub for_guests: Source,
-    /// Why the puzzle cannot be judged at all.
+    /// Why the puzzle cannot be judged at all. Every solution is then JE.
     pub unsupported: Option<String>,
     /// What the user should know whenever the puzzle is selected.
     pub warnings: Vec<String>,
@@ -176,6 +179,8 @@ pub struct Solution {
     pub expect: Vec<Rule>,
     /// Why it is not run.
     pub skip: Option<String>,
+    /// Why it should be run and cannot be. It is then JE.
+    pub fault: Option<String>,
     /// A package's submission: skipped, not JE, when its language is not installed.
     pub optional: bool,
     /// From outside the project or package, by its path.
@@ -196,6 +201,13 @@ impl Solution {
 }
 
 impl Puzzle {
+    /// Makes the puzzle JE because of a file or a folder. The message names it, and gives the cause and the way out.
+    pub fn add_fault(&mut self, path: &Path, message: String) {
+        let among_cases = path.strip_prefix(&self.cases_dir).ok().filter(|name| !name.as_os_str().is_empty());
+        let name = among_cases.or(path.file_name().map(Path::new)).unwrap_or(path);
+        self.faults.push(Case::faulty(escape::path(name), path.to_owned(), message));
+    }
+
     /// The programs besides a solution that have a say in its verdict.
     pub fn helper_sources(&self) -> impl Iterator<Item = &Source> {
         let helpers = self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source);
@@ -228,6 +240,11 @@ impl Puzzle {
 
     pub fn label(&self, solution: &Solution) -> String {
         format!("{}/{}", self.name, solution.name)
+    }
+
+    /// A checker or an interactor takes the place of the comparison.
+    pub fn compares_outputs(&self) -> bool {
+        self.checkers.is_empty() && self.interactor.is_none()
     }
 
     /// How outputs are judged, in a few words.

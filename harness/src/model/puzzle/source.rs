@@ -27,6 +27,8 @@ pub struct Customs {
     /// Of C++, as `-std=` takes it.
     pub standard: Option<String>,
     pub include_folders: Vec<PathBuf>,
+    /// A C or C++ program is linked with the GMP library.
+    pub links_gmp: bool,
     /// The name and the text of a header that those tools would write into the package.
     pub header: Option<(String, String)>,
     /// Python is run by PyPy, where that is installed.

@@ -1,0 +1,143 @@
+//! Test data and settings that the judge sees and cannot use make their puzzle JE.
+
+use crate::support::Fixture;
+use crate::zips::zipped;
+
+/// The puzzles `p` and `other`, which both pass, and these empty files.
+fn project(config: &str, files: &str) -> Fixture {
+    let project = Fixture::new(config);
+    project.solution("a.sh", "cat").case("1", "1", "1");
+    project.file("solutions/other/b.sh", "").file("cases/other/1.in", "").file("cases/other/1.out", "");
+    files.split_whitespace().for_each(|name| _ = project.file(name, ""));
+    project
+}
+
+#[track_caller]
+fn only_p_is_je(project: &Fixture, cause: &str) {
+    project.run("").exits(2).gives("b.sh=AC a.sh=JE").says(cause);
+    project.run("other").exits(0);
+}
+
+fn kattis(files: &str) -> Fixture {
+    let package = Fixture::new("");
+    package.file("problem.yaml", "limits: { time_limit: 5 }").file("submissions/accepted/a.sh", "");
+    package.file("data/sample/1.in", "").file("data/sample/1.ans", "");
+    files.split_whitespace().for_each(|name| _ = package.file(name, ""));
+    package
+}
+
+#[test]
+fn data_that_cannot_be_used_is_named_with_the_cause() {
+    for (files, cause) in [
+        ("cases/p/more.tar.gz", "cases/p/more.tar.gz: the judge does not open this kind of archive"),
+        ("cases/p/big/more.7Z.001", "does not open this kind of archive"),
+        ("cases/p/2.in.gz cases/p/2.out.gz", "does not open this kind of archive"),
+        ("cases/p.rar", "cases/p.rar: the judge does not open"),
+        ("cases/p/2.txt cases/p/2.out", "cases/p/2.out: it is an answer with no input"),
+        ("cases/p/big.txt cases/p/big.expected", "cases/p/big.expected: it is an answer with no input"),
+        ("cases/p/2.q cases/p/2.r", "set case_names"),
+        ("cases/p.in cases/p.out", "cases belong in the folder cases/p"),
+    ] {
+        only_p_is_je(&project("", files), cause);
+    }
+    let nested = zipped(&[("inner.zip", "")]);
+    only_p_is_je(project("", "").file("cases/p/outer.zip", nested), "cases/p/outer.zip/inner.zip: the judge does not");
+}
+
+#[test]
+fn notes_and_unrelated_files_are_harmless() {
+    let files =
+        "cases/p/README.md cases/p/statement.pdf.gz cases/p/1.in.gz cases/p/1.err cases/p/1.time cases/p/2.out.bak
+                 cases/p/solution.txt cases/p/ideas.txt cases/p.md cases/all.tar.gz solutions/p/run.bash";
+    let project = project("", files);
+    project.file("cases/p/a.out", "\x7fELF").judge("new fresh").exits(0);
+    project.run("").exits(0).gives("b.sh=AC a.sh=AC");
+}
+
+#[test]
+fn a_programs_own_output_beside_its_source_is_harmless() {
+    let project = Fixture::new("[[layout]]\nsolutions = '{puzzle}/*.sh'\ncases = '{puzzle}'");
+    ["p/a.sh", "p/1.in", "p/1.out", "p/output.txt"].iter().for_each(|name| _ = project.file(name, ""));
+    project.run("").exits(0);
+    project.file("p/2.out", "").run("").exits(2).says("p/2.out: it is an answer with no input");
+}
+
+#[test]
+fn a_zip_that_is_named_as_a_layouts_folder_is_judged() {
+    let project = Fixture::new("[[layout]]\nsolutions = '{puzzle}/*.sh'\ncases = '{puzzle}/test'");
+    project.file("p/a.sh", "cat").file("p/test.zip", zipped(&[("2.in", "2"), ("2.out", "3")]));
+    project.file("p/test/1.in", "").file("p/test/1.out", "").run("").gives_cases("a.sh", "1=AC 2=WA");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_that_differs_only_in_letter_case_is_not_passed_over() {
+    for files in ["cases/P/2.in cases/P/2.out", "cases/P.zip"] {
+        only_p_is_je(&project("", files), "differs from cases/p in letter case");
+    }
+    project("", "solutions/abc/a/c.sh cases/ABC/a/1.in").judge("abc").exits(2).says("cases/ABC/a: its name differs");
+    project("", "solutions/P/c.sh cases/P/1.in cases/P/1.out").judge("").exits(0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_cannot_be_listed_stops_no_other_puzzle() {
+    let project = project("", "");
+    std::os::unix::fs::symlink(".", project.path("cases/p/again")).unwrap();
+    only_p_is_je(&project, "cannot list cases/p/again");
+}
+
+#[test]
+fn a_pattern_in_judge_toml_must_match_something() {
+    let group = "[[puzzle.p.group]]\nname = 'all'\npoints = 1\ncases = ['1', 'lrage']";
+    only_p_is_je(&project(group, ""), "no case matches `lrage`");
+    let names = "case_names = { input = '*.q', answer = '*.r' }";
+    only_p_is_je(&project(&format!("[puzzle.p]\n{names}"), ""), "matches `*.q` of case_names");
+    project(&format!("[defaults]\n{names}"), "").judge("").exits(0);
+}
+
+#[test]
+fn a_settled_score_hides_no_fault() {
+    let config =
+        "[puzzle.p]\nexpect = { a = { score = 0 } }\n[[puzzle.p.group]]\nname = 'all'\npoints = 1\ncases = '*'";
+    project(config, "cases/p/z.7z").case("1", "1", "2").judge("").exits(2).says("z.7z");
+}
+
+#[test]
+fn a_solution_in_a_language_that_is_not_set_up_is_je() {
+    project("", "solutions/p/c.hs").run("p").exits(2).gives("a.sh=AC c.hs=JE").says("Haskell needs a [language.NAME]");
+    project("", "solutions/p/_c.hs").run("p").exits(0);
+}
+
+#[test]
+fn a_missing_checker_or_interactor_is_je_beside_puzzles_that_pass() {
+    for suite in ["type: Interactive", "type: Batch\nmatch: { Checker: { cmd: x } }\ncases: [{ in: '', out: '' }]"] {
+        let project = project("[[layout]]\nsolutions = 'src/{puzzle}.sh'\ncases = 't/{puzzle}.yml'", "src/q.sh");
+        project.file("t/q.yml", suite).run("").exits(2).gives("b.sh=AC a.sh=AC q.sh=JE");
+    }
+    kattis("").file("domjudge-problem.ini", "special_compare = 'float'").run("").exits(2).says("`special_compare`");
+}
+
+#[test]
+fn a_packages_data_that_is_not_judged_is_je() {
+    for (files, cause) in [
+        ("data/secret/a+b.in data/secret/a+b.ans", "the format leaves out a file with such a name"),
+        ("data/secret/2.ans", "an answer with no input"),
+        ("data/hidden/2.in", "data/hidden: it holds test data"),
+        ("data/secret.tar.xz", "this kind of archive"),
+        ("generators/make.py", "data/secret has no cases"),
+        ("static_validator/check.py", "static validator"),
+    ] {
+        kattis(files).run("").exits(2).gives("accepted/a.sh=JE").says(cause);
+    }
+}
+
+#[test]
+fn a_package_is_je_until_its_listed_cases_are_generated() {
+    let package = kattis("data/secret/1-small.in data/secret/1-small.ans");
+    let list = "data:\n  secret:\n    data:\n      - small: gen.py 1\n      - big:\n          data:\n            - ~: gen.py 9";
+    package.file("generators/generators.yaml", list).run("").exits(2).says("lacks 1 case").says("`bt generate`");
+    package.run("--case sample").exits(0);
+    package.file("data/secret/2-big/1.in", "").file("data/secret/2-big/1.ans", "");
+    package.run("").exits(0).never_says("warning");
+}
