@@ -201,7 +201,9 @@ impl Engine {
         let helpers = if puzzle.unsupported.is_some() { Ok(Helpers::default()) } else { self.helpers(needs, builds) };
         let built = |solution: &'p Solution| {
             let not_run = |verdict, cause: &String| Err(NotRun { verdict, cause: cause.clone() });
-            if let Some(reason) = puzzle.unsupported.as_ref().or(solution.skip.as_ref()) {
+            if let Some(cause) = puzzle.unsupported.as_ref().or(solution.fault.as_ref()) {
+                return BuiltSolution { solution, program: not_run(Verdict::Je, cause), build: None };
+            } else if let Some(reason) = &solution.skip {
                 return BuiltSolution { solution, program: not_run(Verdict::Skip, reason), build: None };
             }
             let build = &builds[&needs.solution(solution)];
@@ -272,7 +274,8 @@ impl<'a> Needs<'a> {
         if self.puzzle.unsupported.is_some() {
             return Vec::new();
         }
-        let solutions = self.puzzle.solutions.iter().filter(|solution| solution.skip.is_none());
+        let solutions =
+            self.puzzle.solutions.iter().filter(|solution| solution.skip.is_none() && solution.fault.is_none());
         let helpers = self.puzzle.helper_sources().map(|source| self.helper(source));
         helpers.chain(solutions.map(|solution| self.solution(solution))).collect()
     }
