@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::BuildError;
 use super::grader::Part;
 use super::sources::SIZE_LIMIT;
 use crate::cache::{Cache, Section};
@@ -24,6 +25,7 @@ pub fn language(usual: Arc<Language>, customs: &Customs, own: &[Part], languages
         let text = text::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
         ONLY_FOR_CPYTHON.iter().any(|module| has_word(&text, module))
     };
+    let usual = if customs.links_gmp { with_gmp(&usual) } else { usual };
     match (usual.name.as_str(), &customs.standard) {
         _ if usual.has_own_commands => usual,
         ("cpp", Some(standard)) => {
@@ -39,6 +41,29 @@ pub fn language(usual: Arc<Language>, customs: &Customs, own: &[Part], languages
             _ => usual,
         },
         _ => usual,
+    }
+}
+
+fn with_gmp(language: &Language) -> Arc<Language> {
+    let libraries: &[&str] = if language.name == "cpp" { &["-lgmpxx", "-lgmp"] } else { &["-lgmp"] };
+    let compile = language.compile.iter().cloned().chain(libraries.iter().map(|&flag| flag.to_owned())).collect();
+    Arc::new(Language { compile, ..language.clone() })
+}
+
+/// Where GMP is missing, a submission that needs it is in a language that is not installed.
+pub fn blame_missing_gmp(error: BuildError, customs: &Customs) -> BuildError {
+    const SIGNS: [&str; 5] = [
+        "gmp.h: No such file",
+        "gmpxx.h: No such file",
+        "'gmp.h' file not found",
+        "'gmpxx.h' file not found",
+        "find -lgmp",
+    ];
+    match error {
+        BuildError::Compile(message) if customs.links_gmp && SIGNS.iter().any(|sign| message.contains(sign)) => {
+            BuildError::NotInstalled("the GMP library is not installed".to_owned())
+        }
+        error => error,
     }
 }
 

@@ -87,7 +87,9 @@ impl Builder {
         fingerprint.add_local((env!("CARGO_PKG_VERSION"), &self.scope.root, &request.source.path));
         let program = match &request.source.recipe {
             Recipe::Command(words) => self.ready_made(runner, request, words, &mut fingerprint),
-            _ => self.compiled(runner, request, &mut fingerprint),
+            _ => self
+                .compiled(runner, request, &mut fingerprint)
+                .map_err(|error| customs::blame_missing_gmp(error, &request.source.customs)),
         };
         fingerprint.add_terms(request.defines);
         let program = program.map(|mut program| {
