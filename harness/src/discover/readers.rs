@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::project::{CASES, SOLUTIONS};
 use super::{Found, Setting, cms, folder_name, kattis, library_checker, polygon, project, unusable};
 use crate::config::Config;
-use crate::model::error::Result;
+use crate::model::error::{Error, Result};
 use crate::model::escape;
-use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::{Puzzle, Solution, Source};
 use crate::{config, files};
 
 pub const PROJECT: &str = "project";
@@ -124,7 +124,14 @@ pub(super) fn read_packages(folder: &Path, setting: &Setting) -> Result<Found> {
     let (config, mut all) = (setting.config, Found::default());
     check_config(config)?;
     for (package, reader) in packages_in(folder) {
-        for mut puzzle in (reader.read)(&package, setting)?.puzzles {
+        let found = match (reader.read)(&package, setting) {
+            Err(error) if package != folder => {
+                all.puzzles.push(unreadable(&package, &error, setting));
+                continue;
+            }
+            found => found?,
+        };
+        for mut puzzle in found.puzzles {
             config.configure_package(&mut puzzle, &name_within(config.folder(), &package))?;
             if package != config.folder() && has(&package, config::FILE_NAME) {
                 apply_own_config(&mut puzzle, &package, setting)?;
@@ -133,6 +140,18 @@ pub(super) fn read_packages(folder: &Path, setting: &Setting) -> Result<Found> {
         }
     }
     Ok(all)
+}
+
+/// A package that cannot be read is JE, and the rest of its contest is still judged.
+fn unreadable(package: &Path, error: &Error, setting: &Setting) -> Puzzle {
+    let all = Solution { name: "submissions".to_owned(), source: Source::at(package), ..Solution::default() };
+    Puzzle {
+        name: setting.name_of(package),
+        cases_dir: package.to_owned(),
+        solutions: vec![all],
+        unsupported: Some(error.to_string()),
+        ..Puzzle::default()
+    }
 }
 
 fn check_config(config: &Config) -> Result<()> {

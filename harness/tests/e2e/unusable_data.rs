@@ -40,6 +40,11 @@ fn data_that_cannot_be_used_is_named_with_the_cause() {
     ] {
         only_p_is_je(&project("", files), cause);
     }
+    project("", "solutions/abc/a/c.sh cases/abc/a/1.in cases/abc.zip")
+        .run("")
+        .exits(2)
+        .gives("c.sh=JE b.sh=AC a.sh=AC");
+    project("", "solutions/q/c.sh cases/q").run("").exits(2).says("cases belong in the folder cases/q");
     let nested = zipped(&[("inner.zip", "")]);
     only_p_is_je(project("", "").file("cases/p/outer.zip", nested), "cases/p/outer.zip/inner.zip: the judge does not");
 }
@@ -66,6 +71,7 @@ fn a_programs_own_output_beside_its_source_is_harmless() {
 fn a_zip_that_is_named_as_a_layouts_folder_is_judged() {
     let project = Fixture::new("[[layout]]\nsolutions = '{puzzle}/*.sh'\ncases = '{puzzle}/test'");
     project.file("p/a.sh", "cat").file("p/test.zip", zipped(&[("2.in", "2"), ("2.out", "3")]));
+    project.run("").gives_cases("a.sh", "2=WA");
     project.file("p/test/1.in", "").file("p/test/1.out", "").run("").gives_cases("a.sh", "1=AC 2=WA");
 }
 
@@ -110,6 +116,12 @@ fn a_solution_in_a_language_that_is_not_set_up_is_je() {
 }
 
 #[test]
+fn a_solution_in_the_wrong_place_is_je() {
+    project("", "solutions/q.sh cases/q/1.in").run("").exits(2).says("move it into solutions/q");
+    project("", "solutions/q/mine/c.sh cases/q/1.in").run("").exits(2).says("the files directly in it");
+}
+
+#[test]
 fn a_missing_checker_or_interactor_is_je_beside_puzzles_that_pass() {
     for suite in ["type: Interactive", "type: Batch\nmatch: { Checker: { cmd: x } }\ncases: [{ in: '', out: '' }]"] {
         let project = project("[[layout]]\nsolutions = 'src/{puzzle}.sh'\ncases = 't/{puzzle}.yml'", "src/q.sh");
@@ -140,4 +152,15 @@ fn a_package_is_je_until_its_listed_cases_are_generated() {
     package.run("--case sample").exits(0);
     package.file("data/secret/2-big/1.in", "").file("data/secret/2-big/1.ans", "");
     package.run("").exits(0).never_says("warning");
+}
+
+#[test]
+fn a_package_that_cannot_be_read_stops_no_other() {
+    let contest = Fixture::new("");
+    contest.file("a/problem.yaml", "validation: custom").file("b/problem.yaml", "limits: { time_limit: 5 }");
+    ["b/data/secret/1.in", "b/data/secret/1.ans", "b/submissions/accepted/b.sh"]
+        .iter()
+        .for_each(|name| _ = contest.file(name, ""));
+    contest.run("").exits(2).gives("submissions=JE accepted/b.sh=AC").says("asks for custom validation");
+    contest.run("b").exits(0);
 }

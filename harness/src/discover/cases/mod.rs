@@ -128,7 +128,9 @@ fn check_case_names(puzzle: &mut Puzzle, listing: &Listing, around: &Surrounding
 
 /// Makes a case of each of the puzzle's faults. They come first and are in no group, so that none is skipped.
 pub fn put_faults_first(puzzle: &mut Puzzle) {
-    if let Some(cause) = puzzle.unsupported.clone().filter(|_| puzzle.cases.is_empty() && puzzle.faults.is_empty()) {
+    // A puzzle without cases is not run, so its solutions would not get their JE.
+    let lacks_cases = puzzle.cases.is_empty() && puzzle.faults.is_empty() && !puzzle.solutions.is_empty();
+    if let Some(cause) = puzzle.unsupported.clone().filter(|_| lacks_cases) {
         puzzle.add_fault(&puzzle.cases_dir.clone(), format!("{} is not judged: {cause}", puzzle.name));
     }
     if puzzle.faults.is_empty() {

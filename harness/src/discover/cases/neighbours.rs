@@ -2,7 +2,7 @@
 //! `cases/maze.tar.gz` for the puzzle `maze`.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{folder_of, is_named_as_case};
@@ -31,10 +31,14 @@ fn key_of(name: &str) -> String {
 /// `maze` for `maze.tar.gz` and for `maze.in`.
 fn without_data_endings(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
-    while path.extension().is_some() && (is_packed(&path) || is_named_as_case(&path)) {
+    while path.extension().is_some() && !path.is_dir() && (is_packed(&path) || is_named_as_case(&path)) {
         path.set_extension("");
     }
     path
+}
+
+fn are_alike(first: &Path, second: &Path) -> bool {
+    folder_name(first).to_lowercase() == folder_name(second).to_lowercase()
 }
 
 impl<'a> Neighbours<'a> {
@@ -45,42 +49,59 @@ impl<'a> Neighbours<'a> {
     }
 
     /// Gives the puzzle a fault for each neighbour that cannot be used. Returns the zips that are named exactly
-    /// as one of its folders, which can be.
+    /// as one of its folders, since those can be read.
     pub fn check(&self, puzzle: &mut Puzzle) -> Vec<PathBuf> {
-        let (mut zips, mut seen) = (Vec::new(), HashSet::new());
-        for place in puzzle.case_places.clone().iter().filter(|place| self.in_use.contains(*place)) {
-            let folder = folder_of(place);
-            for path in self.named_like(&folder).into_iter().filter(|path| !self.in_use.contains(path)) {
-                let stem = if path.is_dir() { path.clone() } else { without_data_endings(&path) };
-                // Outside `cases/`, a plain file of that name is more likely a compiled program or its output.
-                let is_data = is_packed(&path) || path.is_dir() || path.starts_with(self.places.root.join(CASES));
-                let is_alike = |a: &Path, b: &Path| folder_name(a).to_lowercase() == folder_name(b).to_lowercase();
-                let is_misspelt_place = is_alike(&path, place) && path != *place && (is_data || *place != folder);
-                let is_read = path.is_dir() && files::is_same(&path, &folder)
-                    || *place != folder && files::is_same(&path, place)
-                    || path.is_symlink() && path == folder;
-                let is_meant = is_misspelt_place || is_data && is_alike(&stem, &folder);
-                if is_read || !is_meant || !seen.insert(path.clone()) {
-                    continue;
-                }
-                let shown = self.places.show(place);
-                if stem != folder {
-                    let cause =
-                        format!("its name differs from {shown} in letter case, so it is not used; spell both alike");
-                    unusable::add(puzzle, &path, &cause, self.places);
+        let (mut zips, mut faults) = (Vec::new(), BTreeMap::new());
+        for place in puzzle.case_places.iter().filter(|place| self.in_use.contains(*place)) {
+            let (folder, shown) = (folder_of(place), self.places.show(place));
+            for path in self.named_like(&folder).into_iter().filter(|path| self.is_meant_for(path, place)) {
+                let cause = if without_data_endings(&path) != folder {
+                    format!("its name differs from {shown} in letter case, so it is not used; spell both alike")
                 } else if is_zip(&path) {
                     zips.push(path);
+                    continue;
                 } else if is_packed(&path) {
-                    unusable::add(puzzle, &path, unusable::PACKED, self.places);
+                    unusable::PACKED.to_owned()
                 } else {
-                    let cause = format!(
-                        "it is not used, since cases belong in the folder {shown}; move it there, or remove it"
-                    );
-                    unusable::add(puzzle, &path, &cause, self.places);
-                }
+                    format!("it is not used, since cases belong in the folder {shown}; move it there, or remove it")
+                };
+                faults.entry(path).or_insert(cause);
             }
+            let cause = "the judge does not open an archive of a whole contest; unpack it, and move it away";
+            faults.extend(self.archives_of_contests(&folder).into_iter().map(|path| (path, cause.to_owned())));
+        }
+        for (path, cause) in faults {
+            unusable::add(puzzle, &path, &cause, self.places);
         }
         zips
+    }
+
+    /// Whether `path` is test data that is named as `place` or its folder, and that no puzzle reads.
+    fn is_meant_for(&self, path: &Path, place: &Path) -> bool {
+        let folder = folder_of(place);
+        let is_plain_file = path.is_file() && folder_of(path) == path;
+        // Where letter case does not count, another spelling leads to the same file.
+        let is_read = || self.in_use.contains(path) || files::is_same(path, place) || files::is_same(path, &folder);
+        if !is_plain_file && is_read() {
+            return false;
+        }
+        // Outside `cases/`, a plain file of that name is more likely a compiled program or its output.
+        let is_data = is_packed(path) || path.is_dir() || path.starts_with(self.places.root.join(CASES));
+        is_data && are_alike(&without_data_endings(path), &folder) || place != folder && are_alike(path, place)
+    }
+
+    /// `cases/abc.zip` for the folder `cases/abc/a`.
+    fn archives_of_contests(&self, folder: &Path) -> Vec<PathBuf> {
+        let top = self.places.root.join(CASES);
+        let contests = folder.ancestors().skip(1).take_while(|above| above.starts_with(&top) && *above != top);
+        let archives_of = |contest: &Path| {
+            let mut paths = self.named_like(contest);
+            paths.retain(|path| {
+                is_packed(path) && are_alike(&without_data_endings(path), contest) && !self.in_use.contains(path)
+            });
+            paths
+        };
+        contests.flat_map(archives_of).collect()
     }
 
     /// What is at this path in any letter case, with any endings after its last name.

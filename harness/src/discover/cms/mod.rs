@@ -27,6 +27,8 @@ use crate::model::units::{parse_size, parse_time};
 /// task-maker writes the second from the first.
 const MANIFESTS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
 
+const CHECKERS: [&str; 4] = ["check/checker", "cor/correttore", "check/correttore", "cor/checker"];
+
 /// Generators and validators expect these in their working folder.
 const CONSTRAINTS: [&str; 3] = ["gen/limiti.yaml", "gen/constraints.yaml", "gen/gen.toml"];
 
@@ -76,7 +78,10 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     }
 
     puzzle.reference = task.only(&["sol/solution", "sol/soluzione"])?.map(|path| folder_name(&path));
-    let checker = task.helper(&["check/checker", "cor/correttore", "check/correttore", "cor/checker"])?;
+    let checker = task.helper(&CHECKERS)?;
+    if let (None, Some(path)) = (&checker, task.named(&CHECKERS)?.iter().find(|path| !is_header(path))) {
+        return Err(Error::invalid(path, "it should be the checker, but is in no known language"));
+    }
     puzzle.checkers = Vec::from_iter(checker.map(|source| Helper { source, protocol: Protocol::Cms }));
     let validator = task.helper(&["gen/validator", "gen/valida"])?;
     puzzle.package_validators =

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{CASES, SOLUTIONS, Sites};
+use super::{CASES, SOLUTIONS, Sites, is_present};
 use crate::config::language::Languages;
 use crate::config::path_pattern::Names;
 use crate::config::{self, Layout};
@@ -108,8 +108,7 @@ pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
         let Some(chosen) = with_cases.or(readings.first()) else { continue };
         let (puzzles, finds_cases) = &mut outcomes[chosen.layout];
         puzzles.push(chosen.puzzle.clone());
-        *finds_cases =
-            *finds_cases || chosen.case_places.iter().any(|place| place.exists() || folder_of(place).exists());
+        *finds_cases = *finds_cases || chosen.case_places.iter().any(|place| is_present(place));
         let site = sites.of(&chosen.puzzle);
         site.sources.push(path.clone());
         for place in

@@ -80,6 +80,13 @@ pub(super) fn find(root: &Path, setting: &Setting) -> Result<(Found, Option<usiz
     Ok((Found { puzzles, warnings }, unused_layout))
 }
 
+/// Whether a place of cases exists, also as a folder or a zip of its name.
+fn is_present(place: &Path) -> bool {
+    let mut zip = folder_of(place).into_os_string();
+    zip.push(".zip");
+    place.exists() || folder_of(place).exists() || Path::new(&zip).exists()
+}
+
 /// Where letter case does not count in a file's name, `solutions/Sum` and `cases/sum` would each make a puzzle of
 /// the same files, and only one would get its settings.
 fn check_spellings(sites: &BTreeMap<String, Site>) -> Result<()> {
@@ -123,7 +130,7 @@ fn puzzle_at(
     solutions.sort_by(|a, b| natural_order(&a.name, &b.name));
     let mut puzzle = Puzzle { name, cases_dir, case_places, solutions, ..Puzzle::default() };
     setting.config.configure(&mut puzzle)?;
-    let has_cases = !puzzle.generated_cases.is_empty() || puzzle.case_places.iter().any(|place| place.exists());
+    let has_cases = !puzzle.generated_cases.is_empty() || puzzle.case_places.iter().any(|place| is_present(place));
     if let Some(message) = fault_without_cases.filter(|_| !has_cases) {
         puzzle.add_fault(&root.join(config::FILE_NAME), message);
     }

@@ -34,7 +34,7 @@ impl Search<'_> {
 
     /// `contest` is empty at the top.
     pub fn add_contest(&mut self, contest: &Path) -> Result<()> {
-        let (mut names, mut zips) = (BTreeSet::new(), Vec::new());
+        let (mut names, mut zips, mut loose) = (BTreeSet::new(), Vec::new(), Vec::new());
         for top in [SOLUTIONS, CASES] {
             let could_be_case =
                 |path: &PathBuf| (top == CASES || files::ending(path) == "in") && !self.claims.cover(path);
@@ -44,6 +44,8 @@ impl Search<'_> {
                 } else if top == CASES && is_zip(&path) && !is_shared_code(&path) && could_be_case(&path) {
                     names.extend(path.file_stem().map(ToOwned::to_owned));
                     zips.push(path);
+                } else if top == SOLUTIONS && self.is_source(&path) {
+                    loose.extend(Some(path).filter(|path| !self.claims.has_source(path)));
                 } else if !path.is_dir() {
                     self.sites.outside.extend(Some(path).filter(could_be_case));
                 } else if is_shared_code(&path) {
@@ -60,7 +62,7 @@ impl Search<'_> {
                 self.sites.outside.extend(zip);
                 self.add_contest(&path)?;
             } else {
-                self.add_puzzle(&path, entries, zip);
+                self.add_puzzle(&path, entries, zip, &loose);
             }
         }
         Ok(())
@@ -97,7 +99,8 @@ impl Search<'_> {
             || !has_own_cases && !self.setting.config.has_puzzle(&escape::path(name)))
     }
 
-    fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>) {
+    /// `loose` are the sources beside the puzzle's folder of solutions.
+    fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>, loose: &[PathBuf]) {
         let is_solution =
             |path: &PathBuf| self.is_source(path) || kinds::missing_language(path, self.setting.languages).is_some();
         let (sources, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_solution);
@@ -109,9 +112,13 @@ impl Search<'_> {
         {
             return;
         }
-        let unjudged = Vec::from_iter(
-            others.into_iter().filter_map(|path| Some((path.clone(), self.why_not_judged(name, &path)?))),
-        );
+        let why_not_judged =
+            |path: PathBuf| Some((path.clone(), self.why_not_judged(name, &path, !sources.is_empty())?));
+        let mut unjudged = Vec::from_iter(others.into_iter().filter_map(why_not_judged));
+        for path in loose.iter().filter(|path| sources.is_empty() && path.file_stem() == name.file_name()) {
+            let folder = self.setting.places.show(&self.folder(SOLUTIONS, name));
+            unjudged.push((path.clone(), format!("a solution belongs in its puzzle's folder; move it into {folder}")));
+        }
         let site = self.sites.of(&escape::path(name));
         site.sources.extend(sources);
         site.unjudged.extend(unjudged);
@@ -119,7 +126,7 @@ impl Search<'_> {
     }
 
     /// For a folder among a puzzle's solutions that holds a program.
-    fn why_not_judged(&self, puzzle: &Path, path: &Path) -> Option<String> {
+    fn why_not_judged(&self, puzzle: &Path, path: &Path, has_solutions: bool) -> Option<String> {
         if !path.is_dir() || files::is_generated(path) {
             return None;
         }
@@ -128,12 +135,13 @@ impl Search<'_> {
             |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__");
         let mut files =
             files::entries(path).unwrap_or_default().into_iter().filter(|path| !self.claims.has_source(path));
-        let has_program = files.any(|path| self.is_source(&path) && (is_main(&path) || self.has_cases(&inner)));
+        let has_program =
+            files.any(|path| self.is_source(&path) && (!has_solutions || is_main(&path) || self.has_cases(&inner)));
         has_program.then(|| {
             let folder = self.setting.places.show(&self.folder(SOLUTIONS, puzzle));
             format!(
-                "{folder} is a puzzle, so its solutions are the files directly in it. \
-                 To make it a contest, move those out; to leave this folder out, start its name with _"
+                "{folder} is a puzzle, so its solutions are the files directly in it. Move this program there, or \
+                 start its folder's name with _. A contest has a folder of solutions and one of cases for each puzzle"
             )
         })
     }
