@@ -21,6 +21,7 @@ use crate::config::language::Languages;
 use crate::config::{self, Config};
 use crate::fingerprint::Digest;
 use crate::model::comparison::Decoding;
+use crate::model::error::Error;
 use crate::model::escape;
 use crate::model::names::natural_order;
 use crate::model::puzzle::{Case, Puzzle};
@@ -180,7 +181,9 @@ fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, unreadable }: Lis
         |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], around.languages);
     let pairing = pairing::pair(&names, puzzle.case_names.as_ref(), could_be_data);
     for (path, error) in unreadable {
-        puzzle.add_fault(&path, error.to_string());
+        let advice =
+            if matches!(error, Error::File { .. }) { "; make it readable, or move it away from the cases" } else { "" };
+        puzzle.add_fault(&path, format!("{error}{advice}"));
     }
     let embedded = std::mem::take(&mut puzzle.cases);
     puzzle.cases.reserve(pairing.cases.len());
