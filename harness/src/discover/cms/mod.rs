@@ -4,6 +4,7 @@ mod checks;
 mod subtasks;
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -25,6 +26,8 @@ use crate::model::units::{parse_size, parse_time};
 
 /// task-maker writes the second from the first.
 const MANIFESTS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
+
+const CHECKERS: [&str; 4] = ["check/checker", "cor/correttore", "check/correttore", "cor/checker"];
 
 /// Generators and validators expect these in their working folder.
 const CONSTRAINTS: [&str; 3] = ["gen/limiti.yaml", "gen/constraints.yaml", "gen/gen.toml"];
@@ -75,7 +78,10 @@ pub(super) fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     }
 
     puzzle.reference = task.only(&["sol/solution", "sol/soluzione"])?.map(|path| folder_name(&path));
-    let checker = task.helper(&["check/checker", "cor/correttore", "check/correttore", "cor/checker"])?;
+    let checker = task.helper(&CHECKERS)?;
+    if let (None, Some(path)) = (&checker, task.named(&CHECKERS)?.iter().find(|path| !is_header(path))) {
+        return Err(Error::invalid(path, "it should be the checker, but is in no known language"));
+    }
     puzzle.checkers = Vec::from_iter(checker.map(|source| Helper { source, protocol: Protocol::Cms }));
     let validator = task.helper(&["gen/validator", "gen/valida"])?;
     puzzle.package_validators =
@@ -98,7 +104,9 @@ impl Task<'_> {
         } else if yaml::truth(&self.settings["output_only"]) == Some(true) {
             "output-only tasks are"
         } else if self.folder.join("gen/cases.gen").exists() && !self.folder.join("input").is_dir() {
-            "gen/cases.gen is"
+            return Ok(Some(
+                "gen/cases.gen is not supported; run task-maker once, so that the cases are in input/".to_owned(),
+            ));
         } else {
             return Ok(None);
         };
@@ -121,6 +129,14 @@ impl Task<'_> {
         };
         puzzle.file_names = NamedFiles { input: file("infile", "input.txt")?, output: file("outfile", "output.txt")? };
         Ok(())
+    }
+
+    /// `None` if task.yaml does not have the key.
+    fn number<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
+        let value = Some(&self.settings[key]).filter(|value| !value.is_null());
+        let wrong =
+            |value: &Value| Error::invalid(&self.manifest, format!("`{key}` must be a plain number, not {value}"));
+        value.map(|value| yaml::scalar(value).parse().map_err(|_| wrong(value))).transpose()
     }
 
     fn is_solution(&self, path: &Path) -> bool {
