@@ -15,7 +15,7 @@ use crate::model::units::grouped;
 const MOST_SEEDS: u64 = 100_000;
 const LONGEST_NAME: usize = 200;
 
-#[derive(Deserialize)]
+#[derive(PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [[puzzle.NAME.generate]]")]
 pub struct GenerateTable {
     name: Spanned<String>,

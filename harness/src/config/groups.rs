@@ -10,7 +10,7 @@ use crate::model::scoring::{Aggregation, in_order_of_need};
 
 const MOST_POINTS: f64 = 1e12;
 
-#[derive(Deserialize)]
+#[derive(PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [[puzzle.NAME.group]]")]
 pub struct GroupTable {
     name: Spanned<String>,
@@ -22,7 +22,7 @@ pub struct GroupTable {
     needs: Vec<Spanned<String>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Sharing {
     #[default]

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use crate::model::puzzle::Protocol;
 
 /// A table, or only the path.
+#[derive(PartialEq)]
 pub struct HelperSettings {
     pub source: String,
     pub protocol: Protocol,

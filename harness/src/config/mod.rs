@@ -230,10 +230,12 @@ impl Config {
         contests_of(name).filter_map(|contest| self.puzzles.get(contest))
     }
 
-    /// A table that names no puzzle is an error, since the puzzle that was meant would get the wrong settings.
+    /// A table that names no puzzle is an error, since the puzzle that was meant would get the wrong settings. A title
+    /// changes no verdict.
     pub fn check_puzzle_names(&self, found: &[&str]) -> Result<()> {
         let known = BTreeSet::from_iter(found.iter().flat_map(|&name| contests_of(name).chain([name])));
-        let Some(name) = self.puzzles.keys().find(|name| !known.contains(name.get_ref().as_str())) else {
+        let mut tables = self.puzzles.iter().filter(|(_, settings)| !settings.has_only_a_title());
+        let Some((name, _)) = tables.find(|(name, _)| !known.contains(name.get_ref().as_str())) else {
             return Ok(());
         };
         let help = match nearest(name.get_ref(), found.iter().copied().filter(|found| !self.has_puzzle(found))) {

@@ -24,7 +24,7 @@ use crate::model::units::{parse_size, parse_time, parse_tolerance};
 
 const MOST_PASSES: usize = 1000;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [puzzle.NAME]")]
 pub struct Settings {
     time_limit: Option<Time>,
@@ -58,7 +58,7 @@ pub struct Settings {
 /// Declares a value that may be written as a number or as text.
 macro_rules! quantity {
     ($name:ident($type:ty), $parse:ident) => {
-        #[derive(Clone, Copy, Deserialize)]
+        #[derive(Clone, Copy, PartialEq, Deserialize)]
         #[serde(try_from = "Value")]
         pub struct $name(pub $type);
 
@@ -76,7 +76,7 @@ quantity!(Time(Duration), parse_time);
 quantity!(Size(u64), parse_size);
 quantity!(Margin(f64), parse_tolerance);
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 struct FileName(String);
 
@@ -138,6 +138,10 @@ impl Settings {
             &mut puzzle.title,
             self.title.as_ref().map(|title| Some(escape::prose(title.get_ref())).filter(|title| !title.is_empty())),
         );
+    }
+
+    pub(super) fn has_only_a_title(&self) -> bool {
+        *self == Self { title: self.title.clone(), ..Self::default() }
     }
 
     pub(super) fn has_case_names(&self) -> bool {

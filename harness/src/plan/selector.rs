@@ -33,10 +33,13 @@ impl Choice {
     }
 }
 
-/// A package may hold a submission to no verdict, or skip it if its language is missing. Whoever names that
+/// A package may hold a submission to no verdict, or skip it. Whoever names that
 /// submission wants to know whether it passes.
 fn hold_to_verdict(solution: &mut Solution) {
     solution.optional = false;
+    if let Some(reason) = solution.skip.take() {
+        solution.fault = Some(format!("it cannot be run: {reason}"));
+    }
     if solution.expect == [Rule::unlabelled()] || solution.expect == [Rule::anything()] {
         solution.expect.clear();
     }

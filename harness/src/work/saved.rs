@@ -31,7 +31,11 @@ pub fn load(path: &Path) -> Result<Report> {
     let has_escapes = ["\\u", "\\r", "\\b", "\\f"].iter().any(|escape| text.contains(escape));
     let mut report: Report = if has_escapes || text.chars().any(|c| !c.is_ascii_whitespace() && escape::is_invisible(c))
     {
-        let mut value = serde_json::from_str(&text).map_err(invalid)?;
+        let too_deep = |error: serde_json::Error| match error.to_string().starts_with("recursion limit") {
+            true => Error::invalid(path, "it is not a judge report: its lists are nested too deeply"),
+            false => invalid(error),
+        };
+        let mut value = serde_json::from_str(&text).map_err(too_deep)?;
         make_safe(&mut value);
         serde_json::from_value(value).map_err(invalid)?
     } else {

@@ -222,6 +222,8 @@ fn a_generator_among_the_solutions_is_not_judged() {
     for selector in ["p", "p/wrong"] {
         stress(&project, &format!("{selector} --generator solutions/p/gen.sh --runs 3")).exits(0).says("2 solutions");
     }
+    project.config("[puzzle.p]\ngenerator = 'solutions/p/gen.sh'").case("1", "1\n5\n", "5\n");
+    project.run("").exits(0).gives("right.sh=AC wrong.sh=AC");
 }
 
 #[test]

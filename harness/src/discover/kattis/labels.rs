@@ -91,7 +91,9 @@ fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Res
 pub fn expect_of_score(solution: &mut Solution, folder: &str, legacy: bool) {
     let coming_to = |overall: &[Verdict]| Rule { overall: overall.to_vec(), ..Rule::anything() };
     let rule = match folder {
-        "accepted" if legacy => Rule { full_score: Some(true), ..coming_to(&[Verdict::Ac]) },
+        "accepted" if legacy => {
+            Rule { full_score: Some(true), permitted: vec![Verdict::Ac], ..coming_to(&[Verdict::Ac]) }
+        }
         "accepted" if solution.expect.is_empty() => Rule { full_score: Some(true), ..Rule::permitting(&[], &[]) },
         _ if !legacy => return,
         "partially_accepted" => Rule { full_score: Some(false), ..coming_to(&[Verdict::Ac]) },

@@ -135,11 +135,12 @@ fn puzzle_at(
         puzzle.add_fault(&root.join(config::FILE_NAME), message);
     }
 
-    // A layout's glob may take in the puzzle's checker or generator.
+    // The puzzle's checker or generator may lie among its solutions.
     let helpers = Vec::from_iter(puzzle.helper_paths().map(|path| files::tidied(path)));
     let usual_folder = root.join(SOLUTIONS).join(&puzzle.name);
     puzzle.solutions.retain(|Solution { source, fault, .. }| {
-        let is_usual = fault.is_none() && source.path.parent() == Some(&usual_folder);
+        let is_usual =
+            fault.is_none() && source.path.parent() == Some(&usual_folder) && !helpers.contains(&source.path);
         is_usual || !helpers.iter().any(|helper| source.path.starts_with(helper) || helper.starts_with(&source.path))
     });
     Ok(puzzle)
