@@ -293,3 +293,29 @@ fn a_compiler_is_filtered_too() {
     project.solution("a.x", "").case("1", "", "").run("--sandbox").gives("a.x=AC");
     project.run("").gives("a.x=WA");
 }
+
+#[test]
+fn a_rapid_timer_makes_neither_fork_nor_kill_fail() {
+    if !is_available() || !has(&["gcc"]) {
+        return;
+    }
+    // Each child starts a timer of its own and then kills itself.
+    let body = "start_timer();
+        for (int round = 0; round < 300; round++) {
+            int status, child = fork();
+            if (child < 0) return 1;
+            if (child == 0) { start_timer(); pause(); raise(SIGKILL); _exit(0); }
+            while (waitpid(child, &status, 0) < 0) {}
+            if (!WIFSIGNALED(status)) return 2;
+        }";
+    let timer = "#include <sys/time.h>\nstatic void tick(int number) {}
+        static void start_timer(void) {
+            sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, 0);
+            setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, 0);
+        }\nint main";
+    let project = Fixture::new("[defaults]\ntime_limit = 30");
+    project.solution("a.c", c(body).replace("int main", timer)).case("1", "", "");
+    for version in ["2", "6"] {
+        project.run_with("--sandbox", |command| command.env(CAP, version)).gives("a.c=AC");
+    }
+}

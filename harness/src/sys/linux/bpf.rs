@@ -87,6 +87,10 @@ pub fn if_argument_is(index: u32, value: u32, body: Code) -> Code {
     when(ARGUMENTS + 8 * index, libc::BPF_JEQ, value, body)
 }
 
+pub fn if_argument_is_null(index: u32, body: Code) -> Code {
+    if_argument_is(index, 0, when(ARGUMENTS + 8 * index + 4, libc::BPF_JEQ, 0, body))
+}
+
 pub fn if_argument_has(index: u32, bits: u32, body: Code) -> Code {
     when(ARGUMENTS + 8 * index, libc::BPF_JSET, bits, body)
 }

@@ -81,9 +81,8 @@ impl HeldCall {
         crate::sys::unix::io::checked(length).map(|length| length as usize)
     }
 
-    /// A signal that comes while a call is held makes it fail with EINTR, unless the handler has
-    /// `SA_RESTART`. A shell's handler for SIGCHLD has not, and the shell gives up when `fork` fails. So
-    /// the flag is added to that handler as it is set.
+    /// Adds `SA_RESTART` to the handler that this call sets. Without that flag, a signal that comes while a call is
+    /// held makes the call fail with EINTR, which no program expects of `fork` or `kill`.
     pub fn make_handler_restart(&self) {
         // In the kernel's `sigaction`, the flags follow the handler.
         let address = self.arguments[1].wrapping_add(size_of::<usize>() as u64);
@@ -99,7 +98,12 @@ impl HeldCall {
     }
 }
 
-/// The rule that [`HeldCall::make_handler_restart`] needs.
+/// The rule that [`HeldCall::make_handler_restart`] needs in the sandbox, where any signal could interrupt a held call.
+pub fn hold_all_handlers() -> Code {
+    bpf::on_call(libc::SYS_rt_sigaction, [bpf::if_argument_is_null(1, bpf::allow()), bpf::hold()].concat())
+}
+
+/// The same rule for a program that is only traced. A shell gives up if its handler for SIGCHLD interrupts a call.
 pub fn hold_sigchld_handlers() -> Code {
     bpf::on_call(libc::SYS_rt_sigaction, bpf::if_argument_is(0, libc::SIGCHLD as u32, bpf::hold()))
 }

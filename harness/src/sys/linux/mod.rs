@@ -75,7 +75,7 @@ pub fn check_sandbox() -> Result<(), String> {
 }
 
 fn filter(pass: Pass, confines: bool, traces: bool) -> io::Result<bpf::Code> {
-    let mut rules = held::hold_sigchld_handlers();
+    let mut rules = if confines { held::hold_all_handlers() } else { held::hold_sigchld_handlers() };
     if confines {
         rules.extend(syscalls::rules(pass));
         rules.extend(stand_ins::rules(Version::in_use()));
