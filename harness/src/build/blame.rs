@@ -18,7 +18,7 @@ const LACK_OF_ROOM: [&str; 5] = [
     "File too large",
 ];
 
-const OTHER_MACHINE_FAULTS: [&str; 11] = [
+const OTHER_MACHINE_FAULTS: [&str; 8] = [
     "Killed signal terminated program",
     "Too many open files",
     "Resource temporarily unavailable",
@@ -27,10 +27,15 @@ const OTHER_MACHINE_FAULTS: [&str; 11] = [
     "error: linker `",
     "fatal error: cannot execute",
     "error while loading shared libraries",
-    // Apple's compilers are only stand-ins until its developer tools are installed.
+];
+
+/// A Mac has stand-ins for the compilers and for Java, which say this until the real ones are installed.
+const NOT_INSTALLED: [&str; 5] = [
     "xcrun: error: ",
     "No developer tools were found",
     "You have not agreed to the Xcode",
+    "Unable to locate a Java Runtime",
+    "No Java runtime present",
 ];
 
 /// As clang and gcc say it.
@@ -53,9 +58,14 @@ pub fn check(
 ) -> Result<(), BuildError> {
     let with = |headline: &str| format!("{headline}\n{}", shorten(messages)).trim().to_owned();
     let lacks_room = || LACK_OF_ROOM.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
+    let says = |signs: &[&str]| compiler_says(signs, messages, || Spelling::of(sources.texts()));
     match exit_code {
         Ok(0) => Ok(()),
-        _ if lacks_room() || blames_machine(messages, || Spelling::of(sources.texts())) => {
+        _ if says(&NOT_INSTALLED) => Err(BuildError::NotInstalled(with(&format!(
+            "the compiler for {} is not installed:",
+            sources.language.name
+        )))),
+        _ if lacks_room() || says(&LACK_OF_ROOM) || says(&OTHER_MACHINE_FAULTS) => {
             Err(BuildError::Judge(with("the compiler could not do its work:")))
         }
         Ok(_) if cfg!(windows) && cannot_spell_name(messages) => Err(BuildError::Judge(with(
@@ -95,7 +105,7 @@ fn may_not_spell_folder(argv: &[OsString], messages: &str) -> bool {
 
 /// A source can make a compiler say anything. So a sign counts only in a line that neither quotes
 /// the source nor points into it, and only if the source does not spell it.
-fn blames_machine(messages: &str, source: impl Fn() -> Spelling) -> bool {
+fn compiler_says(signs: &[&str], messages: &str, source: impl Fn() -> Spelling) -> bool {
     let lines: Vec<_> = messages.lines().collect();
     let is_about_source = |index: usize| {
         let names_a_line = lines[index].split(':').skip(1).any(|part| part.parse::<u32>().is_ok());
@@ -104,7 +114,7 @@ fn blames_machine(messages: &str, source: impl Fn() -> Spelling) -> bool {
         let is_quotation = lines[index].starts_with(' ') && !lines[index].trim_start().starts_with("= note: ");
         names_a_line || points_below || is_quotation
     };
-    LACK_OF_ROOM.iter().chain(&OTHER_MACHINE_FAULTS).any(|sign| {
+    signs.iter().any(|sign| {
         (0..lines.len()).any(|index| lines[index].contains(sign) && !is_about_source(index)) && !source().has(sign)
     })
 }
@@ -125,7 +135,8 @@ mod tests {
             ("  File \"a.py\", line 1\n    print(\"Input/output error\"\nSyntaxError", "", false),
             ("ld: undefined reference to `Too many open files'", "asm(\"Too many \" \"open files\")", false),
         ] {
-            assert_eq!(blames_machine(messages, || Spelling::of([source.as_bytes()])), blamed, "{messages}");
+            let signs = [&LACK_OF_ROOM[..], &OTHER_MACHINE_FAULTS, &NOT_INSTALLED].concat();
+            assert_eq!(compiler_says(&signs, messages, || Spelling::of([source.as_bytes()])), blamed, "{messages}");
         }
     }
 }

@@ -52,7 +52,7 @@ impl Commands<'_> {
         words.iter().skip(1).filter_map(|word| self.named_file(word.trim_start_matches('@'))).collect()
     }
 
-    fn named_file(&self, word: &str) -> Option<PathBuf> {
+    pub fn named_file(&self, word: &str) -> Option<PathBuf> {
         let path = self.root.join(word.trim_start_matches("{root}/"));
         (!word.starts_with('-') && word.contains(['.', '/', MAIN_SEPARATOR]) && path.is_file()).then_some(path)
     }
@@ -69,20 +69,6 @@ impl Commands<'_> {
             folders.extend(folder.map(|folder| self.root.join(fill(folder, &[("{root}", self.root.to_owned())]))));
         }
         folders
-    }
-
-    /// The command without those of its [`Self::include_folders`] that are `unwanted`.
-    pub fn without_include_folders(&self, words: &[String], unwanted: &[PathBuf]) -> Vec<String> {
-        let (mut kept, mut rest) = (Vec::new(), words);
-        while let Some(word) = rest.first() {
-            let (option, after) =
-                rest.split_at(rest.len().min(1 + usize::from(INCLUDE_FLAGS.contains(&word.as_str()))));
-            if !self.include_folders(option).iter().any(|folder| unwanted.contains(folder)) {
-                kept.extend_from_slice(option);
-            }
-            rest = after;
-        }
-        kept
     }
 }
 

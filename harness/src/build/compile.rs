@@ -11,13 +11,15 @@ use super::crates::Crates;
 use super::preamble::TESTLIB;
 use super::precompiled::{Precompiled, is_plain_gcc};
 use super::sources::{COPIES, Form, Sources};
-use super::store::{BINARY, WARNINGS};
+use super::store::{BINARY, DEPENDENCIES, WARNINGS};
 use super::tools::Tool;
-use super::{BuildError, BuildRequest, Builder, blame, defines, listing, messages, stack};
+use super::{BuildError, BuildRequest, Builder, blame, defines, java, listing, messages, stack};
 use crate::config::language::{Compiler, is_header};
 use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::model::error::{Context, Error};
+use crate::model::escape;
+use crate::model::names::program_name;
 use crate::model::puzzle::{Limits, Recipe};
 use crate::model::units::{GIB, KIB};
 use crate::process::{Command, Job, Runner};
@@ -27,9 +29,6 @@ const BYTES_KEPT: u64 = 256 * KIB;
 
 /// Signs that it may have been linking that failed.
 const LINK_FAULTS: [&str; 4] = ["linking with", "ld returned", "linker command failed", "-static"];
-
-/// Signs that it may have been the precompiled header.
-const HEADER_FAULTS: [&str; 6] = ["PCH", "precompiled", ".gch", "internal compiler error", "was killed", "ld returned"];
 
 #[derive(Clone, Copy)]
 pub struct Compilation<'a> {
@@ -57,19 +56,47 @@ impl Compilation<'_> {
         let flags = [request.flags(language), defines.clone()].concat();
         let header = (sources.form() != Form::Generated).then(|| builder.headers.find(runner, self, &flags)).flatten();
         let may_be_static = flags.len() > defines.len() && !request.debug && request.symbols.is_none();
-        match self.attempt(runner, Attempt { flags: &flags, header: header.as_deref() }, fingerprint) {
+        let mut compile = |flags, header| self.attempt(runner, Attempt { flags, header }, fingerprint);
+        // Only a plain compile can show that the fault is the source's.
+        if let Some(header) = &header
+            && let Ok(folder) = compile(&flags, Some(header))
+        {
+            return Ok(folder);
+        }
+        match compile(&flags, None) {
             Err(BuildError::Compile(message))
                 if may_be_static && LINK_FAULTS.iter().any(|sign| message.contains(sign)) =>
             {
-                self.attempt(runner, Attempt { flags: &defines, header: None }, fingerprint)
+                compile(&defines, None)
             }
-            Err(BuildError::Compile(message) | BuildError::Judge(message))
-                if header.is_some() && HEADER_FAULTS.iter().any(|sign| message.contains(sign)) =>
-            {
-                self.attempt(runner, Attempt { flags: &flags, header: None }, fingerprint)
+            Err(BuildError::Compile(message)) if request.debug && !language.debug.is_empty() => {
+                compile(&defines, None)?;
+                Err(BuildError::Judge(format!(
+                    "it compiles, but not with the flags that --debug adds. If the compiler lacks the sanitizers, \
+                     install them, or change `debug` under [language.{}] in judge.toml:\n{message}",
+                    language.name
+                )))
             }
             outcome => outcome,
         }
+    }
+
+    /// Runs only the preprocessor of gcc or clang, on a source in place. Returns the text and the messages, even if
+    /// it fails.
+    pub fn preprocess(&self, runner: &mut Runner, more_flags: &[&str]) -> Result<(String, String), BuildError> {
+        let mut flags = defines::compiler_flags(self.request.defines, &self.sources.language);
+        flags.extend(["-E"].iter().chain(more_flags).map(|&flag| flag.to_owned()));
+        let folder = runner.folder()?;
+        let output = folder.path().to_owned();
+        let command = self.command(Attempt { flags: &flags, header: None }, &output, &output.join(DEPENDENCIES));
+        let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), &self.builder.scope.root) };
+        let (_, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
+        let text = fs::read(output.join(BINARY)).unwrap_or_default();
+        Ok((String::from_utf8_lossy(&text).into_owned(), String::from_utf8_lossy(&messages).into_owned()))
+    }
+
+    fn limits(&self) -> Limits {
+        Limits { time: self.request.time_limit, memory: MEMORY_LIMIT, output: Some(GIB) }
     }
 
     fn attempt(
@@ -81,7 +108,8 @@ impl Compilation<'_> {
         let Self { builder, request, sources, .. } = *self;
         let (language, scope) = (&sources.language, &builder.scope);
         let folder = runner.folder()?;
-        let (output, makefile) = (folder.path().join("output"), folder.path().join("dependencies"));
+        let output = folder.path().join("output");
+        let makefile = if sources.is_bundle { &output } else { folder.path() }.join(DEPENDENCIES);
         fs::create_dir(&output).file("make", &output)?;
         let copies = output.join(COPIES);
         if sources.form() != Form::InPlace {
@@ -92,9 +120,8 @@ impl Compilation<'_> {
         }
 
         let command = self.command(attempt, &output, &makefile);
-        let limits = Limits { time: request.time_limit, memory: MEMORY_LIMIT, output: Some(GIB) };
-        let start_in = if sources.are_copied() { &copies } else { &scope.root };
-        let job = Job { merges_errors: true, ..Job::for_tool(&command, limits, start_in) };
+        let start_in = if sources.are_copied() || sources.is_bundle { &copies } else { &scope.root };
+        let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), start_in) };
         let started = SystemTime::now();
         let (execution, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
         let messages = messages::in_users_terms(&messages, sources, scope, &copies);
@@ -116,6 +143,11 @@ impl Compilation<'_> {
         if let Some(warnings) = messages::warnings_in(&messages) {
             fs::write(output.join(WARNINGS), warnings).file("write to", &output)?;
         }
+        if language.uses("{class}") && !java::has_main(&output)? {
+            let source = escape::path(files::below(&sources.origin, &scope.root));
+            let advice = "add `public static void main(String[] args)` to its class";
+            return Err(BuildError::Compile(format!("{source}: error: there is no method `main`; {advice}")));
+        }
         if request.sandbox || request.source.recipe == Recipe::Scripts {
             make_all_executable(&output)?;
         }
@@ -123,7 +155,9 @@ impl Compilation<'_> {
             let cause = format!("the {} compile command succeeded but made no {{binary}}", language.name);
             return Err(BuildError::Judge(cause));
         }
-        if cfg!(windows) && output.join(BINARY).is_file() {
+        // Go's runtime refuses to start with so large a stack.
+        if cfg!(windows) && Compiler::started_by(&language.compile) != Compiler::Other && output.join(BINARY).is_file()
+        {
             stack::deepen(&output.join(BINARY)).file("set the stack size of", &output.join(BINARY))?;
         }
         Ok(output)
@@ -135,6 +169,13 @@ impl Compilation<'_> {
         let mut files = sources.compiled(commands.root);
         if sources.form() == Form::Generated {
             files.iter_mut().for_each(|file| *file = output.join(COPIES).join(&file));
+        } else if Compiler::started_by(words) == Compiler::Gcc {
+            // `#include __FILE__` looks in the file's own folder, so it needs the whole path. An old gcc on Windows
+            // cannot open every such path.
+            let start = if sources.are_copied() { &output.join(COPIES) } else { commands.root };
+            let can_open = !cfg!(windows) || start.as_os_str().is_ascii();
+            let is_in_subfolder = |file: &&mut PathBuf| file.iter().count() > 1;
+            files.iter_mut().filter(is_in_subfolder).filter(|_| can_open).for_each(|file| *file = start.join(&file));
         }
         let mut argv = commands.expand(words, self.compiler, sources, &files, output);
         argv.splice(1..1, header.into_iter().flat_map(Precompiled::flags));
@@ -171,13 +212,23 @@ impl Compilation<'_> {
                 .collect();
             let precompiled = Vec::from_iter(header.map(|header| header.folder.clone()));
             let own = if sources.form() == Form::Generated { Vec::new() } else { builder.readable_sources(sources) };
-            [own, crates, headers, precompiled, commands.named_files(words)].concat()
+            [own, crates, headers, precompiled, go_module_files(words, commands.root), commands.named_files(words)]
+                .concat()
         });
         if header.is_some() {
             Precompiled::tune(&mut command);
         }
+        command.has_clean_environment = sources.is_bundle;
         Command { filtered: request.sandbox, is_compiler: request.source.recipe != Recipe::Scripts, ..command }.traced()
     }
+}
+
+/// Go looks for these in the folder where it starts and in those above it. A link could lead to an answer.
+fn go_module_files(command: &[String], root: &Path) -> Vec<PathBuf> {
+    const NAMES: [&str; 5] = ["go.mod", "go.sum", "go.work", "go.work.sum", "vendor/modules.txt"];
+    let folders = root.ancestors().filter(|_| command.first().is_some_and(|tool| program_name(tool) == "go"));
+    let paths = folders.flat_map(|folder| NAMES.map(|name| folder.join(name)));
+    paths.filter(|path| path.is_file() && files::real(path).is_ok_and(|real| real == *path)).collect()
 }
 
 fn mentions_testlib(text: &[u8]) -> bool {

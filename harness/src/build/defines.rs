@@ -18,17 +18,12 @@ enum Form {
 }
 
 fn form_in(language: &Language) -> Form {
-    // The compiler may follow a launcher such as ccache.
-    let compilers = Vec::from_iter((0..language.compile.len().min(2)).map(|at| Compiler::of(&language.compile[at..])));
     let runtime = language.run.first().map(|tool| program_name(tool));
-    if compilers.contains(&Compiler::Gcc) {
-        Form::Macro
-    } else if compilers.contains(&Compiler::Rustc) {
-        Form::Cfg
-    } else if matches!(runtime, Some("java" | "kotlin")) {
-        Form::Property
-    } else {
-        Form::Variable
+    match (Compiler::started_by(&language.compile), runtime) {
+        (Compiler::Gcc, _) => Form::Macro,
+        (Compiler::Rustc, _) => Form::Cfg,
+        (Compiler::Other, Some("java" | "kotlin")) => Form::Property,
+        (Compiler::Other, _) => Form::Variable,
     }
 }
 

@@ -11,6 +11,9 @@ use crate::model::error::Result;
 use crate::model::escape;
 use crate::{files, text};
 
+/// Java names the class of a file with `main` outside any class after the file, whose own name may not be a valid one.
+const IMPLICIT_CLASS: &str = "ImplicitMain";
+
 /// Returns the class to run: `entry`, or else one that has `main`, the grader's or `Main` for choice.
 pub fn arrange(
     contents: &mut BTreeMap<PathBuf, Vec<u8>>,
@@ -18,12 +21,13 @@ pub fn arrange(
     of_grader: &BTreeSet<PathBuf>,
     entry: Option<&str>,
 ) -> Result<String, BuildError> {
-    let (mut runnable, before) = (Vec::new(), std::mem::take(origins));
+    let (mut runnable, mut declared, before) = (Vec::new(), Vec::new(), std::mem::take(origins));
     for (name, mut bytes) in std::mem::take(contents) {
         let mut copy = name.clone();
         if files::ending(&name) == "java" {
             bytes = without_mark(bytes);
             let outline = Outline::of(&String::from_utf8_lossy(&bytes));
+            declared.extend(outline.public.iter().chain(&outline.classes).map(|class| outline.full_name(class)));
             copy = outline
                 .public
                 .map_or_else(|| name.with_extension("java"), |class| name.with_file_name(class + ".java"));
@@ -36,7 +40,24 @@ pub fn arrange(
         contents.insert(copy, bytes);
     }
     let preferred = runnable.iter().min_by_key(|(is_own, class)| (is_own, class.rsplit('.').next() != Some("Main")));
-    Ok(entry.or(preferred.map(|(_, class)| class.as_str())).unwrap_or("Main").to_owned())
+    // A class may inherit its `main` from another file.
+    let found = preferred.map(|(_, class)| class).or(declared.first());
+    Ok(entry.or(found.map(String::as_str)).unwrap_or("Main").to_owned())
+}
+
+/// False if it is certain that no class compiled into `folder` has a method `main`.
+pub fn has_main(folder: &Path) -> Result<bool> {
+    // A class file stores each name as the byte 1, two bytes of length, and the text.
+    const MAIN: &[u8] = b"\x01\x00\x04main";
+    let mut classes = files::walk_sorted(folder)?;
+    classes.retain(|path| files::ending(path) == "class");
+    for path in &classes {
+        if memchr::memmem::find(&text::read_bytes(path, Decoding::Raw, SIZE_LIMIT)?, MAIN).is_some() {
+            return Ok(true);
+        }
+    }
+    // A command of the user's own may have put the classes in a jar.
+    Ok(classes.is_empty())
 }
 
 /// javac refuses a byte-order mark.
@@ -106,12 +127,12 @@ impl Outline {
     fn of(text: &str) -> Self {
         let words = words(text);
         let mut outline = Self::default();
-        let (mut depth, mut is_public, mut package, mut class) = (0, false, String::new(), "");
+        let (mut depth, mut is_public, mut class, mut parents) = (0, false, "", Vec::new());
         for pair in words.windows(2) {
             match (depth, pair[0], pair[1]) {
                 (_, "{", _) => depth += 1,
                 (_, "}", _) => depth -= 1,
-                (0, "package", name) => (package, outline.package) = (format!("{name}."), name.split('.').collect()),
+                (0, "package", name) => outline.package = name.split('.').collect(),
                 (0, "public", _) => is_public = true,
                 (0, "class" | "interface" | "enum" | "record", name) => {
                     class = name;
@@ -120,11 +141,26 @@ impl Outline {
                         outline.public = Some(name.to_owned());
                     }
                 }
-                (1, "void", "main") => outline.runnable.push(format!("{package}{class}")),
+                (0, "extends" | "implements", parent) => parents.push((class, parent)),
+                (0, "void", "main") => {
+                    let class = IMPLICIT_CLASS.to_owned();
+                    return Self { public: Some(class.clone()), runnable: vec![class], ..Self::default() };
+                }
+                (1, "void", "main") => outline.runnable.push(outline.full_name(class)),
                 _ => {}
             }
         }
+        // A `main` that is not static may be in an abstract class, and then only the class that inherits it can run.
+        for (class, parent) in parents {
+            if outline.runnable.contains(&outline.full_name(parent)) {
+                outline.runnable.push(outline.full_name(class));
+            }
+        }
         outline
+    }
+
+    fn full_name(&self, class: &str) -> String {
+        Vec::from_iter(self.package.iter().map(|part| part.to_string_lossy()).chain([class.into()])).join(".")
     }
 
     /// Where javac would look for its classes.

@@ -101,7 +101,7 @@ pub fn has_read_unnamed_variable(makefile: &Path, started_in: &Path) -> bool {
 }
 
 /// In the compiler's Makefile, each file that it read has a rule of its own.
-fn names_in(makefile: &str) -> impl Iterator<Item = PathBuf> {
+pub fn names_in(makefile: &str) -> impl Iterator<Item = PathBuf> {
     let rules = makefile.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.strip_suffix(':'));
     rules.map(|name| PathBuf::from(name.replace("\\ ", " ").replace("\\#", "#").replace("\\:", ":").replace("$$", "$")))
 }

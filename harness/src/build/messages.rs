@@ -23,6 +23,10 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies:
     for path in sources.on_disk() {
         text = escape::respell(&escape::respell(&text, &path), files::below(&path, &scope.root));
     }
+    text = text.replace(&escape::path(copies.join("")), "");
+    if scope.root.parent().is_some() {
+        text = replace_word(&escape::respell(&text, &scope.root.join("")), &escape::path(scope.root.join("")), "");
+    }
     for (copy, original) in sources.originals() {
         text = escape::respell(&text, &copy);
         text = replace_word(&text, &format!("{}:", escape::path(copy)), &format!("{}:", shown(&original)));
@@ -44,10 +48,7 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies:
         }
         _ => Some(without_scratch_files(line, &source, scope).replace(" in crate `solution`", "")),
     };
-    Vec::from_iter(text.lines().filter_map(line_in_users_terms))
-        .join("\n")
-        .trim_end()
-        .replace(&escape::path(copies.join("")), "")
+    Vec::from_iter(text.lines().filter_map(line_in_users_terms)).join("\n").trim_end().to_owned()
 }
 
 /// The linker knows a source only as the object file that was made of it.

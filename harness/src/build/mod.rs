@@ -7,6 +7,7 @@ mod compile;
 mod crates;
 mod customs;
 mod defines;
+mod directives;
 mod grader;
 mod java;
 mod listing;
@@ -124,6 +125,9 @@ impl Builder {
             sources.features = manifest.default_features();
         }
         let language = Arc::clone(&sources.language);
+        if request.debug {
+            check_debug_support(&language, &request.source.recipe)?;
+        }
         let customs = &request.source.customs;
         if Compiler::of(&language.compile) == Compiler::Gcc {
             sources.include_folders = customs::include_folders(customs, &self.cache)?;
@@ -141,6 +145,7 @@ impl Builder {
             &language.out_of_memory,
             language.time_factor,
             &language.debug_env,
+            language.runtime_memory,
         ));
         self.add_command(&mut for_runs, &language.run)?;
 
@@ -264,6 +269,11 @@ impl Builder {
         words: &[String],
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {
+        if request.debug {
+            let cause =
+                "--debug cannot add its checks to a ready-made command; give the source file, or leave --debug out";
+            return Err(BuildError::Judge(cause.to_owned()));
+        }
         // It may be a front for anything, such as a server or another machine.
         fingerprint.mark_partial();
         self.add_command(fingerprint, words)?;
@@ -317,11 +327,11 @@ impl Builder {
         own: impl FnOnce() -> Vec<PathBuf>,
     ) -> Command {
         let environment = language.env.iter().map(|(name, value)| format!("{name}={value}").into()).collect();
-        let mut command = Command { argv, environment, ..Command::default() };
+        let mut command = Command { argv, environment, runtime_memory: language.runtime_memory, ..Command::default() };
         if request.sandbox {
             let tool = Path::new(&command.argv[0]);
             let policy = self.policy.as_ref().expect("a policy comes with a request for the sandbox");
-            command.environment.extend(sandbox::environment(tool));
+            command.environment.push(sandbox::search_path(tool));
             let of_draft = request.draft.into_iter().flat_map(|draft| [draft.folder.to_owned(), self.library()]);
             command.readable = Some(policy.readable(&[tool], own().into_iter().chain(of_draft)));
         }
@@ -345,4 +355,22 @@ impl Builder {
         readable.push(sources.origin.clone());
         readable
     }
+}
+
+/// Without this, a program could pass under `--debug` though nothing had checked it.
+fn check_debug_support(language: &Language, recipe: &Recipe) -> Result<(), BuildError> {
+    let name = &language.name;
+    let cause = if *recipe == Recipe::Scripts {
+        "a program that its own scripts build and run; leave --debug out, or select the other solutions".to_owned()
+    } else if !language.supports_debug {
+        format!(
+            "the commands of {name}; set `debug` under [language.{name}] in judge.toml to the compiler's flags for \
+             them, or to [] if it needs none"
+        )
+    } else if language.compile.is_empty() && !language.debug.is_empty() {
+        format!("{name}, which has `debug` flags but no `compile` command; use `debug_env`, or set `debug` to []")
+    } else {
+        return Ok(());
+    };
+    Err(BuildError::Judge(format!("--debug cannot add its checks to {cause}")))
 }

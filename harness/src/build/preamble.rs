@@ -3,6 +3,9 @@
 //! A precompiled start is read ahead of the file, which then goes through those lines again. So only lines that
 //! mean the same the second time are taken; any other leaves the file to be compiled plainly.
 
+use super::directives::lines_of;
+use crate::model::source_text::has_word;
+
 pub const STANDARD: &str = "bits/stdc++.h";
 pub const TESTLIB: &str = "testlib.h";
 
@@ -15,6 +18,11 @@ const SWITCHES: [&str; 8] = [
 
 /// The user's own, which the library knows nothing of.
 const CONDITIONS: [&str; 4] = ["LOCAL", "DEBUG", "_DEBUG", "ONLINE_JUDGE"];
+
+const PROBLEM: &str = "PROBLEM";
+
+/// These depend on which file the compiler was started on, or can hide a pragma.
+const NEVER_PRECOMPILED: [&str; 5] = ["__BASE_FILE__", "__INCLUDE_LEVEL__", "__TIMESTAMP__", "_Pragma", PROBLEM];
 
 #[derive(Debug, PartialEq)]
 pub struct Preamble {
@@ -42,12 +50,17 @@ impl Preamble {
                         [format!("<{header}>"), format!("\"{header}\"")].iter().any(|name| name == argument)
                     };
                     let header = [STANDARD, TESTLIB].into_iter().find(is_it)?;
+                    // In some standards `??/` is a backslash, which can join two lines.
+                    if source[..source.len() - rest.len()].contains("??/") {
+                        return None;
+                    }
                     return Some(Self { lines, header, is_quoted: argument.starts_with('"') });
                 }
                 // Library checkers name their problem here, which would give each file a start of its own.
-                ("define", ["PROBLEM", ..]) => continue,
+                ("define", [PROBLEM, ..]) => continue,
                 ("define", [name] | [name, "1"]) if SWITCHES.contains(name) => {}
-                ("pragma", ["GCC", "optimize" | "target", ..] | ["comment", ..]) => {}
+                // gcc ignores this one. `GCC optimize` and `GCC target` define more macros when they are precompiled.
+                ("pragma", ["comment", ..]) => {}
                 ("ifdef" | "ifndef", [name]) if CONDITIONS.contains(name) => depth += 1,
                 ("else", []) => {}
                 ("endif", []) => depth = depth.checked_sub(1)?,
@@ -55,6 +68,25 @@ impl Preamble {
             }
             lines += &format!("#{kind} {argument}\n");
         }
+    }
+
+    /// Whether a header that the user may have written means the same when it is precompiled below these lines.
+    pub fn can_precede(&self, header: &[u8]) -> bool {
+        lines_of(header).iter().all(|line| {
+            let is_harmless = match line.directive() {
+                Some(("pragma", argument)) => {
+                    let words = Vec::from_iter(argument.split([' ', '\t', '(']).filter(|word| !word.is_empty()));
+                    matches!(words[..], ["once" | "comment" | "warning", ..] | ["GCC", "system_header"])
+                }
+                // The source goes through its first lines again, and must find their macros as it left them.
+                Some(("define" | "undef", argument)) => {
+                    let name = argument.split([' ', '\t', '(']).next().unwrap_or_default();
+                    !has_word(&self.lines, name)
+                }
+                _ => true,
+            };
+            is_harmless && !NEVER_PRECOMPILED.iter().any(|word| has_word(&line.code, word))
+        })
     }
 }
 
@@ -95,9 +127,8 @@ mod tests {
     fn comments_are_dropped_and_harmless_lines_kept() {
         assert_eq!(lines_above("\u{feff}/* a\n b */ // c\r\n\n#define PROBLEM \"http://x\"\n").unwrap(), "");
         assert_eq!(
-            lines_above("# pragma GCC optimize(\"O3\") // fast\n#ifdef LOCAL\n#define _GLIBCXX_DEBUG\n#endif\n")
-                .unwrap(),
-            "#pragma GCC optimize(\"O3\")\n#ifdef LOCAL\n#define _GLIBCXX_DEBUG\n#endif \n"
+            lines_above("# pragma comment(x) // fast\n#ifdef LOCAL\n#define _GLIBCXX_DEBUG\n#endif\n").unwrap(),
+            "#pragma comment(x)\n#ifdef LOCAL\n#define _GLIBCXX_DEBUG\n#endif \n"
         );
     }
 
@@ -107,6 +138,9 @@ mod tests {
             "#define private public\n",
             "#define max(a, b) a\n",
             "#pragma pack(1)\n",
+            "#pragma GCC optimize(\"O3\")\n",
+            "#pragma GCC target(\"avx2\")\n",
+            "// joined ??/\n",
             "#undef NDEBUG\n",
             "#include <cstdio>\n",
             "#ifdef LOCAL\n",

@@ -1,22 +1,24 @@
 //! Precompiled headers for gcc: one for each compiler, set of flags and preamble, made only once it will pay.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::compile::Compilation;
+use super::directives::{guard_of, lines_of};
 use super::once::OncePerKey;
 use super::preamble::{Preamble, STANDARD, TESTLIB};
 use super::sources::{COPIES, SIZE_LIMIT, Sources};
-use super::store::{self, BINARY};
-use super::{BuildRequest, Builder};
+use super::{BuildRequest, Builder, store};
 use crate::config::language::{Compiler, Language};
 use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::model::comparison::Decoding;
 use crate::model::puzzle::HelperLimits;
 use crate::model::units::MIB;
-use crate::process::{Command, Job, Runner};
+use crate::process::{Command, Runner};
 use crate::text;
 
 /// One takes over 100 MiB, so in a smaller cache it would be dropped and made again and again.
@@ -31,13 +33,6 @@ pub const START: &str = "precompiled-start.h";
 const SKIP_ONCE: &str = "#pragma GCC system_header\n#ifdef _JUDGE_PRECOMPILED\n#include_next <bits/stdc++.h>\n\
                          #endif\n#define _JUDGE_PRECOMPILED\n";
 
-/// Static linking takes gold less than half the time. It is used only where this passes with it.
-const QUICK_LINKER: [&str; 3] = ["-fuse-ld=gold", "-fno-use-linker-plugin", "-Wl,--build-id=none"];
-const LINKER_TEST: &str = "#include <pthread.h>\n#include <math.h>\n#include <stdio.h>\n#include <string.h>\n\
-    thread_local int own = 1;\n\
-    void *work(void *text) { try { throw own; } catch (int one) { sprintf((char *)text, \"%g\", exp(one - 1)); } return 0; }\n\
-    int main() { char text[9]; pthread_t id; pthread_create(&id, 0, work, text); pthread_join(id, 0); return strcmp(text, \"1\"); }\n";
-
 /// Huge pages for the heaps of the compiler and the linker, which otherwise spend a tenth of their time on page faults.
 const MALLOC_TUNING: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
 
@@ -45,24 +40,38 @@ pub struct Precompiled {
     pub folder: PathBuf,
     /// What it was made from, which the compiler no longer looks at.
     pub fingerprint: Fingerprint,
-    linker_flags: Vec<&'static str>,
 }
 
 impl Precompiled {
     /// They go ahead of the command's own.
     pub fn flags(&self) -> Vec<OsString> {
         let copies = self.folder.join(COPIES);
-        let mut flags =
-            vec!["-pipe".into(), "-I".into(), copies.clone().into(), "-include".into(), copies.join(START).into()];
-        flags.extend(self.linker_flags.iter().map(OsString::from));
-        flags
+        vec!["-pipe".into(), "-I".into(), copies.clone().into(), "-include".into(), copies.join(START).into()]
+    }
+
+    /// Whether a plain compile would read the same files, and get the same from them.
+    fn fits(&self, Compilation { builder, sources, compiler, .. }: &Compilation, preamble: &Preamble) -> bool {
+        // The header was made without the folders that a package adds, so a file in one could hide a file that it read.
+        let added = sources.include_folders.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
+        let names = BTreeSet::from_iter(added.filter_map(|path| Some(path.file_name()?.to_owned())));
+        // A compiler may be installed anywhere, and the files that come with it are not the user's.
+        let installation = compiler.and_then(|tool| Some(files::resolved(&tool.path).parent()?.parent()?.to_owned()));
+        let installation = installation.filter(|folder| !builder.scope.root.starts_with(folder));
+        let mut own_files = self.fingerprint.files_read();
+        own_files.retain(|path| installation.as_ref().is_none_or(|folder| !path.starts_with(folder)));
+        let is_harmless = |path: &Path| fs::read(path).is_ok_and(|text| preamble.can_precede(&text));
+        // Copies are compiled from another folder, where a relative `-I` leads elsewhere.
+        (own_files.is_empty() || !sources.are_copied())
+            && self.fingerprint.paths().filter(|path| path.is_file()).all(|path| {
+                // Users also add to the installed bits/stdc++.h.
+                let may_be_edited = own_files.contains(&files::tidied(path)) || path.ends_with(STANDARD);
+                !path.iter().any(|part| names.contains(part)) && (!may_be_edited || is_harmless(path))
+            })
     }
 
     pub fn tune(command: &mut Command) {
         let (name, value) = MALLOC_TUNING;
-        if std::env::var_os(name).is_none() {
-            command.set_variable(name, value);
-        }
+        command.set_variable(name, value);
     }
 }
 
@@ -85,16 +94,19 @@ impl PrecompiledHeaders {
         let Compilation { builder, sources, .. } = *compilation;
         let (path, text) = sources.only_compiled()?;
         let preamble = Preamble::of(&String::from_utf8_lossy(text)).filter(|_| can_precompile(compilation))?;
-        let start = start_of(&preamble, sources, &path)?;
-        let fingerprint = key_of(compilation, flags, &start);
+        let start = start_of(&preamble, compilation, &path)?;
+        let fingerprint = key_of(compilation, flags, preamble.header, &start);
         // Drafts come by the dozen.
         let is_draft = compilation.request.draft.is_some();
         let key = (fingerprint.key(), is_draft);
         let decide = || {
             let will_pay = is_draft || was_wanted_before(builder, &fingerprint) || self.is_shared_by_many(&preamble);
-            will_pay.then(|| make(runner, compilation, flags, start, fingerprint)).flatten().map(Arc::new)
+            will_pay
+                .then(|| make(runner, compilation, flags, preamble.header, start, fingerprint))
+                .flatten()
+                .map(Arc::new)
         };
-        self.decided.get(key, decide)
+        self.decided.get(key, decide).filter(|header| header.fits(compilation, &preamble))
     }
 
     fn is_shared_by_many(&self, preamble: &Preamble) -> bool {
@@ -140,32 +152,39 @@ fn can_precompile(compilation: &Compilation) -> bool {
 }
 
 /// The text to precompile. `path` is the source's name among its program's files.
-fn start_of(preamble: &Preamble, sources: &Sources, path: &Path) -> Option<String> {
+fn start_of(preamble: &Preamble, Compilation { builder, sources, .. }: &Compilation, path: &Path) -> Option<String> {
     let Preamble { lines, header, is_quoted } = preamble;
-    match (*header, is_quoted.then(|| sources.beside(path, header)).flatten()) {
-        (STANDARD, None) => Some(format!("{lines}#include <{STANDARD}>\n")),
-        // Each package has its own copy, and they are mostly the same. Its guard makes the file's own line do nothing.
-        (TESTLIB, Some(text)) => {
-            let text = String::from_utf8(text)
-                .ok()
-                .filter(|text| text.contains("#ifndef _TESTLIB_H_") && !text.contains("#include \""))?;
-            Some(format!("{lines}#line 1 \"{TESTLIB}\"\n{}", text.trim_start_matches('\u{feff}')))
-        }
-        _ => None,
+    let in_folders =
+        |folders: &[PathBuf]| Vec::from_iter(folders.iter().filter_map(|folder| fs::read(folder.join(header)).ok()));
+    let left_behind = || in_folders(&[sources.folder_left_behind()?.to_owned()]).pop();
+    let beside = is_quoted.then(|| sources.beside(path, header).or_else(left_behind)).flatten();
+    if *header == STANDARD {
+        return beside.is_none().then(|| format!("{lines}#include <{STANDARD}>\n"));
     }
+    // Each package has its own copy of testlib, and they are mostly the same.
+    let is_in_command = || !in_folders(&builder.commands().include_folders(&sources.language.compile)).is_empty();
+    let of_package =
+        || in_folders(&sources.include_folders).into_iter().next().filter(|_| *is_quoted && !is_in_command());
+    let text = String::from_utf8(beside.or_else(of_package)?).ok()?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    // Its guard makes the file's own `#include` do nothing.
+    let is_guarded = guard_of(&lines_of(text.as_bytes())).is_some();
+    (is_guarded && !text.contains("#include \"") && preamble.can_precede(text.as_bytes()))
+        .then(|| format!("{lines}#line 1 \"{TESTLIB}\"\n{text}"))
 }
 
 /// Projects share a header, unless their command could lead it to their own files.
 fn key_of(
     Compilation { builder, request, sources, compiler, .. }: &Compilation,
     flags: &[String],
+    header: &str,
     start: &str,
 ) -> Fingerprint {
     let Language { compile, env, .. } = &*sources.language;
     let has_own_files =
         !builder.commands().include_folders(compile).is_empty() || compile.iter().any(|word| word.contains(['/', '.']));
     let mut fingerprint = Fingerprint::default();
-    fingerprint.add_terms((env!("CARGO_PKG_VERSION"), compile, env, flags, start, request.sandbox));
+    fingerprint.add_terms((env!("CARGO_PKG_VERSION"), compile, env, flags, header, start, request.sandbox));
     fingerprint.add_local((compiler.map(|tool| &tool.path), has_own_files.then_some(&builder.scope.root)));
     fingerprint.add_variables(&compile.join(" "));
     fingerprint
@@ -176,6 +195,7 @@ fn make(
     runner: &mut Runner,
     of_program: &Compilation,
     flags: &[String],
+    header: &str,
     start: String,
     mut fingerprint: Fingerprint,
 ) -> Option<Precompiled> {
@@ -187,7 +207,9 @@ fn make(
     };
     let compile = language.compile.iter().flat_map(for_header).chain(flags.iter().cloned()).collect();
     let header_language = Language { compile, env: language.env.clone(), ..Language::default() };
-    let sources = Sources::generated(header_language, &[(START, start.as_bytes()), (STANDARD, SKIP_ONCE.as_bytes())]);
+    let mut files = vec![(START, start.as_bytes())];
+    files.extend((header == STANDARD).then_some((STANDARD, SKIP_ONCE.as_bytes())));
+    let sources = Sources::generated(header_language, &files);
     let request = BuildRequest {
         defines: &[],
         symbols: None,
@@ -196,41 +218,5 @@ fn make(
     };
     let compilation = Compilation { sources: &sources, request: &request, ..*of_program };
     let folder = store::get_or_build(runner, &compilation, &mut fingerprint).ok()?;
-    let has_own_way = language
-        .compile
-        .iter()
-        .chain(flags)
-        .any(|word| ["-fuse-ld", "-Wl,", "-flto", "-B", "-l"].iter().any(|flag| word.starts_with(flag)));
-    let mut linker_flags = Vec::new();
-    if !has_own_way && quick_linker_works(runner, &compilation, language) {
-        linker_flags.extend(QUICK_LINKER);
-        linker_flags.extend(flags.iter().any(|flag| flag == "-static").then_some("-s"));
-    }
-    Some(Precompiled { folder, fingerprint, linker_flags })
-}
-
-fn quick_linker_works(runner: &mut Runner, like: &Compilation, language: &Language) -> bool {
-    let Builder { tools, cache, .. } = like.builder;
-    let Some(linker) = tools.on_path("ld.gold") else { return false };
-    let stamps = like.compiler.map(|tool| &tool.path).into_iter().chain([&linker]).map(|path| files::stamp(path));
-    let record = cache.record("linker", (Vec::from_iter(stamps), &language.compile));
-    record.load().unwrap_or_else(|| {
-        let flags = ["-static", "-pthread"].into_iter().chain(QUICK_LINKER).map(str::to_owned);
-        let compile = language.compile.iter().cloned().chain(flags).collect();
-        let sources =
-            Sources::generated(Language { compile, ..Language::default() }, &[("test.cpp", LINKER_TEST.as_bytes())]);
-        let works = passes(runner, &Compilation { sources: &sources, ..*like }) == Some(true);
-        if !runner.host.cancel.is_set() {
-            record.save(&works);
-        }
-        works
-    })
-}
-
-fn passes(runner: &mut Runner, test: &Compilation) -> Option<bool> {
-    let kept = runner.host.new_folder().ok()?;
-    files::copy_folder(&test.run(runner, &mut Fingerprint::default()).ok()?, &kept).ok()?;
-    let command = Command { argv: vec![kept.join(BINARY).into()], ..Command::default() };
-    let job = Job::for_tool(&command, HelperLimits::default().run, &kept);
-    Some(runner.folder().ok()?.capture(&job, &mut std::io::empty(), 0).ok()?.0.succeeded())
+    Some(Precompiled { folder, fingerprint })
 }

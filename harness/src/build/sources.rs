@@ -2,7 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
+#[cfg(windows)]
+use std::os::windows::fs::symlink_file as symlink;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -13,6 +17,7 @@ use crate::config::language::{Language, Languages, is_header, no_language};
 use crate::fingerprint::{Digest, Fingerprint, Scope};
 use crate::model::comparison::Decoding;
 use crate::model::error::{Context, Error, Result};
+use crate::model::escape;
 use crate::model::grader::Grader;
 use crate::model::names::is_kattis_name;
 use crate::model::puzzle::{Recipe, Source};
@@ -37,9 +42,13 @@ pub struct Sources {
     pub features: BTreeSet<String>,
     /// Searched for headers, besides any that the language's command names.
     pub include_folders: Vec<PathBuf>,
+    /// It is compiled as a contest's judge would: in a folder of its own, and in a clean environment.
+    pub is_bundle: bool,
     /// The folder that the names below are relative to.
     folder: PathBuf,
     contents: BTreeMap<PathBuf, Vec<u8>>,
+    /// Links that are kept as links, each with its target, because a build script may make or replace the target.
+    links: BTreeMap<PathBuf, PathBuf>,
     /// The files that the contents came from, each with a digest of what was read.
     read: Vec<(PathBuf, String)>,
     /// The files that are given to the compiler.
@@ -87,6 +96,12 @@ fn scripts() -> Language {
     }
 }
 
+/// The name of the program's file that this part links to, whether or not that file exists yet.
+fn target_within_program(part: &Part) -> Option<PathBuf> {
+    let target = files::tidied(&part.name.with_file_name("").join(part.path.read_link().ok()?));
+    target.components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir)).then_some(target)
+}
+
 impl Sources {
     pub fn gather(source: &Source, languages: &Languages) -> Result<Self, BuildError> {
         let origin = source.path.clone();
@@ -108,8 +123,15 @@ impl Sources {
             Recipe::Language(name) => languages.named(name).cloned(),
             _ => own.iter().find_map(|part| languages.for_file(&part.path)).cloned(),
         };
-        let language = language.ok_or_else(|| no_language(&origin))?;
+        let language =
+            language.ok_or_else(|| BuildError::NotInstalled(escape::block(no_language(&origin).to_string())))?;
         let language = customs::language(language, &source.customs, &own, languages);
+
+        let mut links = BTreeMap::new();
+        if source.recipe == Recipe::Scripts {
+            links.extend(own.iter().filter_map(|part| Some((part.name.clone(), target_within_program(part)?))));
+            own.retain(|part| !links.contains_key(&part.name));
+        }
 
         let mut added = Vec::new();
         if let Some(grader) = &source.grader {
@@ -150,8 +172,10 @@ impl Sources {
             edition: USUAL_EDITION.to_owned(),
             features: BTreeSet::new(),
             include_folders: Vec::new(),
+            is_bundle: false,
             folder,
             contents,
+            links,
             read,
             named: Vec::new(),
             form: if copied { Form::Copied } else { Form::InPlace },
@@ -172,8 +196,10 @@ impl Sources {
             edition: String::new(),
             features: BTreeSet::new(),
             include_folders: Vec::new(),
+            is_bundle: false,
             folder: PathBuf::new(),
             contents: files.iter().map(|(name, text)| (name.into(), text.to_vec())).collect(),
+            links: BTreeMap::new(),
             read: Vec::new(),
             named: vec![files[0].0.into()],
             form: Form::Generated,
@@ -189,6 +215,19 @@ impl Sources {
         };
         let contents = self.contents.iter().map(content).collect();
         Self { contents, named: self.named.clone(), ..Self::generated(language, &[("", text)]) }
+    }
+
+    /// The solution's only file, as it is on disk.
+    pub fn without_grader(&self) -> Self {
+        let name = PathBuf::from(self.origin.file_name().unwrap_or_default());
+        Self {
+            origin: self.origin.clone(),
+            language: Arc::clone(&self.language),
+            folder: self.folder.clone(),
+            named: vec![name],
+            form: Form::InPlace,
+            ..Self::generated(Language::default(), &[("", b"")])
+        }
     }
 
     /// Each file by its name in the program, and where to find it as it was built. `build` is the build's folder.
@@ -215,12 +254,11 @@ impl Sources {
         Some((name.clone(), self.contents.get(name)?))
     }
 
-    /// What the compiler finds at `other`, starting from the folder of the file `name`.
+    /// The program's file `other`, or the file on disk, in the folder of the file `name`.
     pub fn beside(&self, name: &Path, other: &str) -> Option<Vec<u8>> {
-        let elsewhere = || self.include_folders.iter().find_map(|folder| fs::read(folder.join(other)).ok());
         let other = name.with_file_name(other);
         let on_disk = || fs::read(self.folder.join(&other)).ok().filter(|_| self.form == Form::InPlace);
-        self.contents.get(&other).cloned().or_else(on_disk).or_else(elsewhere)
+        self.contents.get(&other).cloned().or_else(on_disk)
     }
 
     /// For a message about the copies: each one's name, and the path of the user's own file.
@@ -307,7 +345,7 @@ impl Sources {
     /// The same wherever the files are.
     pub fn digest(&self) -> String {
         let mut digest = Digest::default();
-        digest.add_value((&self.named, &self.class, &self.edition, &self.features));
+        digest.add_value((&self.named, &self.class, &self.edition, &self.features, &self.links));
         for (name, bytes) in &self.contents {
             digest.add_value(name).add(bytes);
         }
@@ -346,6 +384,12 @@ impl Sources {
             {
                 files::make_executable(&path).file("write", &path)?;
             }
+        }
+        for (name, target) in &self.links {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| symlink(folder.join(target), &path))
+                .file("write", &path)?;
         }
         Ok(())
     }

@@ -20,6 +20,8 @@ use crate::model::error::{Context, Error, Result};
 use crate::process::{Cancel, Runner};
 
 pub const BINARY: &str = if cfg!(windows) { "program.exe" } else { "program" };
+/// The compiler's list of the files that it read. Only a bundle's build keeps it.
+pub const DEPENDENCIES: &str = "dependencies";
 pub const WARNINGS: &str = "compiler-warnings";
 
 const LOCK_RETRY: Duration = Duration::from_millis(20);

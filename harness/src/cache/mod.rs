@@ -67,8 +67,12 @@ impl Cache {
     /// The cache, once it is known to take builds.
     pub fn open() -> Result<Self> {
         let cache = Self::locate()?;
+        // The root may hold other people's files too, so it is the sections that are private.
+        for section in cache.sections() {
+            sys::make_private_folder(&section).file("write to", &section)?;
+        }
         let builds = cache.section(Section::Builds);
-        fs::create_dir_all(&builds).and_then(|()| sys::check_writable(&builds)).file("write to", &builds)?;
+        sys::check_writable(&builds).file("write to", &builds)?;
         Ok(Self { claims: Claims::on(&cache.root).ok().map(Arc::new), ..cache })
     }
 
@@ -91,7 +95,11 @@ impl Cache {
         // Where locks do not work, `judge clean` cannot tell what is in use.
         _ = self.claims.as_ref().map(|claims| claims.claim(number_of(&entry)));
         // Its time of change stands for its last use.
-        _ = sys::touch(&entry);
+        if sys::touch(&entry).is_err() {
+            // The whole cache may have been removed since it was opened.
+            _ = sys::make_private_folder(&self.section(section));
+        }
+        self.note_use(&entry);
         entry
     }
 
@@ -126,6 +134,9 @@ impl Record {
     }
 
     pub fn try_save(&self, value: &impl Serialize) -> Result<()> {
+        for section in self.cache.sections().iter().filter(|section| self.path.starts_with(section)) {
+            sys::make_private_folder(section).file("write to", section)?;
+        }
         files::write_with(&self.path, Existing::Replace, |file| Ok(serde_json::to_writer(file, value)?))?;
         self.cache.note_growth(&self.path);
         Ok(())

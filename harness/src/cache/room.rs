@@ -1,20 +1,34 @@
-//! Emptying the cache, and keeping it to its size.
+//! Emptying the cache, and keeping each project's share of it to that project's size.
 //!
-//! Measuring a large cache takes longer than judging a case. So each judge adds what it writes to a ledger, and the
-//! cache is measured only once the ledger's sum is over the limit.
+//! Each project has a list of the entries that it uses, with their sizes. So the cache need not be measured after
+//! each run, and a project drops only what no other project uses.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
 
 use super::{Cache, Section, number_of};
 use crate::files;
 use crate::model::error::{Context, Result};
-use crate::sys::Claims;
+use crate::sys::{self, Claims};
 
-/// A cache of more entries is cut a tenth below its limit, so that the next save need not measure it again.
-const QUICK_TO_MEASURE: usize = 200;
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// An entry that has not been used for this long is dropped, or a deleted project's builds would stay for ever.
+const LONGEST_UNUSED: Duration = DAY.saturating_mul(30);
+
+/// The kind of record that holds a project's list.
+const LIST: &str = "entries-of-project";
+
+/// The size of each entry, by its path within the cache.
+type Sizes = BTreeMap<PathBuf, u64>;
+
+/// The entries that this process has used since the last trim, and whether it wrote to each. A process works on one
+/// project, but may open the cache several times.
+static USED: Mutex<BTreeMap<PathBuf, bool>> = Mutex::new(BTreeMap::new());
 
 /// What `judge clean` did.
 #[derive(Default)]
@@ -36,42 +50,87 @@ impl Cache {
         Ok(cleaning)
     }
 
-    /// Drops what was used least lately until the rest fits, but nothing that a running judge needs.
-    pub fn trim(&self) -> Result<()> {
-        let amounts = fs::read_to_string(self.ledger()).ok();
-        let sum =
-            amounts.and_then(|amounts| amounts.lines().map(|amount| amount.parse::<u64>().ok()).sum::<Option<u64>>());
-        if sum.is_some_and(|sum| sum <= self.max_size) || !self.root.is_dir() {
-            return Ok(());
-        }
-        // Emptied first, so that what others add meanwhile is counted twice rather than not at all.
-        fs::create_dir_all(self.section(Section::Records))
-            .and_then(|()| File::create(self.ledger()))
-            .file("write", &self.ledger())?;
-        let last_use =
-            |entry: &Path| fs::metadata(entry).and_then(|status| status.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-        let entries = self.entries()?.into_iter().filter(|entry| *entry != self.ledger());
-        let mut entries = Vec::from_iter(entries.map(|entry| (last_use(&entry), size_of(&entry), entry)));
-        entries.sort();
-
-        let mut size: u64 = entries.iter().map(|(_, size, _)| size).sum();
-        let is_slow = size > self.max_size && entries.len() > QUICK_TO_MEASURE;
-        let (goal, claims) =
-            (self.max_size - if is_slow { self.max_size / 10 } else { 0 }, Claims::on(&self.root).ok());
-        for (_, bytes, entry) in entries {
-            if size > goal
-                && remove_unless(&entry, |entry| is_claimed(&claims, entry)).is_ok_and(|freed| freed.is_some())
-            {
-                size -= bytes;
+    /// Drops what the project used least recently until the rest fits. Entries that another project or a running
+    /// judge uses stay in the cache.
+    pub fn trim(&self, project: &Path) -> Result<()> {
+        let list = self.record(LIST, project);
+        let before: Sizes = list.load().unwrap_or_default();
+        let mut sizes = before.clone();
+        let used = std::mem::take(&mut *USED.lock().expect("storing does not panic"));
+        for (name, was_written) in used {
+            let entry = self.root.join(&name);
+            if (was_written || !sizes.contains_key(&name)) && entry != list.path && entry.exists() {
+                sizes.insert(name, size_of(&entry));
             }
         }
-        self.add_to_ledger(size);
+        if sizes.values().sum::<u64>() > self.max_size {
+            self.drop_oldest(&mut sizes, &list.path)?;
+        }
+        if sizes == before {
+            _ = sys::touch(&list.path);
+            return Ok(());
+        }
+        list.try_save(&sizes)?;
+        self.drop_unused_once_a_day()
+    }
+
+    /// `own_list` is the file that `sizes` is kept in.
+    fn drop_oldest(&self, sizes: &mut Sizes, own_list: &Path) -> Result<()> {
+        let mut of_others = Sizes::new();
+        for path in files::entries(&self.section(Section::Records))? {
+            if path != own_list && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(LIST)) {
+                of_others.extend(self.record_at(path).load::<Sizes>().unwrap_or_default());
+            }
+        }
+        // Entries that are gone sort first, and are taken off the list.
+        let mut by_age = Vec::from_iter(sizes.keys().map(|name| (last_use(&self.root.join(name)), name.clone())));
+        by_age.sort();
+        let (mut total, claims) = (sizes.values().sum::<u64>(), Claims::on(&self.root).ok());
+        for (last_use, name) in by_age {
+            let is_removed = || {
+                // A damaged list must not lead to a file that is no entry.
+                let Some(entry) = self.entry_with(&self.root.join(&name)) else { return true };
+                remove_unless(&self.root.join(entry), |entry| is_claimed(&claims, entry))
+                    .is_ok_and(|freed| freed.is_some())
+            };
+            if last_use.is_none() || total > self.max_size && (of_others.contains_key(&name) || is_removed()) {
+                total -= sizes.remove(&name).unwrap_or(0);
+            }
+        }
+        Ok(())
+    }
+
+    fn drop_unused_once_a_day(&self) -> Result<()> {
+        let age = |path: &Path| last_use(path)?.elapsed().ok();
+        let mark = self.section(Section::Records).join("last-sweep");
+        if age(&mark).is_some_and(|age| age < DAY) {
+            return Ok(());
+        }
+        fs::write(&mark, "\n").file("write", &mark)?;
+        let claims = Claims::on(&self.root).ok();
+        for entry in self.entries()?.iter().filter(|entry| age(entry).is_some_and(|age| age > LONGEST_UNUSED)) {
+            _ = remove_unless(entry, |entry| is_claimed(&claims, entry));
+        }
         Ok(())
     }
 
     /// To be called for a file or a folder that has been written into the cache.
     pub fn note_growth(&self, written: &Path) {
-        self.add_to_ledger(size_of(written));
+        USED.lock().expect("storing does not panic").extend(self.entry_with(written).map(|name| (name, true)));
+    }
+
+    pub(super) fn note_use(&self, entry: &Path) {
+        if let Some(name) = self.entry_with(entry) {
+            USED.lock().expect("storing does not panic").entry(name).or_default();
+        }
+    }
+
+    /// The entry that `path` is or lies in, as a path within the cache.
+    fn entry_with(&self, path: &Path) -> Option<PathBuf> {
+        let mut steps = path.strip_prefix(&self.root).ok()?.iter();
+        let (section, name) = (steps.next()?, steps.next()?);
+        let is_entry = Section::ALL.iter().any(|known| section == known.name()) && name != "..";
+        is_entry.then(|| Path::new(section).join(name))
     }
 
     /// Whether something of this size would stay, and outlast this run.
@@ -81,18 +140,6 @@ impl Cache {
 
     pub fn is_claimed_by_others(&self, entry: &Path) -> bool {
         self.claims.as_ref().is_none_or(|claims| claims.is_claimed(number_of(entry)))
-    }
-
-    fn ledger(&self) -> PathBuf {
-        self.section(Section::Records).join("sizes")
-    }
-
-    /// Without a ledger, the next trim measures.
-    fn add_to_ledger(&self, bytes: u64) {
-        _ = File::options()
-            .append(true)
-            .open(self.ledger())
-            .and_then(|mut ledger| ledger.write_all(format!("{bytes}\n").as_bytes()));
     }
 
     fn entries(&self) -> Result<Vec<PathBuf>> {
@@ -109,6 +156,10 @@ impl Cache {
 
 fn is_claimed(claims: &Option<Claims>, entry: &Path) -> bool {
     claims.as_ref().is_some_and(|claims| claims.is_claimed(number_of(entry)))
+}
+
+fn last_use(entry: &Path) -> Option<SystemTime> {
+    fs::metadata(entry).and_then(|status| status.modified()).ok()
 }
 
 fn size_of(entry: &Path) -> u64 {

@@ -1,7 +1,7 @@
 //! What the commands share.
 
 use std::cell::Cell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -21,13 +21,16 @@ use crate::process::{self, Host};
 use crate::work::Engine;
 use crate::work::run::Advice;
 
+/// Where the cases of a file that is no puzzle's are, unless `--cases` names another folder.
+const LOOSE_CASES: &str = "test";
+
 pub struct Context {
     pub console: Arc<Console>,
     pub common: Common,
     pub started: Instant,
     host: OnceLock<Arc<Host>>,
-    /// Set once a project has been read, whose cases or builds may have gone into the cache.
-    cache_size: Cell<Option<u64>>,
+    /// The project's folder and its cache size. Set once a project has been read, since it may have used the cache.
+    cache_share: Cell<Option<(PathBuf, u64)>>,
 }
 
 impl Context {
@@ -37,7 +40,7 @@ impl Context {
             common,
             started: Instant::now(),
             host: OnceLock::new(),
-            cache_size: Cell::new(None),
+            cache_share: Cell::new(None),
         }
     }
 
@@ -55,10 +58,10 @@ impl Context {
 
     /// For when the work is done, and its builds are no longer needed.
     pub fn trim_cache(&self) {
-        if let (Some(max_size), Ok(mut cache)) = (self.cache_size.take(), Cache::locate()) {
+        if let (Some((project, max_size)), Ok(mut cache)) = (self.cache_share.take(), Cache::locate()) {
             cache.max_size = max_size;
             // A cache that cannot be written has had its warning.
-            _ = cache.trim();
+            _ = cache.trim(&project);
         }
     }
 
@@ -82,7 +85,8 @@ impl Context {
     }
 
     pub fn select(&self, project: Project, judging: &Judging, selectors: &[String]) -> Result<Selection> {
-        self.cache_size.set(Some(project.config.cache_size.unwrap_or(cache::USUAL_SIZE)));
+        let max_size = project.config.cache_size.unwrap_or(cache::USUAL_SIZE);
+        self.cache_share.set(Some((project.places.as_known(project.base()), max_size)));
         Selection::of(project, selectors, &judging.overrides(), |warnings| self.console.warn(warnings))
     }
 
@@ -119,16 +123,27 @@ impl Context {
     }
 
     /// A plan of one puzzle, with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.
-    pub fn one_solution(
+    pub fn one_solution(&self, one: &OneSolution, judging: &Judging, cases: &[String]) -> Result<(Engine, Plan)> {
+        self.plan_one_solution(one, judging, cases, !cases.is_empty())
+    }
+
+    /// As [`Self::one_solution`]. A file that is no puzzle's has the cases in `test`, if that folder exists.
+    pub fn one_solution_with_all_cases(&self, one: &OneSolution, judging: &Judging) -> Result<(Engine, Plan)> {
+        let has_cases = Places::at(self.common.directory.as_deref())?.root.join(LOOSE_CASES).is_dir();
+        self.plan_one_solution(one, judging, &[], has_cases)
+    }
+
+    fn plan_one_solution(
         &self,
         OneSolution { selector, folder }: &OneSolution,
         judging: &Judging,
         cases: &[String],
+        reads_loose_cases: bool,
     ) -> Result<(Engine, Plan)> {
         self.host()?;
         let loose = || {
             let places = Places::at(self.common.directory.as_deref())?;
-            let folder = folder.as_deref().or((!cases.is_empty()).then_some(Path::new("test")));
+            let folder = folder.as_deref().or(reads_loose_cases.then_some(Path::new(LOOSE_CASES)));
             Project::loose(places.clone(), loose_solution(&places, selector.as_ref())?, folder)
         };
         let is_file = Path::new(selector).is_file();

@@ -9,11 +9,13 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Fault;
+use super::settings::Size;
 use crate::files;
 use crate::model::error::Error;
 use crate::model::names::{nearest, program_name};
 
-const PLACEHOLDERS: [&str; 8] = ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib"];
+const PLACEHOLDERS: [&str; 9] =
+    ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib", "heap_mib"];
 
 /// Endings of languages that are not built in, so that such a file is named and not passed over.
 const OTHER_LANGUAGES: &[(&str, &str)] = &[
@@ -66,6 +68,7 @@ pub struct Changes {
     crash: Option<Vec<String>>,
     out_of_memory: Option<Vec<String>>,
     time_factor: Option<Spanned<f64>>,
+    runtime_memory: Option<Size>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -79,6 +82,8 @@ pub struct Language {
     /// Tried first, and dropped if the program does not link with them.
     pub static_flags: Vec<String>,
     pub debug: Vec<String>,
+    /// Its table says what `--debug` adds, even if that is nothing.
+    pub supports_debug: bool,
     pub env: BTreeMap<String, String>,
     /// Laid over `env` for runs under `--debug`.
     pub debug_env: BTreeMap<String, String>,
@@ -90,6 +95,8 @@ pub struct Language {
     pub allocation_failures: &'static [&'static [&'static str]],
     /// Multiplies the time limit of its solutions.
     pub time_factor: Option<f64>,
+    /// What the runtime needs besides the heap. `{heap_mib}` leaves room for this.
+    pub runtime_memory: u64,
     /// The compile command is known to read only the files that it is given.
     pub compiles_in_isolation: bool,
     /// judge.toml says how it is compiled or run.
@@ -112,6 +119,14 @@ impl Compiler {
             Some("gcc" | "g++" | "cc" | "c++" | "clang" | "clang++") => Self::Gcc,
             Some("rustc") => Self::Rustc,
             _ => Self::Other,
+        }
+    }
+
+    /// As [`Self::of`], but the compiler may also follow a launcher such as ccache.
+    pub fn started_by(command: &[String]) -> Self {
+        match Self::of(command) {
+            Self::Other => Self::of(command.get(1..).unwrap_or_default()),
+            compiler => compiler,
         }
     }
 }
@@ -140,11 +155,14 @@ impl Language {
             // A command is run as given; only flags that the same compiler takes carry over.
             self.static_flags.clear();
             self.compiles_in_isolation = false;
-            if Compiler::of(&compile) != Compiler::of(&self.compile) {
+            if Compiler::of(&compile) != Compiler::of(&self.compile) && !self.debug.is_empty() {
                 self.debug.clear();
+                self.supports_debug = false;
             }
             self.compile = compile;
         }
+        self.supports_debug |= changes.debug.is_some() || changes.debug_env.is_some();
+        self.runtime_memory = changes.runtime_memory.map_or(self.runtime_memory, |size| size.0);
         if changes.out_of_memory.is_some() {
             self.allocation_failures = &[];
         }

@@ -183,8 +183,13 @@ impl Fingerprint {
         self.files.iter().filter(was_read).map(|(path, _)| files::tidied(path)).collect()
     }
 
+    /// All that were read or looked for.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+
     pub fn mentions(&self, path: &Path) -> bool {
-        self.files.iter().any(|(known, _)| known == path)
+        self.paths().any(|known| known == path)
     }
 
     /// The user's own files, by names that are the same in any copy of the project. Each has a digest,

@@ -8,27 +8,26 @@ use std::sync::LazyLock;
 use memchr::memmem;
 
 use super::digest::Digest;
+use crate::sys;
 
 /// Those that compilers, linkers and runtimes read.
 #[rustfmt::skip]
-const NAMES: [&str; 20] = [
+const NAMES: [&str; 16] = [
     "PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "SDKROOT", "CLASSPATH",
-    "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "SOURCE_DATE_EPOCH", "BASH_ENV", "LANG", "TZ", "HOME",
-    "VIRTUAL_ENV",
+    "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "HOME", "VIRTUAL_ENV",
 ];
 
 #[rustfmt::skip]
-const STARTS: [&str; 26] = [
-    "LD_", "DYLD_", "LC_", "GLIBC_", "MALLOC_", "GCC_", "CCC_", "ASAN_", "UBSAN_", "RUSTFLAGS", "RUSTC", "RUST_MIN_STACK",
-    "CARGO_BUILD_", "CARGO_PROFILE_", "CARGO_ENCODED_", "PYTHON", "PYPY", "NODE_", "JAVA", "_JAVA", "JDK_", "KOTLIN",
-    "CGO_", "PERL", "RUBY", "LUA_",
+const STARTS: [&str; 14] = [
+    "LD_", "DYLD_", "GCC_", "RUSTC", "CARGO_BUILD_", "PYTHON", "NODE_", "JAVA", "JDK_", "KOTLIN", "CGO_", "PERL", "RUBY",
+    "LUA_",
 ];
 
 /// A shell sets the first to the command, and the judge sets the others for each run.
 const NEVER: &[&str] = if cfg!(windows) { &["_", "TMPDIR", "TEMP", "TMP"] } else { &["_", "TMPDIR"] };
 
 static ENVIRONMENT: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
-    let named = std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+    let named = sys::inherited_variables().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
     // Windows ignores their case, and spells the most important one `Path`.
     let named = named.map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value));
     let mut variables: Vec<_> = named.filter(|(name, _)| !NEVER.contains(&name.as_str())).collect();

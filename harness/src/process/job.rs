@@ -17,6 +17,9 @@ pub const OVERTIME: f64 = 1.25;
 /// The most that the JVM takes as a thread's stack.
 const LARGEST_RUNTIME_STACK: u64 = GIB;
 
+/// With less, a runtime would refuse to start, and a tiny memory limit would give RE in place of MLE.
+const SMALLEST_HEAP: u64 = 16 * MIB;
+
 /// Keeps a program that writes files without end from filling the disk.
 const LARGEST_FILE: u64 = GIB;
 
@@ -27,10 +30,14 @@ const COMPILER_PROCESSES: u64 = 256;
 /// Something that can be run.
 #[derive(Clone, Default)]
 pub struct Command {
-    /// The first is an absolute path. `{memory_kib}` and `{stack_kib}` are filled in at each run.
+    /// The first is an absolute path. `{memory_kib}`, `{stack_kib}` and `{heap_mib}` are filled in at each run.
     pub argv: Vec<OsString>,
-    /// `NAME=value`.
+    /// `NAME=value`, with the same placeholders.
     pub environment: Vec<OsString>,
+    /// Of the user's variables, it gets only those that a compiler needs in order to start.
+    pub has_clean_environment: bool,
+    /// What its runtime needs besides the heap. `{heap_mib}` leaves room for this.
+    pub runtime_memory: u64,
     /// In a sandbox, all that it may read outside its working folder.
     pub readable: Option<Vec<PathBuf>>,
     /// In a sandbox, its system calls are restricted too.
@@ -111,18 +118,22 @@ impl<'a> Job<'a> {
         Self { stack: 64 * MIB, start_in: Some(start_in), ..Self::new(command, limits) }
     }
 
+    /// Fills in the placeholders that depend on the memory limit.
+    pub(super) fn fill(&self, word: &OsString) -> OsString {
+        let Some(word) = word.to_str().filter(|word| word.contains("ib}")) else { return word.clone() };
+        let memory = self.limits.memory;
+        // A collector's own tables grow with the heap, and it may pass its limit a little before it collects.
+        let heap = (memory - memory / 20).saturating_sub(self.command.runtime_memory).max(SMALLEST_HEAP);
+        word.replace("{memory_kib}", &(memory / KIB).to_string())
+            .replace("{stack_kib}", &(memory.min(LARGEST_RUNTIME_STACK) / KIB).to_string())
+            .replace("{heap_mib}", &(heap / MIB).to_string())
+            .into()
+    }
+
     pub(super) fn request(&self, folder: &Path) -> Request {
         let Limits { time, memory, .. } = self.limits;
-        let fill = |word: &OsString| match word.to_str() {
-            Some(word) if word.contains("_kib}") => {
-                let stack = memory.min(LARGEST_RUNTIME_STACK);
-                word.replace("{memory_kib}", &(memory / KIB).to_string())
-                    .replace("{stack_kib}", &(stack / KIB).to_string())
-                    .into()
-            }
-            _ => word.clone(),
-        };
-        let mut environment = self.command.environment.clone();
+        let fill = |word| self.fill(word);
+        let mut environment = Vec::from_iter(self.command.environment.iter().map(fill));
         let names: &[&str] = match self.command.readable {
             _ if cfg!(windows) => &["TMPDIR=", "TEMP=", "TMP="],
             Some(_) => &["TMPDIR=", "HOME="],
@@ -132,6 +143,7 @@ impl<'a> Job<'a> {
         Request {
             argv: self.command.argv.iter().map(fill).chain(self.args.iter().cloned()).collect(),
             environment,
+            has_clean_environment: self.command.has_clean_environment,
             folder: self.start_in.unwrap_or(folder).to_owned(),
             writable: folder.to_owned(),
             readable: self.command.readable.clone(),

@@ -20,5 +20,6 @@ pub use trace::Trace;
 pub use under::{Tool, run_under};
 
 pub use crate::sys::{
-    Cancel, Host, Usage, cores, machine, survive_file_size_limit, terminal_size, terminal_takes_colour,
+    Cancel, Host, Usage, cores, is_toolchain_variable, machine, survive_file_size_limit, terminal_size,
+    terminal_takes_colour,
 };

@@ -87,13 +87,10 @@ impl Policy {
     }
 }
 
-/// All the variables that a sandboxed program gets, besides its language's and its folder's.
-pub fn environment(tool: &Path) -> [OsString; 2] {
+/// The `PATH` of a sandboxed program, which gets none of the user's variables.
+pub fn search_path(tool: &Path) -> OsString {
     let own_folder = tool.parent().unwrap_or(tool).as_os_str();
-    [
-        OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()]),
-        "LANG=C.UTF-8".into(),
-    ]
+    OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()])
 }
 
 /// As an entry among the readable paths: the folder's names, and none of its files.

@@ -51,7 +51,8 @@ pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) ->
             command.stdin(File::open(path).file("read", path)?);
         }
     }
-    let variables = job.command.environment.iter().filter_map(|entry| entry.to_str()?.split_once('='));
+    let environment = Vec::from_iter(job.command.environment.iter().map(|entry| job.fill(entry)));
+    let variables = environment.iter().filter_map(|entry| entry.to_str()?.split_once('='));
     let status = sys::run_in_foreground(command.envs(variables).current_dir(folder), job.stack);
     status.map_err(|error| Error::message(format!("cannot start `{}`: {error}", tool.0[0])))
 }

@@ -16,8 +16,10 @@ pub const KILL: i32 = 9;
 pub struct Request {
     /// The first is an absolute path.
     pub argv: Vec<OsString>,
-    /// `NAME=value`, laid over the caller's environment, or alone in a sandbox.
+    /// `NAME=value`. These win over the user's variables, of which a sandboxed program gets none.
     pub environment: Vec<OsString>,
+    /// Of the user's variables, it gets only those that a compiler needs in order to start.
+    pub has_clean_environment: bool,
     pub folder: PathBuf,
     /// The one folder that a sandboxed program may write in.
     pub writable: PathBuf,

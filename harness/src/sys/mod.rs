@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 // What the systems share.
+mod environment;
 mod machine;
 mod message;
 mod meter;
@@ -30,6 +31,7 @@ use {unix as system, unix_host as host};
 #[cfg(windows)]
 use {windows as system, windows as host};
 
+pub use environment::{inherited_variables, is_toolchain_variable};
 pub use host::{Host, Launcher, check_sandbox};
 pub use machine::{cores, machine};
 pub use message::{Activity, Budget, Ending, Event, KILL, Lookup, LookupKind, Pulse, Request, Usage};
@@ -38,8 +40,8 @@ pub use system::cancel::Cancel;
 pub use system::exec::run_in_foreground;
 pub use system::files::{
     Claims, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file, is_short_of_room,
-    leads_to, lock, make_executable, names_open_file, needs_privileges, open_lock, open_without_waiting, os_string,
-    patiently, program_files, real_path, seal, touch,
+    leads_to, lock, make_executable, make_private_folder, names_open_file, needs_privileges, open_lock,
+    open_without_waiting, os_string, patiently, program_files, real_path, seal, touch,
 };
 pub use system::io::{AsStream, Interest, Pipe, Stream, input_pipe, output_pipe, wait_for};
 pub use system::machine::{

@@ -8,8 +8,9 @@ use super::twins::Twins;
 use crate::build::{Build, BuildError, BuildRequest, Bundle, Program, Symbols};
 use crate::fingerprint::{Fingerprint, Scope};
 use crate::judging::{Evaluator, HelperProgram, Helpers, ValidatorProgram};
+use crate::model::define::Define;
 use crate::model::error::Result;
-use crate::model::puzzle::{Helper, Puzzle, Recipe, Solution, Source, Validator};
+use crate::model::puzzle::{Helper, Puzzle, Solution, Source, Validator};
 use crate::model::verdict::Verdict;
 use crate::plan::puzzle_terms;
 use crate::process::sandbox;
@@ -116,13 +117,10 @@ impl Engine {
         Ok(self.assemble(needs, &self.build_all(needs.all())?))
     }
 
-    pub(super) fn build_bundle(&self, puzzle: &Puzzle, solution: &Solution) -> Result<Bundle, BuildError> {
-        let request = request_for(puzzle, solution);
-        if request.sandbox {
-            sandbox::require()?;
-        }
+    pub(super) fn build_bundle(&self, puzzle: &Puzzle, site_defines: &[Define]) -> Result<Bundle, BuildError> {
+        let request = request_for(puzzle, &puzzle.solutions[0]);
         self.progress.begin("bundling", None);
-        self.workers.alone(|worker| self.builder.bundle(&mut worker.solution, &request))
+        self.workers.alone(|worker| self.builder.bundle(&mut worker.solution, &request, site_defines))
     }
 
     pub(super) fn build_generators<'p>(
@@ -186,11 +184,8 @@ impl Engine {
 
     /// A package's validator may be in a language that is not there.
     fn can_run(&self, Validator { source, optional, .. }: &Validator, needs: Needs, builds: &Builds) -> bool {
-        let cause = match (&builds[&needs.helper(source)].program, &source.recipe) {
-            _ if !optional => return true,
-            (Err(BuildError::NotInstalled(cause)), _) => cause,
-            (Err(BuildError::Judge(cause)), Recipe::Detect) => cause,
-            _ => return true,
+        let (Err(BuildError::NotInstalled(cause)), true) = (&builds[&needs.helper(source)].program, optional) else {
+            return true;
         };
         self.warn(format!("the validator {} is not run: {cause}", self.places.show(&source.path)));
         false

@@ -1,6 +1,6 @@
 //! `judge bundle`.
 
-use crate::support::Fixture;
+use crate::support::{Fixture, c, shown};
 
 /// The bundle, once it has been seen to print `answer` in a project that has nothing else.
 fn bundled(project: &Fixture, name: &str, answer: &str) -> String {
@@ -105,7 +105,7 @@ fn a_crate_that_is_not_from_a_path_stays_with_a_note() {
 #[test]
 fn what_does_not_compile_alone_is_not_printed() {
     let project = Fixture::new("");
-    project.solution("_h.h", "int n;").solution("a.c", "#define H \"_h.h\"\n#include H\nint main() { return n; }");
+    project.solution("_h.h", "int n;").solution("a.c", "%:include \"_h.h\"\nint main() { return n; }");
     project.solution("b.c", "#include \"_h.h\"\nint main() { return m; }").solution("c.sh", "");
     assert_eq!(project.judge("bundle p/a").exits(1).says("bundle.c:1").stdout, "");
     assert_eq!(project.judge("bundle p/b").exits(1).says("solutions/p/b.c:2").stdout, "");
@@ -125,4 +125,77 @@ fn a_module_may_have_a_crates_name_and_a_macro_may_make_methods() {
     let own = "mod own { mod kit { pub const N: i32 = 20; } pub fn n() -> i32 { kit::N + 1 } }";
     project.solution("a.rs", format!("{own}\nfn main() {{ print!(\"{{}}\", kit::Number(own::n()).twice()) }}"));
     bundled(&project, "a.rs", "42");
+}
+
+fn compiled_with(flags: &str) -> Fixture {
+    Fixture::new(&format!("[language.c]\ncompile = ['gcc', '{{source}}', {flags} '-o', '{{binary}}']"))
+}
+
+#[test]
+fn a_header_is_put_in_by_whatever_route_the_compiler_found_it() {
+    for (flags, variable, include) in [
+        ("", "CPATH", "#include <five.h>"),
+        ("", "C_INCLUDE_PATH", "#include \"five.h\""),
+        ("'-iquote', 'lib',", "", "#include \"five.h\""),
+        ("'-isystem{root}/lib',", "", "#include <five.h>"),
+        ("'--include-directory=lib',", "", "#include <five.h>"),
+        ("'-Wp,-Ilib',", "", "#include <five.h>"),
+        ("'@flags.txt',", "", "#include <five.h>"),
+        ("'-include', 'lib/five.h', '-include', 'limits.h',", "", "int most = INT_MAX;"),
+        ("'-Ilib',", "", "/* Two\nlines. */\n#define NAME(stem) <stem.h>\n#include \\\n NAME(five)"),
+        (
+            "'-Ilib',",
+            "",
+            "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#define main other\n#endif\n#include <five.h>",
+        ),
+    ] {
+        let project = compiled_with(flags);
+        project.file("lib/five.h", "#pragma once\nint five = 5;\n").file("flags.txt", "-O1 -I lib").case("1", "", "5");
+        project.solution("a.c", format!("{include}\n#include <stdio.h>\nint main() {{ printf(\"%d\", five); }}\n"));
+        let mut command = project.command(&["bundle", "p"]);
+        command.envs((!variable.is_empty()).then(|| (variable, project.path("lib"))));
+        let text = project.finish(&mut command).exits(0).stdout;
+        let alone = Fixture::new("").case("1", "", "5").solution("a.c", &text).run("");
+        assert_eq!(alone.code, Some(0), "{flags}{variable}: {alone}\n{text}");
+    }
+}
+
+#[test]
+fn a_bundle_may_not_rely_on_the_users_files_or_variables() {
+    let project = compiled_with("'lib/five.c',");
+    project.file("lib/five.c", "int five = 5;").case("1", "", "5");
+    project.solution("a.c", c("extern int five; printf(\"%d\", five);"));
+    assert_eq!(project.judge("bundle p/a").exits(1).says("undefined").stdout, "");
+
+    let whole_path = format!("concat!({:?}, \"/five.c\")", shown(project.path("lib")));
+    project.solution("b.rs", format!("fn main() {{ print!(\"{{}}\", &include_str!({whole_path})[11..12]) }}"));
+    assert_eq!(project.judge("bundle p/b").exits(1).says("it still reads").says("five.c").stdout, "");
+
+    project.solution("c.rs", "fn main() { print!(env!(\"FIVE\")) }");
+    project.finish(project.command(&["bundle", "p/c"]).env("FIVE", "5")).exits(1).says("FIVE");
+}
+
+#[test]
+fn a_bundle_must_print_what_the_solution_prints() {
+    let project = Fixture::new("");
+    project.solution("_two.h", "int one;\nint two;\n").case("1", "", "2");
+    project.solution(
+        "a.c",
+        "#include \"_two.h\"\nint printf(const char *, ...); int main() { printf(\"%d\", __LINE__); }",
+    );
+    assert_eq!(project.judge("bundle p/a").exits(1).says("on cases/p/1.in, the bundle does not print").stdout, "");
+    project.solution("b.c", c("return 1;")).judge("bundle p/b").exits(1).says("the solution finishes no case");
+    project.solution("c.c", c("puts(\"wrong\");")).judge("bundle p/c").exits(0);
+}
+
+#[test]
+fn the_hints_about_macros_can_be_followed() {
+    let project = compiled_with("'-DFIVE=5',");
+    project.solution("a.c", c("printf(\"%d\", FIVE);")).case("1", "", "5");
+    project.judge("bundle p/a").exits(1).says("give --define FIVE=5");
+    project.judge("bundle p/a --define FIVE=5").exits(0);
+
+    project.solution("b.c", "#ifndef ONLINE_JUDGE\n#include \"absent.h\"\n#endif\nint main() {}");
+    project.judge("bundle p/b").exits(1).says("give --define ONLINE_JUDGE");
+    project.judge("bundle p/b --define ONLINE_JUDGE").exits(0);
 }

@@ -63,3 +63,39 @@ fn what_a_running_judge_needs_stays() {
     project.file("../gate", "");
     assert_eq!(first.wait(), Some(0), "{}", first.log());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_projects_size_drops_nothing_of_anothers() {
+    let (large, small) = (project("1G", ""), project("1k", ""));
+    large.run("-j1").exits(0);
+    for _ in 0..2 {
+        small.run_with("p/a", |command| command.env("JUDGE_CACHE_DIR", large.outside("cache"))).exits(0);
+    }
+    large.run("").exits(0);
+    assert_eq!((built(&large).len(), built(&small).as_str()), (3, "aa"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_nobody_has_used_for_a_month_is_dropped() {
+    let project = project("1G", "");
+    let old = project.file("../cache/judge-builds/old/program", "").outside("cache/judge-builds/old");
+    let recent = project.file("../cache/judge-builds/recent/program", "").outside("cache/judge-builds/recent");
+    std::fs::File::open(&old).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    project.run("p/a").exits(0);
+    assert!(!old.exists() && recent.exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn only_its_owner_can_read_it_even_if_it_was_open_before() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = project("1G", "");
+    let earlier = project.file("../cache/judge-archives/old/1.out", "").outside("cache/judge-archives");
+    std::fs::set_permissions(earlier, PermissionsExt::from_mode(0o755)).unwrap();
+    project.run("p/a").exits(0);
+    for entry in project.outside("cache").read_dir().unwrap().map(Result::unwrap) {
+        assert_eq!(entry.metadata().unwrap().permissions().mode() & 0o077, 0, "{entry:?}");
+    }
+}

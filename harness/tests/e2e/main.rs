@@ -61,6 +61,7 @@ mod shards;
 mod shipped;
 mod stale;
 mod stress;
+mod toolchains;
 mod verify;
 mod watch;
 mod words;

@@ -127,9 +127,51 @@ fn the_real_header_works_in_the_sandbox() {
     let body =
         "try { std::vector<int>().at(1); } catch (std::exception &) { std::thread([] { std::cout << 1; }).join(); }";
     for save in 0..3 {
-        let source =
-            format!("#pragma GCC optimize(\"O3\")\n#include <bits/stdc++.h>\nint main() {{ {body} }} // {save}");
+        let source = format!("#define NDEBUG\n#include <bits/stdc++.h>\nint main() {{ {body} }} // {save}");
         project.case("1", "", "1").solution("a.cpp", source).run("--sandbox").exits(0);
     }
+    assert_eq!(headers(&project), 1);
+}
+
+/// Saves the source three times, by which time a header would be in use. Each save must be accepted.
+fn assert_each_save_passes(project: &Fixture, source: &str) {
+    for save in 0..3 {
+        project.solution("a.cpp", format!("{source}// {save}\n")).run("").gives("a.cpp=AC");
+    }
+}
+
+#[test]
+fn a_pragma_means_the_same_at_each_save() {
+    // Compilers differ in whether the pragma defines the macro, so the first, plain build gives the answer.
+    let (pragma, is_fast) = ("#pragma GCC optimize(\"Ofast\")\n", "\n#ifdef __FAST_MATH__\n1\n#else\n0\n#endif\n");
+    for (above, in_header, value) in [
+        (pragma, "", is_fast),
+        ("", pragma, is_fast),
+        ("", "#pragma pack(1)\n", "[] { struct Late { char a; int b; }; return sizeof(Late); }()"),
+        ("#define NDEBUG", "#undef NDEBUG\n", "\n#ifdef NDEBUG\n1\n#else\n0\n#endif\n"),
+    ] {
+        let project = project("");
+        project.file("include/bits/stdc++.h", project.read("include/bits/stdc++.h") + in_header);
+        let plain = project.solution("a.cpp", printing(above, value)).judge("exec p/a").exits(0).stdout;
+        assert_each_save_passes(project.case("1", "", plain), &printing(above, value));
+    }
+}
+
+#[test]
+fn a_program_is_the_same_file_with_and_without_one() {
+    let project = project("");
+    assert_each_save_passes(&project, &printing("", "N"));
+    let programs = project.files("../cache").into_iter().filter(|name| name.contains("/program"));
+    let programs = Vec::from_iter(programs.map(|name| std::fs::read(project.outside("cache").join(name)).unwrap()));
+    assert_eq!((headers(&project), programs.len()), (1, 3));
+    // A program for Windows has the time of its build in it.
+    assert!(cfg!(windows) || programs.iter().all(|program| *program == programs[0]));
+}
+
+#[test]
+fn the_standard_header_still_works_below_testlib() {
+    let project = project("");
+    project.solution("testlib.h", "#ifndef _TESTLIB_H_\n#define _TESTLIB_H_\n#endif\n");
+    assert_each_save_passes(&project, &printing("#include \"testlib.h\"", "N"));
     assert_eq!(headers(&project), 1);
 }

@@ -1,105 +1,188 @@
 //! A program of several files as one file, ready to submit.
 
 mod c;
+mod flags;
 mod rust;
+mod search;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::compile::Compilation;
 use super::manifest::Manifest;
 use super::sources::Sources;
-use super::{BuildError, BuildRequest, Builder};
+use super::store::DEPENDENCIES;
+use super::{BuildError, BuildRequest, Builder, Program, customs, listing};
 use crate::config::language::{Compiler, Language};
 use crate::files;
 use crate::fingerprint::Fingerprint;
+use crate::model::define::{Define, ONLINE_JUDGE};
 use crate::model::error::Error;
+use crate::model::escape;
 use crate::model::source_text::has_word;
-use crate::process::Runner;
+use crate::process::{Runner, is_toolchain_variable};
+use flags::SplitCommand;
+use search::HeaderSearch;
 
 pub struct Bundle {
     pub text: Vec<u8>,
     /// The crates from a registry that it still needs.
     pub crates: Vec<String>,
+    /// The text, built as a contest's judge would build it. Its hint names the macros that it was built without.
+    pub program: Program,
 }
 
 impl Builder {
-    /// The result is known to compile by itself.
-    pub fn bundle(&self, runner: &mut Runner, request: &BuildRequest) -> Result<Bundle, BuildError> {
-        let sources = Sources::gather(request.source, &self.languages)?;
-        let language = &*sources.language;
-        if sources.own_files().len() != 1 {
-            return Err(Error::invalid(
-                &sources.origin,
-                "it is several files that are compiled together, which cannot be bundled",
-            )
-            .into());
-        }
-        let bundled = match Compiler::of(&language.compile) {
-            Compiler::Gcc => self.bundle_c(runner, request, &sources),
-            Compiler::Rustc => self.bundle_rust(runner, request, &sources),
-            Compiler::Other => {
-                let cause = format!("only C, C++ and Rust can be bundled, and this is {}", language.name);
-                return Err(Error::invalid(&sources.origin, cause).into());
-            }
-        };
-        // A fault that was there before is better told in the user's own files.
-        bundled.or_else(|error| self.build(runner, request).program.and(Err(error)))
-    }
-
-    fn bundle_c(&self, runner: &mut Runner, request: &BuildRequest, sources: &Sources) -> Result<Bundle, BuildError> {
-        let mut own_folders = self.commands().include_folders(&sources.language.compile);
-        own_folders.retain(|folder| !["/usr/include", "/usr/lib"].iter().any(|system| folder.starts_with(system)));
-        let text = c::bundle(&sources.origin, &own_folders)?;
-        let compile = self.commands().without_include_folders(&sources.language.compile, &own_folders);
-        self.check(
-            runner,
-            request,
-            &alone(sources, Language { compile, ..Language::clone(&sources.language) }, &text),
-            None,
-        )?;
-        Ok(Bundle { text, crates: Vec::new() })
-    }
-
-    fn bundle_rust(
+    /// `request` is for the solution. Of its defines, the bundle is built only with `ONLINE_JUDGE` and `site_defines`.
+    pub fn bundle(
         &self,
         runner: &mut Runner,
         request: &BuildRequest,
-        sources: &Sources,
+        site_defines: &[Define],
     ) -> Result<Bundle, BuildError> {
-        let (manifest, mut bundler) = (self.manifest_for(sources, &sources.origin)?, rust::Bundler::default());
+        let sources = Sources::gather(request.source, &self.languages)?;
+        let refusal = |cause: String| Err(Error::invalid(&sources.origin, cause).into());
+        if sources.own_files().len() != 1 {
+            return refusal("it is several files that are compiled together, which cannot be bundled".to_owned());
+        }
+        let is_on_site = |define: &Define| define.name == ONLINE_JUDGE || site_defines.contains(define);
+        let (kept, dropped): (Vec<_>, Vec<_>) = request.defines.iter().cloned().partition(is_on_site);
+        let site =
+            Site { builder: self, request: BuildRequest { defines: &kept, ..request.clone() }, sources: &sources };
+        let dropped = Vec::from_iter(dropped.iter().map(Define::to_string));
+        match Compiler::started_by(&sources.language.compile) {
+            Compiler::Gcc => site.bundle_c(runner, request, dropped),
+            Compiler::Rustc => site.bundle_rust(runner, dropped),
+            Compiler::Other => {
+                refusal(format!("only C, C++ and Rust can be bundled, and this is {}", sources.language.name))
+            }
+        }
+    }
+}
+
+/// Builds a solution's bundle as a contest's judge would: alone, and in a clean environment.
+struct Site<'a> {
+    builder: &'a Builder,
+    request: BuildRequest<'a>,
+    /// Those of the solution.
+    sources: &'a Sources,
+}
+
+impl Site<'_> {
+    /// `usual` is the request for the solution's own build.
+    fn bundle_c(
+        &self,
+        runner: &mut Runner,
+        usual: &BuildRequest,
+        mut macros: Vec<String>,
+    ) -> Result<Bundle, BuildError> {
+        let Self { builder, sources, .. } = *self;
+        let language = &sources.language;
+        let compiler = builder.find_tool(runner, &language.compile, &language.name, &mut Fingerprint::default())?;
+        let mut in_place = sources.without_grader();
+        in_place.include_folders = customs::include_folders(&usual.source.customs, &builder.cache)?;
+        let compilation =
+            Compilation { builder, request: usual, sources: &in_place, compiler: compiler.as_ref(), crates: None };
+        let search = HeaderSearch::ask(runner, &compilation)?;
+        let command = SplitCommand::of(&language.compile, &builder.commands());
+        let text = c::bundle(&sources.origin, &command.forced_headers, &builder.scope.root, &search)?;
+        if has_word(&String::from_utf8_lossy(&text), ".incbin") {
+            return Err(self.still_needs("a file that `.incbin` names"));
+        }
+        macros.extend(command.macros);
+        let program = self.build(runner, self.alone(command.alone, &text), None, &|file| search.is_installed(file));
+        self.finish(program, text, macros)
+    }
+
+    fn bundle_rust(&self, runner: &mut Runner, macros: Vec<String>) -> Result<Bundle, BuildError> {
+        let sources = self.sources;
+        let (manifest, mut bundler) = (self.builder.manifest_for(sources, &sources.origin)?, rust::Bundler::default());
         let whole = bundler.bundle(&sources.origin, manifest.as_ref())?;
         let mut checked = |text: &str| {
-            let mut bundled = alone(sources, Language::clone(&sources.language), text.as_bytes());
+            let mut bundled = self.alone(flags::for_rustc_alone(&sources.language.compile), text.as_bytes());
             bundled.edition = manifest.as_ref().and_then(Manifest::edition).unwrap_or(&sources.edition).to_owned();
             let others = manifest.clone().map(|manifest| manifest.with_only(bundler.others.clone()));
-            self.check(runner, request, &bundled, others.as_ref())?;
+            let program = self.build(runner, bundled, others.as_ref(), &|_| false);
             let crates =
                 bundler.others.keys().filter(|name| has_word(text, &name.replace('-', "_"))).cloned().collect();
-            Ok(Bundle { text: text.into(), crates })
+            Ok(Bundle { crates, ..self.finish(program, text.into(), macros.clone())? })
         };
         // Pruning goes by names, so it can drop too much.
         let pruned = rust::pruned(&whole, &sources.origin)?;
         checked(&pruned).or_else(|error| if pruned == whole { Err(error) } else { checked(&whole) })
     }
 
-    fn check(
+    /// The bundle as a program, with none of the user's files beside it but a grader's.
+    fn alone(&self, compile: Vec<String>, text: &[u8]) -> Sources {
+        let mut language =
+            Language { compile, run: vec!["{binary}".to_owned()], ..Language::clone(&self.sources.language) };
+        language.env.retain(|name, _| is_toolchain_variable(name.as_ref()));
+        let mut alone = match self.sources.folder_left_behind() {
+            Some(_) => self.sources.with_text(language, text),
+            None => Sources::generated(language, &[(&format!("bundle.{}", files::ending(&self.sources.origin)), text)]),
+        };
+        alone.is_bundle = true;
+        alone
+    }
+
+    /// `is_on_site` says which files the compiler may read besides the bundle.
+    fn build(
         &self,
         runner: &mut Runner,
-        request: &BuildRequest,
-        sources: &Sources,
+        sources: Sources,
         manifest: Option<&Manifest>,
-    ) -> Result<PathBuf, BuildError> {
+        is_on_site: &dyn Fn(&Path) -> bool,
+    ) -> Result<Program, BuildError> {
+        let Self { builder, request, .. } = self;
         let mut fingerprint = Fingerprint::default();
-        fingerprint.add_terms((sources.digest(), &sources.language, request.defines, request.sandbox));
-        fingerprint.add_local(&self.scope.root);
-        fingerprint.add_variables("");
-        self.build_sources(runner, request, sources, manifest, &mut fingerprint)
+        // A bundle is seldom built twice, so it is not cached.
+        fingerprint.mark_partial();
+        fingerprint.add_terms(("bundle", sources.digest()));
+        let folder = builder.build_sources(runner, request, &sources, manifest, &mut fingerprint)?;
+        let makefile = std::fs::read_to_string(folder.join(DEPENDENCIES)).unwrap_or_default();
+        let is_missing = |file: &PathBuf| file.is_absolute() && !builder.scope.is_derived(file) && !is_on_site(file);
+        if let Some(file) = listing::names_in(&makefile).find(is_missing) {
+            return Err(self.still_needs(&escape::path(file)));
+        }
+        let mut program = builder.runnable(runner, request, &sources, folder, &mut fingerprint)?;
+        (program.command.filtered, program.command.has_clean_environment) = (request.sandbox, true);
+        Ok(Program { language: Arc::clone(&self.sources.language), ..program })
+    }
+
+    fn still_needs(&self, what: &str) -> BuildError {
+        BuildError::Compile(format!("it still reads {what}, which could not be put into it"))
+    }
+
+    /// `macros` are those that only the user's own build defines.
+    fn finish(
+        &self,
+        program: Result<Program, BuildError>,
+        text: Vec<u8>,
+        mut macros: Vec<String>,
+    ) -> Result<Bundle, BuildError> {
+        let source = String::from_utf8_lossy(&text);
+        macros.retain(|definition| {
+            let name = definition.split('=').next().unwrap_or_default();
+            has_word(&source, name) && self.request.defines.iter().all(|define| define.name != name)
+        });
+        let hint = hint_for(&macros);
+        match (program, hint) {
+            (Err(BuildError::Compile(message)), Some(hint)) => {
+                Err(BuildError::Compile(format!("{message}\nhint: {hint}")))
+            }
+            (program, hint) => Ok(Bundle { text, crates: Vec::new(), program: Program { hint, ..program? } }),
+        }
     }
 }
 
-/// The bundle, with none of the user's files beside it but a grader's.
-fn alone(of: &Sources, language: Language, text: &[u8]) -> Sources {
-    if of.folder_left_behind().is_some() {
-        return of.with_text(language, text);
-    }
-    Sources::generated(language, &[(&format!("bundle.{}", files::ending(&of.origin)), text)])
+fn hint_for(dropped_macros: &[String]) -> Option<String> {
+    let options =
+        Vec::from_iter(dropped_macros.iter().map(|definition| format!("--define {}", escape::shell_word(definition))));
+    (!options.is_empty()).then(|| {
+        format!(
+            "only your own build defines {}. Define that in the source; or, if the site defines it too, give {}",
+            dropped_macros.join(", "),
+            options.join(" ")
+        )
+    })
 }

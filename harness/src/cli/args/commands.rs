@@ -9,6 +9,7 @@ use super::number_in;
 use super::options::{
     Cases, Generating, Judging, OneSolution, Overwrite, Reports, RunOptions, Selection, Stopping, SummaryFiles,
 };
+use crate::model::define::Define;
 use crate::model::sizes::Sizes;
 use crate::model::units::parse_time;
 
@@ -67,10 +68,12 @@ pub struct Exec {
 
 #[derive(Args)]
 pub struct Bundle {
-    /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
-    #[arg(value_name = "SELECTOR")]
-    pub selector: String,
-    /// Confine the compiler that checks the result (Linux 5.15 or later)
+    #[command(flatten)]
+    pub one: OneSolution,
+    /// A macro that the site defines, such as ONLINE_JUDGE or N=5; may be repeated
+    #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
+    pub defines: Vec<Define>,
+    /// Confine the compiler and the runs that check the result (Linux 5.15 or later)
     #[arg(long)]
     pub sandbox: bool,
 }

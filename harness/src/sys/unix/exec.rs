@@ -13,6 +13,7 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use super::io::checked;
 use super::signals;
 use crate::model::units::MIB;
+use crate::sys::environment;
 use crate::sys::message::Request;
 
 /// With less, a tiny memory limit would leave no room for the program's arguments.
@@ -54,19 +55,9 @@ pub fn firm_limit(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
 
 impl Exec {
     pub fn new(request: &Request) -> io::Result<Self> {
-        let mut environment = request.environment.clone();
-        if request.readable.is_none() {
-            for (mut entry, value) in std::env::vars_os() {
-                entry.push("=");
-                if !request.environment.iter().any(|ours| ours.as_bytes().starts_with(entry.as_bytes())) {
-                    entry.push(value);
-                    environment.push(entry);
-                }
-            }
-        }
         Ok(Self {
             argv: CStrings::new(&request.argv)?,
-            environment: CStrings::new(environment)?,
+            environment: CStrings::new(environment::for_request(request))?,
             folder: CString::new(request.folder.as_os_str().as_bytes())?,
             limits: [
                 // Many solutions ask for more stack. They gain nothing, as it counts towards their memory.

@@ -5,7 +5,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Seek};
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -55,6 +55,15 @@ pub fn is_executable(status: &Metadata) -> bool {
 
 pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+}
+
+/// Makes a folder that only its owner can enter. One that is already there is closed to others.
+pub fn make_private_folder(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(status) if status.mode() & 0o077 == 0 => Ok(()),
+        Ok(status) => fs::set_permissions(path, fs::Permissions::from_mode(status.mode() & 0o700)),
+        Err(_) => fs::DirBuilder::new().recursive(true).mode(0o700).create(path),
+    }
 }
 
 /// Whether the program gains privileges when it starts, as `sudo` and every snap do.

@@ -126,7 +126,17 @@ macro_rules! sent_by_field {
     };
 }
 
-sent_by_field!(Request { argv, environment, folder, writable, readable, filtered, traced, budget });
+sent_by_field!(Request {
+    argv,
+    environment,
+    has_clean_environment,
+    folder,
+    writable,
+    readable,
+    filtered,
+    traced,
+    budget
+});
 sent_by_field!(Budget { cpu, wall, memory, ignores_peak, stack, file_size, processes });
 sent_by_field!(Pulse { cpu, activity });
 sent_by_field!(Lookup { path, kind, found });

@@ -12,6 +12,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUS
 use super::files::once_readable;
 use super::job::JobObject;
 use super::signals::{ending, shell_code_for};
+use crate::sys::environment;
 use crate::sys::message::{Ending, Request};
 
 // The standard library does not give out the first thread's handle, which `ResumeThread` needs.
@@ -30,7 +31,10 @@ pub(super) fn start_suspended(request: &Request, stdio: [OwnedHandle; 3], job: &
     }
     let [input, output, errors] = stdio;
     let mut command = Command::new(&request.argv[0]);
-    command.args(&request.argv[1..]).envs(request.environment.iter().filter_map(|entry| name_and_value(entry)));
+    command
+        .args(&request.argv[1..])
+        .env_clear()
+        .envs(environment::for_request(request).iter().filter_map(|entry| name_and_value(entry)));
     // In a group of its own it does not hear Ctrl-C, which would look like a crash.
     command.current_dir(&request.folder).creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
     command.stdin(input).stdout(output).stderr(errors);

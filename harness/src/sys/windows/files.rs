@@ -159,6 +159,11 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// A folder inherits its parent's permissions, and those of `%LOCALAPPDATA%` admit only its owner.
+pub fn make_private_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
 /// It matters only for tracing.
 pub fn needs_privileges(_: &Path) -> bool {
     false
