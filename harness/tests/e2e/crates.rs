@@ -53,7 +53,7 @@ fn crates_are_built_only_for_a_file_that_needs_them() {
     let project = with_tools();
     project.file("solutions/Cargo.toml", package("s", "[dependencies]\ntools = { path = '../tools' }"));
     project.solution("plain.rs", "fn main() { print!(\"1\") }").run("").exits(0);
-    assert!(!project.outside("cache/judge-crates").exists());
+    assert!(project.files("../cache/judge-crates").is_empty());
     project
         .solution("_m.rs", "pub use tools::V;")
         .solution("through.rs", "mod _m; fn main() { print!(\"{}\", _m::V) }");
