@@ -40,7 +40,7 @@ pub use system::cancel::Cancel;
 pub use system::exec::run_in_foreground;
 pub use system::files::{
     Claims, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file, is_short_of_room,
-    leads_to, lock, make_executable, make_private_folder, names_open_file, needs_privileges, open_lock,
+    leads_to, lock, make_executable, make_link, make_private_folder, names_open_file, needs_privileges, open_lock,
     open_without_waiting, os_string, patiently, program_files, real_path, seal, touch,
 };
 pub use system::io::{AsStream, Interest, Pipe, Stream, input_pipe, output_pipe, wait_for};

@@ -57,6 +57,10 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, fs::Permissions::from_mode(0o755))
 }
 
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
 /// Makes a folder that only its owner can enter. One that is already there is closed to others.
 pub fn make_private_folder(path: &Path) -> io::Result<()> {
     match fs::metadata(path) {

@@ -159,6 +159,10 @@ pub fn make_executable(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::windows::fs::symlink_file(target, link)
+}
+
 /// A folder inherits its parent's permissions, and those of `%LOCALAPPDATA%` admit only its owner.
 pub fn make_private_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path)
