@@ -12,8 +12,8 @@ use crate::model::names::Pattern;
 use crate::model::units::grouped;
 use crate::sys;
 pub use crate::sys::{
-    Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, names_open_file,
-    open_lock, os_string, patiently,
+    Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, make_link,
+    names_open_file, open_lock, os_string, patiently,
 };
 pub use write::{Existing, write, write_together, write_with};
 
