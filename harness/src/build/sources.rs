@@ -2,10 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-#[cfg(unix)]
-use std::os::unix::fs::symlink;
-#[cfg(windows)]
-use std::os::windows::fs::symlink_file as symlink;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -388,7 +384,7 @@ impl Sources {
         for (name, target) in &self.links {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| symlink(folder.join(target), &path))
+                .and_then(|()| files::make_link(&folder.join(target), &path))
                 .file("write", &path)?;
         }
         Ok(())
