@@ -162,22 +162,22 @@ impl Problem {
         }
         let puzzle = Puzzle { case_places: vec![cases.clone()], cases_dir: cases, ..config.with_defaults() };
         let is_interactive = self.interactive == Some(true);
-        let mut kept = 0;
-        let mut put = |path: &Path, content: &[u8], existing| match Existing::check(existing, path) {
-            Ok(()) => files::write(path, content, existing),
-            Err(_) => {
-                kept += 1;
-                Ok(())
-            }
-        };
+        let mut kept = Vec::new();
         // The samples of an interactive problem are a dialogue, not an input and an answer.
         for (number, sample) in (1..).zip(self.tests.iter().filter(|_| !is_interactive)) {
             let input = new_case(&puzzle, &format!("sample-{number}")).input;
-            put(&usual_answer_path(&puzzle, &input), sample.output.as_bytes(), existing)?;
-            put(&input, sample.input.as_bytes(), existing)?;
+            let pair = [(usual_answer_path(&puzzle, &input), &sample.output), (input, &sample.input)];
+            // A case is kept or written whole: the user's input must not get the site's answer.
+            let in_the_way = Vec::from_iter(pair.iter().filter(|(path, _)| existing.check(path).is_err()));
+            kept.extend(in_the_way.iter().map(|(path, _)| places.show(path)));
+            if in_the_way.is_empty() {
+                pair.iter().try_for_each(|(path, content)| files::write(path, content, existing))?;
+            }
         }
         // A solution is the user's work, and no click replaces it.
-        put(&solution, &template, Existing::Keep)?;
+        if Existing::Keep.check(&solution).is_ok() {
+            files::write(&solution, &template, Existing::Keep)?;
+        }
 
         let samples = if is_interactive {
             "interactive, so it needs an interactor and cases".to_owned()
@@ -185,7 +185,9 @@ impl Problem {
             count(self.tests.len(), "sample")
         };
         let mut lines = vec![format!("{name}: {samples}; solve it in {}", places.show(&solution))];
-        lines.extend((kept > 0).then(|| format!("{name}: kept {}", count(kept, "existing file"))));
+        if !kept.is_empty() {
+            lines.push(format!("{name}: kept {}; --overwrite would replace them", kept.join(", ")));
+        }
         Ok(lines)
     }
 }

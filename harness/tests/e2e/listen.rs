@@ -85,6 +85,19 @@ fn no_click_replaces_a_file() {
 }
 
 #[test]
+fn a_kept_input_never_gets_the_answer_of_a_sample() {
+    let project = Fixture::new("");
+    let listener = Listener::start(&project, &["--language", "py"]);
+    listener.click(&problem("A", 1));
+    project.file("cases/a/sample-1.in", "mine");
+    std::fs::remove_file(project.path("cases/a/sample-1.out")).unwrap();
+    listener.click(&problem("A", 1));
+    assert_eq!(project.files("cases/a"), ["sample-1.in", "sample-2.in", "sample-2.out"]);
+    let log = listener.judge.log();
+    assert!(log.contains("kept cases/a/sample-1.in, ") && log.contains("--overwrite would replace them"), "{log}");
+}
+
+#[test]
 fn no_name_leaves_the_project_or_breaks_the_configuration() {
     let project = Fixture::new("");
     let listener = Listener::start(&project, &[]);

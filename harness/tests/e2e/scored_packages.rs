@@ -51,9 +51,9 @@ fn a_legacy_label_is_held_to_what_the_groups_come_to() {
 }
 
 #[test]
-fn an_accepted_submission_whose_groups_come_to_ac_may_fail_a_case_with_a_warning() {
+fn an_accepted_submission_may_not_fail_a_case_even_if_its_groups_come_to_ac() {
     let outcome = subtasks().file("submissions/accepted/a.sh", failing("*b/2")).run("");
-    outcome.exits(0).scores("accepted/a.sh=30").says("labelled as accepted, but scores 30 of 100");
+    outcome.exits(1).scores("accepted/a.sh=30").gives("accepted/a.sh=WA");
 }
 
 #[test]

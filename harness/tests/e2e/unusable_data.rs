@@ -103,6 +103,12 @@ fn a_pattern_in_judge_toml_must_match_something() {
 }
 
 #[test]
+fn a_table_for_a_missing_puzzle_is_harmless_only_if_it_can_change_no_verdict() {
+    project("[puzzle.gone]\ntitle = 'Gone'", "").judge("").exits(0);
+    project("[puzzle.gone]\ntime_limit = '1s'", "").judge("").exits(2).says("gone");
+}
+
+#[test]
 fn a_settled_score_hides_no_fault() {
     let config =
         "[puzzle.p]\nexpect = { a = { score = 0 } }\n[[puzzle.p.group]]\nname = 'all'\npoints = 1\ncases = '*'";

@@ -117,13 +117,11 @@ fn all_of_a_packages_validators_run_with_their_arguments() {
 }
 
 #[test]
-fn a_validator_that_cannot_be_run_is_a_warning() {
+fn a_validator_that_cannot_be_run_is_an_error() {
     let package = kattis();
     package.config("[language.absent]\nextensions = ['abs']\nrun = ['no-such-interpreter', '{source}']");
     package.file("input_validators/other.abs", "");
-    finds(package.run("verify").exits(0), "warning:").says("other.abs");
-    std::fs::remove_file(package.path("input_validators/even.sh")).unwrap();
-    finds(package.run("verify").exits(1), "error: warning:").says("none of its input validators can be run");
+    finds(package.run("verify").exits(1), "error: warning:").says("other.abs").says("an input validator cannot be run");
 }
 
 #[test]

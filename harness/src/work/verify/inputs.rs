@@ -22,10 +22,6 @@ pub fn faulty(subject: &Subject) -> Result<Vec<Finding>> {
 pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     if subject.evaluator().puzzle.validators.is_empty() {
         return Ok(vec![Level::Note.finding("it has no input validator, so its inputs are not checked")]);
-    } else if !subject.evaluator().has_validators() {
-        return Ok(vec![
-            Level::Error.finding("none of its input validators can be run, so its inputs are not checked"),
-        ]);
     }
     let mut seen = HashSet::new();
     let is_new = |case: &&Case| {
@@ -36,13 +32,17 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
         seen.insert(format!("{:?} {options:?}", files::stamp(&case.input)))
     };
     let cases = Vec::from_iter(subject.puzzle.cases.iter().filter(|case| case.fault().is_none()).filter(is_new));
-    subject.each(&cases, |worker, case| {
+    let mut findings = subject.each(&cases, |worker, case| {
         let message = match subject.evaluator().why_invalid(worker, &Trial::apart(case)) {
             Ok(why) => why.map(|why| format!("its input is not valid: {why}")),
             Err(error) => Some(format!("its input could not be validated: {error}")),
         };
         Ok(message.map(|message| Level::Error.finding(message).on_case(&case.name)))
-    })
+    })?;
+    if !subject.evaluator().has_all_validators() {
+        findings.push(Level::Error.finding("an input validator cannot be run, so the inputs are not fully checked"));
+    }
+    Ok(findings)
 }
 
 pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
