@@ -49,6 +49,12 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
     let affects_answer = args.answer.is_some() || known.is_some();
     existing.check_all([&input_path].into_iter().chain(affects_answer.then_some(&answer_path)))?;
 
+    if let Some(link) = [&input_path, &answer_path].into_iter().find(|path| path.is_symlink()) {
+        let target = places.show(&files::resolved(link));
+        let cause = format!("it is a link to {target}, which other cases may use; remove the link, or edit that file");
+        return Err(Error::invalid(link, cause));
+    }
+
     let input_source = args.input.as_deref().unwrap_or(Path::new("-"));
     if args.answer.as_deref() == Some(input_source) && input_source == Path::new("-") {
         return Err(Error::message("the input and the answer cannot both come from stdin"));

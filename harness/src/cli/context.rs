@@ -116,8 +116,15 @@ impl Context {
 
     pub fn plan_runnable(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
         let mut plan = self.plan_all(selection, cases)?;
+        let has_named_solution_without_cases =
+            plan.puzzles.iter().any(|selected| selected.has_named_solution && selected.puzzle.cases.is_empty());
         plan.keep_runnable();
-        if plan.puzzles.is_empty() {
+        if has_named_solution_without_cases && !plan.puzzles.is_empty() {
+            self.console.warn(&plan.warnings);
+            return Err(Error::message(
+                "a solution that you named has no cases; add a case, or leave the solution out",
+            ));
+        } else if plan.puzzles.is_empty() {
             self.console.warn(&plan.warnings);
             return Err(Error::message(
                 "there is nothing to run: a puzzle needs a solution and a case, such as solutions/NAME/main.rs and cases/NAME/1.in",

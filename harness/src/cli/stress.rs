@@ -19,6 +19,7 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let (engine, selection) =
         context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
     let Generating { generator, seed, max_size } = &args.generating;
+    let named = selection.only_solution().map(|solution| solution.name.clone());
     let mut plan = with_witnesses(context, selection, args.puzzle.as_slice(), generator.as_deref(), "stress")?;
     settle_limits(&engine, &mut plan)?;
     console.warn(&plan.warnings);
@@ -46,7 +47,9 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
             console.show_page(|page| page.stored_failure(&failure));
             Ok(Status::Unexpected)
         }
-        StressResult::NoFailure { coverage, solutions, elapsed } => {
+        StressResult::NoFailure { mut coverage, solutions, elapsed } => {
+            let absence = named.and_then(|name| coverage.absences.get(&name));
+            coverage.misses_named_solution = absence.is_some_and(|absence| absence.rounds == coverage.rounds);
             console.show_page(|page| page.coverage(&coverage, solutions, elapsed, &bounds));
             Ok(coverage.why_nothing_compared(solutions).map_or(Status::AsExpected, |_| Status::CouldNotJudge))
         }

@@ -141,7 +141,7 @@ impl Settings {
     }
 
     pub(super) fn has_only_a_title(&self) -> bool {
-        *self == Self { title: self.title.clone(), ..Self::default() }
+        self.title.is_some() && *self == Self { title: self.title.clone(), ..Self::default() }
     }
 
     pub(super) fn has_case_names(&self) -> bool {

@@ -6,7 +6,7 @@ use super::cases::folder_of;
 use super::project::SOLUTIONS;
 use super::{Places, Project, folder_name, readers};
 use crate::config::language::{self, Languages};
-use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::{Case, Puzzle};
 use crate::{config, files};
 
 /// The folders of the package formats, by the first word of their names.
@@ -53,13 +53,22 @@ fn is_in_package(path: &Path, root: &Path) -> bool {
 
 fn is_in_project(paths: &[PathBuf], root: &Path) -> bool {
     match Places::at(Some(root)).and_then(Project::read) {
-        Ok(project) => paths.iter().any(|path| {
-            path.starts_with(root.join(SOLUTIONS))
-                || project.puzzles.iter().any(|puzzle| is_in_folder_of(puzzle, path, &project.places.root))
-        }),
+        Ok(project) => {
+            paths.iter().any(|path| {
+                path.starts_with(root.join(SOLUTIONS))
+                    || project.puzzles.iter().any(|puzzle| is_in_folder_of(puzzle, path, &project.places.root))
+            }) || !is_named_like_a_report(&paths[0]) && is_linked_case(&paths[0], project)
+        }
         // Nothing says where its puzzles are, so any folder in it could be one.
         Err(_) => paths.iter().any(|path| path.starts_with(root) && path.parent() != Some(root)),
     }
+}
+
+/// Whether a link among some puzzle's cases leads to the file.
+fn is_linked_case(file: &Path, mut project: Project) -> bool {
+    _ = project.read_cases(|_| true);
+    let cases = project.puzzles.iter().flat_map(|puzzle| &puzzle.cases);
+    cases.flat_map(Case::paths).any(|path| files::is_same(path, file))
 }
 
 /// A puzzle may keep its files in the `root` itself. Reports go there too, so there the file's name decides.

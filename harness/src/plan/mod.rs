@@ -16,13 +16,14 @@ use crate::discover::{Places, Project, cases};
 use crate::model::error::Result;
 use crate::model::named_files::NamedFiles;
 use crate::model::names::some_of;
-use crate::model::puzzle::{Case, Puzzle};
+use crate::model::puzzle::{Case, Puzzle, Solution};
 use crate::model::report::{PuzzleReport, Shard};
 use crate::model::units::{KIB, count, milliseconds};
 use case_filter::CaseFilter;
+use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
+
 pub use overrides::Overrides;
 pub use selector::puzzle_around;
-use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
 pub use terms::{case_digest, case_terms, puzzle_terms, run_terms};
 
 const WARNED_OF_SINGLY: usize = 3;
@@ -39,6 +40,8 @@ pub struct SelectedPuzzle {
     pub puzzle: Puzzle,
     /// Some of its cases are left out.
     pub partial: bool,
+    /// The command line names one of its solutions.
+    pub has_named_solution: bool,
     /// What selects each of its solutions alone.
     pub selectors: Vec<String>,
     /// The puzzle with all its cases and solutions, if its time limit is to be inferred from them.
@@ -106,6 +109,14 @@ impl Selection {
         }
         Ok(Self { project, chosen })
     }
+
+    /// The selected solution, if there is exactly one.
+    pub fn only_solution(&self) -> Option<&Solution> {
+        let puzzles = self.project.puzzles.iter().zip(&self.chosen);
+        let solutions = puzzles.flat_map(|(puzzle, choice)| puzzle.solutions.iter().zip(&choice.solutions));
+        let mut selected = solutions.filter(|(_, is_chosen)| **is_chosen).map(|(solution, _)| solution);
+        selected.next().filter(|_| selected.next().is_none())
+    }
 }
 
 /// Whether the selector stands for anything in the project.
@@ -152,6 +163,7 @@ impl Plan {
             puzzle.solutions.retain(|_| wanted.next() == Some(true));
             self.puzzles.push(SelectedPuzzle {
                 partial: puzzle.cases.len() < total,
+                has_named_solution: choice.has_named_solution,
                 puzzle,
                 selectors,
                 whole,

@@ -13,11 +13,13 @@ use crate::model::puzzle::{Puzzle, Solution, Source};
 pub struct Choice {
     pub puzzle: bool,
     pub solutions: Vec<bool>,
+    /// A selector is the exact name or path of one of its solutions.
+    pub has_named_solution: bool,
 }
 
 impl Choice {
     pub fn new(puzzle: &Puzzle, chosen: bool) -> Self {
-        Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()] }
+        Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()], has_named_solution: false }
     }
 
     /// Whether there was anything to choose.
@@ -31,17 +33,18 @@ impl Choice {
         self.puzzle |= any;
         any
     }
-}
 
-/// A package may hold a submission to no verdict, or skip it. Whoever names that
-/// submission wants to know whether it passes.
-fn hold_to_verdict(solution: &mut Solution) {
-    solution.optional = false;
-    if let Some(reason) = solution.skip.take() {
-        solution.fault = Some(format!("it cannot be run: {reason}"));
-    }
-    if solution.expect == [Rule::unlabelled()] || solution.expect == [Rule::anything()] {
-        solution.expect.clear();
+    /// A package may hold a submission to no verdict, or skip it. Whoever names that
+    /// submission wants to know whether it passes.
+    fn hold_to_verdict(&mut self, solution: &mut Solution) {
+        self.has_named_solution = true;
+        solution.optional = false;
+        if let Some(reason) = solution.skip.take() {
+            solution.fault = Some(format!("it cannot be run: {reason}"));
+        }
+        if solution.expect == [Rule::unlabelled()] || solution.expect == [Rule::anything()] {
+            solution.expect.clear();
+        }
     }
 }
 
@@ -59,7 +62,7 @@ pub fn choose_by_name(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
         any |= choice
             .add(puzzle, pattern.covers(&puzzle.name), |solution| has_name(solution, &|name| pattern.covers(name)));
         let named = puzzle.solutions.iter_mut().filter(|solution| has_name(solution, &|name| name == selector));
-        named.for_each(hold_to_verdict);
+        named.for_each(|solution| choice.hold_to_verdict(solution));
     }
     any
 }
@@ -84,7 +87,11 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
     let path = located(&given);
     let mut any = false;
     for (puzzle, choice) in puzzles.iter_mut().zip(&mut *chosen) {
-        puzzle.solutions.iter_mut().filter(|solution| located(&solution.source.path) == path).for_each(hold_to_verdict);
+        puzzle
+            .solutions
+            .iter_mut()
+            .filter(|solution| located(&solution.source.path) == path)
+            .for_each(|solution| choice.hold_to_verdict(solution));
         let has_cases_there =
             [&puzzle.cases_dir].into_iter().chain(&puzzle.case_places).any(|place| located(place).starts_with(&path));
         any |= choice.add(puzzle, has_cases_there, |solution| located(&solution.source.path).starts_with(&path));
@@ -121,7 +128,7 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
         ..Solution::default()
     });
     chosen[index].solutions.push(true);
-    chosen[index].puzzle = true;
+    (chosen[index].puzzle, chosen[index].has_named_solution) = (true, true);
     Ok(())
 }
 

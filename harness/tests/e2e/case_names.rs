@@ -64,7 +64,7 @@ fn new_files_are_named_like_those_that_are_there() {
     let project = with_files("", &[("in1.txt", "1"), ("ans1.txt", "1")]);
     project.judge("add p 2 --input judge.toml --answer judge.toml").says("cases/p/in2.txt").says("cases/p/ans2.txt");
     project.judge("add p big --input judge.toml --answer judge.toml").says("cases/p/big.in");
-    project.judge("add p 1 --input judge.toml").exits(2).says("in1.txt: it already exists");
+    project.judge("add p 1 --input judge.toml").exits(2).says("already exist").says("cases/p/in1.txt");
     project.run("").exits(0).gives_cases("a.sh", "1=AC 2=AC big=AC");
 }
 

@@ -252,6 +252,19 @@ fn bless_writes_no_answer_for_an_input_that_was_saved_meanwhile() {
 }
 
 #[test]
+#[cfg(unix)]
+fn no_write_follows_a_link_from_one_puzzles_cases_to_other_files() {
+    let project = Fixture::new("");
+    project.solution("a.sh", "cat").case("1", "1", "1").file("solutions/q/b.sh", "cat");
+    project.file("data/1.in", "7").file("data/1.out", "7").file("cases/q/notes.md", "");
+    std::os::unix::fs::symlink("../../data", project.path("cases/q/more")).unwrap();
+    project.judge("p --json data/1.out").exits(2).says("a report cannot replace it");
+    std::os::unix::fs::symlink("../p/1.in", project.path("cases/q/1.in")).unwrap();
+    project.judge("add q 1 --input data/1.in --overwrite").exits(2).says("it is a link to cases/p/1.in");
+    assert_eq!([project.read("data/1.out"), project.read("cases/p/1.in")], ["7", "1"]);
+}
+
+#[test]
 fn bless_takes_no_answer_from_a_solution_that_fails_a_stored_case() {
     let project = Fixture::new("");
     project.solution("a.sh", "echo 0").case("1", "1\n", "1\n").file("cases/p/2.in", "2\n");

@@ -89,7 +89,8 @@ fn names_that_cannot_work_are_refused() {
         .says("judge.toml")
         .says("other than {puzzle}");
     project
-        .config(&format!("{NAMES}interactor = {{ source = 'solutions/p/a.sh' }}"))
+        .file("talk.sh", "")
+        .config(&format!("{NAMES}interactor = 'talk.sh'"))
         .run("")
         .exits(2)
         .says("an interactor talks");

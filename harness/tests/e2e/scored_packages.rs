@@ -37,7 +37,8 @@ fn subtasks() -> Fixture {
 #[test]
 fn a_legacy_label_is_held_to_what_the_groups_come_to() {
     for (folder, pattern, score, cause) in [
-        ("accepted", "sample/1", 100, ""),
+        ("accepted", "none", 100, ""),
+        ("accepted", "sample/1", 100, "WA"),
         ("accepted", "*2", 0, "WA"),
         ("partially_accepted", "*a/2", 70, ""),
         ("partially_accepted", "none", 100, "expected less than the full score"),

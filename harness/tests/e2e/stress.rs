@@ -253,6 +253,19 @@ fn the_shipped_puzzles_stress_clean() {
 }
 
 #[test]
+fn a_named_solution_that_never_finishes_is_no_pass() {
+    let project = project(&["expect = { slow = 'TLE' }"], "");
+    project.solution("slow.sh", "exec sleep 9");
+    stress(&project, "p/slow --time-limit 50ms --runs 3 -j1").exits(2).says("the solution that you named");
+}
+
+#[test]
+fn one_compared_input_in_many_rounds_is_no_pass() {
+    let project = project(&["expect = { wrong = 'TLE' }"], "[ $n -lt 2 ] || exec sleep 9");
+    stress(&project, "p --time-limit 50ms --runs 3 -j1").exits(2).says("the same input");
+}
+
+#[test]
 fn rounds_that_an_excused_reference_leaves_unchecked_are_no_pass() {
     let project = project(&[REFERENCE, "expect = { right = 'TLE' }"], "s=$((s + 1))");
     project.solution("right.sh", "exec sleep 9");

@@ -94,6 +94,39 @@ fn a_folder_that_cannot_be_listed_stops_no_other_puzzle() {
 }
 
 #[test]
+fn a_numbered_case_among_the_solutions_is_je() {
+    only_p_is_je(&project("", "solutions/p/2.in solutions/p/2.out"), "solutions/p/2.in: it is not used");
+    project("", "solutions/p/fence.in solutions/p/fence.out solutions/p/3.in").run("").exits(0);
+}
+
+#[test]
+fn a_folder_of_cases_with_other_marks_between_its_words_is_je() {
+    let misspelt = project("", "solutions/two-sum/c.sh cases/two_sum/1.in cases/two_sum/1.out");
+    misspelt.run("").exits(2).gives("b.sh=AC a.sh=AC c.sh=JE").says("differs from cases/two-sum");
+    project("", "cases/_p/1.in cases/_p/1.out").run("").exits(0);
+}
+
+#[test]
+fn a_named_solution_must_have_cases() {
+    let project = project("", "solutions/new/c.sh");
+    project.judge("").exits(0);
+    project.judge("p new/c").exits(2).says("a solution that you named has no cases");
+}
+
+#[test]
+fn an_output_validator_that_the_package_does_not_ask_for_is_an_error() {
+    kattis("output_validators/v.sh").judge("").exits(2).says("add `validation: custom`");
+}
+
+#[test]
+fn verify_fails_if_the_reference_makes_only_empty_answers() {
+    let table = "generate = [{ name = 'made', seeds = '1..2', size = 1 }]";
+    let project = Fixture::new(&format!("[puzzle.p]\ngenerator = 'gen.sh'\nreference = 'a'\n{table}"));
+    project.file("gen.sh", "echo $1").solution("a.sh", "");
+    project.judge("verify").exits(1).says("every answer is empty");
+}
+
+#[test]
 fn a_pattern_in_judge_toml_must_match_something() {
     let group = "[[puzzle.p.group]]\nname = 'all'\npoints = 1\ncases = ['1', 'lrage']";
     only_p_is_je(&project(group, ""), "no case matches `lrage`");

@@ -23,9 +23,14 @@ pub struct Neighbours<'a> {
     indexes: RefCell<HashMap<PathBuf, Index>>,
 }
 
-/// The name up to its first dot, in lower case.
+/// The name without what people often spell in two ways: letter case, and the marks between words.
+fn simplified(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_', ' '], "")
+}
+
+/// The simplified name, up to its first dot.
 fn key_of(name: &str) -> String {
-    name.split('.').next().unwrap_or_default().to_lowercase()
+    simplified(name.split('.').next().unwrap_or_default())
 }
 
 /// `maze` for `maze.tar.gz` and for `maze.in`.
@@ -38,7 +43,9 @@ fn without_data_endings(path: &Path) -> PathBuf {
 }
 
 fn are_alike(first: &Path, second: &Path) -> bool {
-    folder_name(first).to_lowercase() == folder_name(second).to_lowercase()
+    let [first, second] = [first, second].map(folder_name);
+    // `_maze` is disabled on purpose.
+    simplified(&first) == simplified(&second) && first.starts_with('_') == second.starts_with('_')
 }
 
 impl<'a> Neighbours<'a> {
@@ -56,7 +63,9 @@ impl<'a> Neighbours<'a> {
             let (folder, shown) = (folder_of(place), self.places.show(place));
             for path in self.named_like(&folder).into_iter().filter(|path| self.is_meant_for(path, place)) {
                 let cause = if without_data_endings(&path) != folder {
-                    format!("its name differs from {shown} in letter case, so it is not used; spell both alike")
+                    format!(
+                        "its name differs from {shown} in letter case or punctuation, so it is not used; spell both alike"
+                    )
                 } else if is_zip(&path) {
                     zips.push(path);
                     continue;
@@ -115,7 +124,7 @@ impl<'a> Neighbours<'a> {
                 found.extend(index.get(&key_of(&name)).into_iter().flatten().cloned());
             }
             if names.peek().is_some() {
-                found.retain(|path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase() == name);
+                found.retain(|path| are_alike(path, name.as_ref()));
             }
         }
         found

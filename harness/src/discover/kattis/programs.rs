@@ -87,7 +87,11 @@ impl<'a> Programs<'a> {
         let (single, manifest) = (self.package.join("output_validator"), self.manifest);
         let inside = files::entries(&single)?;
         let found = match &inside[..] {
-            _ if manifest.legacy && !manifest.is("custom") => return Ok(Vec::new()),
+            _ if manifest.legacy && !manifest.is("custom") => {
+                let Some(unused) = self.helpers_in("output_validators")?.pop() else { return Ok(Vec::new()) };
+                let cause = "it would not be used; add `validation: custom` to problem.yaml, or remove this program";
+                return Err(Error::invalid(&unused.path, cause));
+            }
             // Drafts of 2025-09 still had the older folder.
             [] => self.helpers_in("output_validators")?,
             [only] if only.is_dir() => self.helpers_among(inside.clone())?,

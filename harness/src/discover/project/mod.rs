@@ -27,6 +27,8 @@ struct Site {
     /// Solutions that cannot be judged, each with the cause.
     unjudged: Vec<(PathBuf, String)>,
     case_places: Vec<PathBuf>,
+    /// The inputs of cases that lie among the solutions, where they are not read.
+    misplaced_cases: Vec<PathBuf>,
     /// Why the puzzle is JE if it has no cases, although that is harmless in a puzzle that was just started.
     fault_without_cases: Option<String>,
 }
@@ -108,7 +110,7 @@ fn check_spellings(sites: &BTreeMap<String, Site>) -> Result<()> {
 
 fn puzzle_at(
     name: String,
-    Site { sources, unjudged, case_places, fault_without_cases }: Site,
+    Site { sources, unjudged, case_places, misplaced_cases, fault_without_cases }: Site,
     root: &Path,
     setting: &Setting,
 ) -> Result<Puzzle> {
@@ -135,6 +137,13 @@ fn puzzle_at(
         puzzle.add_fault(&root.join(config::FILE_NAME), message);
     }
 
+    for input in misplaced_cases {
+        let cause = format!(
+            "it is not used, since cases belong in {}; move it there with its answer",
+            setting.places.show(&puzzle.cases_dir)
+        );
+        super::unusable::add(&mut puzzle, &input, &cause, setting.places);
+    }
     // The puzzle's checker or generator may lie among its solutions.
     let helpers = Vec::from_iter(puzzle.helper_paths().map(|path| files::tidied(path)));
     let usual_folder = root.join(SOLUTIONS).join(&puzzle.name);

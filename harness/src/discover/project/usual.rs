@@ -112,6 +112,8 @@ impl Search<'_> {
         {
             return;
         }
+        let misplaced_cases =
+            Vec::from_iter(others.iter().filter(|path| is_numbered_case(path) && !self.claims.cover(path)).cloned());
         let why_not_judged =
             |path: PathBuf| Some((path.clone(), self.why_not_judged(name, &path, !sources.is_empty())?));
         let mut unjudged = Vec::from_iter(others.into_iter().filter_map(why_not_judged));
@@ -122,6 +124,7 @@ impl Search<'_> {
         let site = self.sites.of(&escape::path(name));
         site.sources.extend(sources);
         site.unjudged.extend(unjudged);
+        site.misplaced_cases.extend(misplaced_cases);
         [cases].into_iter().chain(zip).for_each(|place| site.add_case_place(place));
     }
 
@@ -145,4 +148,14 @@ impl Search<'_> {
             )
         })
     }
+}
+
+/// Whether it is an input such as `2.in` with an answer beside it. A pair with no number, such as `fence.in` and
+/// `fence.out`, is usually left from running a solution by hand.
+fn is_numbered_case(path: &Path) -> bool {
+    let is_numbered =
+        path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit));
+    is_numbered
+        && files::ending(path) == "in"
+        && ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file())
 }

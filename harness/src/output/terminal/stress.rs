@@ -131,8 +131,11 @@ fn explain(cause: NothingCompared) -> &'static str {
              try a smaller --max-size or a larger --time-limit"
         }
         NothingCompared::SameInput => {
-            "every round had the same input; the generator is run as `generator SEED SIZE`, \
+            "every round had the same input, or was not compared; the generator is run as `generator SEED SIZE`, \
              and must give different inputs for different seeds"
+        }
+        NothingCompared::NamedSolution => {
+            "the solution that you named finished on no input; try a smaller --max-size or a larger --time-limit"
         }
         NothingCompared::EmptyOutputs => {
             "every answer was empty; if the solutions write to a file, give its name with --output-file"

@@ -65,6 +65,8 @@ pub struct Coverage {
     has_input: bool,
     /// The same for the answers, where they are compared as text.
     has_answer: bool,
+    /// The solution that the command line names was compared in no round.
+    pub misses_named_solution: bool,
     /// By solution.
     pub absences: BTreeMap<String, Absence>,
     /// By solution, the rounds in which it was wrong, as `expect` allows.
@@ -79,6 +81,7 @@ pub enum NothingCompared {
     NoTwoOutputs,
     SameInput,
     EmptyOutputs,
+    NamedSolution,
 }
 
 impl Coverage {
@@ -88,8 +91,9 @@ impl Coverage {
             0 if solutions == 1 && self.absences.is_empty() => Some(NothingCompared::OneSolution),
             0 => Some(NothingCompared::NoTwoOutputs),
             _ if !self.has_input => Some(NothingCompared::EmptyInputs),
-            2.. if !self.inputs_differ => Some(NothingCompared::SameInput),
+            _ if self.rounds > 1 && !self.inputs_differ => Some(NothingCompared::SameInput),
             _ if !self.has_answer => Some(NothingCompared::EmptyOutputs),
+            _ if self.misses_named_solution => Some(NothingCompared::NamedSolution),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@ use super::Subject;
 use crate::judging::Trial;
 use crate::model::error::Result;
 use crate::model::finding::{Finding, Level};
-use crate::model::puzzle::Protocol;
+use crate::model::puzzle::{Case, Protocol};
 use crate::model::units::count;
 use crate::model::verdict::Verdict;
 
@@ -15,6 +15,20 @@ pub fn missing(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
     let cases =
         puzzle.cases.iter().filter(|case| puzzle.needs_answers() && case.answer.is_none() && case.fault().is_none());
     Ok(cases.map(|case| Level::Error.finding("it has no answer").on_case(&case.name)).collect())
+}
+
+/// A reference that prints nothing makes empty answers, and then passes them.
+pub fn all_empty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
+    let is_empty = |case: &Case| {
+        case.answer.is_some()
+            && Trial::apart(case).read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty())
+    };
+    let passes_silence = puzzle.compares_outputs()
+        && puzzle.cases.iter().any(|case| case.making().is_some())
+        && puzzle.cases.iter().all(is_empty);
+    Ok(Vec::from_iter(
+        passes_silence.then(|| Level::Error.finding("every answer is empty, so a solution that prints nothing passes")),
+    ))
 }
 
 pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {

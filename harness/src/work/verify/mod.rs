@@ -20,13 +20,14 @@ use crate::plan::Plan;
 
 type Check = fn(&Subject) -> Result<Vec<Finding>>;
 
-const CHECKS: [(&str, Check); 12] = [
+const CHECKS: [(&str, Check); 13] = [
     ("cases", inputs::faulty),
     ("inputs", inputs::invalid),
     ("validators", inputs::misjudged_probes),
     ("validators", inputs::arguments_for_nobody),
     ("groups", groups::empty),
     ("answers", answers::missing),
+    ("answers", answers::all_empty),
     ("answers", answers::rejected),
     ("the checker", checker::misjudged_probes),
     ("the checker", checker::accepts_junk),
