@@ -4,34 +4,39 @@
 //! only the mechanisms import `sys`. docs/architecture.md has the table, and a test holds the code to it.
 
 // Vocabulary.
-mod model;
 
 // The operating system.
+mod cases;
+mod commands;
+mod context;
+mod engine;
+mod error;
+mod packages;
+mod places;
+mod project;
+mod puzzle;
+mod report;
+mod scoring;
+mod search;
 mod sys;
 
 // Mechanisms.
-mod archive;
 mod cache;
 mod compare;
 mod config;
 mod files;
-mod fingerprint;
 mod process;
 mod text;
 
 // Inputs.
 mod build;
-mod discover;
-mod plan;
 
 // One case.
 mod judging;
 
 // Many cases.
-mod work;
 
 // Text for people, and files for programs.
-mod output;
 
 // The command line.
 mod cli;

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::BuildError;
 use super::messages::shorten;
+use super::program::BuildError;
 use super::sources::Sources;
 use crate::files;
-use crate::model::words::Spelling;
 use crate::process::Breach;
+use crate::text::searchable::Spelling;
 
 const LACK_OF_ROOM: [&str; 5] = [
     "There is not enough space on the disk",

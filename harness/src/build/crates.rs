@@ -17,13 +17,13 @@ use super::Builder;
 use super::manifest::StandIn;
 use super::messages::shorten;
 use crate::cache::Section;
+use crate::cache::fingerprint::{Digest, Fingerprint};
+use crate::error::{Error, Result};
 use crate::files::{self, Existing, stamp};
-use crate::fingerprint::{Digest, Fingerprint};
-use crate::model::error::{Error, Result};
-use crate::model::escape;
-use crate::model::puzzle::Limits;
-use crate::model::units::{GIB, MIB};
 use crate::process::{Command, Job, Runner};
+use crate::puzzle::Limits;
+use crate::text::escape;
+use crate::text::units::{GIB, MIB};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(1800), memory: 16 * GIB, output: None };
 

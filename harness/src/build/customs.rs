@@ -4,17 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::BuildError;
 use super::grader::Part;
+use super::program::BuildError;
 use super::sources::SIZE_LIMIT;
+use crate::cache::fingerprint::Digest;
 use crate::cache::{Cache, Section};
 use crate::config::language::{Language, Languages};
-use crate::files::{self, Existing};
-use crate::fingerprint::Digest;
-use crate::model::error::{Context, Result};
-use crate::model::puzzle::Customs;
-use crate::model::source_text::has_word;
-use crate::text;
+use crate::error::{Context, Result};
+use crate::files::{self, Existing, decode};
+use crate::puzzle::Customs;
+use crate::text::source::has_word;
 
 /// PyPy comes without these.
 const ONLY_FOR_CPYTHON: [&str; 3] = ["numpy", "scipy", "numba"];
@@ -22,7 +21,7 @@ const ONLY_FOR_CPYTHON: [&str; 3] = ["numpy", "scipy", "numba"];
 /// A command from judge.toml stays as it is.
 pub fn language(usual: Arc<Language>, customs: &Customs, own: &[Part], languages: &Languages) -> Arc<Language> {
     let needs_cpython = |part: &Part| {
-        let text = text::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
+        let text = decode::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
         ONLY_FOR_CPYTHON.iter().any(|module| has_word(&text, module))
     };
     let usual = if customs.links_gmp { with_gmp(&usual) } else { usual };

@@ -4,10 +4,10 @@ use std::ffi::OsString;
 
 use super::sources::Sources;
 use crate::config::language::{Compiler, Language};
-use crate::model::define::{Define, ONLINE_JUDGE};
-use crate::model::names::program_name;
-use crate::model::source_text::tests_for;
 use crate::process::Command;
+use crate::puzzle::define::{Define, ONLINE_JUDGE};
+use crate::text::names::program_name;
+use crate::text::source::tests_for;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {

@@ -4,12 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::BuildError;
+use super::program::BuildError;
 use super::sources::SIZE_LIMIT;
-use crate::model::comparison::Decoding;
-use crate::model::error::Result;
-use crate::model::escape;
-use crate::{files, text};
+use crate::compare::comparison::Decoding;
+use crate::error::Result;
+use crate::files::{self, decode};
+use crate::text::escape;
 
 /// Java names the class of a file with `main` outside any class after the file, whose own name may not be a valid one.
 const IMPLICIT_CLASS: &str = "ImplicitMain";
@@ -52,7 +52,7 @@ pub fn has_main(folder: &Path) -> Result<bool> {
     let mut classes = files::walk_sorted(folder)?;
     classes.retain(|path| files::ending(path) == "class");
     for path in &classes {
-        if memchr::memmem::find(&text::read_bytes(path, Decoding::Raw, SIZE_LIMIT)?, MAIN).is_some() {
+        if memchr::memmem::find(&decode::read_bytes(path, Decoding::Raw, SIZE_LIMIT)?, MAIN).is_some() {
             return Ok(true);
         }
     }
@@ -85,7 +85,7 @@ pub fn helpers(own: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path) -> Result<Vec<(P
         for name in possible_files(&text) {
             let path = top.join(&name);
             if seen.insert(name.clone()) && path.is_file() {
-                let bytes = text::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+                let bytes = decode::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
                 let text = String::from_utf8_lossy(&bytes).into_owned();
                 let outline = Outline::of(&text);
                 let is_rival = path.parent() == Some(folder) && !outline.runnable.is_empty();

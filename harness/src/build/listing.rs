@@ -7,14 +7,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Program;
 use super::compile::Compilation;
+use super::program::Program;
 use super::sources::SIZE_LIMIT;
+use crate::cache::fingerprint::{Fingerprint, Scope};
+use crate::compare::comparison::Decoding;
 use crate::config::language::Compiler;
-use crate::discover::SOLUTIONS;
-use crate::fingerprint::{Fingerprint, Scope};
-use crate::model::comparison::Decoding;
-use crate::{files, text};
+use crate::files::{self, decode};
+use crate::project::sites::SOLUTIONS;
 
 /// Flags that can bring in files which the compiler does not list.
 const UNLISTED_FLAGS: [&str; 12] =
@@ -119,7 +119,7 @@ fn included_names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn read_text(path: &Path) -> String {
-    String::from_utf8_lossy(&text::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default()).into_owned()
+    String::from_utf8_lossy(&decode::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default()).into_owned()
 }
 
 /// An untraced script could load anything, so its results are never reused. For `watch` and for shards

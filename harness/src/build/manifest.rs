@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::model::error::{Error, Result};
-use crate::{config, files, text};
+use crate::config;
+use crate::error::{Error, Result};
+use crate::files::{self, decode};
 
 const FILE_NAME: &str = "Cargo.toml";
 
@@ -37,7 +38,7 @@ pub struct StandIn {
 
 fn read_table(folder: &Path) -> Result<Table> {
     let path = folder.join(FILE_NAME);
-    let text = text::read_string(&path, config::SIZE_LIMIT)?;
+    let text = decode::read_string(&path, config::SIZE_LIMIT)?;
     text.parse().map_err(|error: toml::de::Error| Error::invalid(&path, error.message()))
 }
 

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::precompiled::START;
 use super::sources::Sources;
+use crate::cache::fingerprint::Scope;
 use crate::files;
-use crate::fingerprint::Scope;
-use crate::model::escape;
-use crate::model::source_text::replace_word;
-use crate::model::units::count;
+use crate::text::escape;
+use crate::text::source::replace_word;
+use crate::text::units::count;
 
 const LINES_SHOWN: usize = 40;
 const LONGEST_LINE: usize = 400;

@@ -1,7 +1,7 @@
 //! From a source to something that can be run, through the cache.
 
 mod blame;
-mod bundle;
+pub mod bundle;
 mod commands;
 mod compile;
 mod crates;
@@ -29,24 +29,26 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use crate::cache::Cache;
+use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
 use crate::config::language::{Compiler, Language, Languages};
-use crate::discover::{Kind, SOLUTIONS};
-use crate::fingerprint::{Digest, Fingerprint, Scope};
-use crate::model::error::Error;
-use crate::model::puzzle::Recipe;
+use crate::error::Error;
 use crate::process::sandbox::{self, Policy};
 use crate::process::{Command, Runner};
-pub use bundle::Bundle;
+use crate::project::Kind;
+use crate::project::sites::SOLUTIONS;
+use crate::puzzle::Recipe;
 use commands::Commands;
 use compile::Compilation;
 use crates::{Crates, CratesRequest};
 use manifest::Manifest;
 use once::OncePerKey;
 use precompiled::PrecompiledHeaders;
-pub use program::{Build, BuildError, Program};
-pub use request::{BuildRequest, Draft, Symbols};
 use sources::Sources;
 use tools::{Tool, Tools};
+
+pub use bundle::Bundle;
+pub use program::{Build, BuildError, Program};
+pub use request::{BuildRequest, Draft, Symbols};
 
 pub struct Builder {
     pub scope: Scope,

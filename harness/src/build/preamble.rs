@@ -4,7 +4,7 @@
 //! mean the same the second time are taken; any other leaves the file to be compiled plainly.
 
 use super::directives::lines_of;
-use crate::model::source_text::has_word;
+use crate::text::source::has_word;
 
 pub const STANDARD: &str = "bits/stdc++.h";
 pub const TESTLIB: &str = "testlib.h";

@@ -10,16 +10,16 @@ use super::compile::Compilation;
 use super::directives::{guard_of, lines_of};
 use super::once::OncePerKey;
 use super::preamble::{Preamble, STANDARD, TESTLIB};
+use super::request::BuildRequest;
 use super::sources::{COPIES, SIZE_LIMIT, Sources};
-use super::{BuildRequest, Builder, store};
+use super::{Builder, store};
+use crate::cache::fingerprint::Fingerprint;
+use crate::compare::comparison::Decoding;
 use crate::config::language::{Compiler, Language};
-use crate::files;
-use crate::fingerprint::Fingerprint;
-use crate::model::comparison::Decoding;
-use crate::model::puzzle::HelperLimits;
-use crate::model::units::MIB;
+use crate::files::{self, decode};
 use crate::process::{Command, Runner};
-use crate::text;
+use crate::puzzle::HelperLimits;
+use crate::text::units::MIB;
 
 /// One takes over 100 MiB, so in a smaller cache it would be dropped and made again and again.
 const LEAST_CACHE: u64 = 512 * MIB;
@@ -112,7 +112,7 @@ impl PrecompiledHeaders {
     fn is_shared_by_many(&self, preamble: &Preamble) -> bool {
         let (sources, jobs) = &*self.expected.lock().expect("storing does not panic");
         let has_it = |path: &&PathBuf| {
-            let text = text::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default();
+            let text = decode::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default();
             Preamble::of(&String::from_utf8_lossy(&text))
                 .is_some_and(|other| (other.header, &other.lines) == (preamble.header, &preamble.lines))
         };

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::listing;
+use crate::cache::fingerprint::{Fingerprint, Scope};
 use crate::config::language::Language;
+use crate::error::Error;
 use crate::files;
-use crate::fingerprint::{Fingerprint, Scope};
-use crate::model::error::Error;
 use crate::process::Command;
 
 pub struct Build {
@@ -55,7 +55,7 @@ pub enum BuildError {
 
 impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
-        Self::Judge(crate::model::escape::block(error.to_string()))
+        Self::Judge(crate::text::escape::block(error.to_string()))
     }
 }
 

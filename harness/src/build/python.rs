@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::config::language::Language;
+use crate::error::Result;
 use crate::files::{self, Existing};
-use crate::model::error::Result;
 use crate::process::{Command, Host};
 
 /// The standard library, and what judges commonly install.

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::config::language::{Compiler, Language};
-use crate::model::define::Define;
-use crate::model::puzzle::Source;
+use crate::puzzle::Source;
+use crate::puzzle::define::Define;
 
 /// A source, and the terms on which it is built.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use super::compile::Compilation;
 use super::crates::{self, CratesRequest};
 use super::manifest::{Manifest, Wanted};
-use super::{BuildError, BuildRequest, store};
-use crate::fingerprint::Fingerprint;
-use crate::model::escape;
-use crate::model::source_text::has_word;
+use super::program::BuildError;
+use super::request::BuildRequest;
+use super::store;
+use crate::cache::fingerprint::Fingerprint;
 use crate::process::Runner;
+use crate::text::escape;
+use crate::text::source::has_word;
 
 /// What rustc says of a crate that it was not given.
 const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];

@@ -8,17 +8,18 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::grader::{self, Part};
-use super::{BuildError, customs, java};
+use super::program::BuildError;
+use super::{customs, java};
+use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
+use crate::compare::comparison::Decoding;
 use crate::config::language::{Language, Languages, is_header, no_language};
-use crate::fingerprint::{Digest, Fingerprint, Scope};
-use crate::model::comparison::Decoding;
-use crate::model::error::{Context, Error, Result};
-use crate::model::escape;
-use crate::model::grader::Grader;
-use crate::model::names::is_kattis_name;
-use crate::model::puzzle::{Recipe, Source};
-use crate::model::units::{MIB, show_size};
-use crate::{files, text};
+use crate::error::{Context, Error, Result};
+use crate::files::{self, decode};
+use crate::puzzle::grader::Grader;
+use crate::puzzle::{Recipe, Source};
+use crate::text::escape;
+use crate::text::names::is_kattis_name;
+use crate::text::units::{MIB, show_size};
 
 /// For all the files of one program together.
 pub const SIZE_LIMIT: u64 = 64 * MIB;
@@ -141,7 +142,7 @@ impl Sources {
         let mut origins = BTreeMap::new();
         let (mut contents, mut read, mut room) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
         for Part { name, path } in own.into_iter().chain(added) {
-            let bytes = text::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+            let bytes = decode::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
             let filled = source.constants.fill(&bytes, room).ok_or_else(|| {
                 Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
             })?;

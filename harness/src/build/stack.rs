@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::config::language::Compiler;
 use crate::files;
-use crate::model::units::MIB;
+use crate::text::units::MIB;
 
 /// The most that Apple's linker takes. Only what a program touches counts as memory.
 const SIZE: u64 = 512 * MIB;

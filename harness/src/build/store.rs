@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::BuildError;
 use super::compile::Compilation;
+use super::program::BuildError;
 use super::sources::Form;
+use crate::cache::fingerprint::{Digest, Fingerprint};
 use crate::cache::{Cache, Record, Section};
+use crate::error::{Context, Error, Result};
 use crate::files::{self, Stamp};
-use crate::fingerprint::{Digest, Fingerprint};
-use crate::model::error::{Context, Error, Result};
 use crate::process::{Cancel, Runner};
 
 pub const BINARY: &str = if cfg!(windows) { "program.exe" } else { "program" };

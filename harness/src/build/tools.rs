@@ -8,15 +8,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs};
 
-use super::BuildError;
+use super::program::BuildError;
 use crate::cache::Cache;
+use crate::cache::fingerprint::{Fingerprint, Scope};
 use crate::config::language::Compiler;
 use crate::files::{self, stamp};
-use crate::fingerprint::{Fingerprint, Scope};
-use crate::model::escape;
-use crate::model::puzzle::HelperLimits;
-use crate::model::units::KIB;
 use crate::process::{Command, Job, Runner};
+use crate::puzzle::HelperLimits;
+use crate::text::escape;
+use crate::text::units::KIB;
 
 /// The names that each goes by there, in the order to try them. A virtual environment has only `python`.
 const PYTHONS_ON_WINDOWS: [(&str, &[&[&str]]); 2] = [

@@ -1,20 +1,21 @@
 //! The cache folder. All that it holds can be made again, so damage to it is never an error.
 
+pub mod archive;
+pub mod fingerprint;
 mod room;
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, fs};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::error::{Context, Error, Result};
 use crate::files::{self, Existing};
-use crate::fingerprint::Digest;
-use crate::model::error::{Context, Error, Result};
-use crate::model::units::GIB;
 use crate::sys::{self, Claims};
+use crate::text::units::GIB;
+use fingerprint::Digest;
 
 pub const USUAL_SIZE: u64 = 2 * GIB;
 

@@ -4,15 +4,14 @@
 //! each run, and a project drops only what no other project uses.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
 use super::{Cache, Section, number_of};
+use crate::error::{Context, Result};
 use crate::files;
-use crate::model::error::{Context, Result};
 use crate::sys::{self, Claims};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);

@@ -1,43 +1,24 @@
 //! The entry: the command line, and one file for each command.
 
-mod add;
-mod args;
-mod bench;
-mod bless;
-mod bundle;
-mod companion;
-mod console;
-mod context;
-mod destination;
-mod exec;
-mod list;
-mod listen;
-mod mutate;
-mod one_puzzle;
-mod publish;
-mod run;
-mod scaffold;
-mod stress;
-mod summaries;
-mod test;
-mod verify;
-mod watch;
+pub mod args;
+pub mod commands;
+mod help;
 
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
 use crate::cache::Cache;
-use crate::model::error::{Error, Result};
-use crate::model::units::{count, show_size};
+use crate::commands::merge::shards::merge;
+use crate::context::Context;
+use crate::context::publish::Publisher;
+use crate::error::{Error, Result};
 use crate::process;
-use crate::work::merge::merge;
+use crate::text::units::{count, show_size};
 use args::{Cli, Command};
-use context::Context;
-use publish::Publisher;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+pub enum Status {
     AsExpected,
     Unexpected,
     CouldNotJudge,
@@ -66,21 +47,21 @@ pub fn main() -> ExitCode {
 
 fn dispatch(context: &Context, command: Command) -> Result<Status> {
     match command {
-        Command::Run(args) => run::run(context, &args),
-        Command::List(args) => list::list(context, &args),
-        Command::Test(args) => test::test(context, &args),
-        Command::Exec(args) => exec::exec(context, &args),
-        Command::Bundle(args) => bundle::bundle(context, &args),
-        Command::Init(args) => scaffold::init(context, &args),
-        Command::New(args) => scaffold::new(context, &args),
-        Command::Add(args) => add::add(context, &args),
-        Command::Bless(args) => bless::bless(context, &args),
-        Command::Stress(args) => stress::stress(context, &args),
-        Command::Verify(args) => verify::verify(context, &args),
-        Command::Mutate(args) => mutate::mutate(context, &args),
-        Command::Watch(args) => watch::watch(context, &args),
-        Command::Listen(args) => listen::listen(context, &args),
-        Command::Bench(args) => bench::bench(context, &args),
+        Command::Run(args) => crate::commands::run::run(context, &args),
+        Command::List(args) => crate::commands::list::list(context, &args),
+        Command::Test(args) => crate::commands::test::test(context, &args),
+        Command::Exec(args) => crate::commands::exec::exec(context, &args),
+        Command::Bundle(args) => crate::commands::bundle::bundle(context, &args),
+        Command::Init(args) => crate::commands::new::init(context, &args),
+        Command::New(args) => crate::commands::new::new(context, &args),
+        Command::Add(args) => crate::commands::add::add(context, &args),
+        Command::Bless(args) => crate::commands::bless::bless(context, &args),
+        Command::Stress(args) => crate::commands::stress::stress(context, &args),
+        Command::Verify(args) => crate::commands::verify::verify(context, &args),
+        Command::Mutate(args) => crate::commands::mutate::mutate(context, &args),
+        Command::Watch(args) => crate::commands::watch::watch(context, &args),
+        Command::Listen(args) => crate::commands::listen::listen(context, &args),
+        Command::Bench(args) => crate::commands::bench::bench(context, &args),
         Command::Merge(args) => {
             let publisher = Publisher::new(&args.reports)?;
             let shards = Vec::from_iter(args.shards.iter().flat_map(|path| crate::files::expanded(path)));
@@ -108,17 +89,17 @@ fn dispatch(context: &Context, command: Command) -> Result<Status> {
 }
 
 /// A name that will be part of a path must stay inside its folder, and not be hidden from the judge.
-fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
+pub fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
     let is_plain = |part: &str| {
         !part.trim().is_empty()
             && !crate::files::is_ignored(part.as_ref())
             && !part.contains(|c: char| c.is_control() || c == '\\')
     };
     if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
-        let fault = name.split('/').find_map(crate::model::names::fault_on_windows);
+        let fault = name.split('/').find_map(crate::text::names::fault_on_windows);
         return fault.map_or(Ok(()), |fault| Err(Error::message(format!("`{name}` cannot be used: {fault}"))));
     }
-    let name = crate::model::escape::line(name);
+    let name = crate::text::escape::line(name);
     Err(Error::message(format!(
         "`{name}` cannot be used as a name: it must stay inside its folder, and not be empty or start with a dot"
     )))

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, capture_diff_slices_deadline};
 
+use super::comparison::{Comparison, Spacing};
 use super::cursor::Cursor;
 use super::excerpt::{Excerpt, LINES_BEFORE, Line, char_start};
 use super::scan::{Difference, scan};
 use super::token::{common_prefix, gap_end, is_space, token_end};
-use crate::model::comparison::{Comparison, Spacing};
-use crate::model::escape;
-use crate::model::report::{DiffLine, DiffRow};
+use crate::report::{DiffLine, DiffRow};
+use crate::text::escape;
 
 const MOST_ROWS: usize = 6;
 const MATCHING_ROWS_AFTER: usize = 2;

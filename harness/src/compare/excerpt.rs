@@ -6,7 +6,7 @@ use memchr::{memchr_iter, memrchr};
 
 use super::cursor::Cursor;
 use super::token::is_space;
-use crate::model::escape;
+use crate::text::escape;
 
 pub const LINES_BEFORE: usize = 2;
 

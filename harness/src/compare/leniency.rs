@@ -2,9 +2,9 @@
 
 use std::io;
 
+use super::comparison::{Comparison, Spacing, Tolerance};
 use super::cursor::Cursor;
 use super::scan::{Difference, scan};
-use crate::model::comparison::{Comparison, Spacing, Tolerance};
 
 /// Those that problems ask for, strictest first. A larger error is more likely a wrong answer.
 const TOLERANCES: [f64; 8] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];

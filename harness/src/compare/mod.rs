@@ -2,6 +2,7 @@
 //!
 //! [`scan`] alone decides the verdict. The rest only explains a difference that it found.
 
+pub mod comparison;
 mod cursor;
 mod diff;
 mod excerpt;
@@ -13,9 +14,9 @@ mod token;
 
 use std::io::{self, Read};
 
-use crate::model::comparison::{Comparison, Spacing};
-use crate::model::report::{DiffRow, Mismatch};
-use crate::model::units::{count, grouped};
+use crate::report::{DiffRow, Mismatch};
+use crate::text::units::{count, grouped};
+use comparison::{Comparison, Spacing};
 use cursor::Cursor;
 use excerpt::Excerpt;
 use scan::{Difference, scan};

@@ -2,11 +2,11 @@
 
 use std::io;
 
+use super::comparison::{Comparison, Spacing};
 use super::cursor::Cursor;
 use super::token::{
     LONGEST_NUMBER, common_prefix, gap_end, is_space, same_short_token, same_text, same_token, token_end,
 };
-use crate::model::comparison::{Comparison, Spacing};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Difference {

@@ -3,8 +3,8 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::comparison::{Comparison, Numbers, Spacing, Tolerance};
 use super::{Explanation, compare};
-use crate::model::comparison::{Comparison, Numbers, Spacing, Tolerance};
 
 const SPACINGS: [Spacing; 3] = [Spacing::Lines, Spacing::Tokens, Spacing::Exact];
 
@@ -26,7 +26,7 @@ fn explained(answer: &str, output: &str, rules: Comparison) -> Explanation {
 
 /// The diff as `expected|actual` rows, with the marked parts in brackets.
 fn sketch(explanation: &Explanation) -> Vec<String> {
-    let side = |line: &Option<crate::model::report::DiffLine>| match line {
+    let side = |line: &Option<crate::report::DiffLine>| match line {
         Some(line) if line.marked.is_empty() => format!("{}{}", line.before, line.after),
         Some(line) => format!("{}[{}]{}", line.before, line.marked, line.after),
         None => "~".to_owned(),

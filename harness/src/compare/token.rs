@@ -1,6 +1,6 @@
 //! Finding tokens, and telling whether two are the same.
 
-use crate::model::comparison::{Comparison, Numbers, Tolerance};
+use super::comparison::{Comparison, Numbers, Tolerance};
 
 /// A token this long or longer is only ever text.
 pub const LONGEST_NUMBER: usize = 4096;

@@ -3,9 +3,9 @@
 use toml::{Spanned, Value};
 
 use super::Fault;
-use crate::model::expectation::Rule;
-use crate::model::scoring::Score;
-use crate::model::verdict::Verdict;
+use crate::scoring::Score;
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict;
 
 /// `None` for what is expected anyway.
 pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rule>, Fault> {

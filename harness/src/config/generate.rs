@@ -7,9 +7,9 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Fault;
-use crate::model::escape;
-use crate::model::puzzle::{Case, Generation, Source};
-use crate::model::units::grouped;
+use crate::puzzle::{Case, Generation, Source};
+use crate::text::escape;
+use crate::text::units::grouped;
 
 /// In all the tables of one judge.toml.
 const MOST_SEEDS: u64 = 100_000;

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Fault;
-use crate::model::escape;
-use crate::model::puzzle::Subtask;
-use crate::model::scoring::{Aggregation, in_order_of_need};
+use crate::puzzle::Subtask;
+use crate::scoring::{Aggregation, in_order_of_need};
+use crate::text::escape;
 
 const MOST_POINTS: f64 = 1e12;
 

@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::model::puzzle::Protocol;
+use crate::puzzle::Protocol;
 
 /// A table, or only the path.
 #[derive(PartialEq)]

@@ -10,9 +10,9 @@ use toml::Spanned;
 
 use super::Fault;
 use super::settings::Size;
+use crate::error::Error;
 use crate::files;
-use crate::model::error::Error;
-use crate::model::names::{nearest, program_name};
+use crate::text::names::{nearest, program_name};
 
 const PLACEHOLDERS: [&str; 9] =
     ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib", "heap_mib"];

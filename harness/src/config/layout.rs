@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::path_pattern::{Names, PathPattern};
 use super::{Fault, SIZE_LIMIT};
-use crate::model::units::show_size;
+use crate::text::units::show_size;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[layout]] table with `solutions` and `cases`")]

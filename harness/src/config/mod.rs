@@ -9,6 +9,7 @@ mod layout;
 mod packages;
 pub mod path_pattern;
 mod settings;
+pub mod yaml;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -17,15 +18,16 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::model::error::{Error, Located, Result};
-use crate::model::escape;
-use crate::model::names::nearest;
-use crate::model::puzzle::Puzzle;
-use crate::model::units::MIB;
-use crate::text;
+use crate::error::{Error, Located, Result};
+use crate::files::decode;
+use crate::puzzle::Puzzle;
+use crate::text::escape;
+use crate::text::names::nearest;
+use crate::text::units::MIB;
 use language::Languages;
-pub use layout::Layout;
 use settings::Settings;
+
+pub use layout::Layout;
 
 pub const FILE_NAME: &str = "judge.toml";
 pub const SIZE_LIMIT: u64 = 4 * MIB;
@@ -142,7 +144,8 @@ impl Config {
     /// A folder with no judge.toml has the defaults.
     pub fn load(root: &Path) -> Result<(Self, Languages)> {
         let path = root.join(FILE_NAME);
-        let text = if path.symlink_metadata().is_ok() { text::read_string(&path, SIZE_LIMIT)? } else { String::new() };
+        let text =
+            if path.symlink_metadata().is_ok() { decode::read_string(&path, SIZE_LIMIT)? } else { String::new() };
         Self::parse(path, text)
     }
 

@@ -7,8 +7,8 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::{Config, Fault, contests_of};
-use crate::model::error::Result;
-use crate::model::puzzle::Puzzle;
+use crate::error::Result;
+use crate::puzzle::Puzzle;
 
 const KEYS: [&str; 3] = ["generator", "reference", "sandbox"];
 

@@ -12,15 +12,15 @@ use super::generate::GenerateTable;
 use super::groups::{self, GroupTable};
 use super::helper::HelperSettings;
 use super::{Fault, expect};
-use crate::model::case_names::CaseNames;
-use crate::model::comparison::{Decoding, Spacing, Tolerance};
-use crate::model::define::Define;
-use crate::model::escape;
-use crate::model::grader::Grader;
-use crate::model::named_files::parse_file_name;
-use crate::model::puzzle::{Case, Helper, Protocol, Puzzle, Source, Validator};
-use crate::model::scoring::Objective;
-use crate::model::units::{parse_size, parse_time, parse_tolerance};
+use crate::compare::comparison::{Decoding, Spacing, Tolerance};
+use crate::puzzle::case_names::CaseNames;
+use crate::puzzle::define::Define;
+use crate::puzzle::grader::Grader;
+use crate::puzzle::named_files::parse_file_name;
+use crate::puzzle::{Case, Helper, Protocol, Puzzle, Source, Validator};
+use crate::scoring::Objective;
+use crate::text::escape;
+use crate::text::units::{parse_size, parse_time, parse_tolerance};
 
 const MOST_PASSES: usize = 1000;
 

@@ -1,5 +1,6 @@
 //! Listing folders, comparing paths, and writing files.
 
+pub mod decode;
 mod write;
 
 use std::path::{Component, Path, PathBuf};
@@ -7,10 +8,11 @@ use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
-use crate::model::error::{Context, Error, Result};
-use crate::model::names::Pattern;
-use crate::model::units::grouped;
+use crate::error::{Context, Error, Result};
 use crate::sys;
+use crate::text::names::Pattern;
+use crate::text::units::grouped;
+
 pub use crate::sys::{
     Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, make_link,
     names_open_file, open_lock, os_string, patiently,

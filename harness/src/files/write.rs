@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::model::error::{Context, Error, Result};
-use crate::model::escape;
+use crate::error::{Context, Error, Result};
 use crate::sys::{Cancel, NamelessFile};
+use crate::text::escape;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Existing {
@@ -144,7 +144,7 @@ impl<'a> Draft<'a> {
 
 fn move_if_absent(draft: TempPath, target: &Path) -> io::Result<()> {
     let mut draft = Some(draft);
-    super::patiently(|| {
+    crate::sys::patiently(|| {
         draft.take().expect("each failure gives it back").persist_noclobber(target).map_err(|failure| {
             draft = Some(failure.path);
             failure.error

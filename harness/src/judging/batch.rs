@@ -7,12 +7,13 @@ use super::evidence::head;
 use super::judgement::{Failure, Judgement, Outcome};
 use super::named_files::{self, Clues};
 use super::trial::Trial;
-use super::{Evaluator, Worker, checker};
+use super::worker::Worker;
+use super::{Evaluator, checker};
 use crate::build::Program;
 use crate::compare::compare;
-use crate::model::error::{Context, Result};
+use crate::error::{Context, Result};
+use crate::files::decode;
 use crate::process::{Breach, Runner};
-use crate::text;
 
 pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
@@ -46,7 +47,7 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
                         &worker.helper,
                         trial,
                         answer,
-                        &mut text::as_printed(file, job.prints_text),
+                        &mut decode::as_printed(file, job.prints_text),
                     )?
                 }
                 Err(cause) => Reading::Judged(Judgement::new(Outcome::Rejected, Some(cause))),

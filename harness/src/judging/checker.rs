@@ -10,13 +10,14 @@ use super::judgement::{Judgement, Outcome};
 use super::protocol::{self, Word};
 use super::trial::{Data, Trial};
 use super::{Evaluator, HelperProgram, signs};
+use crate::compare::comparison::Decoding;
+use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::model::comparison::Decoding;
-use crate::model::error::{Context, Error, Result};
-use crate::model::puzzle::{Protocol, Puzzle};
-use crate::model::scoring::{Credit, Score, Worth};
-use crate::model::words::Spelling;
 use crate::process::{Execution, Job, Runner};
+use crate::puzzle::{Protocol, Puzzle};
+use crate::scoring::Score;
+use crate::scoring::points::{Credit, Worth};
+use crate::text::searchable::Spelling;
 
 const OWN_FILES: [&str; 4] = ["input", "answer", "output", "feedback"];
 

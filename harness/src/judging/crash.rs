@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::build::Program;
+use crate::cache::fingerprint::Scope;
+use crate::compare::comparison::Decoding;
 use crate::config::language::is_header;
-use crate::fingerprint::Scope;
-use crate::model::comparison::Decoding;
-use crate::model::escape;
-use crate::model::units::{MIB, count, grouped};
-use crate::{files, text};
+use crate::files::{self, decode};
+use crate::text::escape;
+use crate::text::units::{MIB, count, grouped};
 
 /// A trace has up to 255 frames, and a C++ name can take kilobytes.
 pub const LONGEST_REPORT: usize = 4 << 20;
@@ -174,7 +174,7 @@ fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> 
 }
 
 fn source_line(path: &Path, line: usize) -> Option<String> {
-    let text = text::read_bytes(path, Decoding::Text, 16 * MIB).ok()?;
+    let text = decode::read_bytes(path, Decoding::Text, 16 * MIB).ok()?;
     Some(
         String::from_utf8_lossy(text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?.trim_ascii())
             .replace('\t', " "),

@@ -6,11 +6,11 @@ use super::crash;
 use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::Trial;
 use crate::build::Program;
-use crate::model::comparison::Decoding;
-use crate::model::escape;
-use crate::model::source_text::replace_word;
-use crate::model::verdict::Verdict;
+use crate::compare::comparison::Decoding;
 use crate::process::{Breach, Execution, Tail};
+use crate::scoring::verdict::Verdict;
+use crate::text::escape;
+use crate::text::source::replace_word;
 
 const HEAD_BYTES: usize = 1000;
 const HEAD_LINES: usize = 12;

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use super::Worker;
 use super::protocol::open_written;
+use super::worker::Worker;
 use crate::build::Program;
-use crate::model::error::{Context, Error, Result};
-use crate::model::puzzle::{Limits, Puzzle};
-use crate::model::units::MIB;
+use crate::error::{Context, Error, Result};
+use crate::files::{self, decode};
 use crate::process::Job;
-use crate::{files, text};
+use crate::puzzle::{Limits, Puzzle};
+use crate::text::units::MIB;
 
 const LARGEST_INPUT: u64 = 256 * MIB;
 
@@ -47,6 +47,6 @@ pub fn generate(
 
 fn decoded(stream: impl Read, puzzle: &Puzzle) -> Result<Vec<u8>> {
     let mut input = Vec::new();
-    let read = text::decoded(stream, puzzle.decoding).read_to_end(&mut input);
+    let read = decode::decoded(stream, puzzle.decoding).read_to_end(&mut input);
     read.map(|_| input).system("use what the generator printed")
 }

@@ -1,9 +1,11 @@
 //! A Kattis package's own grader, which is given the results of a group's members and prints the group's.
 
-use super::{Evaluator, Worker, head};
-use crate::model::scoring::Grade;
-use crate::model::verdict::Verdict;
+use super::Evaluator;
+use super::evidence::head;
+use super::worker::Worker;
 use crate::process::Job;
+use crate::scoring::Grade;
+use crate::scoring::verdict::Verdict;
 
 const PRINTED_BYTES: u64 = 1 << 10;
 

@@ -7,12 +7,13 @@ use std::path::Path;
 use super::checker::{self, HelperCall};
 use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::Trial;
-use super::{Evaluator, HelperProgram, Worker, batch, protocol};
+use super::worker::Worker;
+use super::{Evaluator, HelperProgram, batch, protocol};
 use crate::build::Program;
-use crate::model::error::{Context, Result};
-use crate::model::verdict::Verdict;
-use crate::model::words::Spelling;
+use crate::error::{Context, Result};
 use crate::process::{Breach, Dialogue, Execution, Tail, converse};
+use crate::scoring::verdict::Verdict;
+use crate::text::searchable::Spelling;
 
 pub fn judge(
     evaluator: &Evaluator,

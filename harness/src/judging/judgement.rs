@@ -9,13 +9,14 @@ use super::signs;
 use super::trial::{Data, Trial};
 use crate::build::Program;
 use crate::compare::Explanation;
-use crate::model::error::{Error, Result};
-use crate::model::escape;
-use crate::model::report::{CaseResult, Evidence, Mismatch};
-use crate::model::scoring::{Score, Worth};
-use crate::model::units::{KIB, milliseconds};
-use crate::model::verdict::Verdict;
+use crate::error::{Error, Result};
 use crate::process::{Breach, Execution, OVERTIME, Usage};
+use crate::report::{CaseResult, Evidence, Mismatch};
+use crate::scoring::Score;
+use crate::scoring::points::Worth;
+use crate::scoring::verdict::Verdict;
+use crate::text::escape;
+use crate::text::units::{KIB, milliseconds};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {

@@ -18,16 +18,18 @@ mod validation;
 mod worker;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use crate::build::Program;
+use crate::error::{Context, Error, Result};
 use crate::files::{self, Existing};
-use crate::model::error::{Context, Error, Result};
-use crate::model::named_files::NamedFiles;
-use crate::model::puzzle::{Protocol, Puzzle};
-use crate::model::verdict::Verdict;
 use crate::process::{Breach, Job};
+use crate::puzzle::named_files::NamedFiles;
+use crate::puzzle::{Protocol, Puzzle};
+use crate::scoring::verdict::Verdict;
+
 pub use evidence::head;
 pub use generator::generate;
 pub use judgement::{Failure, Judgement, Outcome};

@@ -9,13 +9,13 @@ use super::protocol::open_written;
 use super::signs;
 use super::trial::{Data, Trial};
 use crate::build::Program;
+use crate::error::{Context, Result};
 use crate::files;
-use crate::model::error::{Context, Result};
-use crate::model::named_files::{NamedFiles, is_input_name, is_output_name};
-use crate::model::puzzle::Puzzle;
-use crate::model::units::MIB;
-use crate::model::{escape, source_text};
 use crate::process::{Job, Tail};
+use crate::puzzle::Puzzle;
+use crate::puzzle::named_files::{NamedFiles, is_input_name, is_output_name};
+use crate::text::units::MIB;
+use crate::text::{escape, source};
 
 /// A small output limit must not stop a program's scratch files.
 const LEAST_ROOM_FOR_FILES: u64 = 64 * MIB;
@@ -114,6 +114,6 @@ fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> BTreeSet<String>
         return in_message;
     }
     let sources = clues.program.sources.iter().map(|path| signs::start_of(Data::File(path)));
-    let in_source = sources.flat_map(|source| source_text::file_names(&String::from_utf8_lossy(&source), written));
+    let in_source = sources.flat_map(|source| source::file_names(&String::from_utf8_lossy(&source), written));
     in_source.filter(|name| is_input_name(name)).map(escape::line).collect()
 }

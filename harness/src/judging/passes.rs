@@ -1,11 +1,11 @@
 //! A case on which the solution is run several times, each on an input that the checker made of the last.
 
-use super::Worker;
 use super::judgement::{Judgement, Outcome};
 use super::protocol::{NEXT_PASS, open_written};
 use super::trial::{Data, Trial};
+use super::worker::Worker;
+use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::model::error::{Context, Error, Result};
 use crate::process::Usage;
 
 /// Each pass starts in an empty folder, and has the limits to itself.

@@ -8,11 +8,11 @@ use memchr::memmem;
 
 use super::evidence::head;
 use super::signs;
-use crate::model::escape;
-use crate::model::scoring::{Mark, Worth};
-use crate::model::words::Spelling;
+use crate::files::decode;
 use crate::process::Execution;
-use crate::text;
+use crate::scoring::points::{Mark, Worth};
+use crate::text::escape;
+use crate::text::searchable::Spelling;
 
 pub const NEXT_PASS: &str = "nextpass.in";
 
@@ -157,5 +157,5 @@ pub fn open_written(path: &Path) -> Option<File> {
     if path.ancestors().take(2).any(Path::is_symlink) {
         return None;
     }
-    text::open_regular(path).ok().map(|(file, _)| file)
+    decode::open_regular(path).ok().map(|(file, _)| file)
 }

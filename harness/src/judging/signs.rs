@@ -7,10 +7,10 @@ use memchr::memmem;
 
 use super::trial::Data;
 use crate::build::Program;
-use crate::model::comparison::Decoding;
-use crate::model::units::MIB;
-use crate::model::words::Spelling;
+use crate::compare::comparison::Decoding;
 use crate::process::Tail;
+use crate::text::searchable::Spelling;
+use crate::text::units::MIB;
 
 /// Of an input or an output, this much is searched for words that may have been repeated.
 pub const MOST_SEARCHED: u64 = 16 * MIB;

@@ -8,12 +8,12 @@ use std::time::Duration;
 use super::crash;
 use super::judgement::Judgement;
 use crate::build::Program;
-use crate::model::comparison::{Comparison, Decoding};
-use crate::model::error::{Context, Result};
-use crate::model::escape;
-use crate::model::puzzle::{Case, CaseOptions, Embedded, Limits, Puzzle};
+use crate::compare::comparison::{Comparison, Decoding};
+use crate::error::{Context, Result};
+use crate::files::{self, decode};
 use crate::process::{Job, Runner, WorkingFolder};
-use crate::{files, text};
+use crate::puzzle::{Case, CaseOptions, Embedded, Limits, Puzzle};
+use crate::text::escape;
 
 #[derive(Clone, Copy)]
 pub enum Data<'a> {
@@ -27,10 +27,10 @@ impl<'a> Data<'a> {
     /// A stream, and roughly its size. Bytes are decoded just as they would be once saved as a file.
     pub fn open(self, decoding: Decoding) -> Result<(Box<dyn Read + 'a>, u64)> {
         match self {
-            Self::Bytes(bytes) => Ok((text::decoded(bytes, decoding), bytes.len() as u64)),
+            Self::Bytes(bytes) => Ok((decode::decoded(bytes, decoding), bytes.len() as u64)),
             Self::Verbatim(path) => Self::File(path).open(Decoding::Raw),
             Self::File(path) => {
-                let (stream, size) = text::open(path, decoding)?;
+                let (stream, size) = decode::open(path, decoding)?;
                 Ok((Box::new(Named { stream, path }), size))
             }
         }

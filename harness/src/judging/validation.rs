@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use super::judgement::Judgement;
 use super::trial::Trial;
-use super::{Evaluator, Worker, checker, named_files, signs};
+use super::worker::Worker;
+use super::{Evaluator, checker, named_files, signs};
 use crate::build::Program;
+use crate::error::{Error, Result};
 use crate::files;
-use crate::model::error::{Error, Result};
-use crate::model::escape;
-use crate::model::puzzle::Validator;
-use crate::model::words::Spelling;
 use crate::process::{Breach, Job};
+use crate::puzzle::Validator;
+use crate::text::escape;
+use crate::text::searchable::Spelling;
 
 /// For a validator that takes the input as a file.
 const INPUT_FILE: &str = "input-to-validate";

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::turns::Turns;
-use crate::model::error::Result;
+use crate::error::Result;
 use crate::process::{Execution, Host, Job, Runner};
 
 pub struct Worker {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::tail::Tail;
-use crate::model::puzzle::Limits;
-use crate::model::units::{show_size, show_time};
+use crate::puzzle::Limits;
 use crate::sys::{self, Ending, Usage};
+use crate::text::units::{show_size, show_time};
 
 #[derive(Debug)]
 pub struct Execution {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::tail;
 use super::trace::Trace;
-use crate::model::comparison::{Decoding, Spacing};
-use crate::model::puzzle::{Limits, Puzzle};
-use crate::model::units::{GIB, KIB, MIB};
+use crate::compare::comparison::{Decoding, Spacing};
+use crate::puzzle::{Limits, Puzzle};
 use crate::sys::{self, Budget, Request};
+use crate::text::units::{GIB, KIB, MIB};
 
 /// A program may run this much past its time limit, to tell a near miss from a clear one.
 pub const OVERTIME: f64 = 1.25;

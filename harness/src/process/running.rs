@@ -9,8 +9,8 @@ use super::execution::Execution;
 use super::job::Job;
 use super::tail::Tail;
 use super::trace::Trace;
-use crate::model::error::{Context, Error, Result};
-use crate::model::puzzle::Limits;
+use crate::error::{Context, Error, Result};
+use crate::puzzle::Limits;
 use crate::sys::{self, AsStream, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, Stream, Usage, wait_for};
 
 /// A program that has printed this much is likely to print much more.

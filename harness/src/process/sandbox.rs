@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::model::error::{Error, Result};
-use crate::model::puzzle::Puzzle;
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
 use crate::sys::{self, SYSTEM_FILES};
 
 /// Folders that have a `bin`, as a toolchain's has, but hold much else.

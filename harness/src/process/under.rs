@@ -6,10 +6,10 @@ use std::path::Path;
 use std::process::Command;
 
 use super::job::Job;
-use crate::model::error::{Context, Error, Result};
-use crate::model::names::program_name;
-use crate::model::shell;
+use crate::error::{Context, Error, Result};
 use crate::sys;
+use crate::text::names::program_name;
+use crate::text::shell;
 
 /// A command to which the program's is added.
 pub struct Tool(pub Vec<String>);

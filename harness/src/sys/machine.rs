@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::macos::cpu_model;
 #[cfg(not(target_os = "macos"))]
 use super::system::machine::cpu_model;
-use crate::model::report::Machine;
+use crate::report::Machine;
 
 pub fn machine() -> Machine {
     Machine {

@@ -2,8 +2,8 @@
 
 use super::search::is_system_folder;
 use crate::build::commands::Commands;
-use crate::model::define::ONLINE_JUDGE;
-use crate::model::shell;
+use crate::puzzle::define::ONLINE_JUDGE;
+use crate::text::shell;
 
 /// Each takes a value: joined to it, after `=`, or as the next word. A longer name comes before one that it starts with.
 const FOLDER_FLAGS: [&str; 7] =

@@ -10,17 +10,19 @@ use std::sync::Arc;
 
 use super::compile::Compilation;
 use super::manifest::Manifest;
+use super::program::{BuildError, Program};
+use super::request::BuildRequest;
 use super::sources::Sources;
 use super::store::DEPENDENCIES;
-use super::{BuildError, BuildRequest, Builder, Program, customs, listing};
+use super::{Builder, customs, listing};
+use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::{Compiler, Language};
+use crate::error::Error;
 use crate::files;
-use crate::fingerprint::Fingerprint;
-use crate::model::define::{Define, ONLINE_JUDGE};
-use crate::model::error::Error;
-use crate::model::escape;
-use crate::model::source_text::has_word;
 use crate::process::{Runner, is_toolchain_variable};
+use crate::puzzle::define::{Define, ONLINE_JUDGE};
+use crate::text::escape;
+use crate::text::source::has_word;
 use flags::SplitCommand;
 use search::HeaderSearch;
 

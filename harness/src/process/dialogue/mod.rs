@@ -15,9 +15,9 @@ use super::execution::Execution;
 use super::job::Job;
 use super::runner::WorkingFolder;
 use super::tail::Tail;
-use crate::model::error::{Context, Error, Result};
-use crate::model::units::{KIB, MIB};
+use crate::error::{Context, Error, Result};
 use crate::sys::{Activity, Cancel, Interest, wait_for};
+use crate::text::units::{KIB, MIB};
 use side::Side;
 use transcript::{Speaker, Transcript};
 

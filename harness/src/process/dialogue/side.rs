@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::backlog::Backlog;
-use crate::model::error::{Context, Result};
-use crate::model::puzzle::Limits;
+use crate::error::{Context, Result};
 use crate::process::execution::Execution;
 use crate::process::job::Job;
 use crate::process::runner::WorkingFolder;
 use crate::process::running::Running;
+use crate::puzzle::Limits;
 use crate::sys::{Activity, Ending, Interest, Pipe};
 
 /// A longer gap between pulses means that the judge was held up, which counts against neither side.

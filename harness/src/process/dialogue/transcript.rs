@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::model::escape;
 use crate::process::running;
+use crate::text::escape;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {

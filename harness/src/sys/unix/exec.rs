@@ -12,9 +12,9 @@ use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::io::checked;
 use super::signals;
-use crate::model::units::MIB;
 use crate::sys::environment;
 use crate::sys::message::Request;
+use crate::text::units::MIB;
 
 /// With less, a tiny memory limit would leave no room for the program's arguments.
 const SMALLEST_STACK: u64 = MIB;

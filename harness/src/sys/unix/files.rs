@@ -14,8 +14,8 @@ use rustix::io::Errno;
 use rustix::process::{Resource, getrlimit};
 
 use super::io::checked;
-use crate::model::units::MIB;
 use crate::sys::stamp::Stamp;
+use crate::text::units::MIB;
 
 impl Stamp {
     /// `status` is that of the path.

@@ -1,18 +1,18 @@
 //! The judge's side of the keeper and the launchers.
 
-use std::fs;
-use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, io};
 
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
 
 use super::{choice, keeper};
-use crate::model::error::{Context, Result};
+use crate::error::Context as _;
+use crate::error::{Context, Result};
 use crate::sys::message::{Event, Request};
 use crate::sys::unix::cancel::Cancel;
 use crate::sys::unix::channel::Channel;

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
 
-use crate::model::units::show_size;
 use crate::sys::message::{Activity, Ending, Event, Pulse, Request, Usage};
 use crate::sys::meter::{self, Meter};
 use crate::sys::unix::channel::Channel;
@@ -14,6 +13,7 @@ use crate::sys::unix::exec::Exec;
 use crate::sys::unix::io::{Interest, wait_for};
 use crate::sys::unix::platform::{Platform, Reaped};
 use crate::sys::unix::wire;
+use crate::text::units::show_size;
 
 /// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
 const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };

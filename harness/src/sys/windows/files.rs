@@ -24,8 +24,8 @@ use windows_sys::Win32::Storage::FileSystem::{
 use windows_sys::Win32::System::IO::OVERLAPPED;
 
 use super::handle::{checked, is_error, wide};
-use crate::model::units::MIB;
 use crate::sys::stamp::Stamp;
+use crate::text::units::MIB;
 
 /// Those that can be started without a shell of the user's choosing, in the order that `cmd` tries them.
 const PROGRAM_ENDINGS: [&str; 4] = ["com", "exe", "bat", "cmd"];

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use crate::model::error::{Error, Result};
+use crate::error::{Error, Result};
 
 pub fn tokens_of(text: &str, origin: &Path) -> Result<TokenStream> {
     text.parse().map_err(|error: proc_macro2::LexError| {

@@ -11,9 +11,10 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::build::manifest::Manifest;
-use crate::model::error::{Error, Result};
-use crate::model::source_text::has_word;
+use crate::error::{Error, Result};
+use crate::text::source::has_word;
 use paths::{HOME, Rewriting};
+
 pub use prune::pruned;
 
 #[derive(Default)]

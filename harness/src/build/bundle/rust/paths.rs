@@ -8,7 +8,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use super::items::{
     Edits, Item, attribute_at, each_level, follows_separator, is, is_separator, items_of, range_of, tokens_of,
 };
-use crate::model::error::Result;
+use crate::error::Result;
 
 /// The module that holds the libraries.
 pub const HOME: &str = "bundled";

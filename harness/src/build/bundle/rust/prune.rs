@@ -9,7 +9,7 @@ use std::path::Path;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::items::{Edits, Item, each_level, follows_separator, is, is_separator, items_of, tokens_of};
-use crate::model::error::Result;
+use crate::error::Result;
 
 type Names = BTreeSet<String>;
 

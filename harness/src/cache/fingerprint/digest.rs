@@ -1,0 +1,57 @@
+//! A short text that stands for any amount of data.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::error::{Context, Result};
+use crate::files::{below, decode, walk_sorted};
+
+/// Builds a 128-bit digest from parts that cannot run into each other.
+#[derive(Clone, Default)]
+pub struct Digest(Xxh3);
+
+impl Digest {
+    pub fn of(value: impl std::fmt::Debug) -> String {
+        Self::default().add_value(value).finish()
+    }
+
+    pub fn add(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        self.0.update(bytes.as_ref());
+        self.0.update(&bytes.as_ref().len().to_le_bytes());
+        self
+    }
+
+    pub fn add_value(&mut self, value: impl std::fmt::Debug) -> &mut Self {
+        self.add(format!("{value:?}"))
+    }
+
+    /// A file's content, or the names and contents of a folder's files.
+    pub fn add_path(&mut self, path: &Path) -> Result<&mut Self> {
+        if !path.is_dir() {
+            return self.add_stream(&mut decode::open_regular(path)?.0).file("read", path);
+        }
+        for file in walk_sorted(path)? {
+            self.add_value(below(&file, path)).add_path(&file)?;
+        }
+        Ok(self)
+    }
+
+    pub fn add_stream(&mut self, stream: &mut dyn Read) -> io::Result<&mut Self> {
+        let (mut buffer, mut total) = ([0; 32 << 10], 0);
+        loop {
+            match stream.read(&mut buffer)? {
+                0 => return Ok(self.add(usize::to_le_bytes(total))),
+                length => {
+                    self.0.update(&buffer[..length]);
+                    total += length;
+                }
+            }
+        }
+    }
+
+    pub fn finish(&self) -> String {
+        format!("{:032x}", self.0.digest128())
+    }
+}

@@ -1,0 +1,90 @@
+//! Telling what kind of file something is, mostly by its name.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::cache::archive;
+use crate::config;
+use crate::config::language::{self, Languages};
+use crate::files::{self, decode};
+
+#[rustfmt::skip]
+const NOTE_ENDINGS: &[&str] = &[
+    "md", "markdown", "rst", "adoc", "org", "tex", "pdf", "html", "htm", "doc", "docx", "url",
+    "png", "jpg", "jpeg", "gif", "svg", "desc", "hint",
+];
+
+/// With `.txt`, or with no ending.
+#[rustfmt::skip]
+const NOTE_NAMES: &[&str] = &[
+    "readme", "notes", "note", "todo", "license", "licence", "copying", "authors", "credits",
+    "statement", "description", "editorial",
+];
+
+/// Old or illustrative copies of cases.
+#[rustfmt::skip]
+const COPY_ENDINGS: &[&str] = &[
+    "bak", "orig", "old", "tmp", "swp", "rej", "log", "diff",
+    "statement", "download", "disabled", "off", "skip", "ignore", "ignored",
+];
+
+/// What compilers, editors and download tools leave beside a source.
+#[rustfmt::skip]
+const TOOL_ENDINGS: &[&str] = &[
+    "exe", "obj", "class", "jar", "pyc", "pdb", "gch", "json", "toml", "lock", "iml", "xml", "cmake", "prob", "cbp",
+];
+
+/// A shell script with one of these in its name works on the solutions, and is not one of them.
+#[rustfmt::skip]
+const SCRIPT_WORDS: &[&str] = &[
+    "run", "test", "build", "make", "compile", "stress", "gen", "check", "bench", "submit", "download", "clean", "setup",
+];
+
+const TOOL_FILES: &[&str] = &["makefile", "cmakelists.txt", "go.mod", "go.sum"];
+
+pub fn is_code(path: &Path, languages: &Languages) -> bool {
+    languages.for_file(path).is_some() || language::is_header(path)
+}
+
+pub fn is_note(path: &Path) -> bool {
+    let (ending, name) = (files::ending(path), path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
+    let is_named_so = ["", "txt"].contains(&ending.as_str()) && NOTE_NAMES.contains(&name.as_str());
+    is_named_so || NOTE_ENDINGS.contains(&ending.as_str()) || path.ends_with(config::FILE_NAME)
+}
+
+pub fn could_be_data(path: &Path) -> bool {
+    !is_note(path) && !archive::is_packed(path) && !COPY_ENDINGS.contains(&files::ending(path).as_str())
+}
+
+/// In a folder that holds both sources and cases: whether the file is there for the sources.
+pub fn belongs_with_sources(path: &Path, languages: &Languages) -> bool {
+    let (ending, name) = (files::ending(path), path.file_name().unwrap_or_default().to_string_lossy().to_lowercase());
+    is_code(path, languages)
+        || languages.missing_for(path).is_some()
+        || TOOL_ENDINGS.contains(&ending.as_str())
+        || TOOL_FILES.contains(&name.as_str())
+        || (name == "a.out" || ["", "o", "bin"].contains(&ending.as_str())) && is_program(path)
+}
+
+/// Why a solution in a language that is not set up cannot be judged. `None` for any other file.
+pub fn missing_language(path: &Path, languages: &Languages) -> Option<String> {
+    let language = languages.missing_for(path).filter(|_| !path.is_dir())?;
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_tool = match files::ending(path).as_str() {
+        "sh" | "bash" => SCRIPT_WORDS.iter().any(|word| stem.contains(word)),
+        // A compiler lists the headers of `main.cpp` in `main.d`.
+        "d" => ["c", "cc", "cpp", "rs"].iter().any(|ending| path.with_extension(ending).exists()),
+        _ => false,
+    };
+    (!is_tool).then(|| {
+        format!("{language} needs a [language.NAME] table in judge.toml; to leave the file out, start its name with _")
+    })
+}
+
+/// Whether its first bytes are those of a compiled program, a library or a script.
+pub fn is_program(path: &Path) -> bool {
+    const MARKS: [&[u8]; 6] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0", b"#!/", b"!<ar"];
+    let mut start = Vec::new();
+    _ = decode::open_regular(path).map(|(file, _)| file.take(4).read_to_end(&mut start));
+    MARKS.iter().any(|mark| start.starts_with(mark))
+}

@@ -1,0 +1,87 @@
+//! The files in a puzzle's folders and zips, as one list.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::customary::strip_ending;
+use super::same_text;
+use crate::cache::archive::is_zip;
+use crate::error::Error;
+use crate::files;
+use crate::places::Places;
+use crate::project::folder_name;
+use crate::text::escape;
+
+#[derive(Default)]
+pub struct Listing {
+    /// Each file's path among the cases, which is what pairing goes by.
+    pub names: Vec<String>,
+    pub paths: Vec<PathBuf>,
+    /// The folders and archives that cannot be read.
+    pub unreadable: Vec<(PathBuf, Error)>,
+}
+
+impl Listing {
+    /// A zip in the folder counts as a folder of its name.
+    pub fn add_folder(&mut self, folder: &Path, unwanted: impl Fn(&Path) -> bool, places: &Places) {
+        let (mut zips, mut paths) = (Vec::new(), Vec::new());
+        for entry in files::walk_without(folder, unwanted) {
+            match entry {
+                Ok(path) if is_zip(&path) => zips.push(path),
+                Ok(path) => paths.push(path),
+                Err(error) => {
+                    let path = if let Error::File { path, .. } = &error { path } else { folder };
+                    self.unreadable.push((path.to_owned(), error));
+                }
+            }
+        }
+        // The walk gives the folder itself if it is a link to nothing.
+        if paths == [folder] {
+            return self.unreadable.push((folder.to_owned(), Error::invalid(folder, "it is a link to nothing")));
+        }
+        self.add(folder, paths, "", &format!("{}/", folder_name(folder)));
+        zips.sort();
+        for zip in zips {
+            let name = escape::path(files::below(&zip, folder));
+            self.add_zip(&zip, &format!("{}/", strip_ending(&name, ".zip").unwrap_or(&name)), &name, places);
+        }
+    }
+
+    /// `start` goes before the names of its members. `name` is the archive's own.
+    pub fn add_zip(&mut self, zip: &Path, start: &str, name: &str, places: &Places) {
+        let members = places.archives.open(zip).and_then(|mut folder| {
+            // `tests.zip` is often made from a folder `tests`.
+            if let [only] = &files::entries(&folder)?[..]
+                && only.is_dir()
+                && only.file_name() == folder.file_name()
+            {
+                folder.clone_from(only);
+            }
+            Ok((files::walk_sorted(&folder)?, folder))
+        });
+        match members {
+            Ok((paths, folder)) => self.add(&folder, paths, start, &format!("{name}/")),
+            Err(error) => self.unreadable.push((zip.to_owned(), error)),
+        }
+    }
+
+    /// Copies of files that are listed already are left out. If a file of the same name differs, these
+    /// are other cases, and their names begin with `other_start`.
+    fn add(&mut self, folder: &Path, paths: Vec<PathBuf>, start: &str, other_start: &str) {
+        let skip = folder.join("").as_os_str().len();
+        let name_of = |start: &str, path: &Path| {
+            start.to_owned() + &escape::path_bytes(&path.as_os_str().as_encoded_bytes()[skip..])
+        };
+        let listed: HashMap<_, _> = self.names.iter().zip(&self.paths).collect();
+        let twin = |path: &Path| if listed.is_empty() { None } else { listed.get(&name_of(start, path)) };
+        let are_others = paths.iter().any(|path| twin(path).is_some_and(|twin| !same_text(twin, path)));
+        let paths = Vec::from_iter(paths.into_iter().filter(|path| are_others || twin(path).is_none()));
+        self.names.extend(paths.iter().map(|path| name_of(if are_others { other_start } else { start }, path)));
+        self.paths.extend(paths);
+    }
+
+    pub fn retain(&mut self, wanted: impl Fn(&Path) -> bool) {
+        let files = std::mem::take(&mut self.names).into_iter().zip(std::mem::take(&mut self.paths));
+        (self.names, self.paths) = files.filter(|(_, path)| wanted(path)).unzip();
+    }
+}

@@ -1,0 +1,253 @@
+//! A puzzle's cases, in any of the ways that judges and download tools name and pack them.
+
+mod cargo_compete;
+mod customary;
+pub mod filter;
+pub mod kinds;
+mod listing;
+mod neighbours;
+mod pairing;
+mod placing;
+pub mod strays;
+#[cfg(test)]
+mod tests;
+pub mod unusable;
+mod words;
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::cache::archive::is_zip;
+use crate::cache::fingerprint::Digest;
+use crate::compare::comparison::Decoding;
+use crate::config::language::Languages;
+use crate::config::{self, Config};
+use crate::error::Error;
+use crate::files::{self, decode};
+use crate::places::Places;
+use crate::project::folder_name;
+use crate::puzzle::{Case, Puzzle};
+use crate::text::escape;
+use crate::text::names::natural_order;
+use listing::Listing;
+use pairing::{Paired, take_free_name};
+
+pub use cargo_compete::{is_suite, seems_to_be_suite};
+pub use neighbours::Neighbours;
+pub use placing::{check_writable, new_case, place_for_answer, usual_answer_path};
+
+/// What a file is to its case. Answers come in order of preference.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Input,
+    /// Named by `.ans`, `.a`, or a word such as `expected`.
+    Expected,
+    /// Named by a word such as `out`, which people also use for what their own program printed.
+    Output,
+}
+
+/// What surrounds a puzzle's cases.
+pub struct Surroundings<'a> {
+    pub places: &'a Places,
+    pub config: &'a Config,
+    pub languages: &'a Languages,
+    /// `None` where the command line names the cases.
+    pub neighbours: Option<Neighbours<'a>>,
+    /// The folders of every puzzle's cases. One inside another is no part of it.
+    pub puzzle_folders: &'a HashSet<PathBuf>,
+}
+
+/// The folder that goes with a zip or a cargo-compete file, or the place itself.
+pub fn folder_of(place: &Path) -> PathBuf {
+    if is_zip(place) || is_suite(place) { place.with_extension("") } else { place.to_owned() }
+}
+
+/// Gives a puzzle what is in its `case_places`, in natural order.
+pub fn read(puzzle: &mut Puzzle, around: &Surroundings) {
+    let (mut folders, mut zips) = (Vec::new(), Vec::new());
+    for place in puzzle.case_places.clone() {
+        if is_suite(&place) && place.symlink_metadata().is_ok() {
+            folders.extend(cargo_compete::read(puzzle, &place));
+        } else if is_zip(&place) && place.symlink_metadata().is_ok() {
+            zips.push(place.clone());
+        }
+        folders.push(folder_of(&place));
+    }
+    let is_shared = shares_folder_with_sources(puzzle);
+    if let Some(neighbours) = around.neighbours.as_ref().filter(|_| !is_shared) {
+        zips.extend(neighbours.check(puzzle));
+    }
+    let mut seen = HashSet::new();
+    folders.retain(|folder| seen.insert(folder.clone()) && (folder.is_dir() || folder.is_symlink()));
+
+    let (mut listing, of_others) = (Listing::default(), RefCell::new(Vec::new()));
+    for folder in &folders {
+        let unwanted = |inner: &Path| {
+            let is_a_puzzles = around.puzzle_folders.contains(inner);
+            if is_a_puzzles && !folders.iter().any(|own| own == inner) {
+                of_others.borrow_mut().push(inner.to_owned());
+            }
+            is_a_puzzles || is_shared && files::is_generated(inner)
+        };
+        listing.add_folder(folder, unwanted, around.places);
+    }
+    for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
+        listing.add_zip(zip, "", &folder_name(zip), around.places);
+    }
+    if is_shared {
+        listing.retain(|path| !kinds::belongs_with_sources(path, around.languages));
+    }
+    check_case_names(puzzle, &listing, around);
+    add_listed(puzzle, listing, around);
+    let mut of_others = of_others.into_inner();
+    if !of_others.is_empty() && !puzzle.cases.is_empty() {
+        of_others.sort();
+        let (name, folders) = (&puzzle.name, around.places.show_some(&of_others));
+        puzzle.warnings.push(format!(
+            "{name} is not judged on {folders}: the sources there make another puzzle, unless the layout excludes them"
+        ));
+    }
+}
+
+/// Whether a folder of its cases also holds one of its solutions, and so what their author leaves there.
+pub fn shares_folder_with_sources(puzzle: &Puzzle) -> bool {
+    let mut folders = puzzle.case_places.iter().map(|place| folder_of(place));
+    folders.any(|folder| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(&folder)))
+}
+
+/// A puzzle's own `case_names` must match some input, once it has any data.
+fn check_case_names(puzzle: &mut Puzzle, listing: &Listing, around: &Surroundings) {
+    let Some(names) = puzzle.case_names.as_ref().filter(|_| around.config.has_own_case_names(&puzzle.name)) else {
+        return;
+    };
+    let is_data = |path: &PathBuf| kinds::could_be_data(path) && !kinds::is_code(path, around.languages);
+    if listing.paths.iter().any(is_data) && listing.names.iter().all(|name| names.input.case_of(name).is_none()) {
+        let (pattern, folder) = (escape::line(names.input.file_of("*")), around.places.show(&puzzle.cases_dir));
+        let message = format!(
+            "no file in {folder} matches `{pattern}` of case_names; correct or remove it in {}",
+            config::FILE_NAME
+        );
+        puzzle.add_fault(&around.config.folder().join(config::FILE_NAME), message);
+    }
+}
+
+/// Makes a case of each of the puzzle's faults. They come first and are in no group, so that none is skipped.
+pub fn put_faults_first(puzzle: &mut Puzzle) {
+    // A puzzle without cases is not run, so its solutions would not get their JE.
+    let lacks_cases = puzzle.cases.is_empty() && puzzle.faults.is_empty() && !puzzle.solutions.is_empty();
+    if let Some(cause) = puzzle.unsupported.clone().filter(|_| lacks_cases) {
+        puzzle.add_fault(&puzzle.cases_dir.clone(), format!("{} is not judged: {cause}", puzzle.name));
+    }
+    if puzzle.faults.is_empty() {
+        return;
+    }
+    puzzle.faults.sort_by(|a, b| natural_order(&a.name, &b.name));
+    let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+    let faults = puzzle.faults.drain(..).map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case });
+    puzzle.cases.splice(..0, faults);
+}
+
+/// Whether it has one of the few names, such as `1.in`, that only a case's file has.
+pub fn is_named_as_case(file: &Path) -> bool {
+    customary::classify(&folder_name(file), &HashSet::new()).is_some()
+}
+
+/// Whether it is named as the expected output, and not merely as an output.
+pub fn is_named_as_expected(name: &str) -> bool {
+    words::Wording::of(name, words::Reading::Strict).has_word_for_expected()
+}
+
+/// Puts judge.toml's generated cases among the others.
+pub fn add_generated(puzzle: &mut Puzzle) {
+    if puzzle.generated_cases.is_empty() {
+        return;
+    }
+    let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+    for mut case in std::mem::take(&mut puzzle.generated_cases) {
+        if !taken.insert(case.name.clone()) {
+            let fault =
+                format!("two cases are called {}; give the generated ones another name or other seeds", case.name);
+            case = Case::faulty(take_free_name(&case.name, &mut taken), case.input, fault);
+        }
+        puzzle.cases.push(case);
+    }
+    puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
+}
+
+/// Whether any of these files pair up.
+pub fn are_among(names: &[String]) -> bool {
+    let pairing = pairing::pair(names, None, |file| kinds::could_be_data(names[file].as_ref()));
+    pairing.cases.iter().any(|case| !case.others.is_empty())
+}
+
+fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, unreadable }: Listing, around: &Surroundings) {
+    let could_be_data =
+        |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], around.languages);
+    let pairing = pairing::pair(&names, puzzle.case_names.as_ref(), could_be_data);
+    for (path, error) in unreadable {
+        let advice =
+            if matches!(error, Error::File { .. }) { "; make it readable, or move it away from the cases" } else { "" };
+        puzzle.add_fault(&path, format!("{error}{advice}"));
+    }
+    let embedded = std::mem::take(&mut puzzle.cases);
+    puzzle.cases.reserve(pairing.cases.len());
+    for mut paired in pairing.cases {
+        paired.others.sort_unstable_by_key(|&(role, file)| (role, &paths[file]));
+        let answer = paired.others.iter().find(|(role, _)| *role != Role::Input).map(|&(_, file)| paths[file].clone());
+        let input = paths[paired.input].clone();
+        puzzle.cases.push(match conflict(&paired, &paths, &mut puzzle.warnings, around.places) {
+            Some(fault) => Case { answer, ..Case::faulty(paired.name, input, fault) },
+            None => Case { name: paired.name, input, answer, options: None },
+        });
+    }
+    puzzle.orphans.extend(pairing.orphans.into_iter().map(|file| std::mem::take(&mut paths[file])));
+    puzzle.orphans.sort();
+    for file in pairing.strays {
+        let input = std::mem::take(&mut paths[file]);
+        if files::is_lost_folder(&input) {
+            puzzle.cases.push(Case { name: names[file].clone(), input, ..Case::default() });
+        } else {
+            puzzle.strays.push(input);
+        }
+    }
+    if !embedded.is_empty() {
+        let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+        puzzle
+            .cases
+            .extend(embedded.into_iter().map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case }));
+    }
+    puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
+}
+
+/// Why the case cannot be judged, if its files allow two readings that are equally good.
+fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Vec<String>, places: &Places) -> Option<String> {
+    let differ =
+        |a: usize, b: usize| (!same_text(&paths[a], &paths[b])).then(|| [a, b].map(|file| places.show(&paths[file])));
+    let answer = paired.others.iter().find(|(role, _)| *role != Role::Input);
+    let mut fault = None;
+    for &(role, file) in paired.others.iter().filter(|&other| Some(other) != answer) {
+        let (first_role, first) = if role == Role::Input { (role, paired.input) } else { *answer? };
+        match differ(first, file) {
+            None => {}
+            Some([first, second]) if role == first_role => {
+                fault = Some(format!("{first} and {second} differ, and both belong to this case; remove one"));
+            }
+            Some([first, second]) => warnings.push(format!("{first} and {second} differ; the first is the answer")),
+        }
+    }
+    if let Some([ours, theirs]) = paired.rivals.iter().find_map(|&rival| differ(paired.input, rival)) {
+        let answer = places.show(&paths[answer?.1]);
+        fault = Some(format!("{answer} could be the answer to {ours} or to {theirs}; rename one, or set case_names"));
+    }
+    fault
+}
+
+fn same_text(first: &Path, second: &Path) -> bool {
+    let digest = |path| {
+        let mut stream: Box<dyn Read> = decode::open(path, Decoding::Text).ok()?.0;
+        Some(Digest::default().add_stream(&mut stream).ok()?.finish())
+    };
+    digest(first).is_some_and(|first| Some(first) == digest(second))
+}

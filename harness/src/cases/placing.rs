@@ -1,0 +1,117 @@
+//! Where the files of a new case or a new answer go, so that they are read back as that case.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::customary::{self, classify};
+use super::words::{Reading, Wording};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::places::Places;
+use crate::puzzle::{Case, Puzzle};
+use crate::text::escape;
+
+/// Fails for a case that has no files of its own.
+pub fn check_writable(case: &Case, places: &Places) -> Result<()> {
+    if let Some(origin) = places.archives.origin(&case.input) {
+        Err(Error::invalid(&origin, "the judge does not write into an archive; unpack it to change this case"))
+    } else if case.embedded().is_some() {
+        Err(Error::invalid(
+            &case.input,
+            format!("the judge does not write into this file; edit the case `{}` in it", case.name),
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// A case that the puzzle does not have yet, with no answer.
+pub fn new_case(puzzle: &Puzzle, name: &str) -> Case {
+    let file = match &puzzle.case_names {
+        Some(names) => names.input.file_of(name),
+        None => numbered_like_the_others(puzzle, name).unwrap_or_else(|| format!("{name}.in")),
+    };
+    Case { name: name.to_owned(), input: puzzle.cases_dir.join(file), ..Case::default() }
+}
+
+/// `in3.txt` beside `in1.txt` and `in2.txt`, so that the tool which made those sees it too.
+fn numbered_like_the_others(puzzle: &Puzzle, name: &str) -> Option<String> {
+    let is_number = |name: &str| name.parse::<u32>().is_ok();
+    let files =
+        puzzle.cases.iter().map(|case| name_among_cases(puzzle, &case.input).filter(|file| !is_customary(file)));
+    let (model, case) = (files.collect::<Option<Vec<_>>>()?.pop()?, puzzle.cases.last()?);
+    (is_number(name) && is_number(&case.name)).then(|| model.replacen(&case.name, name, 1))
+}
+
+fn name_among_cases(puzzle: &Puzzle, path: &Path) -> Option<String> {
+    let folders = puzzle.case_places.iter().map(|place| super::folder_of(place));
+    let names = folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
+    names.min_by_key(|name| name.len()).map(|name| escape::display(name.as_ref()))
+}
+
+fn is_customary(file: &str) -> bool {
+    classify(file, &HashSet::new()).is_some()
+}
+
+/// Where the answer to an input belongs, going by the input's own name and by those of the other cases.
+pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
+    let Some(file) = &name_among_cases(puzzle, input) else { return customary::answer_path(input) };
+    let folder = input.ancestors().nth(Path::new(file).iter().count()).unwrap_or(input);
+    if let Some(names) = &puzzle.case_names
+        && let Some(case) = names.input.case_of(file)
+    {
+        return folder.join(names.answer.file_of(&case));
+    } else if is_customary(file) {
+        return customary::answer_path(input);
+    }
+    let reading = if Wording::of(file, Reading::Strict).words().is_empty() { Reading::Loose } else { Reading::Strict };
+    let ours = Wording::of(file, reading);
+    let model = puzzle.cases.iter().find_map(|case| {
+        let names = [name_among_cases(puzzle, &case.input)?, name_among_cases(puzzle, case.answer.as_deref()?)?];
+        let [input, answer] = names.each_ref().map(|name| Wording::of(name, reading));
+        (input.words() == ours.words() && input.frame() == answer.frame()).then(|| names[1].clone())
+    });
+    folder.join(ours.answer_like(model.as_ref().map(|name| Wording::of(name, reading)).as_ref()))
+}
+
+/// Where to write a case's answer. It is an error for another file to look as if it were that answer.
+pub fn place_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result<PathBuf> {
+    check_writable(case, places)?;
+    if let Some(fault) = case.fault() {
+        return Err(Error::message(fault));
+    } else if let Some(answer) = &case.answer {
+        return Ok(answer.clone());
+    }
+    let place = usual_answer_path(puzzle, &case.input);
+    let is_lookalike = |stray: &&PathBuf| {
+        let is_numbered = files::ending(stray).starts_with(|c: char| c.is_ascii_digit());
+        stray.with_extension("") == case.input.with_extension("") && !is_numbered
+            || stray.with_extension("") == place
+            || telling_words(stray) == telling_words(&case.input)
+    };
+    match puzzle.strays.iter().chain(&puzzle.orphans).find(is_lookalike) {
+        None => Ok(place),
+        Some(stray) => {
+            let (input, place) = (escape::path(&case.input), escape::path(place));
+            Err(Error::invalid(
+                stray,
+                format!("it looks like the answer to {input}; rename it to {place}, or remove it"),
+            ))
+        }
+    }
+}
+
+/// The runs of letters and of digits in a path, without those that only say what kind of file it is.
+fn telling_words(path: &Path) -> Vec<String> {
+    #[rustfmt::skip]
+    const KINDS: &[&str] = &[
+        "i", "in", "inp", "input", "o", "out", "output", "ans", "answer", "sol", "solution",
+        "ok", "exp", "expect", "expected", "res", "result", "correct", "txt", "dat",
+    ];
+    let letters: Vec<char> = escape::path(path).to_lowercase().chars().collect();
+    let runs = letters.chunk_by(|a, b| (a.is_alphabetic(), a.is_numeric()) == (b.is_alphabetic(), b.is_numeric()));
+    let words = runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter);
+    let is_kind =
+        |word: &str| KINDS.contains(&word) || word.strip_suffix('s').is_some_and(|word| KINDS.contains(&word));
+    words.filter(|word| !is_kind(word)).map(|word| word.trim_start_matches('0').to_owned()).collect()
+}

@@ -1,0 +1,112 @@
+//! Files among the cases that belong to none. Test data among them is [`unusable`]. Each other file is
+//! named in a warning, unless it is a note or a program that is in use.
+
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+
+use super::kinds::{is_code, is_note};
+use super::unusable;
+use crate::compare::comparison::Decoding;
+use crate::config::Config;
+use crate::files::{self, decode};
+use crate::places::Places;
+use crate::project::{Setting, folder_name};
+use crate::puzzle::{Puzzle, Recipe, Source};
+use crate::text::escape;
+use crate::text::units::{MIB, count};
+
+/// The path for judge.toml of a program beside the cases that is named as a `role`, such as a generator, would be.
+pub fn unconfigured(puzzle: &Puzzle, role: &str, places: &Places) -> Option<String> {
+    let is_named_so = |path: &&PathBuf| folder_name(path).to_lowercase().contains(&role[..3]);
+    let languages = Config::load(&places.root).ok()?.1;
+    let folders = puzzle.cases_dir.ancestors().take(2).filter(|folder| {
+        *folder == puzzle.cases_dir
+            || puzzle.solutions.iter().any(|solution| solution.source.path.parent() == Some(folder))
+    });
+    let entries = Vec::from_iter(folders.flat_map(|folder| files::entries(folder).unwrap_or_default()));
+    entries
+        .iter()
+        .filter(is_named_so)
+        .find(|path| languages.for_file(path).is_some())
+        .map(|path| escape::path(files::below(path, &places.root)))
+}
+
+fn warning(strays: &[PathBuf], setting: &Setting) -> Option<String> {
+    let names = setting.places.show_some(strays);
+    match strays.len() {
+        0 => None,
+        1 => Some(format!("{names} is not a case, a configured program or a note, so it is not used")),
+        many => Some(format!(
+            "{} are not cases, configured programs or notes, so they are not used: {names}",
+            count(many, "file")
+        )),
+    }
+}
+
+/// Those of every puzzle, since one may use another's.
+pub struct Programs {
+    helpers: Vec<PathBuf>,
+    solutions: Vec<PathBuf>,
+}
+
+impl Programs {
+    pub fn of(puzzles: &[Puzzle]) -> Self {
+        let helpers = puzzles.iter().flat_map(Puzzle::helper_paths).map(|path| files::tidied(path));
+        let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
+        let sorted = |mut paths: Vec<PathBuf>| {
+            paths.sort();
+            paths.dedup();
+            paths
+        };
+        let paths_of = |source: &Source| match &source.recipe {
+            Recipe::Command(words) => words.iter().map(|word| files::resolved(word.as_ref())).collect(),
+            _ => vec![files::tidied(&source.path)],
+        };
+        Self { helpers: sorted(helpers.collect()), solutions: sorted(solutions.flat_map(paths_of).collect()) }
+    }
+
+    /// Leaves in the puzzle's `strays` only those that could be data.
+    pub fn check_strays(&self, puzzle: &mut Puzzle, setting: &Setting) {
+        self.drop_known(&mut puzzle.strays, setting);
+        puzzle.orphans.retain(|path| !self.has(path));
+        let harmless = unusable::add_among(puzzle, &puzzle.strays.clone(), &puzzle.orphans.clone(), setting);
+        puzzle.warnings.extend(warning(&harmless, setting));
+        puzzle.strays.retain(|path| !is_code(path, setting.languages));
+    }
+
+    /// For files that are in no puzzle's folder.
+    pub fn warn_of_others(&self, mut paths: Vec<PathBuf>, setting: &Setting) -> Option<String> {
+        self.drop_known(&mut paths, setting);
+        match (paths.len(), setting.places.show_some(&paths)) {
+            (0, _) => None,
+            (1, name) => Some(format!("{name} is not in a puzzle's folder, so it is not judged")),
+            (_, names) => Some(format!("{names} are not in a puzzle's folder, so they are not judged")),
+        }
+    }
+
+    fn drop_known(&self, paths: &mut Vec<PathBuf>, setting: &Setting) {
+        paths.retain(|path| {
+            !(is_note(path) || self.has(path) || is_code(path, setting.languages) && self.may_use(path))
+        });
+        paths.sort();
+    }
+
+    fn has(&self, path: &Path) -> bool {
+        let is_among = |programs: &[PathBuf]| {
+            path.ancestors().any(|above| programs.binary_search_by(|program| program.as_path().cmp(above)).is_ok())
+        };
+        is_among(&self.helpers) || is_among(&self.solutions)
+    }
+
+    /// Whether it is shared code, or a header or a module that a helper beside it names.
+    fn may_use(&self, code: &Path) -> bool {
+        let name = code.file_stem().unwrap_or_default().as_encoded_bytes();
+        let mut nearby =
+            self.helpers.iter().filter(|helper| helper.parent().is_some_and(|folder| code.starts_with(folder)));
+        let names_it = |helper: &PathBuf| {
+            decode::read_bytes(helper, Decoding::Raw, MIB).is_ok_and(|source| memmem::find(&source, name).is_some())
+        };
+        name.starts_with(b"_") || nearby.any(names_it)
+    }
+}

@@ -1,0 +1,114 @@
+//! `judge add`.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use crate::cases::{check_writable, new_case, usual_answer_path};
+use crate::cli::commands::Add;
+use crate::cli::{Status, check_name};
+use crate::context::Context;
+use crate::error::{Context as _, Error, Result};
+use crate::files::{self, Existing};
+use crate::project::Project;
+use crate::text::escape::{self, shell_word};
+use crate::text::names::nearest_few;
+use crate::text::shell::END_OF_INPUT;
+use crate::text::units::{GIB, show_size};
+
+const SIZE_LIMIT: u64 = GIB;
+
+pub fn add(context: &Context, args: &Add) -> Result<Status> {
+    let console = &context.console;
+    let name = escape::display(args.name.as_ref());
+    let name = name.strip_suffix(".in").unwrap_or(&name);
+    check_name(name, true)?;
+    let mut project = Project::read(context.project_places()?)?;
+    let index = project.puzzles.iter().position(|puzzle| puzzle.name == args.puzzle.trim_end_matches('/'));
+    project.read_cases(|other| Some(other) == index)?;
+    let Project { places, puzzles, .. } = project;
+    let Some(puzzle) = index.map(|index| &puzzles[index]) else {
+        let nearest = nearest_few(&args.puzzle, puzzles.iter().map(|puzzle| puzzle.name.as_str()));
+        return Err(Error::message(format!(
+            "there is no puzzle `{}`; `judge new` starts one, and the nearest names are {nearest}",
+            args.puzzle
+        )));
+    };
+
+    // A case of this name may be there in another layout, and then those are its files.
+    let known = puzzle.cases.iter().find(|case| case.name == name);
+    known.iter().try_for_each(|case| check_writable(case, &places))?;
+    let input_path = known.cloned().unwrap_or_else(|| new_case(puzzle, name)).input;
+    let usual_answer = usual_answer_path(puzzle, &input_path);
+    let orphan = || {
+        let with_ans = (files::ending(&input_path) == "in").then(|| input_path.with_extension("ans"));
+        with_ans.into_iter().chain([usual_answer.clone()]).find(|path| puzzle.orphans.contains(path))
+    };
+    let old_answer = known.and_then(|case| case.answer.clone()).or_else(orphan);
+    let answer_path = old_answer.clone().unwrap_or(usual_answer);
+    let existing = Existing::from_flag(args.overwrite.overwrite);
+    let affects_answer = args.answer.is_some() || known.is_some();
+    existing.check_all([&input_path].into_iter().chain(affects_answer.then_some(&answer_path)))?;
+
+    if let Some(link) = [&input_path, &answer_path].into_iter().find(|path| path.is_symlink()) {
+        let target = places.show(&files::resolved(link));
+        let cause = format!("it is a link to {target}, which other cases may use; remove the link, or edit that file");
+        return Err(Error::invalid(link, cause));
+    }
+
+    let input_source = args.input.as_deref().unwrap_or(Path::new("-"));
+    if args.answer.as_deref() == Some(input_source) && input_source == Path::new("-") {
+        return Err(Error::message("the input and the answer cannot both come from stdin"));
+    }
+    let input = read(context, input_source, "input")?;
+    let answer = args.answer.as_deref().map(|path| read(context, path, "answer")).transpose()?;
+    let changes_input = known.is_some() && std::fs::read(&input_path).is_ok_and(|old| old != input);
+    let mut written = vec![(input_path.as_path(), input.as_slice())];
+    written.extend(answer.as_deref().map(|answer| (answer_path.as_path(), answer)));
+    files::write_together(&written, existing)?;
+    for (path, _) in written {
+        console.say(&format!("wrote {}", places.show(path)));
+    }
+    let mut has_answer = answer.is_some() || old_answer.is_some();
+    // The answer to the old input would make right solutions fail.
+    if let Some(outdated) = old_answer.filter(|_| answer.is_none() && changes_input) {
+        let backup = rename_to_backup(&outdated)?;
+        console.say(&format!(
+            "{} answers the old input, so it is now {}",
+            places.show(&outdated),
+            places.show(&backup)
+        ));
+        has_answer = false;
+    }
+    if !has_answer && puzzle.needs_answers() {
+        console.say(&format!("to write its answer: {} {}", context.command("bless"), shell_word(&puzzle.name)));
+    }
+    Ok(Status::AsExpected)
+}
+
+/// Adds `~` to the file's name, so that the judge ignores it. An earlier backup is kept too.
+fn rename_to_backup(path: &Path) -> Result<PathBuf> {
+    let mut backup = path.to_owned();
+    while backup.symlink_metadata().is_ok() {
+        backup.as_mut_os_string().push("~");
+    }
+    files::rename(path, &backup).file("rename", path)?;
+    Ok(backup)
+}
+
+fn read(context: &Context, path: &Path, role: &str) -> Result<Vec<u8>> {
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        if io::stdin().is_terminal() {
+            context.console.show_on_stderr(&format!("type the {role}, then {END_OF_INPUT}:\n"));
+        }
+        Box::new(io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path).file("read", path)?)
+    };
+    let mut bytes = Vec::new();
+    source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes).file("read", path)?;
+    if bytes.len() as u64 > SIZE_LIMIT {
+        Err(Error::invalid(path, format!("it is over {}; copy it into place instead", show_size(SIZE_LIMIT))))
+    } else {
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,138 @@
+//! Times a puzzle's solutions on inputs of growing size, and says how each scales.
+
+mod crossings;
+mod fit;
+pub mod html;
+pub mod report;
+mod results;
+pub mod table;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod timing;
+
+use super::sizes::two_figures;
+use super::statistics::{median, spread};
+use crate::engine::Engine;
+use crate::engine::plan::Plan;
+use crate::engine::prepare::{BuiltPuzzle, Tracing};
+use crate::engine::run::{Advice, BuiltPlan};
+use crate::engine::schedule::Rules;
+use crate::error::{Error, Result};
+use crate::report::Report;
+use crate::scoring::verdict::Verdict;
+use crate::search::consensus::Consensus;
+use crate::search::generators::Generators;
+use crate::text::units::{KIB, grouped, milliseconds};
+use crossings::{Course, Overtaking, overtaking};
+use fit::Fit;
+use report::{Crossing, Growth, Point};
+use timing::{Record, Runs, Timing};
+
+/// The plan is of one puzzle. In the report, each size is a case.
+pub fn measure(
+    engine: &Engine,
+    plan: &mut Plan,
+    sizes: &[u64],
+    seeds: Option<usize>,
+    advice: &dyn Advice,
+) -> Result<Report> {
+    let puzzle = &mut plan.puzzles[0].puzzle;
+    puzzle.validate_every_input();
+    (puzzle.cases, puzzle.scoring) = (Vec::new(), None);
+    let for_generator = puzzle.clone();
+    let generators = Generators::build(engine, &for_generator)?;
+    if !generators.are_for_stress() {
+        let cause = "its own generators take no size; give one that does with --generator FILE";
+        return Err(Error::message(format!("{} cannot be timed by size: {cause}", for_generator.name)));
+    }
+
+    let built = BuiltPlan::new(engine, plan, Tracing::Off)?;
+    let mut report = built.judge(Rules { run_all: true, ..Rules::default() }, advice).report;
+    let BuiltPuzzle { evaluator, solutions, .. } = built.into_puzzles().remove(0);
+    let runnable = solutions.iter().filter_map(|one| Some((one.solution, one.program.as_ref().ok()?.clone())));
+    let consensus = Consensus::new(evaluator, runnable.collect());
+    let mut timing = Timing::new(engine, &consensus, &generators);
+    match timing.run(sizes, seeds) {
+        Err(Error::Cancelled) => report.interrupted = true,
+        outcome => outcome?,
+    }
+
+    let heeded = timing.largest_heeded_size();
+    report.warnings.extend(heeded.map(|size| {
+        format!(
+            "the generator gives the same inputs from size {} on, so the larger sizes are not fitted",
+            grouped(size)
+        )
+    }));
+    report.growth = Some(growths(&consensus, &timing.records, heeded));
+    results::fill(engine, &mut report, &solutions, &consensus, &timing.records, sizes)?;
+    Ok(report)
+}
+
+/// `heeded` is the largest size that makes a difference to the generator.
+fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Vec<Growth> {
+    let puzzle = consensus.evaluator.puzzle;
+    let (mut growths, mut fitted) = (Vec::new(), Vec::new());
+    for ((solution, program), record) in consensus.solutions.iter().zip(records) {
+        let points = Vec::from_iter(record.by_size.iter().map(|(&size, runs)| point(size, runs, record.sleeps())));
+        let mut course =
+            Vec::from_iter(points.iter().copied().filter(|point| heeded.is_none_or(|size| point.size <= size)));
+        let (fit, limit) = (Fit::of(&course), milliseconds(program.language.time_limit(puzzle.limits.time)));
+        let timeout =
+            record.stop.as_ref().filter(|stop| stop.judgement.verdict() == Verdict::Tle).map(|stop| stop.size);
+        // What was seen outweighs the curve.
+        let within_what_was_seen = |size| {
+            let largest_in_time = course.last().map_or(0, |point| point.size);
+            let estimate = two_figures(f64::floor(size)).max(largest_in_time);
+            if timeout.is_some_and(|size| size <= estimate) { largest_in_time } else { estimate }
+        };
+        growths.push(Growth {
+            puzzle: puzzle.name.clone(),
+            solution: solution.name.clone(),
+            points,
+            fit: fit.curve.clone().ok(),
+            doubt: fit.curve.clone().err(),
+            start_ms: fit.lines.first().map(|line| to_microsecond(line.start_ms)),
+            estimated_size: fit.size_that_takes(limit).filter(|_| heeded.is_none()).map(within_what_was_seen),
+            overtakes: Vec::new(),
+        });
+        course.extend(timeout.map(|size| Point { size, seeds: 1, median_ms: limit, ..Point::default() }));
+        fitted.push((course, fit));
+    }
+
+    let courses = Vec::from_iter(fitted.iter().map(|(points, fit)| Course { points, fit }));
+    for (growth, chaser) in growths.iter_mut().zip(&courses) {
+        for ((solution, _), leader) in consensus.solutions.iter().zip(&courses) {
+            let (size, estimated) = match overtaking(chaser, leader) {
+                Some(Overtaking::Seen(size)) => (size, false),
+                Some(Overtaking::Foretold(size)) if heeded.is_none() => (size, true),
+                _ => continue,
+            };
+            growth.overtakes.push(Crossing {
+                solution: solution.name.clone(),
+                size: two_figures(size.ceil()),
+                estimated,
+            });
+        }
+    }
+    growths
+}
+
+/// A busy machine disturbs CPU time less, but sleep shows exactly only in wall time.
+fn point(size: u64, runs: &Runs, sleeps: bool) -> Point {
+    let times =
+        Vec::from_iter(runs.usages.iter().map(|usage| milliseconds(if sleeps { usage.wall } else { usage.cpu })));
+    Point {
+        size,
+        seeds: times.len(),
+        median_ms: to_microsecond(median(&times)),
+        spread_ms: to_microsecond(spread(&times)),
+        memory_kib: runs.usages.iter().map(|usage| usage.memory / KIB).max().unwrap_or(0),
+        checked: runs.is_checked,
+    }
+}
+
+fn to_microsecond(ms: f64) -> f64 {
+    (ms * 1e3).round() / 1e3
+}

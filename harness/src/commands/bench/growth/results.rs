@@ -1,0 +1,73 @@
+//! Gives the timings the form of an ordinary report, so that every format can show them and their failures.
+
+use super::report::case_of_size;
+use super::timing::{OUT_OF_ITS_DEPTH, Record, Runs, Stop};
+use crate::engine::Engine;
+use crate::engine::prepare::BuiltSolution;
+use crate::error::Result;
+use crate::judging::{Judgement, Outcome};
+use crate::puzzle::{Case, Solution};
+use crate::report::{CaseResult, Report};
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict;
+use crate::search::consensus::Consensus;
+use crate::search::found_cases::FoundCase;
+
+/// The report is of the `built` solutions, with no cases yet. The `records` are of those that could be run.
+pub fn fill(
+    engine: &Engine,
+    report: &mut Report,
+    built: &[BuiltSolution],
+    consensus: &Consensus,
+    records: &[Record],
+    sizes: &[u64],
+) -> Result<()> {
+    let mut records = records.iter();
+    for (solution, built) in report.solutions.iter_mut().zip(built) {
+        let record = built.program.as_ref().map(|_| records.next().expect("each program has a record"));
+        let result = |&size: &u64| {
+            let not_run = |verdict, why| Ok(CaseResult::not_run(&case_of_size(size), verdict, why));
+            match record.map(|record| (record.by_size.get(&size), &record.stop)) {
+                Err(unbuilt) => not_run(unbuilt.verdict, None),
+                Ok((Some(runs), _)) => Ok(middle_run(runs).into_result(&case_of_size(size))),
+                Ok((None, Some(stop))) if stop.size == size => failure(engine, consensus, stop),
+                Ok((None, Some(stop))) => not_run(Verdict::Skip, Some(format!("after {}", stop.judgement.verdict()))),
+                Ok((None, None)) => not_run(Verdict::Skip, Some("interrupted".to_owned())),
+            }
+        };
+        solution.cases = sizes.iter().map(result).collect::<Result<_>>()?;
+        (solution.expect, solution.is_by_size) = (vec![allowance_of(built.solution)], true);
+    }
+    report.puzzles.iter_mut().for_each(|puzzle| puzzle.partial = true);
+    report.settle();
+    Ok(())
+}
+
+fn middle_run(runs: &Runs) -> Judgement {
+    let mut usages = runs.usages.clone();
+    usages.sort_by_key(|usage| usage.cpu + usage.idle);
+    let outcome = if runs.was_wrong { Outcome::Rejected } else { Outcome::Accepted };
+    Judgement { usage: usages.get(usages.len() / 2).copied(), ..Judgement::new(outcome, None) }
+}
+
+/// Its input is kept in the cache.
+fn failure(engine: &Engine, consensus: &Consensus, stop: &Stop) -> Result<CaseResult> {
+    let name = case_of_size(stop.size);
+    let Some(input) = &stop.input else {
+        return Ok(CaseResult { evidence: None, ..stop.judgement.clone().into_result(&name) });
+    };
+    let case = Case { name, ..FoundCase { by: "bench", input, answer: None }.keep_in_cache(engine)? };
+    let mut result = engine.result(stop.judgement.clone(), &case);
+    let against = stop.author.filter(|_| stop.judgement.outcome == Outcome::Rejected);
+    let against = against.map(|author| format!("; the expected output is that of {}", consensus.solution(author).name));
+    let origin = format!("the input has size {} and seed {}{}", stop.size, stop.seed, against.unwrap_or_default());
+    result.message = Some(result.message.map_or(origin.clone(), |message| format!("{message}\n{origin}")));
+    Ok(result)
+}
+
+fn allowance_of(solution: &Solution) -> Rule {
+    let verdicts = [Verdict::Ac, Verdict::Ce].into_iter().chain(Verdict::REJECTIONS);
+    let permitted = verdicts
+        .filter(|verdict| *verdict == Verdict::Ac || solution.may_get(*verdict) || OUT_OF_ITS_DEPTH.contains(verdict));
+    Rule { permitted: permitted.collect(), ..Rule::anything() }
+}

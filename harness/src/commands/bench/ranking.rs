@@ -1,0 +1,135 @@
+//! Ranks each puzzle's right solutions over repeated runs.
+
+use std::time::{Duration, Instant};
+
+use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread};
+use crate::engine::run::BuiltPlan;
+use crate::report::{CaseResult, Flip, Rank, Ranking, Report, SolutionReport};
+use crate::scoring::verdict::Verdict;
+
+const USUAL_ROUNDS: usize = 15;
+const FEWEST_ROUNDS: usize = 5;
+
+/// Unless the rounds are given, a slow puzzle gets as many as fit in this.
+const USUAL_TIME: Duration = Duration::from_secs(20);
+
+struct Contender {
+    /// Its place in the report.
+    solution: usize,
+    /// By case, then by round.
+    runs: Vec<Vec<CaseResult>>,
+}
+
+impl Contender {
+    fn times(&self, case: usize) -> Vec<f64> {
+        self.runs[case].iter().map(|run| run.wall_ms).collect()
+    }
+
+    fn totals(&self) -> Vec<f64> {
+        (0..self.runs[0].len()).map(|round| self.runs.iter().map(|runs| runs[round].wall_ms).sum()).collect()
+    }
+}
+
+/// `report` is of a first run, which serves as the warm-up and says who is right.
+pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) {
+    let mut rankings = Vec::new();
+    for puzzle in &report.puzzles {
+        let members: Vec<_> =
+            (0..report.solutions.len()).filter(|&at| report.solutions[at].puzzle == puzzle.name).collect();
+        let right = members.iter().filter(|&&at| report.solutions[at].verdict == Verdict::Ac);
+        let mut contenders: Vec<_> = right
+            .map(|&solution| Contender { solution, runs: vec![Vec::new(); report.solutions[solution].cases.len()] })
+            .collect();
+        let Some(rounds) = measure(built, &puzzle.name, &mut contenders, &mut report.solutions, rounds) else {
+            report.interrupted = true;
+            break;
+        };
+        contenders.sort_by(|a, b| median(&a.totals()).total_cmp(&median(&b.totals())));
+        let unranked = members.iter().filter(|&&at| contenders.iter().all(|contender| contender.solution != at));
+        rankings.push(Ranking {
+            puzzle: puzzle.name.clone(),
+            rounds,
+            ranked: ranks(&contenders, &report.solutions),
+            unranked: unranked.map(|&at| report.solutions[at].solution.clone()).collect(),
+            flips: flips(&contenders, &report.solutions),
+        });
+        for contender in contenders {
+            for (result, mut runs) in report.solutions[contender.solution].cases.iter_mut().zip(contender.runs) {
+                runs.sort_by(|a, b| a.wall_ms.total_cmp(&b.wall_ms));
+                *result = runs.swap_remove(runs.len() / 2);
+            }
+        }
+    }
+    report.bench = Some(rankings);
+    report.settle();
+}
+
+/// Returns the number of rounds, unless cancelled. A contender that fails even once drops out.
+fn measure(
+    built: &BuiltPlan,
+    puzzle: &str,
+    contenders: &mut Vec<Contender>,
+    solutions: &mut [SolutionReport],
+    wanted: Option<usize>,
+) -> Option<usize> {
+    let progress = &built.engine.progress;
+    let most = wanted.unwrap_or(USUAL_ROUNDS);
+    let cases = contenders.first().map_or(0, |contender| contender.runs.len());
+    progress.begin(&format!("timing {puzzle}"), Some(most));
+    let started = Instant::now();
+    for round in 0..most {
+        if contenders.is_empty() || wanted.is_none() && round >= FEWEST_ROUNDS && started.elapsed() > USUAL_TIME {
+            return Some(round);
+        }
+        for case in 0..cases {
+            // Taking turns, and changing who goes first, spreads the machine's moods over all alike.
+            let first = (round + case) % contenders.len().max(1);
+            let (later, sooner) = contenders.split_at_mut(first);
+            for contender in sooner.iter_mut().chain(later) {
+                let result = built.judge_alone(contender.solution, case)?;
+                if result.verdict == Verdict::Ac {
+                    contender.runs[case].push(result);
+                } else {
+                    solutions[contender.solution].cases[case] = result;
+                }
+            }
+            contenders.retain(|contender| contender.runs[case].len() > round);
+        }
+        progress.step(false);
+    }
+    Some(most)
+}
+
+fn ranks(contenders: &[Contender], solutions: &[SolutionReport]) -> Vec<Rank> {
+    let totals: Vec<_> = contenders.iter().map(Contender::totals).collect();
+    let rounded = |value: f64| (value * 1e3).round() / 1e3;
+    let rank = |(place, contender): (usize, &Contender)| Rank {
+        solution: solutions[contender.solution].solution.clone(),
+        median_ms: rounded(median(&totals[place])),
+        spread_ms: rounded(spread(&totals[place])),
+        memory_kib: contender.runs.iter().flatten().map(|run| run.memory_kib).max().unwrap_or(0),
+        ratio: rounded(median(&totals[place]) / median(&totals[0])),
+        within_noise: place > 0 && !is_clearly_faster(&totals[place - 1], &totals[place], ONE_TEST),
+    };
+    contenders.iter().enumerate().map(rank).collect()
+}
+
+fn flips(contenders: &[Contender], solutions: &[SolutionReport]) -> Vec<Flip> {
+    let mut flips = Vec::new();
+    for (place, ahead) in contenders.iter().enumerate() {
+        for behind in &contenders[place + 1..] {
+            for case in (0..ahead.runs.len())
+                .filter(|&case| is_clearly_faster(&behind.times(case), &ahead.times(case), MANY_TESTS))
+            {
+                flips.push(Flip {
+                    case: ahead.runs[case][0].case.clone(),
+                    faster: solutions[behind.solution].solution.clone(),
+                    faster_ms: median(&behind.times(case)),
+                    slower: solutions[ahead.solution].solution.clone(),
+                    slower_ms: median(&ahead.times(case)),
+                });
+            }
+        }
+    }
+    flips
+}

@@ -1,0 +1,110 @@
+//! Writes the answers that the reference gives, or on which the solutions agree.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use crate::cases::place_for_answer;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::files::{self, Existing};
+use crate::judging::Worker;
+use crate::puzzle::{Case, Puzzle, Solution};
+use crate::scoring::verdict::Verdict;
+use crate::search::consensus::{CompileError, Consensus, Disagreement, Setup};
+
+pub enum Blessing {
+    /// `authors` are the solutions that agree on it.
+    Written {
+        path: PathBuf,
+        authors: Vec<String>,
+    },
+    Disputed(Box<Disagreement>),
+    /// The only solution that could give the answers fails a stored case.
+    FailsStoredCase(Box<Disagreement>),
+    DoesNotCompile(CompileError),
+    Failed(Error),
+}
+
+/// With [`Existing::Replace`], cases that have an answer get a new one too. `all_cases` also has the puzzle's cases
+/// that are not selected.
+pub fn bless(
+    engine: &Engine,
+    mut puzzle: Puzzle,
+    mut all_cases: Vec<Case>,
+    existing: Existing,
+) -> Result<Vec<Blessing>> {
+    // The others stay in the puzzle, since a new answer is named as theirs are.
+    let is_wanted = |&index: &usize| {
+        let case = &puzzle.cases[index];
+        case.making().is_none() && (case.answer.is_none() || existing == Existing::Replace)
+    };
+    let wanted = Vec::from_iter((0..puzzle.cases.len()).filter(is_wanted));
+    if wanted.is_empty() || !puzzle.needs_answers() {
+        return Ok(Vec::new());
+    }
+    puzzle.solutions = solutions_to_ask(&puzzle);
+    if puzzle.solutions.is_empty() {
+        let cause = "has no solution that is expected to pass, so there is none to give answers";
+        return Err(Error::message(format!("{} {cause}", puzzle.name)));
+    }
+    let mut consensus = match Consensus::set_up(engine, &puzzle)? {
+        Setup::Built(consensus) => consensus,
+        Setup::DoesNotCompile(error) => return Ok(vec![Blessing::DoesNotCompile(error)]),
+    };
+    // With no reference and no second solution, only the stored cases can speak for a solution.
+    if puzzle.reference.is_none() && consensus.solutions.len() == 1 {
+        let to_answer = HashSet::<_>::from_iter(wanted.iter().map(|&index| &puzzle.cases[index].name));
+        all_cases.retain(|case| !to_answer.contains(&case.name));
+        consensus.try_on_stored_cases(engine, &consensus.everyone(), &all_cases)?;
+        if let Some(failure) = consensus.first_stored_failure(engine) {
+            return Ok(vec![Blessing::FailsStoredCase(Box::new(failure))]);
+        }
+    }
+    engine.progress.begin("finding answers", Some(wanted.len()));
+    engine.workers.map(&wanted, |worker, &index| {
+        let blessing = bless_case(engine, &consensus, worker, index, existing).unwrap_or_else(Blessing::Failed);
+        engine.progress.step(false);
+        blessing
+    })
+}
+
+/// The trusted ones. One that must fail somewhere, as a brute force does, is not worth waiting for.
+fn solutions_to_ask(puzzle: &Puzzle) -> Vec<Solution> {
+    let may_pass = |solution: &Solution| {
+        solution.expect.iter().all(|rule| rule.required.contains(&Verdict::Ac) || rule.full_score == Some(true))
+    };
+    let trusted = puzzle.solutions.iter().filter(|solution| puzzle.trusts(solution));
+    trusted.filter(|solution| puzzle.reference.is_some() || may_pass(solution)).cloned().collect()
+}
+
+fn bless_case(
+    engine: &Engine,
+    consensus: &Consensus,
+    worker: &mut Worker,
+    index: usize,
+    existing: Existing,
+) -> Result<Blessing> {
+    let puzzle = consensus.evaluator.puzzle;
+    let case = &puzzle.cases[index];
+    let path = place_for_answer(puzzle, case, &engine.places)?;
+    let stamps = || Vec::from_iter(case.paths().map(|path| files::stamp(path)));
+    let stamps_before = stamps();
+    let agreement = consensus.ask(worker, consensus.evaluator.trial(index), &consensus.everyone())?;
+    if let Some(flaw) = consensus.flaw_in_answer(&agreement) {
+        return Err(Error::invalid(&case.input, flaw));
+    }
+    let author = agreement.answer.as_ref().map(|answer| answer.author);
+    let is_fatal = |(index, _): &&(usize, _)| author.is_none_or(|author| author == *index);
+    if let Some(failure) = consensus.surprise(&agreement).or(agreement.failures.iter().find(is_fatal)) {
+        return Ok(Blessing::Disputed(Box::new(consensus.disagreement(engine, failure.clone(), author, case))));
+    }
+    let answer = agreement.answer.ok_or_else(|| Error::invalid(&case.input, "no solution gave an answer"))?;
+    if stamps() != stamps_before {
+        let cause = "the case was changed while its answer was being found, so none is written; run bless again";
+        return Err(Error::invalid(&case.input, cause));
+    }
+    // An answer that has appeared since the cases were read is the user's own.
+    files::write(&path, answer.bytes, if case.answer.is_some() { existing } else { Existing::Keep })?;
+    let authors = agreement.accepted.iter().map(|&index| consensus.solution(index).name.clone()).collect();
+    Ok(Blessing::Written { path, authors })
+}

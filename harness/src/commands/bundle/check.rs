@@ -1,0 +1,101 @@
+//! Makes one file of a solution, and checks that it does what the solution does.
+
+use crate::build::{BuildError, Bundle, Program};
+use crate::engine::Engine;
+use crate::engine::prepare::{BuiltPuzzle, NotRun, Tracing};
+use crate::error::{Error, Result};
+use crate::judging::{Evaluator, Judgement, Outcome, Trial};
+use crate::puzzle::Puzzle;
+use crate::puzzle::define::Define;
+use crate::scoring::verdict::Verdict;
+use crate::search::consensus::CompileError;
+
+pub enum Bundled {
+    Done {
+        bundle: Box<Bundle>,
+        /// False if the puzzle has no case.
+        was_run: bool,
+    },
+    /// The solution or its bundle does not.
+    DoesNotCompile(CompileError),
+    /// With the cause.
+    Refused(String),
+}
+
+/// The puzzle has one solution. `site_defines` are those that the contest's judge is said to have.
+pub fn bundle(engine: &Engine, mut puzzle: Puzzle, site_defines: &[Define]) -> Result<Bundled> {
+    // Only the runs matter here, and not whether the cases are valid or how they are scored.
+    (puzzle.validators, puzzle.unsupported, puzzle.group_grader) = Default::default();
+    if puzzle.cases.iter().any(|case| case.generation().is_none()) {
+        puzzle.cases.retain(|case| case.generation().is_none());
+    } else {
+        engine.make_cases([&mut puzzle])?;
+    }
+    let label = puzzle.label(&puzzle.solutions[0]);
+    let does_not_compile = |label, message: &str| {
+        Ok(Bundled::DoesNotCompile(CompileError { label, message: engine.places.shorten(message) }))
+    };
+    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare(&[&puzzle], Tracing::Off)?.remove(0);
+    let solution = match solutions.remove(0).program {
+        Ok(program) => program,
+        Err(NotRun { verdict: Verdict::Ce, cause }) => return does_not_compile(label, &cause),
+        Err(NotRun { cause, .. }) => return Err(Error::Message(engine.places.shorten(&cause))),
+    };
+    let bundle = match engine.build_bundle(&puzzle, site_defines) {
+        Ok(bundle) => Box::new(bundle),
+        Err(BuildError::Compile(message)) => return does_not_compile(format!("the bundle of {label}"), &message),
+        Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)) => {
+            return Err(Error::Message(engine.places.shorten(&cause)));
+        }
+    };
+    let was_run = !puzzle.cases.is_empty();
+    let objection = if was_run { compare_runs(engine, &evaluator, &solution, &bundle.program)? } else { None };
+    Ok(objection.map_or(Bundled::Done { bundle, was_run }, |cause| Bundled::Refused(format!("{label}: {cause}"))))
+}
+
+/// Runs both programs on the first case that the solution finishes. Returns why the bundle cannot be trusted, if so.
+fn compare_runs(
+    engine: &Engine,
+    evaluator: &Evaluator,
+    solution: &Program,
+    bundle: &Program,
+) -> Result<Option<String>> {
+    let puzzle = evaluator.puzzle;
+    let run = |program, trial: Trial| engine.workers.alone(|worker| evaluator.evaluate(worker, program, &trial));
+    let mut first_failure = None;
+    for (index, case) in puzzle.cases.iter().enumerate() {
+        let trial = evaluator.trial(index);
+        let describe = |judgement: Judgement| {
+            let result = engine.result(judgement, case);
+            format!("{}{}", result.verdict, result.message.map(|message| format!(" ({message})")).unwrap_or_default())
+        };
+        // An interactor needs the answer, and its verdict stands for the output.
+        let for_output = if puzzle.interactor.is_some() { trial } else { trial.seeking_answer() };
+        let (expected, place) = (run(solution, for_output)?, engine.places.show(&case.input));
+        if !has_finished(&expected) {
+            first_failure.get_or_insert(format!("{} on {place}", describe(expected)));
+            continue;
+        }
+        let actual = run(bundle, for_output)?;
+        let is_accepted = |program| Ok::<_, Error>(run(program, trial)?.outcome == Outcome::Accepted);
+        // A program that picks one of several right answers at random need not repeat itself.
+        if (actual.outcome, &actual.output) == (expected.outcome, &expected.output)
+            || is_accepted(solution)? && is_accepted(bundle)?
+        {
+            return Ok(None);
+        }
+        let difference = if actual.outcome == expected.outcome {
+            "does not print what the solution prints".to_owned()
+        } else {
+            format!("gets {}, and the solution does not", describe(actual))
+        };
+        let hint = bundle.hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
+        return Ok(Some(format!("on {place}, the bundle {difference}{hint}")));
+    }
+    Ok(first_failure
+        .map(|failure| format!("the bundle cannot be checked, because the solution finishes no case: {failure}")))
+}
+
+fn has_finished(judgement: &Judgement) -> bool {
+    matches!(judgement.outcome, Outcome::Accepted | Outcome::Rejected | Outcome::NoAnswer)
+}

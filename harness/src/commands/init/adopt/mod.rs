@@ -1,0 +1,253 @@
+//! Writes the judge.toml for a repository that is laid out in its own way.
+
+mod reading;
+mod survey;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::config::language::Languages;
+use crate::config::path_pattern::{Names, PathPattern};
+use crate::config::{self, Config};
+use crate::error::{Error, Result};
+use crate::places::Places;
+use crate::project::{Project, tree};
+use crate::puzzle::define::ONLINE_JUDGE;
+use crate::puzzle::named_files::NamedFiles;
+use crate::puzzle::{Case, Puzzle};
+use crate::text::escape;
+use crate::text::names::natural_order;
+use crate::{cases, files};
+use survey::{Survey, split};
+
+pub use survey::Shape;
+
+pub struct Adoption {
+    /// Each with the puzzles that it gives.
+    pub layouts: Vec<(Shape, Vec<Puzzle>)>,
+    pub with_named_files: usize,
+    /// Paths from the top.
+    pub left_out: BTreeMap<Omission, Vec<String>>,
+    pub warnings: Vec<String>,
+    /// Of judge.toml.
+    pub text: String,
+}
+
+/// Why something is not judged.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Omission {
+    SourceWithoutCases,
+    Tool,
+    Module,
+    AmongSeveralProblems,
+    Unsupported,
+    OtherLanguage,
+    CasesWithoutSource,
+}
+
+/// What is to be written.
+#[derive(Default)]
+struct Draft<'a> {
+    /// Each with the sources that it is for.
+    shapes: BTreeMap<Shape, BTreeSet<&'a str>>,
+    /// The sources that a layout must not take.
+    excluded: BTreeMap<String, Omission>,
+    /// By puzzle.
+    file_names: BTreeMap<String, NamedFiles>,
+    usual_file_names: NamedFiles,
+}
+
+pub fn adopt(places: &Places) -> Result<Adoption> {
+    let (mut unreadable, languages) = (Vec::new(), Languages::built_in());
+    let files = tree::files(&places.root, &mut unreadable)?;
+    let warnings = unreadable.iter().map(Error::to_string).collect();
+    let survey = Survey::of(&files, &languages);
+    let mut draft = Draft::of(&survey, &places.root);
+    let in_other_languages = files.iter().filter(|(_, path)| languages.missing_for(path).is_some());
+    let (scripts, in_other_languages): (Vec<_>, Vec<_>) =
+        in_other_languages.map(|(name, _)| name.clone()).partition(|name| name.ends_with(".sh"));
+    draft.excluded.extend(scripts.into_iter().map(|name| (name, Omission::Tool)));
+    draft.excluded.extend(in_other_languages.iter().map(|name| (name.clone(), Omission::OtherLanguage)));
+
+    let mut puzzles = draft.try_out(places)?;
+    if draft.exclude_unmeant(&puzzles, &places.root) {
+        puzzles = draft.try_out(places)?;
+    }
+    let unused_cases = unused_cases(&survey, &puzzles, places);
+    let (unsupported, mut puzzles): (Vec<_>, Vec<_>) =
+        puzzles.into_iter().partition(|puzzle| puzzle.unsupported.is_some());
+    puzzles.retain(|puzzle| !puzzle.cases.is_empty());
+    draft.find_file_names(&puzzles);
+
+    let [judged, unsupported] = [&puzzles, &unsupported].map(|puzzles| sources_of(puzzles, &places.root));
+    draft.excluded.extend(unsupported.into_iter().map(|source| (source, Omission::Unsupported)));
+    let mut left_out =
+        BTreeMap::from([(Omission::OtherLanguage, in_other_languages), (Omission::CasesWithoutSource, unused_cases)]);
+    for &source in survey.sources.values().flatten().filter(|source| !judged.contains(**source)) {
+        let omission = draft.excluded.get(source).copied().unwrap_or(Omission::SourceWithoutCases);
+        left_out.entry(omission).or_default().push(source.to_owned());
+    }
+    left_out.retain(|_, paths| !paths.is_empty());
+    left_out.values_mut().for_each(|paths| paths.sort_by(|a, b| natural_order(a, b)));
+
+    let mut layouts = Vec::new();
+    let shapes = draft.ordered_shapes();
+    let shape_of = |source: &str| {
+        let meant = shapes.iter().find(|(_, sources)| sources.contains(source));
+        meant.or(shapes.first()).map(|(shape, _)| *shape)
+    };
+    for &(shape, _) in &shapes {
+        let is_its =
+            |puzzle: &&Puzzle| sources_of([*puzzle], &places.root).iter().any(|source| shape_of(source) == Some(shape));
+        layouts.push((shape.clone(), Vec::from_iter(puzzles.iter().filter(is_its).cloned())));
+    }
+    let with_named_files = draft.file_names.values().filter(|names| !names.are_streams()).count();
+    Ok(Adoption { layouts, with_named_files, left_out, warnings, text: draft.text()? })
+}
+
+fn sources_of<'a>(puzzles: impl IntoIterator<Item = &'a Puzzle>, root: &Path) -> HashSet<String> {
+    let solutions = puzzles.into_iter().flat_map(|puzzle| &puzzle.solutions);
+    solutions.map(|solution| escape::path(files::below(&solution.source.path, root))).collect()
+}
+
+/// The folders and files of cases that no puzzle reads.
+fn unused_cases(survey: &Survey, puzzles: &[Puzzle], places: &Places) -> Vec<String> {
+    let used = puzzles.iter().flat_map(|puzzle| puzzle.cases.iter().flat_map(Case::paths).chain(&puzzle.case_places));
+    let used: HashSet<_> = used.collect();
+    let (mut unused, mut by_folder) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for file in survey.data.iter().filter(|file| !used.contains(&places.root.join(file))) {
+        if cases::is_suite(Path::new(file)) {
+            unused.push((*file).to_owned());
+        } else {
+            by_folder.entry(split(file).0).or_default().push(split(file).1.to_owned());
+        }
+    }
+    unused.extend(
+        by_folder
+            .into_iter()
+            .filter(|(_, files)| cases::are_among(files))
+            .map(|(folder, _)| format!("{}/", if folder.is_empty() { "." } else { folder })),
+    );
+    unused
+}
+
+impl<'a> Draft<'a> {
+    fn of(survey: &Survey<'a>, root: &Path) -> Self {
+        let mut draft = Self::default();
+        // The top folder is one puzzle's only if there are no others, so it comes last.
+        for (folder, sources) in survey.sources.iter().rev() {
+            let mut rest = Vec::new();
+            for &source in sources {
+                match survey.shape_of_file(source) {
+                    Some(shape) => _ = draft.shapes.entry(shape).or_default().insert(source),
+                    None => rest.push(source),
+                }
+            }
+            if rest.len() == sources.len() && (!folder.is_empty() || draft.shapes.is_empty()) {
+                draft.add_folder(survey, folder, rest, root);
+            }
+        }
+        draft
+    }
+
+    fn add_folder(&mut self, survey: &Survey, folder: &str, sources: Vec<&'a str>, root: &Path) {
+        let shapes = survey.shapes_of_folder(folder);
+        if shapes.is_empty() {
+            return;
+        }
+        let paths = Vec::from_iter(sources.iter().map(|source| root.join(source)));
+        let mut solutions = Vec::new();
+        for (&source, path) in sources.iter().zip(&paths) {
+            let others = Vec::from_iter(paths.iter().filter(|other| *other != path).map(PathBuf::as_path));
+            if reading::is_tool(source) {
+                self.excluded.insert(source.to_owned(), Omission::Tool);
+            } else if !others.is_empty() && others.len() < 20 && reading::is_module(path, &others) {
+                self.excluded.insert(source.to_owned(), Omission::Module);
+            } else {
+                solutions.push(source);
+            }
+        }
+        if survey.holds_several_problems(folder, &solutions) {
+            self.excluded
+                .extend(solutions.into_iter().map(|source| (source.to_owned(), Omission::AmongSeveralProblems)));
+        } else if !solutions.is_empty() {
+            shapes.into_iter().for_each(|shape| self.shapes.entry(shape).or_default().extend(&solutions));
+        }
+    }
+
+    /// The commonest first, since that is where a new puzzle goes.
+    fn ordered_shapes(&self) -> Vec<(&Shape, &BTreeSet<&'a str>)> {
+        let mut shapes = Vec::from_iter(&self.shapes);
+        shapes.sort_by_key(|(_, sources)| Reverse(sources.len()));
+        shapes
+    }
+
+    /// The puzzles that it gives solutions to.
+    fn try_out(&self, places: &Places) -> Result<Vec<Puzzle>> {
+        let (config, languages) = Config::parse(places.root.join(config::FILE_NAME), self.text()?)?;
+        let mut project = Project::with_config(places.clone(), config, languages)?;
+        project.read_cases(|_| true)?;
+        project.puzzles.retain(|puzzle| !puzzle.solutions.is_empty());
+        Ok(project.puzzles)
+    }
+
+    /// A pattern can match more than it was made for, such as a template above other folders' cases. Returns
+    /// whether it did. A source with only inputs beside it stays, since their answers may be still to come.
+    fn exclude_unmeant(&mut self, puzzles: &[Puzzle], root: &Path) -> bool {
+        let has_answers = |puzzle: &&Puzzle| puzzle.cases.iter().any(|case| case.answer.is_some());
+        let mut unmeant = sources_of(puzzles.iter().filter(has_answers), root);
+        unmeant.retain(|source| self.shapes.values().all(|meant| !meant.contains(source.as_str())));
+        self.excluded.extend(unmeant.iter().map(|source| (source.clone(), Omission::SourceWithoutCases)));
+        !unmeant.is_empty()
+    }
+
+    /// A puzzle has named files if all its solutions agree on them. Names that most puzzles have become the default.
+    fn find_file_names(&mut self, puzzles: &[Puzzle]) {
+        for puzzle in puzzles {
+            let mut all =
+                Vec::from_iter(puzzle.solutions.iter().map(|solution| reading::named_files(&solution.source.path)));
+            all.dedup();
+            let NamedFiles { input, output } = if all.len() == 1 { all.remove(0) } else { NamedFiles::default() };
+            let own = format!("{}.", Names::of(&puzzle.name).puzzle);
+            let general =
+                |name: String| name.strip_prefix(&own).map(|ending| format!("{{puzzle}}.{ending}")).unwrap_or(name);
+            self.file_names.insert(puzzle.name.clone(), NamedFiles { input: general(input), output: general(output) });
+        }
+        let mut uses = BTreeMap::<_, usize>::new();
+        self.file_names.values().for_each(|names| *uses.entry(names).or_default() += 1);
+        self.usual_file_names = uses
+            .into_iter()
+            .find(|(_, uses)| 2 * uses > puzzles.len())
+            .map(|(names, _)| names.clone())
+            .unwrap_or_default();
+    }
+
+    fn text(&self) -> Result<String> {
+        let quoted = |text: &str| toml::Value::from(text).to_string();
+        let mut text =
+            "# {puzzle} is one name, and {contest} one or more folders. `judge list` shows what these find.\n"
+                .to_owned();
+        for (Shape { solutions, cases }, _) in self.ordered_shapes() {
+            text += &format!("\n[[layout]]\nsolutions = {}\ncases = {}\n", quoted(solutions), quoted(cases));
+            let pattern = PathPattern::parse(solutions).map_err(Error::Message)?;
+            let excluded = self.excluded.keys().filter(|source| pattern.captures(source).is_some());
+            let lines =
+                String::from_iter(excluded.map(|source| format!("    {},\n", quoted(&PathPattern::escape(source)))));
+            if !lines.is_empty() {
+                text += &format!("exclude = [\n{lines}]\n");
+            }
+        }
+        let keys = |names: &NamedFiles| {
+            format!("input_file = {}\noutput_file = {}\n", quoted(&names.input), quoted(&names.output))
+        };
+        text += &format!("\n[defaults]\ndefine = [\"{ONLINE_JUDGE}\"]\n");
+        if !self.usual_file_names.are_streams() {
+            text += &keys(&self.usual_file_names);
+        }
+        for (puzzle, names) in self.file_names.iter().filter(|(_, names)| **names != self.usual_file_names) {
+            text += &format!("\n[puzzle.{}]\n{}", config::key(puzzle), keys(names));
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,66 @@
+//! What a source's text shows of its part in a repository.
+
+use std::path::Path;
+
+use super::survey::split;
+use crate::compare::comparison::Decoding;
+use crate::files::{self, decode};
+use crate::puzzle::named_files::{NamedFiles, is_input_name, is_output_name};
+use crate::text::names::without_ending;
+use crate::text::source::{code_lines, file_names, has_word};
+use crate::text::units::MIB;
+
+#[rustfmt::skip]
+const TOOL_NAMES: &[&str] = &[
+    "gen", "generate", "generator", "check", "checker", "validator", "interactor", "judge", "grader", "stress",
+    "template", "run", "runner", "tester", "testing_tool",
+];
+
+fn read(path: &Path) -> String {
+    String::from_utf8_lossy(&decode::read_bytes(path, Decoding::Raw, MIB).unwrap_or_default()).into_owned()
+}
+
+/// A generator, a checker or the like, unless its puzzle has that name too.
+pub fn is_tool(source: &str) -> bool {
+    let (folder, file) = split(source);
+    let stem = without_ending(file).to_lowercase();
+    TOOL_NAMES.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()))
+        && !split(folder).1.eq_ignore_ascii_case(&stem)
+}
+
+/// Whether it is no program, but a part of one of the `others`.
+pub fn is_module(source: &Path, others: &[&Path]) -> bool {
+    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+    let brings_it_in =
+        |line: &&str| ["import", "from", "require"].iter().any(|word| has_word(line, word)) && has_word(line, &stem);
+    match files::ending(source).as_str() {
+        "py" | "js" => {
+            let is_program = ["input", "stdin", "print", "console"].iter().any(|word| has_word(&read(source), word));
+            !is_program && others.iter().any(|other| code_lines(&read(other)).iter().any(brings_it_in))
+        }
+        _ => !has_word(&read(source), "main") && others.iter().any(|other| has_word(&read(other), &stem)),
+    }
+}
+
+/// The two files that it seems to open whatever the circumstances. A program that has a choice reads stdin on a judge.
+pub fn named_files(source: &Path) -> NamedFiles {
+    let text = read(source);
+    let is_choice = |line: &&str| {
+        let is_directive = line.starts_with('#')
+            && (line.contains("if") && !line.contains("#ifdef ONLINE_JUDGE") && !line.contains("endif")
+                || line.contains("open"));
+        let is_test = line.starts_with("if")
+            && ["fopen", "argc", "argv", "DEBUG", "LOCAL", "ONLINE_JUDGE"].iter().any(|word| has_word(line, word));
+        is_directive || is_test || has_word(line, "exists") || line.contains("\"\"\"") || line.starts_with("#else")
+    };
+    let mut names = if code_lines(&text).iter().any(is_choice) { Vec::new() } else { file_names(&text, None) };
+    names.sort();
+    names.dedup();
+    let only = |is_named: fn(&str) -> bool| match Vec::from_iter(names.iter().filter(|name| is_named(name)))[..] {
+        [name] => name.clone(),
+        _ => String::new(),
+    };
+    let files = NamedFiles { input: only(is_input_name), output: only(is_output_name) };
+    // One file alone is mostly a leftover from debugging.
+    if files.input().is_some() && files.output().is_some() { files } else { NamedFiles::default() }
+}

@@ -1,0 +1,4 @@
+//! TODO
+
+pub mod adopt;
+mod print;

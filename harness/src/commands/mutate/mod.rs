@@ -1,0 +1,85 @@
+//! `judge mutate`.
+
+mod copies;
+mod cover;
+mod hunt;
+mod mutation;
+mod original;
+mod plant;
+mod print;
+mod report;
+mod samples;
+mod screen;
+mod survivors;
+mod witnesses;
+
+use crate::cli::Status;
+use crate::cli::commands::Mutate;
+use crate::context::options::Generating;
+use crate::context::summaries::Summaries;
+use crate::context::{Context, one_puzzle};
+use crate::error::{Error, Result};
+use crate::process::sandbox;
+use crate::project::Project;
+use crate::puzzle::{Puzzle, Solution};
+use crate::scoring::verdict::Verdict;
+use crate::text::escape;
+use mutation::{Bounds, Options};
+use original::can_be_mutated;
+
+/// Of the other solutions that can be trusted, so many check the answers.
+const MOST_WITNESSES: usize = 3;
+
+pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
+    let console = &context.console;
+    let (mut engine, selection) =
+        context.open(&args.judging, args.selector.as_slice(), || Project::read(context.places()?))?;
+    if args.save && !engine.places.is_project() {
+        return Err(Error::message("--save writes cases, so it works only in a project, not in a package or a zip"));
+    }
+    let may_confine = !args.no_sandbox && sandbox::require().is_ok();
+    if may_confine {
+        engine.allow_sandbox(&selection.project);
+    }
+    let Generating { generator, seed, max_size } = &args.generating;
+    let (mut plan, trusted) =
+        one_puzzle::plan(context, selection, args.selector.as_slice(), generator.as_deref(), "mutate")?;
+    let warned = plan.warnings.len();
+    console.warn(&plan.warnings);
+    let summaries = Summaries::new(&args.summaries, &plan, &engine.places)?;
+
+    let puzzle = &mut plan.puzzles[0].puzzle;
+    let solution = choose(puzzle)?;
+    let is_witness = |other: &Solution| puzzle.trusts(other) && other.name != solution.name && other.skip.is_none();
+    let witnesses = Vec::from_iter(puzzle.solutions.iter().cloned().chain(trusted).filter(is_witness));
+    puzzle.solutions = [solution].into_iter().chain(witnesses.into_iter().take(MOST_WITNESSES)).collect();
+    let deadline = args.duration.map(|duration| context.started + duration);
+    let bounds = Bounds { mutants: args.mutants, deadline, seed: *seed, runs: args.runs, max_size: *max_size };
+    let options = Options { bounds, sandbox: may_confine || puzzle.sandbox, save: args.save };
+
+    let mut report = mutation::mutate(&engine, &mut plan, &options)?;
+    report.warnings = plan.warnings.iter().chain(&engine.take_warnings()).map(escape::block).collect();
+    report.elapsed_ms = context.elapsed_ms();
+    console.warn(&report.warnings[warned..]);
+    let mut page = console.page();
+    page.mutants(&report, console.detail, engine.places.is_project() && !args.save);
+    summaries.publish(console, &page.text, &report, print::write_markdown)?;
+    Ok(match report.ok {
+        true => Status::AsExpected,
+        false if report.could_not_judge() => Status::CouldNotJudge,
+        false => Status::Unexpected,
+    })
+}
+
+/// Of the selected solutions, the reference, or else the first that is meant to pass.
+fn choose(puzzle: &Puzzle) -> Result<Solution> {
+    if puzzle.cases.is_empty() {
+        return Err(Error::message(format!("{} has no cases", puzzle.name)));
+    }
+    let unfitness = |solution: &&Solution| {
+        let may_fail = Verdict::REJECTIONS.iter().any(|&verdict| solution.may_get(verdict));
+        (!can_be_mutated(solution), solution.skip.is_some(), !puzzle.trusts(solution), may_fail)
+    };
+    let best = puzzle.solutions.iter().min_by_key(unfitness);
+    best.cloned().ok_or_else(|| Error::message(format!("{} has no solution to plant bugs in", puzzle.name)))
+}

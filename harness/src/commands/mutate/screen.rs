@@ -1,0 +1,180 @@
+//! Judges a mutant on the puzzle's cases, until one catches it.
+
+use std::cmp::Reverse;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::copies::{BuiltCopy, Change, Copies, Effort};
+use super::mutation::{Bounds, cutoff_for};
+use crate::build::Program;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::judging::{Evaluator, Judgement, Trial, Worker};
+use crate::puzzle::Case;
+use crate::scoring::verdict::Verdict;
+
+/// A case that takes an unoptimised build longer than this is left to the usual one.
+const QUICK: Duration = Duration::from_millis(60);
+/// After a mutant is cut off on this many cases, it is given the whole time limit.
+const MOST_CUT_OFF: usize = 2;
+
+pub struct Screen<'a> {
+    copies: &'a Copies<'a>,
+    evaluator: &'a Evaluator<'a>,
+    /// Most mutants fail here, for the price of an unoptimised build.
+    quick: Vec<Hurdle<'a>>,
+    all: Vec<Hurdle<'a>>,
+}
+
+struct Hurdle<'a> {
+    case: &'a Case,
+    /// That of the unchanged copy.
+    time: Duration,
+    catches: AtomicUsize,
+}
+
+pub enum Screening<'a> {
+    Unbuilt,
+    Caught(&'a Case, Judgement),
+    /// No case catches it, but this one got JE.
+    NotJudged(&'a Case, Judgement),
+    /// It was stopped early on this case, and there was no time left to see whether it keeps the time limit.
+    CutOff(&'a Case),
+    Passed(BuiltCopy),
+}
+
+impl<'a> Screen<'a> {
+    /// Also returns an unchanged copy. That must pass, or a mutant's failure would say nothing.
+    pub fn set_up(
+        copies: &'a Copies<'a>,
+        evaluator: &'a Evaluator<'a>,
+        cases: &[&'a Case],
+        efforts: &[Effort],
+    ) -> Result<(Self, BuiltCopy)> {
+        let engine = copies.engine;
+        engine.progress.begin("building", None);
+        let mut built = engine.workers.map(efforts, |worker, &effort| copies.build(worker, None, effort))?.into_iter();
+        let usual = built.next().expect("the usual build is the first")?;
+        let usual = usual.map_err(|message| copies.unlike(&format!("does not compile:\n{message}")))?;
+        let all = hurdles(engine, evaluator, &usual.program, cases, Duration::MAX)?;
+        let all = all.into_iter().collect::<Result<_, _>>().map_err(|failure| copies.unlike(&failure))?;
+        let quick = match built.next() {
+            Some(Ok(Ok(copy))) => hurdles(engine, evaluator, &copy.program, cases, QUICK)?,
+            _ => Vec::new(),
+        };
+        Ok((Self { copies, evaluator, quick: quick.into_iter().flatten().collect(), all }, usual))
+    }
+
+    pub fn judge(&self, worker: &mut Worker, change: Change, bounds: &Bounds) -> Result<Screening<'a>> {
+        if !self.quick.is_empty() {
+            let Ok(copy) = self.copies.build(worker, Some(change), Effort::Unoptimised)? else {
+                return Ok(Screening::Unbuilt);
+            };
+            for hurdle in most_promising_first(&self.quick) {
+                let judgement = self.run(worker, &copy.program, hurdle.case, cutoff_for(hurdle.time))?;
+                match judgement.verdict() {
+                    Verdict::Ac => {}
+                    Verdict::Wa | Verdict::Re => return Ok(hurdle.catch(judgement)),
+                    // Only the usual build can be held to the limits.
+                    _ => break,
+                }
+            }
+        }
+        let Ok(copy) = self.copies.build(worker, Some(change), Effort::Usual)? else { return Ok(Screening::Unbuilt) };
+        self.judge_usual_build(worker, copy, bounds)
+    }
+
+    fn judge_usual_build(&self, worker: &mut Worker, copy: BuiltCopy, bounds: &Bounds) -> Result<Screening<'a>> {
+        let limit = copy.program.language.time_limit(self.evaluator.puzzle.limits.time);
+        let (mut slow, mut not_judged) = (Vec::new(), None);
+        let mut sort_out = |hurdle: &Hurdle<'a>, judgement: Judgement| match judgement.verdict() {
+            Verdict::Ac => None,
+            Verdict::Je => {
+                not_judged.get_or_insert(Screening::NotJudged(hurdle.case, judgement));
+                None
+            }
+            _ => Some(hurdle.catch(judgement)),
+        };
+        // Another case may catch a slow mutant at once, which is cheaper than waiting for the time limit.
+        for hurdle in most_promising_first(&self.all) {
+            let run = (slow.len() < MOST_CUT_OFF)
+                .then(|| self.run(worker, &copy.program, hurdle.case, cutoff_for(hurdle.time)));
+            match run.transpose()?.filter(|judgement| judgement.verdict() != Verdict::Tle) {
+                None => slow.push(hurdle),
+                Some(judgement) => {
+                    if let Some(caught) = sort_out(hurdle, judgement) {
+                        return Ok(caught);
+                    }
+                }
+            }
+        }
+        for hurdle in slow {
+            if bounds.is_over() {
+                return Ok(Screening::CutOff(hurdle.case));
+            }
+            let mut judgement = self.run(worker, &copy.program, hurdle.case, limit)?;
+            if judgement.is_near_miss() {
+                judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::apart(hurdle.case))?;
+            }
+            if let Some(caught) = sort_out(hurdle, judgement) {
+                return Ok(caught);
+            }
+        }
+        Ok(not_judged.unwrap_or(Screening::Passed(copy)))
+    }
+
+    fn run(&self, worker: &mut Worker, program: &Program, case: &Case, cutoff: Duration) -> Result<Judgement> {
+        self.evaluator.evaluate(worker, program, &Trial::apart(case).cut_off_at(cutoff))
+    }
+}
+
+impl<'a> Hurdle<'a> {
+    fn catch(&self, judgement: Judgement) -> Screening<'a> {
+        self.catches.fetch_add(1, Relaxed);
+        Screening::Caught(self.case, judgement)
+    }
+}
+
+/// The cases that have caught the most mutants, and among those the quickest.
+fn most_promising_first<'h, 'a>(hurdles: &'h [Hurdle<'a>]) -> Vec<&'h Hurdle<'a>> {
+    let mut order = Vec::from_iter(hurdles);
+    order.sort_by_cached_key(|hurdle| (Reverse(hurdle.catches.load(Relaxed)), hurdle.time));
+    order
+}
+
+/// For each case, its hurdle or how the program fails it.
+fn hurdles<'a>(
+    engine: &Engine,
+    evaluator: &Evaluator,
+    program: &Program,
+    cases: &[&'a Case],
+    cutoff: Duration,
+) -> Result<Vec<Result<Hurdle<'a>, String>>> {
+    engine.progress.begin("timing", Some(cases.len()));
+    let hurdles = engine.workers.map(cases, |worker, &case| {
+        engine.progress.step(false);
+        let judgement = evaluator.evaluate(worker, program, &Trial::apart(case).cut_off_at(cutoff))?;
+        Ok(match judgement.usage.filter(|_| judgement.verdict() == Verdict::Ac) {
+            Some(usage) => Ok(Hurdle { case, time: usage.cpu + usage.idle, catches: AtomicUsize::new(0) }),
+            None => Err(failure_in_words(engine, judgement, case)),
+        })
+    })?;
+    hurdles.into_iter().collect()
+}
+
+pub fn failure_in_words(engine: &Engine, judgement: Judgement, case: &Case) -> String {
+    let result = engine.result(judgement, case);
+    let said = result.evidence.and_then(|evidence| evidence.stderr);
+    let details = result.message.into_iter().chain(said).map(|text| format!("\n{text}"));
+    format!("gets {} on {}{}", result.verdict, case.name, String::from_iter(details))
+}
+
+impl Copies<'_> {
+    fn unlike(&self, failure: &str) -> Error {
+        let path = self.engine.places.show(&self.request.source.path);
+        let advice =
+            if self.sandbox && !self.request.sandbox { "\n--no-sandbox runs the mutants unconfined" } else { "" };
+        Error::message(format!("{path} passes, but an unchanged copy of it {failure}{advice}"))
+    }
+}

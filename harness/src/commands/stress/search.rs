@@ -1,0 +1,273 @@
+//! Generates inputs, small ones first, until a solution fails on one.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::counterexample::{Absence, Bounds, Coverage};
+use super::sizes::size_of_round;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
+use crate::scoring::verdict::Verdict;
+use crate::search::consensus::{Agreement, Consensus};
+use crate::search::generators::Generators;
+
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// From 0.
+    pub number: usize,
+    pub seed: u64,
+    pub size: u64,
+}
+
+/// An input on which a solution fails in a way that `expect` does not allow.
+pub struct FailingInput {
+    pub input: Vec<u8>,
+    pub solution: usize,
+    pub judgement: Judgement,
+    /// Whose output it was held to.
+    pub author: Option<usize>,
+    /// Only if there is good reason to believe it.
+    pub answer: Option<Vec<u8>>,
+}
+
+pub enum SearchEnd {
+    Found(Round, Box<FailingInput>),
+    Exhausted(Coverage),
+}
+
+pub struct Search<'a> {
+    engine: &'a Engine,
+    consensus: &'a Consensus<'a>,
+    generators: &'a Generators<'a>,
+    bounds: Bounds,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Expected timeouts. Each spares its solution the later rounds that are at least as large.
+    excuses: Vec<(usize, Round)>,
+    coverage: Coverage,
+    /// Those after a failure that did not hold are played twice.
+    counted: HashSet<usize>,
+    slowest_round: Duration,
+}
+
+/// Why a worker stopped taking rounds.
+enum Stop {
+    OutOfTime,
+    Played(Round, Result<Box<FailingInput>>),
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        engine: &'a Engine,
+        consensus: &'a Consensus<'a>,
+        generators: &'a Generators<'a>,
+        bounds: Bounds,
+    ) -> Self {
+        Self { engine, consensus, generators, bounds, state: Mutex::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("counting does not panic")
+    }
+
+    pub fn run(&self) -> Result<SearchEnd> {
+        let Self { engine, bounds, .. } = *self;
+        let (started, mut first) = (Instant::now(), 0);
+        engine.progress.begin("stressing", bounds.runs);
+        loop {
+            let rounds_left = bounds.runs.unwrap_or(usize::MAX) - first;
+            let stop = engine
+                .workers
+                .find_first(rounds_left, |worker, offset| self.take_round(worker, first + offset, started));
+            if engine.host.cancel.is_set() {
+                return Err(Error::Cancelled);
+            }
+            let Some((_, Stop::Played(round, failing))) = stop else {
+                return Ok(SearchEnd::Exhausted(std::mem::take(&mut self.state().coverage)));
+            };
+            let mut failing = Some(*failing?);
+            // Played again, knowing of all earlier rounds' excuses, it goes as it would with one job.
+            if self.asked(round).len() < self.consensus.solutions.len() {
+                failing = engine.workers.alone(|worker| self.play(worker, round))?;
+            }
+            match failing {
+                Some(failing) => return Ok(SearchEnd::Found(round, Box::new(failing))),
+                None => first = round.number + 1,
+            }
+        }
+    }
+
+    fn take_round(&self, worker: &mut Worker, number: usize, started: Instant) -> Option<Stop> {
+        let elapsed = started.elapsed();
+        if self.bounds.duration.is_some_and(|duration| elapsed >= duration) {
+            return Some(Stop::OutOfTime);
+        }
+        self.engine.progress.step(false);
+        // Only slow rounds are allowed for, so that one late start does not change the sizes of quick ones.
+        let ahead = self.state().slowest_round.saturating_sub(self.bounds.duration.unwrap_or_default() / 10);
+        let size = size_of_round(&self.bounds, number, elapsed + ahead);
+        let round = Round { number, seed: self.bounds.seed.wrapping_add(number as u64), size };
+        let outcome = self.play(worker, round).transpose();
+        let mut state = self.state();
+        state.slowest_round = state.slowest_round.max(started.elapsed() - elapsed);
+        outcome.map(|outcome| Stop::Played(round, outcome.map(Box::new)))
+    }
+
+    fn asked(&self, round: Round) -> Vec<usize> {
+        let mut asked = self.consensus.everyone();
+        for (excused, then) in &self.state().excuses {
+            if then.number < round.number && then.size <= round.size {
+                asked.retain(|index| index != excused);
+            }
+        }
+        asked
+    }
+
+    fn play(&self, worker: &mut Worker, round: Round) -> Result<Option<FailingInput>> {
+        let Round { number, seed, size } = round;
+        let consensus = self.consensus;
+        let input = match self.generate(worker, seed, size) {
+            Err(Error::Message(_)) if !self.generators.are_for_stress() => {
+                self.count_as_void(round);
+                return Ok(None);
+            }
+            Ok(None) => {
+                self.count_as_void(round);
+                self.state().coverage.empty_inputs += 1;
+                return Ok(None);
+            }
+            Ok(Some(input)) => GeneratedInput::new(input),
+            Err(error) => return Err(error),
+        };
+        let agreement = consensus.ask(worker, input.trial(number), &self.asked(round))?;
+        if !self.generators.are_for_stress()
+            && agreement.failures.iter().any(|(_, judgement)| judgement.outcome == Outcome::InvalidInput)
+        {
+            self.count_as_void(round);
+            return Ok(None);
+        }
+        if let Some(fault) = consensus.fault_in(&agreement) {
+            let start = head(&mut input.bytes.as_slice());
+            return Err(Error::message(format!(
+                "with seed {seed} and size {size}, {fault}\nthe input starts:\n{start}"
+            )));
+        }
+        let is_excuse = |(index, judgement): &&(usize, Judgement)| {
+            judgement.verdict() == Verdict::Tle && consensus.solution(*index).may_get(Verdict::Tle)
+        };
+        self.state().excuses.extend(agreement.failures.iter().filter(is_excuse).map(|(index, _)| (*index, round)));
+        match consensus.surprise(&agreement).cloned() {
+            Some(failure) => Ok(Some(self.failing(input.bytes, failure, agreement))),
+            None => {
+                self.count(round, &input.bytes, &agreement);
+                Ok(None)
+            }
+        }
+    }
+
+    fn count_as_void(&self, round: Round) {
+        let State { coverage, counted, .. } = &mut *self.state();
+        coverage.rounds += usize::from(counted.insert(round.number));
+    }
+
+    /// Notes what a round that passed did and did not show.
+    fn count(&self, round: Round, input: &[u8], agreement: &Agreement) {
+        let Self { consensus, .. } = *self;
+        let was_heard = |index: &usize| {
+            agreement.accepted.contains(index)
+                || agreement.unchecked.contains(index)
+                || agreement
+                    .failures
+                    .iter()
+                    .any(|(failed, judgement)| failed == index && judgement.outcome == Outcome::Rejected)
+        };
+        let (heard, absent): (Vec<_>, Vec<_>) = consensus.everyone().into_iter().partition(was_heard);
+        let puzzle = consensus.evaluator.puzzle;
+        let is_compared = match &agreement.answer {
+            _ if !puzzle.needs_answers() => !heard.is_empty(),
+            // A checker can find fault with an output even where that is also the answer.
+            Some(_) => heard.len() > 1 || !puzzle.checkers.is_empty() && absent.is_empty(),
+            None => false,
+        };
+
+        let State { coverage, counted, .. } = &mut *self.state();
+        if !counted.insert(round.number) {
+            return;
+        }
+        coverage.rounds += 1;
+        coverage.largest_size = coverage.largest_size.max(round.size);
+        if is_compared {
+            let digest = xxh3_64(input);
+            coverage.inputs_differ |= *coverage.first_input.get_or_insert(digest) != digest;
+            coverage.has_input |= !input.trim_ascii().is_empty();
+            coverage.has_answer |= !puzzle.checkers.is_empty()
+                || agreement.answer.as_ref().is_none_or(|answer| !answer.bytes.trim_ascii().is_empty());
+            coverage.rounds_compared += 1;
+            coverage.largest_size_compared = coverage.largest_size_compared.max(round.size);
+        }
+        for (index, _) in agreement.failures.iter().filter(|(_, judgement)| judgement.outcome == Outcome::Rejected) {
+            *coverage.excused_answers.entry(consensus.solution(*index).name.clone()).or_default() += 1;
+        }
+        for index in absent {
+            let first = Absence { rounds: 0, least_size: round.size };
+            let absence = coverage.absences.entry(consensus.solution(index).name.clone()).or_insert(first);
+            *absence = Absence { rounds: absence.rounds + 1, least_size: absence.least_size.min(round.size) };
+        }
+    }
+
+    /// `None` if the generator printed nothing, and there is no validator to say whether that is an input.
+    pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Option<Vec<u8>>> {
+        let input = self.generators.generate(worker, seed, size)?;
+        Ok((!input.is_empty() || self.has_validators()).then_some(input))
+    }
+
+    pub fn has_sizes(&self) -> bool {
+        self.generators.are_for_stress()
+    }
+
+    pub fn has_validators(&self) -> bool {
+        self.consensus.evaluator.has_validators()
+    }
+
+    /// The same solution failing in the same way on `input`, if that is valid.
+    pub fn reproduce(&self, worker: &mut Worker, input: Vec<u8>, like: &FailingInput) -> Option<FailingInput> {
+        let (consensus, input) = (self.consensus, GeneratedInput::new(input));
+        let is_needed = |index: &usize| {
+            *index == like.solution
+                || Some(*index) == like.author
+                || consensus.is_trusted(*index) && consensus.solution(*index).expect.is_empty()
+        };
+        let asked: Vec<_> = consensus.everyone().into_iter().filter(is_needed).collect();
+        let agreement = consensus.ask(worker, input.trial(0), &asked).ok()?;
+        // How a program ended tells one crash from another.
+        let is_alike = |judgement: &Judgement| match judgement.verdict() {
+            Verdict::Re => judgement.outcome == like.judgement.outcome,
+            verdict => verdict == like.judgement.verdict(),
+        };
+        let failure =
+            agreement.failures.iter().find(|(index, judgement)| *index == like.solution && is_alike(judgement))?;
+        let failing = self.failing(input.bytes, failure.clone(), agreement);
+        (failing.answer.is_some() || like.answer.is_none()).then_some(failing)
+    }
+
+    fn failing(&self, input: Vec<u8>, (solution, judgement): (usize, Judgement), agreement: Agreement) -> FailingInput {
+        let consensus = self.consensus;
+        let is_against = |(index, judgement): &&(usize, Judgement)| {
+            judgement.outcome == Outcome::Rejected && consensus.is_trusted(*index)
+        };
+        let agreeing = agreement.accepted.iter().filter(|&&index| consensus.is_trusted(index)).count();
+        // Without a reference, an answer needs a second solution that agrees, and a majority.
+        let is_settled = consensus.evaluator.puzzle.reference.is_some()
+            || agreeing > agreement.failures.iter().filter(is_against).count().max(1);
+        let author = agreement.answer.as_ref().map(|answer| answer.author);
+        let answer = if is_settled && author != Some(solution) { agreement.answer } else { None };
+        FailingInput { input, solution, judgement, author, answer: answer.map(|answer| answer.bytes) }
+    }
+}

@@ -1,0 +1,66 @@
+//! Each case has an answer, and that answer would pass.
+
+use super::Subject;
+use crate::commands::verify::finding::{Finding, Level};
+use crate::error::Result;
+use crate::judging::Trial;
+use crate::puzzle::{Case, Protocol};
+use crate::scoring::verdict::Verdict;
+use crate::text::units::count;
+
+/// From this many, that all are rejected says more about the package than about any of them.
+const MANY: usize = 3;
+
+pub fn missing(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
+    let cases =
+        puzzle.cases.iter().filter(|case| puzzle.needs_answers() && case.answer.is_none() && case.fault().is_none());
+    Ok(cases.map(|case| Level::Error.finding("it has no answer").on_case(&case.name)).collect())
+}
+
+/// A reference that prints nothing makes empty answers, and then passes them.
+pub fn all_empty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
+    let is_empty = |case: &Case| {
+        case.answer.is_some()
+            && Trial::apart(case).read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty())
+    };
+    let passes_silence = puzzle.compares_outputs()
+        && puzzle.cases.iter().any(|case| case.making().is_some())
+        && puzzle.cases.iter().all(is_empty);
+    Ok(Vec::from_iter(
+        passes_silence.then(|| Level::Error.finding("every answer is empty, so a solution that prints nothing passes")),
+    ))
+}
+
+pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
+    let puzzle = subject.puzzle;
+    if !subject.has_plain_checker() || !puzzle.needs_answers() {
+        return Ok(Vec::new());
+    }
+    let mut cases = Vec::from_iter(subject.distinct_cases().into_iter().map(|index| &puzzle.cases[index]));
+    cases.retain(|case| case.answer.is_some());
+    let findings = subject.each(&cases, |worker, case| {
+        let trial = Trial::apart(case);
+        let result =
+            subject.evaluator().check_output(worker, &trial, trial.read_answer(puzzle)?)?.into_result(&case.name);
+        let message = match result.verdict {
+            Verdict::Ac => return Ok(None),
+            Verdict::Wa => "the checker rejects its answer",
+            _ => "the checker fails on its answer",
+        };
+        Ok(Some(Level::Error.finding(format!("{message}: {}", result.message.unwrap_or_default())).on_case(&case.name)))
+    })?;
+    // That format lets an answer be only what the validator needs, such as the best cost.
+    let is_kattis = puzzle
+        .checkers
+        .iter()
+        .all(|checker| checker.protocol == Protocol::Kattis && checker.source.customs.has_kattis_names);
+    if is_kattis && findings.len() == cases.len() && cases.len() >= MANY {
+        let message = format!(
+            "the checker accepts none of its {} as an output; on the first, {}",
+            count(cases.len(), "answer"),
+            findings[0].message
+        );
+        return Ok(vec![Level::Warning.finding(message)]);
+    }
+    Ok(findings)
+}

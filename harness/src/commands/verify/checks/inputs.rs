@@ -1,0 +1,74 @@
+//! The inputs against the validators, and the validators against inputs that are known to be valid or not.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::Subject;
+use crate::commands::verify::finding::{Finding, Level};
+use crate::error::Result;
+use crate::files;
+use crate::judging::Trial;
+use crate::puzzle::{Case, Probe};
+
+/// Those that could not be read or made.
+pub fn faulty(subject: &Subject) -> Result<Vec<Finding>> {
+    Ok(subject
+        .puzzle
+        .cases
+        .iter()
+        .filter_map(|case| Some(Level::Error.finding(case.fault()?).on_case(&case.name)))
+        .collect())
+}
+
+pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
+    if subject.evaluator().puzzle.validators.is_empty() {
+        return Ok(vec![Level::Note.finding("it has no input validator, so its inputs are not checked")]);
+    }
+    let mut seen = HashSet::new();
+    let is_new = |case: &&Case| {
+        let options = case
+            .options
+            .as_ref()
+            .map(|options| (&options.validator_args, &options.args, &options.files, &options.embedded));
+        seen.insert(format!("{:?} {options:?}", files::stamp(&case.input)))
+    };
+    let cases = Vec::from_iter(subject.puzzle.cases.iter().filter(|case| case.fault().is_none()).filter(is_new));
+    let mut findings = subject.each(&cases, |worker, case| {
+        let message = match subject.evaluator().why_invalid(worker, &Trial::apart(case)) {
+            Ok(why) => why.map(|why| format!("its input is not valid: {why}")),
+            Err(error) => Some(format!("its input could not be validated: {error}")),
+        };
+        Ok(message.map(|message| Level::Error.finding(message).on_case(&case.name)))
+    })?;
+    if !subject.evaluator().has_all_validators() {
+        findings.push(Level::Error.finding("an input validator cannot be run, so the inputs are not fully checked"));
+    }
+    Ok(findings)
+}
+
+pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
+    let evaluator = subject.evaluator();
+    let probes = Vec::from_iter(
+        subject.puzzle.probes.iter().filter(|probe| probe.output.is_none() && evaluator.has_validators()),
+    );
+    subject.each(&probes, |worker, Probe { case, is_valid, .. }| {
+        let finding = match (evaluator.why_invalid(worker, &Trial::apart(case))?, is_valid) {
+            (Some(why), true) => Level::Error.finding(format!("this valid input is rejected: {why}")),
+            (None, false) if evaluator.has_all_validators() => {
+                Level::Error.finding("every validator accepts this invalid input")
+            }
+            (None, false) => Level::Warning.finding("every validator that could be run accepts this invalid input"),
+            _ => return Ok(None),
+        };
+        Ok(Some(finding.on_case(&case.name)))
+    })
+}
+
+pub fn arguments_for_nobody(subject: &Subject) -> Result<Vec<Finding>> {
+    let puzzle = subject.evaluator().puzzle;
+    let options = puzzle.cases.iter().filter_map(|case| case.options.as_ref());
+    let mut names = BTreeSet::from_iter(options.flat_map(|options| options.validator_args.by_name.keys()));
+    names.retain(|&name| puzzle.validators.iter().all(|validator| validator.name != *name));
+    let finding =
+        |name| Level::Warning.finding(format!("there are arguments for `{name}`, which is no input validator"));
+    Ok(names.into_iter().map(finding).collect())
+}

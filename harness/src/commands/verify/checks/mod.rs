@@ -1,0 +1,143 @@
+//! Checks the cases and limits rather than the solutions. Each file here is one kind of check.
+
+mod answers;
+mod checker;
+mod duplicates;
+mod generators;
+mod groups;
+mod inputs;
+mod solutions;
+
+use std::time::SystemTime;
+
+use super::finding::{Finding, Level};
+use crate::engine::plan::Plan;
+use crate::engine::prepare::{BuiltPuzzle, Tracing};
+use crate::engine::{Engine, inference};
+use crate::error::{Error, Result};
+use crate::judging::{Evaluator, Worker};
+use crate::puzzle::Puzzle;
+
+type Check = fn(&Subject) -> Result<Vec<Finding>>;
+
+const CHECKS: [(&str, Check); 13] = [
+    ("cases", inputs::faulty),
+    ("inputs", inputs::invalid),
+    ("validators", inputs::misjudged_probes),
+    ("validators", inputs::arguments_for_nobody),
+    ("groups", groups::empty),
+    ("answers", answers::missing),
+    ("answers", answers::all_empty),
+    ("answers", answers::rejected),
+    ("the checker", checker::misjudged_probes),
+    ("the checker", checker::accepts_junk),
+    ("cases", duplicates::same_inputs),
+    ("solutions", solutions::margins_and_catches),
+    ("generators", generators::unsteady),
+];
+
+/// What a check looks at.
+struct Subject<'a> {
+    engine: &'a Engine,
+    puzzle: &'a Puzzle,
+    /// With all its validators, and none of its solutions.
+    for_cases: &'a BuiltPuzzle<'a>,
+    /// With no validators, and with the time limit raised to where a slow solution should still be too slow.
+    for_solutions: &'a BuiltPuzzle<'a>,
+    /// A solution passed every case while the time limit was inferred, and so is not among `for_solutions`.
+    has_passing_solution: bool,
+    /// When the last of its cases was made.
+    made_at: SystemTime,
+}
+
+/// In the order of the puzzles, and in each the worst first.
+pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
+    engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+    let made_at = SystemTime::now();
+    // All is built at once, before the limits are inferred from a few of the solutions.
+    let [for_cases, for_solutions] = [for_cases, solutions::for_timing]
+        .map(|change| Vec::from_iter(plan.puzzles.iter().map(|selected| change(&selected.puzzle))));
+    let mut built = engine.prepare(&Vec::from_iter(for_cases.iter().chain(&for_solutions)), Tracing::Off)?;
+    built.truncate(for_cases.len());
+    let mut about_builds = engine.take_warnings();
+    let seen_to_pass = inference::settle_limits(engine, plan)?;
+
+    let mut findings = Vec::new();
+    for (selected, for_cases) in plan.puzzles.iter().zip(&built) {
+        let (puzzle, mut timed) = (&selected.puzzle, solutions::for_timing(&selected.puzzle));
+        timed.solutions.retain(|solution| {
+            solutions::is_meant_to_fail(solution) || !seen_to_pass.contains(&puzzle.label(solution))
+        });
+        let mut own = Vec::from_iter(puzzle.warnings.iter().map(|warning| Level::Warning.finding(warning)));
+        let is_own = |warning: &mut String| {
+            for_cases
+                .evaluator
+                .puzzle
+                .validators
+                .iter()
+                .any(|validator| warning.contains(&engine.places.show(&validator.source.path)))
+        };
+        own.extend(about_builds.extract_if(.., is_own).map(|warning| Level::Warning.finding(warning)));
+        match (&puzzle.unsupported, &for_cases.helper_fault) {
+            (Some(why), _) => own.push(Level::Error.finding(format!("it cannot be checked: {why}"))),
+            (_, Some(fault)) => own.push(Level::Error.finding(fault)),
+            _ if puzzle.cases.is_empty() => own.push(Level::Error.finding("it has no cases")),
+            _ => {
+                let for_solutions = &engine.prepare(&[&timed], Tracing::Off)?.remove(0);
+                let has_passing_solution =
+                    puzzle.solutions.iter().any(|solution| seen_to_pass.contains(&puzzle.label(solution)));
+                let subject = Subject { engine, puzzle, for_cases, for_solutions, has_passing_solution, made_at };
+                for (what, check) in CHECKS {
+                    engine.progress.begin(&format!("checking {what} of {}", puzzle.name), None);
+                    own.extend(check(&subject)?);
+                }
+            }
+        }
+        own.sort_by_key(|finding| finding.level);
+        let with_puzzle = |finding: Finding| Finding {
+            puzzle: puzzle.name.clone(),
+            message: engine.places.shorten(&finding.message),
+            ..finding
+        };
+        findings.extend(own.into_iter().map(with_puzzle));
+    }
+    plan.warnings.extend(about_builds);
+    Ok(findings)
+}
+
+fn for_cases(puzzle: &Puzzle) -> Puzzle {
+    let mut copy = Puzzle { solutions: Vec::new(), ..puzzle.clone() };
+    copy.validate_every_input();
+    copy
+}
+
+impl Subject<'_> {
+    fn evaluator(&self) -> &Evaluator<'_> {
+        &self.for_cases.evaluator
+    }
+
+    /// Looks at the items in parallel. One that cannot be looked at is an error among the findings.
+    fn each<T: Sync>(
+        &self,
+        items: &[T],
+        look: impl Fn(&mut Worker, &T) -> Result<Option<Finding>> + Sync,
+    ) -> Result<Vec<Finding>> {
+        let found = self.engine.workers.map(items, |worker, item| {
+            self.engine.progress.step(false);
+            look(worker, item).unwrap_or_else(|error: Error| Some(Level::Error.finding(error.to_string())))
+        })?;
+        Ok(found.into_iter().flatten().collect())
+    }
+
+    /// The places of the cases that can be judged, without those that are the same files as an earlier one.
+    fn distinct_cases(&self) -> Vec<usize> {
+        let is_distinct =
+            |&index: &usize| self.puzzle.cases[index].fault().is_none() && !self.for_cases.twins.is_later(index);
+        (0..self.puzzle.cases.len()).filter(is_distinct).collect()
+    }
+
+    /// Whether a checker can be asked about an output that no solution has just given.
+    fn has_plain_checker(&self) -> bool {
+        !self.puzzle.checkers.is_empty() && self.puzzle.passes.is_none()
+    }
+}

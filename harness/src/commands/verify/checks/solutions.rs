@@ -1,0 +1,193 @@
+//! What the solutions show of the limit and the cases: how near they come to the one, and which of the others catch them.
+
+use std::time::Duration;
+
+use super::Subject;
+use crate::commands::verify::finding::{Finding, Level};
+use crate::engine::schedule::{self, Rules, SolutionRun};
+use crate::error::{Error, Result};
+use crate::judging::Judgement;
+use crate::puzzle::{Puzzle, Solution};
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict;
+use crate::text::names::Pattern;
+use crate::text::units::{count, milliseconds, show_ms, show_time};
+
+/// Enough to tell whether one case alone catches a slow solution.
+const TIMEOUTS_AWAITED: usize = 2;
+
+/// What one solution came to on one case, under the real time limit.
+struct Run<'a> {
+    case: &'a str,
+    verdict: Verdict,
+    cpu: Duration,
+    /// It passed even the raised limit.
+    is_far_too_slow: bool,
+}
+
+pub fn for_timing(puzzle: &Puzzle) -> Puzzle {
+    let mut copy = Puzzle { validators: Vec::new(), has_raised_limit: true, ..puzzle.clone() };
+    copy.limits.time = puzzle.limits.time.mul_f64(puzzle.margins.of_slow.max(1.0));
+    // Without a solution that is meant to pass, any other may show that the cases can be passed.
+    if copy.solutions.iter().any(is_meant_to_pass) {
+        copy.solutions.retain(|solution| is_meant_to_fail(solution) || is_meant_to_pass(solution));
+    }
+    copy
+}
+
+pub fn is_meant_to_fail(solution: &Solution) -> bool {
+    solution.expect.iter().any(|rule| {
+        rule.demands_a_shortfall() && !rule.required.iter().any(|verdict| [Verdict::Ac, Verdict::Ce].contains(verdict))
+    })
+}
+
+fn is_meant_to_pass(solution: &Solution) -> bool {
+    let asks_for_all =
+        |rule: &Rule| rule.full_score == Some(true) || rule.cases.is_none() && rule.permitted == [Verdict::Ac];
+    solution.expect.is_empty() || solution.expect.iter().any(asks_for_all)
+}
+
+pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
+    let (engine, puzzle, built) = (subject.engine, subject.puzzle, subject.for_solutions);
+    let (mut findings, mut runs, mut solutions) = (Vec::new(), Vec::new(), Vec::new());
+    for one in &built.solutions {
+        match &one.program {
+            Err(not_run) if not_run.verdict == Verdict::Skip => {}
+            Err(not_run) => {
+                let message = format!(
+                    "it gets {}, so it shows nothing: {}",
+                    not_run.verdict,
+                    not_run.cause.lines().next().unwrap_or_default()
+                );
+                let level = if not_run.verdict == Verdict::Je { Level::Error } else { Level::Warning };
+                findings.push(level.finding(message).of_solution(&one.solution.name));
+            }
+            Ok(program) => {
+                runs.push(
+                    SolutionRun::new(built, one.solution, program, Rules::default()).until_timeouts(TIMEOUTS_AWAITED),
+                );
+                solutions.push((one.solution, program.language.time_limit(puzzle.limits.time)));
+            }
+        }
+    }
+    schedule::run(engine, &runs, None, Rules::default());
+    if engine.host.cancel.is_set() {
+        return Err(Error::Cancelled);
+    }
+    let mut is_passed = subject.has_passing_solution;
+    for (run, (solution, limit)) in runs.into_iter().zip(solutions) {
+        let judgements = run.into_judgements();
+        let mut own = Vec::from_iter(judge_error(puzzle, &judgements));
+        let runs = under_limit(puzzle, judgements, limit);
+        // A case that cannot be judged, or that has no answer, is an error of its own.
+        is_passed |= !runs.iter().any(|run| Verdict::REJECTIONS.contains(&run.verdict));
+        if is_meant_to_fail(solution) {
+            own.extend(slow_margin(puzzle, solution, &runs, limit).into_iter().chain(catches(puzzle, &runs)));
+        } else if is_meant_to_pass(solution) {
+            own.extend(right_margin(puzzle, &runs, limit));
+        }
+        findings.extend(own.into_iter().map(|finding| finding.of_solution(&solution.name)));
+    }
+    if !is_passed {
+        findings.push(Level::Error.finding(match puzzle.solutions.is_empty() {
+            true => "it has no solution, so nothing shows that its cases can be passed",
+            false => "no solution passes all its cases",
+        }));
+    }
+    Ok(findings)
+}
+
+/// The first run that could not be judged, such as one whose output crashed the checker.
+fn judge_error(puzzle: &Puzzle, judgements: &[Option<Judgement>]) -> Option<Finding> {
+    let mut judged =
+        puzzle.cases.iter().zip(judgements).filter_map(|(case, judgement)| Some((case, judgement.as_ref()?)));
+    let (case, judgement) =
+        judged.find(|(case, judgement)| judgement.verdict() == Verdict::Je && case.fault().is_none())?;
+    let cause = judgement.message.as_deref().unwrap_or_default();
+    Some(Level::Error.finding(format!("it could not be judged on {}: {cause}", case.name)).on_case(&case.name))
+}
+
+/// The cases up to the last timeout that is awaited, however many more happened to be run.
+fn under_limit(puzzle: &Puzzle, judgements: Vec<Option<Judgement>>, limit: Duration) -> Vec<Run<'_>> {
+    let mut runs: Vec<Run> = Vec::new();
+    for (case, judgement) in puzzle.cases.iter().zip(judgements) {
+        let Some(judgement) =
+            judgement.filter(|_| runs.iter().filter(|run| run.is_far_too_slow).count() < TIMEOUTS_AWAITED)
+        else {
+            break;
+        };
+        let (verdict, cpu) = (judgement.verdict(), judgement.usage.map_or(Duration::ZERO, |usage| usage.cpu));
+        runs.push(Run {
+            case: &case.name,
+            verdict: if cpu > limit { Verdict::Tle } else { verdict },
+            cpu,
+            is_far_too_slow: verdict == Verdict::Tle,
+        });
+    }
+    runs
+}
+
+fn right_margin(puzzle: &Puzzle, runs: &[Run], limit: Duration) -> Option<Finding> {
+    let slowest = runs.iter().max_by_key(|run| run.cpu)?;
+    let failure = runs
+        .iter()
+        .find(|run| Verdict::REJECTIONS.contains(&run.verdict) && (run.is_far_too_slow || run.verdict != Verdict::Tle));
+    let (factor, limit_shown) = (puzzle.margins.of_right, show_time(limit));
+    let (run, message) = match failure {
+        Some(run) => (run, format!("it is meant to pass, but gets {} on {}", run.verdict, run.case)),
+        None if slowest.cpu.mul_f64(factor) > limit => {
+            let time = show_ms(milliseconds(slowest.cpu));
+            (
+                slowest,
+                format!(
+                    "it takes {time} on {}, too near the time limit of {limit_shown}, which should be at least {factor} times that",
+                    slowest.case
+                ),
+            )
+        }
+        None => return None,
+    };
+    Some(Level::Warning.finding(message).on_case(run.case))
+}
+
+/// For each of its rules that asks for a timeout and for nothing else.
+fn slow_margin(puzzle: &Puzzle, solution: &Solution, runs: &[Run], limit: Duration) -> Vec<Finding> {
+    let rules = solution
+        .expect
+        .iter()
+        .filter(|rule| [&rule.required, &rule.overall].iter().any(|verdicts| **verdicts == [Verdict::Tle]));
+    let too_near = |cases: Option<&str>| {
+        let scope = cases.map(Pattern::within_names);
+        let own = Vec::from_iter(runs.iter().filter(|run| scope.as_ref().is_none_or(|scope| scope.covers(run.case))));
+        let slowest = own.iter().max_by_key(|run| run.cpu).filter(|slowest| slowest.verdict == Verdict::Tle)?;
+        let (time, limit, factor) = (show_ms(milliseconds(slowest.cpu)), show_time(limit), puzzle.margins.of_slow);
+        let message = format!(
+            "it takes only {time} on {}, too near the time limit of {limit}; it should take at least {factor} times that",
+            slowest.case
+        );
+        (runs.len() == puzzle.cases.len() && !own.iter().any(|run| run.is_far_too_slow))
+            .then(|| Level::Warning.finding(message).on_case(slowest.case))
+    };
+    rules.filter_map(|rule| too_near(rule.cases.as_deref())).collect()
+}
+
+fn catches(puzzle: &Puzzle, runs: &[Run]) -> Option<Finding> {
+    let catching = Vec::from_iter(runs.iter().filter(|run| Verdict::REJECTIONS.contains(&run.verdict)));
+    let is_whole = runs.len() == puzzle.cases.len();
+    Some(match catching[..] {
+        [] if runs.iter().any(|run| run.verdict != Verdict::Ac) => return None,
+        // A score can fall short with every case accepted.
+        [] if puzzle.scoring.is_some() => Level::Note.finding("no case rejects it"),
+        [] => Level::Warning.finding("it is meant to fail, but no case catches it"),
+        [only] if is_whole => Level::Note
+            .finding(format!("only one case catches it: {} alone ({})", only.case, only.verdict))
+            .on_case(only.case),
+        _ => {
+            let cases = format!("{}{}", if is_whole { "" } else { "at least " }, count(catching.len(), "case"));
+            Level::Note.finding(format!(
+                "it is caught by {cases}: {}",
+                Vec::from_iter(catching.iter().map(|run| run.case)).join(", ")
+            ))
+        }
+    })
+}

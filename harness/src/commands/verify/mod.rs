@@ -1,0 +1,53 @@
+//! `judge verify`.
+
+mod checks;
+mod finding;
+mod print;
+
+use crate::cli::Status;
+use crate::cli::commands::Verify;
+use crate::context::Context;
+use crate::context::summaries::Summaries;
+use crate::error::{Error, Result};
+use crate::project::Project;
+use crate::report::VERSION;
+use crate::text::escape;
+use finding::{Level, Verification};
+
+pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
+    let console = &context.console;
+    let (engine, mut selection) = context.open(&args.judging, &args.puzzles, || Project::read(context.places()?))?;
+    // Here a puzzle's own warnings are findings.
+    let of_puzzles = Vec::from_iter(
+        selection.project.puzzles.iter_mut().map(|puzzle| (puzzle.name.clone(), std::mem::take(&mut puzzle.warnings))),
+    );
+    let mut plan = context.plan_all(selection, &[])?;
+    if plan.puzzles.is_empty() {
+        console.warn(&plan.warnings);
+        return Err(Error::message("there is no puzzle to check"));
+    }
+    for (name, warnings) in of_puzzles {
+        plan.puzzles
+            .iter_mut()
+            .filter(|selected| selected.puzzle.name == name)
+            .for_each(|selected| selected.puzzle.warnings.clone_from(&warnings));
+    }
+    let summaries = Summaries::new(&args.summaries, &plan, &engine.places)?;
+
+    let mut findings = checks::verify(&engine, &mut plan)?;
+    findings.iter_mut().for_each(|finding| finding.message = escape::block(&finding.message));
+    let worst_allowed = if args.strict { Level::Note } else { Level::Warning };
+    let verification = Verification {
+        version: VERSION,
+        ok: findings.iter().all(|finding| finding.level >= worst_allowed),
+        elapsed_ms: context.elapsed_ms(),
+        warnings: plan.warnings.iter().chain(&engine.take_warnings()).map(escape::block).collect(),
+        puzzles: plan.puzzles.iter().map(|selected| selected.puzzle.name.clone()).collect(),
+        findings,
+    };
+    console.warn(&verification.warnings);
+    let mut page = console.page();
+    page.verification(&verification, console.detail);
+    summaries.publish(console, &page.text, &verification, print::write_markdown)?;
+    Ok(if verification.ok { Status::AsExpected } else { Status::Unexpected })
+}

@@ -1,0 +1,164 @@
+//! `judge watch`.
+//!
+//! A save only says that something may have changed. What is judged again is decided by content,
+//! so it makes no difference how an editor saves.
+
+mod saves;
+
+use std::collections::HashMap;
+use std::io::{self, IsTerminal};
+
+use crate::cache::fingerprint::Digest;
+use crate::cli::Status;
+use crate::cli::commands::Watch;
+use crate::config;
+use crate::context::Context;
+use crate::engine::earlier::EarlierResults;
+use crate::engine::prepare::Tracing;
+use crate::engine::run::{BuiltPlan, Judged};
+use crate::engine::schedule::Rules;
+use crate::error::{Error, Result};
+use crate::project::{self, Project};
+use crate::report::formats::terminal::Detail;
+use crate::report::{PuzzleReport, Report, SolutionReport};
+use saves::{Dependencies, Saves};
+
+const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
+
+/// The line that says it is watching, and the cursor's.
+const ROWS_BELOW: usize = 2;
+
+pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
+    let (host, places) = (context.host()?, context.places()?);
+    let mut saves = Saves::new(host, &places.root)?;
+    let mut screen = Screen {
+        context,
+        args,
+        earlier: EarlierResults::in_memory(),
+        shown: HashMap::new(),
+        warnings: Vec::new(),
+        has_shown: false,
+    };
+    while host.cancel.exit_code().is_none() {
+        saves.cover(&places, &args.selection.selectors)?;
+        let mut dependencies = Dependencies::default();
+        dependencies.note_if_link(&places.root.join(config::FILE_NAME));
+        match project::folder_of_config(&places.root) {
+            contest if contest != places.root => dependencies.note(&contest.join(config::FILE_NAME)),
+            _ => {}
+        }
+        screen.round(&mut dependencies)?;
+        context.trim_cache();
+        saves.wait(&dependencies);
+    }
+    Ok(Status::AsExpected)
+}
+
+struct Screen<'a> {
+    context: &'a Context,
+    args: &'a Watch,
+    earlier: EarlierResults,
+    /// The outcome that was last shown for each solution.
+    shown: HashMap<String, String>,
+    warnings: Vec<String>,
+    has_shown: bool,
+}
+
+impl Screen<'_> {
+    fn round(&mut self, dependencies: &mut Dependencies) -> Result<()> {
+        let console = &self.context.console;
+        match self.judge(dependencies) {
+            Ok(report) if !report.interrupted || self.context.signal_exit_code().is_some() => self.show(report),
+            Ok(_) | Err(Error::Cancelled) => {}
+            // Once under way, a mistake in a file is there to be mended by the next save.
+            Err(error) if self.has_shown || matches!(error, Error::Located(_)) => {
+                self.begin_screen();
+                self.shown.clear();
+                console.error(&error);
+                self.end_screen();
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    fn judge(&self, dependencies: &mut Dependencies) -> Result<Report> {
+        let (context, Watch { selection, judging, stopping }) = (self.context, self.args);
+        let started = context.elapsed_ms();
+        let (engine, mut plan) =
+            context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
+        plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
+        engine.places.archives.all().iter().for_each(|(_, archive)| dependencies.note(archive));
+        let rules = Rules { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: Some(&self.earlier) };
+        let Judged { report, fingerprint } =
+            BuiltPlan::new(&engine, &mut plan, Tracing::On)?.judge(rules, &context.advice(judging, &engine.places));
+        dependencies.programs = fingerprint;
+        Ok(Report { elapsed_ms: context.elapsed_ms() - started, ..report })
+    }
+
+    /// Shows the solutions that the save affected, and names the others that still fail.
+    fn show(&mut self, mut report: Report) {
+        let outcome = |solution: &SolutionReport| {
+            let cases: Vec<_> =
+                solution.cases.iter().map(|result| (&result.case, result.verdict, result.wall_ms)).collect();
+            Digest::of((solution.ok, &solution.message, &solution.groups, solution.score, cases))
+        };
+        let before = std::mem::replace(
+            &mut self.shown,
+            report.solutions.iter().map(|solution| (solution.label(), outcome(solution))).collect(),
+        );
+        let console = &self.context.console;
+        let warned_before = std::mem::replace(&mut self.warnings, report.warnings.clone());
+        if before == self.shown && warned_before == self.warnings {
+            return console.end_progress();
+        }
+        let has_changed =
+            |solution: &SolutionReport| before.get(&solution.label()) != self.shown.get(&solution.label());
+        // Without a full score, a solution's own means little but beside the others'.
+        let is_compared = |puzzle: &&PuzzleReport| {
+            puzzle.scoring.as_ref().is_some_and(|scoring| scoring.is_open_ended())
+                && report.solutions_of(puzzle).into_iter().any(has_changed)
+        };
+        let shown_whole = Vec::from_iter(report.puzzles.iter().filter(is_compared).map(|puzzle| puzzle.name.clone()));
+        let (affected, unaffected): (Vec<_>, Vec<_>) = report
+            .solutions
+            .into_iter()
+            .partition(|solution| has_changed(solution) || shown_whole.contains(&solution.puzzle));
+        report.solutions = affected;
+        report.settle();
+
+        self.begin_screen();
+        console.warn(&report.warnings);
+        let page_with = |detail| {
+            let mut page = console.page();
+            if !report.solutions.is_empty() {
+                page.report(&report, detail);
+            }
+            page.still_failing(&unaffected);
+            page
+        };
+        let mut page = page_with(console.detail);
+        // The first failure matters most, and would be the first to scroll away.
+        if let Some(rows) = console.height().map(|height| height.saturating_sub(ROWS_BELOW))
+            && page.rows() > rows
+            && console.detail != Detail::Verbose
+            && !report.ok
+        {
+            page = page_with(Detail::Quiet);
+            page.fit(rows);
+        }
+        console.show(&page.text);
+        self.end_screen();
+    }
+
+    fn begin_screen(&mut self) {
+        let separator = if io::stdout().is_terminal() { CLEAR_SCREEN } else { b"\n" };
+        if std::mem::replace(&mut self.has_shown, true) {
+            self.context.console.write_raw(|out| out.write_all(separator));
+        }
+    }
+
+    fn end_screen(&self) {
+        self.context.console.remark("watching for saves; Ctrl-C stops");
+    }
+}

@@ -1,0 +1,70 @@
+//! What the commands that generate inputs share. Each takes one puzzle.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::Context;
+use crate::commands::test::loose_solution;
+use crate::engine::plan::{Plan, SelectedPuzzle, Selection};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::puzzle::{Puzzle, Solution, Source};
+
+/// The plan, and the puzzle's trusted solutions that are not selected. `generator` takes the place of the puzzle's own.
+pub fn plan(
+    context: &Context,
+    selection: Selection,
+    selectors: &[String],
+    generator: Option<&Path>,
+    command: &str,
+) -> Result<(Plan, Vec<Solution>)> {
+    let generator = generator.map(|path| loose_solution(&selection.project.places, path)).transpose()?;
+    let mut solutions: HashMap<_, _> =
+        selection.project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
+    let mut plan = context.plan_all(selection, &[])?;
+    let fault = match &mut plan.puzzles[..] {
+        [SelectedPuzzle { puzzle: Puzzle { name, unsupported: Some(why), .. }, .. }] => {
+            format!("{name} is not judged: {why}")
+        }
+        [SelectedPuzzle { puzzle, selectors, .. }] => {
+            let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
+            if let Some(Solution { source: Source { path, .. }, .. }) = generator {
+                // A generator that lies among the solutions is not one of them.
+                let is_generator = |solution: &Solution| files::is_same(&solution.source.path, &path);
+                others.retain(|other| !is_generator(other));
+                while let Some(index) = puzzle.solutions.iter().position(is_generator) {
+                    puzzle.solutions.remove(index);
+                    selectors.remove(index);
+                }
+                puzzle.generator = Some(Source::at(path));
+            }
+            others.retain(|other| {
+                puzzle.trusts(other) && puzzle.solutions.iter().all(|solution| solution.name != other.name)
+            });
+            return Ok((plan, others));
+        }
+        _ if selectors.is_empty() => format!("there are several puzzles or none, and {command} takes one"),
+        _ => format!("`{}` selects several puzzles, and {command} takes one", selectors.join(" ")),
+    };
+    context.console.warn(&plan.warnings);
+    Err(Error::Message(fault))
+}
+
+/// A plan with the selected solutions, and those that they are held to.
+pub fn with_witnesses(
+    context: &Context,
+    selection: Selection,
+    selectors: &[String],
+    generator: Option<&Path>,
+    command: &str,
+) -> Result<Plan> {
+    let (mut plan, others) = plan(context, selection, selectors, generator, command)?;
+    let SelectedPuzzle { puzzle, selectors, .. } = &mut plan.puzzles[0];
+    // Several that are selected can be held to each other.
+    if puzzle.reference.is_some() || puzzle.solutions.len() == 1 {
+        // Of two that differ, the earlier is believed.
+        selectors.splice(..0, Vec::from_iter(others.iter().map(|other| puzzle.label(other))));
+        puzzle.solutions.splice(..0, others);
+    }
+    Ok(plan)
+}

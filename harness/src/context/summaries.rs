@@ -1,0 +1,50 @@
+//! The JSON and Markdown of a command whose result is no report of a run.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::console::Console;
+use super::destination::Destination;
+use super::options::SummaryFiles;
+use crate::engine::plan::Plan;
+use crate::error::{Error, Result};
+use crate::places::Places;
+use crate::report::formats::json;
+
+pub struct Summaries<'a> {
+    json: Option<Destination<'a>>,
+    markdown: Option<Destination<'a>>,
+}
+
+impl<'a> Summaries<'a> {
+    /// Fails if one would replace a file of any puzzle.
+    pub fn new(files: &'a SummaryFiles, plan: &Plan, places: &Places) -> Result<Self> {
+        let [json, markdown] = [&files.json, &files.markdown].map(|path| path.as_deref().map(Destination::of));
+        if json.zip(markdown).is_some_and(|(json, markdown)| json.is_same(markdown)) {
+            return Err(Error::message("--json and --markdown cannot both go to one place"));
+        }
+        for destination in json.into_iter().chain(markdown) {
+            destination.spare_puzzles(Some((plan, places)))?;
+        }
+        Ok(Self { json, markdown })
+    }
+
+    /// `page` is for the terminal.
+    pub fn publish<T: Serialize>(
+        &self,
+        console: &Console,
+        page: &str,
+        summary: &T,
+        write_markdown: fn(&T, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        let takes_stdout = [self.json, self.markdown].contains(&Some(Destination::Stdout));
+        if takes_stdout {
+            console.show_on_stderr(page)
+        } else {
+            console.show(page)
+        }
+        let json = self.json.map_or(Ok(()), |json| json.write(console, |out| json::write_value(summary, out)));
+        json.and(self.markdown.map_or(Ok(()), |markdown| markdown.write(console, |out| write_markdown(summary, out))))
+    }
+}

@@ -1,0 +1,139 @@
+//! Works out a package's time limit from the submissions that must be in time.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use super::plan::{Plan, SelectedPuzzle, case_terms};
+use super::prepare::{BuiltPuzzle, Tracing};
+use super::schedule::{self, Rules, SolutionRun};
+use crate::cache::fingerprint::Fingerprint;
+use crate::error::{Error, Result};
+use crate::judging::Judgement;
+use crate::puzzle::{Case, Inference, Puzzle, Solution};
+use crate::scoring::verdict::Verdict;
+use crate::text::names::Pattern;
+use crate::text::units::show_time;
+use crate::{files, process};
+
+/// A run that takes longer than this sets no limit: it is a timeout by any standard.
+const LONGEST_RUN: Duration = Duration::from_secs(30);
+
+/// For a package whose limit cannot be inferred.
+const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// It is kept, so that judging one's own solution does not pay for it every time.
+#[derive(Serialize, Deserialize)]
+struct Measurement {
+    slowest: Duration,
+    /// The labels of the solutions that passed every case.
+    passed: Vec<String>,
+    fingerprint: Fingerprint,
+}
+
+/// Gives each puzzle that still lacks one its time limit. Returns the labels of the solutions that were seen to pass
+/// every case, and so have the whole margin.
+pub fn settle_limits(engine: &Engine, plan: &mut Plan) -> Result<Vec<String>> {
+    let mut passed = Vec::new();
+    for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
+        let (Some(whole), Some(inference), None) = (whole.take(), puzzle.inference, &puzzle.unsupported) else {
+            continue;
+        };
+        if let Some(measurement) = measurement(engine, whole)? {
+            puzzle.limits.time = time_limit(measurement.slowest, inference);
+            passed.extend(measurement.passed);
+        } else {
+            let (name, limit) = (&puzzle.name, show_time(FALLBACK_TIME_LIMIT));
+            plan.warnings.push(format!(
+                "{name}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another"
+            ));
+            (puzzle.limits.time, puzzle.inference) = (FALLBACK_TIME_LIMIT, None);
+        }
+    }
+    Ok(passed)
+}
+
+fn time_limit(slowest: Duration, Inference { multiplier, resolution }: Inference) -> Duration {
+    let steps = (slowest.as_secs_f64() * multiplier / resolution.as_secs_f64()).ceil().max(1.0);
+    resolution.saturating_mul(steps as u32)
+}
+
+/// `None` if no submission that would set the limit can be run.
+fn measurement(engine: &Engine, mut puzzle: Puzzle) -> Result<Option<Measurement>> {
+    puzzle.solutions.retain(|solution| !solution.sets_time_limit.is_empty());
+    puzzle.limits.time = LONGEST_RUN;
+    puzzle.debug = false;
+    let built = engine.prepare(&[&puzzle], Tracing::On)?.remove(0);
+    let mut fingerprint = of_programs(engine, &built);
+    fingerprint.add_local(process::machine());
+    for solution in &built.solutions {
+        fingerprint.add_terms((&solution.solution.sets_time_limit, solution.program.is_ok()));
+    }
+    for case in &puzzle.cases {
+        fingerprint.add_terms(case_terms(case));
+        let in_folders = case.paths().filter(|path| path.is_dir()).flat_map(|folder| files::walk(folder).flatten());
+        fingerprint.add_local(Vec::from_iter(case.paths().cloned().chain(in_folders).map(|path| files::stamp(&path))));
+    }
+
+    let record = engine.cache.record("slowest", fingerprint.key());
+    if let Some(known) = record.load::<Measurement>().filter(|known| known.fingerprint.still_holds()) {
+        return Ok(Some(known));
+    }
+    let runs = measure(engine, &built)?;
+    let Some(slowest) = runs.iter().filter_map(Runs::slowest).max() else { return Ok(None) };
+    let has_passed = |runs: &&Runs| runs.count(Verdict::Ac) == puzzle.cases.len();
+    let passed = runs.iter().filter(has_passed).map(|runs| puzzle.label(runs.solution)).collect();
+    fingerprint.include_files(&of_programs(engine, &built));
+    let measurement = Measurement { slowest, passed, fingerprint };
+    if runs.iter().all(|runs| runs.count(Verdict::Je) == 0) {
+        record.save(&measurement);
+    }
+    Ok(Some(measurement))
+}
+
+fn of_programs(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
+    let mut all = Fingerprint::default();
+    built.fingerprints(engine.scope()).iter().for_each(|fingerprint| all.include(fingerprint));
+    all
+}
+
+/// Those of one solution.
+struct Runs<'a> {
+    solution: &'a Solution,
+    time_factor: f64,
+    judgements: Vec<Judgement>,
+}
+
+impl Runs<'_> {
+    fn slowest(&self) -> Option<Duration> {
+        let in_time = self.judgements.iter().filter(|judgement| judgement.verdict() != Verdict::Tle);
+        in_time.filter_map(|judgement| Some(judgement.usage?.cpu.div_f64(self.time_factor))).max()
+    }
+
+    fn count(&self, verdict: Verdict) -> usize {
+        self.judgements.iter().filter(|judgement| judgement.verdict() == verdict).count()
+    }
+}
+
+fn measure<'a>(engine: &Engine, built: &BuiltPuzzle<'a>) -> Result<Vec<Runs<'a>>> {
+    let (mut runs, mut solutions) = (Vec::new(), Vec::new());
+    for solution in &built.solutions {
+        let Ok(program) = &solution.program else { continue };
+        let patterns: Vec<_> =
+            solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
+        let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
+        runs.push(SolutionRun::new(built, solution.solution, program, Rules::default()).only(counts));
+        solutions.push((solution.solution, program.language.time_factor.unwrap_or(1.0)));
+    }
+    schedule::run(engine, &runs, None, Rules::default());
+    if engine.host.cancel.is_set() {
+        return Err(Error::Cancelled);
+    }
+    let of_run = |(run, (solution, time_factor)): (SolutionRun, _)| Runs {
+        solution,
+        time_factor,
+        judgements: run.into_judgements().into_iter().flatten().collect(),
+    };
+    Ok(runs.into_iter().zip(solutions).map(of_run).collect())
+}

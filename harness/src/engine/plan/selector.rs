@@ -1,0 +1,172 @@
+//! What a selector stands for: puzzles and solutions, by name or by path.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::places::Places;
+use crate::project::folder_name;
+use crate::puzzle::{Puzzle, Solution, Source};
+use crate::scoring::expectation::Rule;
+use crate::text::escape;
+use crate::text::names::{Pattern, nearest_few, without_ending};
+
+pub struct Choice {
+    pub puzzle: bool,
+    pub solutions: Vec<bool>,
+    /// A selector is the exact name or path of one of its solutions.
+    pub has_named_solution: bool,
+}
+
+impl Choice {
+    pub fn new(puzzle: &Puzzle, chosen: bool) -> Self {
+        Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()], has_named_solution: false }
+    }
+
+    /// Whether there was anything to choose.
+    fn add(&mut self, puzzle: &Puzzle, whole: bool, wanted: impl Fn(&Solution) -> bool) -> bool {
+        let mut any = whole;
+        for (chosen, _) in
+            self.solutions.iter_mut().zip(&puzzle.solutions).filter(|(_, solution)| whole || wanted(solution))
+        {
+            (*chosen, any) = (true, true);
+        }
+        self.puzzle |= any;
+        any
+    }
+
+    /// A package may hold a submission to no verdict, or skip it. Whoever names that
+    /// submission wants to know whether it passes.
+    fn hold_to_verdict(&mut self, solution: &mut Solution) {
+        self.has_named_solution = true;
+        solution.optional = false;
+        if let Some(reason) = solution.skip.take() {
+            solution.fault = Some(format!("it cannot be run: {reason}"));
+        }
+        if solution.expect == [Rule::unlabelled()] || solution.expect == [Rule::anything()] {
+            solution.expect.clear();
+        }
+    }
+}
+
+pub fn choose_by_name(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &str) -> bool {
+    let selector = escape::display(selector.as_ref());
+    let (pattern, is_only_puzzle) = (Pattern::within_names(&selector), puzzles.len() == 1);
+    let mut any = false;
+    for (puzzle, choice) in puzzles.iter_mut().zip(chosen) {
+        let puzzle_name = puzzle.name.clone();
+        let has_name = |solution: &Solution, is_wanted: &dyn Fn(&str) -> bool| {
+            [&solution.name, without_ending(&solution.name)]
+                .iter()
+                .any(|name| is_wanted(&format!("{puzzle_name}/{name}")) || is_only_puzzle && is_wanted(name))
+        };
+        any |= choice
+            .add(puzzle, pattern.covers(&puzzle.name), |solution| has_name(solution, &|name| pattern.covers(name)));
+        let named = puzzle.solutions.iter_mut().filter(|solution| has_name(solution, &|name| name == selector));
+        named.for_each(|solution| choice.hold_to_verdict(solution));
+    }
+    any
+}
+
+pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &str, places: &Places) -> Result<()> {
+    let Some(given) =
+        [&places.current, &places.root].into_iter().map(|base| base.join(selector)).find(|path| path.exists())
+    else {
+        let labels = puzzles.iter().flat_map(|puzzle| {
+            puzzle.solutions.iter().map(move |solution| format!("{}/{}", puzzle.name, solution.name))
+        });
+        let names: Vec<_> = labels
+            .filter(|_| selector.contains('/') || puzzles.len() == 1)
+            .chain(puzzles.iter().map(|puzzle| puzzle.name.clone()))
+            .collect();
+        return Err(nothing_matches(
+            &format!("no puzzle, solution or file matches `{selector}`"),
+            selector,
+            names.iter().map(String::as_str),
+        ));
+    };
+    let path = located(&given);
+    let mut any = false;
+    for (puzzle, choice) in puzzles.iter_mut().zip(&mut *chosen) {
+        puzzle
+            .solutions
+            .iter_mut()
+            .filter(|solution| located(&solution.source.path) == path)
+            .for_each(|solution| choice.hold_to_verdict(solution));
+        let has_cases_there =
+            [&puzzle.cases_dir].into_iter().chain(&puzzle.case_places).any(|place| located(place).starts_with(&path));
+        any |= choice.add(puzzle, has_cases_there, |solution| located(&solution.source.path).starts_with(&path));
+    }
+    if !any
+        && path == places.current
+        && let Some(index) = puzzle_around(&Vec::from_iter(&*puzzles), &path)
+    {
+        any = chosen[index].add(&puzzles[index], true, |_| true);
+    }
+    if any {
+        return Ok(());
+    }
+    let hints = [path.file_stem(), path.parent().and_then(Path::file_name)];
+    let named = hints.into_iter().flatten().find_map(|hint| {
+        puzzles.iter().position(|puzzle| hint == puzzle.name.as_str()).or_else(|| {
+            let mut alike = (0..puzzles.len()).filter(|&index| Path::new(&puzzles[index].name).ends_with(hint));
+            alike.next().filter(|_| alike.next().is_none())
+        })
+    });
+    let Some(index) = named.or((puzzles.len() == 1).then_some(0)) else {
+        return Err(Error::invalid(
+            &given,
+            "it is no puzzle's solution; name it or its folder after a puzzle, or use `judge test`",
+        ));
+    };
+    let puzzle = &mut puzzles[index];
+    let name = Some(folder_name(&path)).filter(|name| puzzle.solutions.iter().all(|solution| solution.name != *name));
+    let name = name.unwrap_or_else(|| escape::path(&path));
+    puzzle.solutions.push(Solution {
+        name,
+        source: Source { path, ..puzzle.for_guests.clone() },
+        guest: true,
+        ..Solution::default()
+    });
+    chosen[index].solutions.push(true);
+    (chosen[index].puzzle, chosen[index].has_named_solution) = (true, true);
+    Ok(())
+}
+
+/// The one puzzle whose solutions or cases are in this folder, or in the nearest above it that has any.
+pub fn puzzle_around(puzzles: &[&Puzzle], folder: &Path) -> Option<usize> {
+    let folders_of = |puzzle: &&Puzzle| {
+        let of_solutions = puzzle.solutions.iter().filter_map(|solution| solution.source.path.parent());
+        Vec::from_iter(of_solutions.chain([puzzle.cases_dir.as_path()]).map(Path::to_owned))
+    };
+    let all = Vec::from_iter(puzzles.iter().map(folders_of));
+    let within = |folder: &Path| {
+        Vec::from_iter((0..all.len()).filter(|&index| all[index].iter().any(|own| own.starts_with(folder))))
+    };
+    let (nearest, found) =
+        folder.ancestors().map(|folder| (folder, within(folder))).find(|(_, found)| !found.is_empty())?;
+    let [index] = found[..] else { return None };
+    (nearest == folder || all[index].iter().any(|own| own == nearest)).then_some(index)
+}
+
+/// Without `..` or linked folders. A linked file stays itself, as two solutions may link to one.
+fn located(path: &Path) -> PathBuf {
+    let in_real_folder = || Some(files::real(path.parent()?).ok()?.join(path.file_name()?));
+    path.is_file().then(in_real_folder).flatten().or_else(|| files::real(path).ok()).unwrap_or_else(|| path.to_owned())
+}
+
+pub fn selector_for(puzzle: &Puzzle, solution: &Solution) -> String {
+    if solution.guest {
+        return escape::path(&solution.source.path);
+    }
+    let short = without_ending(&solution.name);
+    let is_unique = puzzle.solutions.iter().filter(|other| other.is_called(short)).count() == 1;
+    format!("{}/{}", puzzle.name, if is_unique { short } else { &solution.name })
+}
+
+pub fn nothing_matches<'a>(complaint: &str, text: &str, names: impl Iterator<Item = &'a str>) -> Error {
+    match nearest_few(text, names).as_str() {
+        "" => Error::message(complaint),
+        nearest => Error::message(format!("{complaint}; the nearest names are {nearest}")),
+    }
+}

@@ -1,0 +1,56 @@
+//! Splitting a plan among machines.
+
+use std::collections::BTreeMap;
+
+use super::Plan;
+use super::terms::case_digest;
+use crate::cache::fingerprint::Digest;
+use crate::error::{Error, Result};
+use crate::puzzle::Puzzle;
+use crate::report::Shard;
+
+impl Plan {
+    /// Keeps every `count`th case, counting across the puzzles, with all its solutions.
+    pub fn take_shard(&mut self, index: usize, count: usize, run_all: bool) -> Result<()> {
+        let mut plan = Digest::default();
+        plan.add_value(run_all);
+        let mut scoring = BTreeMap::new();
+        let mut turns = (1..=count).cycle();
+        for selected in &mut self.puzzles {
+            let puzzle = &mut selected.puzzle;
+            if puzzle.inference.is_some() {
+                return Err(Error::message(format!(
+                    "the time limit of {} is inferred, so shards could disagree on it; give --time-limit",
+                    puzzle.name
+                )));
+            }
+            if puzzle.group_grader.is_some() {
+                return Err(Error::message(format!(
+                    "{} has a custom grader, which `merge` could not run, so it cannot be judged with --shard",
+                    puzzle.name
+                )));
+            }
+            add_puzzle(&mut plan, puzzle);
+            scoring.extend(puzzle.scoring.as_deref().map(|own| (puzzle.name.clone(), own.clone())));
+            let (ours, theirs): (Vec<_>, Vec<_>) =
+                (0..).zip(std::mem::take(&mut puzzle.cases)).partition(|_| turns.next() == Some(index));
+            let (positions, cases) = ours.into_iter().unzip();
+            (selected.positions, puzzle.cases) = (Some(positions), cases);
+            selected.elsewhere = theirs.into_iter().map(|(_, case)| case.name).collect();
+        }
+        self.shard = Some(Shard { index, count, plan: plan.finish(), scoring, ..Shard::default() });
+        Ok(())
+    }
+}
+
+/// What was selected, with the cases of every shard. The programs are added once they are built.
+fn add_puzzle(plan: &mut Digest, puzzle: &Puzzle) {
+    plan.add(&puzzle.name).add_value(&puzzle.scoring);
+    for solution in &puzzle.solutions {
+        plan.add(&solution.name).add_value(&solution.expect);
+    }
+    for case in &puzzle.cases {
+        // A file that cannot be read is JE in whichever shard needs it.
+        plan.add(&case.name).add(case_digest(case).unwrap_or_default());
+    }
+}

@@ -1,0 +1,227 @@
+//! From a plan to a report.
+
+use super::history::History;
+use super::plan::{Plan, SelectedPuzzle};
+use super::prepare::{BuiltPuzzle, BuiltSolution};
+use super::schedule::{self, SolutionRun};
+use super::{Engine, inference};
+use crate::cache::fingerprint::{Digest, Fingerprint};
+use crate::error::Result;
+use crate::judging::{Evaluator, Judgement, Outcome};
+use crate::process;
+use crate::puzzle::{Case, Puzzle, Solution};
+use crate::report::{CaseResult, Report, SolutionReport, VERSION};
+use crate::scoring::Rulings;
+use crate::scoring::verdict::Verdict;
+use crate::text::escape;
+use crate::text::units::milliseconds;
+
+pub use super::prepare::Tracing;
+pub use super::schedule::Rules;
+
+/// The commands that a report suggests.
+pub trait Advice {
+    fn again(&self, selector: &str) -> String;
+    /// Empty if there is none.
+    fn exec(&self, selector: &str) -> String;
+    fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String;
+}
+
+/// A plan whose programs are built.
+pub struct BuiltPlan<'a> {
+    pub engine: &'a Engine,
+    pub plan: &'a Plan,
+    puzzles: Vec<BuiltPuzzle<'a>>,
+    tracing: Tracing,
+    /// What the making of cases depends on.
+    of_cases: Fingerprint,
+}
+
+pub struct Judged {
+    pub report: Report,
+    /// What the report depends on, but for the cases. It is empty without tracing.
+    pub fingerprint: Fingerprint,
+}
+
+impl<'a> BuiltPlan<'a> {
+    /// Shards and the reuse of results need `tracing`.
+    pub fn new(engine: &'a Engine, plan: &'a mut Plan, tracing: Tracing) -> Result<Self> {
+        let of_cases = engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+        inference::settle_limits(engine, plan)?;
+        plan.warnings.extend(engine.take_warnings());
+        let puzzles =
+            engine.prepare(&plan.puzzles.iter().map(|selected| &selected.puzzle).collect::<Vec<_>>(), tracing)?;
+        Ok(Self { engine, plan, puzzles, tracing, of_cases })
+    }
+
+    pub fn judge(&self, rules: Rules, advice: &dyn Advice) -> Judged {
+        let Self { engine, plan, .. } = *self;
+        if let Some(earlier) = rules.earlier {
+            self.fingerprints().for_each(|(label, fingerprint)| earlier.begin(&label, &fingerprint));
+        }
+        let history = History::load(&engine.cache, &engine.places.root);
+        let mut judgements = self.run_solutions(&history, rules).into_iter();
+
+        let warnings = [plan.warnings.clone(), engine.take_warnings()].concat();
+        let mut report = Report {
+            version: VERSION,
+            machine: Some(process::machine()),
+            run_all: rules.run_all,
+            shard: plan.shard.clone(),
+            warnings: warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))).collect(),
+            puzzles: plan.puzzles.iter().map(SelectedPuzzle::describe).collect(),
+            ..Report::default()
+        };
+        for (selected, built) in plan.puzzles.iter().zip(&self.puzzles) {
+            for (solution, selector) in built.solutions.iter().zip(&selected.selectors) {
+                let judgements = if solution.program.is_ok() { judgements.next() } else { None };
+                let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
+                let (again, exec) = (advice.again(selector), advice.exec(selector));
+                let mut solution = SolutionReport { again, exec, ..self.solution_report(selected, solution, cases) };
+                solution.rulings = self.ask_group_grader(&built.evaluator, &solution);
+                report.solutions.push(solution);
+            }
+        }
+        report.interrupted = engine.host.cancel.is_set();
+        history.update(&report.solutions);
+        report.settle();
+
+        let fingerprint = self.conclude_fingerprints(rules);
+        if let Some(shard) = &mut report.shard {
+            shard.plan = Digest::of((&shard.plan, fingerprint.terms()));
+            shard.files = fingerprint.own_files(&engine.places.root);
+        }
+        Judged { report, fingerprint }
+    }
+
+    pub fn into_puzzles(self) -> Vec<BuiltPuzzle<'a>> {
+        self.puzzles
+    }
+
+    /// The judgements of each solution that has a program.
+    fn run_solutions(&self, history: &History, rules: Rules) -> Vec<Vec<Option<Judgement>>> {
+        let (mut runs, mut has_failed) = (Vec::new(), false);
+        for built in &self.puzzles {
+            for BuiltSolution { solution, program, .. } in &built.solutions {
+                match program {
+                    Ok(program) => runs.push(SolutionRun::new(built, solution, program, rules)),
+                    Err(not_run) => has_failed |= !solution.may_get(not_run.verdict),
+                }
+            }
+        }
+        if !(has_failed && rules.fail_fast) {
+            schedule::run(self.engine, &runs, Some(history), rules);
+        }
+        runs.into_iter().map(SolutionRun::into_judgements).collect()
+    }
+
+    fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> Rulings {
+        let mut rulings = Rulings::default();
+        let is_built = solution.message.is_none();
+        if let Some(scoring) =
+            evaluator.puzzle.scoring.as_ref().filter(|scoring| is_built && scoring.has_custom_grader())
+        {
+            scoring.grade(&solution.seen(), &mut |args, members| {
+                let ruling = self.engine.workers.alone(|worker| evaluator.grade_group(worker, args, members));
+                if !self.engine.host.cancel.is_set() {
+                    rulings.add(args, members, ruling.clone());
+                }
+                ruling
+            });
+        }
+        rulings
+    }
+
+    /// Each solution's, by its label.
+    fn fingerprints(&self) -> impl Iterator<Item = (String, Fingerprint)> {
+        self.puzzles.iter().flat_map(|built| {
+            let labels = built.solutions.iter().map(|solution| built.evaluator.puzzle.label(solution.solution));
+            labels.zip(built.fingerprints(self.engine.scope()))
+        })
+    }
+
+    /// Files this run's results under what they turned out to depend on, and returns all of that.
+    fn conclude_fingerprints(&self, rules: Rules) -> Fingerprint {
+        let mut whole = self.of_cases.clone();
+        if self.tracing == Tracing::On {
+            for (label, mut fingerprint) in self.fingerprints() {
+                if let Some(earlier) = rules.earlier {
+                    earlier.end(&label, &mut fingerprint);
+                }
+                whole.include(&fingerprint);
+            }
+        }
+        whole
+    }
+
+    fn results(
+        &self,
+        selected: &SelectedPuzzle,
+        solution: &BuiltSolution,
+        judgements: Vec<Option<Judgement>>,
+        advice: &dyn Advice,
+    ) -> Vec<CaseResult> {
+        let puzzle = &selected.puzzle;
+        let why_unreached =
+            if self.engine.host.cancel.is_set() { "interrupted" } else { "after a failure, with --fail-fast" };
+        let mut judgements = judgements.into_iter();
+        let result = |(index, case): (usize, &Case)| {
+            let result = match (judgements.next().flatten(), &solution.program) {
+                (Some(mut judgement), _) => {
+                    if judgement.outcome == Outcome::NoAnswer {
+                        let advice = advice.write_answer(puzzle, case);
+                        judgement.message = Some(format!("there is no answer to check it against; {advice}"));
+                    }
+                    self.engine.result(judgement, case)
+                }
+                (None, Ok(_)) => CaseResult::not_run(&case.name, Verdict::Skip, Some(why_unreached.to_owned())),
+                (None, Err(not_run)) => CaseResult::not_run(&case.name, not_run.verdict, None),
+            };
+            CaseResult { position: selected.positions.as_ref().map(|positions| positions[index]), ..result }
+        };
+        puzzle.cases.iter().enumerate().map(result).collect()
+    }
+
+    /// Its verdict is still to be settled.
+    fn solution_report(
+        &self,
+        selected: &SelectedPuzzle,
+        BuiltSolution { solution, program, .. }: &BuiltSolution,
+        cases: Vec<CaseResult>,
+    ) -> SolutionReport {
+        let (places, limit) = (&self.engine.places, selected.puzzle.limits.time);
+        let own_limit = program.as_ref().ok().map(|program| program.language.time_limit(limit));
+        SolutionReport {
+            path: places.show(&solution.source.path),
+            time_limit_ms: own_limit.filter(|&own| own != limit).map(milliseconds),
+            interpreter: program.as_ref().ok().and_then(|program| interpreter(solution, &program.language.name)),
+            message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
+            expect: solution.expect.clone(),
+            compiler_warnings: program
+                .as_ref()
+                .ok()
+                .and_then(|program| Some(places.shorten(program.warnings.as_ref()?))),
+            ..SolutionReport::new(&selected.puzzle.name, &solution.name, cases)
+        }
+    }
+
+    /// Judges one case with nothing beside it. `solution` counts as in the report. `None` if cancelled.
+    pub fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult> {
+        let mut solutions =
+            self.puzzles.iter().flat_map(|built| built.solutions.iter().map(|solution| (&built.evaluator, solution)));
+        let (evaluator, solution) = solutions.nth(solution)?;
+        let program = solution.program.as_ref().ok()?;
+        let judgement = self.engine.workers.alone(|worker| evaluator.evaluate(worker, program, &evaluator.trial(case)));
+        Some(self.engine.result(judgement.ok()?, &evaluator.puzzle.cases[case]))
+    }
+}
+
+/// Only where a package would have PyPy run it, since the choice then depends on what is installed.
+fn interpreter(solution: &Solution, language: &str) -> Option<String> {
+    let name = match language {
+        "pypy" => "PyPy",
+        "python" => "CPython",
+        _ => return None,
+    };
+    solution.source.customs.prefers_pypy.then(|| name.to_owned())
+}

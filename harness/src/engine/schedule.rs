@@ -1,0 +1,268 @@
+//! Runs solutions on cases in parallel, to the same results as one at a time would give.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard};
+
+use super::Engine;
+use super::earlier::EarlierResults;
+use super::history::History;
+use super::plan::case_digest;
+use super::prepare::BuiltPuzzle;
+use super::twins::SharedRuns;
+use crate::build::Program;
+use crate::judging::{Evaluator, Judgement, Outcome, Worker};
+use crate::puzzle::{Case, Solution};
+use crate::report::EVIDENCE_KEPT;
+use crate::scoring::expectation::Expectation;
+use crate::scoring::verdict::Verdict;
+use crate::scoring::{Grade, Scoring, Seen};
+
+#[derive(Clone, Copy, Default)]
+pub struct Rules<'a> {
+    pub fail_fast: bool,
+    pub run_all: bool,
+    pub earlier: Option<&'a EarlierResults>,
+}
+
+/// One solution's way through its puzzle's cases.
+pub struct SolutionRun<'a> {
+    evaluator: &'a Evaluator<'a>,
+    program: &'a Program,
+    label: String,
+    expectation: Expectation<'a>,
+    skipping: Skipping,
+    shared: SharedRuns,
+    results: Mutex<Results>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Skipping {
+    Never,
+    /// The cases that can change neither a score nor the exit code.
+    Unneeded,
+    /// All the cases after this many timeouts.
+    AfterTimeouts(usize),
+}
+
+impl<'a> SolutionRun<'a> {
+    pub fn new(
+        BuiltPuzzle { evaluator, twins, .. }: &'a BuiltPuzzle,
+        solution: &'a Solution,
+        program: &'a Program,
+        rules: Rules,
+    ) -> Self {
+        let puzzle = evaluator.puzzle;
+        let all_count = rules.run_all || puzzle.scoring.as_deref().is_some_and(Scoring::is_plain_sum);
+        Self {
+            evaluator,
+            program,
+            label: puzzle.label(solution),
+            expectation: Expectation::new(&solution.expect),
+            skipping: if all_count { Skipping::Never } else { Skipping::Unneeded },
+            shared: SharedRuns::new(twins),
+            results: Mutex::new(Results::new(puzzle.cases.len())),
+        }
+    }
+
+    /// Skips the cases that are not `wanted`.
+    pub fn only(self, wanted: impl Fn(&Case) -> bool) -> Self {
+        for (index, _) in self.evaluator.puzzle.cases.iter().enumerate().filter(|(_, case)| !wanted(case)) {
+            self.results().store(index, Judgement::new(Outcome::Skipped, None));
+        }
+        self
+    }
+
+    /// Skips the rest after so many timeouts, whatever the puzzle and the expectation.
+    pub fn until_timeouts(self, most: usize) -> Self {
+        Self { skipping: Skipping::AfterTimeouts(most), ..self }
+    }
+
+    /// `None` for a case that was not reached.
+    pub fn into_judgements(self) -> Vec<Option<Judgement>> {
+        self.results.into_inner().expect("storing does not panic").judgements
+    }
+
+    fn results(&self) -> MutexGuard<'_, Results> {
+        self.results.lock().expect("storing does not panic")
+    }
+
+    /// Returns whether the case was judged and came out other than expected.
+    fn judge(&self, worker: &mut Worker, index: usize, earlier: Option<&EarlierResults>) -> bool {
+        let puzzle = self.evaluator.puzzle;
+        let (case, trial) = (&puzzle.cases[index], self.evaluator.trial(index));
+        if self.results().judgements[index].is_some() {
+            return false;
+        }
+        // Skipping must not hide a case that has no answer, or that cannot be judged.
+        let is_needed = || !self.results().skipped[index] || !trial.has_answer() && puzzle.needs_answers();
+        if !is_needed() {
+            let Ok(Some(objection)) = self.evaluator.objection(worker, &trial) else {
+                return false;
+            };
+            self.results().store(index, objection);
+            return true;
+        }
+        let memory = earlier.and_then(|earlier| Some((earlier, case_digest(case).ok()?)));
+        let reused = memory.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
+        let evaluate = || self.evaluator.evaluate_if_needed(worker, self.program, &trial, &is_needed);
+        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, index, evaluate), Ok) else {
+            return false;
+        };
+
+        let is_new = !judgement.reused && judgement.outcome != Outcome::Skipped;
+        // A file saved during the run may not be the one that was judged.
+        if let Some((earlier, digest)) = memory
+            && is_new
+            && case_digest(case).is_ok_and(|now| now == digest)
+        {
+            earlier.put(&self.label, &case.name, digest, &judgement);
+        }
+        let is_surprise = !self.expectation.permits(&case.name, judgement.verdict());
+        let is_failure = judgement.verdict().is_failure();
+        self.results().store(index, judgement);
+        if is_failure {
+            self.update_skipped();
+        }
+        is_surprise
+    }
+
+    fn update_skipped(&self) {
+        let (puzzle, mut results) = (self.evaluator.puzzle, self.results());
+        match self.skipping {
+            Skipping::Never => {}
+            Skipping::AfterTimeouts(most) => {
+                if let Some(&last) = results.timeouts.iter().nth(most - 1) {
+                    results.skipped[last + 1..].fill(true);
+                }
+            }
+            // Without groups, only timeouts lead to skipping.
+            Skipping::Unneeded if puzzle.scoring.is_none() && results.timeouts.is_empty() => {}
+            Skipping::Unneeded => {
+                let grade = |judgement: &Judgement| Grade { verdict: judgement.verdict(), score: judgement.score };
+                let seen = puzzle.cases.iter().zip(&results.judgements).map(|(case, judgement)| Seen {
+                    case: &case.name,
+                    grade: judgement.as_ref().map_or(Grade::UNKNOWN, grade),
+                });
+                let skips = self.expectation.skips(puzzle.scoring.as_deref(), &Vec::from_iter(seen));
+                results.skipped = skips.iter().map(Option::is_some).collect();
+            }
+        }
+    }
+}
+
+/// One solution's judgements so far.
+struct Results {
+    judgements: Vec<Option<Judgement>>,
+    skipped: Vec<bool>,
+    timeouts: BTreeSet<usize>,
+    with_evidence: BTreeMap<Verdict, BTreeSet<usize>>,
+}
+
+impl Results {
+    fn new(cases: usize) -> Self {
+        Self {
+            judgements: vec![None; cases],
+            skipped: vec![false; cases],
+            timeouts: BTreeSet::new(),
+            with_evidence: BTreeMap::new(),
+        }
+    }
+
+    /// Keeps the evidence of only the first failures of each kind, which bounds the memory used.
+    fn store(&mut self, index: usize, judgement: Judgement) {
+        let (verdict, has_evidence) = (judgement.verdict(), judgement.evidence.is_some());
+        self.judgements[index] = Some(judgement);
+        if verdict == Verdict::Tle {
+            self.timeouts.insert(index);
+        }
+        if has_evidence {
+            let kept = self.with_evidence.entry(verdict).or_default();
+            kept.insert(index);
+            if kept.len() > EVIDENCE_KEPT
+                && let Some(last) = kept.pop_last().and_then(|last| self.judgements[last].as_mut())
+            {
+                last.evidence = None;
+            }
+        }
+    }
+}
+
+/// One case of one solution. They are started in this type's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Task {
+    urgency: Reverse<u32>,
+    /// In a scored puzzle. The solutions then take turns, so that a failure is known before the cases that it spares.
+    place_in_groups: u32,
+    run: u32,
+    case: u32,
+}
+
+/// What failed before goes first, and then the slowest, which packs best. All timeouts count as equally
+/// slow, so that they come in case order and the later ones can be skipped.
+fn urgency(has_failed: bool, last_ms: Option<u32>, limit_ms: u32) -> Reverse<u32> {
+    Reverse(if has_failed { u32::MAX } else { last_ms.unwrap_or(0).min(limit_ms) })
+}
+
+pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rules: Rules) {
+    // With `fail_fast`, what fails first must not depend on history.
+    let history = if rules.fail_fast { None } else { history };
+    let mut tasks = Vec::new();
+    for (number, run) in (0..).zip(runs) {
+        let puzzle = run.evaluator.puzzle;
+        let limit = run.program.language.time_limit(puzzle.limits.time);
+        let times = history.and_then(|history| history.of(&run.label));
+        let groups = puzzle.scoring.as_deref().filter(|_| run.skipping == Skipping::Unneeded);
+        let order = groups.map(Scoring::running_order).unwrap_or_default();
+        for (index, case) in (0..).zip(&puzzle.cases) {
+            let has_failed = rules.earlier.is_some_and(|earlier| earlier.has_failed(&run.label, &case.name));
+            // Among groups, the slowest cases are the ones that an earlier failure could spare.
+            let last_ms = times.filter(|_| order.is_empty()).and_then(|times| times.get(&case.name).copied());
+            let urgency = urgency(has_failed, last_ms, limit.as_millis() as u32);
+            let place_in_groups = order.get(case.name.as_str()).copied().unwrap_or(0);
+            tasks.push(Task { urgency, place_in_groups, run: number, case: index });
+        }
+    }
+    tasks.sort_unstable();
+
+    engine.progress.begin("judging", Some(tasks.len()));
+    engine.workers.share(tasks.len(), |worker, task| {
+        let Task { run, case, .. } = tasks[task];
+        let is_surprise = runs[run as usize].judge(worker, case as usize, rules.earlier);
+        engine.progress.step(is_surprise);
+        if is_surprise && rules.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judged(outcome: Outcome) -> Judgement {
+        Judgement { evidence: Some(Box::default()), ..Judgement::new(outcome, None) }
+    }
+
+    #[test]
+    fn the_first_failures_of_each_kind_keep_their_evidence_in_whatever_order_they_end() {
+        let mut results = Results::new(31);
+        results.store(30, judged(Outcome::NoAnswer));
+        (0..30).rev().for_each(|index| results.store(index, judged(Outcome::Rejected)));
+        let kept = (0..31).filter(|&index| results.judgements[index].as_ref().unwrap().evidence.is_some());
+        assert_eq!(Vec::from_iter(kept), Vec::from_iter((0..EVIDENCE_KEPT).chain([30])));
+    }
+
+    #[test]
+    fn failures_start_first_then_timeouts_in_case_order_then_the_slowest() {
+        let cases =
+            [(false, None), (false, Some(1100)), (false, Some(40)), (false, Some(1250)), (true, None), (false, None)];
+        let task = |(case, (has_failed, last_ms))| Task {
+            urgency: urgency(has_failed, last_ms, 1000),
+            place_in_groups: 0,
+            run: 0,
+            case,
+        };
+        let tasks = BTreeSet::from_iter((0..).zip(cases).map(task));
+        assert_eq!(Vec::from_iter(tasks.iter().map(|task| task.case)), [4, 1, 3, 2, 0, 5]);
+    }
+}

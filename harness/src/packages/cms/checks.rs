@@ -1,0 +1,72 @@
+//! task-maker's `@check-` comments, which say what a solution should get on some subtasks.
+
+use crate::error::{Error, Result};
+use crate::files::decode;
+use crate::puzzle::Puzzle;
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict;
+use crate::scoring::verdict::Verdict::{Mle, Ole, Re, Tle, Wa};
+use crate::scoring::{Group, Score};
+use crate::text::escape;
+use crate::text::names::Pattern;
+use crate::text::units::MIB;
+
+/// More than the margin within which scores count as equal.
+const LEAST_PARTIAL_SCORE: f64 = 1e-5;
+
+/// Nothing else is expected of any solution but the official one.
+pub fn add(puzzle: &mut Puzzle, subtasks: &[Group]) -> Result<()> {
+    for solution in &mut puzzle.solutions {
+        let text = decode::read_string(&solution.source.path, MIB).unwrap_or_default();
+        let invalid = |cause: String| Error::invalid(&solution.source.path, escape::line(cause));
+        for (kind, patterns) in text.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
+            for pattern in patterns.split_whitespace().filter(|word| !["*/", "*)", "}"].contains(word)) {
+                let pattern_covers = Pattern::new(pattern);
+                let named = Vec::from_iter(subtasks.iter().filter(|group| pattern_covers.matches(&group.name)));
+                if named.is_empty() {
+                    let (kind, pattern) = (escape::line(kind), escape::line(pattern));
+                    solution.fault =
+                        Some(format!("@check-{kind} names `{pattern}`, which is no subtask; correct or remove it"));
+                }
+                for group in named {
+                    solution
+                        .expect
+                        .extend(rules(kind, group).ok_or_else(|| invalid(format!("there is no @check-{kind}")))?);
+                }
+            }
+        }
+        let must_pass =
+            |subtask: &Group| solution.expect.iter().any(|rule| rules("accepted", subtask) == Some(vec![rule.clone()]));
+        let must_pass_all =
+            solution.expect.iter().all(|rule| !rule.demands_a_shortfall()) && subtasks.iter().all(must_pass);
+        if must_pass_all || puzzle.reference.as_ref() == Some(&solution.name) {
+            solution.expect.clear();
+        } else if solution.expect.is_empty() {
+            solution.expect.push(Rule::unlabelled());
+        }
+    }
+    Ok(())
+}
+
+fn rules(kind: &str, group: &Group) -> Option<Vec<Rule>> {
+    let cases = Some(format!("{{{}}}", Vec::from_iter(group.cases()).join(",")));
+    let requiring =
+        |required: &[Verdict]| Rule { cases: cases.clone(), required: required.to_vec(), ..Rule::anything() };
+    let points = group.max_score.unwrap_or(0.0);
+    let scoring = |least: f64, most: f64| {
+        let cases = Some(group.name.clone()).filter(|name| !name.is_empty());
+        Rule { cases, score: Some([Score(least.min(most)), Score(most)]), ..Rule::anything() }
+    };
+    Some(match kind {
+        "accepted" => vec![Rule { cases, ..Rule::permitting(&[], &[]) }],
+        "partial-score" => {
+            vec![Rule { cases: cases.clone(), ..Rule::expecting(&[Wa]) }, scoring(LEAST_PARTIAL_SCORE, points)]
+        }
+        "zero" => vec![requiring(&Verdict::REJECTIONS), scoring(0.0, 0.0)],
+        "wrong-answer" => vec![requiring(&[Wa])],
+        "time-limit-exceeded" | "wall-time-limit-exceeded" => vec![requiring(&[Tle])],
+        "memory-limit-exceeded" => vec![requiring(&[Mle])],
+        "runtime-error" => vec![requiring(&[Re, Ole])],
+        _ => return None,
+    })
+}

@@ -1,0 +1,190 @@
+//! Batch tasks in the Italian format of CMS and task-maker.
+
+mod checks;
+mod subtasks;
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::submission::{detect, helper_source, is_program, submission};
+use crate::compare::comparison::{Decoding, Spacing};
+use crate::config::language::{Languages, is_header};
+use crate::config::yaml;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::project::{Found, Setting, folder_name};
+use crate::puzzle::constants::Constants;
+use crate::puzzle::define::Define;
+use crate::puzzle::grader::Grader;
+use crate::puzzle::named_files::{NamedFiles, parse_file_name};
+use crate::puzzle::{Helper, Protocol, Puzzle, Source, Validator};
+use crate::scoring::points::Worth;
+use crate::text::escape;
+use crate::text::units::{parse_size, parse_time};
+
+/// task-maker writes the second from the first.
+const MANIFESTS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
+
+const CHECKERS: [&str; 4] = ["check/checker", "cor/correttore", "check/correttore", "cor/checker"];
+
+/// Generators and validators expect these in their working folder.
+const CONSTRAINTS: [&str; 3] = ["gen/limiti.yaml", "gen/constraints.yaml", "gen/gen.toml"];
+
+struct Task<'a> {
+    folder: &'a Path,
+    manifest: PathBuf,
+    settings: Value,
+    languages: &'a Languages,
+}
+
+pub fn owns(folder: &Path) -> bool {
+    MANIFESTS.iter().chain(&["task.toml"]).any(|name| folder.join(name).is_file())
+        && ["gen", "sol", "input"].iter().any(|name| folder.join(name).is_dir())
+}
+
+pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+    let manifest = MANIFESTS
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|path| path.is_file())
+        .unwrap_or_else(|| folder.join(MANIFESTS[1]));
+    let task = Task {
+        folder,
+        settings: yaml::read(&manifest, &Constants::default())?,
+        manifest,
+        languages: setting.languages,
+    };
+    let mut puzzle = Puzzle {
+        name: setting.name_of(folder),
+        title: task.settings["title"].as_str().map(escape::prose),
+        decoding: Decoding::Raw,
+        defines: vec![Define { name: "EVAL".to_owned(), value: None }],
+        worth: Worth::SHARE,
+        cases_dir: folder.to_owned(),
+        unsupported: task.why_unsupported()?,
+        ..Puzzle::default()
+    };
+    puzzle.comparison.spacing = Spacing::TokensByLine;
+    task.apply_settings(&mut puzzle).map_err(|cause| Error::invalid(&task.manifest, cause))?;
+    puzzle.for_guests.grader = task.grader()?;
+    for path in files::entries(&folder.join("sol"))?.into_iter().filter(|path| task.is_solution(path)) {
+        let language = detect(&path, task.languages)?;
+        puzzle.solutions.push(submission(folder_name(&path), Source { path, ..puzzle.for_guests.clone() }, language));
+    }
+    if puzzle.unsupported.is_some() {
+        return Ok(puzzle.into());
+    }
+
+    puzzle.reference = task.only(&["sol/solution", "sol/soluzione"])?.map(|path| folder_name(&path));
+    let checker = task.helper(&CHECKERS)?;
+    if let (None, Some(path)) = (&checker, task.named(&CHECKERS)?.iter().find(|path| !is_header(path))) {
+        return Err(Error::invalid(path, "it should be the checker, but is in no known language"));
+    }
+    puzzle.checkers = Vec::from_iter(checker.map(|source| Helper { source, protocol: Protocol::Cms }));
+    let validator = task.helper(&["gen/validator", "gen/valida"])?;
+    puzzle.package_validators =
+        Vec::from_iter(validator.map(|source| Validator { takes_file: true, ..Validator::of_package(source) }));
+    let subtasks = subtasks::add(&mut puzzle, &task)?;
+    puzzle.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
+    checks::add(&mut puzzle, &subtasks)?;
+    Ok(puzzle.into())
+}
+
+impl Task<'_> {
+    fn why_unsupported(&self) -> Result<Option<String>> {
+        let has = |stems: &[&str]| Ok::<_, Error>(!self.named(stems)?.is_empty());
+        let what = if self.settings.is_null() && self.folder.join("task.toml").exists() {
+            "task.toml is"
+        } else if has(&["check/manager", "cor/manager"])? {
+            "communication tasks are"
+        } else if has(&["check/controller", "cor/controller"])? {
+            "task-maker's interactive tasks are"
+        } else if yaml::truth(&self.settings["output_only"]) == Some(true) {
+            "output-only tasks are"
+        } else if self.folder.join("gen/cases.gen").exists() && !self.folder.join("input").is_dir() {
+            return Ok(Some(
+                "gen/cases.gen is not supported; run task-maker once, so that the cases are in input/".to_owned(),
+            ));
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(format!("{what} not supported")))
+    }
+
+    fn apply_settings(&self, puzzle: &mut Puzzle) -> Result<(), String> {
+        let setting = |keys: &[&str]| {
+            keys.iter()
+                .find_map(|key| self.settings.get(key))
+                .map(|value| if value.is_null() { String::new() } else { yaml::scalar(value) })
+        };
+        puzzle.limits.time =
+            setting(&["time_limit", "timeout"]).map_or(Ok(puzzle.limits.time), |text| parse_time(&text))?;
+        puzzle.limits.memory =
+            setting(&["memory_limit", "memlimit"]).map_or(Ok(puzzle.limits.memory), |text| parse_size(&text))?;
+        let file = |key: &str, usual: &str| {
+            let usual = if self.manifest.ends_with(MANIFESTS[0]) { "" } else { usual };
+            parse_file_name(setting(&[key]).as_deref().unwrap_or(usual))
+        };
+        puzzle.file_names = NamedFiles { input: file("infile", "input.txt")?, output: file("outfile", "output.txt")? };
+        Ok(())
+    }
+
+    /// `None` if task.yaml does not have the key.
+    fn number<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
+        let value = Some(&self.settings[key]).filter(|value| !value.is_null());
+        let wrong =
+            |value: &Value| Error::invalid(&self.manifest, format!("`{key}` must be a plain number, not {value}"));
+        value.map(|value| yaml::scalar(value).parse().map_err(|_| wrong(value))).transpose()
+    }
+
+    fn is_solution(&self, path: &Path) -> bool {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        is_program(path, self.languages) && !["grader", "stub"].contains(&&*stem) && !stem.starts_with("template")
+    }
+
+    fn grader(&self) -> Result<Option<Arc<Grader>>> {
+        let mut parts = Vec::new();
+        for path in files::entries(&self.folder.join("sol"))? {
+            if is_header(&path) {
+                parts.extend(["c", "cpp"].map(|language| (language.to_owned(), path.clone())));
+            } else if path.file_stem().is_some_and(|stem| stem == "grader") {
+                parts.extend(self.languages.for_file(&path).map(|language| (language.name.clone(), path.clone())));
+            }
+        }
+        let puzzle = self.settings["name"].as_str().map_or_else(|| folder_name(self.folder), str::to_owned);
+        Ok(parts.iter().any(|(_, path)| !is_header(path)).then(|| Arc::new(Grader::Files { parts, puzzle })))
+    }
+
+    /// The files with one of these paths, and any ending or none.
+    fn named(&self, stems: &[&str]) -> Result<Vec<PathBuf>> {
+        let mut found = Vec::new();
+        for stem in stems.iter().map(|stem| self.folder.join(stem)) {
+            let entries = files::entries(stem.parent().unwrap_or(self.folder))?.into_iter();
+            found.extend(entries.filter(|path| path.with_extension("") == stem && path.is_file()));
+        }
+        Ok(found)
+    }
+
+    /// A source is taken before what was built of it.
+    fn only(&self, stems: &[&str]) -> Result<Option<PathBuf>> {
+        let (sources, others): (Vec<_>, Vec<_>) =
+            self.named(stems)?.into_iter().partition(|path| is_program(path, self.languages));
+        match &sources[..] {
+            [first, second, ..] => {
+                Err(Error::invalid(first, format!("{} has the same job; remove one", folder_name(second))))
+            }
+            _ => Ok(sources.into_iter().chain(others.into_iter().filter(|path| path.extension().is_none())).next()),
+        }
+    }
+
+    fn helper(&self, stems: &[&str]) -> Result<Option<Source>> {
+        let mut source = self.only(stems)?.map(|path| helper_source(path, self.languages));
+        let constraints = CONSTRAINTS.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file());
+        let constraints = constraints.map(|path| (PathBuf::from(folder_name(&path)), path));
+        source.iter_mut().for_each(|source| source.customs.working_files = constraints.clone().collect());
+        Ok(source)
+    }
+}

@@ -1,0 +1,285 @@
+//! A task's cases and subtasks, from gen/GEN, the files in `input/`, and task.yaml.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use regex_lite::Regex;
+use serde_json::Value;
+
+use super::Task;
+use crate::config::yaml;
+use crate::error::{Error, Result};
+use crate::files::{self, decode};
+use crate::puzzle::{Case, Generation, Making, Puzzle, ValidatorArgs};
+use crate::scoring::{Aggregation, Group, Member, Scoring};
+use crate::text::escape;
+use crate::text::units::{MIB, count};
+
+const MOST_CASES: usize = 10_000;
+const MOST_SUBTASKS: usize = 200;
+const USUAL_POINTS: f64 = 100.0;
+
+/// What a line of GEN says of a case.
+enum Line {
+    Copy(String),
+    Args(Vec<String>),
+    /// There is no GEN.
+    Stored,
+}
+
+#[derive(Default)]
+struct Subtask {
+    name: Option<String>,
+    points: f64,
+    cases: Vec<usize>,
+    /// The names of those whose cases are its cases too.
+    includes: Vec<String>,
+}
+
+/// Returns each subtask with its own cases alone, without those that it includes.
+pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
+    let list = task.folder.join("gen/GEN");
+    let (mut lines, mut subtasks) = match list.is_file() {
+        true => read_list(&decode::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
+        false => Default::default(),
+    };
+    let stored = |folder: &str, index: usize| {
+        Some(task.folder.join(format!("{folder}/{folder}{index}.txt"))).filter(|path| path.exists())
+    };
+    if !list.is_file() {
+        let stated = task.number::<usize>("n_input")?;
+        let total = stated.unwrap_or_else(|| (0..).take_while(|&index| stored("input", index).is_some()).count());
+        lines = std::iter::repeat_with(|| Line::Stored).take(total.min(MOST_CASES + 1)).collect();
+    }
+    if lines.len() > MOST_CASES || subtasks.len() > MOST_SUBTASKS {
+        let limits = format!("{}, or {}", count(MOST_CASES, "case"), count(MOST_SUBTASKS, "subtask"));
+        return Err(Error::invalid(task.folder, format!("it has more than the limit of {limits}")));
+    }
+    // Validators go by the subtasks of GEN, however the cases are scored.
+    let validator_args = Vec::from_iter((0..lines.len()).map(|index| Arc::new(validator_args(&subtasks, index))));
+    let parameters = &yaml::read_as::<Value>(&task.manifest)?["score_type_parameters"];
+    let aggregation = apply_score_type(task, parameters, &mut subtasks, lines.len())
+        .map_err(|cause| Error::invalid(&task.manifest, cause))?;
+
+    let mut generator = task.helper(&["gen/generator", "gen/generatore"])?;
+    generator.iter_mut().for_each(|source| source.customs.working_files.extend(files_named_in(&lines, task.folder)));
+    let generator = generator.map(Arc::new);
+    // Where task-maker would make the cases again, the stored files may be left from an older GEN.
+    let can_be_made = list.is_file() && generator.is_some() && puzzle.reference.is_some();
+    let uses_stored = !can_be_made && (0..lines.len()).all(|index| stored("input", index).is_some());
+    for (index, line) in lines.into_iter().enumerate() {
+        let name = index.to_string();
+        let mut case = match (line, &generator) {
+            (Line::Copy(path), _) if !uses_stored => Case { name, input: task.folder.join(path), ..Case::default() },
+            (Line::Args(args), Some(generator)) if !uses_stored => {
+                Case::generated(name, Generation { generator: Arc::clone(generator), args, file: None })
+            }
+            _ => Case {
+                name,
+                input: task.folder.join(format!("input/input{index}.txt")),
+                answer: stored("output", index),
+                options: None,
+            },
+        };
+        if case.answer.is_none() && case.generation().is_none() {
+            case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() });
+        }
+        case.options_mut().validator_args = Arc::clone(&validator_args[index]);
+        puzzle.cases.push(case);
+    }
+    puzzle.variations = puzzle.cases.iter().filter_map(Case::generation).filter_map(with_other_seed).collect();
+    if uses_stored {
+        let used = HashSet::<_>::from_iter(puzzle.cases.iter().flat_map(Case::paths));
+        for folder in ["input", "output"] {
+            puzzle
+                .strays
+                .extend(files::entries(&task.folder.join(folder))?.into_iter().filter(|path| !used.contains(path)));
+        }
+    }
+    let total = task.number("total_value")?.filter(|total: &f64| total.is_finite()).unwrap_or(USUAL_POINTS);
+    let scoring =
+        scoring(&subtasks, aggregation, &puzzle.cases, total).map_err(|cause| Error::invalid(&list, cause))?;
+    let alone = |(subtask, group): (&Subtask, &Group)| Group {
+        members: subtask.cases.iter().map(|&index| Member::Case(puzzle.cases[index].name.clone())).collect(),
+        ..group.clone()
+    };
+    let alone = if subtasks.is_empty() {
+        scoring.groups.clone()
+    } else {
+        subtasks.iter().zip(&scoring.groups).map(alone).collect()
+    };
+    puzzle.scoring = Some(Arc::new(scoring));
+    Ok(alone)
+}
+
+/// An argument that names a file of the task brings it into the generator's working folder.
+fn files_named_in(lines: &[Line], folder: &Path) -> BTreeMap<PathBuf, PathBuf> {
+    let args = lines.iter().flat_map(|line| if let Line::Args(args) = line { &args[..] } else { &[] });
+    let is_below =
+        |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let names = args.map(PathBuf::from).filter(is_below);
+    names.map(|name| (name.clone(), folder.join(name))).filter(|(_, path)| path.is_file()).collect()
+}
+
+fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {
+    let (mut lines, mut subtasks) = (Vec::new(), Vec::<Subtask>::new());
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        let fault = |cause: &str| format!("line {number}: {cause}");
+        let (kind, rest) =
+            line.strip_prefix('#').map_or(("case", line), |rest| rest.split_once(':').unwrap_or_default());
+        let words = Vec::from_iter(rest.split('#').next().unwrap_or_default().split_whitespace().map(str::to_owned));
+        match (kind.trim(), &words[..], subtasks.last_mut()) {
+            ("case", [], _) => continue,
+            ("case", ..) => lines.push(Line::Args(words)),
+            ("COPY", [path], _) => lines.push(Line::Copy(path.clone())),
+            ("ST", [points], _) => {
+                let points = points.parse().ok().filter(|points| (0.0..f64::INFINITY).contains(points));
+                subtasks.push(Subtask {
+                    points: points.ok_or_else(|| fault("these are no points"))?,
+                    ..Subtask::default()
+                });
+                continue;
+            }
+            ("STNAME", [name], Some(subtask)) => subtask.name = Some(escape::line(name)),
+            ("STDEP", _, Some(subtask)) => subtask.includes.extend(words),
+            (kind @ ("COPY" | "ST" | "STNAME" | "STDEP"), ..) => {
+                return Err(fault(&format!("this #{kind} cannot be read")));
+            }
+            _ => continue,
+        }
+        let listed: usize = subtasks.iter().map(|subtask| subtask.cases.len()).sum();
+        subtasks.last_mut().into_iter().for_each(|subtask| subtask.cases.extend(listed..lines.len()));
+    }
+    Ok((lines, subtasks))
+}
+
+/// task.yaml may say how cases are scored, and may have subtasks of its own.
+fn apply_score_type(
+    task: &Task,
+    parameters: &Value,
+    subtasks: &mut Vec<Subtask>,
+    cases: usize,
+) -> Result<Aggregation, String> {
+    match task.settings["score_type"].as_str().unwrap_or("min") {
+        "GroupMin" if parameters.is_array() => subtasks.clear(),
+        "Sum" if !parameters.is_null() => {
+            let each = yaml::number(parameters).ok_or("`score_type_parameters` of Sum is the points for each case")?;
+            *subtasks =
+                vec![Subtask { points: each * cases as f64, cases: (0..cases).collect(), ..Subtask::default() }];
+            return Ok(Aggregation::Mean);
+        }
+        "GroupMin" | "min" | "Min" | "sum" if !parameters.is_null() => {
+            return Err("`score_type_parameters` has no effect; it needs `score_type: GroupMin` with a list, or Sum with a number".to_owned());
+        }
+        "GroupMin" | "min" | "Min" => return Ok(Aggregation::Min),
+        "Sum" | "sum" => return Ok(Aggregation::Mean),
+        other => return Err(format!("the score type {other} is not supported; Sum and GroupMin are")),
+    }
+    *subtasks = stated_subtasks(parameters.as_array().map_or(&[], Vec::as_slice), cases)?;
+    Ok(Aggregation::Min)
+}
+
+/// Each pair has the points, and either a number of cases or a regular expression for their names.
+fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<Subtask>, String> {
+    if pairs.len() > MOST_SUBTASKS {
+        return Err(format!("it has more than the limit of {}", count(MOST_SUBTASKS, "subtask")));
+    }
+    // CMS calls the cases 000, 001 and so on, and sorts these names as text.
+    let mut names = Vec::from_iter((0..cases).map(|index| (format!("{index:03}"), index)));
+    names.sort();
+    let mut rest = &names[..];
+    let subtask = |pair: &Value| {
+        let fault =
+            || format!("{pair} must have the points, and a number of cases or a pattern as the other subtasks do");
+        let points = yaml::number(&pair[0]).filter(|points| *points >= 0.0).ok_or_else(fault)?;
+        let own = match (pair[1].as_str(), pair[1].as_u64()) {
+            _ if pair[1].is_string() != pairs[0][1].is_string() => return Err(fault()),
+            (Some(pattern), _) => matching(pattern, &names)?,
+            (None, Some(length)) => {
+                let own = rest.split_off(..length as usize);
+                let own = own.ok_or_else(|| {
+                    format!("`score_type_parameters` asks for more than the {}", count(cases, "case"))
+                })?;
+                own.iter().map(|&(_, index)| index).collect()
+            }
+            (None, None) => return Err(fault()),
+        };
+        Ok(Subtask { points, cases: own, ..Subtask::default() })
+    };
+    pairs.iter().map(subtask).collect()
+}
+
+/// The cases whose names start with a match of the pattern, as with Python's `re.match`.
+fn matching(pattern: &str, names: &[(String, usize)]) -> Result<Vec<usize>, String> {
+    let shown = escape::line(pattern);
+    let regex = Regex::new(&format!("^(?:{pattern})")).map_err(|error| {
+        format!("`{shown}` in `score_type_parameters` is no pattern that the judge can use: {error}")
+    })?;
+    let found = Vec::from_iter(names.iter().filter(|(name, _)| regex.is_match(name)).map(|&(_, index)| index));
+    if found.is_empty() && !names.is_empty() {
+        return Err(format!(
+            "no case matches `{shown}` in `score_type_parameters`; the cases are called 000, 001 and so on"
+        ));
+    }
+    Ok(found)
+}
+
+fn validator_args(subtasks: &[Subtask], case: usize) -> ValidatorArgs {
+    let place = subtasks.iter().position(|subtask| subtask.cases.contains(&case)).unwrap_or(0);
+    let mut variables = vec![("TM_SUBTASK", place.to_string()), ("TM_TESTCASE", case.to_string())];
+    variables.extend(subtasks.get(place).and_then(|subtask| Some(("TM_SUBTASK_NAME", subtask.name.clone()?))));
+    ValidatorArgs { for_all: vec![(place + 1).to_string()], variables, ..ValidatorArgs::default() }
+}
+
+/// By custom, the last of several arguments is the seed.
+fn with_other_seed(call: &Generation) -> Option<Generation> {
+    let (last, others) = call.args.split_last()?;
+    (!others.is_empty() && last.parse::<u64>().is_ok())
+        .then(|| Generation { args: [others, &["{seed}".to_owned()]].concat(), ..call.clone() })
+}
+
+/// Without subtasks, the cases share the `total` evenly.
+fn scoring(subtasks: &[Subtask], aggregation: Aggregation, cases: &[Case], total: f64) -> Result<Scoring, String> {
+    let mut scoring = Scoring::default();
+    let member = |case: &Case| Member::Case(case.name.clone());
+    if subtasks.is_empty() {
+        scoring.add(Group::new("", cases.iter().map(member).collect(), Aggregation::Mean).sharing(total));
+        return Ok(scoring);
+    }
+    let mut members = Vec::new();
+    for (place, subtask) in subtasks.iter().enumerate() {
+        let mut own =
+            Vec::from_iter(with_included(subtasks, place)?.into_iter().flat_map(|included| &subtasks[included].cases));
+        own.sort();
+        own.dedup();
+        let name = subtask.name.clone().unwrap_or_else(|| format!("st{}", place + 1));
+        members.push(
+            scoring.add(
+                Group::new(name, own.into_iter().map(|&index| member(&cases[index])).collect(), aggregation)
+                    .sharing(subtask.points),
+            ),
+        );
+    }
+    let max_score = Some(subtasks.iter().map(|subtask| subtask.points).sum());
+    scoring.add(Group { max_score, ..Group::new("", members, Aggregation::Sum) });
+    Ok(scoring)
+}
+
+/// The subtask, and all that it includes directly or through others.
+fn with_included(subtasks: &[Subtask], first: usize) -> Result<Vec<usize>, String> {
+    let (mut found, mut done) = (vec![first], 0);
+    while let Some(&place) = found.get(done) {
+        for name in &subtasks[place].includes {
+            let named = Vec::from_iter(
+                (0..subtasks.len()).filter(|&other| name == "*" || subtasks[other].name.as_ref() == Some(name)),
+            );
+            if named.is_empty() {
+                return Err(format!("#STDEP names {}, which is no subtask", escape::line(name)));
+            }
+            found.extend(Vec::from_iter(named.into_iter().filter(|other| !found.contains(other))));
+        }
+        done += 1;
+    }
+    Ok(found)
+}

@@ -1,0 +1,40 @@
+//! A bound on the memory that a package's settings may take. Constants, aliases and links each let a
+//! few small files stand for a great deal.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::text::units::{KIB, MIB, show_size};
+
+const LIMIT: u64 = 128 * MIB;
+
+// Roughly what each of these takes, or would waste.
+pub const WORD: u64 = 64;
+pub const VALUE: u64 = 128;
+pub const FILE: u64 = 256;
+pub const GROUP: u64 = 8 * KIB;
+pub const PATTERN: u64 = 32 * KIB;
+
+#[derive(Default)]
+pub struct Allowance {
+    spent: Cell<u64>,
+}
+
+impl Allowance {
+    /// `origin` is the file or folder that asks for them.
+    pub fn spend(&self, bytes: u64, origin: &Path) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(bytes));
+        if self.spent.get() <= LIMIT {
+            return Ok(());
+        }
+        Err(Error::invalid(
+            origin,
+            format!("with it, the package's names and settings expand past the limit of {}", show_size(LIMIT)),
+        ))
+    }
+
+    pub fn spend_on_words(&self, words: &[String], origin: &Path) -> Result<()> {
+        self.spend(words.iter().map(|word| WORD + word.len() as u64).sum(), origin)
+    }
+}

@@ -1,0 +1,74 @@
+//! What DOMjudge adds to the format.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::files::decode;
+use crate::puzzle::Puzzle;
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict;
+use crate::scoring::verdict::Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
+use crate::text::escape;
+use crate::text::units::{MIB, parse_time, show_time};
+
+pub const SETTINGS: &str = "domjudge-problem.ini";
+const TIME_LIMIT: &str = ".timelimit";
+
+/// Of the places that may state the time limit, problem.yaml comes first, then the settings, then its own file.
+pub fn apply(puzzle: &mut Puzzle, package: &Path) -> Result<()> {
+    let read =
+        |name: &str| package.join(name).is_file().then(|| decode::read_string(&package.join(name), MIB)).transpose();
+    let text = read(SETTINGS)?.unwrap_or_default();
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let settings: HashMap<_, _> =
+        pairs.map(|(key, value)| (key.trim(), value.trim().trim_matches(['\'', '"']))).collect();
+    let setting = |key: &str| settings.get(key).copied().filter(|value| !value.is_empty());
+
+    let (name, own_file) = (&puzzle.name, read(TIME_LIMIT)?);
+    for (file, seconds) in [(SETTINGS, setting("timelimit")), (TIME_LIMIT, own_file.as_deref())] {
+        let Some(seconds) = seconds else { continue };
+        let limit =
+            parse_time(seconds.trim()).map_err(|cause| Error::invalid(&package.join(file), escape::line(cause)))?;
+        if puzzle.inference.take().is_some() {
+            puzzle.limits.time = limit;
+        } else if limit != puzzle.limits.time {
+            let [other, used] = [limit, puzzle.limits.time].map(show_time);
+            puzzle
+                .warnings
+                .push(format!("{name}: {file} says {other}, but the time limit is {used}, which is stated too"));
+        }
+    }
+    let lacks = [("special_run", puzzle.interactor.is_none()), ("special_compare", puzzle.compares_outputs())];
+    if let Some((key, _)) = lacks.into_iter().find(|(key, is_lacking)| *is_lacking && setting(key).is_some()) {
+        puzzle.unsupported = Some(format!(
+            "`{key}` in {SETTINGS} names a program of a DOMjudge server; make it the package's output validator, or remove the key"
+        ));
+    }
+    puzzle.title = puzzle.title.take().or_else(|| setting("name").map(escape::prose));
+    Ok(())
+}
+
+/// What an `@EXPECTED_RESULTS@:` line in the source says.
+pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
+    let text = decode::read_string(source, MIB).unwrap_or_default();
+    let Some(list) = text.lines().find_map(|line| line.split_once("@EXPECTED_RESULTS@:")) else { return Ok(None) };
+    let verdicts = |name: &str| match name.to_uppercase().replace('_', "-").as_str() {
+        "CORRECT" | "ACCEPTED" => Ok(vec![Ac]),
+        "WRONG-ANSWER" | "NO-OUTPUT" => Ok(vec![Wa]),
+        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => Ok(vec![Tle]),
+        "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => Ok(vec![Re, Mle]),
+        "OUTPUT-LIMIT" => Ok(vec![Ole]),
+        "COMPILER-ERROR" => Ok(vec![Ce]),
+        _ => Err(Error::invalid(
+            source,
+            format!("`{}` in @EXPECTED_RESULTS@ is not a result of DOMjudge", escape::line(name)),
+        )),
+    };
+    let names = list
+        .1
+        .split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_')
+        .filter(|name| name.contains(char::is_alphabetic));
+    let verdicts: Vec<Verdict> = names.map(verdicts).collect::<Result<Vec<_>>>()?.concat();
+    Ok(Some(Rule { first_decides: true, ..Rule::expecting(&verdicts) }))
+}

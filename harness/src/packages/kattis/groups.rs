@@ -1,0 +1,87 @@
+//! The tree of test groups of a scored package, under the rules of either version of the format.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::manifest::Manifest;
+use super::{legacy_scoring, scoring};
+use crate::config::yaml;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::puzzle::Puzzle;
+use crate::text::escape;
+
+/// A folder of `data/` that has cases in it or below it.
+pub struct Folder {
+    /// As in the names of its cases. That of `data/` is empty.
+    pub name: String,
+    /// Its own, without those that it inherits.
+    pub settings: Map<String, Value>,
+    /// The file that they are in, or would be.
+    pub origin: PathBuf,
+    pub entries: Vec<Entry>,
+}
+
+pub enum Entry {
+    /// Its place among the puzzle's.
+    Case(usize),
+    Folder(Folder),
+}
+
+pub fn add_scoring(puzzle: &mut Puzzle, manifest: &Manifest) -> Result<()> {
+    let data = Folder::read(&puzzle.cases_dir, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
+    // Drafts of 2025-09 are still graded the old way by problemtools.
+    let scoring = if manifest.legacy || data.has_any(&legacy_scoring::KEYS) && !data.has_any(&scoring::KEYS) {
+        legacy_scoring::read(&data, &mut puzzle.cases, manifest)?
+    } else {
+        if let Some(key) = legacy_scoring::KEYS.iter().find(|key| data.has_any(&[key])) {
+            let message = format!("the groups are scored by the keys of 2025-09, so `{key}` has no effect; remove it");
+            puzzle.add_fault(&data.origin, message);
+        }
+        scoring::read(&data, &mut puzzle.cases)?
+    };
+    puzzle.scoring = Some(Arc::new(scoring));
+    Ok(())
+}
+
+impl Folder {
+    /// `cases` are those in it or below it, in order.
+    fn read(path: &Path, puzzle: &Puzzle, cases: &[usize], manifest: &Manifest) -> Result<Self> {
+        let files = super::GROUP_FILES.map(|name| path.join(name));
+        let mut settings = Map::new();
+        for file in &files {
+            settings.extend(
+                yaml::entries(&yaml::read(file, &manifest.constants)?).map(|(key, value)| (key.clone(), value.clone())),
+            );
+        }
+        settings.retain(|_, value| !value.is_null());
+        let inner_folder = |case: &usize| files::below(puzzle.cases[*case].input.parent()?, path).iter().next();
+        let mut entries = Vec::new();
+        for alike in cases.chunk_by(|a, b| inner_folder(a) == inner_folder(b)) {
+            match inner_folder(&alike[0]) {
+                None => entries.extend(alike.iter().copied().map(Entry::Case)),
+                Some(name) => entries.push(Entry::Folder(Self::read(&path.join(name), puzzle, alike, manifest)?)),
+            }
+        }
+        let origin =
+            files.iter().rev().find(|file| file.exists()).unwrap_or(&files[usize::from(!manifest.legacy)]).clone();
+        Ok(Self { name: escape::path(files::below(path, &puzzle.cases_dir)), settings, origin, entries })
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Self> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Folder(folder) => Some(folder),
+            Entry::Case(_) => None,
+        })
+    }
+
+    pub fn invalid(&self, cause: impl ToString) -> Error {
+        Error::invalid(&self.origin, cause)
+    }
+
+    fn has_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.settings.contains_key(*key)) || self.folders().any(|folder| folder.has_any(keys))
+    }
+}

@@ -1,0 +1,125 @@
+//! Scores in the legacy format, where a grader makes each group's result of its members'.
+
+use serde_json::{Map, Value};
+
+use super::groups::{Entry, Folder};
+use super::manifest::Manifest;
+use crate::config::yaml;
+use crate::error::Result;
+use crate::puzzle::Case;
+use crate::scoring::points::Worth;
+use crate::scoring::{Aggregation, Ending, Group, Member, Objective, Scoring, VerdictRule};
+
+pub const KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
+
+type Settings = Map<String, Value>;
+
+struct Reader<'a> {
+    scoring: Scoring,
+    cases: &'a mut [Case],
+    manifest: &'a Manifest,
+}
+
+pub fn read(data: &Folder, cases: &mut [Case], manifest: &Manifest) -> Result<Scoring> {
+    let mut reader = Reader { scoring: Scoring { objective: manifest.objective, groups: Vec::new() }, cases, manifest };
+    reader.add(data, &Settings::new())?;
+    Ok(reader.scoring)
+}
+
+impl Reader<'_> {
+    fn add(&mut self, folder: &Folder, inherited: &Settings) -> Result<Member> {
+        let mut settings = inherited.clone();
+        let own = folder.settings.iter().chain(yaml::entries(&self.manifest.grading));
+        settings.extend(
+            own.filter(|(key, _)| KEYS.contains(&key.as_str())).map(|(key, value)| (key.clone(), value.clone())),
+        );
+        let worth = self.worth(&settings).map_err(|cause| folder.invalid(cause))?;
+        let mut group = rules(folder, &settings).map_err(|cause| folder.invalid(cause))?;
+
+        let mut fulls = Vec::new();
+        for entry in &folder.entries {
+            match entry {
+                Entry::Case(index) => {
+                    self.cases[*index].set_worth(worth);
+                    group.members.push(Member::Case(self.cases[*index].name.clone()));
+                    fulls.push(worth.of_accepted().ok().flatten());
+                }
+                Entry::Folder(inner) => {
+                    group.members.push(self.add(inner, &settings)?);
+                    fulls.push(self.scoring.whole().and_then(|inner| inner.max_score));
+                }
+            }
+        }
+        if group.counts_only_last {
+            fulls.drain(..fulls.len().saturating_sub(1));
+        }
+        // An inherited range is only a bound.
+        let stated = group.range[1].filter(|_| folder.settings.contains_key("range") || folder.name.is_empty());
+        let added_up = Option::<Vec<_>>::from_iter(fulls).filter(|_| group.grader_args.is_none());
+        if self.scoring.objective == Objective::Max {
+            group.max_score = stated.or_else(|| group.aggregation.of(&added_up?)).or(group.range[1]);
+        }
+        Ok(self.scoring.add(group))
+    }
+
+    fn worth(&self, settings: &Settings) -> Result<Worth, String> {
+        let score = |key: &str, usual: f64| match settings.get(key) {
+            None => Ok(Some(usual)),
+            Some(value) => {
+                yaml::number(value).map(Some).ok_or_else(|| format!("`{key}` must be a number, not {value}"))
+            }
+        };
+        let (accepted, rejected) = (score("accept_score", 1.0)?, score("reject_score", 0.0)?);
+        Ok(if self.manifest.is("score") {
+            Worth::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected }
+        } else if self.manifest.legacy {
+            Worth::Fixed { accepted, rejected }
+        } else {
+            Worth::Unbounded { least: f64::NEG_INFINITY, usual: accepted, rejected }
+        })
+    }
+}
+
+/// The group, as yet without members.
+fn rules(folder: &Folder, settings: &Settings) -> Result<Group, String> {
+    let words = |key: &str| settings.get(key).and_then(yaml::words).unwrap_or_default();
+    let mut group =
+        Group { verdict_rule: VerdictRule::WorstError, ..Group::new(&folder.name, Vec::new(), Aggregation::Sum) };
+    group.ending = match words("on_reject").join(" ").as_str() {
+        // The second of each is how problem.yaml once said it.
+        "" | "break" | "first_error" => Ending::AtRejection,
+        "continue" | "grade" | "worst_error" => Ending::Never,
+        other => return Err(format!("`on_reject` is break or continue, not `{other}`")),
+    };
+    group.range = range(&words("range"))?;
+    match words("grading").join(" ").as_str() {
+        "" | "default" => words("grader_flags").iter().try_for_each(|flag| apply_flag(flag, &mut group))?,
+        "custom" => group.grader_args = Some(words("grader_flags")),
+        other => return Err(format!("`grading` is default or custom, not `{other}`")),
+    }
+    Ok(group)
+}
+
+fn apply_flag(flag: &str, group: &mut Group) -> Result<(), String> {
+    match flag {
+        "worst_error" | "no_errors" => group.verdict_rule = VerdictRule::WorstError,
+        "first_error" => group.verdict_rule = VerdictRule::FirstError,
+        "always_accept" => group.verdict_rule = VerdictRule::AlwaysAccept,
+        "sum" => group.aggregation = Aggregation::Sum,
+        "avg" => group.aggregation = Aggregation::Mean,
+        "min" => group.aggregation = Aggregation::Min,
+        "max" => group.aggregation = Aggregation::Max,
+        "accept_if_any_accepted" => group.accepts_any = true,
+        "ignore_sample" => group.counts_only_last = group.name.is_empty(),
+        _ => return Err(format!("the default grader has no flag `{flag}`")),
+    }
+    Ok(())
+}
+
+fn range(words: &[String]) -> Result<[Option<f64>; 2], String> {
+    match Vec::from_iter(words.iter().map(|word| word.parse::<f64>()))[..] {
+        [] => Ok([None, None]),
+        [Ok(least), Ok(most)] if least <= most => Ok([least, most].map(|end| end.is_finite().then_some(end))),
+        _ => Err(format!("`range` is two numbers with the lower first, not `{}`", words.join(" "))),
+    }
+}

@@ -1,0 +1,138 @@
+//! Scores in the 2025-09 format, where `secret` and each of its groups has a full score and a way to reach it.
+
+use serde_json::Value;
+
+use super::groups::{Entry, Folder};
+use crate::config::yaml;
+use crate::error::Result;
+use crate::puzzle::Case;
+use crate::scoring::points::Worth;
+use crate::scoring::{Aggregation, Group, Member, Scoring};
+
+/// `scoring` is where drafts of the format had the others.
+pub const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+
+const SAMPLE: &str = "sample";
+const SECRET: &str = "secret";
+const USUAL_MAX_SCORE: f64 = 100.0;
+
+struct Reader<'a> {
+    scoring: Scoring,
+    cases: &'a mut [Case],
+}
+
+pub fn read(data: &Folder, cases: &mut [Case]) -> Result<Scoring> {
+    let mut reader = Reader { scoring: Scoring::default(), cases };
+    let mut members = Vec::new();
+    for folder in data.folders() {
+        members.push(reader.add(folder, None)?);
+    }
+    let last = reader.scoring.whole().filter(|last| last.name == SECRET);
+    let (max_score, range) = last.map_or((Some(0.0), [None, None]), |secret| (secret.max_score, secret.range));
+    reader.scoring.add(Group { max_score, range, ..Group::new("", members, Aggregation::Sum) });
+    Ok(reader.scoring)
+}
+
+impl Reader<'_> {
+    fn add(&mut self, folder: &Folder, parent: Option<&Group>) -> Result<Member> {
+        let mut group = self.rules(folder, parent).map_err(|cause| folder.invalid(cause))?;
+        let worth = worth(folder, &group);
+        let mut members = Vec::new();
+        for entry in &folder.entries {
+            match entry {
+                // Groups do not nest: any other folder only keeps cases together.
+                Entry::Folder(inner) if folder.name == SECRET && is_grouped(folder) => {
+                    members.push(self.add(inner, Some(&group))?)
+                }
+                _ => {
+                    for index in cases_of(entry) {
+                        self.cases[index].set_worth(worth);
+                        members.push(Member::Case(self.cases[index].name.clone()));
+                    }
+                }
+            }
+        }
+        group.members = members;
+        Ok(self.scoring.add(group))
+    }
+
+    /// The group, as yet without members.
+    fn rules(&self, folder: &Folder, parent: Option<&Group>) -> Result<Group, String> {
+        if folder.name == SAMPLE {
+            return Ok(Group::new(SAMPLE, Vec::new(), Aggregation::AllOrNothing).sharing(0.0));
+        } else if parent.is_none() && is_grouped(folder) && folder.folders().count() < folder.entries.len() {
+            return Err("secret holds either cases or groups, not both".to_owned());
+        } else if let Some(inner) = folder.folders().find(|inner| parent.is_some() && has_keys(inner)) {
+            return Err(format!("groups do not nest, so {} cannot have a score of its own", inner.name));
+        }
+        let aggregation = match setting(folder, "score_aggregation", "aggregation").map(yaml::scalar).as_deref() {
+            None if parent.is_none() => Aggregation::Sum,
+            None | Some("pass-fail") => Aggregation::AllOrNothing,
+            Some("sum") => Aggregation::Sum,
+            Some("min") => Aggregation::Min,
+            Some(other) => return Err(format!("`score_aggregation` is pass-fail, sum or min, not `{other}`")),
+        };
+        let max_score = match setting(folder, "max_score", "score") {
+            None => parent.is_none().then_some(USUAL_MAX_SCORE),
+            Some(value) if value == "unbounded" => None,
+            Some(value) => Some(
+                yaml::number(value)
+                    .filter(|&most| most >= 0.0)
+                    .ok_or_else(|| format!("`max_score` is a number from 0, or unbounded, not {value}"))?,
+            ),
+        };
+        let mut group =
+            Group { max_score, range: [Some(0.0), max_score], ..Group::new(&folder.name, Vec::new(), aggregation) };
+        match (max_score, aggregation) {
+            (None, Aggregation::AllOrNothing) => return Err("a pass-fail group needs a `max_score`".to_owned()),
+            (None, _) if parent.is_some_and(|secret| secret.max_score.is_some()) => {
+                return Err("the group needs a `max_score`, since secret has one".to_owned());
+            }
+            (Some(points), Aggregation::AllOrNothing) => group.factor = points,
+            _ => {}
+        }
+        group.needs = parent.map(|secret| secret.needs.clone()).unwrap_or_default();
+        for name in setting(folder, "require_pass", "require_pass").and_then(yaml::words).unwrap_or_default() {
+            match self.scoring.groups.iter().position(|earlier| earlier.name == name) {
+                Some(needed) => group.needs.push(needed),
+                // There are no samples, so none can fail.
+                None if name == SAMPLE => {}
+                None => return Err(format!("`require_pass` names `{name}`, which is no earlier group that has cases")),
+            }
+        }
+        Ok(group)
+    }
+}
+
+fn setting<'a>(folder: &'a Folder, key: &str, key_in_drafts: &str) -> Option<&'a Value> {
+    folder.settings.get(key).or_else(|| folder.settings.get("scoring")?.get(key_in_drafts))
+}
+
+fn has_keys(folder: &Folder) -> bool {
+    KEYS.iter().any(|key| folder.settings.contains_key(*key))
+}
+
+fn is_grouped(secret: &Folder) -> bool {
+    secret.folders().any(|folder| folder.origin.exists())
+}
+
+fn cases_of(entry: &Entry) -> Vec<usize> {
+    match entry {
+        Entry::Case(index) => vec![*index],
+        Entry::Folder(folder) => folder.entries.iter().flat_map(cases_of).collect(),
+    }
+}
+
+fn worth(folder: &Folder, group: &Group) -> Worth {
+    let for_validator = folder.settings.get("static_validation_score").and_then(yaml::number).unwrap_or(0.0);
+    let most = match (group.aggregation, group.max_score) {
+        _ if group.name == SAMPLE => return Worth::Nothing,
+        (Aggregation::AllOrNothing, _) => return Worth::PASS_OR_FAIL,
+        (_, None) => return Worth::Unbounded { least: 0.0, usual: None, rejected: Some(0.0) },
+        (Aggregation::Sum, Some(most)) => {
+            (most - for_validator) / folder.entries.iter().flat_map(cases_of).count() as f64
+        }
+        (_, Some(most)) => most,
+    };
+    Worth::UpTo { most, points_are_percent: false, accepts_partial: true }
+}

@@ -1,0 +1,220 @@
+//! Library Checker's problems, whose cases are all made by their generators and held to stored hashes.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::Value;
+
+use super::submission::{detect, submission};
+use crate::compare::comparison::Decoding;
+use crate::config;
+use crate::config::language::Languages;
+use crate::error::{Error, Result};
+use crate::files::{self, decode};
+use crate::project::{Found, Setting, folder_name};
+use crate::puzzle::grader::Grader;
+use crate::puzzle::{Case, Customs, Generation, Helper, Limits, Making, Protocol, Puzzle, Solution, Source, Validator};
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict::{Mle, Ole, Re, Tle, Wa};
+use crate::text::escape;
+use crate::text::names::{some_of, without_ending};
+use crate::text::units::{GIB, MIB, count, time_from_seconds};
+
+const MANIFEST: &str = "info.toml";
+const HASHES: &str = "hash.json";
+const HEADER: &str = "params.h";
+const REFERENCE: &str = "correct.cpp";
+
+const MOST_CASES: usize = 10_000;
+
+/// Its own script gives generators and verifiers no limit.
+const HELPER_TIME: Duration = Duration::from_secs(120);
+
+#[derive(Deserialize)]
+struct Info {
+    title: Option<String>,
+    timelimit: f64,
+    checker: Option<String>,
+    verifier: Option<String>,
+    #[serde(default)]
+    tests: Vec<Tests>,
+    #[serde(default)]
+    solutions: Vec<Listed>,
+    #[serde(default)]
+    params: toml::Table,
+}
+
+#[derive(Deserialize)]
+struct Tests {
+    name: String,
+    number: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Listed {
+    name: String,
+    expect: String,
+    allow_wa: bool,
+    allow_re: bool,
+    allow_tle: bool,
+    function: bool,
+}
+
+pub fn owns(folder: &Path) -> bool {
+    folder.join(MANIFEST).is_file() && ["gen", "sol"].iter().any(|name| folder.join(name).is_dir())
+}
+
+pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+    let manifest = folder.join(MANIFEST);
+    let invalid = |cause: String| Error::invalid(&manifest, cause);
+    let info: Info = toml::from_str(&decode::read_string(&manifest, MIB)?)
+        .map_err(|error| invalid(config::toml_message(&error).to_owned()))?;
+    let time =
+        time_from_seconds(info.timelimit).ok_or_else(|| invalid(format!("{} is no time limit", info.timelimit)))?;
+    let header = header(&info.params).map_err(invalid)?;
+    let mut puzzle = Puzzle {
+        name: setting.name_of(folder),
+        decoding: Decoding::Raw,
+        counts_sleep: true,
+        cases_dir: folder.to_owned(),
+        ..Puzzle::default()
+    };
+    if decode::read_string(&folder.join(HEADER), MIB).is_ok_and(|written| meaning_of(&written) != meaning_of(&header)) {
+        return Err(Error::invalid(
+            &folder.join(HEADER),
+            "it is not what info.toml says, and would be compiled in its place; remove it",
+        ));
+    }
+
+    let common = folder.ancestors().skip(1).take(3).map(|above| above.join("common")).find(|common| common.is_dir());
+    let customs = Customs {
+        standard: Some("c++17".to_owned()),
+        include_folders: Vec::from_iter(common),
+        header: Some((HEADER.to_owned(), header)),
+        ..Customs::default()
+    };
+    let source = |path: &str| Source { customs: customs.clone(), ..Source::at(folder.join(path)) };
+    puzzle.title = info.title.as_deref().map(escape::prose);
+    puzzle.limits = Limits { time, memory: GIB, output: None };
+    puzzle.helper_limits.run.time = HELPER_TIME;
+    puzzle.checkers = vec![Helper {
+        source: source(info.checker.as_deref().unwrap_or("checker.cpp")),
+        protocol: Protocol::LibraryChecker,
+    }];
+    puzzle.package_validators = vec![Validator::of_package(source(info.verifier.as_deref().unwrap_or("verifier.cpp")))];
+
+    if info.tests.iter().map(|tests| tests.number).fold(0, usize::saturating_add) > MOST_CASES {
+        return Err(invalid(format!("it has more than the limit of {}", count(MOST_CASES, "case"))));
+    }
+    for tests in &info.tests {
+        add_cases(&mut puzzle, tests, source(&format!("gen/{}", tests.name)));
+    }
+    add_hashes(&mut puzzle, &folder.join(HASHES))?;
+
+    let reference = Listed { name: REFERENCE.to_owned(), ..Listed::default() };
+    for listed in [&reference].into_iter().chain(info.solutions.iter().filter(|listed| listed.name != REFERENCE)) {
+        puzzle.solutions.push(solution(listed, source(&format!("sol/{}", listed.name)), folder, setting.languages)?);
+    }
+    puzzle.reference = Some(REFERENCE.to_owned());
+    Ok(puzzle.into())
+}
+
+fn header(params: &toml::Table) -> Result<String, String> {
+    let line = |(name, value): (&String, &Value)| match value {
+        Value::Integer(whole) => Ok(format!("#define {name} (long long){whole}\n")),
+        Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),
+        Value::String(text) => Ok(format!("#define {name} \"{text}\"\n")),
+        _ => Err(format!("the parameter {name} is not a number or a text")),
+    };
+    params.iter().map(line).collect()
+}
+
+/// Each macro's value, however its own script would spell a fraction.
+fn meaning_of(header: &str) -> BTreeMap<&str, Result<f64, &str>> {
+    let macros = header.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));
+    macros.map(|(name, value)| (name, value.parse().map_err(|_| value))).collect()
+}
+
+/// `random.cpp` gives `random_00` and so on, and `example.in` stands for `example_00.in` and so on.
+fn add_cases(puzzle: &mut Puzzle, Tests { name, number }: &Tests, source: Source) {
+    let (generator, is_stored) = (Arc::new(source), files::ending(name.as_ref()) == "in");
+    let call = |seed: String| Generation { generator: Arc::clone(&generator), args: vec![seed], file: None };
+    for index in 0..*number {
+        let name = format!("{}_{index:02}", escape::line(without_ending(name)));
+        puzzle.cases.push(if is_stored {
+            let mut case = Case { input: generator.path.with_file_name(format!("{name}.in")), name, ..Case::default() };
+            case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() });
+            case
+        } else {
+            Case::generated(name, call(index.to_string()))
+        });
+    }
+    puzzle.variations.extend((!is_stored && name.contains("random")).then(|| call("{seed}".to_owned())));
+}
+
+fn add_hashes(puzzle: &mut Puzzle, path: &Path) -> Result<()> {
+    if !path.exists() {
+        puzzle
+            .warnings
+            .push(format!("{} has no {HASHES}, so its cases cannot be checked against the site's", puzzle.name));
+        return Ok(());
+    }
+    let mut hashes: BTreeMap<String, String> =
+        serde_json::from_str(&decode::read_string(path, 16 * MIB)?).map_err(|error| Error::invalid(path, error))?;
+    for case in &mut puzzle.cases {
+        let [input, answer] = ["in", "out"].map(|ending| hashes.remove(&format!("{}.{ending}", case.name)));
+        let fault = format!("{} has no hashes for {}", escape::path(path), case.name);
+        let options = case.options_mut();
+        match (input.zip(answer), &mut options.making) {
+            (Some((input, answer)), Some(making)) => making.hashes = Some([input, answer]),
+            _ => options.fault = Some(fault),
+        }
+    }
+    if !hashes.is_empty() {
+        let names = some_of(hashes.into_keys().map(escape::line));
+        puzzle.cases.push(Case::faulty(
+            HASHES.to_owned(),
+            path.to_owned(),
+            format!("{HASHES} has files that {MANIFEST} does not make: {names}"),
+        ));
+    }
+    Ok(())
+}
+
+fn solution(listed: &Listed, mut source: Source, folder: &Path, languages: &Languages) -> Result<Solution> {
+    if listed.function {
+        let parts = files::entries(&folder.join("grader"))?.into_iter().map(|path| ("cpp".to_owned(), path)).collect();
+        source.grader = Some(Arc::new(Grader::Files { parts, puzzle: folder_name(folder) }));
+    }
+    // Its script sees a run that passes any other limit as a crash.
+    let kinds = [
+        ("WA", listed.allow_wa, &[Wa][..]),
+        ("RE", listed.allow_re, &[Re, Mle, Ole]),
+        ("TLE", listed.allow_tle, &[Tle]),
+    ];
+    let required = match kinds.iter().find(|(name, ..)| *name == listed.expect) {
+        Some((.., verdicts)) => verdicts,
+        None if ["", "AC"].contains(&listed.expect.as_str()) => &[][..],
+        None => {
+            return Err(Error::invalid(
+                &folder.join(MANIFEST),
+                format!("`expect` is WA, TLE or RE, not `{}`", listed.expect),
+            ));
+        }
+    };
+    let allowed = Vec::from_iter(
+        kinds
+            .iter()
+            .filter(|(_, is_allowed, _)| *is_allowed)
+            .flat_map(|(.., verdicts)| *verdicts)
+            .chain(required)
+            .copied(),
+    );
+    let language = detect(&source.path, languages)?;
+    let expect = Vec::from_iter((!allowed.is_empty()).then(|| Rule::permitting(&allowed, required)));
+    Ok(Solution { expect, ..submission(escape::line(&listed.name), source, language) })
+}

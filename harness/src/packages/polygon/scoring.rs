@@ -1,0 +1,112 @@
+//! The points of a testset's tests and groups.
+
+use std::sync::Arc;
+
+use super::xml::{self, Policy, Testset};
+use crate::puzzle::{Case, Puzzle};
+use crate::scoring::points::Worth;
+use crate::scoring::{Aggregation, Group, Member, Scoring, in_order_of_need};
+use crate::text::escape;
+use crate::text::units::count;
+
+const MOST_GROUPS: usize = 1000;
+
+struct Reader<'a> {
+    cases: &'a mut [Case],
+    testset: &'a Testset,
+    points_are_percent: bool,
+}
+
+/// A testset without points has no scores, whatever groups it has.
+pub fn add(puzzle: &mut Puzzle, testset: &Testset, points_are_percent: bool) -> Result<(), String> {
+    let tests = &testset.tests.test;
+    let points =
+        tests.iter().map(|test| test.points).chain(testset.groups.group.iter().map(|group| group.points)).flatten();
+    if let Some(wrong) = points.clone().find(|points| !(0.0..f64::INFINITY).contains(points)) {
+        return Err(format!("{wrong} is not a number of points"));
+    } else if points.sum::<f64>() == 0.0 {
+        return Ok(());
+    } else if tests.len() != puzzle.cases.len() {
+        return Err(format!(
+            "it counts {}, but gives the points of {}",
+            count(puzzle.cases.len(), "test"),
+            tests.len()
+        ));
+    }
+
+    let mut reader = Reader { cases: &mut puzzle.cases, testset, points_are_percent };
+    let mut scoring = Scoring::default();
+    let (mut members, mut max_score) = reader.tests_of(&xml::Group::default());
+    for (group, needs) in groups_in_order(testset)? {
+        let (cases, points) = reader.tests_of(&group);
+        let name = escape::prose(&group.name);
+        let group = match group.policy {
+            Policy::EachTest => Group { max_score: Some(points), ..Group::new(name, cases, Aggregation::Sum) },
+            Policy::CompleteGroup => Group::new(name, cases, Aggregation::AllOrNothing).sharing(points),
+        };
+        members.push(scoring.add(Group { needs, ..group }));
+        max_score += points;
+    }
+    scoring.add(Group { max_score: Some(max_score), ..Group::new("", members, Aggregation::Sum) });
+    puzzle.scoring = Some(Arc::new(scoring));
+    Ok(())
+}
+
+impl Reader<'_> {
+    /// Gives them their worth, and returns them with the group's points.
+    fn tests_of(&mut self, group: &xml::Group) -> (Vec<Member>, f64) {
+        let tests = self.cases.iter_mut().zip(&self.testset.tests.test);
+        let tests = Vec::from_iter(tests.filter(|(_, test)| test.group.as_deref().unwrap_or_default() == group.name));
+        let of_tests: f64 = tests.iter().filter_map(|(_, test)| test.points).sum();
+        let points = match group.points.filter(|&points| points > 0.0) {
+            Some(points) if group.policy == Policy::CompleteGroup || of_tests == 0.0 => points,
+            _ => of_tests,
+        };
+        let each = points / tests.len() as f64;
+        let member = |(case, test): (&mut Case, &xml::Test)| {
+            let most = match test.points.unwrap_or(0.0) {
+                0.0 if group.policy == Policy::CompleteGroup => points,
+                _ if of_tests == 0.0 => each,
+                own => own,
+            };
+            let worth = Worth::UpTo { most, points_are_percent: self.points_are_percent, accepts_partial: false };
+            case.set_worth(worth);
+            Member::Case(case.name.clone())
+        };
+        (tests.into_iter().map(member).collect(), points)
+    }
+}
+
+/// Those that have tests or points, each after those that it needs, and with their places.
+fn groups_in_order(testset: &Testset) -> Result<Vec<(xml::Group, Vec<usize>)>, String> {
+    let (listed, mut groups) = (&testset.groups.group, Vec::<xml::Group>::new());
+    let worth_something = listed.iter().filter(|group| group.points.is_some_and(|points| points > 0.0));
+    let names = testset
+        .tests
+        .test
+        .iter()
+        .filter_map(|test| test.group.as_ref())
+        .chain(worth_something.map(|group| &group.name));
+    for name in names.filter(|name| !name.is_empty()) {
+        if groups.iter().all(|group| group.name != *name) {
+            let described = listed.iter().find(|group| group.name == *name).cloned();
+            groups.push(described.unwrap_or(xml::Group { name: name.clone(), ..xml::Group::default() }));
+        }
+        if groups.len() > MOST_GROUPS {
+            return Err(format!("it has more than the limit of {}", count(MOST_GROUPS, "group")));
+        }
+    }
+    let mut needs = vec![Vec::new(); groups.len()];
+    for (group, needs) in groups.iter().zip(&mut needs) {
+        for xml::Dependency { group: name } in &group.dependencies.dependency {
+            let needed = groups.iter().position(|group| group.name == *name);
+            needs
+                .push(needed.ok_or_else(|| format!("the group {} depends on {name}, which has no tests", group.name))?);
+        }
+        needs.sort_unstable();
+        needs.dedup();
+    }
+    let order =
+        in_order_of_need(&needs).map_err(|place| format!("the group {} depends on itself", groups[place].name))?;
+    Ok(order.into_iter().map(|(place, needs)| (groups[place].clone(), needs)).collect())
+}

@@ -1,0 +1,91 @@
+//! Where a new solution and its cases go, so that the project's layouts find them.
+
+use std::path::{Path, PathBuf};
+
+use super::Project;
+use super::sites::{CASES, SOLUTIONS};
+use crate::cases::folder_of;
+use crate::config::Layout;
+use crate::config::path_pattern::Names;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::text::escape;
+
+pub struct Home {
+    pub solution: PathBuf,
+    pub cases: PathBuf,
+}
+
+/// How much has been said of the solution's file.
+#[derive(Clone, Copy)]
+pub enum FileChoice<'a> {
+    Name(&'a str),
+    Ending(&'a str),
+    /// A layout that allows only another ending wins.
+    UsualEnding(&'a str),
+}
+
+impl Project {
+    pub fn home_for(&self, name: &str, file: FileChoice) -> Result<Home> {
+        let (root, layouts) = (&self.places.root, &self.config.layouts);
+        let usual_file = match file {
+            FileChoice::Name(file) => file.to_owned(),
+            FileChoice::Ending(ending) | FileChoice::UsualEnding(ending) => format!("main.{ending}"),
+        };
+        let usual =
+            Home { solution: root.join(SOLUTIONS).join(name).join(usual_file), cases: root.join(CASES).join(name) };
+        let known = self.puzzle(name);
+        let folder = known.and_then(|puzzle| puzzle.solutions.first()?.source.path.parent());
+        let in_layout = layouts.iter().find_map(|layout| self.home_in(layout, name, file, folder));
+        let home = match in_layout {
+            Some(home) if folder != usual.solution.parent() => home,
+            _ if layouts.is_empty() || known.is_some() || root.join(SOLUTIONS).is_dir() => usual,
+            _ => {
+                let patterns = Vec::from_iter(layouts.iter().map(|layout| layout.solutions.text.as_str())).join(", ");
+                return Err(Error::message(format!(
+                    "no layout in judge.toml has a place for a solution of `{name}`: {patterns}"
+                )));
+            }
+        };
+        Ok(Home { cases: known.map_or(home.cases, |puzzle| puzzle.cases_dir.clone()), ..home })
+    }
+
+    /// `known_folder` has the puzzle's other solutions.
+    fn home_in(&self, layout: &Layout, name: &str, file: FileChoice, known_folder: Option<&Path>) -> Option<Home> {
+        // A new puzzle would share another's cases.
+        if known_folder.is_none() && !layout.cases.has_puzzle() {
+            return None;
+        }
+        let (root, names) = (&self.places.root, Names::of(name));
+        let filled = Vec::from_iter(
+            ["", "main"].into_iter().flat_map(|star| layout.solutions.filled(names, Some(star))).map(PathBuf::from),
+        );
+        let file_names = match file {
+            FileChoice::Name(file) => vec![file.to_owned()],
+            FileChoice::Ending(ending) | FileChoice::UsualEnding(ending) => {
+                Vec::from(["main", names.puzzle].map(|stem| format!("{stem}.{ending}")))
+            }
+        };
+        let folders = known_folder
+            .map(|folder| files::below(folder, root))
+            .into_iter()
+            .chain(filled.iter().filter_map(|path| path.parent()));
+        let mut paths = Vec::from_iter(folders.flat_map(|folder| file_names.iter().map(|file| folder.join(file))));
+        paths.extend(
+            filled
+                .iter()
+                .filter(|path| match file {
+                    FileChoice::Name(_) => false,
+                    FileChoice::Ending(ending) => files::ending(path) == ending,
+                    FileChoice::UsualEnding(_) => self.languages.for_file(path).is_some(),
+                })
+                .cloned(),
+        );
+        let is_found = |path: &PathBuf| {
+            let text = escape::path(path);
+            layout.solutions.captures(&text).is_some_and(|found| found.joined() == name) && !layout.excludes(&text)
+        };
+        let solution = root.join(paths.into_iter().find(is_found)?);
+        Some(Home { solution, cases: folder_of(&root.join(layout.case_places(names).first()?)) })
+    }
+}

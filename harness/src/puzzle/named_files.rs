@@ -1,0 +1,63 @@
+//! Files in a solution's working folder that take the place of its stdin and stdout.
+
+/// An empty name means the stream.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NamedFiles {
+    pub input: String,
+    pub output: String,
+}
+
+impl NamedFiles {
+    /// With `{puzzle}` filled in by the last part of the puzzle's name.
+    pub fn for_puzzle(&self, name: &str) -> Self {
+        let last = name.rsplit('/').next().unwrap_or(name);
+        Self { input: self.input.replace("{puzzle}", last), output: self.output.replace("{puzzle}", last) }
+    }
+
+    pub fn input(&self) -> Option<&str> {
+        (!self.input.is_empty()).then_some(&self.input)
+    }
+
+    pub fn output(&self) -> Option<&str> {
+        (!self.output.is_empty()).then_some(&self.output)
+    }
+
+    pub fn are_streams(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A name must stay inside the working folder. Contest systems call the streams `stdin` and `stdout`.
+pub fn parse_file_name(name: &str) -> Result<String, String> {
+    let bare = name.replace("{puzzle}", "p");
+    if ["stdin", "stdout"].contains(&name) {
+        Ok(String::new())
+    } else if bare.contains(['{', '}']) {
+        Err(format!("`{name}` has a placeholder other than {{puzzle}}"))
+    } else if bare.contains(|c: char| c.is_control() || "/\\".contains(c))
+        || [".", ".."].contains(&name)
+        || name.len() > 200
+    {
+        Err(format!("`{}` is not the plain name of a file, such as input.txt", crate::text::escape::line(name)))
+    } else if let Some(fault) = crate::text::names::fault_on_windows(&bare) {
+        Err(format!("`{name}` cannot be used: {fault}"))
+    } else {
+        Ok(name.to_owned())
+    }
+}
+
+pub fn is_input_name(name: &str) -> bool {
+    is_named_for(name, &["in", "inp", "input", "dat"])
+}
+
+pub fn is_output_name(name: &str) -> bool {
+    is_named_for(name, &["out", "output", "ans", "res", "sol"])
+}
+
+/// As `fence.in` and `input.txt` are for input.
+fn is_named_for(name: &str, words: &[&str]) -> bool {
+    let lower = name.to_lowercase();
+    let Some((stem, ending)) = lower.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()) else { return false };
+    let says_so = ending == "txt" && stem.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));
+    parse_file_name(name).is_ok() && !name.contains(['%', ' ']) && (says_so || words.contains(&ending))
+}

@@ -1,0 +1,204 @@
+//! One self-contained page. It has no script: the filter is a checkbox, and the charts are SVG.
+
+pub mod chart;
+mod scores;
+
+use std::io::{self, Write};
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::scores::Scores;
+use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
+use crate::commands::bench::growth::table::Growths;
+use crate::report::{CaseResult, DiffLine, PuzzleReport, Ranking, Report, SolutionReport};
+use crate::scoring::expectation::Expectation;
+use crate::scoring::verdict::Verdict;
+use crate::text::units::{count, show_kib, show_ms};
+
+/// Failures past this many start folded.
+const FAILURES_OPEN: usize = 10;
+const FAILURES_OPEN_EACH: usize = 3;
+
+/// The rest of a solution's failures share one fold, so that they do not bury the next solution's.
+const FAILURES_LISTED_EACH: usize = 10;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let summary = wording::summary(report);
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { "judge: " (summary) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body {
+                header {
+                    h1 class=(if report.ok { "good" } else { "bad" }) { (summary) }
+                    @if let Some(machine) = &report.machine { p.dim { (machine.cpu) " · " (count(machine.cores, "core")) " · " (machine.os) } }
+                    @for warning in &report.warnings { p.warning { (warning) } }
+                }
+                input #failures-only type="checkbox";
+                label for="failures-only" { "Show only failures" }
+                main {
+                    @if report.ok { p.when-filtered { "Nothing failed." } }
+                    (baseline(report))
+                    @for (number, puzzle) in report.puzzles.iter().enumerate() { (puzzle_section(report, number, puzzle)) }
+                }
+            }
+        }
+    };
+    writeln!(out, "{}", page.0)
+}
+
+fn tone(verdict: Verdict, as_expected: bool) -> &'static str {
+    match verdict {
+        Verdict::Skip => "skip",
+        _ if !as_expected => "bad",
+        Verdict::Ac => "good",
+        _ => "expected",
+    }
+}
+
+fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
+    html! { .scroll { table {
+        thead { tr { @for heading in headings { th { (heading) } } } }
+        tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
+    } } }
+}
+
+fn baseline(report: &Report) -> Markup {
+    html! { @if let Some(changes) = &report.baseline { section {
+        h2 { "Against the baseline" }
+        @if changes.is_empty() { p { (wording::NO_CHANGES) } } @else { (table(["change", "what", "how"], changes.iter().map(wording::change))) }
+    } } }
+}
+
+fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Markup {
+    let solutions = report.solutions_of(puzzle);
+    let anchor = |solution: &SolutionReport, case: &str| {
+        let column = solutions.iter().position(|other| other.solution == solution.solution).unwrap_or(0);
+        format!("f{number}-{column}-{:x}", xxhash_rust::xxh3::xxh3_64(case.as_bytes()))
+    };
+    let mut open = 0..FAILURES_OPEN;
+    html! { section.passing[solutions.iter().all(|solution| solution.ok)] {
+        h2 { (puzzle.name) " " small { (wording::terms(puzzle, &solutions)) } }
+        .scroll { table {
+            thead { tr { @for heading in COLUMNS { th { (heading) } } } }
+            tbody { @for solution in &solutions {
+                @let row = Row::of(solution);
+                tr.passing[solution.ok] {
+                    th { (solution.solution) }
+                    td class=(tone(solution.verdict, solution.ok)) { (row.verdict) }
+                    td { (row.passed) } td { (row.slowest) " " span.dim.wide { (row.slowest_case) } } td { (row.total) } td { (row.memory) }
+                }
+            } }
+        } }
+        @for note in wording::notes(&solutions) { p.dim { (note) } }
+        @if let Some(scores) = Scores::of(puzzle, &solutions) { (scores::section(&scores, puzzle, &solutions)) }
+        @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
+        @match Growths::of(report, puzzle) {
+            Some(growths) => (crate::commands::bench::growth::html::section(&growths)),
+            None => .passing { (chart::times(puzzle, &solutions)) },
+        }
+        (grid(&solutions, &anchor))
+        @for solution in &solutions {
+            @let problems = Problem::all_of(solution);
+            @let (listed, rest) = problems.split_at(problems.len().min(FAILURES_LISTED_EACH));
+            @for (place, &problem) in listed.iter().enumerate() { (failure(problem, place < FAILURES_OPEN_EACH && open.next().is_some(), &anchor)) }
+            @if !rest.is_empty() { details {
+                summary { (solution.label()) " fails " (count(rest.len(), "more case")) }
+                @for &problem in rest { (failure(problem, false, &anchor)) }
+            } }
+        }
+    } }
+}
+
+fn failure(problem: Problem, is_open: bool, anchor: &dyn Fn(&SolutionReport, &str) -> String) -> Markup {
+    let (id, body) = match problem {
+        Problem::Solution(solution, message) => (anchor(solution, ""), html! { pre { (message) } }),
+        Problem::Case(solution, result) => (anchor(solution, &result.case), evidence(result)),
+    };
+    html! { details open[is_open] {
+        summary { b.bad { (problem.verdict().to_string()) } " " (problem.headline()) }
+        // A link to something inside a folded failure opens it.
+        div id=(id) { (body) dl {
+            dt { "again" } dd { pre { (problem.again()) } }
+            @if let Some(exec) = problem.exec() { dt { "exec" } dd { pre { (exec) } } }
+        } }
+    } }
+}
+
+fn benchmark(ranking: &Ranking) -> Markup {
+    html! {
+        h3 { "Benchmark " small { (wording::rounds(ranking)) } }
+        (table(RANK_COLUMNS, ranking.ranked.iter().map(wording::rank)))
+        ul { @for finding in wording::findings(ranking) { li { (finding) } } }
+    }
+}
+
+fn grid(solutions: &[&SolutionReport], anchor: &dyn Fn(&SolutionReport, &str) -> String) -> Markup {
+    let expectations: Vec<_> = solutions.iter().map(|solution| Expectation::new(&solution.expect)).collect();
+    let cells = |at: usize| {
+        let columns = solutions.iter().zip(&expectations);
+        columns.filter_map(move |(solution, expectation)| {
+            solution.cases.get(at).map(|result| (solution, result, expectation.permits(&result.case, result.verdict)))
+        })
+    };
+    let label = |result: &CaseResult| html! { b { (result.verdict.to_string()) } @if let Some(score) = result.score { " " (score.to_string()) } @if result.ran { span.wide { " " (show_ms(result.cpu_ms)) } } @if result.reused { " (reused)" } };
+    html! {
+        h3 { "Verdicts" }
+        .scroll.grid tabindex="0" { table {
+            thead { tr { th { "case" } @for solution in solutions { th.passing[solution.ok] { (solution.solution) } } } }
+            tbody { @for (at, first) in solutions.iter().take(1).flat_map(|solution| &solution.cases).enumerate() {
+                tr.passing[cells(at).all(|(.., as_expected)| as_expected)] {
+                    th { (first.case) }
+                    @for (solution, result, as_expected) in cells(at) {
+                        td.(tone(result.verdict, as_expected)).passing[solution.ok] title=[result.ran.then(|| show_kib(result.memory_kib))] {
+                            @if as_expected { (label(result)) } @else {
+                                a href={ "#" (anchor(solution, if solution.message.is_some() { "" } else { &result.case })) } { (label(result)) }
+                            }
+                        }
+                    }
+                }
+            } }
+        } }
+    }
+}
+
+fn evidence(result: &CaseResult) -> Markup {
+    let side = |line: &Option<DiffLine>| {
+        html! {
+            @match line {
+                Some(line) => { td.number { (line.line) } td { (line.before) @if !line.marked.is_empty() { mark { (line.marked) } } (line.after) } }
+                None => { td.number {} td {} }
+            }
+        }
+    };
+    let evidence = result.evidence.as_deref();
+    let texts = evidence.iter().flat_map(|evidence| {
+        [
+            ("crash", &evidence.crash),
+            ("input", &evidence.input),
+            ("output", &evidence.output),
+            ("said", &evidence.transcript),
+            ("stderr", &evidence.stderr),
+            ("hint", &evidence.hint),
+        ]
+    });
+    html! {
+        @if let Some(evidence) = evidence.filter(|evidence| !evidence.diff.is_empty()) {
+            table.diff {
+                thead { tr { th.number {} th { "expected" } th.number {} th { "actual" } } }
+                tbody { @for row in &evidence.diff { tr.differs[row.differs] { (side(&row.expected)) (side(&row.actual)) } } }
+            }
+            @if let Some(left_out) = &evidence.left_out { p.dim { "… " (left_out) } }
+        } @else if let Some(mismatch) = &result.mismatch {
+            dl { dt { "expected" } dd { pre { (mismatch.expected) } } dt { "actual" } dd { pre { (mismatch.actual) } } }
+        }
+        @if let Some(message) = &result.message { pre { (message) } }
+        dl { @for (name, text) in texts { @if let Some(text) = text { dt { (name) } dd { pre { (text) } } } } }
+    }
+}

@@ -1,0 +1,171 @@
+//! JUnit XML: a suite for each solution, and a test for each of its cases.
+
+use std::io::{self, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::terminal::plain;
+use super::wording::{self, Problem};
+use crate::report::{Change, ChangeKind, Rank, Report, SolutionReport};
+use crate::scoring::expectation::Expectation;
+use crate::scoring::verdict::Verdict;
+
+const FAILURE: &str = "failure";
+const ERROR: &str = "error";
+const SKIPPED: &str = "skipped";
+
+struct Test<'a> {
+    name: &'a str,
+    ms: f64,
+    /// Absent for a pass.
+    outcome: Option<Outcome>,
+}
+
+struct Outcome {
+    element: &'static str,
+    kind: String,
+    message: String,
+    text: String,
+}
+
+impl Outcome {
+    fn of_change(change: &Change) -> Self {
+        let parts = wording::change(change);
+        Self { element: FAILURE, kind: parts[0].clone(), message: parts.join(": "), text: parts.join(": ") }
+    }
+
+    fn of(problem: Problem) -> Option<Self> {
+        let verdict = problem.verdict();
+        let element = if verdict == Verdict::Je { ERROR } else { FAILURE };
+        Some(Self {
+            element,
+            kind: verdict.to_string(),
+            message: format!("{verdict} {}", problem.headline()),
+            text: plain(problem),
+        })
+    }
+}
+
+fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<Test<'a>> {
+    let whole = |name, message| Test { name, ms: 0.0, outcome: Outcome::of(Problem::Solution(solution, message)) };
+    if let Some(message) = solution.message.as_ref().filter(|_| !solution.ok && solution.unmet.is_none()) {
+        return vec![whole(
+            if solution.cases.iter().any(|result| result.ran) { "(score)" } else { "(build)" },
+            message,
+        )];
+    }
+    let expectation = Expectation::new(&solution.expect);
+    let slowdowns = report.changes_of(solution, ChangeKind::Slower);
+    let cases = solution.cases.iter().map(|result| {
+        let outcome = if result.verdict == Verdict::Skip {
+            let message = result.message.as_ref().or(solution.message.as_ref()).cloned().unwrap_or_default();
+            Some(Outcome { element: SKIPPED, kind: String::new(), message, text: String::new() })
+        } else if !expectation.permits(&result.case, result.verdict) {
+            Outcome::of(Problem::Case(solution, result))
+        } else {
+            slowdowns.iter().copied().find(|change| change.case.as_ref() == Some(&result.case)).map(Outcome::of_change)
+        };
+        Test { name: &result.case, ms: result.wall_ms, outcome }
+    });
+    let worse = report.changes_of(solution, ChangeKind::Worse).into_iter();
+    let worse = worse.map(|change| Test { name: "(score)", ms: 0.0, outcome: Some(Outcome::of_change(change)) });
+    cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).chain(worse).collect()
+}
+
+fn tally<'a>(
+    tests: impl Iterator<Item = &'a Test<'a>> + Clone,
+    elements: &[(&'static str, &str)],
+) -> Vec<(&'static str, String)> {
+    let having = |element| {
+        tests.clone().filter(|test| test.outcome.as_ref().is_some_and(|outcome| outcome.element == element)).count()
+    };
+    let counts = elements.iter().map(|&(attribute, element)| (attribute, having(element).to_string()));
+    [("tests", tests.clone().count().to_string())]
+        .into_iter()
+        .chain(counts)
+        .chain([("time", seconds(tests.clone().map(|test| test.ms).sum()))])
+        .collect()
+}
+
+/// The schema allows three decimals.
+fn seconds(ms: f64) -> String {
+    format!("{:.3}", ms.abs() / 1e3)
+}
+
+fn borrowed<'a>(attributes: &'a [(&'a str, String)]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    attributes.iter().map(|(name, value)| (*name, value.as_str()))
+}
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    const COUNTED: [(&str, &str); 3] = [("failures", FAILURE), ("errors", ERROR), ("skipped", SKIPPED)];
+    let suites: Vec<_> = report.solutions.iter().map(|solution| (solution, tests(report, solution))).collect();
+    let totals = tally(suites.iter().flat_map(|(_, tests)| tests), &COUNTED[..2]);
+    let mut writer = Writer::new_with_indent(&mut *out, ' ', 2);
+    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    writer
+        .create_element("testsuites")
+        .with_attribute(("name", "judge"))
+        .with_attributes(borrowed(&totals))
+        .write_inner_content(|writer| {
+            for (solution, tests) in &suites {
+                let label = solution.label();
+                let suite = writer.create_element("testsuite").with_attribute(("name", label.as_str()));
+                suite.with_attributes(borrowed(&tally(tests.iter(), &COUNTED))).write_inner_content(|writer| {
+                    let rank = report
+                        .bench
+                        .iter()
+                        .flatten()
+                        .filter(|ranking| ranking.puzzle == solution.puzzle)
+                        .flat_map(|ranking| &ranking.ranked);
+                    let of_rank = |rank: &Rank| {
+                        [("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)]
+                    };
+                    let scores = [("score", solution.score), ("max_score", solution.max_score)];
+                    let scores = scores.into_iter().filter_map(|(name, score)| Some((name, score?.0)));
+                    let properties = Vec::from_iter(
+                        rank.filter(|rank| rank.solution == solution.solution).flat_map(of_rank).chain(scores),
+                    );
+                    if !properties.is_empty() {
+                        write_properties(writer, &properties)?;
+                    }
+                    tests.iter().try_for_each(|test| write_test(writer, &label, test))
+                })?;
+            }
+            Ok(())
+        })?;
+    writeln!(out)
+}
+
+fn write_properties(writer: &mut Writer<impl Write>, properties: &[(&str, f64)]) -> io::Result<()> {
+    let properties = writer.create_element("properties").write_inner_content(|writer| {
+        properties.iter().try_for_each(|(name, value)| {
+            writer
+                .create_element("property")
+                .with_attributes([("name", *name), ("value", &value.to_string())])
+                .write_empty()
+                .map(drop)
+        })
+    });
+    properties.map(drop)
+}
+
+fn write_test(writer: &mut Writer<impl Write>, label: &str, test: &Test) -> io::Result<()> {
+    let element = writer.create_element("testcase").with_attributes([
+        ("name", test.name),
+        ("classname", label),
+        ("time", &seconds(test.ms)),
+    ]);
+    let Some(outcome) = &test.outcome else { return element.write_empty().map(drop) };
+    let element = element.write_inner_content(|writer| {
+        let inner = writer.create_element(outcome.element).with_attribute(("message", outcome.message.as_str()));
+        match outcome.element {
+            SKIPPED => inner.write_empty().map(drop),
+            _ => inner
+                .with_attribute(("type", outcome.kind.as_str()))
+                .write_text_content(BytesText::new(&outcome.text))
+                .map(drop),
+        }
+    });
+    element.map(drop)
+}

@@ -1,0 +1,139 @@
+//! Markdown for a job summary or a pull request.
+
+use std::io::{self, Write};
+
+use super::scores::{ScoreTable, Scores};
+use super::terminal::plain;
+use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
+use crate::commands::bench::growth::table::Growths;
+use crate::report::{PuzzleReport, Report};
+use crate::scoring::verdict::Verdict;
+use crate::text::units::count;
+
+/// GitHub takes 65,536 characters in a comment.
+const SIZE_LIMIT: usize = 60_000;
+const FAILURES_SHOWN_EACH: usize = 3;
+const CHANGES_SHOWN: usize = 50;
+const CASES_SHOWN: usize = 50;
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut sections = vec![format!("## {} {}\n", if report.ok { "✅" } else { "❌" }, wording::summary(report))];
+    sections.extend(report.warnings.iter().map(|warning| format!("> ⚠️ {}\n", text(warning))));
+    if let Some(changes) = &report.baseline {
+        let rows = changes.iter().take(CHANGES_SHOWN).map(|change| wording::change(change).map(|cell| text(&cell)));
+        let body = if changes.is_empty() {
+            format!("{}\n", wording::NO_CHANGES)
+        } else {
+            table(["change", "what", "how"], 3, rows)
+        };
+        let more = if changes.len() > CHANGES_SHOWN {
+            format!("\n… and {}\n", count(changes.len() - CHANGES_SHOWN, "more change"))
+        } else {
+            String::new()
+        };
+        sections.push(format!("### Against the baseline\n\n{body}{more}"));
+    }
+    sections.extend(report.puzzles.iter().map(|puzzle| puzzle_section(report, puzzle)));
+    for solution in &report.solutions {
+        let problems = Problem::all_of(solution);
+        sections.extend(problems.iter().take(FAILURES_SHOWN_EACH).map(|&problem| fenced("text", &plain(problem))));
+        if problems.len() > FAILURES_SHOWN_EACH {
+            sections.push(format!(
+                "{} fails {}.\n",
+                text(&solution.label()),
+                count(problems.len() - FAILURES_SHOWN_EACH, "more case")
+            ));
+        }
+    }
+
+    let mut size = 0;
+    for section in sections {
+        size += section.len() + 1;
+        if size > SIZE_LIMIT {
+            return writeln!(out, "The rest does not fit here. The HTML and JSON reports have it all.");
+        }
+        writeln!(out, "{section}")?;
+    }
+    Ok(())
+}
+
+fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
+    let solutions = report.solutions_of(puzzle);
+    let rows = solutions.iter().map(|solution| {
+        let Row { verdict, passed, slowest, slowest_case, total, memory } = Row::of(solution);
+        let sign = match solution.verdict {
+            Verdict::Skip => "⏭️",
+            _ if solution.ok => "✅",
+            _ => "❌",
+        };
+        [
+            text(&solution.solution),
+            format!("{sign} {verdict}"),
+            passed,
+            format!("{slowest} {}", text(slowest_case)),
+            total,
+            memory,
+        ]
+    });
+    let terms = wording::terms(puzzle, &solutions);
+    let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
+    let mut notes = wording::notes(&solutions);
+    if let Some(scores) = Scores::of(puzzle, &solutions) {
+        for ScoreTable { headings, rows } in scores.tables().into_iter().chain(scores.by_case(CASES_SHOWN)) {
+            let rows = rows.iter().map(|row| row.iter().map(|(cell, _)| text(cell)));
+            section += &format!("\n{}", table(headings.iter().map(|heading| text(heading)), 1, rows));
+        }
+        notes.extend((scores.cases() > CASES_SHOWN).then(|| format!("the first {CASES_SHOWN} cases are shown")));
+        notes.extend(scores.notes());
+    }
+    if let Some(ranking) = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name) {
+        let rows = ranking.ranked.iter().map(|rank| wording::rank(rank).map(|cell| text(&cell)));
+        section += &format!("\nBenchmark: {}\n\n{}", wording::rounds(ranking), table(RANK_COLUMNS, 1, rows));
+        notes.extend(wording::findings(ranking));
+    }
+    if let Some(growths) = Growths::of(report, puzzle) {
+        let headings = growths.headings().into_iter().map(text);
+        section += &format!("\nBy size: {}\n\n{}", growths.method(), table(headings, 0, growths.rows().into_iter()));
+        notes.extend(growths.findings());
+    }
+    if !notes.is_empty() {
+        section += &notes.iter().fold("\n".to_owned(), |list, note| format!("{list}- {}\n", text(note)));
+    }
+    section
+}
+
+/// The first `textual` columns are aligned left, and the rest right.
+pub fn table(
+    headings: impl IntoIterator<Item = impl Into<String>>,
+    textual: usize,
+    rows: impl Iterator<Item = impl IntoIterator<Item = String>>,
+) -> String {
+    let headings = Vec::from_iter(headings.into_iter().map(Into::into));
+    let rule = (0..headings.len()).map(|at| if at < textual { "---" } else { "---:" }.to_owned()).collect();
+    [headings, rule]
+        .into_iter()
+        .chain(rows.map(Vec::from_iter))
+        .map(|cells| format!("| {} |\n", cells.join(" | ")))
+        .collect()
+}
+
+/// Text that Markdown will show as it is: no markup and no HTML.
+pub fn text(plain: &str) -> String {
+    let mut escaped = String::new();
+    for c in plain.chars() {
+        match c {
+            '\n' => escaped.push(' '),
+            '<' | '>' | '&' | '@' | '#' | ':' | '`' => escaped += &format!("&#{};", u32::from(c)),
+            '\\' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// The fence is longer than any run of backticks in the text, so nothing can close it early.
+pub fn fenced(language: &str, body: &str) -> String {
+    let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((longest + 1).max(3));
+    format!("{fence}{language}\n{body}{fence}\n")
+}

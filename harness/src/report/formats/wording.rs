@@ -1,0 +1,320 @@
+//! What every format says in the same words.
+
+use std::collections::BTreeSet;
+
+use super::page::clip_end;
+use super::scores;
+use crate::report::{
+    CaseResult, Change, ChangeKind, Flip, Measure, Mismatch, PuzzleReport, Rank, Ranking, Report, SolutionReport,
+};
+use crate::scoring::expectation::Rule;
+use crate::scoring::verdict::Verdict;
+use crate::text::escape::shell_word;
+use crate::text::names::some_of;
+use crate::text::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size};
+
+/// One thing to fix.
+#[derive(Clone, Copy)]
+pub enum Problem<'a> {
+    /// With the whole solution: it did not build, or it did not fail as it should.
+    Solution(&'a SolutionReport, &'a str),
+    Case(&'a SolutionReport, &'a CaseResult),
+}
+
+impl<'a> Problem<'a> {
+    pub fn all_of(solution: &'a SolutionReport) -> Vec<Self> {
+        match solution.unmet.as_ref().or(solution.message.as_ref()) {
+            _ if solution.ok => Vec::new(),
+            Some(message) => vec![Self::Solution(solution, message)],
+            None => solution.surprises().map(|result| Self::Case(solution, result)).collect(),
+        }
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Solution(solution, _) => solution.verdict,
+            Self::Case(_, result) => result.verdict,
+        }
+    }
+
+    /// What follows the verdict.
+    pub fn headline(self) -> String {
+        match self {
+            Self::Solution(solution, _) if solution.unmet.is_some() => {
+                format!("{} did not do as expected", solution.label())
+            }
+            Self::Solution(solution, _) if solution.verdict == Verdict::Ce => {
+                format!("{} does not compile", solution.label())
+            }
+            Self::Solution(solution, _) => format!("{} could not be judged", solution.label()),
+            Self::Case(solution, result) => headline(&solution.label(), result),
+        }
+    }
+
+    pub fn again(self) -> String {
+        match self {
+            Self::Solution(solution, _) => solution.again.clone(),
+            Self::Case(solution, _) if solution.is_by_size => solution.again.clone(),
+            Self::Case(solution, result) => again(&solution.again, &result.case),
+        }
+    }
+
+    /// The command that shows all that the solution printed.
+    pub fn exec(self) -> Option<String> {
+        let Self::Case(solution, result) = self else { return None };
+        if solution.is_by_size {
+            return Some(format!("{} --input {}", solution.exec, shell_word(&result.evidence.as_ref()?.path)));
+        }
+        (result.ran && !solution.exec.is_empty()).then(|| again(&solution.exec, &result.case))
+    }
+
+    pub fn solution(self) -> &'a SolutionReport {
+        let (Self::Solution(solution, _) | Self::Case(solution, _)) = self;
+        solution
+    }
+
+    /// What failures that say the same thing have in common. One with a diff is like no other.
+    pub fn gist(self) -> Option<(Verdict, String)> {
+        match self {
+            Self::Solution(_, message) => Some((self.verdict(), message.to_owned())),
+            Self::Case(_, result) if result.mismatch.is_some() => None,
+            Self::Case(_, result) => {
+                let evidence =
+                    result.evidence.iter().flat_map(|evidence| [&evidence.crash, &evidence.stderr]).flatten();
+                // A panic names its thread by a number that is never the same.
+                let said = evidence
+                    .flat_map(|text| text.lines())
+                    .map(|line| line.split_once(") panicked").map_or(line, |(_, rest)| rest));
+                Some((result.verdict, result.message.iter().map(String::as_str).chain(said).collect()))
+            }
+        }
+    }
+}
+
+pub fn headline(label: &str, result: &CaseResult) -> String {
+    let place =
+        result.evidence.as_ref().map(|evidence| &evidence.path).filter(|path| !path.is_empty()).unwrap_or(&result.case);
+    let difference = result.mismatch.as_ref().map_or_else(String::new, |mismatch| {
+        let token = mismatch.token.map_or_else(String::new, |token| format!(", token {}", grouped(token)));
+        format!(", first difference at line {}{token}", mismatch.line)
+    });
+    format!("{label} on {place}{difference}")
+}
+
+pub fn difference(mismatch: &Mismatch) -> String {
+    let [expected, actual] = [&mismatch.expected, &mismatch.actual].map(|line| clip_end(line, 24));
+    format!("line {} is `{actual}`, not `{expected}`", mismatch.line)
+}
+
+pub fn again(command: &str, case: &str) -> String {
+    format!("{command} --case{}{}", if case.starts_with('-') { '=' } else { ' ' }, shell_word(case))
+}
+
+/// `12 cases · 1 s · 256 MiB`.
+pub fn terms(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> String {
+    let noun = if solutions.iter().any(|solution| solution.is_by_size) { "size" } else { "case" };
+    let cases = count(solutions.first().map_or(0, |solution| solution.cases.len()), noun);
+    let time = show_limit_ms(puzzle.time_limit_ms) + if puzzle.time_limit_inferred { " (inferred)" } else { "" };
+    terms_with_time(puzzle, cases, time)
+}
+
+pub fn terms_with_time(puzzle: &PuzzleReport, cases: String, time: String) -> String {
+    let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
+    let parts = [cases, time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
+    let passes = puzzle.passes.map(|passes| format!("{passes} passes"));
+    let aim = puzzle.scoring.as_deref().map(scores::aim);
+    let files = match (puzzle.input_file.as_str(), puzzle.output_file.as_str()) {
+        ("", "") => None,
+        ("", output) => Some(format!("stdin → {output}")),
+        (input, "") => Some(format!("{input} → stdout")),
+        (input, output) => Some(format!("{input} → {output}")),
+    };
+    parts
+        .into_iter()
+        .chain(check)
+        .chain(passes)
+        .chain(aim)
+        .chain(files)
+        .chain(puzzle.title.clone())
+        .collect::<Vec<_>>()
+        .join(" · ")
+}
+
+pub const COLUMNS: [&str; 6] = ["solution", "verdict", "passed", "slowest", "total", "memory"];
+
+/// A solution's row in the table of its puzzle.
+pub struct Row<'a> {
+    pub verdict: String,
+    pub passed: String,
+    pub slowest: String,
+    pub slowest_case: &'a str,
+    pub total: String,
+    pub memory: String,
+}
+
+impl<'a> Row<'a> {
+    pub fn of(solution: &'a SolutionReport) -> Self {
+        let ran = || solution.cases.iter().filter(|result| result.ran);
+        let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
+        let remark = match (solution.ok, solution.verdict.is_failure()) {
+            (true, true) if !solution.expect.iter().any(Rule::demands_a_shortfall) => " (allowed)",
+            (true, true) => " (expected)",
+            (false, false) => " (unexpected)",
+            _ => "",
+        };
+        Self {
+            verdict: format!("{}{remark}", solution.verdict),
+            passed: format!("{}/{}", solution.count(Verdict::Ac), solution.cases.len()),
+            slowest: slowest.map_or_else(String::new, |result| show_ms(result.cpu_ms)),
+            slowest_case: slowest.map_or("", |result| &result.case),
+            total: slowest.map_or_else(String::new, |_| show_ms(ran().map(|result| result.cpu_ms).sum())),
+            memory: ran().map(|result| result.memory_kib).max().map_or_else(String::new, show_kib),
+        }
+    }
+}
+
+/// What the rows of a puzzle's table do not show.
+pub fn notes(solutions: &[&SolutionReport]) -> Vec<String> {
+    let interpreters = BTreeSet::from_iter(solutions.iter().filter_map(|solution| solution.interpreter.as_ref()));
+    let ran = |interpreter: &String| {
+        let own =
+            Vec::from_iter(solutions.iter().filter(|solution| solution.interpreter.as_ref() == Some(interpreter)));
+        format!("{interpreter} ran {}", some_of(own.iter().map(|solution| solution.solution.clone())))
+    };
+    interpreters.into_iter().map(ran).chain(solutions.iter().flat_map(|solution| notes_on(solution))).collect()
+}
+
+fn notes_on(solution: &SolutionReport) -> impl Iterator<Item = String> {
+    let limit = solution.time_limit_ms.map(show_limit_ms);
+    let limit = limit.map(|limit| format!("{} has {limit}, by its language's time_factor", solution.solution));
+    limit.into_iter().chain(skipped(solution).filter(|_| !solution.is_by_size))
+}
+
+/// What was skipped, and why.
+fn skipped(solution: &SolutionReport) -> Option<String> {
+    let first = solution.cases.iter().find(|result| result.verdict == Verdict::Skip)?;
+    if !solution.groups.is_empty() && solution.unseen == solution.count(Verdict::Skip) {
+        // The table of groups shows that.
+        return None;
+    }
+    Some(match &solution.message {
+        Some(reason) => format!("{} skipped: {reason}", solution.solution),
+        None => {
+            let cases = count(solution.count(Verdict::Skip), "case");
+            format!("{}: {cases} skipped, {}", solution.solution, first.message.as_deref().unwrap_or("not run"))
+        }
+    })
+}
+
+pub fn summary(report: &Report) -> String {
+    let total = report.solutions.len();
+    let failed = report.solutions.iter().filter(|solution| !solution.ok).count();
+    let skipped = report.solutions.iter().filter(|solution| solution.ok && solution.verdict == Verdict::Skip).count();
+    let failing_as_expected = report.solutions.iter().any(|solution| solution.ok && solution.verdict.is_failure());
+    let outcome = match failed {
+        _ if report.judged_nothing() => "nothing was judged".to_owned(),
+        0 => format!(
+            "{} {}",
+            count(total - skipped, "solution"),
+            if failing_as_expected { "did as expected" } else { "passed" }
+        ),
+        _ => format!("{failed} of {} failed", count(total, "solution")),
+    };
+    let tally = |number: usize, text: String| (number > 0).then_some(text);
+    let errors = report.solutions.iter().filter(|solution| solution.has_judge_error()).count();
+    let reused = report.results().filter(|result| result.reused).count();
+    let runs = report.results().filter(|result| result.ran && !result.reused && !result.is_shared).count();
+    let unseen = report.solutions.iter().map(|solution| solution.unseen).sum();
+    let is_by_group = report.solutions.iter().any(|solution| solution.unseen > 0 && !solution.groups.is_empty());
+    let why_unseen = if is_by_group { "failures" } else { "timeouts" };
+    let [slower, worse] = [ChangeKind::Slower, ChangeKind::Worse].map(|kind| report.changes(kind).count());
+    let parts = [
+        report.interrupted.then(|| "interrupted".to_owned()),
+        report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
+        Some(outcome),
+        tally(errors, format!("{errors} could not be judged (JE)")),
+        tally(skipped, format!("{skipped} skipped")),
+        tally(unseen, format!("{} unseen after {why_unseen} (--run-all)", count(unseen, "case"))),
+        tally(worse, format!("{} worse", count(worse, "score"))),
+        tally(slower, format!("{} slower", count(slower, "case"))),
+        tally(reused, format!("{} reused", count(reused, "result"))),
+        Some(format!(
+            "{} in {:.2} s",
+            if report.bench.is_some() || report.growth.is_some() { "timed".to_owned() } else { count(runs, "run") },
+            report.elapsed_ms / 1e3
+        )),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+pub const NO_CHANGES: &str = "nothing has changed";
+
+/// The kind of change, what changed, and how.
+pub fn change(change: &Change) -> [String; 3] {
+    let kind = match change.kind {
+        ChangeKind::NewlyFailing => "newly failing",
+        ChangeKind::Worse => "worse",
+        ChangeKind::Slower => "slower",
+        ChangeKind::Fixed => "fixed",
+        ChangeKind::New => "new",
+        ChangeKind::Gone => "gone",
+    };
+    let case = change.case.as_ref().map_or_else(String::new, |case| format!(" on {case}"));
+    let detail = match (change.before, change.after) {
+        (Some(before), Some(after)) if change.kind == ChangeKind::Slower => {
+            format!(
+                "{} → {} ({:.1}×)",
+                show_ms(before.time_ms),
+                show_ms(after.time_ms),
+                after.time_ms / before.time_ms.max(1e-3)
+            )
+        }
+        (Some(Measure { score: Some(before), .. }), Some(after)) if change.kind == ChangeKind::Worse => {
+            format!("{before} → {}", after.score.map_or(format!("none ({})", after.verdict), |score| score.to_string()))
+        }
+        (Some(before), Some(after)) => format!("{} → {}", before.verdict, after.verdict),
+        (_, after) => after.map_or_else(String::new, |after| after.verdict.to_string()),
+    };
+    [kind.to_owned(), format!("{}/{}{case}", change.puzzle, change.solution), detail]
+}
+
+pub const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
+
+pub fn rank(rank: &Rank) -> [String; 5] {
+    [
+        rank.solution.clone(),
+        show_ms(rank.median_ms),
+        format!("± {}", show_ms(rank.spread_ms)),
+        show_kib(rank.memory_kib),
+        format!("{:.2}×", rank.ratio),
+    ]
+}
+
+pub fn rounds(ranking: &Ranking) -> String {
+    format!("wall time for all cases, over {}", count(ranking.rounds, "round"))
+}
+
+/// What a benchmark shows, a sentence at a time.
+pub fn findings(ranking: &Ranking) -> Vec<String> {
+    const FLIPS_LISTED: usize = 10;
+    let steps = ranking.ranked.windows(2).map(|pair| {
+        let (faster, slower) = (&pair[0].solution, &pair[1].solution);
+        if pair[1].within_noise {
+            format!("the difference between {faster} and {slower} is within the noise")
+        } else {
+            format!("{faster} is {:.2}× as fast as {slower}", pair[1].median_ms / pair[0].median_ms)
+        }
+    });
+    let flip = |Flip { case, faster, faster_ms, slower, slower_ms }: &Flip| {
+        format!("the order flips on {case}: {faster} takes {}, {slower} {}", show_ms(*faster_ms), show_ms(*slower_ms))
+    };
+    let more = ranking
+        .flips
+        .len()
+        .checked_sub(FLIPS_LISTED)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {}", count(more, "more flip")));
+    let unranked =
+        ranking.unranked.iter().map(|solution| format!("{solution} is not ranked: it did not pass every case"));
+    steps.chain(ranking.flips.iter().take(FLIPS_LISTED).map(flip)).chain(more).chain(unranked).collect()
+}

@@ -1,0 +1,426 @@
+//! The report. Its JSON form is public, and every other format is drawn from it.
+//!
+//! A field added here needs a default, so that older reports still open. All text in a report has
+//! been through [`super::escape`].
+
+pub mod baseline;
+pub mod formats;
+pub mod saved;
+mod settle;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::commands::bench::growth::report::Growth;
+use crate::scoring::expectation::{Expectation, Rule};
+use crate::scoring::verdict::Verdict;
+use crate::scoring::{Objective, Rulings, Score, Scoring};
+
+pub const VERSION: u32 = 1;
+
+/// After this many timeouts, a solution's later cases are skipped.
+pub const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
+
+/// How many of a solution's failures of one verdict keep their evidence.
+pub const EVIDENCE_KEPT: usize = 20;
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
+}
+
+fn is_false(value: &bool) -> bool {
+    !value
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub ok: bool,
+    #[serde(default)]
+    pub elapsed_ms: f64,
+    #[serde(default)]
+    pub machine: Option<Machine>,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub interrupted: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub run_all: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    #[serde(default)]
+    pub puzzles: Vec<PuzzleReport>,
+    pub solutions: Vec<SolutionReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Vec<Change>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bench: Option<Vec<Ranking>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Vec<Growth>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Machine {
+    pub os: String,
+    pub arch: String,
+    pub cpu: String,
+    pub cores: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// A fingerprint of everything that the shards must agree on.
+    pub plan: String,
+    /// The user's files that its programs read, each with a digest. Shards must agree on those that they share.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
+    /// Changes from the baseline that hang on the other shards: on a score, or on whether an expected failure occurs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undecided: Vec<Change>,
+    /// By puzzle, for the merge to work out the scores by.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub scoring: BTreeMap<String, Scoring>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PuzzleReport {
+    pub name: String,
+    pub title: Option<String>,
+    pub time_limit_ms: f64,
+    pub time_limit_inferred: bool,
+    pub memory_limit_kib: u64,
+    pub check: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub input_file: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output_file: String,
+    /// Only some of its cases were selected, or its limits were relaxed.
+    pub partial: bool,
+    /// The most, if it has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passes: Option<usize>,
+    /// Only if it has scores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
+    #[serde(skip)]
+    pub scoring: Option<Arc<Scoring>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SolutionReport {
+    pub puzzle: String,
+    pub solution: String,
+    pub verdict: Verdict,
+    pub ok: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_score: Option<Score>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupReport>,
+    #[serde(default)]
+    pub path: String,
+    /// Where its language's `time_factor` makes it other than the puzzle's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_limit_ms: Option<f64>,
+    /// For a package's Python: which interpreter ran it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interpreter: Option<String>,
+    /// What holds for all its cases: the compiler's message, or why it was not run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expect: Vec<Rule>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<String>,
+    /// The command that judges it again.
+    #[serde(default)]
+    pub again: String,
+    /// The command that, given a case, shows all that it prints.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub exec: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiler_warnings: Option<String>,
+    pub cases: Vec<CaseResult>,
+    /// How many of its cases `--run-all` would show.
+    #[serde(skip)]
+    pub unseen: usize,
+    #[serde(skip)]
+    pub rulings: Rulings,
+    /// Its cases are sizes of generated inputs, which `--case` cannot name.
+    #[serde(skip)]
+    pub is_by_size: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupReport {
+    pub group: String,
+    pub verdict: Verdict,
+    pub score: Option<Score>,
+    pub max_score: Option<Score>,
+    /// Why it adds nothing, whatever its cases came to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub case: String,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    /// Whether the figures are measurements. JSON has only their zeros to say so.
+    #[serde(skip)]
+    pub ran: bool,
+    /// The run was that of another case, which is the same files.
+    #[serde(skip)]
+    pub is_shared: bool,
+    #[serde(default)]
+    pub cpu_ms: f64,
+    #[serde(default)]
+    pub wall_ms: f64,
+    /// The part of the wall time for which it was seen asleep.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub idle_ms: f64,
+    #[serde(default)]
+    pub memory_kib: u64,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub reused: bool,
+    /// In a shard: the case's place among all the puzzle's selected cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<Box<Mismatch>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// The first difference between an answer and an output.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mismatch {
+    /// In the answer, from 1.
+    pub line: u64,
+    pub expected: String,
+    pub actual: String,
+    /// Which token of the line, from 1, when the line is too long to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<u64>,
+}
+
+/// What a person needs in order to see why a case failed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    pub path: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// Under `--debug`: the error, and the user's own frames with their lines of source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<String>,
+    /// A setting that the solution may need.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiffRow {
+    pub differs: bool,
+    pub expected: Option<DiffLine>,
+    pub actual: Option<DiffLine>,
+}
+
+/// A line, split round the part that differs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub line: u64,
+    pub before: String,
+    pub marked: String,
+    pub after: String,
+}
+
+/// One way in which a run differs from its baseline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub puzzle: String,
+    pub solution: String,
+    /// Absent when the change is to the whole solution.
+    pub case: Option<String>,
+    pub before: Option<Measure>,
+    pub after: Option<Measure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    NewlyFailing,
+    Worse,
+    Slower,
+    Fixed,
+    New,
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Measure {
+    pub verdict: Verdict,
+    pub time_ms: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+}
+
+/// One puzzle's benchmark.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ranking {
+    pub puzzle: String,
+    pub rounds: usize,
+    /// Fastest first.
+    pub ranked: Vec<Rank>,
+    pub unranked: Vec<String>,
+    pub flips: Vec<Flip>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rank {
+    pub solution: String,
+    pub median_ms: f64,
+    pub spread_ms: f64,
+    pub memory_kib: u64,
+    pub ratio: f64,
+    /// It cannot be told from the one ranked just above it.
+    pub within_noise: bool,
+}
+
+/// A case on which the solution that is slower overall is clearly the faster.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flip {
+    pub case: String,
+    pub faster: String,
+    pub faster_ms: f64,
+    pub slower: String,
+    pub slower_ms: f64,
+}
+
+impl CaseResult {
+    /// A result with nothing measured.
+    pub fn not_run(case: &str, verdict: Verdict, message: Option<String>) -> Self {
+        Self {
+            case: case.to_owned(),
+            verdict,
+            score: None,
+            ran: false,
+            is_shared: false,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            idle_ms: 0.0,
+            memory_kib: 0,
+            reused: false,
+            position: None,
+            message,
+            mismatch: None,
+            evidence: None,
+        }
+    }
+
+    /// Time spent computing or asleep: unlike wall time, it does not grow on a busy machine.
+    pub fn own_ms(&self) -> f64 {
+        self.cpu_ms + self.idle_ms
+    }
+}
+
+impl SolutionReport {
+    /// Still to be settled.
+    pub fn new(puzzle: &str, solution: &str, cases: Vec<CaseResult>) -> Self {
+        Self {
+            puzzle: puzzle.to_owned(),
+            solution: solution.to_owned(),
+            verdict: Verdict::Skip,
+            ok: false,
+            score: None,
+            max_score: None,
+            groups: Vec::new(),
+            path: String::new(),
+            time_limit_ms: None,
+            interpreter: None,
+            message: None,
+            expect: Vec::new(),
+            unmet: None,
+            again: String::new(),
+            exec: String::new(),
+            compiler_warnings: None,
+            cases,
+            unseen: 0,
+            rulings: Rulings::default(),
+            is_by_size: false,
+        }
+    }
+
+    pub fn label(&self) -> String {
+        format!("{}/{}", self.puzzle, self.solution)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.cases.iter().filter(|result| result.verdict == verdict).count()
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.count(Verdict::Je) > 0
+    }
+
+    /// The results that were not meant to happen.
+    pub fn surprises(&self) -> impl Iterator<Item = &CaseResult> {
+        let expectation = Expectation::new(&self.expect);
+        self.cases.iter().filter(move |result| !expectation.permits(&result.case, result.verdict))
+    }
+}
+
+impl Change {
+    pub fn is_of(&self, solution: &SolutionReport) -> bool {
+        self.puzzle == solution.puzzle && self.solution == solution.solution
+    }
+}
+
+impl Report {
+    pub fn changes(&self, kind: ChangeKind) -> impl Iterator<Item = &Change> {
+        self.baseline.iter().flatten().filter(move |change| change.kind == kind)
+    }
+
+    pub fn changes_of(&self, solution: &SolutionReport, kind: ChangeKind) -> Vec<&Change> {
+        self.changes(kind).filter(|change| change.is_of(solution)).collect()
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &CaseResult> {
+        self.solutions.iter().flat_map(|solution| &solution.cases)
+    }
+
+    /// A shard may well be empty; a whole run may not.
+    pub fn judged_nothing(&self) -> bool {
+        self.shard.is_none() && self.results().all(|result| result.verdict == Verdict::Skip)
+    }
+
+    pub fn could_not_judge(&self) -> bool {
+        self.judged_nothing() || self.solutions.iter().any(SolutionReport::has_judge_error)
+    }
+
+    pub fn solutions_of(&self, puzzle: &PuzzleReport) -> Vec<&SolutionReport> {
+        self.solutions.iter().filter(|solution| solution.puzzle == puzzle.name).collect()
+    }
+}

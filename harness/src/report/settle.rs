@@ -1,0 +1,183 @@
+//! From cases' results to the verdicts of solutions, and to whether a run is as expected.
+
+use super::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport};
+use crate::scoring::expectation::{Expectation, Rule};
+use crate::scoring::verdict::Verdict;
+use crate::scoring::{Grade, Grades, Score, Scoring, Seen};
+
+impl Report {
+    /// Works out every verdict, score and `ok` from the cases' results.
+    pub fn settle(&mut self) {
+        for solution in &mut self.solutions {
+            let puzzle = self.puzzles.iter().find(|puzzle| puzzle.name == solution.puzzle);
+            let scoring = puzzle.and_then(|puzzle| puzzle.scoring.as_deref());
+            let is_complete = self.shard.is_none() && !puzzle.is_some_and(|puzzle| puzzle.partial);
+            if !self.run_all {
+                solution.skip_unneeded(scoring);
+            }
+            if self.shard.is_none() {
+                self.warnings.extend(solution.forgive_later_failures());
+            }
+            solution.settle(is_complete);
+            let Some(scoring) = scoring else { continue };
+            solution.settle_score(scoring, is_complete);
+            let warning = solution.shortfall(scoring).filter(|warning| is_complete && !self.warnings.contains(warning));
+            self.warnings.extend(warning);
+        }
+        self.ok = !self.interrupted
+            && !self.could_not_judge()
+            && [ChangeKind::Slower, ChangeKind::Worse].into_iter().all(|kind| self.changes(kind).next().is_none())
+            && self.solutions.iter().all(|solution| solution.ok);
+    }
+}
+
+impl SolutionReport {
+    pub fn seen(&self) -> Vec<Seen<'_>> {
+        self.cases.iter().map(Seen::from).collect()
+    }
+
+    /// Even cases that happened to be run are skipped, so that the report is the same at any job count
+    /// and in any number of shards.
+    fn skip_unneeded(&mut self, scoring: Option<&Scoring>) {
+        let skips = Expectation::new(&self.expect).skips(scoring, &self.seen());
+        self.unseen = 0;
+        for (result, skip) in self.cases.iter_mut().zip(skips) {
+            // The schedule looks for these faults of a case even where it skips the run.
+            let is_bad_case = result.verdict == Verdict::NoAns || result.verdict == Verdict::Je && !result.ran;
+            if let Some(skip) = skip.filter(|_| !is_bad_case) {
+                let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(skip.reason()));
+                *result = CaseResult { position: result.position, ..skipped };
+                self.unseen += 1;
+            }
+        }
+    }
+
+    /// Returns a warning if there was anything to forgive.
+    fn forgive_later_failures(&mut self) -> Option<String> {
+        let first = self.cases.iter().find(|result| result.verdict.is_failure())?;
+        let later = self.surprises().find(|result| Verdict::REJECTIONS.contains(&result.verdict))?;
+        let warning = format!(
+            "{} gets {} on {}; that its first failure is {} is all that the legacy format asks",
+            self.label(),
+            later.verdict,
+            later.case,
+            first.verdict
+        );
+        let first = first.verdict;
+        let rule = self.expect.iter_mut().find(|rule| rule.first_decides && rule.required.contains(&first))?;
+        *rule = Rule { required: rule.required.clone(), ..Rule::anything() };
+        Some(warning)
+    }
+
+    fn settle(&mut self, is_complete: bool) {
+        let first_failure = self.cases.iter().map(|result| result.verdict).find(|verdict| verdict.is_failure());
+        let incomplete = self.cases.is_empty() || self.count(Verdict::Skip) > 0;
+        self.verdict = first_failure.unwrap_or(if incomplete { Verdict::Skip } else { Verdict::Ac });
+        let surprised = self.surprises().next().is_some();
+        self.unmet = (is_complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.cases)).flatten();
+        self.ok = !surprised && self.unmet.is_none();
+    }
+
+    fn settle_score(&mut self, scoring: &Scoring, is_complete: bool) {
+        let grades = if self.verdict == Verdict::Ce {
+            let nothing = Grade { verdict: Verdict::Ce, score: (!scoring.is_open_ended()).then_some(0.0) };
+            Grades { of_groups: vec![nothing; scoring.groups.len()], ..Grades::default() }
+        } else {
+            scoring.grade(&self.seen(), &mut |args, members| self.rulings.get(args, members))
+        };
+        let reports =
+            scoring.groups.iter().zip(&grades.of_groups).enumerate().map(|(index, (group, grade))| GroupReport {
+                group: group.name.clone(),
+                verdict: grade.verdict,
+                score: grade.score.map(Score::rounded),
+                max_score: group.max_score.map(Score::rounded),
+                message: grades.remarks.get(&index).cloned(),
+            });
+        self.groups = reports.collect();
+        (self.score, self.max_score) = self.groups.pop().map_or((None, None), |whole| (whole.score, whole.max_score));
+
+        if let Some(fault) = grades.fault {
+            (self.verdict, self.ok, self.message, self.unmet) = (Verdict::Je, false, Some(fault), None);
+        } else if self.ok && is_complete {
+            self.unmet = Expectation::new(&self.expect).unmet_by_grades(scoring, &grades);
+            self.ok = self.unmet.is_none();
+        }
+    }
+
+    /// A warning for an accepted solution with less than the full score. It is no failure: a heuristic may be right
+    /// on every case and still not be the best.
+    fn shortfall(&self, scoring: &Scoring) -> Option<String> {
+        if !self.ok || self.expect.iter().all(|rule| rule.full_score != Some(true)) {
+            return None;
+        }
+        let (score, best) = self.score.zip(scoring.best().map(Score))?;
+        let warning = format!("{} is labelled as accepted, but scores {score} of {best}", self.label());
+        scoring.objective.prefers(best, score).then_some(warning)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::{PuzzleReport, Shard};
+    use Verdict::{Ac, Ce, Je, NoAns, Re, Skip, Tle, Wa};
+
+    fn report(expected: &[Verdict], verdicts: &[Verdict]) -> Report {
+        let cases = verdicts.iter().map(|&verdict| CaseResult::not_run("case", verdict, None)).collect();
+        let expect = if expected.is_empty() { Vec::new() } else { vec![Rule::expecting(expected)] };
+        let solution = SolutionReport { expect, ..SolutionReport::new("p", "a", cases) };
+        Report { solutions: vec![solution], ..Report::default() }
+    }
+
+    /// The solution's verdict, whether the run is as expected, and whether an expected failure is lacking.
+    fn settled(mut report: Report) -> (Verdict, bool, bool) {
+        report.settle();
+        (report.solutions[0].verdict, report.ok, report.solutions[0].unmet.is_some())
+    }
+
+    #[test]
+    fn the_first_failure_is_the_verdict_and_only_an_expected_one_is_ok() {
+        for (expected, verdicts, outcome) in [
+            (&[][..], &[Ac, Ac][..], (Ac, true, false)),
+            (&[], &[Ac, Re, Wa], (Re, false, false)),
+            (&[], &[Ac, Skip], (Skip, true, false)),
+            (&[], &[Skip], (Skip, false, false)),
+            (&[], &[NoAns], (NoAns, false, false)),
+            (&[Wa], &[Ac, Wa], (Wa, true, false)),
+            (&[Wa], &[Ac, Ac], (Ac, false, true)),
+            (&[Wa], &[Wa, Re], (Wa, false, false)),
+            (&[Wa], &[Wa, Je], (Wa, false, false)),
+            (&[Ce], &[Ce], (Ce, true, false)),
+        ] {
+            assert_eq!(settled(report(expected, verdicts)), outcome, "{expected:?} {verdicts:?}");
+        }
+    }
+
+    #[test]
+    fn what_follows_three_unexpected_timeouts_is_skipped_unless_all_is_run() {
+        let unseen = |run_all| {
+            let mut report = Report { run_all, ..report(&[], &[Tle, Ac, Tle, Tle, Wa, Ac, Je, NoAns]) };
+            report.settle();
+            report.solutions[0].unseen
+        };
+        assert_eq!([false, true].map(unseen), [2, 0]);
+    }
+
+    #[test]
+    fn expected_timeouts_do_not_hide_a_wrong_answer() {
+        assert_eq!(settled(report(&[Tle], &[Tle, Ac, Tle, Tle, Wa, Ac])), (Tle, false, false));
+    }
+
+    #[test]
+    fn a_part_of_a_run_need_not_hold_the_expected_failure() {
+        let shard = Shard { index: 1, count: 2, ..Shard::default() };
+        assert_eq!(settled(Report { shard: Some(shard), ..report(&[Wa], &[Ac]) }), (Ac, true, false));
+        let selection = PuzzleReport { name: "p".to_owned(), partial: true, ..PuzzleReport::default() };
+        assert_eq!(settled(Report { puzzles: vec![selection], ..report(&[Wa], &[Ac]) }), (Ac, true, false));
+    }
+
+    #[test]
+    fn an_interrupted_run_is_never_ok() {
+        assert_eq!(settled(Report { interrupted: true, ..report(&[], &[Ac]) }), (Ac, false, false));
+    }
+}

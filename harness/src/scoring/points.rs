@@ -1,0 +1,142 @@
+//! What one case can score, and what a checker's number means for it.
+
+use super::score::Score;
+
+/// A number that a checker gave.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    /// Of the case's full score, from 0 to 1.
+    Share(f64),
+    Points(f64),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Worth {
+    /// In a puzzle without scores. Less than all of it is WA.
+    #[default]
+    Unscored,
+    /// Whatever number the checker gives is passed over.
+    Nothing,
+    /// The verdict alone gives the score, if there is one, and a number is JE.
+    Fixed {
+        accepted: Option<f64>,
+        rejected: Option<f64>,
+    },
+    UpTo {
+        most: f64,
+        points_are_percent: bool,
+        accepts_partial: bool,
+    },
+    /// The checker gives the score, and must unless there is a `usual` one.
+    Unbounded {
+        least: f64,
+        usual: Option<f64>,
+        rejected: Option<f64>,
+    },
+}
+
+/// What a mark comes to.
+#[derive(Debug, PartialEq)]
+pub struct Credit {
+    pub score: Option<f64>,
+    pub is_accepted: bool,
+}
+
+impl Worth {
+    /// problemtools does, in a legacy package. Later versions of the format call it a fault.
+    pub fn ignores_the_number_of_a_rejection(self) -> bool {
+        matches!(self, Self::Unscored | Self::Nothing | Self::Unbounded { least: f64::NEG_INFINITY, .. })
+    }
+
+    /// That of a case in judge.toml's groups, which have the points.
+    pub const SHARE: Self = Self::UpTo { most: 1.0, points_are_percent: false, accepts_partial: false };
+
+    pub const PASS_OR_FAIL: Self = Self::Fixed { accepted: None, rejected: None };
+
+    /// The error says what is wrong with the mark.
+    pub fn credit(self, mark: Mark) -> Result<Credit, String> {
+        let (Mark::Share(number) | Mark::Points(number)) = mark;
+        let fault = |why: String| Err(format!("gave the score {number}, {why}"));
+        let (most, score) = match (self, mark) {
+            (Self::Nothing, _) => return Ok(Credit { score: None, is_accepted: true }),
+            _ if !number.is_finite() => return fault("which is not a number".to_owned()),
+            (Self::Fixed { .. }, _) => return fault("but the package has it give none for this case".to_owned()),
+            (Self::Unbounded { .. }, Mark::Share(_)) => {
+                return fault("as a share of the full score, but there is no full score".to_owned());
+            }
+            (Self::Unbounded { least, .. }, _) if number < least => return fault(format!("which is under {least}")),
+            (Self::Unbounded { .. }, _) => return Ok(Credit { score: Some(number), is_accepted: true }),
+            // On an unknown scale, 1 point is no sign of full marks.
+            (Self::Unscored, Mark::Points(points)) if points >= 1.0 => {
+                return fault("but the puzzle has no groups and no objective".to_owned());
+            }
+            (Self::Unscored, _) => (1.0, number),
+            (Self::UpTo { most, .. }, Mark::Share(_)) => (1.0, number * most),
+            (Self::UpTo { most, points_are_percent: true, .. }, _) => (100.0, number / 100.0 * most),
+            (Self::UpTo { most, .. }, _) => (most, number),
+        };
+        if number < 0.0 || Score(number).is_above(Score(most)) {
+            return fault(format!("which is not from 0 to {}", Score(most)));
+        }
+        let is_full = Score::rounded(number) >= Score::rounded(most);
+        Ok(Credit {
+            score: if is_full { self.of_accepted()? } else { Some(score) },
+            is_accepted: is_full || matches!(self, Self::UpTo { accepts_partial: true, .. }),
+        })
+    }
+
+    /// Where the checker gave no number.
+    pub fn of_accepted(self) -> Result<Option<f64>, String> {
+        match self {
+            Self::Unscored | Self::Nothing => Ok(None),
+            Self::Fixed { accepted, .. } => Ok(accepted),
+            Self::UpTo { most, .. } => Ok(Some(most)),
+            Self::Unbounded { usual, .. } => {
+                usual.map(Some).ok_or("accepted the output, but gave it no score".to_owned())
+            }
+        }
+    }
+
+    pub fn of_rejected(self) -> Option<f64> {
+        match self {
+            Self::Unscored | Self::Nothing => None,
+            Self::Fixed { rejected, .. } | Self::Unbounded { rejected, .. } => rejected,
+            Self::UpTo { .. } => Some(0.0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Mark::{Points, Share};
+    use super::*;
+
+    #[test]
+    fn a_mark_is_held_to_what_the_case_is_worth() {
+        let up_to =
+            |most, points_are_percent, accepts_partial| Worth::UpTo { most, points_are_percent, accepts_partial };
+        let unbounded = Worth::Unbounded { least: 0.0, usual: None, rejected: None };
+        for (worth, mark, credit) in [
+            (Worth::SHARE, Share(0.5), Some((Some(0.5), false))),
+            (Worth::SHARE, Points(1.0), Some((Some(1.0), true))),
+            (Worth::SHARE, Share(0.9999999), Some((Some(0.9999999), false))),
+            (Worth::SHARE, Points(1.5), None),
+            (Worth::SHARE, Share(-0.1), None),
+            (Worth::SHARE, Share(f64::NAN), None),
+            (Worth::Unscored, Share(1.0), Some((None, true))),
+            (Worth::Unscored, Points(1.0), None),
+            (up_to(20.0, false, false), Points(5.0), Some((Some(5.0), false))),
+            (up_to(20.0, true, false), Points(50.0), Some((Some(10.0), false))),
+            (up_to(0.0, true, false), Points(50.0), Some((Some(0.0), false))),
+            (up_to(20.0, false, true), Share(0.25), Some((Some(5.0), true))),
+            (up_to(100.0 / 3.0, false, true), Points(33.333334), Some((Some(100.0 / 3.0), true))),
+            (unbounded, Points(1e15), Some((Some(1e15), true))),
+            (unbounded, Points(f64::INFINITY), None),
+            (unbounded, Share(1.0), None),
+            (Worth::PASS_OR_FAIL, Points(0.0), None),
+        ] {
+            let given = worth.credit(mark).ok().map(|Credit { score, is_accepted }| (score, is_accepted));
+            assert_eq!(given, credit, "{worth:?} {mark:?}");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Where the inputs come from: the puzzle's generator, or in turn the calls of a package's own.
+
+use std::sync::Arc;
+
+use crate::build::Program;
+use crate::cases::strays::unconfigured;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::judging::{self, Worker};
+use crate::places::Places;
+use crate::puzzle::{Generation, Puzzle};
+use crate::text::escape;
+use crate::{config, files};
+
+const HOW_IT_IS_RUN: &str = "A generator is run as `generator SEED SIZE` and prints one input.";
+
+pub struct Generators<'a> {
+    puzzle: &'a Puzzle,
+    calls: Vec<(Generation, Arc<Program>)>,
+}
+
+impl<'a> Generators<'a> {
+    pub fn are_there(puzzle: &Puzzle) -> bool {
+        puzzle.generator.is_some() || !puzzle.variations.is_empty()
+    }
+
+    pub fn build(engine: &Engine, puzzle: &'a Puzzle) -> Result<Self> {
+        let calls = match &puzzle.generator {
+            Some(source) => vec![Generation {
+                generator: Arc::new(source.clone()),
+                args: ["{seed}", "{size}"].map(str::to_owned).into(),
+                file: None,
+            }],
+            None if puzzle.variations.is_empty() => return Err(no_generator(puzzle, &engine.places)),
+            None => puzzle.variations.clone(),
+        };
+        let built = engine.build_generators(puzzle, calls.iter().map(|call| &*call.generator))?;
+        let programs =
+            built.into_iter().map(|built| built.program.map_err(Error::Message)).collect::<Result<Vec<_>>>()?;
+        Ok(Self { puzzle, calls: calls.into_iter().zip(programs).collect() })
+    }
+
+    /// If not, they were never meant to take any seed, and an input that they fail to give is no fault.
+    pub fn are_for_stress(&self) -> bool {
+        self.puzzle.generator.is_some()
+    }
+
+    pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Vec<u8>> {
+        let (call, program) = &self.calls[(seed % self.calls.len() as u64) as usize];
+        let fill = |word: &String| word.replace("{seed}", &seed.to_string()).replace("{size}", &size.to_string());
+        judging::generate(
+            worker,
+            self.puzzle,
+            program,
+            &Vec::from_iter(call.args.iter().map(fill)),
+            call.file.as_deref(),
+        )
+        .map_err(|error| match error {
+            Error::Message(fault) => Error::message(format!("with seed {seed} and size {size}, {fault}")),
+            error => error,
+        })
+    }
+}
+
+fn no_generator(puzzle: &Puzzle, places: &Places) -> Error {
+    if !places.is_project() {
+        return Error::message(format!(
+            "{} has no generator that takes a seed; give one with --generator FILE.\n{HOW_IT_IS_RUN}",
+            puzzle.name
+        ));
+    }
+    let usual = || escape::path(files::below(&puzzle.cases_dir, &places.root).join("generator.rs"));
+    let mut keys = format!("generator = \"{}\"", unconfigured(puzzle, "generator", places).unwrap_or_else(usual));
+    if let ([], Some(path)) = (&puzzle.validators[..], unconfigured(puzzle, "validator", places)) {
+        keys += &format!(" and validator = \"{path}\"");
+    }
+    Error::message(format!(
+        "{} has no generator: set {keys} under [puzzle.{}] in judge.toml.\n{HOW_IT_IS_RUN}",
+        puzzle.name,
+        config::key(&puzzle.name)
+    ))
+}
