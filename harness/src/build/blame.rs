@@ -7,8 +7,8 @@ use super::messages::shorten;
 use super::program::BuildError;
 use super::sources::Sources;
 use crate::files;
-use crate::process::Breach;
-use crate::text::searchable::Spelling;
+use crate::process::AbnormalEnd;
+use crate::text::searchable::SearchableText;
 
 const LACK_OF_ROOM: [&str; 5] = [
     "There is not enough space on the disk",
@@ -51,14 +51,14 @@ const CODE_PAGE_HINT: &str = "hint: an old gcc cannot open a folder whose path i
 /// `folder` is where the compiler wrote.
 pub fn check(
     argv: &[OsString],
-    exit_code: Result<i32, Breach>,
+    exit_code: Result<i32, AbnormalEnd>,
     messages: &str,
     sources: &Sources,
     folder: &Path,
 ) -> Result<(), BuildError> {
     let with = |headline: &str| format!("{headline}\n{}", shorten(messages)).trim().to_owned();
     let lacks_room = || LACK_OF_ROOM.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
-    let says = |signs: &[&str]| compiler_says(signs, messages, || Spelling::of(sources.texts()));
+    let says = |signs: &[&str]| compiler_says(signs, messages, || SearchableText::of(sources.texts()));
     match exit_code {
         Ok(0) => Ok(()),
         _ if says(&NOT_INSTALLED) => Err(BuildError::NotInstalled(with(&format!(
@@ -84,7 +84,7 @@ pub fn check(
             Err(BuildError::Compile(format!("{}\n{CODE_PAGE_HINT}", shorten(messages))))
         }
         Ok(_) => Err(BuildError::Compile(shorten(messages))),
-        Err(breach @ (Breach::Signal(_) | Breach::Killed | Breach::FileSize)) => {
+        Err(breach @ (AbnormalEnd::Signal(_) | AbnormalEnd::Killed | AbnormalEnd::FileSize)) => {
             Err(BuildError::Judge(with(&format!("the compiler {breach}"))))
         }
         Err(breach) => Err(BuildError::Compile(with(&format!("the compiler {breach}")))),
@@ -105,7 +105,7 @@ fn may_not_spell_folder(argv: &[OsString], messages: &str) -> bool {
 
 /// A source can make a compiler say anything. So a sign counts only in a line that neither quotes
 /// the source nor points into it, and only if the source does not spell it.
-fn compiler_says(signs: &[&str], messages: &str, source: impl Fn() -> Spelling) -> bool {
+fn compiler_says(signs: &[&str], messages: &str, source: impl Fn() -> SearchableText) -> bool {
     let lines: Vec<_> = messages.lines().collect();
     let is_about_source = |index: usize| {
         let names_a_line = lines[index].split(':').skip(1).any(|part| part.parse::<u32>().is_ok());
@@ -136,7 +136,11 @@ mod tests {
             ("ld: undefined reference to `Too many open files'", "asm(\"Too many \" \"open files\")", false),
         ] {
             let signs = [&LACK_OF_ROOM[..], &OTHER_MACHINE_FAULTS, &NOT_INSTALLED].concat();
-            assert_eq!(compiler_says(&signs, messages, || Spelling::of([source.as_bytes()])), blamed, "{messages}");
+            assert_eq!(
+                compiler_says(&signs, messages, || SearchableText::of([source.as_bytes()])),
+                blamed,
+                "{messages}"
+            );
         }
     }
 }

@@ -18,7 +18,7 @@ use super::tools::Tool;
 use super::{Builder, blame, defines, java, listing, messages, stack};
 use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::{Compiler, is_header};
-use crate::error::{Context, Error};
+use crate::error::{Error, IoContext};
 use crate::files;
 use crate::process::{Command, Job, Runner};
 use crate::puzzle::{Limits, Recipe};
@@ -98,7 +98,7 @@ impl Compilation<'_> {
     }
 
     fn limits(&self) -> Limits {
-        Limits { time: self.request.time_limit, memory: MEMORY_LIMIT, output: Some(GIB) }
+        Limits::new(self.request.time_limit, MEMORY_LIMIT, Some(GIB))
     }
 
     fn attempt(

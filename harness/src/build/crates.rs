@@ -25,7 +25,7 @@ use crate::puzzle::Limits;
 use crate::text::escape;
 use crate::text::units::{GIB, MIB};
 
-const LIMITS: Limits = Limits { time: Duration::from_secs(1800), memory: 16 * GIB, output: None };
+const LIMITS: Limits = Limits::new(Duration::from_secs(1800), 16 * GIB, None);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Crates {

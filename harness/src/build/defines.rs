@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use super::sources::Sources;
 use crate::config::language::{Compiler, Language};
 use crate::process::Command;
-use crate::puzzle::define::{Define, ONLINE_JUDGE};
+use crate::puzzle::{Define, ONLINE_JUDGE};
 use crate::text::names::program_name;
 use crate::text::source::tests_for;
 

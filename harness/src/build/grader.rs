@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::sources::SIZE_LIMIT;
 use crate::config::language::{Language, Languages};
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
-use crate::puzzle::grader::Grader;
+use crate::files;
+use crate::puzzle::Grader;
 use crate::text::source::has_word;
 
 /// What a grader calls the solution's file or module.
@@ -79,7 +79,7 @@ pub fn rename(own: Part, grader: &Grader, parts: &[Part], language: &Language) -
         // Where modules are imported by name, olympiads use that of the task.
         Grader::At { puzzle, .. } | Grader::Files { puzzle, .. } if language.entry.is_some() && puzzle != SOLUTION => {
             let imports_it = |part: &Part| {
-                let text = decode::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
+                let text = files::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
                 ["import ", "from ", "mod ", "./"].iter().any(|lead| has_word(&text, &format!("{lead}{puzzle}")))
             };
             copies.extend(Some(called(puzzle)).filter(|copy| is_free(copy) && parts.iter().any(imports_it)));

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::program::BuildError;
 use super::sources::SIZE_LIMIT;
-use crate::compare::comparison::Decoding;
 use crate::error::Result;
-use crate::files::{self, decode};
+use crate::files::{self, Decoding};
 use crate::text::escape;
 
 /// Java names the class of a file with `main` outside any class after the file, whose own name may not be a valid one.
@@ -52,7 +51,7 @@ pub fn has_main(folder: &Path) -> Result<bool> {
     let mut classes = files::walk_sorted(folder)?;
     classes.retain(|path| files::ending(path) == "class");
     for path in &classes {
-        if memchr::memmem::find(&decode::read_bytes(path, Decoding::Raw, SIZE_LIMIT)?, MAIN).is_some() {
+        if memchr::memmem::find(&files::read_bytes(path, Decoding::Raw, SIZE_LIMIT)?, MAIN).is_some() {
             return Ok(true);
         }
     }
@@ -85,7 +84,7 @@ pub fn helpers(own: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path) -> Result<Vec<(P
         for name in possible_files(&text) {
             let path = top.join(&name);
             if seen.insert(name.clone()) && path.is_file() {
-                let bytes = decode::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+                let bytes = files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
                 let text = String::from_utf8_lossy(&bytes).into_owned();
                 let outline = Outline::of(&text);
                 let is_rival = path.parent() == Some(folder) && !outline.runnable.is_empty();

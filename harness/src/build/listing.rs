@@ -11,10 +11,9 @@ use super::compile::Compilation;
 use super::program::Program;
 use super::sources::SIZE_LIMIT;
 use crate::cache::fingerprint::{Fingerprint, Scope};
-use crate::compare::comparison::Decoding;
 use crate::config::language::Compiler;
-use crate::files::{self, decode};
-use crate::project::sites::SOLUTIONS;
+use crate::files::{self, Decoding};
+use crate::places::SOLUTIONS;
 
 /// Flags that can bring in files which the compiler does not list.
 const UNLISTED_FLAGS: [&str; 12] =
@@ -119,7 +118,7 @@ fn included_names(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn read_text(path: &Path) -> String {
-    String::from_utf8_lossy(&decode::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default()).into_owned()
+    String::from_utf8_lossy(&files::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default()).into_owned()
 }
 
 /// An untraced script could load anything, so its results are never reused. For `watch` and for shards

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::config;
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
+use crate::{config, files};
 
 const FILE_NAME: &str = "Cargo.toml";
 
@@ -38,7 +37,7 @@ pub struct StandIn {
 
 fn read_table(folder: &Path) -> Result<Table> {
     let path = folder.join(FILE_NAME);
-    let text = decode::read_string(&path, config::SIZE_LIMIT)?;
+    let text = files::read_string(&path, config::SIZE_LIMIT)?;
     text.parse().map_err(|error: toml::de::Error| Error::invalid(&path, error.message()))
 }
 

@@ -1,11 +1,10 @@
 //! From a source to something that can be run, through the cache.
 
 mod blame;
-pub mod bundle;
+mod bundle;
 mod commands;
 mod compile;
 mod crates;
-mod customs;
 mod defines;
 mod directives;
 mod grader;
@@ -14,6 +13,7 @@ mod listing;
 mod manifest;
 mod messages;
 mod once;
+mod package_options;
 mod preamble;
 mod precompiled;
 mod program;
@@ -32,10 +32,9 @@ use crate::cache::Cache;
 use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
 use crate::config::language::{Compiler, Language, Languages};
 use crate::error::Error;
-use crate::process::sandbox::{self, Policy};
+use crate::places::{Kind, SOLUTIONS};
+use crate::process::sandbox::{self, ReadPolicy};
 use crate::process::{Command, Runner};
-use crate::project::Kind;
-use crate::project::sites::SOLUTIONS;
 use crate::puzzle::Recipe;
 use commands::Commands;
 use compile::Compilation;
@@ -55,7 +54,7 @@ pub struct Builder {
     languages: Languages,
     cache: Cache,
     /// There if any request may ask for the sandbox.
-    pub policy: Option<Policy>,
+    pub policy: Option<ReadPolicy>,
     tools: Tools,
     kind: Kind,
     crates: OncePerKey<CratesRequest, Arc<Crates>>,
@@ -65,7 +64,7 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<Policy>, kind: Kind) -> Self {
+    pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<ReadPolicy>, kind: Kind) -> Self {
         let tools = Tools::new(&scope, &cache);
         Self {
             scope,
@@ -92,7 +91,7 @@ impl Builder {
             Recipe::Command(words) => self.ready_made(runner, request, words, &mut fingerprint),
             _ => self
                 .compiled(runner, request, &mut fingerprint)
-                .map_err(|error| customs::blame_missing_gmp(error, &request.source.customs)),
+                .map_err(|error| package_options::blame_missing_gmp(error, &request.source.build_options)),
         };
         fingerprint.add_terms(request.defines);
         let program = program.map(|mut program| {
@@ -132,11 +131,11 @@ impl Builder {
         if request.debug {
             check_debug_support(&language, &request.source.recipe)?;
         }
-        let customs = &request.source.customs;
+        let build_options = &request.source.build_options;
         if Compiler::of(&language.compile) == Compiler::Gcc {
-            sources.include_folders = customs::include_folders(customs, &self.cache)?;
-            fingerprint.add_terms(&customs.header);
-            fingerprint.add_local(&customs.include_folders);
+            sources.include_folders = package_options::include_folders(build_options, &self.cache)?;
+            fingerprint.add_terms(&build_options.header);
+            fingerprint.add_local(&build_options.include_folders);
         }
         fingerprint.add_terms((sources.digest(), request.flags(&language), &language.env, request.sandbox));
         fingerprint.add_terms(defines::compiler_flags(request.defines, &language));
@@ -147,7 +146,7 @@ impl Builder {
             &language.run,
             &language.crash,
             &language.out_of_memory,
-            language.time_factor,
+            language.time_factor.map(f64::to_bits),
             &language.debug_env,
             language.runtime_memory,
         ));
@@ -178,9 +177,9 @@ impl Builder {
         let warnings = std::fs::read_to_string(folder.join(store::WARNINGS)).ok();
         let both_names =
             |(copy, own): (PathBuf, PathBuf)| [(folder.join(sources::COPIES).join(&copy), own.clone()), (copy, own)];
-        let customs = &request.source.customs;
-        let mut working_files = if customs.brings_its_files { sources.as_built(&folder) } else { Vec::new() };
-        for (name, path) in &customs.working_files {
+        let build_options = &request.source.build_options;
+        let mut working_files = if build_options.brings_its_files { sources.as_built(&folder) } else { Vec::new() };
+        for (name, path) in &build_options.working_files {
             fingerprint.add_file(path, &self.scope);
             working_files.push((name.clone(), path.clone()));
         }

@@ -14,9 +14,8 @@ use super::request::BuildRequest;
 use super::sources::{COPIES, SIZE_LIMIT, Sources};
 use super::{Builder, store};
 use crate::cache::fingerprint::Fingerprint;
-use crate::compare::comparison::Decoding;
 use crate::config::language::{Compiler, Language};
-use crate::files::{self, decode};
+use crate::files::{self, Decoding};
 use crate::process::{Command, Runner};
 use crate::puzzle::HelperLimits;
 use crate::text::units::MIB;
@@ -112,7 +111,7 @@ impl PrecompiledHeaders {
     fn is_shared_by_many(&self, preamble: &Preamble) -> bool {
         let (sources, jobs) = &*self.expected.lock().expect("storing does not panic");
         let has_it = |path: &&PathBuf| {
-            let text = decode::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default();
+            let text = files::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default();
             Preamble::of(&String::from_utf8_lossy(&text))
                 .is_some_and(|other| (other.header, &other.lines) == (preamble.header, &preamble.lines))
         };

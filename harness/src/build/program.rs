@@ -36,7 +36,7 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn furnish(&self, folder: &Path) -> Result<(), Error> {
+    pub fn copy_working_files(&self, folder: &Path) -> Result<(), Error> {
         self.working_files.iter().try_for_each(|(name, path)| files::copy_into(path, folder, name))
     }
 

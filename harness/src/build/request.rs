@@ -4,8 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::config::language::{Compiler, Language};
-use crate::puzzle::Source;
-use crate::puzzle::define::Define;
+use crate::puzzle::{Define, Source};
 
 /// A source, and the terms on which it is built.
 #[derive(Clone, PartialEq, Eq, Hash)]

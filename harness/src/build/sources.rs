@@ -9,14 +9,12 @@ use memchr::memmem;
 
 use super::grader::{self, Part};
 use super::program::BuildError;
-use super::{customs, java};
+use super::{java, package_options};
 use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
-use crate::compare::comparison::Decoding;
 use crate::config::language::{Language, Languages, is_header, no_language};
-use crate::error::{Context, Error, Result};
-use crate::files::{self, decode};
-use crate::puzzle::grader::Grader;
-use crate::puzzle::{Recipe, Source};
+use crate::error::{Error, IoContext, Result};
+use crate::files::{self, Decoding};
+use crate::puzzle::{Grader, Recipe, Source};
 use crate::text::escape;
 use crate::text::names::is_kattis_name;
 use crate::text::units::{MIB, show_size};
@@ -104,7 +102,9 @@ impl Sources {
         let origin = source.path.clone();
         let folder = if origin.is_dir() { &origin } else { origin.parent().unwrap_or(&origin) }.to_owned();
         let mut own = grader::parts_at(&origin)?;
-        own.retain(|part| !source.customs.has_kattis_names || !origin.is_dir() || part.name.iter().all(is_kattis_name));
+        own.retain(|part| {
+            !source.build_options.has_kattis_names || !origin.is_dir() || part.name.iter().all(is_kattis_name)
+        });
         let language = match &source.recipe {
             Recipe::Scripts => Some(Arc::new(scripts())),
             Recipe::Script(tool) => {
@@ -122,7 +122,7 @@ impl Sources {
         };
         let language =
             language.ok_or_else(|| BuildError::NotInstalled(escape::block(no_language(&origin).to_string())))?;
-        let language = customs::language(language, &source.customs, &own, languages);
+        let language = package_options::language(language, &source.build_options, &own, languages);
 
         let mut links = BTreeMap::new();
         if source.recipe == Recipe::Scripts {
@@ -142,7 +142,7 @@ impl Sources {
         let mut origins = BTreeMap::new();
         let (mut contents, mut read, mut room) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
         for Part { name, path } in own.into_iter().chain(added) {
-            let bytes = decode::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+            let bytes = files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
             let filled = source.constants.fill(&bytes, room).ok_or_else(|| {
                 Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
             })?;

@@ -15,7 +15,7 @@ use super::program::BuildError;
 use super::sources::Form;
 use crate::cache::fingerprint::{Digest, Fingerprint};
 use crate::cache::{Cache, Record, Section};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Stamp};
 use crate::process::{Cancel, Runner};
 

@@ -12,8 +12,8 @@ use zip::result::ZipError;
 
 use super::fingerprint::Digest;
 use super::{Cache, Section};
-use crate::error::{Context, Error, Result};
-use crate::files::{self, decode};
+use crate::error::{Error, IoContext, Result};
+use crate::files;
 use crate::text::escape;
 use crate::text::names::fault_on_windows;
 use crate::text::units::{GIB, count, show_size};
@@ -63,7 +63,7 @@ struct Manifest {
 impl Archives {
     /// A folder that is named after the archive and holds its members.
     pub fn open(&self, archive: &Path) -> Result<PathBuf> {
-        let (file, _) = decode::open_regular(archive)?;
+        let (file, _) = files::open_regular(archive)?;
         let mut opened = self.opened();
         let cache = match &mut opened.cache {
             Some(cache) => cache,

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod fingerprint;
 mod room;
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
@@ -11,7 +12,7 @@ use std::{env, fs};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::sys::{self, Claims};
 use crate::text::units::GIB;
@@ -105,7 +106,7 @@ impl Cache {
     }
 
     /// Where facts of one `kind` about one subject are kept.
-    pub fn record(&self, kind: &str, subject: impl std::fmt::Debug) -> Record {
+    pub fn record(&self, kind: &str, subject: impl Hash) -> Record {
         self.record_at(self.section(Section::Records).join(format!("{kind}-{}.json", Digest::of(subject))))
     }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use super::{Cache, Section, number_of};
-use crate::error::{Context, Result};
+use crate::error::{IoContext, Result};
 use crate::files;
 use crate::sys::{self, Claims};
 

@@ -8,17 +8,16 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::compare::comparison::{Comparison, Numbers, Spacing, Tolerance};
+use crate::compare::{Comparison, Numbers, Spacing, Tolerance};
 use crate::config::yaml;
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
-use crate::puzzle::case_names::CaseNames;
-use crate::puzzle::{Case, CaseOptions, Embedded, Puzzle};
+use crate::files;
+use crate::puzzle::{Case, CaseNames, CaseOptions, Embedded, PuzzleDraft};
 use crate::text::escape;
 use crate::text::names::some_of;
 use crate::text::units::{MIB, parse_time, time_from_seconds};
 
-const LIMITS: yaml::Limits = yaml::Limits { bytes: 64 * MIB, values: 5_000_000 };
+const LIMITS: yaml::YamlLimits = yaml::YamlLimits { bytes: 64 * MIB, values: 5_000_000 };
 
 #[derive(Deserialize)]
 struct Suite {
@@ -74,12 +73,12 @@ pub fn is_suite(path: &Path) -> bool {
 /// Unlike the other YAML files that a repository may have.
 pub fn seems_to_be_suite(path: &Path) -> bool {
     let is_its_type = |line: &str| ["type: Batch", "type: Interactive"].contains(&line.trim_end());
-    decode::read_string(path, LIMITS.bytes).is_ok_and(|text| text.lines().any(is_its_type))
+    files::read_string(path, LIMITS.bytes).is_ok_and(|text| text.lines().any(is_its_type))
 }
 
 /// Gives the puzzle the file's cases and settings, and returns the folders that it names for more cases.
-pub fn read(puzzle: &mut Puzzle, path: &Path) -> Vec<PathBuf> {
-    let suite = decode::read_string(path, LIMITS.bytes).and_then(|text| {
+pub fn read(puzzle: &mut PuzzleDraft, path: &Path) -> Vec<PathBuf> {
+    let suite = files::read_string(path, LIMITS.bytes).and_then(|text| {
         let suite: Suite = serde_saphyr::from_str_with_options(&text, LIMITS.options()).map_err(|error| {
             Error::invalid(path, LIMITS.breach(&error).unwrap_or_else(|| error.without_snippet().to_string()))
         })?;
@@ -92,28 +91,31 @@ pub fn read(puzzle: &mut Puzzle, path: &Path) -> Vec<PathBuf> {
 }
 
 impl Suite {
-    fn apply(self, puzzle: &mut Puzzle, path: &Path) -> Result<Vec<PathBuf>, String> {
+    fn apply(self, puzzle: &mut PuzzleDraft, path: &Path) -> Result<Vec<PathBuf>, String> {
         if let Some(limit) = &self.timelimit {
-            puzzle.limits.time = time_limit(limit)?;
+            puzzle.rules.limits.time = time_limit(limit)?;
         }
-        let has_own_judge = !puzzle.compares_outputs();
+        let has_own_judge = !puzzle.rules.compares_outputs();
         match self.kind {
-            Kind::Interactive if puzzle.interactor.is_none() => {
+            Kind::Interactive if puzzle.rules.interactor.is_none() => {
                 puzzle.unsupported = Some("it is interactive, and judge.toml gives it no `interactor`".to_owned());
             }
             Kind::Batch if !has_own_judge && self.matching.get("Checker").is_some() => {
                 puzzle.unsupported =
                     Some("its checker is a shell command; give it a `checker` in judge.toml".to_owned());
             }
-            Kind::Batch if !has_own_judge => puzzle.comparison = comparison(&self.matching, puzzle.comparison)?,
+            Kind::Batch if !has_own_judge => {
+                puzzle.rules.comparison = comparison(&self.matching, puzzle.rules.comparison)?
+            }
             Kind::Batch | Kind::Interactive | Kind::Unsubmittable => {}
         }
 
         let mut unused = BTreeSet::from_iter(keys_with_values(&self.unknown));
         for (number, sample) in (1..).zip(self.cases) {
             unused.extend(keys_with_values(&sample.unknown).map(|key| format!("{key} of a single case")));
-            let own =
-                (!sample.matching.is_null()).then(|| comparison(&sample.matching, puzzle.comparison)).transpose()?;
+            let own = (!sample.matching.is_null())
+                .then(|| comparison(&sample.matching, puzzle.rules.comparison))
+                .transpose()?;
             let answer = sample.out.as_ref().map(|_| path.to_owned());
             let embedded = Some(Embedded { input: sample.input, answer: sample.out });
             let options = Some(Arc::new(CaseOptions { comparison: own, embedded, ..CaseOptions::default() }));
@@ -129,7 +131,7 @@ impl Suite {
             };
             let names = CaseNames::new(input.trim_start_matches('/'), answer.trim_start_matches('/'));
             // Files that the patterns alone would pair are otherwise named in a warning.
-            puzzle.case_names = puzzle.case_names.take().or(names.ok());
+            puzzle.case_folder.names = puzzle.case_folder.names.take().or(names.ok());
             folders.push(files::tidied(&path.with_file_name("").join(folder)));
         }
         if !unused.is_empty() {

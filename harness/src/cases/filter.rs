@@ -6,7 +6,7 @@ use crate::files;
 use crate::places::Places;
 use crate::puzzle::Case;
 use crate::text::escape;
-use crate::text::names::Pattern;
+use crate::text::glob::Pattern;
 
 pub struct CaseFilter<'a> {
     text: String,

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::cache::archive;
 use crate::config;
 use crate::config::language::{self, Languages};
-use crate::files::{self, decode};
+use crate::files;
 
 #[rustfmt::skip]
 const NOTE_ENDINGS: &[&str] = &[
@@ -85,6 +85,6 @@ pub fn missing_language(path: &Path, languages: &Languages) -> Option<String> {
 pub fn is_program(path: &Path) -> bool {
     const MARKS: [&[u8]; 6] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0", b"#!/", b"!<ar"];
     let mut start = Vec::new();
-    _ = decode::open_regular(path).map(|(file, _)| file.take(4).read_to_end(&mut start));
+    _ = files::open_regular(path).map(|(file, _)| file.take(4).read_to_end(&mut start));
     MARKS.iter().any(|mark| start.starts_with(mark))
 }

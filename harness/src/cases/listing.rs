@@ -9,8 +9,8 @@ use crate::cache::archive::is_zip;
 use crate::error::Error;
 use crate::files;
 use crate::places::Places;
-use crate::project::folder_name;
 use crate::text::escape;
+use crate::text::names::folder_name;
 
 #[derive(Default)]
 pub struct Listing {

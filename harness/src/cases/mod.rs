@@ -1,6 +1,7 @@
 //! A puzzle's cases, in any of the ways that judges and download tools name and pack them.
 
 mod cargo_compete;
+pub mod context;
 mod customary;
 pub mod filter;
 pub mod kinds;
@@ -21,16 +22,14 @@ use std::path::{Path, PathBuf};
 
 use crate::cache::archive::is_zip;
 use crate::cache::fingerprint::Digest;
-use crate::compare::comparison::Decoding;
 use crate::config::language::Languages;
 use crate::config::{self, Config};
-use crate::error::Error;
-use crate::files::{self, decode};
+use crate::error::{Error, Warnings};
+use crate::files::{self, Decoding};
 use crate::places::Places;
-use crate::project::folder_name;
-use crate::puzzle::{Case, Puzzle};
+use crate::puzzle::{Case, PuzzleDraft};
 use crate::text::escape;
-use crate::text::names::natural_order;
+use crate::text::names::{folder_name, natural_order};
 use listing::Listing;
 use pairing::{Paired, take_free_name};
 
@@ -65,9 +64,9 @@ pub fn folder_of(place: &Path) -> PathBuf {
 }
 
 /// Gives a puzzle what is in its `case_places`, in natural order.
-pub fn read(puzzle: &mut Puzzle, around: &Surroundings) {
+pub fn read(puzzle: &mut PuzzleDraft, around: &Surroundings) {
     let (mut folders, mut zips) = (Vec::new(), Vec::new());
-    for place in puzzle.case_places.clone() {
+    for place in puzzle.case_folder.places.clone() {
         if is_suite(&place) && place.symlink_metadata().is_ok() {
             folders.extend(cargo_compete::read(puzzle, &place));
         } else if is_zip(&place) && place.symlink_metadata().is_ok() {
@@ -112,19 +111,20 @@ pub fn read(puzzle: &mut Puzzle, around: &Surroundings) {
 }
 
 /// Whether a folder of its cases also holds one of its solutions, and so what their author leaves there.
-pub fn shares_folder_with_sources(puzzle: &Puzzle) -> bool {
-    let mut folders = puzzle.case_places.iter().map(|place| folder_of(place));
+pub fn shares_folder_with_sources(puzzle: &PuzzleDraft) -> bool {
+    let mut folders = puzzle.case_folder.places.iter().map(|place| folder_of(place));
     folders.any(|folder| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(&folder)))
 }
 
 /// A puzzle's own `case_names` must match some input, once it has any data.
-fn check_case_names(puzzle: &mut Puzzle, listing: &Listing, around: &Surroundings) {
-    let Some(names) = puzzle.case_names.as_ref().filter(|_| around.config.has_own_case_names(&puzzle.name)) else {
+fn check_case_names(puzzle: &mut PuzzleDraft, listing: &Listing, around: &Surroundings) {
+    let Some(names) = puzzle.case_folder.names.as_ref().filter(|_| around.config.has_own_case_names(&puzzle.name))
+    else {
         return;
     };
     let is_data = |path: &PathBuf| kinds::could_be_data(path) && !kinds::is_code(path, around.languages);
     if listing.paths.iter().any(is_data) && listing.names.iter().all(|name| names.input.case_of(name).is_none()) {
-        let (pattern, folder) = (escape::line(names.input.file_of("*")), around.places.show(&puzzle.cases_dir));
+        let (pattern, folder) = (escape::line(names.input.file_of("*")), around.places.show(&puzzle.case_folder.path));
         let message = format!(
             "no file in {folder} matches `{pattern}` of case_names; correct or remove it in {}",
             config::FILE_NAME
@@ -134,11 +134,11 @@ fn check_case_names(puzzle: &mut Puzzle, listing: &Listing, around: &Surrounding
 }
 
 /// Makes a case of each of the puzzle's faults. They come first and are in no group, so that none is skipped.
-pub fn put_faults_first(puzzle: &mut Puzzle) {
+pub fn put_faults_first(puzzle: &mut PuzzleDraft) {
     // A puzzle without cases is not run, so its solutions would not get their JE.
     let lacks_cases = puzzle.cases.is_empty() && puzzle.faults.is_empty() && !puzzle.solutions.is_empty();
     if let Some(cause) = puzzle.unsupported.clone().filter(|_| lacks_cases) {
-        puzzle.add_fault(&puzzle.cases_dir.clone(), format!("{} is not judged: {cause}", puzzle.name));
+        puzzle.add_fault(&puzzle.case_folder.path.clone(), format!("{} is not judged: {cause}", puzzle.name));
     }
     if puzzle.faults.is_empty() {
         return;
@@ -160,7 +160,7 @@ pub fn is_named_as_expected(name: &str) -> bool {
 }
 
 /// Puts judge.toml's generated cases among the others.
-pub fn add_generated(puzzle: &mut Puzzle) {
+pub fn add_generated(puzzle: &mut PuzzleDraft) {
     if puzzle.generated_cases.is_empty() {
         return;
     }
@@ -182,10 +182,10 @@ pub fn are_among(names: &[String]) -> bool {
     pairing.cases.iter().any(|case| !case.others.is_empty())
 }
 
-fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, unreadable }: Listing, around: &Surroundings) {
+fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }: Listing, around: &Surroundings) {
     let could_be_data =
         |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], around.languages);
-    let pairing = pairing::pair(&names, puzzle.case_names.as_ref(), could_be_data);
+    let pairing = pairing::pair(&names, puzzle.case_folder.names.as_ref(), could_be_data);
     for (path, error) in unreadable {
         let advice =
             if matches!(error, Error::File { .. }) { "; make it readable, or move it away from the cases" } else { "" };
@@ -222,7 +222,7 @@ fn add_listed(puzzle: &mut Puzzle, Listing { names, mut paths, unreadable }: Lis
 }
 
 /// Why the case cannot be judged, if its files allow two readings that are equally good.
-fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Vec<String>, places: &Places) -> Option<String> {
+fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Warnings, places: &Places) -> Option<String> {
     let differ =
         |a: usize, b: usize| (!same_text(&paths[a], &paths[b])).then(|| [a, b].map(|file| places.show(&paths[file])));
     let answer = paired.others.iter().find(|(role, _)| *role != Role::Input);
@@ -246,7 +246,7 @@ fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Vec<String>, plac
 
 fn same_text(first: &Path, second: &Path) -> bool {
     let digest = |path| {
-        let mut stream: Box<dyn Read> = decode::open(path, Decoding::Text).ok()?.0;
+        let mut stream: Box<dyn Read> = files::open_decoded(path, Decoding::Text).ok()?.0;
         Some(Digest::default().add_stream(&mut stream).ok()?.finish())
     };
     digest(first).is_some_and(|first| Some(first) == digest(second))

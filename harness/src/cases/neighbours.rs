@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use super::{folder_of, is_named_as_case, unusable};
 use crate::cache::archive::{is_packed, is_zip};
 use crate::files;
-use crate::places::Places;
-use crate::project::folder_name;
-use crate::project::sites::CASES;
-use crate::puzzle::Puzzle;
+use crate::places::{CASES, Places};
+use crate::puzzle::PuzzleDraft;
+use crate::text::names::folder_name;
 
 /// The entries of one folder, by [`key_of`] their names.
 type Index = HashMap<String, Vec<PathBuf>>;
@@ -50,17 +49,17 @@ fn are_alike(first: &Path, second: &Path) -> bool {
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn of(puzzles: &[Puzzle], places: &'a Places) -> Self {
+    pub fn of(puzzles: &[PuzzleDraft], places: &'a Places) -> Self {
         let solved = puzzles.iter().filter(|puzzle| !puzzle.solutions.is_empty());
-        let in_use = solved.flat_map(|puzzle| puzzle.case_places.iter().cloned()).collect();
+        let in_use = solved.flat_map(|puzzle| puzzle.case_folder.places.iter().cloned()).collect();
         Self { places, in_use, indexes: RefCell::default() }
     }
 
     /// Gives the puzzle a fault for each neighbour that cannot be used. Returns the zips that are named exactly
     /// as one of its folders, since those can be read.
-    pub fn check(&self, puzzle: &mut Puzzle) -> Vec<PathBuf> {
+    pub fn check(&self, puzzle: &mut PuzzleDraft) -> Vec<PathBuf> {
         let (mut zips, mut faults) = (Vec::new(), BTreeMap::new());
-        for place in puzzle.case_places.iter().filter(|place| self.in_use.contains(*place)) {
+        for place in puzzle.case_folder.places.iter().filter(|place| self.in_use.contains(*place)) {
             let (folder, shown) = (folder_of(place), self.places.show(place));
             for path in self.named_like(&folder).into_iter().filter(|path| self.is_meant_for(path, place)) {
                 let cause = if without_data_endings(&path) != folder {

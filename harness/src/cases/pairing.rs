@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::Role;
 use super::customary::{classify, split_last, strip_ending};
 use super::words::{Reading, Wording};
-use crate::puzzle::case_names::CaseNames;
+use crate::puzzle::CaseNames;
 
 /// Files are known by their places in the list of names.
 #[derive(Default)]

@@ -27,11 +27,11 @@ pub fn check_writable(case: &Case, places: &Places) -> Result<()> {
 
 /// A case that the puzzle does not have yet, with no answer.
 pub fn new_case(puzzle: &Puzzle, name: &str) -> Case {
-    let file = match &puzzle.case_names {
+    let file = match &puzzle.case_folder.names {
         Some(names) => names.input.file_of(name),
         None => numbered_like_the_others(puzzle, name).unwrap_or_else(|| format!("{name}.in")),
     };
-    Case { name: name.to_owned(), input: puzzle.cases_dir.join(file), ..Case::default() }
+    Case { name: name.to_owned(), input: puzzle.case_folder.path.join(file), ..Case::default() }
 }
 
 /// `in3.txt` beside `in1.txt` and `in2.txt`, so that the tool which made those sees it too.
@@ -44,7 +44,7 @@ fn numbered_like_the_others(puzzle: &Puzzle, name: &str) -> Option<String> {
 }
 
 fn name_among_cases(puzzle: &Puzzle, path: &Path) -> Option<String> {
-    let folders = puzzle.case_places.iter().map(|place| super::folder_of(place));
+    let folders = puzzle.case_folder.places.iter().map(|place| super::folder_of(place));
     let names = folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
     names.min_by_key(|name| name.len()).map(|name| escape::display(name.as_ref()))
 }
@@ -57,7 +57,7 @@ fn is_customary(file: &str) -> bool {
 pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
     let Some(file) = &name_among_cases(puzzle, input) else { return customary::answer_path(input) };
     let folder = input.ancestors().nth(Path::new(file).iter().count()).unwrap_or(input);
-    if let Some(names) = &puzzle.case_names
+    if let Some(names) = &puzzle.case_folder.names
         && let Some(case) = names.input.case_of(file)
     {
         return folder.join(names.answer.file_of(&case));
@@ -89,7 +89,7 @@ pub fn place_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result
             || stray.with_extension("") == place
             || telling_words(stray) == telling_words(&case.input)
     };
-    match puzzle.strays.iter().chain(&puzzle.orphans).find(is_lookalike) {
+    match puzzle.case_folder.unpaired_files.iter().find(is_lookalike) {
         None => Ok(place),
         Some(stray) => {
             let (input, place) = (escape::path(&case.input), escape::path(place));

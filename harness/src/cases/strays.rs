@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
+use super::context::ReaderContext;
 use super::kinds::{is_code, is_note};
 use super::unusable;
-use crate::compare::comparison::Decoding;
 use crate::config::Config;
-use crate::files::{self, decode};
+use crate::files::{self, Decoding};
 use crate::places::Places;
-use crate::project::{Setting, folder_name};
-use crate::puzzle::{Puzzle, Recipe, Source};
+use crate::puzzle::{Puzzle, PuzzleDraft, Recipe, Source};
 use crate::text::escape;
+use crate::text::names::folder_name;
 use crate::text::units::{MIB, count};
 
 /// The path for judge.toml of a program beside the cases that is named as a `role`, such as a generator, would be.
 pub fn unconfigured(puzzle: &Puzzle, role: &str, places: &Places) -> Option<String> {
     let is_named_so = |path: &&PathBuf| folder_name(path).to_lowercase().contains(&role[..3]);
     let languages = Config::load(&places.root).ok()?.1;
-    let folders = puzzle.cases_dir.ancestors().take(2).filter(|folder| {
-        *folder == puzzle.cases_dir
+    let folders = puzzle.case_folder.path.ancestors().take(2).filter(|folder| {
+        *folder == puzzle.case_folder.path
             || puzzle.solutions.iter().any(|solution| solution.source.path.parent() == Some(folder))
     });
     let entries = Vec::from_iter(folders.flat_map(|folder| files::entries(folder).unwrap_or_default()));
@@ -32,7 +32,7 @@ pub fn unconfigured(puzzle: &Puzzle, role: &str, places: &Places) -> Option<Stri
         .map(|path| escape::path(files::below(path, &places.root)))
 }
 
-fn warning(strays: &[PathBuf], setting: &Setting) -> Option<String> {
+fn warning(strays: &[PathBuf], setting: &ReaderContext) -> Option<String> {
     let names = setting.places.show_some(strays);
     match strays.len() {
         0 => None,
@@ -51,8 +51,8 @@ pub struct Programs {
 }
 
 impl Programs {
-    pub fn of(puzzles: &[Puzzle]) -> Self {
-        let helpers = puzzles.iter().flat_map(Puzzle::helper_paths).map(|path| files::tidied(path));
+    pub fn of(puzzles: &[PuzzleDraft]) -> Self {
+        let helpers = puzzles.iter().flat_map(|puzzle| puzzle.files().helper_paths()).map(|path| files::tidied(path));
         let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
         let sorted = |mut paths: Vec<PathBuf>| {
             paths.sort();
@@ -67,7 +67,7 @@ impl Programs {
     }
 
     /// Leaves in the puzzle's `strays` only those that could be data.
-    pub fn check_strays(&self, puzzle: &mut Puzzle, setting: &Setting) {
+    pub fn check_strays(&self, puzzle: &mut PuzzleDraft, setting: &ReaderContext) {
         self.drop_known(&mut puzzle.strays, setting);
         puzzle.orphans.retain(|path| !self.has(path));
         let harmless = unusable::add_among(puzzle, &puzzle.strays.clone(), &puzzle.orphans.clone(), setting);
@@ -76,7 +76,7 @@ impl Programs {
     }
 
     /// For files that are in no puzzle's folder.
-    pub fn warn_of_others(&self, mut paths: Vec<PathBuf>, setting: &Setting) -> Option<String> {
+    pub fn warn_of_others(&self, mut paths: Vec<PathBuf>, setting: &ReaderContext) -> Option<String> {
         self.drop_known(&mut paths, setting);
         match (paths.len(), setting.places.show_some(&paths)) {
             (0, _) => None,
@@ -85,7 +85,7 @@ impl Programs {
         }
     }
 
-    fn drop_known(&self, paths: &mut Vec<PathBuf>, setting: &Setting) {
+    fn drop_known(&self, paths: &mut Vec<PathBuf>, setting: &ReaderContext) {
         paths.retain(|path| {
             !(is_note(path) || self.has(path) || is_code(path, setting.languages) && self.may_use(path))
         });
@@ -105,7 +105,7 @@ impl Programs {
         let mut nearby =
             self.helpers.iter().filter(|helper| helper.parent().is_some_and(|folder| code.starts_with(folder)));
         let names_it = |helper: &PathBuf| {
-            decode::read_bytes(helper, Decoding::Raw, MIB).is_ok_and(|source| memmem::find(&source, name).is_some())
+            files::read_bytes(helper, Decoding::Raw, MIB).is_ok_and(|source| memmem::find(&source, name).is_some())
         };
         name.starts_with(b"_") || nearby.any(names_it)
     }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::Role;
 use super::customary::classify;
 use super::pairing::pair;
-use crate::puzzle::case_names::CaseNames;
+use crate::puzzle::CaseNames;
 
 /// As `case=input>answer`, then `?orphan` and `!stray`, each in order.
 fn paired(files: &str, patterns: Option<&CaseNames>) -> String {

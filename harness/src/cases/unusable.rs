@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::context::ReaderContext;
 use super::{is_named_as_case, is_named_as_expected, kinds, shares_folder_with_sources};
 use crate::cache::archive::{is_packed, is_zip};
 use crate::files;
 use crate::places::Places;
-use crate::project::{Setting, folder_name};
-use crate::puzzle::Puzzle;
+use crate::puzzle::PuzzleDraft;
 use crate::text::escape;
+use crate::text::names::folder_name;
 
 pub const PACKED: &str = "the judge does not open this kind of archive; unpack it, and move it away from the cases";
 const NESTED_ZIP: &str = "the judge does not open a zip in a zip or in a package; unpack it, and remove it";
@@ -18,17 +19,17 @@ const NOT_PAIRED: &str = "it looks like a case, but its name is not understood; 
 const NOT_IN_PACKAGE: &str =
     "it holds test data that is not among the package's cases; add it to them as the format says, or remove it";
 
-pub fn add(puzzle: &mut Puzzle, path: &Path, cause: &str, places: &Places) {
+pub fn add(puzzle: &mut PuzzleDraft, path: &Path, cause: &str, places: &Places) {
     puzzle.add_fault(&places.as_known(path), format!("{}: {cause}", places.show(path)));
 }
 
 /// Gives the puzzle a fault for each of these files that is test data. `orphans` are named as answers and have
 /// no input. Returns the files that are harmless.
 pub(super) fn add_among(
-    puzzle: &mut Puzzle,
+    puzzle: &mut PuzzleDraft,
     strays: &[PathBuf],
     orphans: &[PathBuf],
-    setting: &Setting,
+    setting: &ReaderContext,
 ) -> Vec<PathBuf> {
     if strays.is_empty() && orphans.is_empty() {
         return Vec::new();
@@ -49,8 +50,8 @@ pub(super) fn add_among(
 
 /// What is known of the place where a puzzle's cases are.
 struct Folder<'a> {
-    puzzle: &'a Puzzle,
-    setting: &'a Setting<'a>,
+    puzzle: &'a PuzzleDraft,
+    setting: &'a ReaderContext<'a>,
     has_sources: bool,
     /// The paths of the cases' inputs, without their endings.
     inputs: HashSet<PathBuf>,
@@ -59,7 +60,7 @@ struct Folder<'a> {
 }
 
 impl<'a> Folder<'a> {
-    fn of(puzzle: &'a Puzzle, strays: &[PathBuf], setting: &'a Setting) -> Self {
+    fn of(puzzle: &'a PuzzleDraft, strays: &[PathBuf], setting: &'a ReaderContext) -> Self {
         let inputs = puzzle.cases.iter().map(|case| case.input.with_extension("")).collect();
         let mut folder =
             Self { puzzle, setting, has_sources: shares_folder_with_sources(puzzle), inputs, stems: HashMap::new() };
@@ -82,7 +83,7 @@ impl<'a> Folder<'a> {
         if is_packed(path) {
             let is_harmless = kinds::is_note(&stem) || !is_zip(path) && !is_packed(&stem) && stem.is_file();
             (!is_harmless).then_some(if is_zip(path) { NESTED_ZIP } else { PACKED })
-        } else if self.puzzle.case_places.is_empty() {
+        } else if self.puzzle.case_folder.places.is_empty() {
             holds_cases(path).then_some(NOT_IN_PACKAGE)
         } else {
             // `2.q` with `2.r` is a case. So is a numbered file where nothing else is.
@@ -94,11 +95,11 @@ impl<'a> Folder<'a> {
 
     /// Whether a file that is named as an answer is one, and not a compiled program or what a program printed.
     fn is_answer(&self, path: &Path) -> bool {
-        let name = escape::path(files::below(path, &self.puzzle.cases_dir));
+        let name = escape::path(files::below(path, &self.puzzle.case_folder.path));
         let is_expected = is_named_as_expected(&name);
         if kinds::is_program(path) {
             false
-        } else if self.puzzle.case_names.is_some() && files::ending(path) == "out" && !is_expected {
+        } else if self.puzzle.case_folder.names.is_some() && files::ending(path) == "out" && !is_expected {
             !self.inputs.contains(&path.with_extension(""))
         } else {
             let is_numbered = folder_name(path).contains(|c: char| c.is_ascii_digit());

@@ -1,18 +1,44 @@
-//! TODO
+//! The commands. Each has one folder with its arguments, its work, its result and its printing, and imports no other.
 
-pub mod add;
+mod add;
 pub mod bench;
-pub mod bless;
-pub mod bundle;
-pub mod exec;
-pub mod init;
-pub mod list;
-pub mod listen;
-pub mod merge;
-pub mod mutate;
-pub mod new;
-pub mod run;
-pub mod stress;
-pub mod test;
-pub mod verify;
-pub mod watch;
+mod bless;
+mod bundle;
+mod clean;
+mod completions;
+mod exec;
+mod init;
+mod list;
+mod listen;
+mod merge;
+mod mutate;
+mod new;
+mod run;
+mod stress;
+mod test;
+mod verify;
+mod watch;
+
+use crate::context::command::Command;
+
+/// In the order of `judge --help`.
+pub const ALL: &[Command] = &[
+    run::COMMAND,
+    test::COMMAND,
+    watch::COMMAND,
+    exec::COMMAND,
+    stress::COMMAND,
+    bench::COMMAND,
+    bundle::COMMAND,
+    init::COMMAND,
+    new::COMMAND,
+    listen::COMMAND,
+    list::COMMAND,
+    add::COMMAND,
+    bless::COMMAND,
+    verify::COMMAND,
+    mutate::COMMAND,
+    merge::COMMAND,
+    clean::COMMAND,
+    completions::COMMAND,
+];

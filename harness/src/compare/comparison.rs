@@ -1,11 +1,12 @@
 //! The rules by which an output is held to an answer.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::Deserialize;
 
 /// Which differences in white space are forgiven.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
     /// Ignore line-ending style, spaces at line ends and blank lines at the end
@@ -29,12 +30,18 @@ pub struct Tolerance {
 }
 
 /// Which tokens a tolerance applies to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Numbers {
     /// Decimal numbers, unless both are integers.
     Fractions,
     Decimal,
     DecimalOrHexadecimal,
+}
+
+impl Hash for Tolerance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.absolute.to_bits(), self.relative.to_bits(), self.numbers).hash(hasher);
+    }
 }
 
 impl Tolerance {
@@ -43,7 +50,7 @@ impl Tolerance {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct Comparison {
     pub spacing: Spacing,
     pub ignore_case: bool,
@@ -66,13 +73,4 @@ impl fmt::Display for Comparison {
             None => Ok(()),
         }
     }
-}
-
-/// What is done to a case's files before they are used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Decoding {
-    #[default]
-    Text,
-    Raw,
 }

@@ -8,9 +8,9 @@ use similar::{Algorithm, capture_diff_slices_deadline};
 use super::comparison::{Comparison, Spacing};
 use super::cursor::Cursor;
 use super::excerpt::{Excerpt, LINES_BEFORE, Line, char_start};
+use super::mismatch::{DiffLine, DiffRow};
 use super::scan::{Difference, scan};
 use super::token::{common_prefix, gap_end, is_space, token_end};
-use crate::report::{DiffLine, DiffRow};
 use crate::text::escape;
 
 const MOST_ROWS: usize = 6;

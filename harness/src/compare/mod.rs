@@ -2,11 +2,12 @@
 //!
 //! [`scan`] alone decides the verdict. The rest only explains a difference that it found.
 
-pub mod comparison;
+mod comparison;
 mod cursor;
 mod diff;
 mod excerpt;
 mod leniency;
+mod mismatch;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -14,12 +15,13 @@ mod token;
 
 use std::io::{self, Read};
 
-use crate::report::{DiffRow, Mismatch};
 use crate::text::units::{count, grouped};
-use comparison::{Comparison, Spacing};
 use cursor::Cursor;
 use excerpt::Excerpt;
 use scan::{Difference, scan};
+
+pub use comparison::{Comparison, Numbers, Spacing, Tolerance};
+pub use mismatch::{DiffLine, DiffRow, Mismatch};
 
 /// Counting differing lines is slow, and past this the number says nothing more.
 const MOST_LINES_COUNTED: u64 = 100_000;

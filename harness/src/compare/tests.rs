@@ -26,7 +26,7 @@ fn explained(answer: &str, output: &str, rules: Comparison) -> Explanation {
 
 /// The diff as `expected|actual` rows, with the marked parts in brackets.
 fn sketch(explanation: &Explanation) -> Vec<String> {
-    let side = |line: &Option<crate::report::DiffLine>| match line {
+    let side = |line: &Option<super::mismatch::DiffLine>| match line {
         Some(line) if line.marked.is_empty() => format!("{}{}", line.before, line.after),
         Some(line) => format!("{}[{}]{}", line.before, line.marked, line.after),
         None => "~".to_owned(),
@@ -209,8 +209,8 @@ fn near_pair(most_pieces: usize) -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
         prop::sample::select(&["", " ", " ", "\n", "\n", "\r", "\t", "\x0b", "\0", "1", "2", ".", "a", "A", "é"][..])
     };
     let twin = (piece(), prop::option::weighted(0.2, piece())).prop_map(|(a, b)| (a, b.unwrap_or(a)));
-    prop::collection::vec(twin, 0..=most_pieces).prop_map(|twins| {
-        let (answer, output): (String, String) = twins.into_iter().unzip();
+    prop::collection::vec(twin, 0..=most_pieces).prop_map(|identical_cases| {
+        let (answer, output): (String, String) = identical_cases.into_iter().unzip();
         (answer.into(), output.into())
     })
 }
@@ -223,7 +223,7 @@ fn respaced_pair() -> impl Strategy<Value = (String, String)> {
     let twin = twin.prop_map(|(n, shift, a, b, slip)| {
         (format!("{}{a}", n >> shift), format!("{}{}{b}", n >> shift, slip.unwrap_or("")))
     });
-    prop::collection::vec(twin, 0..20).prop_map(|twins| twins.into_iter().unzip())
+    prop::collection::vec(twin, 0..20).prop_map(|identical_cases| identical_cases.into_iter().unzip())
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

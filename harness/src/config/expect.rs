@@ -3,9 +3,7 @@
 use toml::{Spanned, Value};
 
 use super::Fault;
-use crate::scoring::Score;
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::{Rule, Score, Verdict};
 
 /// `None` for what is expected anyway.
 pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rule>, Fault> {

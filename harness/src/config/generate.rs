@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::Fault;
-use crate::puzzle::{Case, Generation, Source};
+use crate::puzzle::{Case, GeneratorCall, Source};
 use crate::text::escape;
 use crate::text::units::grouped;
 
@@ -58,7 +58,10 @@ impl GenerateTable {
         }
         let case = |seed: u64| {
             let args = vec![seed.to_string(), self.size.to_string()];
-            Case::generated(format!("{name}/{seed}"), Generation { generator: Arc::clone(generator), args, file: None })
+            Case::generated(
+                format!("{name}/{seed}"),
+                GeneratorCall { generator: Arc::clone(generator), args, file: None },
+            )
         };
         Ok(self.seeds()?.into_iter().flatten().map(case).collect())
     }

@@ -19,8 +19,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::error::{Error, Located, Result};
-use crate::files::decode;
-use crate::puzzle::Puzzle;
+use crate::files;
+use crate::puzzle::PuzzleDraft;
 use crate::text::escape;
 use crate::text::names::nearest;
 use crate::text::units::MIB;
@@ -144,8 +144,7 @@ impl Config {
     /// A folder with no judge.toml has the defaults.
     pub fn load(root: &Path) -> Result<(Self, Languages)> {
         let path = root.join(FILE_NAME);
-        let text =
-            if path.symlink_metadata().is_ok() { decode::read_string(&path, SIZE_LIMIT)? } else { String::new() };
+        let text = if path.symlink_metadata().is_ok() { files::read_string(&path, SIZE_LIMIT)? } else { String::new() };
         Self::parse(path, text)
     }
 
@@ -188,8 +187,8 @@ impl Config {
     }
 
     /// A puzzle that has only the plain values of `[defaults]`.
-    pub fn with_defaults(&self) -> Puzzle {
-        let mut puzzle = Puzzle::default();
+    pub fn with_defaults(&self) -> PuzzleDraft {
+        let mut puzzle = PuzzleDraft::default();
         self.defaults.apply_values(&mut puzzle);
         puzzle
     }
@@ -208,7 +207,7 @@ impl Config {
     }
 
     /// Gives a puzzle, whose solutions have been found, its settings.
-    pub fn configure(&self, puzzle: &mut Puzzle) -> Result<()> {
+    pub fn configure(&self, puzzle: &mut PuzzleDraft) -> Result<()> {
         let root = self.folder();
         let (name, own) = (puzzle.name.clone(), self.puzzles.get(puzzle.name.as_str()));
         let mut layers = [&self.defaults].into_iter().chain(self.of_contests(&name)).chain(own);
@@ -221,7 +220,7 @@ impl Config {
     }
 
     /// A puzzle's own table also wins over the settings that came with its cases.
-    pub fn reassert(&self, puzzle: &mut Puzzle) {
+    pub fn reassert(&self, puzzle: &mut PuzzleDraft) {
         let name = puzzle.name.clone();
         self.of_contests(&name)
             .chain(self.puzzles.get(name.as_str()))

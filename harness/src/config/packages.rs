@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::{Config, Fault, contests_of};
 use crate::error::Result;
-use crate::puzzle::Puzzle;
+use crate::puzzle::PuzzleDraft;
 
 const KEYS: [&str; 3] = ["generator", "reference", "sandbox"];
 
@@ -48,7 +48,7 @@ impl Config {
     }
 
     /// `name` is the package's path from judge.toml. Its table may also be named after its folder alone.
-    pub fn configure_package(&self, puzzle: &mut Puzzle, name: &str) -> Result<()> {
+    pub fn configure_package(&self, puzzle: &mut PuzzleDraft, name: &str) -> Result<()> {
         let folder = name.rsplit_once('/').map(|(_, folder)| folder);
         let tables = contests_of(name).chain(folder).chain([name]).filter_map(|name| self.puzzles.get(name));
         [&self.defaults]

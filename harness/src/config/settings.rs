@@ -12,12 +12,11 @@ use super::generate::GenerateTable;
 use super::groups::{self, GroupTable};
 use super::helper::HelperSettings;
 use super::{Fault, expect};
-use crate::compare::comparison::{Decoding, Spacing, Tolerance};
-use crate::puzzle::case_names::CaseNames;
-use crate::puzzle::define::Define;
-use crate::puzzle::grader::Grader;
-use crate::puzzle::named_files::parse_file_name;
-use crate::puzzle::{Case, Helper, Protocol, Puzzle, Source, Validator};
+use crate::compare::{Spacing, Tolerance};
+use crate::files::Decoding;
+use crate::puzzle::{
+    Case, CaseNames, Define, Grader, Helper, Protocol, PuzzleDraft, Source, Validator, parse_file_name,
+};
 use crate::scoring::Objective;
 use crate::text::escape;
 use crate::text::units::{parse_size, parse_time, parse_tolerance};
@@ -116,24 +115,24 @@ impl Settings {
     }
 
     /// The keys that are plain values.
-    pub(super) fn apply_values(&self, puzzle: &mut Puzzle) {
-        set(&mut puzzle.limits.time, self.time_limit.map(|time| time.0));
-        set(&mut puzzle.limits.memory, self.memory_limit.map(|size| size.0));
-        set(&mut puzzle.limits.output, self.output_limit.map(|size| Some(size.0)));
-        set(&mut puzzle.helper_limits.compile_time, self.compile_time_limit.map(|time| time.0));
-        set(&mut puzzle.helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
-        set(&mut puzzle.comparison.spacing, self.compare.clone().map(Spanned::into_inner));
+    pub(super) fn apply_values(&self, puzzle: &mut PuzzleDraft) {
+        set(&mut puzzle.rules.limits.time, self.time_limit.map(|time| time.0));
+        set(&mut puzzle.rules.limits.memory, self.memory_limit.map(|size| size.0));
+        set(&mut puzzle.rules.limits.output, self.output_limit.map(|size| Some(size.0)));
+        set(&mut puzzle.rules.helper_limits.compile_time, self.compile_time_limit.map(|time| time.0));
+        set(&mut puzzle.rules.helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
+        set(&mut puzzle.rules.comparison.spacing, self.compare.clone().map(Spanned::into_inner));
         set(
-            &mut puzzle.comparison.tolerance,
+            &mut puzzle.rules.comparison.tolerance,
             self.tolerance.as_ref().map(|margin| Some(Tolerance::either(margin.get_ref().0))),
         );
-        set(&mut puzzle.comparison.ignore_case, self.ignore_case.clone().map(Spanned::into_inner));
-        set(&mut puzzle.decoding, self.input);
-        set(&mut puzzle.file_names.input, self.input_file.clone().map(|name| name.0));
-        set(&mut puzzle.file_names.output, self.output_file.clone().map(|name| name.0));
-        set(&mut puzzle.case_names, self.case_names.clone().map(Some));
-        set(&mut puzzle.defines, self.define.clone());
-        set(&mut puzzle.sandbox, self.sandbox);
+        set(&mut puzzle.rules.comparison.ignore_case, self.ignore_case.clone().map(Spanned::into_inner));
+        set(&mut puzzle.rules.decoding, self.input);
+        set(&mut puzzle.rules.file_names.input, self.input_file.clone().map(|name| name.0));
+        set(&mut puzzle.rules.file_names.output, self.output_file.clone().map(|name| name.0));
+        set(&mut puzzle.case_folder.names, self.case_names.clone().map(Some));
+        set(&mut puzzle.rules.defines, self.define.clone());
+        set(&mut puzzle.rules.sandbox, self.sandbox);
         set(
             &mut puzzle.title,
             self.title.as_ref().map(|title| Some(escape::prose(title.get_ref())).filter(|title| !title.is_empty())),
@@ -153,51 +152,55 @@ impl Settings {
     }
 
     /// A package comes from someone else, so its own judge.toml cannot turn off the sandbox of its contest.
-    pub(super) fn apply_to_package(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
-        puzzle.sandbox |= self.sandbox == Some(true);
+    pub(super) fn apply_to_package(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), Fault> {
+        puzzle.rules.sandbox |= self.sandbox == Some(true);
         self.apply_for_stress(puzzle, root)
     }
 
-    fn apply_for_stress(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
-        set(&mut puzzle.generator, self.generator.as_ref().map(|path| source(path, root).map(Some)).transpose()?);
+    fn apply_for_stress(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), Fault> {
+        set(
+            &mut puzzle.authoring.generator,
+            self.generator.as_ref().map(|path| source(path, root).map(Some)).transpose()?,
+        );
         if let Some(reference) = &self.reference {
-            puzzle.reference = solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
+            puzzle.authoring.reference =
+                solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
         }
         Ok(())
     }
 
-    pub(super) fn apply(&self, puzzle: &mut Puzzle, root: &Path) -> Result<(), Fault> {
+    pub(super) fn apply(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), Fault> {
         self.apply_values(puzzle);
         self.apply_for_stress(puzzle, root)?;
         if let Some(path) = &self.validator {
-            puzzle.validators = vec![Validator::of_project(source(path, root)?)];
+            puzzle.rules.validators = vec![Validator::of_project(source(path, root)?)];
         }
         if let Some(checker) = &self.checker {
-            puzzle.checkers = vec![helper(checker, root)?];
+            puzzle.rules.checkers = vec![helper(checker, root)?];
         }
         if let Some(interactor) = &self.interactor {
             if [Protocol::Cms, Protocol::Atcoder].contains(&interactor.get_ref().protocol) {
                 return Err(Fault::new(interactor.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
             }
-            puzzle.interactor = Some(helper(interactor, root)?);
+            puzzle.rules.interactor = Some(helper(interactor, root)?);
         }
         if let Some(path) = &self.grader {
             let short_name = puzzle.name.rsplit('/').next().unwrap_or_default().to_owned();
             let grader = Some(Arc::new(Grader::At { path: source(path, root)?.path, puzzle: short_name }));
             puzzle.solutions.iter_mut().for_each(|solution| solution.source.grader = grader.clone());
-            puzzle.for_guests.grader = grader;
+            puzzle.rules.external_source.grader = grader;
         }
         set(
-            &mut puzzle.passes,
+            &mut puzzle.rules.passes,
             self.passes.as_ref().map(|passes| Some(*passes.get_ref()).filter(|&passes| passes > 1)),
         );
-        set(&mut puzzle.objective, self.objective.as_ref().map(|objective| Some(*objective.get_ref())));
+        set(&mut puzzle.rules.objective, self.objective.as_ref().map(|objective| Some(*objective.get_ref())));
         set(&mut puzzle.subtasks, self.group.as_ref().map(|tables| groups::subtasks(tables.get_ref())).transpose()?);
         if let Some(tables) = &self.generate {
             puzzle.generated_cases = generated_cases(tables, puzzle)?;
         }
         for (name, expected) in self.expect.iter().flat_map(Spanned::get_ref) {
-            let rule = expect::rule(expected, puzzle.objective.is_some() || !puzzle.subtasks.is_empty())?;
+            let rule = expect::rule(expected, puzzle.rules.objective.is_some() || !puzzle.subtasks.is_empty())?;
             if let Some(index) = solution_called(name, puzzle)? {
                 puzzle.solutions[index].expect.extend(rule);
             }
@@ -206,15 +209,15 @@ impl Settings {
     }
 
     /// Fails if this table says how to compare outputs, and the puzzle does not compare them.
-    pub(super) fn check_comparison_is_used(&self, puzzle: &Puzzle) -> Result<(), Fault> {
+    pub(super) fn check_comparison_is_used(&self, puzzle: &PuzzleDraft) -> Result<(), Fault> {
         let spans = [
             self.compare.as_ref().map(Spanned::span),
             self.tolerance.as_ref().map(Spanned::span),
             self.ignore_case.as_ref().map(Spanned::span),
         ];
-        match spans.into_iter().flatten().next().filter(|_| !puzzle.compares_outputs()) {
-            Some(span) => {
-                let (name, check) = (&puzzle.name, puzzle.check_name());
+        match spans.into_iter().flatten().next().zip(puzzle.rules.judging_program()) {
+            Some((span, check)) => {
+                let name = &puzzle.name;
                 Err(Fault::new(span, format!("this has no effect, since {name} is judged by its {check}"))
                     .help(format!("remove it, and let the {check} decide what is allowed")))
             }
@@ -223,14 +226,15 @@ impl Settings {
     }
 
     /// For the keys that depend on others, which may come from another table. The puzzle has them all.
-    pub(super) fn check_against(&self, puzzle: &Puzzle) -> Result<(), Fault> {
-        let protocols = Vec::from_iter(puzzle.checkers.iter().chain(&puzzle.interactor).map(|helper| helper.protocol));
+    pub(super) fn check_against(&self, puzzle: &PuzzleDraft) -> Result<(), Fault> {
+        let protocols =
+            Vec::from_iter(puzzle.rules.checkers.iter().chain(&puzzle.rules.interactor).map(|helper| helper.protocol));
         if self.checker.is_some() || self.interactor.is_some() {
             self.check_comparison_is_used(puzzle)?;
         }
         if let Some(interactor) = &self.interactor
-            && puzzle.interactor.as_ref().is_some_and(|used| used.protocol == Protocol::Kattis)
-            && !puzzle.checkers.is_empty()
+            && puzzle.rules.interactor.as_ref().is_some_and(|used| used.protocol == Protocol::Kattis)
+            && !puzzle.rules.checkers.is_empty()
         {
             let message = "a Kattis interactor gives the verdict itself, so it takes no checker";
             return Err(Fault::new(interactor.span(), message));
@@ -238,7 +242,7 @@ impl Settings {
         if let Some(passes) = &self.passes {
             if !(1..=MOST_PASSES).contains(passes.get_ref()) {
                 return Err(Fault::new(passes.span(), format!("`passes` is a number from 1 to {MOST_PASSES}")));
-            } else if puzzle.passes.is_some() && protocols != [Protocol::Kattis] {
+            } else if puzzle.rules.passes.is_some() && protocols != [Protocol::Kattis] {
                 return Err(Fault::new(
                     passes.span(),
                     "several passes need a checker or an interactor to hand on the input",
@@ -257,7 +261,7 @@ impl Settings {
             }
         }
         match &self.checker {
-            Some(checker) if protocols.contains(&Protocol::Atcoder) && puzzle.objective.is_none() => {
+            Some(checker) if protocols.contains(&Protocol::Atcoder) && puzzle.rules.objective.is_none() => {
                 Err(Fault::new(checker.span(), "an atcoder checker only gives a score")
                     .help("set objective = \"max\" or \"min\""))
             }
@@ -266,13 +270,13 @@ impl Settings {
     }
 }
 
-fn generated_cases(tables: &Spanned<Vec<GenerateTable>>, puzzle: &Puzzle) -> Result<Vec<Case>, Fault> {
-    let Some(generator) = puzzle.generator.clone().map(Arc::new) else {
+fn generated_cases(tables: &Spanned<Vec<GenerateTable>>, puzzle: &PuzzleDraft) -> Result<Vec<Case>, Fault> {
+    let Some(generator) = puzzle.authoring.generator.clone().map(Arc::new) else {
         return Err(
             Fault::new(tables.span(), "generated cases need a generator").help("set `generator` under [puzzle.NAME]")
         );
     };
-    if puzzle.needs_answers() && puzzle.reference.is_none() && !puzzle.solutions.is_empty() {
+    if puzzle.rules.needs_answers() && puzzle.authoring.reference.is_none() && !puzzle.solutions.is_empty() {
         return Err(Fault::new(tables.span(), "generated cases need a solution to answer them")
             .help("set `reference` under [puzzle.NAME]"));
     }
@@ -294,7 +298,7 @@ fn source(path: &Spanned<String>, root: &Path) -> Result<Source, Fault> {
 }
 
 /// `None` for a puzzle that has no solutions yet, which has a warning of its own.
-fn solution_called(name: &Spanned<String>, puzzle: &Puzzle) -> Result<Option<usize>, Fault> {
+fn solution_called(name: &Spanned<String>, puzzle: &PuzzleDraft) -> Result<Option<usize>, Fault> {
     let called: Vec<_> =
         (0..puzzle.solutions.len()).filter(|&index| puzzle.solutions[index].is_called(name.get_ref())).collect();
     let names = puzzle.solutions.iter().map(|solution| solution.name.as_str());

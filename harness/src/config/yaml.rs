@@ -9,22 +9,22 @@ use serde_json::Value;
 use serde_saphyr::budget::BudgetBreach;
 
 use crate::error::{Error, Result};
-use crate::files::decode;
-use crate::puzzle::constants::Constants;
+use crate::files;
+use crate::puzzle::Constants;
 use crate::text::units::{MIB, grouped, show_size};
 
 const DEEPEST: usize = 64;
 
 /// What a file may hold, both as it is written and with its constants and aliases filled in.
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct YamlLimits {
     pub bytes: u64,
     pub values: usize,
 }
 
-const OF_PACKAGES: Limits = Limits { bytes: MIB, values: 250_000 };
+const OF_PACKAGES: YamlLimits = YamlLimits { bytes: MIB, values: 250_000 };
 
-impl Limits {
+impl YamlLimits {
     /// The parser's other limits are lifted, since these two and the depth already bound its work.
     pub fn options(self) -> serde_saphyr::Options {
         serde_saphyr::options! {
@@ -92,7 +92,7 @@ fn filled_text(path: &Path, constants: &Constants) -> Result<String> {
     }
     let limit = OF_PACKAGES.bytes;
     let too_large = || Error::invalid(path, format!("it expands past the limit of {}", show_size(limit)));
-    let text = constants.fill(decode::read_string(path, limit)?.as_bytes(), limit).ok_or_else(too_large)?;
+    let text = constants.fill(files::read_string(path, limit)?.as_bytes(), limit).ok_or_else(too_large)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 

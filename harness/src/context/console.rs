@@ -9,12 +9,11 @@ use std::time::Duration;
 use anstream::AutoStream;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::args::Common;
+use super::options::Common;
 use crate::engine::Progress;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::report::formats::github;
-use crate::report::formats::page::{DIM, PLAIN, Page};
-use crate::report::formats::terminal::Detail;
+use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
 use crate::text::escape;
 use crate::{files, process};
 

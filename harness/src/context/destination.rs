@@ -6,10 +6,10 @@ use std::path::Path;
 
 use super::console::Console;
 use crate::engine::plan::Plan;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::places::Places;
-use crate::project;
+use crate::project::ownership::{is_in_folder_of, is_part_of_a_puzzle};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination<'a> {
@@ -50,7 +50,7 @@ impl<'a> Destination<'a> {
     }
 
     /// Fails if the report would replace one of the files that the command reads.
-    pub fn spare(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    pub fn refuse_to_overwrite_inputs(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         let Self::Replaced(path) = self else { return Ok(()) };
         let Ok(real) = files::real(path) else { return Ok(()) };
         // There may be a great many, so most are told apart by their names.
@@ -64,17 +64,17 @@ impl<'a> Destination<'a> {
     }
 
     /// Fails if the report would replace a file of any puzzle, whether or not the command reads it.
-    pub fn spare_puzzles(self, current: Option<(&Plan, &Places)>) -> Result<()> {
+    pub fn refuse_to_overwrite_puzzles(self, current: Option<(&Plan, &Places)>) -> Result<()> {
         let Self::Replaced(path) = self else { return Ok(()) };
         let Ok(real) = files::real(path) else { return Ok(()) };
         if let Some((plan, places)) = current {
-            self.spare(plan.files(places))?;
+            self.refuse_to_overwrite_inputs(plan.files(places))?;
         }
         let is_in_plan = |(plan, places): (&Plan, &Places)| {
-            plan.puzzles.iter().any(|selected| project::is_in_folder_of(&selected.puzzle, &real, &places.root))
+            plan.puzzles.iter().any(|selected| is_in_folder_of(selected.puzzle.files(), &real, &places.root))
         };
         let root = current.map(|(_, places)| places.root.as_path());
-        if current.is_some_and(is_in_plan) || project::is_part_of_a_puzzle(path, root) {
+        if current.is_some_and(is_in_plan) || is_part_of_a_puzzle(path, root) {
             let cause = "it is among a puzzle's solutions, cases or notes, so a report cannot replace it; \
                          write the report to another place";
             return Err(Error::invalid(path, cause));

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Context;
-use crate::commands::test::loose_solution;
 use crate::engine::plan::{Plan, SelectedPuzzle, Selection};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::project::loose_solution;
 use crate::puzzle::{Puzzle, Solution, Source};
 
 /// The plan, and the puzzle's trusted solutions that are not selected. `generator` takes the place of the puzzle's own.
@@ -20,7 +20,7 @@ pub fn plan(
 ) -> Result<(Plan, Vec<Solution>)> {
     let generator = generator.map(|path| loose_solution(&selection.project.places, path)).transpose()?;
     let mut solutions: HashMap<_, _> =
-        selection.project.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
+        selection.puzzles.iter().map(|puzzle| (puzzle.name.clone(), puzzle.solutions.clone())).collect();
     let mut plan = context.plan_all(selection, &[])?;
     let fault = match &mut plan.puzzles[..] {
         [SelectedPuzzle { puzzle: Puzzle { name, unsupported: Some(why), .. }, .. }] => {
@@ -36,7 +36,7 @@ pub fn plan(
                     puzzle.solutions.remove(index);
                     selectors.remove(index);
                 }
-                puzzle.generator = Some(Source::at(path));
+                puzzle.authoring.generator = Some(Source::at(path));
             }
             others.retain(|other| {
                 puzzle.trusts(other) && puzzle.solutions.iter().all(|solution| solution.name != other.name)
@@ -61,7 +61,7 @@ pub fn with_witnesses(
     let (mut plan, others) = plan(context, selection, selectors, generator, command)?;
     let SelectedPuzzle { puzzle, selectors, .. } = &mut plan.puzzles[0];
     // Several that are selected can be held to each other.
-    if puzzle.reference.is_some() || puzzle.solutions.len() == 1 {
+    if puzzle.authoring.reference.is_some() || puzzle.solutions.len() == 1 {
         // Of two that differ, the earlier is believed.
         selectors.splice(..0, Vec::from_iter(others.iter().map(|other| puzzle.label(other))));
         puzzle.solutions.splice(..0, others);

@@ -3,17 +3,22 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ColorChoice};
 
-use crate::compare::comparison::Spacing;
-use crate::puzzle::define::Define;
-use crate::puzzle::named_files::parse_file_name;
-use crate::text::units::{parse_size, parse_time, parse_tolerance};
+use crate::compare::Spacing;
+use crate::engine::plan::Overrides;
+use crate::error::{Error, Result};
+use crate::puzzle::{Define, parse_file_name};
+use crate::report::formats::{FORMATS, Format};
+use crate::text::escape::shell_word;
+use crate::text::shell;
+use crate::text::units::{parse_size, parse_time, parse_tolerance, show_size, show_time};
 
 const MOST_SHARDS: usize = 1_000_000;
 
 #[derive(Args)]
-pub struct Selection {
+pub struct Selectors {
     /// PUZZLE, PUZZLE/SOLUTION, a glob of those, or a solution's path [default: everything]
     #[arg(value_name = "SELECTOR")]
     pub selectors: Vec<String>,
@@ -40,7 +45,7 @@ pub struct Cases {
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Judging")]
-pub struct Judging {
+pub struct JudgingOptions {
     /// CPU time for each case: 2s, 500ms, 1.5
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
@@ -84,21 +89,31 @@ pub struct Stopping {
     pub run_all: bool,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "Reports (FILE may be - for stdout)")]
-pub struct Reports {
-    /// Write the JSON report
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
-    /// Write JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
-    /// Write Markdown, for a job summary or a pull request
-    #[arg(long, value_name = "FILE")]
-    pub markdown: Option<PathBuf>,
-    /// Write a self-contained web page
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
+/// The report files that were asked for. There is one option for each of the [`FORMATS`].
+pub struct Reports(pub Vec<(&'static Format, PathBuf)>);
+
+impl Args for Reports {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let option = |&Format { option, help, .. }| {
+            clap::Arg::new(option).long(option).value_name("FILE").value_parser(clap::value_parser!(PathBuf)).help(help)
+        };
+        command.next_help_heading("Reports (FILE may be - for stdout)").args(FORMATS.iter().map(option))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Reports {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        let path_for = |format: &'static Format| Some((format, matches.get_one::<PathBuf>(format.option)?.clone()));
+        Ok(Self(FORMATS.iter().filter_map(path_for).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|reports| *self = reports)
+    }
 }
 
 #[derive(Args)]
@@ -166,7 +181,7 @@ fn parse_shard(text: &str) -> Result<(usize, usize), String> {
 #[derive(Args)]
 pub struct RunOptions {
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgingOptions,
     #[command(flatten)]
     pub stopping: Stopping,
     #[command(flatten)]
@@ -180,4 +195,94 @@ pub struct Overwrite {
     /// Replace files that are already there
     #[arg(long)]
     pub overwrite: bool,
+}
+
+const MOST_JOBS: u64 = 1024;
+
+pub fn number_in(range: impl std::ops::RangeBounds<u64>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(range)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "General")]
+pub struct Common {
+    /// The project or package [default: the nearest]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub directory: Option<PathBuf>,
+    /// Programs to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", global = true, value_parser = number_in(1..=MOST_JOBS))]
+    pub jobs: Option<usize>,
+    /// Show every case's time, and more of the failures
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    pub verbose: bool,
+    /// Show only failures and the summary
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// auto, always or never [default: auto]
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
+    pub color: ColorChoice,
+}
+
+const SHELL: &str = if cfg!(windows) { "cmd /c" } else { "sh -c" };
+
+/// The words of the command that is given to an `option`.
+pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
+    let words = shell::split(command).filter(|words| !words.is_empty());
+    let words = words.ok_or_else(|| Error::message(format!("{option} is empty, or has a quote that is not closed")))?;
+    match words.iter().find(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str())) {
+        Some(operator) => Err(Error::message(format!(
+            "no shell runs {option}, so `{operator}` would be a plain argument; write {SHELL} '...' to have one"
+        ))),
+        None => Ok(words),
+    }
+}
+
+impl JudgingOptions {
+    pub fn overrides(&self) -> Overrides {
+        let Self {
+            time_limit,
+            memory_limit,
+            compare,
+            tolerance,
+            ignore_case,
+            defines,
+            input_file,
+            output_file,
+            sandbox,
+            debug,
+        } = self.clone();
+        Overrides {
+            time_limit,
+            memory_limit,
+            compare,
+            tolerance,
+            ignore_case,
+            defines,
+            input_file,
+            output_file,
+            sandbox,
+            debug,
+        }
+    }
+
+    /// The options as they could be typed again, each after a space.
+    pub fn flags(&self) -> String {
+        let exact_size = |bytes: u64| {
+            Some(show_size(bytes)).filter(|size| !size.contains(['.', ','])).unwrap_or(format!("{bytes}B"))
+        };
+        let flags = [
+            self.time_limit.map(|time| format!(" --time-limit {}", show_time(time).replace(' ', ""))),
+            self.memory_limit.map(|size| format!(" --memory-limit {}", exact_size(size).replace(' ', ""))),
+            self.compare.map(|spacing| format!(" --compare {spacing:?}").to_lowercase()),
+            self.tolerance.map(|error| format!(" --tolerance {error:e}")),
+            self.ignore_case.then(|| " --ignore-case".to_owned()),
+            Some(self.defines.iter().map(|define| format!(" --define {}", shell_word(&define.to_string()))).collect()),
+            self.input_file.as_ref().map(|name| format!(" --input-file={}", shell_word(name))),
+            self.output_file.as_ref().map(|name| format!(" --output-file={}", shell_word(name))),
+            self.sandbox.then(|| " --sandbox".to_owned()),
+            self.debug.then(|| " --debug".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
 }

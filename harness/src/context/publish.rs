@@ -6,52 +6,22 @@ use std::path::{Path, PathBuf};
 use super::console::Console;
 use super::destination::Destination;
 use super::options::Reports;
-use crate::cli::Status;
+use super::status::Status;
 use crate::engine::plan::Plan;
 use crate::error::{Error, Result};
 use crate::places::Places;
+use crate::report::formats::extension::{Extension, NoExtension};
 use crate::report::formats::page::{DIM, PLAIN};
-use crate::report::formats::{github, html, json, junit, markdown};
+use crate::report::formats::{Format, JSON, github};
 use crate::report::{Report, saved};
 use crate::text::escape;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Json,
-    Junit,
-    Markdown,
-    Html,
-}
-
-impl Format {
-    fn write(self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        match self {
-            Self::Json => json::write(report, out),
-            Self::Junit => junit::write(report, out),
-            Self::Markdown => markdown::write(report, out),
-            Self::Html => html::write(report, out),
-        }
-    }
-
-    /// Another way to write a character.
-    fn spelling(self) -> fn(char) -> String {
-        match self {
-            Self::Json => |c| format!("\\u{:04x}", u32::from(c)),
-            Self::Junit | Self::Html => |c| format!("&#{};", u32::from(c)),
-            Self::Markdown => |c| format!("\\{c}"),
-        }
-    }
-}
-
-pub struct Publisher<'a>(Vec<(Destination<'a>, Format)>);
+pub struct Publisher<'a>(Vec<(Destination<'a>, &'static Format)>);
 
 impl<'a> Publisher<'a> {
-    pub fn new(Reports { json, junit, markdown, html }: &'a Reports) -> Result<Self> {
-        let mut wanted: Vec<(Destination, Format)> = Vec::new();
-        for (path, format) in
-            [(json, Format::Json), (junit, Format::Junit), (markdown, Format::Markdown), (html, Format::Html)]
-        {
-            let Some(path) = path else { continue };
+    pub fn new(Reports(files): &'a Reports) -> Result<Self> {
+        let mut wanted: Vec<(Destination, &Format)> = Vec::new();
+        for &(format, ref path) in files {
             let destination = Destination::of(path);
             if wanted.iter().any(|(other, _)| other.is_same(destination)) {
                 return Err(Error::message(format!("two reports cannot both go to `{}`", path.display())));
@@ -62,19 +32,21 @@ impl<'a> Publisher<'a> {
     }
 
     /// Fails if a report would replace a file of any puzzle.
-    pub fn spare_puzzles(&self, plan: &Plan, places: &Places) -> Result<()> {
-        self.0.iter().try_for_each(|(destination, _)| destination.spare_puzzles(Some((plan, places))))
+    pub fn refuse_to_overwrite_puzzles(&self, plan: &Plan, places: &Places) -> Result<()> {
+        self.0.iter().try_for_each(|(destination, _)| destination.refuse_to_overwrite_puzzles(Some((plan, places))))
     }
 
     /// Fails if a report would replace one of the shards, or a file of any puzzle.
-    pub fn spare_shards(&self, shards: &[PathBuf]) -> Result<()> {
-        self.0.iter().try_for_each(|(destination, _)| destination.spare(shards).and(destination.spare_puzzles(None)))
+    pub fn refuse_to_overwrite_shards(&self, shards: &[PathBuf]) -> Result<()> {
+        self.0.iter().try_for_each(|(destination, _)| {
+            destination.refuse_to_overwrite_inputs(shards).and(destination.refuse_to_overwrite_puzzles(None))
+        })
     }
 
     /// Only a newer baseline may replace it.
-    pub fn spare_baseline(&self, baseline: &Path) -> Result<()> {
-        let mut others = self.0.iter().filter(|(_, format)| *format != Format::Json);
-        others.try_for_each(|(destination, _)| destination.spare([baseline]))
+    pub fn refuse_to_overwrite_baseline(&self, baseline: &Path) -> Result<()> {
+        let mut others = self.0.iter().filter(|(_, format)| format.option != JSON);
+        others.try_for_each(|(destination, _)| destination.refuse_to_overwrite_inputs([baseline]))
     }
 
     fn takes_stdout(&self) -> bool {
@@ -89,9 +61,13 @@ impl<'a> Publisher<'a> {
     }
 
     pub fn publish(&self, console: &Console, report: &Report) -> Result<Status> {
+        self.publish_with(console, report, &NoExtension)
+    }
+
+    pub fn publish_with(&self, console: &Console, report: &Report, extension: &dyn Extension) -> Result<Status> {
         console.warn(&report.warnings);
         let mut page = console.page();
-        page.report(report, console.detail);
+        page.report(report, extension, console.detail);
         let annotations = if console.on_github { github::annotations(report, in_checkout) } else { String::new() };
         if self.takes_stdout() {
             console.show_on_stderr(&page.text);
@@ -102,8 +78,11 @@ impl<'a> Publisher<'a> {
         }
 
         // One file that cannot be written must not cost the others.
-        let outcomes: Vec<_> =
-            self.0.iter().map(|&(destination, format)| deliver(console, report, destination, format)).collect();
+        let outcomes: Vec<_> = self
+            .0
+            .iter()
+            .map(|&(destination, format)| deliver(console, report, extension, destination, format))
+            .collect();
         outcomes.into_iter().collect::<Result<()>>()?;
         Ok(match report.ok {
             true => Status::AsExpected,
@@ -113,7 +92,13 @@ impl<'a> Publisher<'a> {
     }
 }
 
-fn deliver(console: &Console, report: &Report, destination: Destination, format: Format) -> Result<()> {
+fn deliver(
+    console: &Console,
+    report: &Report,
+    extension: &dyn Extension,
+    destination: Destination,
+    format: &Format,
+) -> Result<()> {
     match destination {
         Destination::Replaced(path) if report.interrupted && saved::load(path).is_ok_and(|old| !old.interrupted) => {
             console.warn(&[format!(
@@ -124,10 +109,10 @@ fn deliver(console: &Console, report: &Report, destination: Destination, format:
         }
         Destination::Stdout | Destination::Stderr if console.on_github => destination.write(console, |out| {
             let mut text = Vec::new();
-            format.write(report, &mut text)?;
-            out.write_all(github::defuse(&String::from_utf8_lossy(&text), format.spelling()).as_bytes())
+            (format.write)(report, extension, &mut text)?;
+            out.write_all(github::defuse(&String::from_utf8_lossy(&text), format.escape).as_bytes())
         }),
-        _ => destination.write(console, |out| format.write(report, out)),
+        _ => destination.write(console, |out| (format.write)(report, extension, out)),
     }
 }
 

@@ -25,7 +25,7 @@ impl<'a> Summaries<'a> {
             return Err(Error::message("--json and --markdown cannot both go to one place"));
         }
         for destination in json.into_iter().chain(markdown) {
-            destination.spare_puzzles(Some((plan, places)))?;
+            destination.refuse_to_overwrite_puzzles(Some((plan, places)))?;
         }
         Ok(Self { json, markdown })
     }

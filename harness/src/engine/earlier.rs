@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::cache::fingerprint::Fingerprint;
 use crate::cache::{Cache, Record};
 use crate::judging::Judgement;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 
 pub struct EarlierResults {
     /// By the solution's label.

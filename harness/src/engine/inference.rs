@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::plan::{Plan, SelectedPuzzle, case_terms};
-use super::prepare::{BuiltPuzzle, Tracing};
-use super::schedule::{self, Rules, SolutionRun};
+use super::policy::{Policy, Tracing};
+use super::prepare::BuiltPuzzle;
+use super::schedule::{self, ScheduleOptions, SolutionRun};
 use crate::cache::fingerprint::Fingerprint;
 use crate::error::{Error, Result};
 use crate::judging::Judgement;
-use crate::puzzle::{Case, Inference, Puzzle, Solution};
-use crate::scoring::verdict::Verdict;
-use crate::text::names::Pattern;
+use crate::puzzle::{Case, Inference, Limits, Puzzle, Solution};
+use crate::scoring::Verdict;
+use crate::text::glob::Pattern;
 use crate::text::units::show_time;
 use crate::{files, process};
 
@@ -34,21 +35,21 @@ struct Measurement {
 
 /// Gives each puzzle that still lacks one its time limit. Returns the labels of the solutions that were seen to pass
 /// every case, and so have the whole margin.
-pub fn settle_limits(engine: &Engine, plan: &mut Plan) -> Result<Vec<String>> {
+pub fn infer_time_limits(engine: &Engine, plan: &mut Plan) -> Result<Vec<String>> {
     let mut passed = Vec::new();
     for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
         let (Some(whole), Some(inference), None) = (whole.take(), puzzle.inference, &puzzle.unsupported) else {
             continue;
         };
-        if let Some(measurement) = measurement(engine, whole)? {
-            puzzle.limits.time = time_limit(measurement.slowest, inference);
+        if let Some(measurement) = measurement(engine, &whole)? {
+            puzzle.rules.limits.time = time_limit(measurement.slowest, inference);
             passed.extend(measurement.passed);
         } else {
             let (name, limit) = (&puzzle.name, show_time(FALLBACK_TIME_LIMIT));
             plan.warnings.push(format!(
                 "{name}: no submission that sets the time limit could be run, so it is {limit}; --time-limit sets another"
             ));
-            (puzzle.limits.time, puzzle.inference) = (FALLBACK_TIME_LIMIT, None);
+            (puzzle.rules.limits.time, puzzle.inference) = (FALLBACK_TIME_LIMIT, None);
         }
     }
     Ok(passed)
@@ -60,11 +61,14 @@ fn time_limit(slowest: Duration, Inference { multiplier, resolution }: Inference
 }
 
 /// `None` if no submission that would set the limit can be run.
-fn measurement(engine: &Engine, mut puzzle: Puzzle) -> Result<Option<Measurement>> {
-    puzzle.solutions.retain(|solution| !solution.sets_time_limit.is_empty());
-    puzzle.limits.time = LONGEST_RUN;
-    puzzle.debug = false;
-    let built = engine.prepare(&[&puzzle], Tracing::On)?.remove(0);
+fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> {
+    let policy = Policy {
+        tracing: Tracing::On,
+        limits: |puzzle| Limits { time: LONGEST_RUN, ..puzzle.rules.limits },
+        ..Policy::default()
+    };
+    let solutions = puzzle.solutions.iter().filter(|solution| !solution.sets_time_limit.is_empty());
+    let built = engine.prepare(puzzle, solutions, policy)?;
     let mut fingerprint = of_programs(engine, &built);
     fingerprint.add_local(process::machine());
     for solution in &built.solutions {
@@ -123,10 +127,10 @@ fn measure<'a>(engine: &Engine, built: &BuiltPuzzle<'a>) -> Result<Vec<Runs<'a>>
         let patterns: Vec<_> =
             solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
         let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
-        runs.push(SolutionRun::new(built, solution.solution, program, Rules::default()).only(counts));
+        runs.push(SolutionRun::new(built, solution.solution, program, ScheduleOptions::default()).only(counts));
         solutions.push((solution.solution, program.language.time_factor.unwrap_or(1.0)));
     }
-    schedule::run(engine, &runs, None, Rules::default());
+    schedule::run(engine, &runs, None, ScheduleOptions::default());
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }

@@ -1,14 +1,16 @@
-//! Whole jobs: many programs on many cases.
+//! Selects, builds and runs many programs on many cases.
 
+pub mod build_list;
 pub mod earlier;
 mod generate;
 mod history;
+mod identical_cases;
 pub mod inference;
 pub mod plan;
+pub mod policy;
 pub mod prepare;
 pub mod run;
 pub mod schedule;
-mod twins;
 mod workers;
 
 use std::sync::{Arc, Mutex};
@@ -16,14 +18,15 @@ use std::sync::{Arc, Mutex};
 use crate::build::Builder;
 use crate::cache::Cache;
 use crate::cache::fingerprint::Scope;
-use crate::error::Result;
-use crate::judging::Judgement;
+use crate::error::{Result, Warnings};
+use crate::judging::{Evidence, Judgement};
 use crate::places::Places;
 use crate::process::Host;
-use crate::process::sandbox::Policy;
 use crate::project::Project;
-use crate::puzzle::{Case, Puzzle};
-use crate::report::{CaseResult, Evidence};
+use crate::puzzle::Case;
+use crate::report::CaseResult;
+use plan::Selection;
+use policy::Policy;
 use workers::Workers;
 
 /// Hears how the work is going.
@@ -40,14 +43,18 @@ pub struct Engine {
     pub workers: Workers,
     pub builder: Builder,
     pub progress: Arc<dyn Progress>,
-    warnings: Mutex<Vec<String>>,
+    /// How a plain run builds and judges, with the command line's `--debug`.
+    pub policy: Policy,
+    warnings: Mutex<Warnings>,
 }
 
 impl Engine {
     /// Adds to the project's warnings if there is no cache.
-    pub fn new(host: &Arc<Host>, project: &mut Project, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
-        let root = project.base().to_owned();
-        let Project { places, languages, puzzles, warnings, kind, config } = project;
+    pub fn new(host: &Arc<Host>, selection: &mut Selection, jobs: usize, progress: Arc<dyn Progress>) -> Result<Self> {
+        let read_policy =
+            selection.puzzles.iter().any(|puzzle| puzzle.rules.sandbox).then(|| selection.read_policy(host));
+        let root = selection.project.base().to_owned();
+        let Project { places, languages, warnings, config, .. } = &mut selection.project;
         let mut cache = match Cache::open() {
             Ok(cache) => cache,
             Err(error) => {
@@ -56,9 +63,8 @@ impl Engine {
             }
         };
         cache.max_size = config.cache_size.unwrap_or(cache.max_size);
-        let policy = puzzles.iter().any(|puzzle| puzzle.sandbox).then(|| sandbox_policy(host, places, puzzles));
         let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
-        let builder = Builder::new(Scope { root, derived }, languages.clone(), cache.clone(), policy, *kind);
+        let builder = Builder::new(Scope { root, derived }, languages.clone(), cache.clone(), read_policy, places.kind);
         let workers = Workers::new(host, jobs);
         Ok(Self {
             places: places.clone(),
@@ -67,13 +73,9 @@ impl Engine {
             workers,
             builder,
             progress,
+            policy: Policy { debug: selection.is_debug, ..Policy::default() },
             warnings: Mutex::default(),
         })
-    }
-
-    /// For programs that are to be confined though their puzzle does not ask for that.
-    pub fn allow_sandbox(&mut self, project: &Project) {
-        self.builder.policy.get_or_insert_with(|| sandbox_policy(&self.host, &project.places, &project.puzzles));
     }
 
     pub fn dismiss_workers(&self) {
@@ -86,21 +88,18 @@ impl Engine {
 
     /// What building has given cause to warn of since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
-        let mut warnings = std::mem::take(&mut *self.warnings.lock().expect("storing does not panic"));
+        let mut warnings = self.warnings.lock().expect("storing does not panic");
         warnings.extend(self.builder.take_warning());
-        warnings
+        warnings.take()
     }
 
     pub fn warn(&self, warning: String) {
-        let mut warnings = self.warnings.lock().expect("storing does not panic");
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+        self.warnings.lock().expect("storing does not panic").push(warning);
     }
 
     /// A judgement as a report has it: with where its case is, and with short paths in what else is said.
     pub fn result(&self, judgement: Judgement, case: &Case) -> CaseResult {
-        let mut result = judgement.into_result(&case.name);
+        let mut result = CaseResult::of(judgement, &case.name);
         let mut texts = Vec::from_iter(&mut result.message);
         if let Some(Evidence { path, stderr, crash, .. }) = result.evidence.as_deref_mut() {
             *path = self.places.show(&case.input);
@@ -111,9 +110,4 @@ impl Engine {
         }
         result
     }
-}
-
-fn sandbox_policy(host: &Host, places: &Places, puzzles: &[Puzzle]) -> Policy {
-    let archives = Vec::from_iter(places.archives.all().into_iter().map(|(_, archive)| archive));
-    Policy::new(&places.root, puzzles, &archives, host.scratch())
 }

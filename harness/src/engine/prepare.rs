@@ -4,28 +4,25 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Engine;
+use super::build_list::BuildList;
+use super::identical_cases::IdenticalCases;
 use super::plan::puzzle_terms;
-use super::twins::Twins;
-use crate::build::{Build, BuildError, BuildRequest, Bundle, Program, Symbols};
+use super::policy::Policy;
+use crate::build::{Build, BuildError, BuildRequest, Program};
 use crate::cache::fingerprint::{Fingerprint, Scope};
 use crate::error::Result;
 use crate::judging::{Evaluator, HelperProgram, Helpers, ValidatorProgram};
 use crate::process::sandbox;
-use crate::puzzle::define::Define;
-use crate::puzzle::{Helper, Puzzle, Solution, Source, Validator};
-use crate::scoring::verdict::Verdict;
-
-/// Whether to learn which files the programs read as they run. It costs a little time at each start.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tracing {
-    Off,
-    On,
-}
+use crate::puzzle::{Puzzle, Solution, Source, Validator};
+use crate::report::formats::page::Page;
+use crate::scoring::Verdict;
 
 pub struct BuiltPuzzle<'a> {
     pub evaluator: Evaluator<'a>,
     pub solutions: Vec<BuiltSolution<'a>>,
-    pub twins: Arc<Twins>,
+    pub identical_cases: Arc<IdenticalCases>,
+    /// The solutions were built with run-time checks.
+    debug: bool,
     /// Why its helpers could not be built.
     pub helper_fault: Option<String>,
     helper_builds: Vec<Arc<Build>>,
@@ -54,7 +51,7 @@ impl BuiltPuzzle<'_> {
     /// For each solution, all that its verdicts depend on but the cases, with what its runs so far have read.
     pub fn fingerprints(&self, scope: &Scope) -> Vec<Fingerprint> {
         let mut shared = self.fingerprint_of_helpers(scope);
-        shared.add_terms(puzzle_terms(self.evaluator.puzzle));
+        shared.add_terms((puzzle_terms(self.evaluator.puzzle), self.evaluator.limits, self.debug));
         let of_solution = |solution: &BuiltSolution| {
             let mut fingerprint = solution.fingerprint(scope);
             fingerprint.include(&shared);
@@ -86,41 +83,31 @@ impl BuiltSolution<'_> {
 }
 
 impl Engine {
-    pub fn prepare<'p>(&self, puzzles: &[&'p Puzzle], tracing: Tracing) -> Result<Vec<BuiltPuzzle<'p>>> {
-        Ok(self.prepare_with_generators(puzzles, &[], tracing)?.0)
+    /// Builds the puzzle's helpers and these solutions.
+    pub fn prepare<'p>(
+        &self,
+        puzzle: &'p Puzzle,
+        solutions: impl IntoIterator<Item = &'p Solution>,
+        policy: Policy,
+    ) -> Result<BuiltPuzzle<'p>> {
+        Ok(self.prepare_all(&[BuildList::new(puzzle, solutions, policy)], &[])?.0.remove(0))
     }
 
-    /// Each generator comes with its puzzle.
-    pub(super) fn prepare_with_generators<'p>(
+    /// Builds several puzzles' programs, and some generators, side by side.
+    pub fn prepare_all<'p>(
         &self,
-        puzzles: &[&'p Puzzle],
-        generators: &[(&'p Puzzle, &'p Source)],
-        tracing: Tracing,
+        lists: &[BuildList<'p>],
+        generators: &[BuildRequest<'p>],
     ) -> Result<(Vec<BuiltPuzzle<'p>>, Vec<BuiltHelper>)> {
-        let needs = |puzzle| Needs { puzzle, tracing, symbols: None };
-        let requests = Vec::from_iter(generators.iter().map(|&(puzzle, source)| needs(puzzle).helper(source)));
-        let builds =
-            self.build_all(puzzles.iter().flat_map(|&puzzle| needs(puzzle).all()).chain(requests.clone()).collect())?;
+        let builds = self.build_all(lists.iter().flat_map(BuildList::requests).chain(generators.to_vec()).collect())?;
         let generator = |request| BuiltHelper {
             program: self.helper("generator", request, &builds),
             build: Arc::clone(&builds[request]),
         };
         Ok((
-            puzzles.iter().map(|&puzzle| self.assemble(needs(puzzle), &builds)).collect(),
-            requests.iter().map(generator).collect(),
+            lists.iter().map(|list| self.assemble(list, &builds)).collect(),
+            generators.iter().map(generator).collect(),
         ))
-    }
-
-    /// Its solutions are built for a tool to look into.
-    pub fn prepare_with<'p>(&self, puzzle: &'p Puzzle, symbols: Option<Symbols>) -> Result<BuiltPuzzle<'p>> {
-        let needs = Needs { puzzle, tracing: Tracing::Off, symbols };
-        Ok(self.assemble(needs, &self.build_all(needs.all())?))
-    }
-
-    pub fn build_bundle(&self, puzzle: &Puzzle, site_defines: &[Define]) -> Result<Bundle, BuildError> {
-        let request = request_for(puzzle, &puzzle.solutions[0]);
-        self.progress.begin("bundling", None);
-        self.workers.alone(|worker| self.builder.bundle(&mut worker.solution, &request, site_defines))
     }
 
     pub fn build_generators<'p>(
@@ -128,7 +115,8 @@ impl Engine {
         puzzle: &'p Puzzle,
         sources: impl Iterator<Item = &'p Source>,
     ) -> Result<Vec<BuiltHelper>> {
-        Ok(self.prepare_with_generators(&[], &Vec::from_iter(sources.map(|source| (puzzle, source))), Tracing::Off)?.1)
+        let requests = Vec::from_iter(sources.map(|source| self.policy.helper_request(puzzle, source)));
+        Ok(self.prepare_all(&[], &requests)?.1)
     }
 
     fn build_all<'p>(&self, mut requests: Vec<BuildRequest<'p>>) -> Result<Builds<'p>> {
@@ -159,49 +147,50 @@ impl Engine {
         })
     }
 
-    fn helpers(&self, needs: Needs, builds: &Builds) -> Result<Helpers, String> {
-        let program = |role, source| self.helper(role, &needs.helper(source), builds);
-        let with_protocol = |role, Helper { source, protocol }: &Helper| {
-            self.helper(role, &needs.helper(source), builds)
-                .map(|program| HelperProgram { program, protocol: *protocol })
-        };
-        let validator = |terms: &Validator| {
-            self.helper("validator", &needs.helper(&terms.source), builds)
-                .map(|program| ValidatorProgram { program, terms: terms.clone() })
-        };
-        let Puzzle { checkers, interactor, validators, group_grader, .. } = needs.puzzle;
-        Ok(Helpers {
-            checkers: checkers.iter().map(|checker| with_protocol("checker", checker)).collect::<Result<_, _>>()?,
-            interactor: interactor.as_ref().map(|interactor| with_protocol("interactor", interactor)).transpose()?,
-            validators: validators
-                .iter()
-                .filter(|terms| self.can_run(terms, needs, builds))
-                .map(validator)
-                .collect::<Result<_, _>>()?,
-            group_grader: group_grader.as_ref().map(|grader| program("grader", grader)).transpose()?,
-        })
+    fn helpers(&self, list: &BuildList, builds: &Builds) -> Result<Helpers, String> {
+        let program = |role, source| self.helper(role, &list.helper_request(source), builds);
+        let with_protocol =
+            |role, source, protocol| program(role, source).map(|program| HelperProgram { program, protocol });
+        let mut helpers = Helpers::default();
+        for checker in list.checkers() {
+            helpers.checkers.push(with_protocol("checker", &checker.source, checker.protocol)?);
+        }
+        if let Some(interactor) = list.interactor() {
+            helpers.interactor = Some(with_protocol("interactor", &interactor.source, interactor.protocol)?);
+        }
+        for validator in list.validators() {
+            if self.can_run(validator, list, builds) {
+                let program = program("validator", &validator.source)?;
+                helpers.validators.push(ValidatorProgram { program, terms: validator.clone() });
+            } else {
+                helpers.lacks_a_validator = true;
+            }
+        }
+        helpers.group_grader = list.group_grader().map(|grader| program("grader", grader)).transpose()?;
+        Ok(helpers)
     }
 
     /// A package's validator may be in a language that is not there.
-    fn can_run(&self, Validator { source, optional, .. }: &Validator, needs: Needs, builds: &Builds) -> bool {
-        let (Err(BuildError::NotInstalled(cause)), true) = (&builds[&needs.helper(source)].program, optional) else {
+    fn can_run(&self, Validator { source, optional, .. }: &Validator, list: &BuildList, builds: &Builds) -> bool {
+        let (Err(BuildError::NotInstalled(cause)), true) = (&builds[&list.helper_request(source)].program, optional)
+        else {
             return true;
         };
         self.warn(format!("the validator {} is not run: {cause}", self.places.show(&source.path)));
         false
     }
 
-    fn assemble<'p>(&self, needs: Needs<'p>, builds: &Builds) -> BuiltPuzzle<'p> {
-        let puzzle = needs.puzzle;
-        let helpers = if puzzle.unsupported.is_some() { Ok(Helpers::default()) } else { self.helpers(needs, builds) };
+    fn assemble<'p>(&self, list: &BuildList<'p>, builds: &Builds) -> BuiltPuzzle<'p> {
+        let BuildList { puzzle, policy, .. } = *list;
+        let helpers = if list.unsupported().is_some() { Ok(Helpers::default()) } else { self.helpers(list, builds) };
         let built = |solution: &'p Solution| {
             let not_run = |verdict, cause: &String| Err(NotRun { verdict, cause: cause.clone() });
-            if let Some(cause) = puzzle.unsupported.as_ref().or(solution.fault.as_ref()) {
+            if let Some(cause) = list.unsupported().or(solution.fault.as_ref()) {
                 return BuiltSolution { solution, program: not_run(Verdict::Je, cause), build: None };
             } else if let Some(reason) = &solution.skip {
                 return BuiltSolution { solution, program: not_run(Verdict::Skip, reason), build: None };
             }
-            let build = &builds[&needs.solution(solution)];
+            let build = &builds[&policy.solution_request(puzzle, solution)];
             let program = match (&build.program, &helpers) {
                 (Err(BuildError::NotInstalled(cause)), _) if solution.optional => not_run(Verdict::Skip, cause),
                 (_, Err(cause)) => not_run(Verdict::Je, cause),
@@ -212,66 +201,35 @@ impl Engine {
             BuiltSolution { solution, program, build: Some(Arc::clone(build)) }
         };
         BuiltPuzzle {
-            solutions: puzzle.solutions.iter().map(built).collect(),
-            twins: Arc::new(Twins::among(&puzzle.cases)),
+            solutions: list.solutions.iter().copied().map(built).collect(),
+            debug: policy.debug,
+            identical_cases: Arc::new(IdenticalCases::among(&puzzle.cases)),
             helper_fault: helpers.as_ref().err().cloned(),
-            helper_builds: puzzle
+            helper_builds: list
                 .helper_sources()
-                .filter_map(|source| builds.get(&needs.helper(source)).cloned())
+                .filter_map(|source| builds.get(&list.helper_request(source)).cloned())
                 .collect(),
             // Where the helpers could not be built, no solution is there to need them.
-            evaluator: Evaluator::new(puzzle, helpers.unwrap_or_default()),
+            evaluator: Evaluator::new(
+                puzzle,
+                helpers.unwrap_or_default(),
+                (policy.limits)(puzzle),
+                policy.has_raised_limit,
+            ),
         }
     }
-}
-
-pub fn request_for<'a>(puzzle: &'a Puzzle, solution: &'a Solution) -> BuildRequest<'a> {
-    Needs { puzzle, tracing: Tracing::Off, symbols: None }.solution(solution)
 }
 
 type Builds<'a> = HashMap<BuildRequest<'a>, Arc<Build>>;
 
-/// The builds that one puzzle asks for.
-#[derive(Clone, Copy)]
-struct Needs<'a> {
-    puzzle: &'a Puzzle,
-    tracing: Tracing,
-    symbols: Option<Symbols>,
+pub struct CompileError {
+    pub label: String,
+    pub message: String,
 }
 
-impl<'a> Needs<'a> {
-    fn helper<'s>(self, source: &'s Source) -> BuildRequest<'s> {
-        let (sandbox, time_limit) = (self.puzzle.sandbox, self.puzzle.helper_limits.compile_time);
-        BuildRequest {
-            source,
-            sandbox,
-            debug: false,
-            symbols: None,
-            defines: &[],
-            has_rivals: false,
-            traced: self.tracing == Tracing::On,
-            time_limit,
-            draft: None,
-        }
-    }
-
-    fn solution(self, solution: &'a Solution) -> BuildRequest<'a> {
-        BuildRequest {
-            debug: self.puzzle.debug,
-            symbols: self.symbols,
-            defines: &self.puzzle.defines,
-            has_rivals: !solution.guest,
-            ..self.helper(&solution.source)
-        }
-    }
-
-    fn all(self) -> Vec<BuildRequest<'a>> {
-        if self.puzzle.unsupported.is_some() {
-            return Vec::new();
-        }
-        let solutions =
-            self.puzzle.solutions.iter().filter(|solution| solution.skip.is_none() && solution.fault.is_none());
-        let helpers = self.puzzle.helper_sources().map(|source| self.helper(source));
-        helpers.chain(solutions.map(|solution| self.solution(solution))).collect()
+impl CompileError {
+    pub fn show(&self, page: &mut Page) {
+        page.headline(Verdict::Ce, &format!("{} does not compile", self.label));
+        page.compiler_error(&self.message);
     }
 }

@@ -1,23 +1,22 @@
 //! From a plan to a report.
 
+use super::build_list::BuildList;
 use super::history::History;
 use super::plan::{Plan, SelectedPuzzle};
+use super::policy::{Policy, Tracing};
 use super::prepare::{BuiltPuzzle, BuiltSolution};
-use super::schedule::{self, SolutionRun};
+use super::schedule::{self, ScheduleOptions, SolutionRun};
 use super::{Engine, inference};
 use crate::cache::fingerprint::{Digest, Fingerprint};
 use crate::error::Result;
 use crate::judging::{Evaluator, Judgement, Outcome};
 use crate::process;
 use crate::puzzle::{Case, Puzzle, Solution};
+use crate::report::baseline::CurrentRun;
 use crate::report::{CaseResult, Report, SolutionReport, VERSION};
-use crate::scoring::Rulings;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::{GraderResults, Verdict};
 use crate::text::escape;
 use crate::text::units::milliseconds;
-
-pub use super::prepare::Tracing;
-pub use super::schedule::Rules;
 
 /// The commands that a report suggests.
 pub trait Advice {
@@ -44,17 +43,18 @@ pub struct Judged {
 }
 
 impl<'a> BuiltPlan<'a> {
-    /// Shards and the reuse of results need `tracing`.
-    pub fn new(engine: &'a Engine, plan: &'a mut Plan, tracing: Tracing) -> Result<Self> {
-        let of_cases = engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
-        inference::settle_limits(engine, plan)?;
+    /// Shards and the reuse of results need a policy with tracing.
+    pub fn new(engine: &'a Engine, plan: &'a mut Plan, policy: Policy) -> Result<Self> {
+        let of_cases = engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+        inference::infer_time_limits(engine, plan)?;
         plan.warnings.extend(engine.take_warnings());
-        let puzzles =
-            engine.prepare(&plan.puzzles.iter().map(|selected| &selected.puzzle).collect::<Vec<_>>(), tracing)?;
-        Ok(Self { engine, plan, puzzles, tracing, of_cases })
+        let lists =
+            plan.puzzles.iter().map(|SelectedPuzzle { puzzle, .. }| BuildList::new(puzzle, &puzzle.solutions, policy));
+        let (puzzles, _) = engine.prepare_all(&Vec::from_iter(lists), &[])?;
+        Ok(Self { engine, plan, puzzles, tracing: policy.tracing, of_cases })
     }
 
-    pub fn judge(&self, rules: Rules, advice: &dyn Advice) -> Judged {
+    pub fn judge(&self, rules: ScheduleOptions, advice: &dyn Advice) -> Judged {
         let Self { engine, plan, .. } = *self;
         if let Some(earlier) = rules.earlier {
             self.fingerprints().for_each(|(label, fingerprint)| earlier.begin(&label, &fingerprint));
@@ -62,13 +62,14 @@ impl<'a> BuiltPlan<'a> {
         let history = History::load(&engine.cache, &engine.places.root);
         let mut judgements = self.run_solutions(&history, rules).into_iter();
 
-        let warnings = [plan.warnings.clone(), engine.take_warnings()].concat();
+        let warnings = [plan.warnings.to_vec(), engine.take_warnings()].concat();
         let mut report = Report {
             version: VERSION,
             machine: Some(process::machine()),
             run_all: rules.run_all,
             shard: plan.shard.clone(),
-            warnings: warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))).collect(),
+            warnings: Vec::from_iter(warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))))
+                .into(),
             puzzles: plan.puzzles.iter().map(SelectedPuzzle::describe).collect(),
             ..Report::default()
         };
@@ -77,9 +78,11 @@ impl<'a> BuiltPlan<'a> {
                 let judgements = if solution.program.is_ok() { judgements.next() } else { None };
                 let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
                 let (again, exec) = (advice.again(selector), advice.exec(selector));
-                let mut solution = SolutionReport { again, exec, ..self.solution_report(selected, solution, cases) };
-                solution.rulings = self.ask_group_grader(&built.evaluator, &solution);
-                report.solutions.push(solution);
+                let mut results = SolutionReport { again, exec, ..self.solution_report(selected, solution, cases) };
+                if solution.program.is_ok() {
+                    results.grader_results = self.ask_group_grader(&built.evaluator, &results);
+                }
+                report.solutions.push(results);
             }
         }
         report.interrupted = engine.host.cancel.is_set();
@@ -99,7 +102,7 @@ impl<'a> BuiltPlan<'a> {
     }
 
     /// The judgements of each solution that has a program.
-    fn run_solutions(&self, history: &History, rules: Rules) -> Vec<Vec<Option<Judgement>>> {
+    fn run_solutions(&self, history: &History, rules: ScheduleOptions) -> Vec<Vec<Option<Judgement>>> {
         let (mut runs, mut has_failed) = (Vec::new(), false);
         for built in &self.puzzles {
             for BuiltSolution { solution, program, .. } in &built.solutions {
@@ -115,21 +118,18 @@ impl<'a> BuiltPlan<'a> {
         runs.into_iter().map(SolutionRun::into_judgements).collect()
     }
 
-    fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> Rulings {
-        let mut rulings = Rulings::default();
-        let is_built = solution.message.is_none();
-        if let Some(scoring) =
-            evaluator.puzzle.scoring.as_ref().filter(|scoring| is_built && scoring.has_custom_grader())
-        {
+    fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> GraderResults {
+        let mut grader_results = GraderResults::default();
+        if let Some(scoring) = evaluator.puzzle.scoring.as_ref().filter(|scoring| scoring.has_custom_grader()) {
             scoring.grade(&solution.seen(), &mut |args, members| {
                 let ruling = self.engine.workers.alone(|worker| evaluator.grade_group(worker, args, members));
                 if !self.engine.host.cancel.is_set() {
-                    rulings.add(args, members, ruling.clone());
+                    grader_results.add(args, members, ruling.clone());
                 }
                 ruling
             });
         }
-        rulings
+        grader_results
     }
 
     /// Each solution's, by its label.
@@ -141,7 +141,7 @@ impl<'a> BuiltPlan<'a> {
     }
 
     /// Files this run's results under what they turned out to depend on, and returns all of that.
-    fn conclude_fingerprints(&self, rules: Rules) -> Fingerprint {
+    fn conclude_fingerprints(&self, rules: ScheduleOptions) -> Fingerprint {
         let mut whole = self.of_cases.clone();
         if self.tracing == Tracing::On {
             for (label, mut fingerprint) in self.fingerprints() {
@@ -189,7 +189,7 @@ impl<'a> BuiltPlan<'a> {
         BuiltSolution { solution, program, .. }: &BuiltSolution,
         cases: Vec<CaseResult>,
     ) -> SolutionReport {
-        let (places, limit) = (&self.engine.places, selected.puzzle.limits.time);
+        let (places, limit) = (&self.engine.places, selected.puzzle.rules.limits.time);
         let own_limit = program.as_ref().ok().map(|program| program.language.time_limit(limit));
         SolutionReport {
             path: places.show(&solution.source.path),
@@ -204,9 +204,15 @@ impl<'a> BuiltPlan<'a> {
             ..SolutionReport::new(&selected.puzzle.name, &solution.name, cases)
         }
     }
+}
 
-    /// Judges one case with nothing beside it. `solution` counts as in the report. `None` if cancelled.
-    pub fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult> {
+impl CurrentRun for BuiltPlan<'_> {
+    fn cases_in_other_shards(&self, puzzle: &str) -> Option<&[String]> {
+        let selected = self.plan.puzzles.iter().find(|selected| selected.puzzle.name == puzzle)?;
+        (!selected.partial).then_some(&selected.elsewhere)
+    }
+
+    fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult> {
         let mut solutions =
             self.puzzles.iter().flat_map(|built| built.solutions.iter().map(|solution| (&built.evaluator, solution)));
         let (evaluator, solution) = solutions.nth(solution)?;
@@ -223,5 +229,5 @@ fn interpreter(solution: &Solution, language: &str) -> Option<String> {
         "python" => "CPython",
         _ => return None,
     };
-    solution.source.customs.prefers_pypy.then(|| name.to_owned())
+    solution.source.build_options.prefers_pypy.then(|| name.to_owned())
 }

@@ -8,19 +8,17 @@ use std::sync::{Mutex, MutexGuard};
 use super::Engine;
 use super::earlier::EarlierResults;
 use super::history::History;
+use super::identical_cases::SharedRuns;
 use super::plan::case_digest;
 use super::prepare::BuiltPuzzle;
-use super::twins::SharedRuns;
 use crate::build::Program;
 use crate::judging::{Evaluator, Judgement, Outcome, Worker};
 use crate::puzzle::{Case, Solution};
 use crate::report::EVIDENCE_KEPT;
-use crate::scoring::expectation::Expectation;
-use crate::scoring::verdict::Verdict;
-use crate::scoring::{Grade, Scoring, Seen};
+use crate::scoring::{CaseGrade, Expectation, Grade, Scoring, Verdict};
 
 #[derive(Clone, Copy, Default)]
-pub struct Rules<'a> {
+pub struct ScheduleOptions<'a> {
     pub fail_fast: bool,
     pub run_all: bool,
     pub earlier: Option<&'a EarlierResults>,
@@ -48,10 +46,10 @@ enum Skipping {
 
 impl<'a> SolutionRun<'a> {
     pub fn new(
-        BuiltPuzzle { evaluator, twins, .. }: &'a BuiltPuzzle,
+        BuiltPuzzle { evaluator, identical_cases, .. }: &'a BuiltPuzzle,
         solution: &'a Solution,
         program: &'a Program,
-        rules: Rules,
+        rules: ScheduleOptions,
     ) -> Self {
         let puzzle = evaluator.puzzle;
         let all_count = rules.run_all || puzzle.scoring.as_deref().is_some_and(Scoring::is_plain_sum);
@@ -61,7 +59,7 @@ impl<'a> SolutionRun<'a> {
             label: puzzle.label(solution),
             expectation: Expectation::new(&solution.expect),
             skipping: if all_count { Skipping::Never } else { Skipping::Unneeded },
-            shared: SharedRuns::new(twins),
+            shared: SharedRuns::new(identical_cases),
             results: Mutex::new(Results::new(puzzle.cases.len())),
         }
     }
@@ -96,7 +94,7 @@ impl<'a> SolutionRun<'a> {
             return false;
         }
         // Skipping must not hide a case that has no answer, or that cannot be judged.
-        let is_needed = || !self.results().skipped[index] || !trial.has_answer() && puzzle.needs_answers();
+        let is_needed = || !self.results().skipped[index] || !trial.has_answer() && puzzle.rules.needs_answers();
         if !is_needed() {
             let Ok(Some(objection)) = self.evaluator.objection(worker, &trial) else {
                 return false;
@@ -141,9 +139,10 @@ impl<'a> SolutionRun<'a> {
             Skipping::Unneeded if puzzle.scoring.is_none() && results.timeouts.is_empty() => {}
             Skipping::Unneeded => {
                 let grade = |judgement: &Judgement| Grade { verdict: judgement.verdict(), score: judgement.score };
-                let seen = puzzle.cases.iter().zip(&results.judgements).map(|(case, judgement)| Seen {
+                let seen = puzzle.cases.iter().zip(&results.judgements).map(|(case, judgement)| CaseGrade {
                     case: &case.name,
                     grade: judgement.as_ref().map_or(Grade::UNKNOWN, grade),
+                    message: None,
                 });
                 let skips = self.expectation.skips(puzzle.scoring.as_deref(), &Vec::from_iter(seen));
                 results.skipped = skips.iter().map(Option::is_some).collect();
@@ -205,13 +204,13 @@ fn urgency(has_failed: bool, last_ms: Option<u32>, limit_ms: u32) -> Reverse<u32
     Reverse(if has_failed { u32::MAX } else { last_ms.unwrap_or(0).min(limit_ms) })
 }
 
-pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rules: Rules) {
+pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rules: ScheduleOptions) {
     // With `fail_fast`, what fails first must not depend on history.
     let history = if rules.fail_fast { None } else { history };
     let mut tasks = Vec::new();
     for (number, run) in (0..).zip(runs) {
         let puzzle = run.evaluator.puzzle;
-        let limit = run.program.language.time_limit(puzzle.limits.time);
+        let limit = run.program.language.time_limit(run.evaluator.limits.time);
         let times = history.and_then(|history| history.of(&run.label));
         let groups = puzzle.scoring.as_deref().filter(|_| run.skipping == Skipping::Unneeded);
         let order = groups.map(Scoring::running_order).unwrap_or_default();

@@ -1,10 +1,14 @@
 //! Everything that can stop the judge, or turn a case into JE.
 
+mod warnings;
+
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use crate::text::escape::display;
+
+pub use warnings::Warnings;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -45,12 +49,12 @@ impl Error {
 }
 
 /// Says what was being done when an operating-system call failed.
-pub trait Context<T> {
+pub trait IoContext<T> {
     fn file(self, action: &'static str, path: &Path) -> Result<T>;
     fn system(self, action: &'static str) -> Result<T>;
 }
 
-impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+impl<T, E: Into<io::Error>> IoContext<T> for Result<T, E> {
     fn file(self, action: &'static str, path: &Path) -> Result<T> {
         self.map_err(|source| Error::File { action, path: path.to_owned(), source: source.into() })
     }

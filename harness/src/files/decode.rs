@@ -6,11 +6,20 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
+use serde::Deserialize;
 
-use crate::compare::comparison::Decoding;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::sys;
 use crate::text::units::show_size;
+
+/// What is done to a case's files before they are used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Hash)]
+#[serde(rename_all = "lowercase")]
+pub enum Decoding {
+    #[default]
+    Text,
+    Raw,
+}
 
 /// Opens a regular file, and tells its size.
 pub fn open_regular(path: &Path) -> Result<(File, u64)> {
@@ -25,7 +34,7 @@ pub fn open_regular(path: &Path) -> Result<(File, u64)> {
 }
 
 /// A stream of the decoded file, and the file's size on disk.
-pub fn open(path: &Path, decoding: Decoding) -> Result<(Box<dyn Read>, u64)> {
+pub fn open_decoded(path: &Path, decoding: Decoding) -> Result<(Box<dyn Read>, u64)> {
     let (file, size) = open_regular(path)?;
     Ok((decoded(file, decoding), size))
 }
@@ -47,7 +56,7 @@ pub fn as_printed(file: File, is_text: bool) -> Box<dyn Read> {
 
 /// The whole of a file that the judge parses, which may have at most `limit` bytes.
 pub fn read_bytes(path: &Path, decoding: Decoding, limit: u64) -> Result<Vec<u8>> {
-    let (mut stream, size) = open(path, decoding)?;
+    let (mut stream, size) = open_decoded(path, decoding)?;
     if size > limit {
         return Err(Error::invalid(
             path,

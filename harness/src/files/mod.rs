@@ -1,6 +1,6 @@
 //! Listing folders, comparing paths, and writing files.
 
-pub mod decode;
+mod decode;
 mod write;
 
 use std::path::{Component, Path, PathBuf};
@@ -8,15 +8,16 @@ use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::sys;
-use crate::text::names::Pattern;
+use crate::text::glob::Pattern;
 use crate::text::units::grouped;
 
 pub use crate::sys::{
     Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, make_link,
     names_open_file, open_lock, os_string, patiently,
 };
+pub use decode::{Decoding, as_printed, decoded, open_decoded, open_regular, read_bytes, read_string};
 pub use write::{Existing, check_room, write, write_together, write_with};
 
 // A few links can make a small folder seem to hold any number of entries.

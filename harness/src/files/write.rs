@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::sys::{Cancel, NamelessFile};
 use crate::text::escape;
 

@@ -11,17 +11,17 @@ use super::worker::Worker;
 use super::{Evaluator, checker};
 use crate::build::Program;
 use crate::compare::compare;
-use crate::error::{Context, Result};
-use crate::files::decode;
-use crate::process::{Breach, Runner};
+use crate::error::{IoContext, Result};
+use crate::files;
+use crate::process::{AbnormalEnd, Runner};
 
 pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
-    let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.decoding)).transpose()?.unzip();
-    let (folder, mut job) = trial.set_up(&mut worker.solution, program, puzzle)?;
-    job.output_limit = puzzle.limits.output_for(answer_size.unwrap_or(0));
+    let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.rules.decoding)).transpose()?.unzip();
+    let (folder, mut job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
+    job.output_limit = evaluator.limits.output_for(answer_size.unwrap_or(0));
     let (names, place) = (&evaluator.named_files, folder.path().to_owned());
-    let mut stdin = named_files::set_up(names, &place, trial.input.open(puzzle.decoding)?.0, &mut job)?;
+    let mut stdin = named_files::set_up(names, &place, trial.input.open(puzzle.rules.decoding)?.0, &mut job)?;
 
     let mut running = folder.start(&job, &mut stdin)?;
     let (execution, reading) = match names.output() {
@@ -47,7 +47,7 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
                         &worker.helper,
                         trial,
                         answer,
-                        &mut decode::as_printed(file, job.prints_text),
+                        &mut files::as_printed(file, job.prints_text),
                     )?
                 }
                 Err(cause) => Reading::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
@@ -56,8 +56,9 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
         }
     };
     let (usage, limit) = (execution.usage, execution.limits.time);
-    let overslept = evaluator.puzzle.counts_sleep && usage.cpu + usage.idle > limit;
-    let failure = Failure::of(&execution, program, trial).or(overslept.then_some(Failure::Breach(Breach::Idle(limit))));
+    let overslept = evaluator.limits.counts_sleep && usage.cpu + usage.idle > limit;
+    let failure =
+        Failure::of(&execution, program, trial).or(overslept.then_some(Failure::Stopped(AbnormalEnd::Idle(limit))));
     let mut judgement = match failure {
         Some(failure) => Judgement::of_failure(failure),
         None => reading.conclude(evaluator, &mut worker.helper, trial)?,
@@ -68,12 +69,12 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
             Clues { program, folder: &place, ignored_stdin, printed: running.has_printed(), stderr: &execution.stderr };
         judgement.evidence().hint = named_files::hint(names, trial, &clues);
     }
-    Ok(judgement.about(&execution, program, trial, puzzle.decoding))
+    Ok(judgement.about(&execution, program, trial, puzzle.rules.decoding))
 }
 
 /// Holds the output that an `earlier` run kept to the trial's answer.
 pub fn check_kept(evaluator: &Evaluator, worker: &mut Worker, earlier: &Judgement, trial: &Trial) -> Result<Judgement> {
-    let answer = trial.answer.map(|answer| answer.open(evaluator.puzzle.decoding)).transpose()?;
+    let answer = trial.answer.map(|answer| answer.open(evaluator.puzzle.rules.decoding)).transpose()?;
     let mut output = earlier.output.as_deref().unwrap_or_default();
     let reading = Reading::take(evaluator, &worker.helper, trial, answer.map(|(stream, _)| stream), &mut output)?;
     let mut judgement = Judgement { usage: earlier.usage, ..reading.conclude(evaluator, &mut worker.helper, trial)? };
@@ -100,7 +101,7 @@ impl Reading {
         answer: Option<Box<dyn Read + '_>>,
         output: &mut dyn Read,
     ) -> Result<Self> {
-        if !evaluator.helpers.checkers.is_empty() && (answer.is_some() || !evaluator.puzzle.needs_answers()) {
+        if !evaluator.helpers.checkers.is_empty() && (answer.is_some() || !evaluator.puzzle.rules.needs_answers()) {
             let mut kept = tempfile::tempfile_in(helper.host.scratch()).system("make a file for the output")?;
             io::copy(output, &mut kept).system("keep the output for the checker")?;
             return Ok(Self::Kept(kept));

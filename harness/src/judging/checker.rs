@@ -10,14 +10,12 @@ use super::judgement::{Judgement, Outcome};
 use super::protocol::{self, Word};
 use super::trial::{Data, Trial};
 use super::{Evaluator, HelperProgram, signs};
-use crate::compare::comparison::Decoding;
-use crate::error::{Context, Error, Result};
-use crate::files;
+use crate::error::{Error, IoContext, Result};
+use crate::files::{self, Decoding};
 use crate::process::{Execution, Job, Runner};
 use crate::puzzle::{Protocol, Puzzle};
-use crate::scoring::Score;
-use crate::scoring::points::{Credit, Worth};
-use crate::text::searchable::Spelling;
+use crate::scoring::{Credit, PointsRule, Score};
+use crate::text::searchable::SearchableText;
 
 const OWN_FILES: [&str; 4] = ["input", "answer", "output", "feedback"];
 
@@ -32,7 +30,7 @@ pub struct HelperCall<'a> {
     pub job: Job<'a>,
     pub output: PathBuf,
     feedback: PathBuf,
-    worth: Worth,
+    points_rule: PointsRule,
     sought: &'a [String],
     carried: Option<&'a Path>,
 }
@@ -51,8 +49,8 @@ impl<'a> HelperCall<'a> {
         {
             files::copy_into(path, folder, name)?;
         }
-        write(&input, &mut trial.input.open(puzzle.decoding)?.0)?;
-        write(&answer, &mut trial.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.decoding)?.0)?;
+        write(&input, &mut trial.input.open(puzzle.rules.decoding)?.0)?;
+        write(&answer, &mut trial.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.rules.decoding)?.0)?;
         let paths = match helper.protocol {
             Protocol::Testlib | Protocol::LibraryChecker => vec![input, output.clone(), answer],
             Protocol::Cms => vec![input, answer, output.clone()],
@@ -69,22 +67,23 @@ impl<'a> HelperCall<'a> {
         };
         let extra = trial.options.iter().flat_map(|options| options.checker_args.iter()).map(OsString::from);
         let args = paths.into_iter().map(OsString::from).chain(extra).collect();
-        let job = Job { args, ..Job::in_puzzle(puzzle, &helper.program.command, puzzle.helper_limits.run) };
+        let job =
+            Job { args, ..Job::under_rules(&puzzle.rules, &helper.program.command, puzzle.rules.helper_limits.run) };
         Ok(Self {
             role,
             helper,
             job,
             output,
             feedback,
-            worth: puzzle.worth_of(trial.options),
-            sought: &puzzle.sought_messages,
+            points_rule: puzzle.rules.points_rule_of(trial.options),
+            sought: &puzzle.rules.sought_messages,
             carried: trial.carried,
         })
     }
 
     /// What it says of the solution, now that it has ended. `heard` gives what the solution told it.
-    pub fn ruling(&self, execution: &Execution, printed: &[u8], heard: &dyn Fn() -> Spelling) -> Judgement {
-        let Self { role, helper, worth, .. } = *self;
+    pub fn ruling(&self, execution: &Execution, printed: &[u8], heard: &dyn Fn() -> SearchableText) -> Judgement {
+        let Self { role, helper, points_rule, .. } = *self;
         let on_stderr = || execution.stderr.show(&helper.program.language.crash);
         let said = match helper.protocol {
             Protocol::Kattis => protocol::kattis_message(&self.feedback, self.sought).or_else(on_stderr),
@@ -100,17 +99,19 @@ impl<'a> HelperCall<'a> {
         let broken = |how: String| with(Outcome::JudgeError, format!("the {role} {how}"));
         let code = match execution.exit_code() {
             Ok(code) => code,
-            Err(breach) => return with(Outcome::HelperBreach(breach), format!("the {role} {breach}")),
+            Err(abnormal_end) => {
+                return with(Outcome::HelperStopped(abnormal_end), format!("the {role} {abnormal_end}"));
+            }
         };
         if self.has_crashed(code, execution, heard) {
             let message = format!("the {role} crashed\n{}", on_stderr().unwrap_or_default());
             return Judgement::new(Outcome::JudgeError, Some(message));
         }
         let word = match helper.protocol {
-            Protocol::Testlib => protocol::testlib(code, execution, heard, worth),
-            Protocol::Kattis => protocol::kattis(code, &self.feedback, worth, self.carried.is_some()),
+            Protocol::Testlib => protocol::testlib(code, execution, heard, points_rule),
+            Protocol::Kattis => protocol::kattis(code, &self.feedback, points_rule, self.carried.is_some()),
             Protocol::LibraryChecker => Ok(if code == 0 { Word::Accepts } else { Word::Rejects }),
-            Protocol::Cms => protocol::cms(code, printed, worth),
+            Protocol::Cms => protocol::cms(code, printed, points_rule),
             Protocol::Atcoder => protocol::atcoder(code, execution),
         };
         match word {
@@ -118,21 +119,25 @@ impl<'a> HelperCall<'a> {
             Ok(Word::Accepts) => Judgement::new(Outcome::Accepted, said),
             Ok(Word::Rejects) if said.is_some() => Judgement::new(Outcome::Rejected, said),
             Ok(Word::Rejects) => with(Outcome::Rejected, format!("the {role} rejected it, and gave no reason")),
-            Ok(Word::Marks(mark)) => match worth.credit(mark) {
+            Ok(Word::Marks(mark)) => match points_rule.credit(mark) {
                 Err(fault) => broken(fault),
                 Ok(Credit { score, is_accepted: true }) => {
-                    Judgement { score, is_marked: true, ..Judgement::new(Outcome::Accepted, said) }
+                    Judgement { score, has_checker_score: true, ..Judgement::new(Outcome::Accepted, said) }
                 }
                 Ok(Credit { score, .. }) => {
                     let [given, most] =
-                        [score, worth.of_accepted().ok().flatten()].map(|score| Score(score.unwrap_or(1.0)));
-                    Judgement { score, is_marked: true, ..with(Outcome::Rejected, format!("scored {given} of {most}")) }
+                        [score, points_rule.of_accepted().ok().flatten()].map(|score| Score(score.unwrap_or(1.0)));
+                    Judgement {
+                        score,
+                        has_checker_score: true,
+                        ..with(Outcome::Rejected, format!("scored {given} of {most}"))
+                    }
                 }
             },
         }
     }
 
-    fn has_crashed(&self, code: i32, Execution { stderr, .. }: &Execution, heard: &dyn Fn() -> Spelling) -> bool {
+    fn has_crashed(&self, code: i32, Execution { stderr, .. }: &Execution, heard: &dyn Fn() -> SearchableText) -> bool {
         match (self.helper.protocol, code) {
             (_, 0) => signs::has_lost_a_thread(stderr, &self.helper.program, heard),
             (Protocol::Kattis, 42 | 43) => false,
@@ -164,7 +169,7 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
     let heard = || {
         let mut bytes = Vec::new();
         _ = from_start().map(|output| output.take(signs::MOST_SEARCHED).read_to_end(&mut bytes));
-        Spelling::of([&bytes[..]])
+        SearchableText::of([&bytes[..]])
     };
     let mut judgement = Judgement::new(Outcome::Accepted, None);
     for checker in &evaluator.helpers.checkers {
@@ -182,9 +187,9 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
             ruling.evidence().output = Some(head(&mut from_start()?));
             return Ok(ruling);
         }
-        judgement = ruling.or_marked_as(&judgement);
+        judgement = ruling.or_score_of(&judgement);
     }
-    let is_text = evaluator.puzzle.decoding == Decoding::Text;
+    let is_text = evaluator.puzzle.rules.decoding == Decoding::Text;
     if cfg!(windows) && is_text && has_ctrl_z(from_start()?).system("read the output back")? {
         let reason = "the output has a Ctrl-Z, at which a checker on Windows may have stopped reading; \
                       if it reads bytes, set input = \"raw\"";

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::build::Program;
 use crate::cache::fingerprint::Scope;
-use crate::compare::comparison::Decoding;
 use crate::config::language::is_header;
-use crate::files::{self, decode};
+use crate::files::{self, Decoding};
 use crate::text::escape;
 use crate::text::units::{MIB, count, grouped};
 
@@ -174,7 +173,7 @@ fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> 
 }
 
 fn source_line(path: &Path, line: usize) -> Option<String> {
-    let text = decode::read_bytes(path, Decoding::Text, 16 * MIB).ok()?;
+    let text = files::read_bytes(path, Decoding::Text, 16 * MIB).ok()?;
     Some(
         String::from_utf8_lossy(text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?.trim_ascii())
             .replace('\t', " "),

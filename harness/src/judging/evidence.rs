@@ -2,15 +2,43 @@
 
 use std::io::Read;
 
+use serde::{Deserialize, Serialize};
+
 use super::crash;
 use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::Trial;
 use crate::build::Program;
-use crate::compare::comparison::Decoding;
-use crate::process::{Breach, Execution, Tail};
-use crate::scoring::verdict::Verdict;
+use crate::compare::DiffRow;
+use crate::files::Decoding;
+use crate::process::{AbnormalEnd, Execution, Tail};
+use crate::scoring::Verdict;
 use crate::text::escape;
 use crate::text::source::replace_word;
+
+/// What a person needs in order to see why a case failed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    pub path: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<DiffRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub transcript: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// Under `--debug`: the error, and the user's own frames with their lines of source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<String>,
+    /// A setting that the solution may need.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
 
 const HEAD_BYTES: usize = 1000;
 const HEAD_LINES: usize = 12;
@@ -40,7 +68,7 @@ impl Judgement {
             return self;
         }
         let (has_crashed, is_to_blame) = (self.verdict() == Verdict::Re, self.blames_solution());
-        let was_killed = matches!(self.outcome, Outcome::Failed(Failure::Breach(Breach::Signal(_))));
+        let was_killed = matches!(self.outcome, Outcome::Failed(Failure::Stopped(AbnormalEnd::Signal(_))));
         let crash = program.checked.as_ref().and_then(|scope| crash::read(execution.stderr.bytes(), program, scope));
         let evidence = self.evidence();
         evidence.input = trial.input.open(decoding).ok().map(|(mut input, _)| head(&mut input));

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use super::protocol::open_written;
 use super::worker::Worker;
 use crate::build::Program;
-use crate::error::{Context, Error, Result};
-use crate::files::{self, decode};
+use crate::error::{Error, IoContext, Result};
+use crate::files;
 use crate::process::Job;
 use crate::puzzle::{Limits, Puzzle};
 use crate::text::units::MIB;
@@ -23,12 +23,15 @@ pub fn generate(
     args: &[String],
     file: Option<&str>,
 ) -> Result<Vec<u8>> {
-    let limits = Limits { output: Some(LARGEST_INPUT), ..puzzle.helper_limits.run };
-    let job = Job { args: args.iter().map(Into::into).collect(), ..Job::in_puzzle(puzzle, &generator.command, limits) };
+    let limits = Limits { output: Some(LARGEST_INPUT), ..puzzle.rules.helper_limits.run };
+    let job = Job {
+        args: args.iter().map(Into::into).collect(),
+        ..Job::under_rules(&puzzle.rules, &generator.command, limits)
+    };
     let folder = RefCell::new(PathBuf::new());
     let (execution, printed) = worker.run_helper(&job, u64::MAX, |place| {
         place.clone_into(&mut folder.borrow_mut());
-        generator.furnish(place).map(|()| Box::new(io::empty()) as Box<dyn Read>)
+        generator.copy_working_files(place).map(|()| Box::new(io::empty()) as Box<dyn Read>)
     })?;
     let fault = match (execution.exit_code(), file.map(|name| (name, open_written(&folder.borrow().join(name))))) {
         (Ok(0), None) => return decoded(&printed[..], puzzle),
@@ -39,7 +42,7 @@ pub fn generate(
         }
         (Ok(0), Some((name, None))) => format!("wrote no file {name}"),
         (Ok(code), _) => format!("ended with exit code {code}"),
-        (Err(breach), _) => breach.to_string(),
+        (Err(abnormal_end), _) => abnormal_end.to_string(),
     };
     let said = execution.stderr.show(&generator.language.crash).unwrap_or_default();
     Err(Error::message(format!("the generator {fault}\n{said}").trim_end()))
@@ -47,6 +50,6 @@ pub fn generate(
 
 fn decoded(stream: impl Read, puzzle: &Puzzle) -> Result<Vec<u8>> {
     let mut input = Vec::new();
-    let read = decode::decoded(stream, puzzle.decoding).read_to_end(&mut input);
+    let read = files::decoded(stream, puzzle.rules.decoding).read_to_end(&mut input);
     read.map(|_| input).system("use what the generator printed")
 }

@@ -4,8 +4,7 @@ use super::Evaluator;
 use super::evidence::head;
 use super::worker::Worker;
 use crate::process::Job;
-use crate::scoring::Grade;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::{Grade, Verdict};
 
 const PRINTED_BYTES: u64 = 1 << 10;
 
@@ -17,7 +16,7 @@ impl Evaluator<'_> {
         let input = String::from_iter(members.iter().map(line));
         let job = Job {
             args: args.iter().map(Into::into).collect(),
-            ..Job::new(&grader.command, self.puzzle.helper_limits.run)
+            ..Job::new(&grader.command, self.puzzle.rules.helper_limits.run)
         };
         let (execution, printed) = worker
             .run_helper(&job, PRINTED_BYTES, |_| Ok(Box::new(input.as_bytes())))
@@ -26,7 +25,7 @@ impl Evaluator<'_> {
             (Ok(0), Some(grade)) => return Ok(grade),
             (Ok(0), None) => format!("printed `{}`, not a verdict and a score", head(&mut &printed[..])),
             (Ok(code), _) => format!("ended with exit code {code}"),
-            (Err(breach), _) => breach.to_string(),
+            (Err(abnormal_end), _) => abnormal_end.to_string(),
         };
         let said = execution.stderr.show(&grader.language.crash).unwrap_or_default();
         Err(format!("the grader {fault}\n{said}").trim_end().to_owned())

@@ -10,10 +10,10 @@ use super::trial::Trial;
 use super::worker::Worker;
 use super::{Evaluator, HelperProgram, batch, protocol};
 use crate::build::Program;
-use crate::error::{Context, Result};
-use crate::process::{Breach, Dialogue, Execution, Tail, converse};
-use crate::scoring::verdict::Verdict;
-use crate::text::searchable::Spelling;
+use crate::error::{IoContext, Result};
+use crate::process::{AbnormalEnd, Dialogue, Execution, Tail, converse};
+use crate::scoring::Verdict;
+use crate::text::searchable::SearchableText;
 
 pub fn judge(
     evaluator: &Evaluator,
@@ -26,8 +26,9 @@ pub fn judge(
     let their_folder = worker.helper.folder_for(&interactor.program.command)?;
     let mut call = HelperCall::prepare("interactor", interactor, their_folder.path(), puzzle, trial)?;
     call.job.is_shown = trial.is_shown;
-    let (our_folder, our_job) = trial.set_up(&mut worker.solution, program, puzzle)?;
-    let ruling = |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| Spelling::of([said.bytes()]));
+    let (our_folder, our_job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
+    let ruling =
+        |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| SearchableText::of([said.bytes()]));
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;
     let dialogue = converse((our_folder, &our_job), (their_folder, &call.job), rejects)?;
 
@@ -38,14 +39,14 @@ pub fn judge(
         let mut output =
             take_output(&call.output, worker.helper.host.scratch()).system("make a file for the output")?;
         let checked = match trial.answer {
-            None if puzzle.needs_answers() => batch::unanswered(trial, &mut output)?,
+            None if puzzle.rules.needs_answers() => batch::unanswered(trial, &mut output)?,
             _ => checker::check(evaluator, &mut worker.helper, trial, &output)?,
         };
-        judgement = checked.or_marked_as(&judgement);
+        judgement = checked.or_score_of(&judgement);
     }
     call.finish()?;
     judgement.evidence().transcript = Some(dialogue.transcript);
-    Ok(judgement.about(&dialogue.solution, program, trial, puzzle.decoding))
+    Ok(judgement.about(&dialogue.solution, program, trial, puzzle.rules.decoding))
 }
 
 /// Empty if the interactor wrote none. Its folder is about to be emptied, which on Windows an open file would prevent.
@@ -66,7 +67,7 @@ fn take_output(path: &Path, scratch: &Path) -> io::Result<File> {
 fn decide(failure: Option<Failure>, dialogue: &Dialogue, ruling: Judgement) -> Judgement {
     let Some(failure) = failure else { return ruling };
     let ending = dialogue.interactor.exit_code();
-    if ending == Err(Breach::Stopped) || ruling.outcome == Outcome::Accepted && !dialogue.was_deadlocked {
+    if ending == Err(AbnormalEnd::Stopped) || ruling.outcome == Outcome::Accepted && !dialogue.was_deadlocked {
         return Judgement::of_failure(failure);
     }
     if !dialogue.interactor_saw_end && ruling.outcome != Outcome::Accepted {
@@ -74,8 +75,8 @@ fn decide(failure: Option<Failure>, dialogue: &Dialogue, ruling: Judgement) -> J
     }
     match failure {
         // One that ends once its input does was waiting for input, however badly it takes the news.
-        Failure::Breach(Breach::Idle(deadline))
-            if dialogue.was_deadlocked && matches!(ending, Ok(_) | Err(Breach::Signal(_))) =>
+        Failure::Stopped(AbnormalEnd::Idle(deadline))
+            if dialogue.was_deadlocked && matches!(ending, Ok(_) | Err(AbnormalEnd::Signal(_))) =>
         {
             Judgement::of_failure(Failure::Deadlock(deadline))
         }

@@ -5,25 +5,22 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::evidence::Evidence;
 use super::signs;
 use super::trial::{Data, Trial};
 use crate::build::Program;
-use crate::compare::Explanation;
+use crate::compare::{Explanation, Mismatch};
 use crate::error::{Error, Result};
-use crate::process::{Breach, Execution, OVERTIME, Usage};
-use crate::report::{CaseResult, Evidence, Mismatch};
-use crate::scoring::Score;
-use crate::scoring::points::Worth;
-use crate::scoring::verdict::Verdict;
+use crate::process::{AbnormalEnd, Execution, OVERTIME, Usage};
+use crate::scoring::{PointsRule, Verdict};
 use crate::text::escape;
-use crate::text::units::{KIB, milliseconds};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
     pub outcome: Outcome,
     pub score: Option<f64>,
     /// The score comes from a checker's number, and not from the verdict alone.
-    pub is_marked: bool,
+    pub has_checker_score: bool,
     /// Of several, the one in which it was not accepted, from 1.
     pub pass: Option<usize>,
     /// `None` if the solution was not run.
@@ -50,7 +47,7 @@ pub enum Outcome {
     Failed(Failure),
     InvalidInput,
     /// A checker or the interactor passed a limit of its own, or was killed.
-    HelperBreach(Breach),
+    HelperStopped(AbnormalEnd),
     JudgeError,
     Skipped,
 }
@@ -59,7 +56,7 @@ pub enum Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Failure {
     ExitCode(i32),
-    Breach(Breach),
+    Stopped(AbnormalEnd),
     AllocationFailed,
     /// At this wall deadline, it and the interactor were each waiting for the other.
     Deadlock(Duration),
@@ -69,21 +66,23 @@ impl Failure {
     pub(super) fn of(execution: &Execution, program: &Program, trial: &Trial) -> Option<Self> {
         match execution.exit_code() {
             Ok(0) => None,
-            Ok(_) | Err(Breach::Signal(_)) if signs::allocation_failed(&execution.stderr, program, trial.input) => {
+            Ok(_) | Err(AbnormalEnd::Signal(_))
+                if signs::allocation_failed(&execution.stderr, program, trial.input) =>
+            {
                 Some(Self::AllocationFailed)
             }
             Ok(code) => Some(Self::ExitCode(code)),
-            Err(breach) => Some(Self::Breach(breach)),
+            Err(abnormal_end) => Some(Self::Stopped(abnormal_end)),
         }
     }
 
     fn verdict(self) -> Verdict {
         match self {
-            Self::Breach(Breach::Output(_) | Breach::FileSize) => Verdict::Ole,
-            Self::Breach(Breach::Memory(_)) | Self::AllocationFailed => Verdict::Mle,
-            Self::Breach(Breach::Cpu(_) | Breach::Idle(_)) | Self::Deadlock(_) => Verdict::Tle,
-            Self::Breach(Breach::Signal(_) | Breach::Killed) | Self::ExitCode(_) => Verdict::Re,
-            Self::Breach(Breach::Stopped) => Verdict::Je,
+            Self::Stopped(AbnormalEnd::Output(_) | AbnormalEnd::FileSize) => Verdict::Ole,
+            Self::Stopped(AbnormalEnd::Memory(_)) | Self::AllocationFailed => Verdict::Mle,
+            Self::Stopped(AbnormalEnd::Cpu(_) | AbnormalEnd::Idle(_)) | Self::Deadlock(_) => Verdict::Tle,
+            Self::Stopped(AbnormalEnd::Signal(_) | AbnormalEnd::Killed) | Self::ExitCode(_) => Verdict::Re,
+            Self::Stopped(AbnormalEnd::Stopped) => Verdict::Je,
         }
     }
 }
@@ -98,12 +97,12 @@ impl fmt::Display for Failure {
                 )
             }
             Self::ExitCode(code) => write!(formatter, "ended with exit code {code}"),
-            Self::Breach(breach) => breach.fmt(formatter),
+            Self::Stopped(abnormal_end) => abnormal_end.fmt(formatter),
             Self::AllocationFailed => write!(formatter, "asked for more memory than could be given"),
             Self::Deadlock(deadline) => write!(
                 formatter,
                 "{}: both sides were waiting for the other. Is a flush missing after the output?",
-                Breach::Idle(deadline)
+                AbnormalEnd::Idle(deadline)
             ),
         }
     }
@@ -114,7 +113,7 @@ impl Judgement {
         Self {
             outcome,
             score: None,
-            is_marked: false,
+            has_checker_score: false,
             is_shared: false,
             pass: None,
             usage: None,
@@ -135,7 +134,7 @@ impl Judgement {
         let outcome = match execution.exit_code() {
             Ok(0) => Outcome::NoAnswer,
             Ok(code) => Outcome::Failed(Failure::ExitCode(code)),
-            Err(breach) => Outcome::Failed(Failure::Breach(breach)),
+            Err(abnormal_end) => Outcome::Failed(Failure::Stopped(abnormal_end)),
         };
         Self { usage: Some(execution.usage), ..Self::new(outcome, None) }
     }
@@ -163,11 +162,11 @@ impl Judgement {
     }
 
     /// With the score that goes with its verdict, unless a checker gave one.
-    pub(super) fn scored(self, worth: Worth) -> Self {
+    pub(super) fn scored(self, points_rule: PointsRule) -> Self {
         let score = match self.outcome {
-            _ if self.is_marked => Ok(self.score),
-            Outcome::Accepted => worth.of_accepted(),
-            _ if self.blames_solution() => Ok(worth.of_rejected()),
+            _ if self.has_checker_score => Ok(self.score),
+            Outcome::Accepted => points_rule.of_accepted(),
+            _ if self.blames_solution() => Ok(points_rule.of_rejected()),
             _ => Ok(None),
         };
         match score {
@@ -185,20 +184,20 @@ impl Judgement {
     }
 
     /// An acceptance keeps the number that an `earlier` checker gave, unless it has its own.
-    pub(super) fn or_marked_as(self, earlier: &Self) -> Self {
-        if self.is_marked || self.outcome != Outcome::Accepted {
+    pub(super) fn or_score_of(self, earlier: &Self) -> Self {
+        if self.has_checker_score || self.outcome != Outcome::Accepted {
             return self;
         }
-        Self { score: earlier.score, is_marked: earlier.is_marked, ..self }
+        Self { score: earlier.score, has_checker_score: earlier.has_checker_score, ..self }
     }
 
     /// For a case that differs only in what it is worth. `None` if that could change more than the score.
-    pub fn for_twin(&self, own_worth: Worth, worth: Worth) -> Option<Self> {
+    pub fn for_identical_case(&self, own_points_rule: PointsRule, points_rule: PointsRule) -> Option<Self> {
         let holds = match self.verdict() {
             Verdict::Skip | Verdict::Je => false,
-            _ => !self.is_marked || own_worth == worth,
+            _ => !self.has_checker_score || own_points_rule == points_rule,
         };
-        holds.then(|| Self { is_shared: true, ..self.clone() }.scored(worth))
+        holds.then(|| Self { is_shared: true, ..self.clone() }.scored(points_rule))
     }
 
     pub(super) fn evidence(&mut self) -> &mut Evidence {
@@ -215,7 +214,7 @@ impl Judgement {
             Outcome::Rejected => Verdict::Wa,
             Outcome::NoAnswer => Verdict::NoAns,
             Outcome::Failed(failure) => failure.verdict(),
-            Outcome::InvalidInput | Outcome::HelperBreach(_) | Outcome::JudgeError => Verdict::Je,
+            Outcome::InvalidInput | Outcome::HelperStopped(_) | Outcome::JudgeError => Verdict::Je,
             Outcome::Skipped => Verdict::Skip,
         }
     }
@@ -223,30 +222,10 @@ impl Judgement {
     /// A timeout that ended by itself soon after the limit.
     pub fn is_near_miss(&self) -> bool {
         match (self.outcome, self.usage) {
-            (Outcome::Failed(Failure::Breach(Breach::Cpu(limit))), Some(usage)) => usage.cpu <= limit.mul_f64(OVERTIME),
+            (Outcome::Failed(Failure::Stopped(AbnormalEnd::Cpu(limit))), Some(usage)) => {
+                usage.cpu <= limit.mul_f64(OVERTIME)
+            }
             _ => false,
         }
-    }
-
-    pub fn into_result(self, case: &str) -> CaseResult {
-        let verdict = self.verdict();
-        let message = match self.outcome {
-            Outcome::Failed(failure) => Some(failure.to_string()),
-            _ => self.message,
-        };
-        let message = match self.pass {
-            Some(pass) => {
-                Some(format!("in pass {pass}{}", message.map(|text| format!(": {text}")).unwrap_or_default()))
-            }
-            None => message,
-        };
-        let mut result = CaseResult { score: self.score.map(Score), ..CaseResult::not_run(case, verdict, message) };
-        result.is_shared = self.is_shared;
-        (result.reused, result.mismatch, result.evidence) = (self.reused, self.mismatch, self.evidence);
-        if let Some(Usage { cpu, wall, idle, memory, .. }) = self.usage {
-            [result.cpu_ms, result.wall_ms, result.idle_ms] = [cpu, wall, idle].map(milliseconds);
-            (result.memory_kib, result.ran) = (memory / KIB, true);
-        }
-        result
     }
 }

@@ -9,11 +9,10 @@ use super::protocol::open_written;
 use super::signs;
 use super::trial::{Data, Trial};
 use crate::build::Program;
-use crate::error::{Context, Result};
+use crate::error::{IoContext, Result};
 use crate::files;
 use crate::process::{Job, Tail};
-use crate::puzzle::Puzzle;
-use crate::puzzle::named_files::{NamedFiles, is_input_name, is_output_name};
+use crate::puzzle::{NamedFiles, is_input_name, is_output_name};
 use crate::text::units::MIB;
 use crate::text::{escape, source};
 
@@ -21,10 +20,10 @@ use crate::text::{escape, source};
 const LEAST_ROOM_FOR_FILES: u64 = 64 * MIB;
 
 /// Why the puzzle cannot be judged with these names.
-pub fn conflict(names: &NamedFiles, puzzle: &Puzzle) -> Option<&'static str> {
+pub fn conflict(names: &NamedFiles, is_interactive: bool) -> Option<&'static str> {
     if names.are_streams() {
         None
-    } else if puzzle.interactor.is_some() {
+    } else if is_interactive {
         Some("an interactor talks through stdin and stdout; set input_file and output_file to \"\" for this puzzle")
     } else {
         // The input would pass for the output of a program that wrote nothing.

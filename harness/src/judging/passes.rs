@@ -4,7 +4,7 @@ use super::judgement::{Judgement, Outcome};
 use super::protocol::{NEXT_PASS, open_written};
 use super::trial::{Data, Trial};
 use super::worker::Worker;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::process::Usage;
 

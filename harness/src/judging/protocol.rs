@@ -8,11 +8,11 @@ use memchr::memmem;
 
 use super::evidence::head;
 use super::signs;
-use crate::files::decode;
+use crate::files;
 use crate::process::Execution;
-use crate::scoring::points::{Mark, Worth};
+use crate::scoring::{CheckerScore, PointsRule};
 use crate::text::escape;
-use crate::text::searchable::Spelling;
+use crate::text::searchable::SearchableText;
 
 pub const NEXT_PASS: &str = "nextpass.in";
 
@@ -22,24 +22,30 @@ pub enum Word {
     Accepts,
     Rejects,
     /// What it comes to depends on what the case is worth.
-    Marks(Mark),
+    Marks(CheckerScore),
 }
 
 /// The error says what the program did wrong.
 pub type Reading = Result<Word, String>;
 
 /// `heard` gives what the solution told it, which it may be quoting.
-pub fn testlib(code: i32, execution: &Execution, heard: &dyn Fn() -> Spelling, worth: Worth) -> Reading {
+pub fn testlib(
+    code: i32,
+    execution: &Execution,
+    heard: &dyn Fn() -> SearchableText,
+    points_rule: PointsRule,
+) -> Reading {
     let said = String::from_utf8_lossy(execution.stderr.bytes());
     let points = Vec::from_iter(said.lines().filter_map(|line| line.strip_prefix("points ")).map(first_number));
-    let partial =
-        signs::is_partial_credit(&execution.stderr, heard).then(|| partial_credit(code, &said, heard, worth)).flatten();
+    let partial = signs::is_partial_credit(&execution.stderr, heard)
+        .then(|| partial_credit(code, &said, heard, points_rule))
+        .flatten();
     match (code, points.last(), partial) {
         // Its verdict comes after whatever it logs.
         (7, Some(last), _) if points.iter().any(|other| other != last && other.is_some()) && heard().has("points") => {
             Err("gave several numbers of points, and may be quoting the output".to_owned())
         }
-        (7, Some(&Some(points)), _) => Ok(Word::Marks(Mark::Points(points))),
+        (7, Some(&Some(points)), _) => Ok(Word::Marks(CheckerScore::Points(points))),
         (.., Some(word)) => Ok(word),
         (0, ..) => Ok(Word::Accepts),
         (1 | 2 | 4 | 8, ..) => Ok(Word::Rejects),
@@ -50,7 +56,7 @@ pub fn testlib(code: i32, execution: &Execution, heard: &dyn Fn() -> Spelling, w
 }
 
 /// `_pc(N)` exits with N, or with 50 more under TESTSYS. Under any other verdict's code, the words are not its own.
-fn partial_credit(code: i32, said: &str, heard: &dyn Fn() -> Spelling, worth: Worth) -> Option<Word> {
+fn partial_credit(code: i32, said: &str, heard: &dyn Fn() -> SearchableText, points_rule: PointsRule) -> Option<Word> {
     let percents =
         said.split(signs::PARTIAL_CREDIT).skip(1).filter_map(|rest| rest.split(')').next()?.parse::<f64>().ok());
     let is_quoting = || heard().has(signs::PARTIAL_CREDIT);
@@ -61,14 +67,14 @@ fn partial_credit(code: i32, said: &str, heard: &dyn Fn() -> Spelling, worth: Wo
         1..=4 | 7 | 8 => by_code?,
         _ => by_code.or_else(|| percents.reduce(f64::min).filter(|_| !is_quoting())).unwrap_or(0.0),
     };
-    Some(if worth == Worth::Unscored && percent >= 100.0 {
+    Some(if points_rule == PointsRule::Unscored && percent >= 100.0 {
         Word::Rejects
     } else {
-        Word::Marks(Mark::Share(percent / 100.0))
+        Word::Marks(CheckerScore::Share(percent / 100.0))
     })
 }
 
-pub fn kattis(code: i32, feedback: &Path, worth: Worth, has_passes: bool) -> Reading {
+pub fn kattis(code: i32, feedback: &Path, points_rule: PointsRule, has_passes: bool) -> Reading {
     let is_there = |name: &&str| feedback.join(name).symlink_metadata().is_ok();
     let number_in = |name: &str| {
         let text = escape::block(read_start(&feedback.join(name), MESSAGE_BYTES).unwrap_or_default().trim_ascii());
@@ -82,24 +88,26 @@ pub fn kattis(code: i32, feedback: &Path, worth: Worth, has_passes: bool) -> Rea
             42 => Ok(Word::Accepts),
             _ => Err(format!("rejected the output, but wrote {NEXT_PASS}")),
         },
-        (43, Some(name), _) | (43, _, Some(name)) if !worth.ignores_the_number_of_a_rejection() => {
+        (43, Some(name), _) | (43, _, Some(name)) if !points_rule.ignores_the_number_of_a_rejection() => {
             Err(format!("rejected the output, but wrote {name}"))
         }
         (43, ..) => Ok(Word::Rejects),
         (_, Some(points), Some(share)) => Err(format!("wrote both {points} and {share}")),
-        (_, _, Some(name)) => Ok(Word::Marks(Mark::Share(number_in(name)?))),
+        (_, _, Some(name)) => Ok(Word::Marks(CheckerScore::Share(number_in(name)?))),
         // Exit code 42 accepts, and without a scale there is nothing to hold the points to.
-        (_, Some(name), _) if worth != Worth::Unscored => Ok(Word::Marks(Mark::Points(number_in(name)?))),
+        (_, Some(name), _) if points_rule != PointsRule::Unscored => {
+            Ok(Word::Marks(CheckerScore::Points(number_in(name)?)))
+        }
         _ => Ok(Word::Accepts),
     }
 }
 
-pub fn cms(code: i32, printed: &[u8], worth: Worth) -> Reading {
-    match (code, first_number(&String::from_utf8_lossy(printed)), worth) {
+pub fn cms(code: i32, printed: &[u8], points_rule: PointsRule) -> Reading {
+    match (code, first_number(&String::from_utf8_lossy(printed)), points_rule) {
         (0, Some(0.0), _) => Ok(Word::Rejects),
-        (0, Some(points), Worth::Unbounded { .. }) => Ok(Word::Marks(Mark::Points(points))),
-        (0, Some(share @ 0.0..=1.0), _) => Ok(Word::Marks(Mark::Share(share))),
-        (0, _, Worth::Unbounded { .. }) => Err(format!("printed `{}`, not a score", head(&mut &*printed))),
+        (0, Some(points), PointsRule::Unbounded { .. }) => Ok(Word::Marks(CheckerScore::Points(points))),
+        (0, Some(share @ 0.0..=1.0), _) => Ok(Word::Marks(CheckerScore::Share(share))),
+        (0, _, PointsRule::Unbounded { .. }) => Err(format!("printed `{}`, not a score", head(&mut &*printed))),
         (0, ..) => Err(format!("printed `{}`, not a score from 0 to 1", head(&mut &*printed))),
         _ => Err(format!("ended with exit code {code}")),
     }
@@ -115,7 +123,7 @@ pub fn atcoder(code: i32, execution: &Execution) -> Reading {
     };
     match (code, score_in(execution.stdout.bytes()).or_else(|| score_in(execution.stderr.bytes()))) {
         (0, Some(Some(0.0))) | (1, _) => Ok(Word::Rejects),
-        (0, Some(Some(points))) => Ok(Word::Marks(Mark::Points(points))),
+        (0, Some(Some(points))) => Ok(Word::Marks(CheckerScore::Points(points))),
         (0, _) => Err("did not print `Score = N` with a number".to_owned()),
         _ => Err(format!("ended with exit code {code}")),
     }
@@ -157,5 +165,5 @@ pub fn open_written(path: &Path) -> Option<File> {
     if path.ancestors().take(2).any(Path::is_symlink) {
         return None;
     }
-    decode::open_regular(path).ok().map(|(file, _)| file)
+    files::open_regular(path).ok().map(|(file, _)| file)
 }

@@ -7,9 +7,9 @@ use memchr::memmem;
 
 use super::trial::Data;
 use crate::build::Program;
-use crate::compare::comparison::Decoding;
+use crate::files::Decoding;
 use crate::process::Tail;
-use crate::text::searchable::Spelling;
+use crate::text::searchable::SearchableText;
 use crate::text::units::MIB;
 
 /// Of an input or an output, this much is searched for words that may have been repeated.
@@ -35,13 +35,13 @@ fn could_print(sign: &[&str], source: &[u8], input: &[u8]) -> bool {
     // Roughly the text in quotes: a source may well name an error that it handles.
     let quoted =
         lines(source).filter_map(|line| line.get(line.iter().position(is_quote)?..line.iter().rposition(is_quote)?));
-    let (everything, literals) = (Spelling::of([source, input]), Spelling::of(quoted.chain([input])));
+    let (everything, literals) = (SearchableText::of([source, input]), SearchableText::of(quoted.chain([input])));
     sign.iter().all(|text| everything.has(text)) || sign.last().is_some_and(|text| literals.has(text))
 }
 
 /// Whether a checker or an interactor died of an uncaught error. `heard` gives what the solution told it,
 /// which it may be quoting; a real stack trace is then told by its naming the program's own file.
-pub fn has_crashed(stderr: &Tail, program: &Program, heard: &dyn Fn() -> Spelling) -> bool {
+pub fn has_crashed(stderr: &Tail, program: &Program, heard: &dyn Fn() -> SearchableText) -> bool {
     let markers = Vec::from_iter(program.language.crash.iter().filter(|marker| contains(stderr.bytes(), marker)));
     if markers.is_empty() {
         return false;
@@ -52,13 +52,13 @@ pub fn has_crashed(stderr: &Tail, program: &Program, heard: &dyn Fn() -> Spellin
 }
 
 /// Whether one of its threads did so. The process then goes on, and exits with 0.
-pub fn has_lost_a_thread(stderr: &Tail, program: &Program, heard: &dyn Fn() -> Spelling) -> bool {
+pub fn has_lost_a_thread(stderr: &Tail, program: &Program, heard: &dyn Fn() -> SearchableText) -> bool {
     ["Exception in thread ", " panicked at "].iter().any(|sign| contains(stderr.bytes(), sign))
         && has_crashed(stderr, program, heard)
 }
 
 /// Whether a testlib checker gave part of the credit. It may then exit with any code, even 0.
-pub fn is_partial_credit(stderr: &Tail, heard: &dyn Fn() -> Spelling) -> bool {
+pub fn is_partial_credit(stderr: &Tail, heard: &dyn Fn() -> SearchableText) -> bool {
     const OTHERS: [&str; 5] = ["ok ", "wrong answer ", "wrong output format ", "FAIL ", "points "];
     let Some(at) = memmem::find(stderr.bytes(), PARTIAL_CREDIT.as_bytes()) else { return false };
     let follows_another_verdict = stderr.bytes()[..at]

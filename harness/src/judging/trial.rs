@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::crash;
 use super::judgement::Judgement;
 use crate::build::Program;
-use crate::compare::comparison::{Comparison, Decoding};
-use crate::error::{Context, Result};
-use crate::files::{self, decode};
+use crate::compare::Comparison;
+use crate::error::{IoContext, Result};
+use crate::files::{self, Decoding};
 use crate::process::{Job, Runner, WorkingFolder};
-use crate::puzzle::{Case, CaseOptions, Embedded, Limits, Puzzle};
+use crate::puzzle::{Case, CaseOptions, Embedded, Puzzle};
 use crate::text::escape;
 
 #[derive(Clone, Copy)]
@@ -27,10 +26,10 @@ impl<'a> Data<'a> {
     /// A stream, and roughly its size. Bytes are decoded just as they would be once saved as a file.
     pub fn open(self, decoding: Decoding) -> Result<(Box<dyn Read + 'a>, u64)> {
         match self {
-            Self::Bytes(bytes) => Ok((decode::decoded(bytes, decoding), bytes.len() as u64)),
+            Self::Bytes(bytes) => Ok((files::decoded(bytes, decoding), bytes.len() as u64)),
             Self::Verbatim(path) => Self::File(path).open(Decoding::Raw),
             Self::File(path) => {
-                let (stream, size) = decode::open(path, decoding)?;
+                let (stream, size) = files::open_decoded(path, decoding)?;
                 Ok((Box::new(Named { stream, path }), size))
             }
         }
@@ -152,7 +151,7 @@ impl<'a> Trial<'a> {
         let mut bytes = Vec::new();
         self.answer
             .unwrap_or(Data::Bytes(b""))
-            .open(puzzle.decoding)?
+            .open(puzzle.rules.decoding)?
             .0
             .read_to_end(&mut bytes)
             .system("read an answer")?;
@@ -160,11 +159,11 @@ impl<'a> Trial<'a> {
     }
 
     pub fn open_input(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
-        Ok(self.input.open(puzzle.decoding)?.0)
+        Ok(self.input.open(puzzle.rules.decoding)?.0)
     }
 
     pub(super) fn comparison(&self, puzzle: &Puzzle) -> Comparison {
-        self.options.and_then(|options| options.comparison).unwrap_or(puzzle.comparison)
+        self.options.and_then(|options| options.comparison).unwrap_or(puzzle.rules.comparison)
     }
 
     /// A solution's working folder with the case's files in it, and its job.
@@ -172,18 +171,18 @@ impl<'a> Trial<'a> {
         &self,
         runner: &'r mut Runner,
         program: &'a Program,
-        puzzle: &Puzzle,
+        job: Job<'a>,
     ) -> Result<(WorkingFolder<'r>, Job<'a>)> {
         let folder = runner.folder_for(&program.command)?;
-        let job = self.job_in(folder.path(), program, puzzle)?;
+        let job = self.job_in(folder.path(), program, job)?;
         Ok((folder, job))
     }
 
     /// Puts the case's files into `folder`.
-    pub(super) fn job_in(&self, folder: &Path, program: &'a Program, puzzle: &Puzzle) -> Result<Job<'a>> {
-        let mut job = Job { is_shown: self.is_shown, ..job_for(program, puzzle) };
+    pub(super) fn job_in(&self, folder: &Path, program: &'a Program, mut job: Job<'a>) -> Result<Job<'a>> {
+        job.is_shown = self.is_shown;
         job.limits.time = job.limits.time.min(self.cutoff.unwrap_or(Duration::MAX));
-        program.furnish(folder)?;
+        program.copy_working_files(folder)?;
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();
             if let Some(files) = &options.files {
@@ -192,13 +191,4 @@ impl<'a> Trial<'a> {
         }
         Ok(job)
     }
-}
-
-/// A solution's job, whatever its input.
-pub fn job_for<'a>(program: &'a Program, puzzle: &Puzzle) -> Job<'a> {
-    let limits = Limits { time: program.language.time_limit(puzzle.limits.time), ..puzzle.limits };
-    let job = Job { counts_stderr: puzzle.counts_stderr, ..Job::in_puzzle(puzzle, &program.command, limits) };
-    // The stack must end before the memory does, for a sanitizer to say where the recursion is.
-    let stack = (job.stack / 8 * 7).saturating_sub(crash::SANITIZER_MEMORY).max(job.stack / 2);
-    if program.checked.is_some() { Job { errors_kept: crash::LONGEST_REPORT, stack, ..job } } else { job }
 }

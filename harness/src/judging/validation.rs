@@ -10,10 +10,10 @@ use super::{Evaluator, checker, named_files, signs};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::process::{Breach, Job};
+use crate::process::{AbnormalEnd, Job};
 use crate::puzzle::Validator;
 use crate::text::escape;
-use crate::text::searchable::Spelling;
+use crate::text::searchable::SearchableText;
 
 /// For a validator that takes the input as a file.
 const INPUT_FILE: &str = "input-to-validate";
@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         if let Some(fault) = trial.options.and_then(|options| options.fault.as_ref()) {
             return Judgement::of_error(Error::message(fault)).map(Some);
         }
-        if let Some(conflict) = named_files::conflict(&self.named_files, self.puzzle) {
+        if let Some(conflict) = named_files::conflict(&self.named_files, self.helpers.interactor.is_some()) {
             return Judgement::of_error(Error::message(conflict)).map(Some);
         }
         let Some(validity) = trial.validity.filter(|_| !self.helpers.validators.is_empty()) else { return Ok(None) };
@@ -63,7 +63,7 @@ impl Evaluator<'_> {
 
     /// Whether none was left out for want of its language.
     pub fn has_all_validators(&self) -> bool {
-        self.helpers.validators.len() == self.puzzle.validators.len()
+        !self.helpers.lacks_a_validator
     }
 
     fn ask(
@@ -80,10 +80,10 @@ impl Evaluator<'_> {
             args.extend(words.chain(options.args.iter()).map(OsString::from));
             given.variables.iter().for_each(|(name, value)| command.set_variable(name, value));
         }
-        let job = Job { args, ..Job::new(&command, self.puzzle.helper_limits.run) };
+        let job = Job { args, ..Job::new(&command, self.puzzle.rules.helper_limits.run) };
         let open = || trial.open_input(self.puzzle);
         let (execution, printed) = worker.run_helper(&job, PRINTED_BYTES, |folder| {
-            program.furnish(folder)?;
+            program.copy_working_files(folder)?;
             trial
                 .options
                 .and_then(|options| options.files.as_ref())
@@ -93,7 +93,7 @@ impl Evaluator<'_> {
             }
             open()
         })?;
-        let has_lost_a_thread = || signs::has_lost_a_thread(&execution.stderr, program, &|| Spelling::of([]));
+        let has_lost_a_thread = || signs::has_lost_a_thread(&execution.stderr, program, &|| SearchableText::of([]));
         match execution.exit_code() {
             Ok(code) if terms.accepting.contains(&code) && !has_lost_a_thread() => Ok(None),
             Ok(code) => {
@@ -101,10 +101,10 @@ impl Evaluator<'_> {
                 Ok(Some(if said.is_empty() { format!("exit code {code}") } else { said }))
             }
             // An assertion is a usual way to reject.
-            Err(breach @ Breach::Signal(_)) => {
-                Ok(Some(execution.stderr.show(&[]).unwrap_or_else(|| format!("it {breach}"))))
+            Err(abnormal_end @ AbnormalEnd::Signal(_)) => {
+                Ok(Some(execution.stderr.show(&[]).unwrap_or_else(|| format!("it {abnormal_end}"))))
             }
-            Err(breach) => Err(Error::message(format!("the validator {breach}"))),
+            Err(abnormal_end) => Err(Error::message(format!("the validator {abnormal_end}"))),
         }
     }
 }

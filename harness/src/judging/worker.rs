@@ -52,7 +52,9 @@ impl Worker {
             folder.capture(job, &mut input, keep)
         };
         match self.beside_others(attempt) {
-            (Ok((execution, _)), true) if execution.exit_code().is_err_and(|breach| breach.could_be_crowding()) => {
+            (Ok((execution, _)), true)
+                if execution.exit_code().is_err_and(|abnormal_end| abnormal_end.could_be_crowding()) =>
+            {
                 self.alone(0, attempt)
             }
             (first, _) => first,

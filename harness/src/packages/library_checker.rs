@@ -9,18 +9,19 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::submission::{detect, submission};
-use crate::compare::comparison::Decoding;
+use crate::cases::context::ReaderContext;
 use crate::config;
 use crate::config::language::Languages;
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
-use crate::project::{Found, Setting, folder_name};
-use crate::puzzle::grader::Grader;
-use crate::puzzle::{Case, Customs, Generation, Helper, Limits, Making, Protocol, Puzzle, Solution, Source, Validator};
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict::{Mle, Ole, Re, Tle, Wa};
+use crate::files::{self, Decoding};
+use crate::puzzle::{
+    BuildOptions, Case, CaseRecipe, GeneratorCall, Grader, Helper, Limits, Protocol, PuzzleDraft, Solution, Source,
+    Validator,
+};
+use crate::scoring::Rule;
+use crate::scoring::Verdict::{Mle, Ole, Re, Tle, Wa};
 use crate::text::escape;
-use crate::text::names::{some_of, without_ending};
+use crate::text::names::{folder_name, some_of, without_ending};
 use crate::text::units::{GIB, MIB, count, time_from_seconds};
 
 const MANIFEST: &str = "info.toml";
@@ -68,22 +69,17 @@ pub fn owns(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file() && ["gen", "sol"].iter().any(|name| folder.join(name).is_dir())
 }
 
-pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
-    let info: Info = toml::from_str(&decode::read_string(&manifest, MIB)?)
+    let info: Info = toml::from_str(&files::read_string(&manifest, MIB)?)
         .map_err(|error| invalid(config::toml_message(&error).to_owned()))?;
     let time =
         time_from_seconds(info.timelimit).ok_or_else(|| invalid(format!("{} is no time limit", info.timelimit)))?;
     let header = header(&info.params).map_err(invalid)?;
-    let mut puzzle = Puzzle {
-        name: setting.name_of(folder),
-        decoding: Decoding::Raw,
-        counts_sleep: true,
-        cases_dir: folder.to_owned(),
-        ..Puzzle::default()
-    };
-    if decode::read_string(&folder.join(HEADER), MIB).is_ok_and(|written| meaning_of(&written) != meaning_of(&header)) {
+    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.to_owned());
+    puzzle.rules.decoding = Decoding::Raw;
+    if files::read_string(&folder.join(HEADER), MIB).is_ok_and(|written| meaning_of(&written) != meaning_of(&header)) {
         return Err(Error::invalid(
             &folder.join(HEADER),
             "it is not what info.toml says, and would be compiled in its place; remove it",
@@ -91,21 +87,22 @@ pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     }
 
     let common = folder.ancestors().skip(1).take(3).map(|above| above.join("common")).find(|common| common.is_dir());
-    let customs = Customs {
+    let build_options = BuildOptions {
         standard: Some("c++17".to_owned()),
         include_folders: Vec::from_iter(common),
         header: Some((HEADER.to_owned(), header)),
-        ..Customs::default()
+        ..BuildOptions::default()
     };
-    let source = |path: &str| Source { customs: customs.clone(), ..Source::at(folder.join(path)) };
+    let source = |path: &str| Source { build_options: build_options.clone(), ..Source::at(folder.join(path)) };
     puzzle.title = info.title.as_deref().map(escape::prose);
-    puzzle.limits = Limits { time, memory: GIB, output: None };
-    puzzle.helper_limits.run.time = HELPER_TIME;
-    puzzle.checkers = vec![Helper {
+    puzzle.rules.limits = Limits { counts_sleep: true, ..Limits::new(time, GIB, None) };
+    puzzle.rules.helper_limits.run.time = HELPER_TIME;
+    puzzle.rules.checkers = vec![Helper {
         source: source(info.checker.as_deref().unwrap_or("checker.cpp")),
         protocol: Protocol::LibraryChecker,
     }];
-    puzzle.package_validators = vec![Validator::of_package(source(info.verifier.as_deref().unwrap_or("verifier.cpp")))];
+    puzzle.authoring.package_validators =
+        vec![Validator::of_package(source(info.verifier.as_deref().unwrap_or("verifier.cpp")))];
 
     if info.tests.iter().map(|tests| tests.number).fold(0, usize::saturating_add) > MOST_CASES {
         return Err(invalid(format!("it has more than the limit of {}", count(MOST_CASES, "case"))));
@@ -119,8 +116,8 @@ pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     for listed in [&reference].into_iter().chain(info.solutions.iter().filter(|listed| listed.name != REFERENCE)) {
         puzzle.solutions.push(solution(listed, source(&format!("sol/{}", listed.name)), folder, setting.languages)?);
     }
-    puzzle.reference = Some(REFERENCE.to_owned());
-    Ok(puzzle.into())
+    puzzle.authoring.reference = Some(REFERENCE.to_owned());
+    Ok(puzzle)
 }
 
 fn header(params: &toml::Table) -> Result<String, String> {
@@ -140,23 +137,23 @@ fn meaning_of(header: &str) -> BTreeMap<&str, Result<f64, &str>> {
 }
 
 /// `random.cpp` gives `random_00` and so on, and `example.in` stands for `example_00.in` and so on.
-fn add_cases(puzzle: &mut Puzzle, Tests { name, number }: &Tests, source: Source) {
+fn add_cases(puzzle: &mut PuzzleDraft, Tests { name, number }: &Tests, source: Source) {
     let (generator, is_stored) = (Arc::new(source), files::ending(name.as_ref()) == "in");
-    let call = |seed: String| Generation { generator: Arc::clone(&generator), args: vec![seed], file: None };
+    let call = |seed: String| GeneratorCall { generator: Arc::clone(&generator), args: vec![seed], file: None };
     for index in 0..*number {
         let name = format!("{}_{index:02}", escape::line(without_ending(name)));
         puzzle.cases.push(if is_stored {
             let mut case = Case { input: generator.path.with_file_name(format!("{name}.in")), name, ..Case::default() };
-            case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() });
+            case.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() });
             case
         } else {
             Case::generated(name, call(index.to_string()))
         });
     }
-    puzzle.variations.extend((!is_stored && name.contains("random")).then(|| call("{seed}".to_owned())));
+    puzzle.authoring.seeded_calls.extend((!is_stored && name.contains("random")).then(|| call("{seed}".to_owned())));
 }
 
-fn add_hashes(puzzle: &mut Puzzle, path: &Path) -> Result<()> {
+fn add_hashes(puzzle: &mut PuzzleDraft, path: &Path) -> Result<()> {
     if !path.exists() {
         puzzle
             .warnings
@@ -164,13 +161,13 @@ fn add_hashes(puzzle: &mut Puzzle, path: &Path) -> Result<()> {
         return Ok(());
     }
     let mut hashes: BTreeMap<String, String> =
-        serde_json::from_str(&decode::read_string(path, 16 * MIB)?).map_err(|error| Error::invalid(path, error))?;
+        serde_json::from_str(&files::read_string(path, 16 * MIB)?).map_err(|error| Error::invalid(path, error))?;
     for case in &mut puzzle.cases {
         let [input, answer] = ["in", "out"].map(|ending| hashes.remove(&format!("{}.{ending}", case.name)));
         let fault = format!("{} has no hashes for {}", escape::path(path), case.name);
         let options = case.options_mut();
-        match (input.zip(answer), &mut options.making) {
-            (Some((input, answer)), Some(making)) => making.hashes = Some([input, answer]),
+        match (input.zip(answer), &mut options.recipe) {
+            (Some((input, answer)), Some(recipe)) => recipe.hashes = Some([input, answer]),
             _ => options.fault = Some(fault),
         }
     }

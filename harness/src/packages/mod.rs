@@ -1,7 +1,9 @@
-//! TODO
+//! Readers of problem packages in the formats of other judges. `formats` has the table of them.
 
-pub mod cms;
-pub mod kattis;
-pub mod library_checker;
-pub mod polygon;
+mod cms;
+pub mod contest;
+pub mod formats;
+mod kattis;
+mod library_checker;
+mod polygon;
 mod submission;

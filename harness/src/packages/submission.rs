@@ -65,7 +65,7 @@ fn asks_for_python2(path: &Path) -> bool {
 
 fn first_line(path: &Path) -> String {
     let mut start = Vec::new();
-    _ = crate::files::decode::open_regular(path).map(|(file, _)| file.take(200).read_to_end(&mut start));
+    _ = files::open_regular(path).map(|(file, _)| file.take(200).read_to_end(&mut start));
     String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_owned()
 }
 

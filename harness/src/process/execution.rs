@@ -22,7 +22,7 @@ pub struct Execution {
 
 /// Why a run cannot count, whatever it printed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Breach {
+pub enum AbnormalEnd {
     Output(u64),
     FileSize,
     Memory(u64),
@@ -37,21 +37,21 @@ pub enum Breach {
 
 impl Execution {
     /// The exit code of a run that ended by itself within its limits.
-    pub fn exit_code(&self) -> Result<i32, Breach> {
+    pub fn exit_code(&self) -> Result<i32, AbnormalEnd> {
         let Usage { ending, cpu, memory, .. } = self.usage;
         if let Some(limit) = self.output_exceeded {
-            return Err(Breach::Output(limit));
+            return Err(AbnormalEnd::Output(limit));
         }
         match ending {
-            _ if memory > self.limits.memory => Err(Breach::Memory(self.limits.memory)),
-            Ending::OutOfMemory => Err(Breach::Memory(self.limits.memory)),
-            _ if cpu > self.limits.time => Err(Breach::Cpu(self.limits.time)),
-            Ending::OutOfCpu => Err(Breach::Cpu(self.limits.time)),
-            Ending::OutOfWall => Err(Breach::Idle(self.limits.wall())),
-            Ending::OutOfFileSize => Err(Breach::FileSize),
-            Ending::Signalled(sys::KILL) => Err(Breach::Killed),
-            Ending::Signalled(signal) => Err(Breach::Signal(signal)),
-            Ending::Stopped => Err(Breach::Stopped),
+            _ if memory > self.limits.memory => Err(AbnormalEnd::Memory(self.limits.memory)),
+            Ending::OutOfMemory => Err(AbnormalEnd::Memory(self.limits.memory)),
+            _ if cpu > self.limits.time => Err(AbnormalEnd::Cpu(self.limits.time)),
+            Ending::OutOfCpu => Err(AbnormalEnd::Cpu(self.limits.time)),
+            Ending::OutOfWall => Err(AbnormalEnd::Idle(self.limits.wall())),
+            Ending::OutOfFileSize => Err(AbnormalEnd::FileSize),
+            Ending::Signalled(sys::KILL) => Err(AbnormalEnd::Killed),
+            Ending::Signalled(signal) => Err(AbnormalEnd::Signal(signal)),
+            Ending::Stopped => Err(AbnormalEnd::Stopped),
             Ending::Exited(code) => Ok(code),
         }
     }
@@ -71,14 +71,14 @@ pub fn shell_exit_code(usage: &Usage) -> u8 {
     }
 }
 
-impl Breach {
+impl AbnormalEnd {
     /// Whether other programs on the machine could have brought it about.
     pub fn could_be_crowding(self) -> bool {
         matches!(self, Self::Cpu(_) | Self::Idle(_) | Self::Killed)
     }
 }
 
-impl fmt::Display for Breach {
+impl fmt::Display for AbnormalEnd {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Output(limit) => write!(formatter, "printed more than the output limit of {}", show_size(limit)),

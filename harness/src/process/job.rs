@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::tail;
 use super::trace::Trace;
-use crate::compare::comparison::{Decoding, Spacing};
-use crate::puzzle::{Limits, Puzzle};
+use crate::compare::Spacing;
+use crate::files::Decoding;
+use crate::puzzle::{Limits, Rules};
 use crate::sys::{self, Budget, Request};
 use crate::text::units::{GIB, KIB, MIB};
 
@@ -73,8 +74,6 @@ pub struct Job<'a> {
     pub args: Vec<OsString>,
     pub limits: Limits,
     pub output_limit: u64,
-    /// What it writes to stderr counts towards that too.
-    pub counts_stderr: bool,
     pub stack: u64,
     pub largest_file: u64,
     /// Where it starts, if not in its working folder.
@@ -96,7 +95,6 @@ impl<'a> Job<'a> {
             args: Vec::new(),
             limits,
             output_limit: limits.output_for(0),
-            counts_stderr: false,
             stack: limits.memory,
             largest_file: LARGEST_FILE,
             start_in: None,
@@ -108,8 +106,8 @@ impl<'a> Job<'a> {
     }
 
     /// One whose output is a case's, or is judged. That is text, unless the cases are raw and compared exactly.
-    pub fn in_puzzle(puzzle: &Puzzle, command: &'a Command, limits: Limits) -> Self {
-        let is_binary = puzzle.decoding == Decoding::Raw && puzzle.comparison.spacing == Spacing::Exact;
+    pub fn under_rules(rules: &Rules, command: &'a Command, limits: Limits) -> Self {
+        let is_binary = rules.decoding == Decoding::Raw && rules.comparison.spacing == Spacing::Exact;
         Self { prints_text: !is_binary, ..Self::new(command, limits) }
     }
 

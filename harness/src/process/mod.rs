@@ -12,7 +12,7 @@ mod trace;
 mod under;
 
 pub use dialogue::{Dialogue, converse};
-pub use execution::{Breach, Execution, shell_exit_code};
+pub use execution::{AbnormalEnd, Execution, shell_exit_code};
 pub use job::{Command, Job, OVERTIME};
 pub use runner::{Runner, WorkingFolder};
 pub use tail::Tail;
@@ -20,6 +20,6 @@ pub use trace::Trace;
 pub use under::{Tool, run_under};
 
 pub use crate::sys::{
-    Cancel, Host, Usage, cores, is_toolchain_variable, machine, survive_file_size_limit, terminal_size,
+    Cancel, Host, Machine, Usage, cores, is_toolchain_variable, machine, survive_file_size_limit, terminal_size,
     terminal_takes_colour,
 };

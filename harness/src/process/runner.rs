@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::execution::Execution;
 use super::job::{Command, Job};
 use super::running::Running;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::sys::{self, AsStream, Host, Launcher, Pipe};
 
 /// Runs programs one after another, making a launcher when it first needs one.

@@ -9,7 +9,7 @@ use super::execution::Execution;
 use super::job::Job;
 use super::tail::Tail;
 use super::trace::Trace;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::puzzle::Limits;
 use crate::sys::{self, AsStream, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, Stream, Usage, wait_for};
 
@@ -79,7 +79,7 @@ impl<'a> Running<'a> {
             is_talking,
             unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
-            counts_stderr: job.counts_stderr,
+            counts_stderr: job.limits.counts_stderr,
             input: None,
             stdout: None,
             stderr: None,

@@ -6,13 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::puzzle::Puzzle;
+use crate::puzzle::Case;
 use crate::sys::{self, SYSTEM_FILES};
 
 /// Folders that have a `bin`, as a toolchain's has, but hold much else.
 const NOT_TOOLCHAINS: [&str; 2] = [".local", ".cargo"];
 
-pub struct Policy {
+pub struct ReadPolicy {
     /// No folder is granted with one of these in it.
     secrets: BTreeSet<PathBuf>,
     /// No folder that has one of these in it is taken for a toolchain.
@@ -20,21 +20,18 @@ pub struct Policy {
     system: Vec<PathBuf>,
 }
 
-impl Policy {
-    pub fn new(root: &Path, puzzles: &[Puzzle], archives: &[PathBuf], scratch: &Path) -> Self {
-        let cases = puzzles.iter().flat_map(|puzzle| &puzzle.cases);
-        let files = cases.flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
+impl ReadPolicy {
+    /// `case_places` are the folders and archives of cases, including those that were not read.
+    pub fn new(root: &Path, cases: &[&Case], case_places: &[PathBuf], scratch: &Path) -> Self {
+        let files = cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
         let places: BTreeSet<_> =
             files.filter_map(|file| if file.is_symlink() { Some(file.as_path()) } else { file.parent() }).collect();
         let home = std::env::home_dir();
         let private: Vec<_> =
             [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
-        // Also of the puzzles whose cases were not read.
-        let unread = puzzles.iter().flat_map(|puzzle| &puzzle.case_places);
         let secrets = places
             .into_iter()
-            .chain(unread.map(PathBuf::as_path))
-            .chain(archives.iter().map(PathBuf::as_path))
+            .chain(case_places.iter().map(PathBuf::as_path))
             .filter_map(real)
             .chain(private.iter().cloned())
             .collect();
@@ -122,7 +119,7 @@ mod tests {
         for path in ["lib", "src/project/cases", "src/other"] {
             fs::create_dir_all(top.join(path)).unwrap();
         }
-        let policy = Policy::new(&top.join("src/project"), &[], &[], &top.join("scratch"));
+        let policy = ReadPolicy::new(&top.join("src/project"), &[], &[], &top.join("scratch"));
         assert_eq!(policy.without_secrets([top.clone()]), [top.join("lib"), top.join("src/other")]);
         assert_eq!(policy.installation(top.join("bin/tool")), top.join("bin/tool"));
         assert_eq!(policy.installation(top.join("lib/bin/tool")), top.join("lib"));

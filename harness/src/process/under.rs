@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::job::Job;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::sys;
 use crate::text::names::program_name;
 use crate::text::shell;

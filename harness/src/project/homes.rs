@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
-use super::sites::{CASES, SOLUTIONS};
 use crate::cases::folder_of;
 use crate::config::Layout;
 use crate::config::path_pattern::Names;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::places::{CASES, SOLUTIONS};
 use crate::text::escape;
 
 pub struct Home {
@@ -47,7 +47,7 @@ impl Project {
                 )));
             }
         };
-        Ok(Home { cases: known.map_or(home.cases, |puzzle| puzzle.cases_dir.clone()), ..home })
+        Ok(Home { cases: known.map_or(home.cases, |puzzle| puzzle.case_folder.path.clone()), ..home })
     }
 
     /// `known_folder` has the puzzle's other solutions.
@@ -88,4 +88,21 @@ impl Project {
         let solution = root.join(paths.into_iter().find(is_found)?);
         Some(Home { solution, cases: folder_of(&root.join(layout.case_places(names).first()?)) })
     }
+}
+
+/// A name that will be part of a path must stay inside its folder, and not be hidden from the judge.
+pub fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
+    let is_plain = |part: &str| {
+        !part.trim().is_empty()
+            && !crate::files::is_ignored(part.as_ref())
+            && !part.contains(|c: char| c.is_control() || c == '\\')
+    };
+    if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
+        let fault = name.split('/').find_map(crate::text::names::fault_on_windows);
+        return fault.map_or(Ok(()), |fault| Err(Error::message(format!("`{name}` cannot be used: {fault}"))));
+    }
+    let name = crate::text::escape::line(name);
+    Err(Error::message(format!(
+        "`{name}` cannot be used as a name: it must stay inside its folder, and not be empty or start with a dot"
+    )))
 }

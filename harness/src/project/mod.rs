@@ -1,81 +1,57 @@
-//! Finds what there is to judge. Each layout has a reader, and all yield the same [`Puzzle`].
+//! Finds what there is to judge: a project, some packages, or one file with its cases.
 
 pub mod homes;
-mod ownership;
-pub mod readers;
+pub mod locate;
+pub mod ownership;
 pub mod sites;
 pub mod subtasks;
+pub mod templates;
 pub mod tree;
 
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::cases::context::ReaderContext;
 use crate::cases::strays::Programs;
 use crate::cases::{self, Neighbours, Surroundings};
 use crate::config::language::Languages;
 use crate::config::{self, Config};
-use crate::error::{Context, Error, Result};
+use crate::error::{IoContext, Result, Warnings};
 use crate::files;
-use crate::places::Places;
-use crate::puzzle::{Puzzle, Solution};
-use crate::text::escape;
-use crate::text::names::natural_order;
-
-pub use homes::{FileChoice, Home};
-pub use ownership::{is_in_folder_of, is_part_of_a_puzzle};
-pub use readers::{folder_of_config, is_package};
+use crate::packages::contest::read_packages;
+use crate::places::{Kind, Places};
+use crate::puzzle::{Puzzle, PuzzleDraft, Solution, Source};
+use crate::text::names::{folder_name, natural_order};
+use locate::folder_of_config;
+use sites::Found;
 
 pub struct Project {
     pub places: Places,
     pub config: Config,
     pub languages: Languages,
-    pub kind: Kind,
-    /// They lack their cases until [`Self::read_cases`].
-    pub puzzles: Vec<Puzzle>,
+    /// [`Self::take_puzzles`] finishes those that are wanted.
+    pub drafts: Vec<PuzzleDraft>,
     /// Those that belong to no one puzzle.
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Project,
-    /// One, or a folder of them.
-    Packages,
-    /// One file, with no project around it.
-    Loose,
-}
-
-/// What a reader goes by, besides its folder.
-pub struct Setting<'a> {
-    pub places: &'a Places,
-    config: &'a Config,
-    pub languages: &'a Languages,
-}
-
-/// What a reader yields.
-#[derive(Default)]
-pub struct Found {
-    puzzles: Vec<Puzzle>,
-    warnings: Vec<String>,
-}
-
-impl From<Puzzle> for Found {
-    fn from(puzzle: Puzzle) -> Self {
-        Self { puzzles: vec![puzzle], warnings: Vec::new() }
-    }
+    pub warnings: Warnings,
 }
 
 impl Project {
     pub fn read(places: Places) -> Result<Self> {
         let (config, languages) = Config::load(folder_of_config(&places.root))?;
-        let setting = Setting { places: &places, config: &config, languages: &languages };
-        let reader = readers::for_folder(&places.root);
-        let reader = reader.ok_or_else(|| Error::invalid(&places.root, "it is no longer a project or a package"))?;
-        let kind = if reader.name == readers::PROJECT { Kind::Project } else { Kind::Packages };
-        let read = if kind == Kind::Project { reader.read } else { readers::read_packages };
-        let Found { mut puzzles, warnings } = read(&places.root, &setting).map_err(|error| places.explain(error))?;
-        puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(Self { places, config, languages, kind, puzzles, warnings })
+        let setting = ReaderContext { places: &places, config: &config, languages: &languages };
+        let found = match places.kind {
+            Kind::Packages => {
+                read_packages(&places.root, &setting).map(|drafts| Found { drafts, warnings: Vec::new() })
+            }
+            Kind::Project | Kind::Loose => sites::read(&places.root, &setting),
+        };
+        let found = found.map_err(|error| places.explain(error))?;
+        Ok(Self::new(places, config, languages, found))
+    }
+
+    fn new(places: Places, config: Config, languages: Languages, Found { mut drafts, warnings }: Found) -> Self {
+        drafts.sort_by(|a, b| natural_order(&a.name, &b.name));
+        Self { places, config, languages, drafts, warnings: warnings.into() }
     }
 
     /// For a command that adds a solution, and so may be what mends the project: a puzzle's table may name it.
@@ -87,10 +63,9 @@ impl Project {
 
     /// The root as a project, whatever else it could be taken for. A layout may still lack its first solution.
     pub fn with_config(places: Places, config: Config, languages: Languages) -> Result<Self> {
-        let setting = Setting { places: &places, config: &config, languages: &languages };
-        let (Found { mut puzzles, warnings }, _) = sites::find(&places.root, &setting)?;
-        puzzles.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Ok(Self { places, config, languages, kind: Kind::Project, puzzles, warnings })
+        let setting = ReaderContext { places: &places, config: &config, languages: &languages };
+        let (found, _) = sites::find(&places.root, &setting)?;
+        Ok(Self::new(Places { kind: Kind::Project, ..places }, config, languages, found))
     }
 
     /// One program, and one folder or file of cases. Inside a project, its languages and defaults apply.
@@ -101,35 +76,49 @@ impl Project {
         let place = cases.map(|cases| places.root.join(cases));
         let place = place.map(|place| files::real(&place).file("open the folder of cases", &place)).transpose()?;
         let cases_dir = place.as_deref().map_or_else(|| places.root.clone(), cases::folder_of);
-        let (name, case_places) = (folder_name(&cases_dir), Vec::from_iter(place));
-        let mut puzzle = Puzzle { name, cases_dir, case_places, solutions: vec![solution], ..Puzzle::default() };
-        config.configure(&mut puzzle)?;
-        Ok(Self { places, config, languages, kind: Kind::Loose, puzzles: vec![puzzle], warnings: Vec::new() })
+        let mut draft = PuzzleDraft::new(folder_name(&cases_dir), cases_dir);
+        draft.case_folder.places.extend(place);
+        draft.solutions.push(solution);
+        config.configure(&mut draft)?;
+        Ok(Self::new(places, config, languages, Found { drafts: vec![draft], warnings: Vec::new() }))
     }
 
     /// Where the paths in its languages' commands start.
     pub fn base(&self) -> &Path {
-        if self.kind == Kind::Packages { self.config.folder() } else { &self.places.root }
+        if self.places.kind == Kind::Packages { self.config.folder() } else { &self.places.root }
     }
 
-    pub fn puzzle(&self, name: &str) -> Option<&Puzzle> {
-        self.puzzles.iter().find(|puzzle| puzzle.name == name)
+    pub fn puzzle(&self, name: &str) -> Option<&PuzzleDraft> {
+        self.drafts.iter().find(|puzzle| puzzle.name == name)
+    }
+
+    /// Reads the cases of the drafts at the `wanted` indices, and moves those out of the project as puzzles.
+    pub fn take_puzzles(&mut self, wanted: impl Fn(usize) -> bool) -> Vec<Puzzle> {
+        self.read_cases(&wanted);
+        let mut indices = 0..;
+        let drafts = self.drafts.extract_if(.., |_| indices.next().is_some_and(&wanted));
+        let finish = |mut draft: PuzzleDraft| {
+            subtasks::add_scoring(&mut draft, &self.places);
+            cases::put_faults_first(&mut draft);
+            draft.finish()
+        };
+        drafts.map(finish).collect()
     }
 
     /// Reads the cases of the puzzles whose places in the list are `wanted`, so that no one waits for the others'.
-    pub fn read_cases(&mut self, wanted: impl Fn(usize) -> bool) -> Result<()> {
-        let Self { places, config, languages, puzzles, kind, .. } = self;
+    pub fn read_cases(&mut self, wanted: impl Fn(usize) -> bool) {
+        let Self { places, config, languages, drafts: puzzles, .. } = self;
         let mut puzzle_folders = HashSet::new();
         for puzzle in puzzles.iter() {
-            puzzle_folders.extend(puzzle.case_places.iter().map(|place| cases::folder_of(place)));
+            puzzle_folders.extend(puzzle.case_folder.places.iter().map(|place| cases::folder_of(place)));
         }
-        let neighbours = (*kind == Kind::Project).then(|| Neighbours::of(puzzles, places));
+        let neighbours = (places.kind == Kind::Project).then(|| Neighbours::of(puzzles, places));
         let around = Surroundings { places, config, languages, neighbours, puzzle_folders: &puzzle_folders };
         let programs = Programs::of(puzzles);
-        let setting = Setting { places, config, languages };
+        let setting = ReaderContext { places, config, languages };
         for (_, puzzle) in puzzles.iter_mut().enumerate().filter(|(index, _)| wanted(*index)) {
-            if !puzzle.case_places.is_empty() {
-                let about_solutions = std::mem::take(&mut puzzle.warnings);
+            if !puzzle.case_folder.places.is_empty() {
+                let about_solutions = std::mem::take(&mut puzzle.warnings).take();
                 cases::read(puzzle, &around);
                 cases::add_generated(puzzle);
                 puzzle.warnings.extend(about_solutions);
@@ -137,10 +126,11 @@ impl Project {
             }
             programs.check_strays(puzzle, &setting);
         }
-        Ok(())
     }
 }
 
-pub fn folder_name(path: &Path) -> String {
-    escape::path(path.file_name().unwrap_or_default())
+pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
+    let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
+    let full = files::real(found.as_deref().unwrap_or(path)).file("read", path)?;
+    Ok(Solution { name: folder_name(&full), source: Source::at(full), is_external: true, ..Solution::default() })
 }

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::sites::SOLUTIONS;
-use super::{Project, folder_name, readers};
+use super::Project;
+use super::locate::{self, is_project_or_package};
 use crate::cases::folder_of;
 use crate::config;
 use crate::config::language::{self, Languages};
 use crate::files;
-use crate::places::Places;
-use crate::puzzle::{Case, Puzzle};
+use crate::packages::formats::is_package;
+use crate::places::SOLUTIONS;
+use crate::puzzle::{Case, PuzzleFiles};
+use crate::text::names::folder_name;
 
 /// The folders of the package formats, by the first word of their names.
 #[rustfmt::skip]
@@ -32,11 +34,11 @@ pub fn is_part_of_a_puzzle(file: &Path, current: Option<&Path>) -> bool {
     if paths.iter().any(|path| path.ends_with(config::FILE_NAME) || is_code(path)) {
         return true;
     }
-    let around = paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| readers::is_marked(folder)));
-    let mut roots = Vec::from_iter(around.chain(current.filter(|root| readers::is_marked(root))));
+    let around = paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| is_project_or_package(folder)));
+    let mut roots = Vec::from_iter(around.chain(current.filter(|root| is_project_or_package(root))));
     roots.sort();
     roots.dedup();
-    roots.into_iter().any(|root| match readers::is_package(root) {
+    roots.into_iter().any(|root| match is_package(root) {
         true => paths.iter().any(|path| is_in_package(path, root)),
         false => is_in_project(&paths, root),
     })
@@ -54,11 +56,11 @@ fn is_in_package(path: &Path, root: &Path) -> bool {
 }
 
 fn is_in_project(paths: &[PathBuf], root: &Path) -> bool {
-    match Places::at(Some(root)).and_then(Project::read) {
+    match locate::nearest(Some(root)).and_then(Project::read) {
         Ok(project) => {
             paths.iter().any(|path| {
                 path.starts_with(root.join(SOLUTIONS))
-                    || project.puzzles.iter().any(|puzzle| is_in_folder_of(puzzle, path, &project.places.root))
+                    || project.drafts.iter().any(|puzzle| is_in_folder_of(puzzle.files(), path, &project.places.root))
             }) || !is_named_like_a_report(&paths[0]) && is_linked_case(&paths[0], project)
         }
         // Nothing says where its puzzles are, so any folder in it could be one.
@@ -68,18 +70,18 @@ fn is_in_project(paths: &[PathBuf], root: &Path) -> bool {
 
 /// Whether a link among some puzzle's cases leads to the file.
 fn is_linked_case(file: &Path, mut project: Project) -> bool {
-    _ = project.read_cases(|_| true);
-    let cases = project.puzzles.iter().flat_map(|puzzle| &puzzle.cases);
+    project.read_cases(|_| true);
+    let cases = project.drafts.iter().flat_map(|puzzle| &puzzle.cases);
     cases.flat_map(Case::paths).any(|path| files::is_same(path, file))
 }
 
 /// A puzzle may keep its files in the `root` itself. Reports go there too, so there the file's name decides.
-pub fn is_in_folder_of(puzzle: &Puzzle, path: &Path, root: &Path) -> bool {
-    let of_cases = puzzle.case_places.iter().map(|place| folder_of(place));
-    let own_solutions = puzzle.solutions.iter().filter(|solution| !solution.guest);
+pub fn is_in_folder_of(puzzle: PuzzleFiles, path: &Path, root: &Path) -> bool {
+    let of_cases = puzzle.case_folder.places.iter().map(|place| folder_of(place));
+    let own_solutions = puzzle.solutions.iter().filter(|solution| !solution.is_external);
     let of_solutions = own_solutions.filter_map(|solution| solution.source.path.parent().map(Path::to_owned));
     let programs = puzzle.helper_paths().cloned();
-    let mut places = of_cases.chain(of_solutions).chain(programs).chain(puzzle.case_places.iter().cloned());
+    let mut places = of_cases.chain(of_solutions).chain(programs).chain(puzzle.case_folder.places.iter().cloned());
     places.any(|place| {
         (path.starts_with(&place) || path.starts_with(files::resolved(&place)))
             && (!root.starts_with(&place) || !is_named_like_a_report(path))

@@ -5,17 +5,16 @@ use std::sync::Arc;
 use crate::cases::filter::CaseFilter;
 use crate::config::FILE_NAME;
 use crate::places::Places;
-use crate::puzzle::{Puzzle, Subtask};
-use crate::scoring::points::Worth;
-use crate::scoring::{Aggregation, Group, Member, Objective, Scoring};
+use crate::puzzle::{PuzzleDraft, Subtask};
+use crate::scoring::{Aggregation, Group, Member, Objective, PointsRule, Scoring};
 use crate::text::escape;
 
-pub fn add_scoring(puzzle: &mut Puzzle, places: &Places) {
+pub fn add_scoring(puzzle: &mut PuzzleDraft, places: &Places) {
     let mut scoring = Scoring::default();
-    if let Some(objective) = puzzle.objective {
+    if let Some(objective) = puzzle.rules.objective {
         // Where less is better, a failure must not pass for the best score of all.
         let rejected = (objective == Objective::Max).then_some(0.0);
-        puzzle.worth = Worth::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected };
+        puzzle.rules.default_points_rule = PointsRule::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected };
         scoring.objective = objective;
         scoring.add(Group::new(
             "",
@@ -23,7 +22,7 @@ pub fn add_scoring(puzzle: &mut Puzzle, places: &Places) {
             Aggregation::Sum,
         ));
     } else if !puzzle.subtasks.is_empty() {
-        puzzle.worth = Worth::SHARE;
+        puzzle.rules.default_points_rule = PointsRule::SHARE;
         // A path in judge.toml starts from its folder, wherever the judge was started.
         let places = Places { current: places.root.clone(), ..places.clone() };
         let mut members = Vec::new();
@@ -40,7 +39,7 @@ pub fn add_scoring(puzzle: &mut Puzzle, places: &Places) {
 
 fn group_of(
     Subtask { name, cases, points, aggregation, needs }: &Subtask,
-    puzzle: &mut Puzzle,
+    puzzle: &mut PuzzleDraft,
     places: &Places,
 ) -> Group {
     let selections = Vec::from_iter(cases.iter().map(|text| CaseFilter::new(text, places).selected(&puzzle.cases)));

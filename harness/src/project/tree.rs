@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder_name;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::text::escape;
+use crate::text::names::folder_name;
 
 /// `_name` is for code that solutions include.
 pub fn is_shared_code(path: &Path) -> bool {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::source::Source;
-use crate::compare::comparison::Comparison;
-use crate::scoring::points::Worth;
+use crate::compare::Comparison;
+use crate::scoring::PointsRule;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -23,8 +23,8 @@ impl Case {
         Self { name, input: path, answer: None, options: Some(Arc::new(options)) }
     }
 
-    pub fn set_worth(&mut self, worth: Worth) {
-        self.options_mut().worth = Some(worth);
+    pub fn set_points_rule(&mut self, points_rule: PointsRule) {
+        self.options_mut().points_rule = Some(points_rule);
     }
 
     pub fn options_mut(&mut self) -> &mut CaseOptions {
@@ -32,18 +32,19 @@ impl Case {
     }
 
     /// One whose input is still to be generated.
-    pub fn generated(name: String, generation: Generation) -> Self {
-        let mut case = Self { name, input: generation.generator.path.clone(), ..Self::default() };
-        case.options_mut().making = Some(Making { generation: Some(generation), lacks_answer: true, hashes: None });
+    pub fn generated(name: String, generator_call: GeneratorCall) -> Self {
+        let mut case = Self { name, input: generator_call.generator.path.clone(), ..Self::default() };
+        case.options_mut().recipe =
+            Some(CaseRecipe { generator_call: Some(generator_call), lacks_answer: true, hashes: None });
         case
     }
 
-    pub fn making(&self) -> Option<&Making> {
-        self.options.as_ref()?.making.as_ref()
+    pub fn recipe(&self) -> Option<&CaseRecipe> {
+        self.options.as_ref()?.recipe.as_ref()
     }
 
-    pub fn generation(&self) -> Option<&Generation> {
-        self.making()?.generation.as_ref()
+    pub fn generator_call(&self) -> Option<&GeneratorCall> {
+        self.recipe()?.generator_call.as_ref()
     }
 
     pub fn fault(&self) -> Option<&String> {
@@ -64,7 +65,7 @@ impl Case {
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
     pub comparison: Option<Comparison>,
-    pub worth: Option<Worth>,
+    pub points_rule: Option<PointsRule>,
     pub checker_args: Arc<[String]>,
     pub args: Arc<[String]>,
     /// A folder whose files are put in the solution's working folder.
@@ -73,11 +74,11 @@ pub struct CaseOptions {
     pub fault: Option<String>,
     /// Its paths then lead to the file that holds it among others.
     pub embedded: Option<Embedded>,
-    pub making: Option<Making>,
+    pub recipe: Option<CaseRecipe>,
     pub validator_args: Arc<ValidatorArgs>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Embedded {
     pub input: String,
     pub answer: Option<String>,
@@ -85,8 +86,8 @@ pub struct Embedded {
 
 /// How a case's files are made. Until they are, its `input` is the generator's path, if it has one.
 #[derive(Clone, Debug, Default)]
-pub struct Making {
-    pub generation: Option<Generation>,
+pub struct CaseRecipe {
+    pub generator_call: Option<GeneratorCall>,
     /// The reference is to give it.
     pub lacks_answer: bool,
     /// The SHA-256 digests that its input and its answer must have.
@@ -95,7 +96,7 @@ pub struct Making {
 
 /// One call of a generator.
 #[derive(Clone, Debug)]
-pub struct Generation {
+pub struct GeneratorCall {
     pub generator: Arc<Source>,
     pub args: Vec<String>,
     /// The file that it writes the input to, if not to stdout.
@@ -103,7 +104,7 @@ pub struct Generation {
 }
 
 /// What the input validators are told of a case.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct ValidatorArgs {
     pub for_all: Vec<String>,
     pub by_name: BTreeMap<String, Vec<String>>,
@@ -112,7 +113,7 @@ pub struct ValidatorArgs {
 
 /// A case that is there to try the validators or the checker, and not the solutions.
 #[derive(Clone, Debug)]
-pub struct Probe {
+pub struct HelperTest {
     pub case: Case,
     /// For the checker. Without it, the input is for the validators.
     pub output: Option<PathBuf>,

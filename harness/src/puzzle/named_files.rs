@@ -1,7 +1,7 @@
 //! Files in a solution's working folder that take the place of its stdin and stdout.
 
 /// An empty name means the stream.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NamedFiles {
     pub input: String,
     pub output: String,

@@ -18,12 +18,12 @@ pub struct Source {
     pub entry: Option<String>,
     pub grader: Option<Arc<Grader>>,
     pub constants: Arc<Constants>,
-    pub customs: Customs,
+    pub build_options: BuildOptions,
 }
 
 /// How a package's own tools build and run a program, where that is not how the judge would.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Customs {
+pub struct BuildOptions {
     /// Of C++, as `-std=` takes it.
     pub standard: Option<String>,
     pub include_folders: Vec<PathBuf>,
@@ -72,7 +72,7 @@ pub struct Helper {
     pub protocol: Protocol,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {
     #[default]

@@ -13,15 +13,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::commands::bench::growth::report::Growth;
-use crate::scoring::expectation::{Expectation, Rule};
-use crate::scoring::verdict::Verdict;
-use crate::scoring::{Objective, Rulings, Score, Scoring};
+use crate::compare::Mismatch;
+use crate::error::Warnings;
+use crate::judging::{Evidence, Judgement, Outcome};
+use crate::process::{Machine, Usage};
+use crate::scoring::{Expectation, GraderResults, Objective, Rule, Score, Scoring, Verdict};
+use crate::text::units::{KIB, milliseconds};
 
 pub const VERSION: u32 = 1;
-
-/// After this many timeouts, a solution's later cases are skipped.
-pub const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 
 /// How many of a solution's failures of one verdict keep their evidence.
 pub const EVIDENCE_KEPT: usize = 20;
@@ -49,24 +48,15 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     #[serde(default)]
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     #[serde(default)]
     pub puzzles: Vec<PuzzleReport>,
     pub solutions: Vec<SolutionReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Vec<Change>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub bench: Option<Vec<Ranking>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub growth: Option<Vec<Growth>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Machine {
-    pub os: String,
-    pub arch: String,
-    pub cpu: String,
-    pub cores: usize,
+    /// Its figures come from repeated runs, so the summary does not count runs.
+    #[serde(skip)]
+    pub is_timed: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -151,7 +141,7 @@ pub struct SolutionReport {
     #[serde(skip)]
     pub unseen: usize,
     #[serde(skip)]
-    pub rulings: Rulings,
+    pub grader_results: GraderResults,
     /// Its cases are sizes of generated inputs, which `--case` cannot name.
     #[serde(skip)]
     pub is_by_size: bool,
@@ -202,60 +192,6 @@ pub struct CaseResult {
     pub evidence: Option<Box<Evidence>>,
 }
 
-/// The first difference between an answer and an output.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Mismatch {
-    /// In the answer, from 1.
-    pub line: u64,
-    pub expected: String,
-    pub actual: String,
-    /// Which token of the line, from 1, when the line is too long to show.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub token: Option<u64>,
-}
-
-/// What a person needs in order to see why a case failed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Evidence {
-    pub path: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diff: Vec<DiffRow>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub left_out: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub transcript: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stderr: Option<String>,
-    /// Under `--debug`: the error, and the user's own frames with their lines of source.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub crash: Option<String>,
-    /// A setting that the solution may need.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct DiffRow {
-    pub differs: bool,
-    pub expected: Option<DiffLine>,
-    pub actual: Option<DiffLine>,
-}
-
-/// A line, split round the part that differs.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct DiffLine {
-    pub line: u64,
-    pub before: String,
-    pub marked: String,
-    pub after: String,
-}
-
 /// One way in which a run differs from its baseline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
@@ -287,39 +223,29 @@ pub struct Measure {
     pub score: Option<Score>,
 }
 
-/// One puzzle's benchmark.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ranking {
-    pub puzzle: String,
-    pub rounds: usize,
-    /// Fastest first.
-    pub ranked: Vec<Rank>,
-    pub unranked: Vec<String>,
-    pub flips: Vec<Flip>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Rank {
-    pub solution: String,
-    pub median_ms: f64,
-    pub spread_ms: f64,
-    pub memory_kib: u64,
-    pub ratio: f64,
-    /// It cannot be told from the one ranked just above it.
-    pub within_noise: bool,
-}
-
-/// A case on which the solution that is slower overall is clearly the faster.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Flip {
-    pub case: String,
-    pub faster: String,
-    pub faster_ms: f64,
-    pub slower: String,
-    pub slower_ms: f64,
-}
-
 impl CaseResult {
+    pub fn of(judgement: Judgement, case: &str) -> Self {
+        let verdict = judgement.verdict();
+        let message = match judgement.outcome {
+            Outcome::Failed(failure) => Some(failure.to_string()),
+            _ => judgement.message,
+        };
+        let message = match judgement.pass {
+            Some(pass) => {
+                Some(format!("in pass {pass}{}", message.map(|text| format!(": {text}")).unwrap_or_default()))
+            }
+            None => message,
+        };
+        let mut result = Self { score: judgement.score.map(Score), ..Self::not_run(case, verdict, message) };
+        result.is_shared = judgement.is_shared;
+        (result.reused, result.mismatch, result.evidence) = (judgement.reused, judgement.mismatch, judgement.evidence);
+        if let Some(Usage { cpu, wall, idle, memory, .. }) = judgement.usage {
+            [result.cpu_ms, result.wall_ms, result.idle_ms] = [cpu, wall, idle].map(milliseconds);
+            (result.memory_kib, result.ran) = (memory / KIB, true);
+        }
+        result
+    }
+
     /// A result with nothing measured.
     pub fn not_run(case: &str, verdict: Verdict, message: Option<String>) -> Self {
         Self {
@@ -368,7 +294,7 @@ impl SolutionReport {
             compiler_warnings: None,
             cases,
             unseen: 0,
-            rulings: Rulings::default(),
+            grader_results: GraderResults::default(),
             is_by_size: false,
         }
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Report, VERSION};
 use crate::error::{Error, Result};
-use crate::files::decode;
+use crate::files;
 use crate::text::escape;
 use crate::text::units::GIB;
 
@@ -18,7 +18,7 @@ pub fn load(path: &Path) -> Result<Report> {
     struct Versioned {
         version: u32,
     }
-    let text = decode::read_string(path, SIZE_LIMIT)?;
+    let text = files::read_string(path, SIZE_LIMIT)?;
     let invalid = |error: serde_json::Error| Error::invalid(path, format!("it is not a judge report: {error}"));
     let Versioned { version } = serde_json::from_str(&text).map_err(invalid)?;
     if version != VERSION {

@@ -1,9 +1,7 @@
 //! From cases' results to the verdicts of solutions, and to whether a run is as expected.
 
 use super::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport};
-use crate::scoring::expectation::{Expectation, Rule};
-use crate::scoring::verdict::Verdict;
-use crate::scoring::{Grade, Grades, Score, Scoring, Seen};
+use crate::scoring::{CaseGrade, Expectation, Grade, Grades, Rule, Score, Scoring, Verdict};
 
 impl Report {
     /// Works out every verdict, score and `ok` from the cases' results.
@@ -21,8 +19,7 @@ impl Report {
             solution.settle(is_complete);
             let Some(scoring) = scoring else { continue };
             solution.settle_score(scoring, is_complete);
-            let warning = solution.shortfall(scoring).filter(|warning| is_complete && !self.warnings.contains(warning));
-            self.warnings.extend(warning);
+            self.warnings.extend(solution.shortfall(scoring).filter(|_| is_complete));
         }
         self.ok = !self.interrupted
             && !self.could_not_judge()
@@ -32,8 +29,13 @@ impl Report {
 }
 
 impl SolutionReport {
-    pub fn seen(&self) -> Vec<Seen<'_>> {
-        self.cases.iter().map(Seen::from).collect()
+    pub fn seen(&self) -> Vec<CaseGrade<'_>> {
+        let grades = self.cases.iter().map(|result| CaseGrade {
+            case: &result.case,
+            grade: Grade { verdict: result.verdict, score: result.score.map(|score| score.0) },
+            message: result.message.as_deref(),
+        });
+        grades.collect()
     }
 
     /// Even cases that happened to be run are skipped, so that the report is the same at any job count
@@ -74,7 +76,7 @@ impl SolutionReport {
         let incomplete = self.cases.is_empty() || self.count(Verdict::Skip) > 0;
         self.verdict = first_failure.unwrap_or(if incomplete { Verdict::Skip } else { Verdict::Ac });
         let surprised = self.surprises().next().is_some();
-        self.unmet = (is_complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.cases)).flatten();
+        self.unmet = (is_complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.seen())).flatten();
         self.ok = !surprised && self.unmet.is_none();
     }
 
@@ -83,7 +85,7 @@ impl SolutionReport {
             let nothing = Grade { verdict: Verdict::Ce, score: (!scoring.is_open_ended()).then_some(0.0) };
             Grades { of_groups: vec![nothing; scoring.groups.len()], ..Grades::default() }
         } else {
-            scoring.grade(&self.seen(), &mut |args, members| self.rulings.get(args, members))
+            scoring.grade(&self.seen(), &mut |args, members| self.grader_results.get(args, members))
         };
         let reports =
             scoring.groups.iter().zip(&grades.of_groups).enumerate().map(|(index, (group, grade))| GroupReport {

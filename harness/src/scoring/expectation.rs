@@ -6,9 +6,8 @@ use super::grading::{Grade, Grades};
 use super::score::Score;
 use super::skipping::Skip;
 use super::verdict::Verdict;
-use super::{Scoring, Seen};
-use crate::report::CaseResult;
-use crate::text::names::Pattern;
+use super::{CaseGrade, Scoring};
+use crate::text::glob::Pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
@@ -103,7 +102,7 @@ impl<'a> Expectation<'a> {
     /// could not change whether the solution did as expected.
     ///
     /// More results never take a case off this list, so the schedule, the shards and the report agree.
-    pub fn skips(&self, scoring: Option<&Scoring>, seen: &[Seen]) -> Vec<Option<Skip>> {
+    pub fn skips(&self, scoring: Option<&Scoring>, seen: &[CaseGrade]) -> Vec<Option<Skip>> {
         let no_groups = Scoring::default();
         let scoring = scoring.unwrap_or(&no_groups);
         let mut skips = scoring.skips(seen);
@@ -114,7 +113,7 @@ impl<'a> Expectation<'a> {
         let mut order = Vec::from_iter(0..seen.len());
         order.sort_by_key(|&index| ranks.get(seen[index].case));
         for index in order {
-            let Seen { case, grade } = seen[index];
+            let CaseGrade { case, grade, .. } = seen[index];
             skips[index] = skips[index].filter(|&skip| !self.depends_on(case, skip));
             if skips[index].is_none() && !self.permits(case, grade.verdict) {
                 // The solution has failed, whatever the later cases give.
@@ -170,22 +169,22 @@ impl<'a> Expectation<'a> {
     }
 
     /// The first requirement that `results` fail. One that a skipped case might have met is left open.
-    pub fn unmet(&self, results: &[CaseResult]) -> Option<String> {
+    pub fn unmet(&self, results: &[CaseGrade]) -> Option<String> {
         self.0.iter().find_map(|(rule, scope)| {
-            let results: Vec<_> = results.iter().filter(|result| in_scope(scope, &result.case)).collect();
-            if results.is_empty() || results.iter().any(|result| result.verdict == Verdict::Skip) {
+            let results: Vec<_> = results.iter().filter(|result| in_scope(scope, result.case)).collect();
+            if results.is_empty() || results.iter().any(|result| result.grade.verdict == Verdict::Skip) {
                 return None;
             }
             let place = rule.cases.as_ref().map_or("some case".to_owned(), |cases| format!("some case of {cases}"));
-            if !rule.required.is_empty() && !results.iter().any(|result| rule.required.contains(&result.verdict)) {
-                let all_passed = results.iter().all(|result| result.verdict == Verdict::Ac);
+            if !rule.required.is_empty() && !results.iter().any(|result| rule.required.contains(&result.grade.verdict))
+            {
+                let all_passed = results.iter().all(|result| result.grade.verdict == Verdict::Ac);
                 let outcome =
                     if all_passed { "every case passed: the cases are too weak to catch it" } else { "none got it" };
                 return Some(format!("expected {} on {place}, but {outcome}", Verdict::any_of(&rule.required)));
             }
             let text = rule.message.as_deref()?;
-            let said =
-                results.iter().any(|result| result.message.as_ref().is_some_and(|message| message.contains(text)));
+            let said = results.iter().any(|result| result.message.is_some_and(|message| message.contains(text)));
             (!said).then(|| format!("expected the checker to say `{text}` on {place}, but it never did"))
         })
     }
@@ -213,9 +212,12 @@ mod tests {
     }
 
     fn unmet(rules: &[Rule], results: &[(&str, Verdict, &str)]) -> Option<String> {
-        let result =
-            |&(case, verdict, said): &(&str, Verdict, &str)| CaseResult::not_run(case, verdict, Some(said.to_owned()));
-        Expectation::new(rules).unmet(&results.iter().map(result).collect::<Vec<_>>())
+        let results = results.iter().map(|&(case, verdict, message)| CaseGrade {
+            case,
+            grade: Grade { verdict, score: None },
+            message: Some(message),
+        });
+        Expectation::new(rules).unmet(&Vec::from_iter(results))
     }
 
     #[test]
@@ -251,7 +253,11 @@ mod tests {
 
     /// The positions of the skipped cases, where the cases that are not yet judged are SKIP.
     fn skipped(rules: &[Rule], verdicts: &[Verdict]) -> Vec<usize> {
-        let seen = verdicts.iter().map(|&verdict| Seen { case: "large/1", grade: Grade { verdict, score: None } });
+        let seen = verdicts.iter().map(|&verdict| CaseGrade {
+            case: "large/1",
+            grade: Grade { verdict, score: None },
+            message: None,
+        });
         let skips = Expectation::new(rules).skips(None, &Vec::from_iter(seen));
         (0..verdicts.len()).filter(|&index| skips[index].is_some()).collect()
     }

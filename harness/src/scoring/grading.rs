@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::score::Score;
 use super::verdict::Verdict;
-use super::{Aggregation, Group, Member, Scoring, Seen, VerdictRule};
+use super::{Aggregation, CaseGrade, Group, Member, Scoring, VerdictRule};
 
 const WORST_FIRST: [Verdict; 6] = [Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa, Verdict::Skip];
 
@@ -31,9 +31,9 @@ pub type CustomGrader<'a> = &'a mut dyn FnMut(&[String], &[Grade]) -> Result<Gra
 
 /// What a custom grader has said, so that a report can be settled again without it.
 #[derive(Debug, Default)]
-pub struct Rulings(HashMap<String, Result<Grade, String>>);
+pub struct GraderResults(HashMap<String, Result<Grade, String>>);
 
-impl Rulings {
+impl GraderResults {
     pub fn add(&mut self, args: &[String], members: &[Grade], ruling: Result<Grade, String>) {
         self.0.insert(format!("{args:?} {members:?}"), ruling);
     }
@@ -62,7 +62,7 @@ impl Grades {
 pub(super) struct Cases<'a>(HashMap<&'a str, Grade>);
 
 impl<'a> Cases<'a> {
-    pub fn new(seen: &[Seen<'a>]) -> Self {
+    pub fn new(seen: &[CaseGrade<'a>]) -> Self {
         Self(seen.iter().map(|seen| (seen.case, seen.grade)).collect())
     }
 
@@ -80,7 +80,7 @@ pub(super) enum Passing {
 }
 
 impl Scoring {
-    pub fn grade(&self, seen: &[Seen], custom_grader: CustomGrader) -> Grades {
+    pub fn grade(&self, seen: &[CaseGrade], custom_grader: CustomGrader) -> Grades {
         let cases = Cases::new(seen);
         let (passing, mut grades) = (self.passing(&cases), Grades::default());
         for (index, group) in self.groups.iter().enumerate() {

@@ -1,23 +1,21 @@
 //! The one model of groups and scores, which judge.toml and every package format map onto.
 
-pub mod expectation;
+mod expectation;
 mod grading;
-pub mod points;
+mod points;
 mod score;
 mod skipping;
 #[cfg(test)]
 mod tests;
-pub mod verdict;
+mod verdict;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::CaseResult;
-use verdict::Verdict;
-
-pub use grading::{Grade, Grades, Rulings};
-pub use points::{Credit, Mark, Worth};
+pub use expectation::{Expectation, Rule};
+pub use grading::{Grade, GraderResults, Grades};
+pub use points::{CheckerScore, Credit, PointsRule};
 pub use score::{Objective, Score};
-pub use skipping::Skip;
+pub use verdict::Verdict;
 
 /// How the results of a puzzle's cases come to a score.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -84,15 +82,11 @@ pub enum VerdictRule {
 
 /// What scoring needs to know of a case. One that has not been judged is SKIP.
 #[derive(Clone, Copy)]
-pub struct Seen<'a> {
+pub struct CaseGrade<'a> {
     pub case: &'a str,
     pub grade: Grade,
-}
-
-impl<'a> From<&'a CaseResult> for Seen<'a> {
-    fn from(result: &'a CaseResult) -> Self {
-        Self { case: &result.case, grade: Grade { verdict: result.verdict, score: result.score.map(|score| score.0) } }
-    }
+    /// The checker's message.
+    pub message: Option<&'a str>,
 }
 
 impl Scoring {

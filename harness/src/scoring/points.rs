@@ -1,17 +1,19 @@
 //! What one case can score, and what a checker's number means for it.
 
+use serde::Serialize;
+
 use super::score::Score;
 
 /// A number that a checker gave.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
+pub enum CheckerScore {
     /// Of the case's full score, from 0 to 1.
     Share(f64),
     Points(f64),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Worth {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum PointsRule {
     /// In a puzzle without scores. Less than all of it is WA.
     #[default]
     Unscored,
@@ -42,7 +44,7 @@ pub struct Credit {
     pub is_accepted: bool,
 }
 
-impl Worth {
+impl PointsRule {
     /// problemtools does, in a legacy package. Later versions of the format call it a fault.
     pub fn ignores_the_number_of_a_rejection(self) -> bool {
         matches!(self, Self::Unscored | Self::Nothing | Self::Unbounded { least: f64::NEG_INFINITY, .. })
@@ -54,24 +56,24 @@ impl Worth {
     pub const PASS_OR_FAIL: Self = Self::Fixed { accepted: None, rejected: None };
 
     /// The error says what is wrong with the mark.
-    pub fn credit(self, mark: Mark) -> Result<Credit, String> {
-        let (Mark::Share(number) | Mark::Points(number)) = mark;
+    pub fn credit(self, mark: CheckerScore) -> Result<Credit, String> {
+        let (CheckerScore::Share(number) | CheckerScore::Points(number)) = mark;
         let fault = |why: String| Err(format!("gave the score {number}, {why}"));
         let (most, score) = match (self, mark) {
             (Self::Nothing, _) => return Ok(Credit { score: None, is_accepted: true }),
             _ if !number.is_finite() => return fault("which is not a number".to_owned()),
             (Self::Fixed { .. }, _) => return fault("but the package has it give none for this case".to_owned()),
-            (Self::Unbounded { .. }, Mark::Share(_)) => {
+            (Self::Unbounded { .. }, CheckerScore::Share(_)) => {
                 return fault("as a share of the full score, but there is no full score".to_owned());
             }
             (Self::Unbounded { least, .. }, _) if number < least => return fault(format!("which is under {least}")),
             (Self::Unbounded { .. }, _) => return Ok(Credit { score: Some(number), is_accepted: true }),
             // On an unknown scale, 1 point is no sign of full marks.
-            (Self::Unscored, Mark::Points(points)) if points >= 1.0 => {
+            (Self::Unscored, CheckerScore::Points(points)) if points >= 1.0 => {
                 return fault("but the puzzle has no groups and no objective".to_owned());
             }
             (Self::Unscored, _) => (1.0, number),
-            (Self::UpTo { most, .. }, Mark::Share(_)) => (1.0, number * most),
+            (Self::UpTo { most, .. }, CheckerScore::Share(_)) => (1.0, number * most),
             (Self::UpTo { most, points_are_percent: true, .. }, _) => (100.0, number / 100.0 * most),
             (Self::UpTo { most, .. }, _) => (most, number),
         };
@@ -108,23 +110,23 @@ impl Worth {
 
 #[cfg(test)]
 mod tests {
-    use super::Mark::{Points, Share};
+    use super::CheckerScore::{Points, Share};
     use super::*;
 
     #[test]
     fn a_mark_is_held_to_what_the_case_is_worth() {
         let up_to =
-            |most, points_are_percent, accepts_partial| Worth::UpTo { most, points_are_percent, accepts_partial };
-        let unbounded = Worth::Unbounded { least: 0.0, usual: None, rejected: None };
-        for (worth, mark, credit) in [
-            (Worth::SHARE, Share(0.5), Some((Some(0.5), false))),
-            (Worth::SHARE, Points(1.0), Some((Some(1.0), true))),
-            (Worth::SHARE, Share(0.9999999), Some((Some(0.9999999), false))),
-            (Worth::SHARE, Points(1.5), None),
-            (Worth::SHARE, Share(-0.1), None),
-            (Worth::SHARE, Share(f64::NAN), None),
-            (Worth::Unscored, Share(1.0), Some((None, true))),
-            (Worth::Unscored, Points(1.0), None),
+            |most, points_are_percent, accepts_partial| PointsRule::UpTo { most, points_are_percent, accepts_partial };
+        let unbounded = PointsRule::Unbounded { least: 0.0, usual: None, rejected: None };
+        for (points_rule, mark, credit) in [
+            (PointsRule::SHARE, Share(0.5), Some((Some(0.5), false))),
+            (PointsRule::SHARE, Points(1.0), Some((Some(1.0), true))),
+            (PointsRule::SHARE, Share(0.9999999), Some((Some(0.9999999), false))),
+            (PointsRule::SHARE, Points(1.5), None),
+            (PointsRule::SHARE, Share(-0.1), None),
+            (PointsRule::SHARE, Share(f64::NAN), None),
+            (PointsRule::Unscored, Share(1.0), Some((None, true))),
+            (PointsRule::Unscored, Points(1.0), None),
             (up_to(20.0, false, false), Points(5.0), Some((Some(5.0), false))),
             (up_to(20.0, true, false), Points(50.0), Some((Some(10.0), false))),
             (up_to(0.0, true, false), Points(50.0), Some((Some(0.0), false))),
@@ -133,10 +135,10 @@ mod tests {
             (unbounded, Points(1e15), Some((Some(1e15), true))),
             (unbounded, Points(f64::INFINITY), None),
             (unbounded, Share(1.0), None),
-            (Worth::PASS_OR_FAIL, Points(0.0), None),
+            (PointsRule::PASS_OR_FAIL, Points(0.0), None),
         ] {
-            let given = worth.credit(mark).ok().map(|Credit { score, is_accepted }| (score, is_accepted));
-            assert_eq!(given, credit, "{worth:?} {mark:?}");
+            let given = points_rule.credit(mark).ok().map(|Credit { score, is_accepted }| (score, is_accepted));
+            assert_eq!(given, credit, "{points_rule:?} {mark:?}");
         }
     }
 }

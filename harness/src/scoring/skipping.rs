@@ -5,8 +5,10 @@ use std::collections::HashMap;
 
 use super::grading::{Cases, Passing};
 use super::verdict::Verdict;
-use super::{Member, Scoring, Seen};
-use crate::report::TIMEOUTS_BEFORE_SKIPPING;
+use super::{CaseGrade, Member, Scoring};
+
+/// After this many timeouts, a solution's later cases are skipped.
+pub const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Skip {
@@ -30,7 +32,7 @@ impl Skip {
 
 impl Scoring {
     /// For each case, why it is skipped. One that is in several groups is run if any of them wants it.
-    pub fn skips(&self, seen: &[Seen]) -> Vec<Option<Skip>> {
+    pub fn skips(&self, seen: &[CaseGrade]) -> Vec<Option<Skip>> {
         let cases = Cases::new(seen);
         let passing = self.passing(&cases);
         let mut of_grouped: HashMap<&str, Option<Skip>> = HashMap::new();
@@ -46,7 +48,7 @@ impl Scoring {
             }
         }
         let mut timeouts = 0;
-        let of_case = |seen: &Seen| {
+        let of_case = |seen: &CaseGrade| {
             of_grouped.get(seen.case).copied().unwrap_or_else(|| {
                 let skip = (timeouts >= TIMEOUTS_BEFORE_SKIPPING).then_some(Skip::AfterTimeouts);
                 timeouts += usize::from(seen.grade.verdict == Verdict::Tle);

@@ -2,6 +2,7 @@ use Aggregation::{AllOrNothing, Mean, Min, Sum};
 use Verdict::{Ac, Je, Re, Tle, Wa};
 use proptest::prelude::*;
 
+use super::skipping::Skip;
 use super::*;
 
 const NAMES: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
@@ -16,14 +17,18 @@ fn summed(mut groups: Vec<Group>) -> Scoring {
     Scoring { objective: Objective::Max, groups }
 }
 
-fn seen(results: &[(Verdict, f64)]) -> Vec<Seen<'static>> {
+fn seen(results: &[(Verdict, f64)]) -> Vec<CaseGrade<'static>> {
     let grade = |(verdict, score)| {
         if verdict == Verdict::Skip { Grade::UNKNOWN } else { Grade { verdict, score: Some(score) } }
     };
-    NAMES.into_iter().zip(results).map(|(case, &result)| Seen { case, grade: grade(result) }).collect()
+    NAMES
+        .into_iter()
+        .zip(results)
+        .map(|(case, &result)| CaseGrade { case, grade: grade(result), message: None })
+        .collect()
 }
 
-fn grades(scoring: &Scoring, seen: &[Seen]) -> Grades {
+fn grades(scoring: &Scoring, seen: &[CaseGrade]) -> Grades {
     scoring.grade(seen, &mut |_, _| Err("there is no grader".to_owned()))
 }
 
@@ -101,7 +106,7 @@ proptest! {
     ) {
         let all = seen(&results);
         let without = |is_dropped: &dyn Fn(usize) -> bool| {
-            let hidden = |(at, seen): (usize, &Seen<'static>)| if is_dropped(at) { Seen { grade: Grade::UNKNOWN, ..*seen } } else { *seen };
+            let hidden = |(at, seen): (usize, &CaseGrade<'static>)| if is_dropped(at) { CaseGrade { grade: Grade::UNKNOWN, ..*seen } } else { *seen };
             Vec::from_iter(all.iter().enumerate().map(hidden))
         };
         let (early, last) = (scoring.skips(&without(&|at| !is_known[at])), scoring.skips(&all));

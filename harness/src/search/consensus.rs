@@ -6,13 +6,16 @@ use std::sync::Arc;
 use super::stored_cases::StoredFailure;
 use crate::build::Program;
 use crate::engine::Engine;
-use crate::engine::prepare::{BuiltPuzzle, NotRun, Tracing};
+use crate::engine::policy::Policy;
+use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Outcome, Trial, Worker};
 use crate::process::Usage;
 use crate::puzzle::{Case, Puzzle, Solution};
 use crate::report::CaseResult;
-use crate::scoring::verdict::Verdict;
+use crate::report::formats::page::{DIM, Page};
+use crate::report::formats::wording::headline;
+use crate::scoring::Verdict;
 
 /// A puzzle's solutions, built. They are known by their places in `solutions`.
 pub struct Consensus<'a> {
@@ -25,11 +28,6 @@ pub struct Consensus<'a> {
 pub enum Setup<'a> {
     Built(Consensus<'a>),
     DoesNotCompile(CompileError),
-}
-
-pub struct CompileError {
-    pub label: String,
-    pub message: String,
 }
 
 /// What came of running some of the solutions on one input.
@@ -59,13 +57,33 @@ pub struct Disagreement {
     pub result: CaseResult,
 }
 
+impl Disagreement {
+    pub fn show(&self, page: &mut Page) {
+        page.headline(self.result.verdict, &headline(&self.label, &self.result));
+        if let Some(other) = &self.against {
+            page.indented(&format!("the expected output is that of {other}"), DIM);
+        }
+        page.evidence(&self.result);
+    }
+
+    pub fn show_as_stored_failure(&self, page: &mut Page) {
+        self.show(page);
+        page.indented("a solution that fails a stored case cannot give answers; fix the solution or the case", DIM);
+    }
+}
+
 impl<'a> Consensus<'a> {
     pub fn new(evaluator: Evaluator<'a>, solutions: Vec<(&'a Solution, Arc<Program>)>) -> Self {
         Self { evaluator, solutions, stored_failures: BTreeMap::new() }
     }
 
-    pub fn set_up(engine: &Engine, puzzle: &'a Puzzle) -> Result<Setup<'a>> {
-        let BuiltPuzzle { evaluator, solutions: all, .. } = engine.prepare(&[puzzle], Tracing::Off)?.remove(0);
+    pub fn set_up(
+        engine: &Engine,
+        puzzle: &'a Puzzle,
+        solutions: impl IntoIterator<Item = &'a Solution>,
+        policy: Policy,
+    ) -> Result<Setup<'a>> {
+        let BuiltPuzzle { evaluator, solutions: all, .. } = engine.prepare(puzzle, solutions, policy)?;
         let mut solutions = Vec::new();
         for built in all {
             match built.program {

@@ -5,7 +5,7 @@ use crate::cache::fingerprint::Digest;
 use crate::cases::{new_case, place_for_answer};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::files::{self, Existing, decode};
+use crate::files::{self, Existing};
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
 
@@ -35,9 +35,9 @@ impl FoundCase<'_> {
     pub fn save(&self, puzzle: &Puzzle, places: &Places) -> Result<(Case, bool)> {
         let input_of = |case: &Case| match case.embedded() {
             Some(embedded) => Some(embedded.input.clone().into_bytes()),
-            None => decode::read_bytes(&case.input, puzzle.decoding, 4 * self.input.len() as u64 + 4).ok(),
+            None => files::read_bytes(&case.input, puzzle.rules.decoding, 4 * self.input.len() as u64 + 4).ok(),
         };
-        let mut stored = puzzle.cases.iter().filter(|case| case.making().is_none());
+        let mut stored = puzzle.cases.iter().filter(|case| case.recipe().is_none());
         let known = stored.find(|case| input_of(case).as_deref() == Some(self.input));
         let mut case = known.cloned().unwrap_or_else(|| new_case(puzzle, &self.name()));
         let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case, places).ok() } else { None };

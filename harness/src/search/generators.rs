@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{self, Worker};
 use crate::places::Places;
-use crate::puzzle::{Generation, Puzzle};
+use crate::puzzle::{GeneratorCall, Puzzle};
 use crate::text::escape;
 use crate::{config, files};
 
@@ -16,23 +16,19 @@ const HOW_IT_IS_RUN: &str = "A generator is run as `generator SEED SIZE` and pri
 
 pub struct Generators<'a> {
     puzzle: &'a Puzzle,
-    calls: Vec<(Generation, Arc<Program>)>,
+    calls: Vec<(GeneratorCall, Arc<Program>)>,
 }
 
 impl<'a> Generators<'a> {
-    pub fn are_there(puzzle: &Puzzle) -> bool {
-        puzzle.generator.is_some() || !puzzle.variations.is_empty()
-    }
-
     pub fn build(engine: &Engine, puzzle: &'a Puzzle) -> Result<Self> {
-        let calls = match &puzzle.generator {
-            Some(source) => vec![Generation {
+        let calls = match &puzzle.authoring.generator {
+            Some(source) => vec![GeneratorCall {
                 generator: Arc::new(source.clone()),
                 args: ["{seed}", "{size}"].map(str::to_owned).into(),
                 file: None,
             }],
-            None if puzzle.variations.is_empty() => return Err(no_generator(puzzle, &engine.places)),
-            None => puzzle.variations.clone(),
+            None if puzzle.authoring.seeded_calls.is_empty() => return Err(no_generator(puzzle, &engine.places)),
+            None => puzzle.authoring.seeded_calls.clone(),
         };
         let built = engine.build_generators(puzzle, calls.iter().map(|call| &*call.generator))?;
         let programs =
@@ -42,7 +38,7 @@ impl<'a> Generators<'a> {
 
     /// If not, they were never meant to take any seed, and an input that they fail to give is no fault.
     pub fn are_for_stress(&self) -> bool {
-        self.puzzle.generator.is_some()
+        self.puzzle.authoring.generator.is_some()
     }
 
     pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Vec<u8>> {
@@ -69,9 +65,9 @@ fn no_generator(puzzle: &Puzzle, places: &Places) -> Error {
             puzzle.name
         ));
     }
-    let usual = || escape::path(files::below(&puzzle.cases_dir, &places.root).join("generator.rs"));
+    let usual = || escape::path(files::below(&puzzle.case_folder.path, &places.root).join("generator.rs"));
     let mut keys = format!("generator = \"{}\"", unconfigured(puzzle, "generator", places).unwrap_or_else(usual));
-    if let ([], Some(path)) = (&puzzle.validators[..], unconfigured(puzzle, "validator", places)) {
+    if let ([], Some(path)) = (&puzzle.rules.validators[..], unconfigured(puzzle, "validator", places)) {
         keys += &format!(" and validator = \"{path}\"");
     }
     Error::message(format!(

@@ -1,4 +1,4 @@
-//! TODO
+//! What the commands that look for failing inputs share: making inputs, comparing solutions, and shrinking.
 
 pub mod consensus;
 pub mod found_cases;

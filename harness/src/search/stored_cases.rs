@@ -5,7 +5,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::judging::{Judgement, Trial, Worker};
 use crate::puzzle::Case;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 
 /// A brute force may time out on most cases. After this many timeouts, it gets only a part of the time limit.
 const FULL_TIMEOUTS: usize = 3;
@@ -20,9 +20,9 @@ pub struct StoredFailure {
 impl Consensus<'_> {
     /// Stops trusting those of the `solutions` that fail one of the `cases`.
     pub fn try_on_stored_cases(&mut self, engine: &Engine, solutions: &[usize], cases: &[Case]) -> Result<()> {
-        let is_stored = |case: &&Case| case.making().is_none() && Trial::apart(case).has_answer();
+        let is_stored = |case: &&Case| case.recipe().is_none() && Trial::apart(case).has_answer();
         let cases = Vec::from_iter(cases.iter().filter(is_stored));
-        if cases.is_empty() || !self.evaluator.puzzle.needs_answers() {
+        if cases.is_empty() || !self.evaluator.puzzle.rules.needs_answers() {
             return Ok(());
         }
         engine.progress.begin("judging the stored cases", Some(solutions.len() * cases.len()));
@@ -44,7 +44,7 @@ impl Consensus<'_> {
         cases: &[&Case],
     ) -> Result<Option<StoredFailure>> {
         let (solution, program) = &self.solutions[index];
-        let limit = program.language.time_limit(self.evaluator.puzzle.limits.time);
+        let limit = program.language.time_limit(self.evaluator.puzzle.rules.limits.time);
         let mut timeouts = 0;
         for &case in cases {
             let cutoff = if timeouts < FULL_TIMEOUTS { limit } else { limit / SHORT_LIMIT_DIVISOR };

@@ -2,11 +2,20 @@
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+
 #[cfg(target_os = "macos")]
 use super::macos::cpu_model;
 #[cfg(not(target_os = "macos"))]
 use super::system::machine::cpu_model;
-use crate::report::Machine;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Hash)]
+pub struct Machine {
+    pub os: String,
+    pub arch: String,
+    pub cpu: String,
+    pub cores: usize,
+}
 
 pub fn machine() -> Machine {
     Machine {

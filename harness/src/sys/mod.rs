@@ -34,7 +34,7 @@ use {windows as system, windows as host};
 
 pub use environment::{inherited_variables, is_toolchain_variable};
 pub use host::{Host, Launcher, check_sandbox};
-pub use machine::{cores, machine};
+pub use machine::{Machine, cores, machine};
 pub use message::{Activity, Budget, Ending, Event, KILL, Lookup, LookupKind, Pulse, Request, Usage};
 pub use nameless::NamelessFile;
 pub use stamp::Stamp;

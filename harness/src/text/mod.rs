@@ -1,6 +1,7 @@
-//! TODO
+//! Plain text: escaping, units, names, globs and source code. Nothing here touches a file.
 
 pub mod escape;
+pub mod glob;
 pub mod names;
 pub mod searchable;
 pub mod shell;

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
+use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet};
+use super::escape;
+use super::glob::Pattern;
 
 /// Orders runs of digits by their value, so that `2` comes before `10`.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
@@ -73,40 +75,6 @@ fn ranked<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<
     ranked
 }
 
-/// A name or a glob. It covers what it matches and everything in a folder that it matches.
-pub struct Pattern {
-    text: String,
-    glob: Option<GlobSet>,
-}
-
-impl Pattern {
-    /// `*` also matches `/`.
-    pub fn new(text: &str) -> Self {
-        Self::build(text, false)
-    }
-
-    /// `*` stays within one name, as in problem packages.
-    pub fn within_names(text: &str) -> Self {
-        Self::build(text, true)
-    }
-
-    fn build(text: &str, literal_separator: bool) -> Self {
-        let text = text.trim_end_matches('/');
-        let compile =
-            || GlobBuilder::new(text).literal_separator(literal_separator).empty_alternates(true).build().ok();
-        let glob = text.contains(['*', '?', '[', '{']).then(compile).flatten();
-        Self { text: text.to_owned(), glob: glob.and_then(|glob| GlobSet::new([glob]).ok()) }
-    }
-
-    pub fn matches(&self, name: &str) -> bool {
-        self.text == name || self.glob.as_ref().is_some_and(|glob| glob.is_match(name))
-    }
-
-    pub fn covers(&self, name: &str) -> bool {
-        self.matches(name) || name.match_indices('/').any(|(at, _)| self.matches(&name[..at]))
-    }
-}
-
 /// The last part of a command's first word, without the ending that Windows gives a program.
 pub fn program_name(word: &str) -> &str {
     let name = word.rsplit(std::path::is_separator).next().unwrap_or(word);
@@ -134,6 +102,10 @@ fn windows_fault(name: &str) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+pub fn folder_name(path: &Path) -> String {
+    escape::path(path.file_name().unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 use memchr::memmem;
 
 /// The letters and digits of some texts, so that no spacing, quoting or letter case hides a phrase.
-pub struct Spelling(Vec<u8>);
+pub struct SearchableText(Vec<u8>);
 
-impl Spelling {
+impl SearchableText {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Self {
         Self(
             texts

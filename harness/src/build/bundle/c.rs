@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use super::search::HeaderSearch;
 use crate::build::directives::{Line, guard_of, lines_of};
 use crate::build::sources::SIZE_LIMIT;
-use crate::compare::comparison::Decoding;
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
+use crate::files::{self, Decoding};
 use crate::text::units::show_size;
 
 /// The compiler's own limit.
@@ -49,7 +48,7 @@ impl Bundler<'_> {
             let cause = format!("its includes nest without end, or come to more than {}", show_size(SIZE_LIMIT));
             return Err(Error::invalid(path, cause));
         }
-        let bytes = decode::read_bytes(path, Decoding::Text, SIZE_LIMIT)?;
+        let bytes = files::read_bytes(path, Decoding::Text, SIZE_LIMIT)?;
         let lines = lines_of(&bytes);
         let has_once = lines.iter().any(|line| line.directive() == Some(("pragma", "once")));
         let made_up = format!("BUNDLED_HEADER_{}", self.once_guards.len() + 1);

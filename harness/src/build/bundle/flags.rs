@@ -2,7 +2,7 @@
 
 use super::search::is_system_folder;
 use crate::build::commands::Commands;
-use crate::puzzle::define::ONLINE_JUDGE;
+use crate::puzzle::ONLINE_JUDGE;
 use crate::text::shell;
 
 /// Each takes a value: joined to it, after `=`, or as the next word. A longer name comes before one that it starts with.

@@ -14,13 +14,13 @@ use super::program::{BuildError, Program};
 use super::request::BuildRequest;
 use super::sources::Sources;
 use super::store::DEPENDENCIES;
-use super::{Builder, customs, listing};
+use super::{Builder, listing, package_options};
 use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::{Compiler, Language};
 use crate::error::Error;
 use crate::files;
 use crate::process::{Runner, is_toolchain_variable};
-use crate::puzzle::define::{Define, ONLINE_JUDGE};
+use crate::puzzle::{Define, ONLINE_JUDGE};
 use crate::text::escape;
 use crate::text::source::has_word;
 use flags::SplitCommand;
@@ -82,7 +82,7 @@ impl Site<'_> {
         let language = &sources.language;
         let compiler = builder.find_tool(runner, &language.compile, &language.name, &mut Fingerprint::default())?;
         let mut in_place = sources.without_grader();
-        in_place.include_folders = customs::include_folders(&usual.source.customs, &builder.cache)?;
+        in_place.include_folders = package_options::include_folders(&usual.source.build_options, &builder.cache)?;
         let compilation =
             Compilation { builder, request: usual, sources: &in_place, compiler: compiler.as_ref(), crates: None };
         let search = HeaderSearch::ask(runner, &compilation)?;

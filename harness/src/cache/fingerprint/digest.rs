@@ -1,19 +1,34 @@
 //! A short text that stands for any amount of data.
 
+use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
 
+use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::error::{Context, Result};
-use crate::files::{below, decode, walk_sorted};
+use crate::error::{IoContext, Result};
+use crate::files::{self, below, walk_sorted};
 
 /// Builds a 128-bit digest from parts that cannot run into each other.
 #[derive(Clone, Default)]
 pub struct Digest(Xxh3);
 
+/// Adds each piece of a hashed value as a part of the digest.
+struct PartHasher<'a>(&'a mut Digest);
+
+impl Hasher for PartHasher<'_> {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.add(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.0.digest()
+    }
+}
+
 impl Digest {
-    pub fn of(value: impl std::fmt::Debug) -> String {
+    pub fn of(value: impl Hash) -> String {
         Self::default().add_value(value).finish()
     }
 
@@ -23,14 +38,20 @@ impl Digest {
         self
     }
 
-    pub fn add_value(&mut self, value: impl std::fmt::Debug) -> &mut Self {
-        self.add(format!("{value:?}"))
+    pub fn add_value(&mut self, value: impl Hash) -> &mut Self {
+        value.hash(&mut PartHasher(self));
+        self
+    }
+
+    /// For a value with floats in it, which have no `Hash`.
+    pub fn add_json(&mut self, value: &impl Serialize) -> &mut Self {
+        self.add(serde_json::to_vec(value).expect("the value has a JSON form"))
     }
 
     /// A file's content, or the names and contents of a folder's files.
     pub fn add_path(&mut self, path: &Path) -> Result<&mut Self> {
         if !path.is_dir() {
-            return self.add_stream(&mut decode::open_regular(path)?.0).file("read", path);
+            return self.add_stream(&mut files::open_regular(path)?.0).file("read", path);
         }
         for file in walk_sorted(path)? {
             self.add_value(below(&file, path)).add_path(&file)?;

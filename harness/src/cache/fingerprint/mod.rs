@@ -10,6 +10,7 @@ mod variables;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -46,11 +47,11 @@ pub struct Scope {
 }
 
 impl Fingerprint {
-    pub fn add_terms(&mut self, terms: impl std::fmt::Debug) {
+    pub fn add_terms(&mut self, terms: impl Hash) {
         self.terms = Digest::of((&self.terms, terms));
     }
 
-    pub fn add_local(&mut self, facts: impl std::fmt::Debug) {
+    pub fn add_local(&mut self, facts: impl Hash) {
         self.local = Digest::of((&self.local, facts));
     }
 

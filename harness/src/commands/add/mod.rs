@@ -3,31 +3,60 @@
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use clap::Args;
+
 use crate::cases::{check_writable, new_case, usual_answer_path};
-use crate::cli::commands::Add;
-use crate::cli::{Status, check_name};
 use crate::context::Context;
-use crate::error::{Context as _, Error, Result};
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::Overwrite;
+use crate::context::status::Status;
+use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::project::Project;
+use crate::project::homes::check_name;
 use crate::text::escape::{self, shell_word};
 use crate::text::names::nearest_few;
 use crate::text::shell::END_OF_INPUT;
 use crate::text::units::{GIB, show_size};
 
+pub const COMMAND: Command = Command {
+    name: "add",
+    group: Group::MakingCases,
+    about: "Add a case",
+    examples: &["echo 2 3 | judge add sum small", "judge add sum large --input big.txt --answer big-answer.txt"],
+    add_args: Add::augment_args,
+    run: |context, matches| add(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Add {
+    /// The puzzle to add it to
+    puzzle: String,
+    /// The case's name, which may have folders in it
+    name: String,
+    /// The input [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The answer; without it, `judge bless` can write one
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
 const SIZE_LIMIT: u64 = GIB;
 
-pub fn add(context: &Context, args: &Add) -> Result<Status> {
+fn add(context: &Context, args: &Add) -> Result<Status> {
     let console = &context.console;
     let name = escape::display(args.name.as_ref());
     let name = name.strip_suffix(".in").unwrap_or(&name);
     check_name(name, true)?;
     let mut project = Project::read(context.project_places()?)?;
-    let index = project.puzzles.iter().position(|puzzle| puzzle.name == args.puzzle.trim_end_matches('/'));
-    project.read_cases(|other| Some(other) == index)?;
-    let Project { places, puzzles, .. } = project;
-    let Some(puzzle) = index.map(|index| &puzzles[index]) else {
-        let nearest = nearest_few(&args.puzzle, puzzles.iter().map(|puzzle| puzzle.name.as_str()));
+    let index = project.drafts.iter().position(|puzzle| puzzle.name == args.puzzle.trim_end_matches('/'));
+    let found = project.take_puzzles(|other| Some(other) == index);
+    let Project { places, drafts, .. } = project;
+    let Some(puzzle) = found.first() else {
+        let nearest = nearest_few(&args.puzzle, drafts.iter().map(|puzzle| puzzle.name.as_str()));
         return Err(Error::message(format!(
             "there is no puzzle `{}`; `judge new` starts one, and the nearest names are {nearest}",
             args.puzzle
@@ -41,7 +70,7 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
     let usual_answer = usual_answer_path(puzzle, &input_path);
     let orphan = || {
         let with_ans = (files::ending(&input_path) == "in").then(|| input_path.with_extension("ans"));
-        with_ans.into_iter().chain([usual_answer.clone()]).find(|path| puzzle.orphans.contains(path))
+        with_ans.into_iter().chain([usual_answer.clone()]).find(|path| puzzle.case_folder.unpaired_files.contains(path))
     };
     let old_answer = known.and_then(|case| case.answer.clone()).or_else(orphan);
     let answer_path = old_answer.clone().unwrap_or(usual_answer);
@@ -79,7 +108,7 @@ pub fn add(context: &Context, args: &Add) -> Result<Status> {
         ));
         has_answer = false;
     }
-    if !has_answer && puzzle.needs_answers() {
+    if !has_answer && puzzle.rules.needs_answers() {
         console.say(&format!("to write its answer: {} {}", context.command("bless"), shell_word(&puzzle.name)));
     }
     Ok(Status::AsExpected)

@@ -1,55 +1,96 @@
 //! `judge bench`.
 
 pub mod growth;
+pub mod print;
 mod ranking;
-pub mod sizes;
+pub mod report;
+mod sizes;
 mod statistics;
 
-use crate::cli::Status;
-use crate::cli::commands::Bench;
+use std::path::PathBuf;
+
+use clap::Args;
+
 use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
 use crate::context::one_puzzle::with_witnesses;
+use crate::context::options::{JudgingOptions, Reports, Selectors, number_in};
 use crate::context::publish::Publisher;
-use crate::engine::prepare::Tracing;
+use crate::context::status::Status;
 use crate::engine::run::BuiltPlan;
-use crate::engine::schedule::Rules;
+use crate::engine::schedule::ScheduleOptions;
 use crate::error::Result;
 use crate::project::Project;
 use crate::report::Report;
+use crate::report::formats::extension::Extension;
 use crate::text::escape::{self, shell_word};
 use ranking::rank;
 use sizes::Sizes;
 
-pub fn bench(context: &Context, args: &Bench) -> Result<Status> {
+pub const COMMAND: Command = Command {
+    name: "bench",
+    group: Group::Solving,
+    about: "Compare the speed of solutions, or how it grows with the input",
+    examples: &["judge bench planar-cube --runs 30", "judge bench planar-cube --sizes 1..8"],
+    add_args: Bench::augment_args,
+    run: |context, matches| bench(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Bench {
+    #[command(flatten)]
+    selection: Selectors,
+    /// How many times to run each solution on each case, or at each size [default: as many as time allows]
+    #[arg(long, value_name = "N", value_parser = number_in(3..=10_000))]
+    runs: Option<usize>,
+    /// Time one puzzle on generated inputs of these sizes, and fit the growth: 1000,2000,4000 or 1..8 or 1e3..1e6
+    #[arg(long, value_name = "LIST", value_parser = Sizes::parse, conflicts_with = "globs")]
+    sizes: Option<Sizes>,
+    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
+    #[arg(long, value_name = "FILE", requires = "sizes")]
+    generator: Option<PathBuf>,
+    #[command(flatten)]
+    judging: JudgingOptions,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+fn bench(context: &Context, args: &Bench) -> Result<Status> {
     let publisher = Publisher::new(&args.reports)?;
-    let mut report = match &args.sizes {
+    let (report, extension) = match &args.sizes {
         None => on_cases(context, args, &publisher)?,
         Some(Sizes(sizes)) => by_size(context, args, sizes, &publisher)?,
     };
-    report.elapsed_ms = context.elapsed_ms();
-    publisher.publish(&context.console, &report)
+    let report = Report { elapsed_ms: context.elapsed_ms(), is_timed: true, ..report };
+    publisher.publish_with(&context.console, &report, &*extension)
 }
 
 fn on_cases(
     context: &Context,
     Bench { selection, runs, judging, .. }: &Bench,
     publisher: &Publisher,
-) -> Result<Report> {
+) -> Result<(Report, Box<dyn Extension>)> {
     let (engine, mut plan) =
         context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
-    publisher.spare_puzzles(&plan, &engine.places)?;
-    let built = BuiltPlan::new(&engine, &mut plan, Tracing::Off)?;
-    let mut report = built.judge(Rules::default(), &context.advice(judging, &engine.places)).report;
-    rank(&built, &mut report, *runs);
-    Ok(report)
+    publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
+    let built = BuiltPlan::new(&engine, &mut plan, engine.policy)?;
+    let mut report = built.judge(ScheduleOptions::default(), &context.advice(judging, &engine.places)).report;
+    let rankings = rank(&built, &mut report, *runs);
+    Ok((report, Box::new(rankings)))
 }
 
-fn by_size(context: &Context, args: &Bench, sizes: &[u64], publisher: &Publisher) -> Result<Report> {
+fn by_size(
+    context: &Context,
+    args: &Bench,
+    sizes: &[u64],
+    publisher: &Publisher,
+) -> Result<(Report, Box<dyn Extension>)> {
     let Bench { selection, runs, judging, generator, .. } = args;
     let (engine, selected) = context.open(judging, &selection.selectors, || Project::read(context.places()?))?;
     let mut plan = with_witnesses(context, selected, &selection.selectors, generator.as_deref(), "bench --sizes")?;
-    publisher.spare_puzzles(&plan, &engine.places)?;
-    let mut report = growth::measure(&engine, &mut plan, sizes, *runs, &context.advice(judging, &engine.places))?;
+    publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
+    let (mut report, growth) =
+        growth::measure(&engine, &mut plan, sizes, *runs, &context.advice(judging, &engine.places))?;
 
     let selectors = String::from_iter(selection.selectors.iter().map(|selector| format!(" {}", shell_word(selector))));
     let generator = generator.as_ref().map(|path| format!(" --generator {}", shell_word(&escape::path(path))));
@@ -60,5 +101,5 @@ fn by_size(context: &Context, args: &Bench, sizes: &[u64], publisher: &Publisher
             solution.cases.iter().rposition(|result| result.verdict.is_failure()).unwrap_or(sizes.len() - 1);
         solution.again = format!("{command} --sizes {}", sizes[failed_at]);
     }
-    Ok(report)
+    Ok((report, Box::new(growth)))
 }

@@ -2,10 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::report::{BenchReport, Flip, Rank, Ranking};
 use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread};
 use crate::engine::run::BuiltPlan;
-use crate::report::{CaseResult, Flip, Rank, Ranking, Report, SolutionReport};
-use crate::scoring::verdict::Verdict;
+use crate::report::baseline::CurrentRun;
+use crate::report::{CaseResult, Report, SolutionReport};
+use crate::scoring::Verdict;
 
 const USUAL_ROUNDS: usize = 15;
 const FEWEST_ROUNDS: usize = 5;
@@ -31,7 +33,7 @@ impl Contender {
 }
 
 /// `report` is of a first run, which serves as the warm-up and says who is right.
-pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) {
+pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) -> BenchReport {
     let mut rankings = Vec::new();
     for puzzle in &report.puzzles {
         let members: Vec<_> =
@@ -60,8 +62,8 @@ pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) {
             }
         }
     }
-    report.bench = Some(rankings);
     report.settle();
+    BenchReport { bench: rankings }
 }
 
 /// Returns the number of rounds, unless cancelled. A contender that fails even once drops out.

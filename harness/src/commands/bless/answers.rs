@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use crate::cases::place_for_answer;
 use crate::engine::Engine;
+use crate::engine::prepare::CompileError;
 use crate::error::{Error, Result};
 use crate::files::{self, Existing};
 use crate::judging::Worker;
 use crate::puzzle::{Case, Puzzle, Solution};
-use crate::scoring::verdict::Verdict;
-use crate::search::consensus::{CompileError, Consensus, Disagreement, Setup};
+use crate::scoring::Verdict;
+use crate::search::consensus::{Consensus, Disagreement, Setup};
 
 pub enum Blessing {
     /// `authors` are the solutions that agree on it.
@@ -27,32 +28,27 @@ pub enum Blessing {
 
 /// With [`Existing::Replace`], cases that have an answer get a new one too. `all_cases` also has the puzzle's cases
 /// that are not selected.
-pub fn bless(
-    engine: &Engine,
-    mut puzzle: Puzzle,
-    mut all_cases: Vec<Case>,
-    existing: Existing,
-) -> Result<Vec<Blessing>> {
+pub fn bless(engine: &Engine, puzzle: &Puzzle, mut all_cases: Vec<Case>, existing: Existing) -> Result<Vec<Blessing>> {
     // The others stay in the puzzle, since a new answer is named as theirs are.
     let is_wanted = |&index: &usize| {
         let case = &puzzle.cases[index];
-        case.making().is_none() && (case.answer.is_none() || existing == Existing::Replace)
+        case.recipe().is_none() && (case.answer.is_none() || existing == Existing::Replace)
     };
     let wanted = Vec::from_iter((0..puzzle.cases.len()).filter(is_wanted));
-    if wanted.is_empty() || !puzzle.needs_answers() {
+    if wanted.is_empty() || !puzzle.rules.needs_answers() {
         return Ok(Vec::new());
     }
-    puzzle.solutions = solutions_to_ask(&puzzle);
-    if puzzle.solutions.is_empty() {
+    let solutions = solutions_to_ask(puzzle);
+    if solutions.is_empty() {
         let cause = "has no solution that is expected to pass, so there is none to give answers";
         return Err(Error::message(format!("{} {cause}", puzzle.name)));
     }
-    let mut consensus = match Consensus::set_up(engine, &puzzle)? {
+    let mut consensus = match Consensus::set_up(engine, puzzle, solutions, engine.policy)? {
         Setup::Built(consensus) => consensus,
         Setup::DoesNotCompile(error) => return Ok(vec![Blessing::DoesNotCompile(error)]),
     };
     // With no reference and no second solution, only the stored cases can speak for a solution.
-    if puzzle.reference.is_none() && consensus.solutions.len() == 1 {
+    if puzzle.authoring.reference.is_none() && consensus.solutions.len() == 1 {
         let to_answer = HashSet::<_>::from_iter(wanted.iter().map(|&index| &puzzle.cases[index].name));
         all_cases.retain(|case| !to_answer.contains(&case.name));
         consensus.try_on_stored_cases(engine, &consensus.everyone(), &all_cases)?;
@@ -69,12 +65,12 @@ pub fn bless(
 }
 
 /// The trusted ones. One that must fail somewhere, as a brute force does, is not worth waiting for.
-fn solutions_to_ask(puzzle: &Puzzle) -> Vec<Solution> {
+fn solutions_to_ask(puzzle: &Puzzle) -> Vec<&Solution> {
     let may_pass = |solution: &Solution| {
         solution.expect.iter().all(|rule| rule.required.contains(&Verdict::Ac) || rule.full_score == Some(true))
     };
     let trusted = puzzle.solutions.iter().filter(|solution| puzzle.trusts(solution));
-    trusted.filter(|solution| puzzle.reference.is_some() || may_pass(solution)).cloned().collect()
+    trusted.filter(|solution| puzzle.authoring.reference.is_some() || may_pass(solution)).collect()
 }
 
 fn bless_case(

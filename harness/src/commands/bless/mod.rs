@@ -5,29 +5,54 @@ mod print;
 
 use std::collections::HashMap;
 
-use crate::cli::Status;
-use crate::cli::commands::Bless;
+use clap::Args;
+
 use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{Cases, JudgingOptions, Overwrite};
+use crate::context::status::Status;
 use crate::error::Result;
 use crate::files::Existing;
 use crate::project::Project;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use answers::Blessing;
+
+pub const COMMAND: Command = Command {
+    name: "bless",
+    group: Group::MakingCases,
+    about: "Write missing answers, from the solutions that can be trusted",
+    examples: &["judge bless card-swap"],
+    add_args: Bless::augment_args,
+    run: |context, matches| bless(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Bless {
+    /// The puzzles to write answers for [default: all]
+    #[arg(value_name = "PUZZLE")]
+    puzzles: Vec<String>,
+    #[command(flatten)]
+    cases: Cases,
+    #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
 
 const REFUSALS_SHOWN: usize = 10;
 
-pub fn bless(context: &Context, args: &Bless) -> Result<Status> {
+fn bless(context: &Context, args: &Bless) -> Result<Status> {
     let console = &context.console;
     let (engine, selection) =
         context.open(&args.judging, &args.puzzles, || Project::read(context.project_places()?))?;
-    let puzzles = selection.project.puzzles.iter();
+    let puzzles = selection.puzzles.iter();
     let mut all_cases = HashMap::<_, _>::from_iter(puzzles.map(|puzzle| (puzzle.name.clone(), puzzle.cases.clone())));
     let plan = context.plan_runnable(selection, &args.cases.globs)?;
     console.warn(&plan.warnings);
     let (mut status, mut written, mut refused) = (Status::AsExpected, 0, 0);
     for selected in plan.puzzles {
         let cases = all_cases.remove(&selected.puzzle.name).unwrap_or_default();
-        for blessing in answers::bless(&engine, selected.puzzle, cases, Existing::from_flag(args.overwrite.overwrite))?
+        for blessing in answers::bless(&engine, &selected.puzzle, cases, Existing::from_flag(args.overwrite.overwrite))?
         {
             match blessing {
                 Blessing::Written { path, authors } => {
@@ -40,18 +65,18 @@ pub fn bless(context: &Context, args: &Bless) -> Result<Status> {
                     status = status.max(if is_judge_error { Status::CouldNotJudge } else { Status::Unexpected });
                     if refused <= REFUSALS_SHOWN {
                         console.show_page(|page| {
-                            page.disagreement(&disagreement);
+                            disagreement.show(page);
                             page.blank();
                         });
                     }
                 }
                 Blessing::FailsStoredCase(failure) => {
                     status = status.max(Status::Unexpected);
-                    console.show_page(|page| page.stored_failure(&failure));
+                    console.show_page(|page| failure.show_as_stored_failure(page));
                 }
                 Blessing::DoesNotCompile(error) => {
                     status = status.max(Status::Unexpected);
-                    console.show_page(|page| page.compile_error(&error));
+                    console.show_page(|page| error.show(page));
                 }
                 Blessing::Failed(error) => {
                     refused += 1;

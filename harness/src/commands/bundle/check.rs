@@ -2,13 +2,12 @@
 
 use crate::build::{BuildError, Bundle, Program};
 use crate::engine::Engine;
-use crate::engine::prepare::{BuiltPuzzle, NotRun, Tracing};
+use crate::engine::policy::{Policy, Validation};
+use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Outcome, Trial};
-use crate::puzzle::Puzzle;
-use crate::puzzle::define::Define;
-use crate::scoring::verdict::Verdict;
-use crate::search::consensus::CompileError;
+use crate::puzzle::{Define, Puzzle};
+use crate::scoring::Verdict;
 
 pub enum Bundled {
     Done {
@@ -24,30 +23,32 @@ pub enum Bundled {
 
 /// The puzzle has one solution. `site_defines` are those that the contest's judge is said to have.
 pub fn bundle(engine: &Engine, mut puzzle: Puzzle, site_defines: &[Define]) -> Result<Bundled> {
-    // Only the runs matter here, and not whether the cases are valid or how they are scored.
-    (puzzle.validators, puzzle.unsupported, puzzle.group_grader) = Default::default();
-    if puzzle.cases.iter().any(|case| case.generation().is_none()) {
-        puzzle.cases.retain(|case| case.generation().is_none());
+    if puzzle.cases.iter().any(|case| case.generator_call().is_none()) {
+        puzzle.cases.retain(|case| case.generator_call().is_none());
     } else {
-        engine.make_cases([&mut puzzle])?;
+        engine.generate_cases([&mut puzzle])?;
     }
     let label = puzzle.label(&puzzle.solutions[0]);
     let does_not_compile = |label, message: &str| {
         Ok(Bundled::DoesNotCompile(CompileError { label, message: engine.places.shorten(message) }))
     };
-    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare(&[&puzzle], Tracing::Off)?.remove(0);
+    let policy = Policy { validation: Validation::None, gives_scores: false, ..engine.policy };
+    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare(&puzzle, &puzzle.solutions, policy)?;
     let solution = match solutions.remove(0).program {
         Ok(program) => program,
         Err(NotRun { verdict: Verdict::Ce, cause }) => return does_not_compile(label, &cause),
         Err(NotRun { cause, .. }) => return Err(Error::Message(engine.places.shorten(&cause))),
     };
-    let bundle = match engine.build_bundle(&puzzle, site_defines) {
-        Ok(bundle) => Box::new(bundle),
-        Err(BuildError::Compile(message)) => return does_not_compile(format!("the bundle of {label}"), &message),
-        Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)) => {
-            return Err(Error::Message(engine.places.shorten(&cause)));
-        }
-    };
+    let request = policy.solution_request(&puzzle, &puzzle.solutions[0]);
+    engine.progress.begin("bundling", None);
+    let bundle =
+        match engine.workers.alone(|worker| engine.builder.bundle(&mut worker.solution, &request, site_defines)) {
+            Ok(bundle) => Box::new(bundle),
+            Err(BuildError::Compile(message)) => return does_not_compile(format!("the bundle of {label}"), &message),
+            Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)) => {
+                return Err(Error::Message(engine.places.shorten(&cause)));
+            }
+        };
     let was_run = !puzzle.cases.is_empty();
     let objection = if was_run { compare_runs(engine, &evaluator, &solution, &bundle.program)? } else { None };
     Ok(objection.map_or(Bundled::Done { bundle, was_run }, |cause| Bundled::Refused(format!("{label}: {cause}"))))
@@ -70,7 +71,7 @@ fn compare_runs(
             format!("{}{}", result.verdict, result.message.map(|message| format!(" ({message})")).unwrap_or_default())
         };
         // An interactor needs the answer, and its verdict stands for the output.
-        let for_output = if puzzle.interactor.is_some() { trial } else { trial.seeking_answer() };
+        let for_output = if puzzle.rules.interactor.is_some() { trial } else { trial.seeking_answer() };
         let (expected, place) = (run(solution, for_output)?, engine.places.show(&case.input));
         if !has_finished(&expected) {
             first_failure.get_or_insert(format!("{} on {place}", describe(expected)));

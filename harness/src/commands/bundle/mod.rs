@@ -2,16 +2,40 @@
 
 mod check;
 
-use crate::cli::Status;
-use crate::cli::commands::Bundle;
+use clap::Args;
+
 use crate::context::Context;
-use crate::context::options::Judging;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{JudgingOptions, OneSolution};
+use crate::context::status::Status;
 use crate::error::{Error, Result};
+use crate::puzzle::Define;
 use check::Bundled;
 
-pub fn bundle(context: &Context, args: &Bundle) -> Result<Status> {
+pub const COMMAND: Command = Command {
+    name: "bundle",
+    group: Group::Solving,
+    about: "Print a solution with its headers and modules, as one file",
+    examples: &["judge bundle maze/bfs > submit.rs"],
+    add_args: Bundle::augment_args,
+    run: |context, matches| bundle(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Bundle {
+    #[command(flatten)]
+    one: OneSolution,
+    /// A macro that the site defines, such as ONLINE_JUDGE or N=5; may be repeated
+    #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
+    defines: Vec<Define>,
+    /// Confine the compiler and the runs that check the result (Linux 5.15 or later)
+    #[arg(long)]
+    sandbox: bool,
+}
+
+fn bundle(context: &Context, args: &Bundle) -> Result<Status> {
     let console = &context.console;
-    let judging = Judging { sandbox: args.sandbox, defines: args.defines.clone(), ..Judging::default() };
+    let judging = JudgingOptions { sandbox: args.sandbox, defines: args.defines.clone(), ..JudgingOptions::default() };
     let (engine, mut plan) = context.one_solution_with_all_cases(&args.one, &judging)?;
     match check::bundle(&engine, plan.puzzles.remove(0).puzzle, &args.defines)? {
         Bundled::Done { bundle, was_run } => {
@@ -26,7 +50,7 @@ pub fn bundle(context: &Context, args: &Bundle) -> Result<Status> {
         }
         Bundled::DoesNotCompile(error) => {
             let mut page = console.page();
-            page.compile_error(&error);
+            error.show(&mut page);
             console.show_on_stderr(&page.text);
         }
         Bundled::Refused(cause) => console.error(&Error::Message(cause)),

@@ -3,26 +3,59 @@
 mod run;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
-use super::test;
-use crate::cli::Status;
-use crate::cli::commands::Exec;
+use clap::Args;
+
 use crate::context::Context;
-use crate::engine::inference::settle_limits;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{JudgingOptions, OneSolution, split};
+use crate::context::status::Status;
+use crate::engine::inference::infer_time_limits;
 use crate::error::{Error, Result};
 use crate::process::Tool;
-use crate::report::formats::terminal::Detail;
-use crate::scoring::verdict::Verdict;
+use crate::report::formats::page::Detail;
+use crate::scoring::Verdict;
 use crate::text::names::some_of;
 use crate::text::shell::END_OF_INPUT;
 use run::{Executed, Feed};
 
-pub fn exec(context: &Context, args: &Exec) -> Result<Status> {
+pub const COMMAND: Command = Command {
+    name: "exec",
+    group: Group::Solving,
+    about: "Run one solution on any input, and show all that it prints",
+    examples: &[
+        "echo 2 3 | judge exec sum/main",
+        "judge exec card-swap/dfs --case two-boards",
+        "judge exec card-swap/dfs --case two-boards --under gdb",
+    ],
+    add_args: Exec::augment_args,
+    run: |context, matches| exec(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Exec {
+    #[command(flatten)]
+    one: OneSolution,
+    /// Run it on this case, and give the verdict
+    #[arg(long, value_name = "NAME", conflicts_with = "input")]
+    case: Option<String>,
+    /// Run it on this file [default: stdin]
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// Start this tool, such as gdb, valgrind or 'perf record', on a build with symbols
+    #[arg(long, value_name = "CMD")]
+    under: Option<String>,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
+
+fn exec(context: &Context, args: &Exec) -> Result<Status> {
     let console = &context.console;
-    let tool = args.under.as_deref().map(|command| test::split(command, "--under").map(Tool)).transpose()?;
+    let tool = args.under.as_deref().map(|command| split(command, "--under").map(Tool)).transpose()?;
     let (engine, mut plan) = context.one_solution(&args.one, &args.judging, args.case.as_slice())?;
     if tool.is_none() {
-        settle_limits(&engine, &mut plan)?;
+        infer_time_limits(&engine, &mut plan)?;
     }
     let puzzle = plan.puzzles.remove(0).puzzle;
     let feed = match (&args.case, &args.input) {
@@ -36,7 +69,7 @@ pub fn exec(context: &Context, args: &Exec) -> Result<Status> {
     };
     let is_typed =
         matches!(feed, Feed::Stdin) && tool.is_none() && io::stdin().is_terminal() && console.detail > Detail::Quiet;
-    let prompt = if puzzle.interactor.is_some() {
+    let prompt = if puzzle.rules.interactor.is_some() {
         format!("you are the interactor; {END_OF_INPUT} ends your part")
     } else {
         format!("type the input, then {END_OF_INPUT}")
@@ -53,7 +86,7 @@ pub fn exec(context: &Context, args: &Exec) -> Result<Status> {
     let status = match run::exec(&engine, puzzle, &feed, tool.as_ref(), before_running)? {
         Executed::ByTool { exit_code } => Status::Code(exit_code),
         Executed::DoesNotCompile(error) => {
-            page.compile_error(&error);
+            error.show(&mut page);
             Status::Unexpected
         }
         Executed::Ran { result, exit_code } => {

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use crate::build::Symbols;
 use crate::engine::Engine;
-use crate::engine::prepare::{BuiltPuzzle, NotRun};
-use crate::error::{Context, Error, Result};
-use crate::judging::{GeneratedInput, Judgement, job_for};
+use crate::engine::policy::{Policy, Validation};
+use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};
+use crate::error::{Error, IoContext, Result};
+use crate::judging::{GeneratedInput, Judgement};
 use crate::process::{Tool, run_under, shell_exit_code};
 use crate::puzzle::{Case, Puzzle};
 use crate::report::CaseResult;
-use crate::scoring::verdict::Verdict;
-use crate::search::consensus::CompileError;
+use crate::scoring::Verdict;
 use crate::text::units::GIB;
 
 /// What the solution reads.
@@ -44,26 +44,31 @@ pub fn exec(
     before_running: impl FnOnce(),
 ) -> Result<Executed> {
     match feed {
-        Feed::Case => _ = engine.make_cases([&mut puzzle])?,
+        Feed::Case => _ = engine.generate_cases([&mut puzzle])?,
         Feed::File(path) => puzzle.cases = vec![Case { input: path.to_path_buf(), ..Case::default() }],
-        Feed::Stdin => (puzzle.cases, puzzle.interactor) = (vec![Case::default()], None),
+        Feed::Stdin => puzzle.cases = vec![Case::default()],
     }
-    if !matches!(feed, Feed::Case) || tool.is_some() {
-        (puzzle.checkers, puzzle.validators, puzzle.unsupported, puzzle.group_grader) = Default::default();
-    }
+    let is_judged = matches!(feed, Feed::Case) && tool.is_none();
+    let policy = Policy {
+        symbols: tool.map(|tool| if tool.is_profiler() { Symbols::ForProfiler } else { Symbols::ForDebugger }),
+        validation: if is_judged { Validation::Stored } else { Validation::None },
+        uses_checkers: is_judged,
+        uses_interactor: !matches!(feed, Feed::Stdin),
+        gives_scores: is_judged,
+        ..engine.policy
+    };
     if let Some(fault) = puzzle.cases[0].fault().filter(|_| tool.is_some()) {
         return Err(Error::message(fault));
-    } else if tool.is_some() && puzzle.sandbox {
+    } else if tool.is_some() && puzzle.rules.sandbox {
         return Err(Error::message(
             "--under cannot be used with the sandbox, which a tool would have to run outside of",
         ));
-    } else if tool.is_some() && puzzle.interactor.is_some() {
+    } else if tool.is_some() && policy.uses_interactor && puzzle.rules.interactor.is_some() {
         return Err(Error::message(
             "--under cannot be used with an interactor; without --case or --input, you play that part",
         ));
     }
-    let symbols = tool.map(|tool| if tool.is_profiler() { Symbols::ForProfiler } else { Symbols::ForDebugger });
-    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare_with(&puzzle, symbols)?;
+    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare(&puzzle, &puzzle.solutions, policy)?;
     let program = match solutions.remove(0).program {
         Ok(program) => program,
         Err(NotRun { verdict: Verdict::Ce, cause }) => {
@@ -87,13 +92,13 @@ pub fn exec(
         // What a tool writes, such as perf.data, is wanted where the user is.
         let start_in = if needs_folder { &folder } else { &engine.places.current };
         let exit_code =
-            run_under(tool, &job.unwrap_or_else(|| job_for(&program, &puzzle)), input.as_deref(), start_in)?;
+            run_under(tool, &job.unwrap_or_else(|| evaluator.job_for(&program)), input.as_deref(), start_in)?;
         return Ok(Executed::ByTool { exit_code });
     }
     let judgement = engine.workers.alone(|worker| match trial {
         Some(trial) => evaluator.evaluate(worker, &program, &trial.shown()),
         None => Ok(Judgement::of_unchecked(
-            &worker.solution.folder_for(&program.command)?.attach(&job_for(&program, &puzzle))?,
+            &worker.solution.folder_for(&program.command)?.attach(&evaluator.job_for(&program))?,
         )),
     })?;
     let exit_code = judgement.usage.as_ref().map(shell_exit_code);

@@ -1,4 +1,89 @@
-//! TODO
+//! `judge init`: starts a project, or writes judge.toml for a repository of solutions.
 
-pub mod adopt;
+mod adopt;
 mod print;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::config;
+use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::Overwrite;
+use crate::context::status::Status;
+use crate::error::{Error, Result};
+use crate::files::{self, Existing};
+use crate::packages::formats::is_package;
+use crate::project::locate;
+use crate::report::formats::page::Detail;
+use crate::text::escape::{self, shell_word};
+use crate::text::shell;
+
+pub const COMMAND: Command = Command {
+    name: "init",
+    group: Group::SettingUp,
+    about: "Start a project, or adopt a repository of solutions",
+    examples: &["judge init practice", "judge init --adopt"],
+    add_args: Init::augment_args,
+    run: |context, matches| init(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+pub struct Init {
+    /// Where to start it [default: here]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+    /// Find how the solutions and cases there are laid out, and write only judge.toml
+    #[arg(long)]
+    adopt: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
+}
+
+const FIRST_PROJECT: [(&str, &str); 6] = [
+    (config::FILE_NAME, include_str!("templates/judge.toml")),
+    ("solutions/sum/main.rs", include_str!("templates/sum.rs")),
+    ("cases/sum/sample.in", "3\n1 2 3\n"),
+    ("cases/sum/sample.out", "6\n"),
+    ("cases/sum/generator.rs", include_str!("templates/generator.rs")),
+    ("cases/sum/validator.rs", include_str!("templates/validator.rs")),
+];
+
+fn init(context: &Context, args: &Init) -> Result<Status> {
+    let root: std::path::PathBuf = context.common.directory.iter().chain(&args.folder).collect();
+    let existing = Existing::from_flag(args.overwrite.overwrite);
+    let adopted = args.adopt.then(|| adopt(context, &root)).transpose()?;
+    let contents = adopted.as_deref().map_or(FIRST_PROJECT.to_vec(), |text| vec![(config::FILE_NAME, text)]);
+    existing.check_all(contents.iter().map(|(name, _)| root.join(name)))?;
+    for (name, content) in contents {
+        files::write(&root.join(name), content, existing)?;
+        context.console.say(&format!("wrote {}", escape::path(root.join(name))));
+    }
+    let enter = if root.as_os_str().is_empty() {
+        String::new()
+    } else {
+        format!("cd {}{}", shell_word(&escape::path(&root)), shell::THEN)
+    };
+    context.console.say(&format!("next: {enter}judge"));
+    Ok(Status::AsExpected)
+}
+
+/// Shows what is in a repository, and returns its judge.toml.
+fn adopt(context: &Context, root: &Path) -> Result<String> {
+    let places = locate::at(Some(&Path::new(".").join(root)))?;
+    if places.is_in_archive() || is_package(&places.root) {
+        return Err(Error::invalid(
+            &places.as_known(&places.root),
+            "it is a problem package or a zip, which `judge -C` takes as it is",
+        ));
+    }
+    let (console, adoption) = (&context.console, adopt::adopt(&places)?);
+    console.warn(&adoption.warnings);
+    console.show_page(|page| print::adoption(page, &adoption, console.detail == Detail::Verbose));
+    if adoption.layouts.iter().all(|(_, puzzles)| puzzles.is_empty()) {
+        let advice = "a [[layout]] table in judge.toml can say where they are";
+        return Err(Error::invalid(&places.root, format!("no solutions with cases were found; {advice}")));
+    }
+    Ok(adoption.text)
+}

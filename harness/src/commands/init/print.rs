@@ -5,52 +5,50 @@ use crate::report::formats::page::{BOLD, DIM, NOTABLE, PLAIN, Page};
 use crate::text::names::some_of;
 use crate::text::units::count;
 
-impl Page {
-    pub fn adoption(&mut self, adoption: &Adoption, lists_all: bool) {
-        let listed = |names: Vec<String>| if lists_all { names.join(", ") } else { some_of(names.into_iter()) };
-        for (shape, puzzles) in &adoption.layouts {
-            if puzzles.is_empty() {
-                self.heading("also", &format!("cases in {}, for {}", shape.cases, shape.solutions));
-                self.blank();
-                continue;
-            }
-            let solutions: usize = puzzles.iter().map(|puzzle| puzzle.solutions.len()).sum();
-            let cases: usize = puzzles.iter().map(|puzzle| puzzle.cases.len()).sum();
-            self.heading(
-                &format!("found {}", count(puzzles.len(), "puzzle")),
-                &format!("{} · {}", count(solutions, "solution"), count(cases, "case")),
-            );
-            let names = listed(puzzles.iter().map(|puzzle| puzzle.name.clone()).collect());
-            for (label, text) in [("solutions", &shape.solutions), ("cases", &shape.cases), ("puzzles", &names)] {
-                self.labelled(&format!("  {label:<11}"), DIM, text, PLAIN);
-            }
-            self.blank();
+pub fn adoption(page: &mut Page, adoption: &Adoption, lists_all: bool) {
+    let listed = |names: Vec<String>| if lists_all { names.join(", ") } else { some_of(names.into_iter()) };
+    for (shape, puzzles) in &adoption.layouts {
+        if puzzles.is_empty() {
+            page.heading("also", &format!("cases in {}, for {}", shape.cases, shape.solutions));
+            page.blank();
+            continue;
         }
-        if adoption.with_named_files > 0 {
-            let puzzles = count(adoption.with_named_files, "puzzle");
-            self.labelled(
-                "named files  ",
-                BOLD,
-                &format!("input_file or output_file is set for {puzzles}, going by the sources"),
-                PLAIN,
-            );
-            self.blank();
+        let solutions: usize = puzzles.iter().map(|puzzle| puzzle.solutions.len()).sum();
+        let cases: usize = puzzles.iter().map(|puzzle| puzzle.cases.len()).sum();
+        page.heading(
+            &format!("found {}", count(puzzles.len(), "puzzle")),
+            &format!("{} · {}", count(solutions, "solution"), count(cases, "case")),
+        );
+        let names = listed(puzzles.iter().map(|puzzle| puzzle.name.clone()).collect());
+        for (label, text) in [("solutions", &shape.solutions), ("cases", &shape.cases), ("puzzles", &names)] {
+            page.labelled(&format!("  {label:<11}"), DIM, text, PLAIN);
         }
-        for (&omission, paths) in &adoption.left_out {
-            let (noun, reason) = match omission {
-                Omission::SourceWithoutCases => ("source", "with no cases"),
-                Omission::Tool => ("source", "named as a generator, a checker or the like"),
-                Omission::Module => ("source", "that another brings in"),
-                Omission::AmongSeveralProblems => ("source", "in a folder that several problems share"),
-                Omission::Unsupported => ("source", "whose puzzle needs an interactor or a checker in judge.toml"),
-                Omission::OtherLanguage => ("source", "in a language that judge.toml would have to add"),
-                Omission::CasesWithoutSource => ("set", "of cases that no solution goes with"),
-            };
-            self.labelled("left out ", NOTABLE, &format!("{} {reason}", count(paths.len(), noun)), PLAIN);
-            self.indented(&listed(paths.clone()), DIM);
-        }
-        if !adoption.left_out.is_empty() {
-            self.blank();
-        }
+        page.blank();
+    }
+    if adoption.with_named_files > 0 {
+        let puzzles = count(adoption.with_named_files, "puzzle");
+        page.labelled(
+            "named files  ",
+            BOLD,
+            &format!("input_file or output_file is set for {puzzles}, going by the sources"),
+            PLAIN,
+        );
+        page.blank();
+    }
+    for (&omission, paths) in &adoption.left_out {
+        let (noun, reason) = match omission {
+            Omission::SourceWithoutCases => ("source", "with no cases"),
+            Omission::Tool => ("source", "named as a generator, a checker or the like"),
+            Omission::Module => ("source", "that another brings in"),
+            Omission::AmongSeveralProblems => ("source", "in a folder that several problems share"),
+            Omission::Unsupported => ("source", "whose puzzle needs an interactor or a checker in judge.toml"),
+            Omission::OtherLanguage => ("source", "in a language that judge.toml would have to add"),
+            Omission::CasesWithoutSource => ("set", "of cases that no solution goes with"),
+        };
+        page.labelled("left out ", NOTABLE, &format!("{} {reason}", count(paths.len(), noun)), PLAIN);
+        page.indented(&listed(paths.clone()), DIM);
+    }
+    if !adoption.left_out.is_empty() {
+        page.blank();
     }
 }

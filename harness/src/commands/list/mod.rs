@@ -1,18 +1,43 @@
 //! `judge list`.
 
+mod json;
 mod print;
 
-use crate::cli::Status;
-use crate::cli::commands::List;
+use std::path::PathBuf;
+
+use clap::Args;
+
 use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
 use crate::context::destination::Destination;
+use crate::context::options::{JudgingOptions, Selectors};
+use crate::context::status::Status;
 use crate::engine::plan::SelectedPuzzle;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::puzzle::Case;
-use crate::report::formats::json;
 
-pub fn list(context: &Context, List { selection, json, judging }: &List) -> Result<Status> {
+pub const COMMAND: Command = Command {
+    name: "list",
+    group: Group::SettingUp,
+    about: "Show the puzzles, solutions, cases and limits that were found",
+    examples: &["judge list 'planar-*'"],
+    add_args: List::augment_args,
+    run: |context, matches| list(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct List {
+    #[command(flatten)]
+    selection: Selectors,
+    /// Write the list as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
+
+fn list(context: &Context, List { selection, json, judging }: &List) -> Result<Status> {
     let (console, places) = (&context.console, context.places()?);
     let selected = context.select(Project::read(places.clone())?, judging, &selection.selectors)?;
     let mut plan = context.plan_all(selected, &selection.cases.globs)?;
@@ -21,10 +46,10 @@ pub fn list(context: &Context, List { selection, json, judging }: &List) -> Resu
         return Err(Error::invalid(&places.root, "it has no puzzles; `judge new NAME` starts one"));
     }
     let mut page = console.page();
-    page.list(&plan, &places, console.detail);
+    print::list(&mut page, &plan, &places, console.detail);
     let destination = json.as_deref().map(Destination::of);
     if let Some(destination) = destination {
-        destination.spare_puzzles(Some((&plan, &places)))?;
+        destination.refuse_to_overwrite_puzzles(Some((&plan, &places)))?;
         destination.write(console, |out| json::write_list(&plan, &places, out))?;
     }
     for SelectedPuzzle { puzzle, .. } in &plan.puzzles {
@@ -35,7 +60,6 @@ pub fn list(context: &Context, List { selection, json, judging }: &List) -> Resu
         });
         plan.warnings.extend(of_cases.chain(of_puzzle).chain(of_solutions).map(|fault| places.shorten(&fault)));
     }
-    plan.warnings.dedup();
     plan.keep_runnable();
     console.warn(&plan.warnings);
     if destination != Some(Destination::Stdout) {

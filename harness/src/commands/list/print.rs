@@ -5,61 +5,49 @@ use std::collections::BTreeSet;
 use crate::engine::plan::{Plan, SelectedPuzzle};
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle, Solution};
-use crate::report::formats::page::{DIM, PLAIN, Page};
-use crate::report::formats::terminal::Detail;
+use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
 use crate::report::formats::wording::terms_with_time;
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
-use crate::scoring::{Group, Score};
+use crate::scoring::{Group, Rule, Score, Verdict};
 use crate::text::units::{count, show_time};
 
 const CASES_NAMED: usize = 100;
 
-impl Page {
-    pub fn list(&mut self, plan: &Plan, places: &Places, detail: Detail) {
-        for (index, selected) in plan.puzzles.iter().enumerate() {
-            if index > 0 {
-                self.blank();
-            }
-            self.listed_puzzle(selected, places, detail);
+pub fn list(page: &mut Page, plan: &Plan, places: &Places, detail: Detail) {
+    for (index, selected) in plan.puzzles.iter().enumerate() {
+        if index > 0 {
+            page.blank();
         }
+        listed_puzzle(page, selected, places, detail);
     }
+}
 
-    fn listed_puzzle(&mut self, selected: &SelectedPuzzle, places: &Places, detail: Detail) {
-        let puzzle = &selected.puzzle;
-        let time = if puzzle.inference.is_some() {
-            "time limit to be inferred".to_owned()
-        } else {
-            show_time(puzzle.limits.time)
-        };
-        self.heading(&puzzle.name, &terms_with_time(&selected.describe(), count(puzzle.cases.len(), "case"), time));
-        self.items("solutions", puzzle.solutions.iter().map(|solution| solution_item(puzzle, solution)));
+fn listed_puzzle(page: &mut Page, selected: &SelectedPuzzle, places: &Places, detail: Detail) {
+    let puzzle = &selected.puzzle;
+    let time = if puzzle.inference.is_some() {
+        "time limit to be inferred".to_owned()
+    } else {
+        show_time(puzzle.rules.limits.time)
+    };
+    page.heading(&puzzle.name, &terms_with_time(&selected.describe(), count(puzzle.cases.len(), "case"), time));
+    items(page, "solutions", puzzle.solutions.iter().map(|solution| solution_item(puzzle, solution)));
 
-        let shown = if detail == Detail::Verbose { usize::MAX } else { CASES_NAMED };
-        let rest = (puzzle.cases.len() > shown).then(|| "… (-v lists them all)".to_owned());
-        self.items("cases", puzzle.cases.iter().take(shown).map(|case| case_item(puzzle, case)).chain(rest));
-        let groups = puzzle.scoring.iter().flat_map(|scoring| &scoring.groups).filter(|group| !group.name.is_empty());
-        self.items("groups", groups.map(group_item));
-        let graders = puzzle.for_guests.grader.iter().flat_map(|grader| grader.paths());
-        self.items("grader", BTreeSet::from_iter(graders).into_iter().map(|path| places.show(path)));
-        self.items("checker", puzzle.checkers.iter().map(|checker| places.show(&checker.source.path)));
-        self.items("interactor", puzzle.interactor.iter().map(|interactor| places.show(&interactor.source.path)));
-        self.items("generator", puzzle.generator.iter().map(|source| places.show(&source.path)));
-        self.items(
-            "validator",
-            puzzle
-                .validators
-                .iter()
-                .chain(&puzzle.package_validators)
-                .map(|validator| places.show(&validator.source.path)),
-        );
-    }
+    let shown = if detail == Detail::Verbose { usize::MAX } else { CASES_NAMED };
+    let rest = (puzzle.cases.len() > shown).then(|| "… (-v lists them all)".to_owned());
+    items(page, "cases", puzzle.cases.iter().take(shown).map(|case| case_item(puzzle, case)).chain(rest));
+    let groups = puzzle.scoring.iter().flat_map(|scoring| &scoring.groups).filter(|group| !group.name.is_empty());
+    items(page, "groups", groups.map(group_item));
+    let graders = puzzle.rules.external_source.grader.iter().flat_map(|grader| grader.paths());
+    items(page, "grader", BTreeSet::from_iter(graders).into_iter().map(|path| places.show(path)));
+    items(page, "checker", puzzle.rules.checkers.iter().map(|checker| places.show(&checker.source.path)));
+    items(page, "interactor", puzzle.rules.interactor.iter().map(|interactor| places.show(&interactor.source.path)));
+    items(page, "generator", puzzle.authoring.generator.iter().map(|source| places.show(&source.path)));
+    items(page, "validator", puzzle.all_validators().map(|validator| places.show(&validator.source.path)));
+}
 
-    fn items(&mut self, name: &str, items: impl Iterator<Item = String>) {
-        let items: Vec<_> = items.collect();
-        if !items.is_empty() {
-            self.labelled(&format!("  {name:<12}"), DIM, &items.join(", "), PLAIN);
-        }
+fn items(page: &mut Page, name: &str, items: impl Iterator<Item = String>) {
+    let items: Vec<_> = items.collect();
+    if !items.is_empty() {
+        page.labelled(&format!("  {name:<12}"), DIM, &items.join(", "), PLAIN);
     }
 }
 
@@ -73,7 +61,7 @@ fn solution_item(puzzle: &Puzzle, solution: &Solution) -> String {
         format!("{name} (expects a score of {score})")
     } else if let Some(rule) = solution.expect.iter().find(|rule| !rule.required.is_empty()) {
         format!("{name} (expects {})", Verdict::any_of(&rule.required))
-    } else if puzzle.reference.as_ref() == Some(name) {
+    } else if puzzle.authoring.reference.as_ref() == Some(name) {
         format!("{name} (reference)")
     } else {
         name.clone()
@@ -87,9 +75,12 @@ fn group_item(group: &Group) -> String {
 fn case_item(puzzle: &Puzzle, case: &Case) -> String {
     if case.fault().is_some() {
         format!("{} (faulty)", case.name)
-    } else if case.generation().is_some() {
+    } else if case.generator_call().is_some() {
         format!("{} (generated)", case.name)
-    } else if puzzle.needs_answers() && case.answer.is_none() && case.making().and(puzzle.answerer.as_ref()).is_none() {
+    } else if puzzle.rules.needs_answers()
+        && case.answer.is_none()
+        && case.recipe().and(puzzle.authoring.reference_solution.as_ref()).is_none()
+    {
         format!("{} (no answer)", case.name)
     } else {
         case.name.clone()

@@ -5,16 +5,12 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::cases::{new_case, usual_answer_path};
-use crate::commands::new;
-use crate::compare::comparison::Decoding;
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
-use crate::files::{self, Existing, decode};
-use crate::project::Project;
+use crate::files::{self, Decoding, Existing};
 use crate::project::homes::{FileChoice, Home};
-use crate::puzzle::Puzzle;
-use crate::puzzle::define::{Define, ONLINE_JUDGE};
-use crate::puzzle::named_files::parse_file_name;
+use crate::project::{Project, templates};
+use crate::puzzle::{CaseFolder, Define, ONLINE_JUDGE, Puzzle, PuzzleDraft, parse_file_name};
 use crate::text::escape;
 use crate::text::names::fault_on_windows;
 use crate::text::units::{count, parse_size, parse_time, show_size};
@@ -122,7 +118,7 @@ impl Problem {
         // Some sites give no limit, which arrives as zero.
         let time = self.time_limit.map(|ms| format!("{ms}ms")).filter(|time| parse_time(time).is_ok());
         let memory = self.memory_limit.map(|mib| format!("{mib}MiB")).filter(|size| parse_size(size).is_ok());
-        let ([input, output], usual) = (self.file_names().unwrap_or_default(), config.with_defaults().file_names);
+        let ([input, output], usual) = (self.file_names().unwrap_or_default(), config.with_defaults().rules.file_names);
         let [input, output] =
             [(input, usual.input), (output, usual.output)].map(|(own, usual)| (own != usual).then_some(own));
         let keys = [
@@ -136,7 +132,7 @@ impl Problem {
             .into_iter()
             .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))))
             .collect();
-        let defines = config.with_defaults().defines;
+        let defines = config.with_defaults().rules.defines;
         if defines.iter().all(|define| define.name != ONLINE_JUDGE) {
             let all = Vec::from_iter(defines.iter().map(Define::to_string).chain([ONLINE_JUDGE.to_owned()]));
             keys += &format!("define = {}\n", toml::Value::from(all));
@@ -149,18 +145,19 @@ impl Problem {
         let Project { places, config, .. } = project;
         let is_this = |name: &str| config.text().contains(&(Self::header(name) + &self.source_comment()));
         let is_free = |name: &str| {
-            let is_in_use = |other: &Puzzle| Path::new(&other.name).starts_with(name);
-            !config.has_puzzle(name) && !project.puzzles.iter().any(is_in_use)
+            let is_in_use = |other: &PuzzleDraft| Path::new(&other.name).starts_with(name);
+            !config.has_puzzle(name) && !project.drafts.iter().any(is_in_use)
         };
         let mut names = (1..).map(|number| self.puzzle_name(project, by_contest, number));
         let name = names.find(|name| is_this(name) || is_free(name)).expect("some number is free");
 
         let Home { solution, cases } = project.home_for(&name, file)?;
-        let template = new::template(project, &solution)?;
+        let template = templates::template(project, &solution)?;
         if !is_this(&name) {
             append(&places.root.join(config::FILE_NAME), config.text(), &self.table(&name, config))?;
         }
-        let puzzle = Puzzle { case_places: vec![cases.clone()], cases_dir: cases, ..config.with_defaults() };
+        let case_folder = CaseFolder { places: vec![cases.clone()], path: cases, ..config.with_defaults().case_folder };
+        let puzzle = Puzzle { case_folder, ..Puzzle::default() };
         let is_interactive = self.interactive == Some(true);
         let mut kept = Vec::new();
         // The samples of an interactive problem are a dialogue, not an input and an answer.
@@ -214,7 +211,7 @@ fn append(path: &Path, old_text: &str, table: &str) -> Result<()> {
     Config::parse(path.to_owned(), old_text.to_owned() + &addition)
         .map_err(|error| Error::message(format!("a table cannot be added to {error}")))?;
     let old_bytes =
-        if old_text.is_empty() { Vec::new() } else { decode::read_bytes(path, Decoding::Raw, config::SIZE_LIMIT)? };
+        if old_text.is_empty() { Vec::new() } else { files::read_bytes(path, Decoding::Raw, config::SIZE_LIMIT)? };
     let content = match String::from_utf8(old_bytes).ok().filter(|raw| !raw.contains('\0')) {
         Some(raw) if raw.contains("\r\n") => raw + &addition.replace('\n', "\r\n"),
         Some(raw) if !raw.contains('\r') => raw + &addition,

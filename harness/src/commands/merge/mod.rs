@@ -1,3 +1,40 @@
-//! TODO
+//! `judge merge`: joins the JSON reports of the shards of one run.
 
-pub mod shards;
+mod shards;
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::Reports;
+use crate::context::publish::Publisher;
+use crate::context::status::Status;
+use crate::error::Result;
+use crate::files;
+
+pub const COMMAND: Command = Command {
+    name: "merge",
+    group: Group::Maintenance,
+    about: "Join the JSON reports of all of a run's shards",
+    examples: &["judge merge shard-*.json --html report.html"],
+    add_args: Merge::augment_args,
+    run: |context, matches| merge(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Merge {
+    /// The JSON report of each shard
+    #[arg(value_name = "REPORT", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+fn merge(context: &Context, args: &Merge) -> Result<Status> {
+    let publisher = Publisher::new(&args.reports)?;
+    let paths = Vec::from_iter(args.shards.iter().flat_map(|path| files::expanded(path)));
+    publisher.refuse_to_overwrite_shards(&paths)?;
+    publisher.publish(&context.console, &shards::merge(&paths)?)
+}

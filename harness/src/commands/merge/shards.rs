@@ -108,11 +108,7 @@ fn absorb(mut merged: Report, shard: Report) -> Report {
     }
     let mixed = (merged.machine != shard.machine)
         .then(|| "the shards ran on different kinds of machine, so times compare only within a case".to_owned());
-    for warning in shard.warnings.into_iter().chain(mixed) {
-        if !merged.warnings.contains(&warning) {
-            merged.warnings.push(warning);
-        }
-    }
+    merged.warnings.extend(shard.warnings.iter().cloned().chain(mixed));
     if let Some(changes) = shard.baseline {
         crate::report::baseline::join(merged.baseline.get_or_insert_default(), changes);
     }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::build::{BuildError, BuildRequest, Draft, Program};
 use crate::engine::Engine;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::judging::Worker;
 use crate::puzzle::Source;

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::mutation::{Bounds, cutoff_for};
+use super::bounds::{Bounds, cutoff_for};
 use super::samples::Sample;
 use super::witnesses::{self, Opinion};
 use crate::build::Program;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::judging::{Judgement, Worker};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::search::consensus::Consensus;
 use crate::search::shrink;
 
@@ -43,7 +43,7 @@ impl Hunt<'_> {
     pub fn find(&self, worker: &mut Worker, mutant: &Program) -> Result<Option<Proof>> {
         let mut slow_runs = 0;
         for sample in self.samples.iter().take_while(|_| !self.bounds.is_over()) {
-            let Some(verdict) = self.glance(worker, mutant, sample)? else { continue };
+            let Some(verdict) = self.quick_verdict(worker, mutant, sample)? else { continue };
             if let Some(proof) = self.prove(worker, mutant, sample)? {
                 let smaller = self.shrunk(worker, sample, &[(mutant, verdict)]);
                 return Ok(Some(self.prove(worker, mutant, &smaller)?.unwrap_or(proof)));
@@ -57,7 +57,7 @@ impl Hunt<'_> {
     }
 
     /// How the mutant fails, where a run that is cut off counts as a timeout.
-    pub fn glance(&self, worker: &mut Worker, mutant: &Program, sample: &Sample) -> Result<Option<Verdict>> {
+    pub fn quick_verdict(&self, worker: &mut Worker, mutant: &Program, sample: &Sample) -> Result<Option<Verdict>> {
         let trial = sample.trial().cut_off_at(cutoff_for(sample.time));
         let verdict = self.consensus.evaluator.evaluate(worker, mutant, &trial)?.verdict();
         Ok((Verdict::REJECTIONS.contains(&verdict) && !self.is_disputed(worker, sample)).then_some(verdict))
@@ -90,7 +90,7 @@ impl Hunt<'_> {
             }
             let Some(smaller) = self.sample_of(worker, candidate).ok()? else { return Some(false) };
             for &(mutant, before) in mutants {
-                match self.glance(worker, mutant, &smaller).ok()? {
+                match self.quick_verdict(worker, mutant, &smaller).ok()? {
                     Some(now) if now != Verdict::Tle || before == Verdict::Tle => {}
                     _ => return Some(false),
                 }

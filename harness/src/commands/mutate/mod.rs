@@ -1,5 +1,6 @@
 //! `judge mutate`.
 
+mod bounds;
 mod copies;
 mod cover;
 mod hunt;
@@ -13,24 +14,67 @@ mod screen;
 mod survivors;
 mod witnesses;
 
-use crate::cli::Status;
-use crate::cli::commands::Mutate;
-use crate::context::options::Generating;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{Generating, JudgingOptions, SummaryFiles, number_in};
+use crate::context::status::Status;
 use crate::context::summaries::Summaries;
 use crate::context::{Context, one_puzzle};
 use crate::error::{Error, Result};
 use crate::process::sandbox;
 use crate::project::Project;
 use crate::puzzle::{Puzzle, Solution};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::text::escape;
-use mutation::{Bounds, Options};
+use crate::text::units::parse_time;
+use bounds::Bounds;
+use mutation::Options;
 use original::can_be_mutated;
+
+pub const COMMAND: Command = Command {
+    name: "mutate",
+    group: Group::MakingCases,
+    about: "Plant bugs in a solution, and show those that the cases miss",
+    examples: &["judge mutate card-swap", "judge mutate card-swap/dfs --save --duration 2m"],
+    add_args: Mutate::augment_args,
+    run: |context, matches| mutate(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Mutate {
+    /// The puzzle, to plant the bugs in its reference; or PUZZLE/SOLUTION [default: the only puzzle]
+    #[arg(value_name = "PUZZLE[/SOLUTION]")]
+    selector: Option<String>,
+    /// Add the fewest cases that catch the bugs that were missed
+    #[arg(long)]
+    save: bool,
+    /// Try only this many bugs, spread over the source
+    #[arg(long, value_name = "N", value_parser = number_in(1..))]
+    mutants: Option<usize>,
+    /// Start nothing new after this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    duration: Option<Duration>,
+    /// How many inputs to generate [default: 50 to 500, fewer for a slow solution]
+    #[arg(long, value_name = "N", value_parser = number_in(1..))]
+    runs: Option<usize>,
+    /// Run the mutants unconfined, even where there is a sandbox
+    #[arg(long, conflicts_with = "sandbox")]
+    no_sandbox: bool,
+    #[command(flatten)]
+    generating: Generating,
+    #[command(flatten)]
+    summaries: SummaryFiles,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
 
 /// Of the other solutions that can be trusted, so many check the answers.
 const MOST_WITNESSES: usize = 3;
 
-pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
+fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let console = &context.console;
     let (mut engine, selection) =
         context.open(&args.judging, args.selector.as_slice(), || Project::read(context.places()?))?;
@@ -39,7 +83,7 @@ pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     }
     let may_confine = !args.no_sandbox && sandbox::require().is_ok();
     if may_confine {
-        engine.allow_sandbox(&selection.project);
+        engine.builder.policy.get_or_insert_with(|| selection.read_policy(&engine.host));
     }
     let Generating { generator, seed, max_size } = &args.generating;
     let (mut plan, trusted) =
@@ -55,14 +99,14 @@ pub fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     puzzle.solutions = [solution].into_iter().chain(witnesses.into_iter().take(MOST_WITNESSES)).collect();
     let deadline = args.duration.map(|duration| context.started + duration);
     let bounds = Bounds { mutants: args.mutants, deadline, seed: *seed, runs: args.runs, max_size: *max_size };
-    let options = Options { bounds, sandbox: may_confine || puzzle.sandbox, save: args.save };
+    let options = Options { bounds, sandbox: may_confine || puzzle.rules.sandbox, save: args.save };
 
     let mut report = mutation::mutate(&engine, &mut plan, &options)?;
     report.warnings = plan.warnings.iter().chain(&engine.take_warnings()).map(escape::block).collect();
     report.elapsed_ms = context.elapsed_ms();
     console.warn(&report.warnings[warned..]);
     let mut page = console.page();
-    page.mutants(&report, console.detail, engine.places.is_project() && !args.save);
+    print::mutants(&mut page, &report, console.detail, engine.places.is_project() && !args.save);
     summaries.publish(console, &page.text, &report, print::write_markdown)?;
     Ok(match report.ok {
         true => Status::AsExpected,

@@ -1,40 +1,24 @@
 //! Plants one bug at a time in a solution that passes, to learn which bugs the cases would miss.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
+use super::bounds::Bounds;
 use super::copies::Copies;
 use super::hunt::Hunt;
 use super::original::{Mutation, Original};
-use super::report::{Fate, Mutant, MutationReport};
+use super::report::{Mutant, MutantOutcome, MutationReport};
 use super::screen::{Screen, Screening};
 use super::survivors::{self, Survivor};
 use super::{samples, witnesses};
 use crate::engine::plan::Plan;
-use crate::engine::prepare::request_for;
 use crate::engine::{Engine, inference};
 use crate::error::Result;
 use crate::judging::{Judgement, Worker, head};
 use crate::puzzle::Case;
-use crate::report::VERSION;
-use crate::scoring::verdict::Verdict;
+use crate::report::{CaseResult, VERSION};
+use crate::scoring::Verdict;
 use crate::search::found_cases::FoundCase;
 use crate::text::units::count;
-
-pub struct Bounds {
-    pub mutants: Option<usize>,
-    pub deadline: Option<Instant>,
-    /// These three are for the generator.
-    pub seed: u64,
-    pub runs: Option<usize>,
-    pub max_size: u64,
-}
-
-impl Bounds {
-    pub fn is_over(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
 
 pub struct Options {
     pub bounds: Bounds,
@@ -42,21 +26,14 @@ pub struct Options {
     pub save: bool,
 }
 
-/// Where a mutant is stopped on an input that takes the original `time`.
-pub fn cutoff_for(time: Duration) -> Duration {
-    5 * time + Duration::from_millis(100)
-}
-
 /// The plan is of one puzzle. Its first solution is mutated; the others check its answers.
 pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<MutationReport> {
-    engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
-    inference::settle_limits(engine, plan)?;
-    let puzzle = &mut plan.puzzles[0].puzzle;
-    let original = Original::examine(engine, puzzle, &puzzle.solutions[0])?;
-    puzzle.validate_every_input();
-    let (puzzle, solution) = (&*puzzle, &puzzle.solutions[0]);
-
-    let request = request_for(puzzle, solution);
+    engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+    inference::infer_time_limits(engine, plan)?;
+    let puzzle = &plan.puzzles[0].puzzle;
+    let solution = &puzzle.solutions[0];
+    let original = Original::examine(engine, puzzle, solution)?;
+    let request = engine.policy.solution_request(puzzle, solution);
     let copies = Copies { engine, request, files: original.files.clone(), sandbox: options.sandbox };
     let mut consensus = witnesses::gather(engine, puzzle)?;
     if options.save {
@@ -80,7 +57,7 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
     for (survivor, &place) in survivors.iter().zip(&places) {
         if let Some(proof) = &survivor.proof {
             let mutant = &mut mutants[place];
-            (mutant.outcome, mutant.input) = (Fate::Missed, Some(head(&mut &proof.sample.input.bytes[..])));
+            (mutant.outcome, mutant.input) = (MutantOutcome::Missed, Some(head(&mut &proof.sample.input.bytes[..])));
             note_failure(engine, mutant, proof.judgement.clone());
         }
     }
@@ -95,7 +72,8 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
         saved.extend(is_new.then(|| engine.places.show(&case.input)));
     }
     explain_judge_errors(engine, &mutants);
-    let unsaved = mutants.iter().filter(|mutant| mutant.outcome == Fate::Missed && mutant.case.is_none()).count();
+    let unsaved =
+        mutants.iter().filter(|mutant| mutant.outcome == MutantOutcome::Missed && mutant.case.is_none()).count();
     if options.save && unsaved > 0 {
         let mutants = count(unsaved, "missed mutant");
         engine.warn(format!("no case is saved for {mutants}: no other solution confirmed the answer"));
@@ -141,28 +119,28 @@ fn try_one(
     hunt: &Hunt,
     mutation: &Mutation,
 ) -> Result<(Mutant, Option<Survivor>)> {
-    let report = |fate| mutation.report(hunt.engine, fate);
-    let on_case = |fate, case: &Case, judgement| {
-        let mut mutant = Mutant { case: Some(case.name.clone()), ..report(fate) };
+    let report = |outcome| mutation.report(hunt.engine, outcome);
+    let on_case = |outcome, case: &Case, judgement| {
+        let mut mutant = Mutant { case: Some(case.name.clone()), ..report(outcome) };
         note_failure(hunt.engine, &mut mutant, judgement);
         (mutant, None)
     };
     Ok(match screen.judge(worker, (mutation.path(), &mutation.text()), hunt.bounds)? {
-        Screening::Unbuilt => (report(Fate::Unbuilt), None),
-        Screening::Caught(case, judgement) => on_case(Fate::Caught, case, judgement),
-        Screening::NotJudged(case, judgement) => on_case(Fate::Undecided, case, judgement),
+        Screening::Unbuilt => (report(MutantOutcome::Unbuilt), None),
+        Screening::Caught(case, judgement) => on_case(MutantOutcome::Caught, case, judgement),
+        Screening::NotJudged(case, judgement) => on_case(MutantOutcome::Undecided, case, judgement),
         Screening::CutOff(case) => {
-            (Mutant { case: Some(case.name.clone()), cut_off: true, ..report(Fate::Undecided) }, None)
+            (Mutant { case: Some(case.name.clone()), cut_off: true, ..report(MutantOutcome::Undecided) }, None)
         }
         Screening::Passed(copy) => {
             let proof = hunt.find(worker, &copy.program)?;
-            (report(Fate::Undecided), Some(Survivor { copy, proof }))
+            (report(MutantOutcome::Undecided), Some(Survivor { copy, proof }))
         }
     })
 }
 
 fn note_failure(engine: &Engine, mutant: &mut Mutant, judgement: Judgement) {
-    let result = judgement.into_result("");
+    let result = CaseResult::of(judgement, "");
     (mutant.verdict, mutant.mismatch) = (Some(result.verdict), result.mismatch);
     mutant.message = result.message.map(|message| engine.places.shorten(&message));
 }

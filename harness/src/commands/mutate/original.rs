@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::copies::Effort;
 use super::plant::{self, Bug, Description, Dialect};
-use super::report::{Fate, Mutant};
+use super::report::{Mutant, MutantOutcome};
 use super::screen::failure_in_words;
 use crate::cache::fingerprint::Digest;
 use crate::config::language::Compiler;
 use crate::engine::Engine;
-use crate::engine::prepare::Tracing;
-use crate::error::{Context, Error, Result};
+use crate::engine::policy::{Policy, Tracing};
+use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::puzzle::{Puzzle, Solution};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::text::escape;
 use crate::text::source::has_word;
 
@@ -54,7 +54,7 @@ fn own_files(solution: &Solution) -> Vec<PathBuf> {
 impl Original {
     /// Judges it, since it must pass.
     pub fn examine(engine: &Engine, puzzle: &Puzzle, solution: &Solution) -> Result<Self> {
-        let (label, alone) = (puzzle.label(solution), Puzzle { solutions: vec![solution.clone()], ..puzzle.clone() });
+        let label = puzzle.label(solution);
         let unfit = |why: String| Error::message(format!("mutate needs a solution that passes, and {label} {why}"));
         let sources = own_files(solution).into_iter().filter_map(|path| SourceFile::read(path, puzzle).transpose());
         let sources = sources.collect::<Result<Vec<_>>>()?;
@@ -64,10 +64,10 @@ impl Original {
             )));
         }
 
-        let built = engine.prepare(&[&alone], Tracing::On)?.remove(0);
+        let built = engine.prepare(puzzle, [solution], Policy { tracing: Tracing::On, ..engine.policy })?;
         let program = built.solutions[0].program.as_ref();
         let program = program.map_err(|not_run| unfit(format!("gets {}\n{}", not_run.verdict, not_run.cause)))?;
-        let cases = Vec::from_iter((0..puzzle.cases.len()).filter(|&index| !built.twins.is_later(index)));
+        let cases = Vec::from_iter((0..puzzle.cases.len()).filter(|&index| !built.identical_cases.is_later(index)));
         engine.progress.begin("judging", Some(cases.len()));
         let failure = engine.workers.find_first(cases.len(), |worker, at| {
             engine.progress.step(false);
@@ -84,7 +84,7 @@ impl Original {
         let is_safe = !sources.iter().any(|file| has_word(&String::from_utf8_lossy(&file.text), "unsafe"));
         let is_defined = Compiler::of(&program.language.compile) == Compiler::Rustc && is_safe;
         let efforts: &[_] =
-            if is_defined && !puzzle.debug { &[Effort::Usual, Effort::Unoptimised] } else { &[Effort::Usual] };
+            if is_defined && !engine.policy.debug { &[Effort::Usual, Effort::Unoptimised] } else { &[Effort::Usual] };
         Ok(Self { files, sources, cases, efforts })
     }
 
@@ -102,7 +102,7 @@ impl SourceFile {
     fn read(path: PathBuf, puzzle: &Puzzle) -> Result<Option<Self>> {
         let Some(dialect) = Dialect::of_ending(&files::ending(&path)) else { return Ok(None) };
         let text = std::fs::read(&path).file("read", &path)?;
-        Ok(Some(Self { bugs: plant::bugs(&text, dialect, &puzzle.defines), path, text }))
+        Ok(Some(Self { bugs: plant::bugs(&text, dialect, &puzzle.rules.defines), path, text }))
     }
 }
 
@@ -116,7 +116,7 @@ impl Mutation<'_> {
     }
 
     /// With nothing yet to say why that is its fate.
-    pub fn report(&self, engine: &Engine, outcome: Fate) -> Mutant {
+    pub fn report(&self, engine: &Engine, outcome: MutantOutcome) -> Mutant {
         let Description { line, before, after, old, new, further_lines } = self.bug.describe(&self.file.text);
         let change = match new.as_str() {
             "" | ";" | "pass" => format!("without {}", escape::block(old)),

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::report::Mismatch;
-use crate::scoring::verdict::Verdict;
+use crate::compare::Mismatch;
+use crate::scoring::Verdict;
 
 #[derive(Debug, Serialize)]
 pub struct MutationReport {
@@ -36,7 +36,7 @@ pub struct Mutant {
     pub change: String,
     /// How many later lines are changed in the same way.
     pub further_lines: usize,
-    pub outcome: Fate,
+    pub outcome: MutantOutcome,
     /// The case that caught it, or the one that was saved for it.
     pub case: Option<String>,
     /// It was stopped for being far slower than the original, and `--duration` left no time to run it to the limit.
@@ -55,7 +55,7 @@ pub struct Mutant {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Fate {
+pub enum MutantOutcome {
     Caught,
     /// It passes every case, and is wrong on a generated input.
     Missed,
@@ -64,7 +64,7 @@ pub enum Fate {
     Unbuilt,
 }
 
-impl Fate {
+impl MutantOutcome {
     pub fn name(self) -> &'static str {
         match self {
             Self::Caught => "caught",
@@ -78,10 +78,10 @@ impl Fate {
 impl MutationReport {
     /// No mutant was run, or one could not be judged.
     pub fn could_not_judge(&self) -> bool {
-        self.mutants.iter().all(|mutant| mutant.outcome == Fate::Unbuilt)
+        self.mutants.iter().all(|mutant| mutant.outcome == MutantOutcome::Unbuilt)
             || self.mutants.iter().any(|mutant| mutant.verdict == Some(Verdict::Je))
     }
-    pub fn with(&self, fate: Fate) -> Vec<&Mutant> {
-        self.mutants.iter().filter(|mutant| mutant.outcome == fate).collect()
+    pub fn with(&self, outcome: MutantOutcome) -> Vec<&Mutant> {
+        self.mutants.iter().filter(|mutant| mutant.outcome == outcome).collect()
     }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::mutation::Bounds;
+use super::bounds::Bounds;
 use super::witnesses::Opinion;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Outcome, Trial, Worker};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::search::consensus::Consensus;
 use crate::search::generators::Generators;
 use crate::text::units::{MIB, count};
@@ -70,7 +70,7 @@ impl Sample {
 /// The shortest first. `subject` stands for the original and its puzzle.
 pub fn generate(engine: &Engine, consensus: &Consensus, bounds: &Bounds, subject: &str) -> Result<Vec<Arc<Sample>>> {
     let puzzle = consensus.evaluator.puzzle;
-    if !Generators::are_there(puzzle) {
+    if puzzle.authoring.generator.is_none() && puzzle.authoring.seeded_calls.is_empty() {
         return Ok(Vec::new());
     }
     let generators = Generators::build(engine, puzzle)?;

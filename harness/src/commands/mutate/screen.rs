@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::bounds::{Bounds, cutoff_for};
 use super::copies::{BuiltCopy, Change, Copies, Effort};
-use super::mutation::{Bounds, cutoff_for};
 use crate::build::Program;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Trial, Worker};
 use crate::puzzle::Case;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 
 /// A case that takes an unoptimised build longer than this is left to the usual one.
 const QUICK: Duration = Duration::from_millis(60);
@@ -23,11 +23,11 @@ pub struct Screen<'a> {
     copies: &'a Copies<'a>,
     evaluator: &'a Evaluator<'a>,
     /// Most mutants fail here, for the price of an unoptimised build.
-    quick: Vec<Hurdle<'a>>,
-    all: Vec<Hurdle<'a>>,
+    quick: Vec<TimedCase<'a>>,
+    all: Vec<TimedCase<'a>>,
 }
 
-struct Hurdle<'a> {
+struct TimedCase<'a> {
     case: &'a Case,
     /// That of the unchanged copy.
     time: Duration,
@@ -57,10 +57,10 @@ impl<'a> Screen<'a> {
         let mut built = engine.workers.map(efforts, |worker, &effort| copies.build(worker, None, effort))?.into_iter();
         let usual = built.next().expect("the usual build is the first")?;
         let usual = usual.map_err(|message| copies.unlike(&format!("does not compile:\n{message}")))?;
-        let all = hurdles(engine, evaluator, &usual.program, cases, Duration::MAX)?;
+        let all = timed_cases(engine, evaluator, &usual.program, cases, Duration::MAX)?;
         let all = all.into_iter().collect::<Result<_, _>>().map_err(|failure| copies.unlike(&failure))?;
         let quick = match built.next() {
-            Some(Ok(Ok(copy))) => hurdles(engine, evaluator, &copy.program, cases, QUICK)?,
+            Some(Ok(Ok(copy))) => timed_cases(engine, evaluator, &copy.program, cases, QUICK)?,
             _ => Vec::new(),
         };
         Ok((Self { copies, evaluator, quick: quick.into_iter().flatten().collect(), all }, usual))
@@ -71,11 +71,11 @@ impl<'a> Screen<'a> {
             let Ok(copy) = self.copies.build(worker, Some(change), Effort::Unoptimised)? else {
                 return Ok(Screening::Unbuilt);
             };
-            for hurdle in most_promising_first(&self.quick) {
-                let judgement = self.run(worker, &copy.program, hurdle.case, cutoff_for(hurdle.time))?;
+            for timed_case in most_promising_first(&self.quick) {
+                let judgement = self.run(worker, &copy.program, timed_case.case, cutoff_for(timed_case.time))?;
                 match judgement.verdict() {
                     Verdict::Ac => {}
-                    Verdict::Wa | Verdict::Re => return Ok(hurdle.catch(judgement)),
+                    Verdict::Wa | Verdict::Re => return Ok(timed_case.catch(judgement)),
                     // Only the usual build can be held to the limits.
                     _ => break,
                 }
@@ -86,38 +86,38 @@ impl<'a> Screen<'a> {
     }
 
     fn judge_usual_build(&self, worker: &mut Worker, copy: BuiltCopy, bounds: &Bounds) -> Result<Screening<'a>> {
-        let limit = copy.program.language.time_limit(self.evaluator.puzzle.limits.time);
+        let limit = copy.program.language.time_limit(self.evaluator.puzzle.rules.limits.time);
         let (mut slow, mut not_judged) = (Vec::new(), None);
-        let mut sort_out = |hurdle: &Hurdle<'a>, judgement: Judgement| match judgement.verdict() {
+        let mut sort_out = |timed_case: &TimedCase<'a>, judgement: Judgement| match judgement.verdict() {
             Verdict::Ac => None,
             Verdict::Je => {
-                not_judged.get_or_insert(Screening::NotJudged(hurdle.case, judgement));
+                not_judged.get_or_insert(Screening::NotJudged(timed_case.case, judgement));
                 None
             }
-            _ => Some(hurdle.catch(judgement)),
+            _ => Some(timed_case.catch(judgement)),
         };
         // Another case may catch a slow mutant at once, which is cheaper than waiting for the time limit.
-        for hurdle in most_promising_first(&self.all) {
+        for timed_case in most_promising_first(&self.all) {
             let run = (slow.len() < MOST_CUT_OFF)
-                .then(|| self.run(worker, &copy.program, hurdle.case, cutoff_for(hurdle.time)));
+                .then(|| self.run(worker, &copy.program, timed_case.case, cutoff_for(timed_case.time)));
             match run.transpose()?.filter(|judgement| judgement.verdict() != Verdict::Tle) {
-                None => slow.push(hurdle),
+                None => slow.push(timed_case),
                 Some(judgement) => {
-                    if let Some(caught) = sort_out(hurdle, judgement) {
+                    if let Some(caught) = sort_out(timed_case, judgement) {
                         return Ok(caught);
                     }
                 }
             }
         }
-        for hurdle in slow {
+        for timed_case in slow {
             if bounds.is_over() {
-                return Ok(Screening::CutOff(hurdle.case));
+                return Ok(Screening::CutOff(timed_case.case));
             }
-            let mut judgement = self.run(worker, &copy.program, hurdle.case, limit)?;
+            let mut judgement = self.run(worker, &copy.program, timed_case.case, limit)?;
             if judgement.is_near_miss() {
-                judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::apart(hurdle.case))?;
+                judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::apart(timed_case.case))?;
             }
-            if let Some(caught) = sort_out(hurdle, judgement) {
+            if let Some(caught) = sort_out(timed_case, judgement) {
                 return Ok(caught);
             }
         }
@@ -129,7 +129,7 @@ impl<'a> Screen<'a> {
     }
 }
 
-impl<'a> Hurdle<'a> {
+impl<'a> TimedCase<'a> {
     fn catch(&self, judgement: Judgement) -> Screening<'a> {
         self.catches.fetch_add(1, Relaxed);
         Screening::Caught(self.case, judgement)
@@ -137,30 +137,30 @@ impl<'a> Hurdle<'a> {
 }
 
 /// The cases that have caught the most mutants, and among those the quickest.
-fn most_promising_first<'h, 'a>(hurdles: &'h [Hurdle<'a>]) -> Vec<&'h Hurdle<'a>> {
-    let mut order = Vec::from_iter(hurdles);
-    order.sort_by_cached_key(|hurdle| (Reverse(hurdle.catches.load(Relaxed)), hurdle.time));
+fn most_promising_first<'h, 'a>(timed_cases: &'h [TimedCase<'a>]) -> Vec<&'h TimedCase<'a>> {
+    let mut order = Vec::from_iter(timed_cases);
+    order.sort_by_cached_key(|timed_case| (Reverse(timed_case.catches.load(Relaxed)), timed_case.time));
     order
 }
 
 /// For each case, its hurdle or how the program fails it.
-fn hurdles<'a>(
+fn timed_cases<'a>(
     engine: &Engine,
     evaluator: &Evaluator,
     program: &Program,
     cases: &[&'a Case],
     cutoff: Duration,
-) -> Result<Vec<Result<Hurdle<'a>, String>>> {
+) -> Result<Vec<Result<TimedCase<'a>, String>>> {
     engine.progress.begin("timing", Some(cases.len()));
-    let hurdles = engine.workers.map(cases, |worker, &case| {
+    let timed_cases = engine.workers.map(cases, |worker, &case| {
         engine.progress.step(false);
         let judgement = evaluator.evaluate(worker, program, &Trial::apart(case).cut_off_at(cutoff))?;
         Ok(match judgement.usage.filter(|_| judgement.verdict() == Verdict::Ac) {
-            Some(usage) => Ok(Hurdle { case, time: usage.cpu + usage.idle, catches: AtomicUsize::new(0) }),
+            Some(usage) => Ok(TimedCase { case, time: usage.cpu + usage.idle, catches: AtomicUsize::new(0) }),
             None => Err(failure_in_words(engine, judgement, case)),
         })
     })?;
-    hurdles.into_iter().collect()
+    timed_cases.into_iter().collect()
 }
 
 pub fn failure_in_words(engine: &Engine, judgement: Judgement, case: &Case) -> String {

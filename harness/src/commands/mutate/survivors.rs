@@ -8,7 +8,7 @@ use super::cover;
 use super::hunt::{Hunt, Proof};
 use super::samples::{Sample, distinct};
 use crate::error::Result;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 
 /// A long input may do the work of several short ones, so some that were not shrunk are tried too.
 const LONG_CANDIDATES: usize = 12;
@@ -33,7 +33,7 @@ pub fn share_proofs(hunt: &Hunt, survivors: &mut [Survivor]) -> Result<()> {
     let samples = distinct(proofs(survivors));
     let found = hunt.engine.workers.map(survivors, |worker, Survivor { copy, proof }| {
         for sample in samples.iter().take_while(|_| proof.is_none() && !hunt.bounds.is_over()) {
-            if hunt.glance(worker, &copy.program, sample)?.is_some()
+            if hunt.quick_verdict(worker, &copy.program, sample)?.is_some()
                 && let Some(proof) = hunt.prove(worker, &copy.program, sample)?
             {
                 return Ok(Some(proof));
@@ -60,7 +60,7 @@ pub fn fewest_additions(hunt: &Hunt, survivors: &[Survivor]) -> Result<Vec<Addit
         for (at, (_, mutant, proof)) in missed.iter().enumerate() {
             let counts = |verdict| verdict != Verdict::Tle || proof.judgement.verdict() == Verdict::Tle;
             let is_its_own = proof.sample.input.bytes == sample.input.bytes;
-            if is_its_own || !hunt.bounds.is_over() && hunt.glance(worker, mutant, sample)?.is_some_and(counts) {
+            if is_its_own || !hunt.bounds.is_over() && hunt.quick_verdict(worker, mutant, sample)?.is_some_and(counts) {
                 caught.insert(at);
             }
         }

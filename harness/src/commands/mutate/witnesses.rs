@@ -3,7 +3,7 @@
 use super::samples::{ORIGINAL, Sample};
 use crate::config;
 use crate::engine::Engine;
-use crate::engine::prepare::{BuiltPuzzle, Tracing};
+use crate::engine::prepare::BuiltPuzzle;
 use crate::error::{Error, Result};
 use crate::judging::Worker;
 use crate::puzzle::Puzzle;
@@ -21,7 +21,8 @@ pub enum Opinion {
 
 /// The puzzle's first solution, and those of its others that are built and pass the stored cases.
 pub fn gather<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> {
-    let BuiltPuzzle { evaluator, solutions: built, .. } = engine.prepare(&[puzzle], Tracing::Off)?.remove(0);
+    let BuiltPuzzle { evaluator, solutions: built, .. } =
+        engine.prepare(puzzle, &puzzle.solutions, engine.policy.for_new_inputs())?;
     let leave_out = |name: &str, why: String| engine.warn(format!("{name} {why}, so it does not check the answers"));
     let mut solutions = Vec::new();
     for one in built {
@@ -42,7 +43,7 @@ pub fn gather<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> 
 
 fn needs_no_confirmation(consensus: &Consensus) -> bool {
     let puzzle = consensus.evaluator.puzzle;
-    !puzzle.needs_answers() || puzzle.reference.as_ref() == Some(&consensus.solution(ORIGINAL).name)
+    !puzzle.rules.needs_answers() || puzzle.authoring.reference.as_ref() == Some(&consensus.solution(ORIGINAL).name)
 }
 
 /// Fails if no answer of the original's could be confirmed, and so none could be saved.

@@ -2,35 +2,64 @@
 
 mod counterexample;
 mod print;
+mod report;
 mod search;
 mod sizes;
 
 use std::time::Duration;
 
-use crate::cli::Status;
-use crate::cli::commands::Stress;
+use clap::Args;
+
 use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
 use crate::context::one_puzzle::with_witnesses;
-use crate::context::options::Generating;
-use crate::engine::inference::settle_limits;
+use crate::context::options::{Generating, JudgingOptions, number_in};
+use crate::context::status::Status;
+use crate::engine::inference::infer_time_limits;
 use crate::error::Result;
 use crate::project::Project;
-use counterexample::{Bounds, StressResult};
+use crate::text::units::parse_time;
+use report::StressResult;
+use sizes::Bounds;
+
+pub const COMMAND: Command = Command {
+    name: "stress",
+    group: Group::Solving,
+    about: "Find an input that a solution fails on, shrink it and save it",
+    examples: &["judge stress card-swap --seed 7 --duration 30s"],
+    add_args: Stress::augment_args,
+    run: |context, matches| stress(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Stress {
+    /// The puzzle, or PUZZLE/SOLUTION to hold just that one to the reference [default: the only puzzle]
+    puzzle: Option<String>,
+    /// Stop after this many rounds [default: 1000, or 60s if that is sooner]
+    #[arg(long, value_name = "N", value_parser = number_in(1..))]
+    runs: Option<usize>,
+    /// Stop after this long
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    duration: Option<Duration>,
+    #[command(flatten)]
+    generating: Generating,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
 
 const USUAL_RUNS: usize = 1000;
 const USUAL_DURATION: Duration = Duration::from_secs(60);
 
-pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
+fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
     let (engine, selection) =
         context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
     let Generating { generator, seed, max_size } = &args.generating;
     let named = selection.only_solution().map(|solution| solution.name.clone());
     let mut plan = with_witnesses(context, selection, args.puzzle.as_slice(), generator.as_deref(), "stress")?;
-    settle_limits(&engine, &mut plan)?;
+    infer_time_limits(&engine, &mut plan)?;
     console.warn(&plan.warnings);
-    let mut puzzle = plan.puzzles.remove(0).puzzle;
-    puzzle.validate_every_input();
+    let puzzle = plan.puzzles.remove(0).puzzle;
     let (runs, duration) = match (args.runs, args.duration) {
         (None, None) => (Some(USUAL_RUNS), Some(USUAL_DURATION)),
         given => given,
@@ -40,23 +69,29 @@ pub fn stress(context: &Context, args: &Stress) -> Result<Status> {
     console.warn(&engine.take_warnings());
     match result {
         StressResult::DoesNotCompile(error) => {
-            console.show_page(|page| page.compile_error(&error));
+            console.show_page(|page| error.show(page));
             Ok(Status::Unexpected)
         }
         StressResult::Found(found) => {
             console.show_page(|page| {
-                page.counterexample(&found, &puzzle, &engine.places, &context.advice(&args.judging, &engine.places))
+                print::counterexample(
+                    page,
+                    &found,
+                    &puzzle,
+                    &engine.places,
+                    &context.advice(&args.judging, &engine.places),
+                )
             });
             Ok(Status::Unexpected)
         }
         StressResult::FailsStoredCase(failure) => {
-            console.show_page(|page| page.stored_failure(&failure));
+            console.show_page(|page| failure.show_as_stored_failure(page));
             Ok(Status::Unexpected)
         }
         StressResult::NoFailure { mut coverage, solutions, elapsed } => {
             let absence = named.and_then(|name| coverage.absences.get(&name));
             coverage.misses_named_solution = absence.is_some_and(|absence| absence.rounds == coverage.rounds);
-            console.show_page(|page| page.coverage(&coverage, solutions, elapsed, &bounds));
+            console.show_page(|page| print::coverage(page, &coverage, solutions, elapsed, &bounds));
             Ok(coverage.why_nothing_compared(solutions).map_or(Status::AsExpected, |_| Status::CouldNotJudge))
         }
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::counterexample::{Bounds, Counterexample, Coverage, NothingCompared};
-use super::search::Round;
+use super::report::{Counterexample, Coverage, NothingCompared, Round};
+use super::sizes::Bounds;
 use crate::cases::strays::unconfigured;
 use crate::engine::run::Advice;
 use crate::places::Places;
@@ -13,113 +13,110 @@ use crate::report::formats::wording::again;
 use crate::text::escape::{self, shell_word};
 use crate::text::units::{count, grouped, show_size};
 
-impl Page {
-    pub fn counterexample(&mut self, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
-        let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;
-        self.disagreement(disagreement);
-        if let Some(stored) = &found.also_fails {
-            self.indented(&format!("it also fails the stored case {stored}"), DIM);
-        } else if disagreement.against.is_some() && case.answer.is_none() && puzzle.reference.is_none() {
-            self.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
-        }
-        let size = if puzzle.generator.is_some() { format!(" and size {size}") } else { String::new() };
-        self.field("found", &format!("in round {}, with seed {seed}{size}", number + 1));
-
-        let [from, to] = [found.first_length, found.length].map(|length| show_size(length as u64));
-        let progress = if found.length < found.first_length {
-            format!("from {from} to {to}")
-        } else {
-            format!("it stays at {to}")
-        };
-        let hint = if !puzzle.validators.is_empty() || !places.is_project() {
-            String::new()
-        } else {
-            format!(
-                "; with a validator the input itself could be cut down{}",
-                unconfigured(puzzle, "validator", places)
-                    .map(|path| format!(", and {path} is not yet set as one"))
-                    .unwrap_or_default()
-            )
-        };
-        self.field("shrunk", &(progress + &hint));
-
-        if !places.is_project() {
-            let input = escape::path(&case.input);
-            self.field("kept", &format!("{input}, in the cache; nothing is saved in a package"));
-            let selector =
-                puzzle.solutions.iter().find(|solution| solution.guest && puzzle.label(solution) == disagreement.label);
-            let selector = selector.map_or(disagreement.label.clone(), |guest| escape::path(&guest.source.path));
-            return self.command("exec", &format!("{} --input {}", advice.exec(&selector), shell_word(&input)));
-        }
-        let note = match case {
-            _ if !found.is_new => "was there already".to_owned(),
-            Case { answer: Some(_), .. } => "with its answer".to_owned(),
-            _ if !puzzle.needs_answers() && puzzle.interactor.is_some() => "for the interactor".to_owned(),
-            _ if !puzzle.needs_answers() => "needs no answer".to_owned(),
-            _ => format!(
-                "has no answer, since no second solution confirmed one; after the fix, {}",
-                advice.write_answer(puzzle, case)
-            ),
-        };
-        self.field("saved", &format!("{} {note}", places.show(&case.input)));
-        self.command("again", &again(&advice.again(&disagreement.label), &case.name));
-        self.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
+pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
+    let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;
+    disagreement.show(page);
+    if let Some(stored) = &found.also_fails {
+        page.indented(&format!("it also fails the stored case {stored}"), DIM);
+    } else if disagreement.against.is_some() && case.answer.is_none() && puzzle.authoring.reference.is_none() {
+        page.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
     }
+    let size = if puzzle.authoring.generator.is_some() { format!(" and size {size}") } else { String::new() };
+    page.field("found", &format!("in round {}, with seed {seed}{size}", number + 1));
 
-    /// Says what the rounds showed, and what they could not.
-    pub fn coverage(&mut self, coverage: &Coverage, solutions: usize, elapsed: Duration, bounds: &Bounds) {
-        let Coverage { rounds, largest_size, rounds_compared, largest_size_compared, .. } = *coverage;
-        let sized = |words: &str, size: u64| if coverage.has_sizes { format!("{words} {size}") } else { String::new() };
-        for (solution, absence) in &coverage.absences {
-            let (missed, size) = (grouped(absence.rounds), sized(", from size", absence.least_size));
-            let note = format!(
-                "{solution} was not compared in {missed} of {}{size}: it failed as expected",
-                count(rounds, "round")
-            );
-            self.labelled("", PLAIN, &note, NOTABLE);
-        }
-        for (solution, &wrong) in &coverage.excused_answers {
-            let note =
-                format!("{solution} was wrong in {} of {}, as it may be", grouped(wrong), count(rounds, "round"));
-            self.labelled("", PLAIN, &note, NOTABLE);
-        }
-        let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
-        if let Some(cause) = coverage.why_nothing_compared(solutions) {
-            let tally = count(rounds, "round");
-            self.labelled(
-                "",
-                PLAIN,
-                &format!("nothing was compared in {tally}{} · {figures}", sized(", up to size", largest_size)),
-                BAD,
-            );
-            return self.labelled("", PLAIN, explain(cause), PLAIN);
-        }
-        if rounds_compared < rounds {
-            let note = format!(
-                "in {} no output was compared, so a wrong answer could not show{}",
-                count(rounds - rounds_compared, "round"),
-                sized("; the largest size compared was", largest_size_compared)
-            );
-            self.labelled("", PLAIN, &note, NOTABLE);
-        }
-        let tally = count(rounds_compared, "round");
-        self.labelled(
+    let [from, to] = [found.first_length, found.length].map(|length| show_size(length as u64));
+    let progress =
+        if found.length < found.first_length { format!("from {from} to {to}") } else { format!("it stays at {to}") };
+    let hint = if puzzle.all_validators().next().is_some() || !places.is_project() {
+        String::new()
+    } else {
+        format!(
+            "; with a validator the input itself could be cut down{}",
+            unconfigured(puzzle, "validator", places)
+                .map(|path| format!(", and {path} is not yet set as one"))
+                .unwrap_or_default()
+        )
+    };
+    page.field("shrunk", &(progress + &hint));
+
+    if !places.is_project() {
+        let input = escape::path(&case.input);
+        page.field("kept", &format!("{input}, in the cache; nothing is saved in a package"));
+        let selector = puzzle
+            .solutions
+            .iter()
+            .find(|solution| solution.is_external && puzzle.label(solution) == disagreement.label);
+        let selector =
+            selector.map_or(disagreement.label.clone(), |is_external| escape::path(&is_external.source.path));
+        return page.command("exec", &format!("{} --input {}", advice.exec(&selector), shell_word(&input)));
+    }
+    let note = match case {
+        _ if !found.is_new => "was there already".to_owned(),
+        Case { answer: Some(_), .. } => "with its answer".to_owned(),
+        _ if !puzzle.rules.needs_answers() && puzzle.rules.interactor.is_some() => "for the interactor".to_owned(),
+        _ if !puzzle.rules.needs_answers() => "needs no answer".to_owned(),
+        _ => format!(
+            "has no answer, since no second solution confirmed one; after the fix, {}",
+            advice.write_answer(puzzle, case)
+        ),
+    };
+    page.field("saved", &format!("{} {note}", places.show(&case.input)));
+    page.command("again", &again(&advice.again(&disagreement.label), &case.name));
+    page.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
+}
+
+/// Says what the rounds showed, and what they could not.
+pub fn coverage(page: &mut Page, coverage: &Coverage, solutions: usize, elapsed: Duration, bounds: &Bounds) {
+    let Coverage { rounds, largest_size, rounds_compared, largest_size_compared, .. } = *coverage;
+    let sized = |words: &str, size: u64| if coverage.has_sizes { format!("{words} {size}") } else { String::new() };
+    for (solution, absence) in &coverage.absences {
+        let (missed, size) = (grouped(absence.rounds), sized(", from size", absence.least_size));
+        let note = format!(
+            "{solution} was not compared in {missed} of {}{size}: it failed as expected",
+            count(rounds, "round")
+        );
+        page.labelled("", PLAIN, &note, NOTABLE);
+    }
+    for (solution, &wrong) in &coverage.excused_answers {
+        let note = format!("{solution} was wrong in {} of {}, as it may be", grouped(wrong), count(rounds, "round"));
+        page.labelled("", PLAIN, &note, NOTABLE);
+    }
+    let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
+    if let Some(cause) = coverage.why_nothing_compared(solutions) {
+        let tally = count(rounds, "round");
+        page.labelled(
             "",
             PLAIN,
-            &format!("no failure in {tally}{} · {figures}", sized(", up to size", largest_size_compared)),
-            GOOD,
+            &format!("nothing was compared in {tally}{} · {figures}", sized(", up to size", largest_size)),
+            BAD,
         );
-        let next_seed = bounds.seed.wrapping_add(rounds as u64);
-        let advice = if coverage.has_sizes && largest_size < bounds.max_size {
-            format!(
-                "the time ran out before size {}; --seed {next_seed} with a longer --duration reaches it",
-                bounds.max_size
-            )
-        } else {
-            format!("--seed {next_seed} goes on from here")
-        };
-        self.labelled("", PLAIN, &advice, DIM);
+        return page.labelled("", PLAIN, explain(cause), PLAIN);
     }
+    if rounds_compared < rounds {
+        let note = format!(
+            "in {} no output was compared, so a wrong answer could not show{}",
+            count(rounds - rounds_compared, "round"),
+            sized("; the largest size compared was", largest_size_compared)
+        );
+        page.labelled("", PLAIN, &note, NOTABLE);
+    }
+    let tally = count(rounds_compared, "round");
+    page.labelled(
+        "",
+        PLAIN,
+        &format!("no failure in {tally}{} · {figures}", sized(", up to size", largest_size_compared)),
+        GOOD,
+    );
+    let next_seed = bounds.seed.wrapping_add(rounds as u64);
+    let advice = if coverage.has_sizes && largest_size < bounds.max_size {
+        format!(
+            "the time ran out before size {}; --seed {next_seed} with a longer --duration reaches it",
+            bounds.max_size
+        )
+    } else {
+        format!("--seed {next_seed} goes on from here")
+    };
+    page.labelled("", PLAIN, &advice, DIM);
 }
 
 fn explain(cause: NothingCompared) -> &'static str {

@@ -6,22 +6,14 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::counterexample::{Absence, Bounds, Coverage};
-use super::sizes::size_of_round;
+use super::report::{Absence, Coverage, Round};
+use super::sizes::{Bounds, size_of_round};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::search::consensus::{Agreement, Consensus};
 use crate::search::generators::Generators;
-
-#[derive(Clone, Copy)]
-pub struct Round {
-    /// From 0.
-    pub number: usize,
-    pub seed: u64,
-    pub size: u64,
-}
 
 /// An input on which a solution fails in a way that `expect` does not allow.
 pub struct FailingInput {
@@ -191,9 +183,9 @@ impl<'a> Search<'a> {
         let (heard, absent): (Vec<_>, Vec<_>) = consensus.everyone().into_iter().partition(was_heard);
         let puzzle = consensus.evaluator.puzzle;
         let is_compared = match &agreement.answer {
-            _ if !puzzle.needs_answers() => !heard.is_empty(),
+            _ if !puzzle.rules.needs_answers() => !heard.is_empty(),
             // A checker can find fault with an output even where that is also the answer.
-            Some(_) => heard.len() > 1 || !puzzle.checkers.is_empty() && absent.is_empty(),
+            Some(_) => heard.len() > 1 || !puzzle.rules.checkers.is_empty() && absent.is_empty(),
             None => false,
         };
 
@@ -207,7 +199,7 @@ impl<'a> Search<'a> {
             let digest = xxh3_64(input);
             coverage.inputs_differ |= *coverage.first_input.get_or_insert(digest) != digest;
             coverage.has_input |= !input.trim_ascii().is_empty();
-            coverage.has_answer |= !puzzle.checkers.is_empty()
+            coverage.has_answer |= !puzzle.rules.checkers.is_empty()
                 || agreement.answer.as_ref().is_none_or(|answer| !answer.bytes.trim_ascii().is_empty());
             coverage.rounds_compared += 1;
             coverage.largest_size_compared = coverage.largest_size_compared.max(round.size);
@@ -264,7 +256,7 @@ impl<'a> Search<'a> {
         };
         let agreeing = agreement.accepted.iter().filter(|&&index| consensus.is_trusted(index)).count();
         // Without a reference, an answer needs a second solution that agrees, and a majority.
-        let is_settled = consensus.evaluator.puzzle.reference.is_some()
+        let is_settled = consensus.evaluator.puzzle.authoring.reference.is_some()
             || agreeing > agreement.failures.iter().filter(is_against).count().max(1);
         let author = agreement.answer.as_ref().map(|answer| answer.author);
         let answer = if is_settled && author != Some(solution) { agreement.answer } else { None };

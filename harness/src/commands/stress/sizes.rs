@@ -2,7 +2,13 @@
 
 use std::time::Duration;
 
-use super::counterexample::Bounds;
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub seed: u64,
+    pub runs: Option<usize>,
+    pub duration: Option<Duration>,
+    pub max_size: u64,
+}
 
 /// Sizes grow from 1 to the largest over this many rounds, or over all if there are fewer, and then
 /// start again.

@@ -1,25 +1,49 @@
 //! `judge test`.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use super::run;
+use clap::Args;
+
 use crate::cases::{check_writable, usual_answer_path};
-use crate::cli::Status;
-use crate::cli::commands::Test;
-use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{Cases, RunOptions, split};
+use crate::context::status::Status;
+use crate::context::{Context, run};
 use crate::engine::run::Advice;
-use crate::error::{Context as _, Error, Result};
-use crate::files;
+use crate::error::{Error, Result};
 use crate::places::Places;
-use crate::project::{Project, folder_name};
+use crate::project::{Project, locate, loose_solution};
 use crate::puzzle::{Case, Puzzle, Recipe, Solution, Source};
 use crate::text::escape::{self, shell_word};
-use crate::text::shell;
 
-const SHELL: &str = if cfg!(windows) { "cmd /c" } else { "sh -c" };
+pub const COMMAND: Command = Command {
+    name: "test",
+    group: Group::Solving,
+    about: "Judge one file or command on a folder of cases, with no project",
+    examples: &["judge test main.rs", "judge test --command 'python3 main.py' --cases samples"],
+    add_args: Test::augment_args,
+    run: |context, matches| test(context, &parse_args(matches)),
+};
 
-pub fn test(context: &Context, args: &Test) -> Result<Status> {
-    let places = Places::at(context.common.directory.as_deref())?;
+#[derive(Args)]
+struct Test {
+    /// The file to build and judge
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    source: Option<PathBuf>,
+    /// A command to judge instead; it is split as a shell would, but no shell runs it
+    #[arg(long, value_name = "CMD")]
+    command: Option<String>,
+    /// The folder, zip or cargo-compete file of cases
+    #[arg(long = "cases", value_name = "DIR", default_value = "test")]
+    folder: PathBuf,
+    #[command(flatten)]
+    cases: Cases,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+fn test(context: &Context, args: &Test) -> Result<Status> {
+    let places = locate::at(context.common.directory.as_deref())?;
     let (solution, subject) = match (&args.source, &args.command) {
         (Some(path), _) => (loose_solution(&places, path)?, shell_word(&escape::path(path))),
         (None, command) => {
@@ -33,11 +57,11 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
     };
     let read = || Project::loose(places.clone(), solution, Some(&args.folder));
     let (engine, selection) = context.open(&args.options.judging, &[], read)?;
-    let puzzle = &selection.project.puzzles[0];
+    let puzzle = &selection.puzzles[0];
     if puzzle.cases.is_empty() {
         context.console.warn(&puzzle.warnings);
         let cause = puzzle.unsupported.as_deref().unwrap_or("it holds no cases, such as 1.in with 1.out");
-        return Err(Error::invalid(&puzzle.case_places[0], cause));
+        return Err(Error::invalid(&puzzle.case_folder.places[0], cause));
     }
     let mut plan = context.plan_all(selection, &args.cases.globs)?;
     plan.keep_runnable();
@@ -52,24 +76,6 @@ pub fn test(context: &Context, args: &Test) -> Result<Status> {
         .as_ref()
         .map(|_| format!("{} {subject} --cases {cases}{}", context.command("exec"), args.options.judging.flags()));
     run::judge(context, &engine, plan, &args.options, &LooseAdvice { again, exec, places }, args.cases.globs.is_empty())
-}
-
-pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
-    let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
-    let full = files::real(found.as_deref().unwrap_or(path)).file("read", path)?;
-    Ok(Solution { name: folder_name(&full), source: Source::at(full), guest: true, ..Solution::default() })
-}
-
-/// The words of the command that is given to an `option`.
-pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
-    let words = shell::split(command).filter(|words| !words.is_empty());
-    let words = words.ok_or_else(|| Error::message(format!("{option} is empty, or has a quote that is not closed")))?;
-    match words.iter().find(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str())) {
-        Some(operator) => Err(Error::message(format!(
-            "no shell runs {option}, so `{operator}` would be a plain argument; write {SHELL} '...' to have one"
-        ))),
-        None => Ok(words),
-    }
 }
 
 struct LooseAdvice {

@@ -4,9 +4,12 @@ mod checks;
 mod finding;
 mod print;
 
-use crate::cli::Status;
-use crate::cli::commands::Verify;
+use clap::Args;
+
 use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{JudgingOptions, SummaryFiles};
+use crate::context::status::Status;
 use crate::context::summaries::Summaries;
 use crate::error::{Error, Result};
 use crate::project::Project;
@@ -14,12 +17,35 @@ use crate::report::VERSION;
 use crate::text::escape;
 use finding::{Level, Verification};
 
-pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
+pub const COMMAND: Command = Command {
+    name: "verify",
+    group: Group::MakingCases,
+    about: "Check the cases, the checker and the time limit",
+    examples: &["judge verify --strict", "judge verify -C PACKAGE"],
+    add_args: Verify::augment_args,
+    run: |context, matches| verify(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Verify {
+    /// The puzzles to check [default: all]
+    #[arg(value_name = "PUZZLE")]
+    puzzles: Vec<String>,
+    /// Fail on a warning too
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    summaries: SummaryFiles,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
+
+fn verify(context: &Context, args: &Verify) -> Result<Status> {
     let console = &context.console;
     let (engine, mut selection) = context.open(&args.judging, &args.puzzles, || Project::read(context.places()?))?;
     // Here a puzzle's own warnings are findings.
     let of_puzzles = Vec::from_iter(
-        selection.project.puzzles.iter_mut().map(|puzzle| (puzzle.name.clone(), std::mem::take(&mut puzzle.warnings))),
+        selection.puzzles.iter_mut().map(|puzzle| (puzzle.name.clone(), std::mem::take(&mut puzzle.warnings))),
     );
     let mut plan = context.plan_all(selection, &[])?;
     if plan.puzzles.is_empty() {
@@ -47,7 +73,7 @@ pub fn verify(context: &Context, args: &Verify) -> Result<Status> {
     };
     console.warn(&verification.warnings);
     let mut page = console.page();
-    page.verification(&verification, console.detail);
+    print::verification(&mut page, &verification, console.detail);
     summaries.publish(console, &page.text, &verification, print::write_markdown)?;
     Ok(if verification.ok { Status::AsExpected } else { Status::Unexpected })
 }

@@ -4,46 +4,43 @@ use std::io::{self, Write};
 
 use super::finding::{Finding, Level, Verification};
 use crate::report::formats::markdown::{table, text};
-use crate::report::formats::page::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page};
-use crate::report::formats::terminal::Detail;
+use crate::report::formats::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page};
 use crate::text::units::count;
 
 /// For each level, of each puzzle.
 const SHOWN: usize = 20;
 
-impl Page {
-    pub fn verification(&mut self, verification: &Verification, detail: Detail) {
-        let is_shown = |finding: &&Finding| detail > Detail::Quiet || finding.level != Level::Note;
-        let findings = Vec::from_iter(verification.findings.iter().filter(is_shown));
-        for of_puzzle in findings.chunk_by(|a, b| a.puzzle == b.puzzle) {
-            self.labelled("", PLAIN, &of_puzzle[0].puzzle, BOLD);
-            for alike in of_puzzle.chunk_by(|a, b| a.level == b.level) {
-                let level = alike[0].level;
-                let style = match level {
-                    Level::Error => BAD,
-                    Level::Warning => NOTABLE,
-                    Level::Note => DIM,
-                };
-                let shown = if detail == Detail::Verbose { alike.len() } else { alike.len().min(SHOWN) };
-                for finding in &alike[..shown] {
-                    let text = subject(finding)
-                        .map_or(finding.message.clone(), |subject| format!("{subject}: {}", finding.message));
-                    self.labelled(&format!("  {:<9}", level.name()), style, &text, PLAIN);
-                }
-                if shown < alike.len() {
-                    self.indented(
-                        &format!(
-                            "… and {}; -v shows them all",
-                            count(alike.len() - shown, &format!("more {}", level.name()))
-                        ),
-                        DIM,
-                    );
-                }
+pub fn verification(page: &mut Page, verification: &Verification, detail: Detail) {
+    let is_shown = |finding: &&Finding| detail > Detail::Quiet || finding.level != Level::Note;
+    let findings = Vec::from_iter(verification.findings.iter().filter(is_shown));
+    for of_puzzle in findings.chunk_by(|a, b| a.puzzle == b.puzzle) {
+        page.labelled("", PLAIN, &of_puzzle[0].puzzle, BOLD);
+        for alike in of_puzzle.chunk_by(|a, b| a.level == b.level) {
+            let level = alike[0].level;
+            let style = match level {
+                Level::Error => BAD,
+                Level::Warning => NOTABLE,
+                Level::Note => DIM,
+            };
+            let shown = if detail == Detail::Verbose { alike.len() } else { alike.len().min(SHOWN) };
+            for finding in &alike[..shown] {
+                let text = subject(finding)
+                    .map_or(finding.message.clone(), |subject| format!("{subject}: {}", finding.message));
+                page.labelled(&format!("  {:<9}", level.name()), style, &text, PLAIN);
             }
-            self.blank();
+            if shown < alike.len() {
+                page.indented(
+                    &format!(
+                        "… and {}; -v shows them all",
+                        count(alike.len() - shown, &format!("more {}", level.name()))
+                    ),
+                    DIM,
+                );
+            }
         }
-        self.labelled("", PLAIN, &summary(verification), if verification.ok { GOOD } else { BAD });
+        page.blank();
     }
+    page.labelled("", PLAIN, &summary(verification), if verification.ok { GOOD } else { BAD });
 }
 
 pub fn write_markdown(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {

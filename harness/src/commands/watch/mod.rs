@@ -8,27 +8,51 @@ mod saves;
 use std::collections::HashMap;
 use std::io::{self, IsTerminal};
 
+use clap::Args;
+
 use crate::cache::fingerprint::Digest;
-use crate::cli::Status;
-use crate::cli::commands::Watch;
 use crate::config;
 use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::options::{JudgingOptions, Selectors, Stopping};
+use crate::context::status::Status;
 use crate::engine::earlier::EarlierResults;
-use crate::engine::prepare::Tracing;
+use crate::engine::policy::{Policy, Tracing};
 use crate::engine::run::{BuiltPlan, Judged};
-use crate::engine::schedule::Rules;
+use crate::engine::schedule::ScheduleOptions;
 use crate::error::{Error, Result};
-use crate::project::{self, Project};
-use crate::report::formats::terminal::Detail;
+use crate::project::Project;
+use crate::project::locate::folder_of_config;
+use crate::report::formats::extension::NoExtension;
+use crate::report::formats::page::{BAD, Detail, PLAIN, Page};
 use crate::report::{PuzzleReport, Report, SolutionReport};
 use saves::{Dependencies, Saves};
+
+pub const COMMAND: Command = Command {
+    name: "watch",
+    group: Group::Solving,
+    about: "Judge again on every save",
+    examples: &["judge watch card-swap"],
+    add_args: Watch::augment_args,
+    run: |context, matches| watch(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Watch {
+    #[command(flatten)]
+    selection: Selectors,
+    #[command(flatten)]
+    judging: JudgingOptions,
+    #[command(flatten)]
+    stopping: Stopping,
+}
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 
 /// The line that says it is watching, and the cursor's.
 const ROWS_BELOW: usize = 2;
 
-pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
+fn watch(context: &Context, args: &Watch) -> Result<Status> {
     let (host, places) = (context.host()?, context.places()?);
     let mut saves = Saves::new(host, &places.root)?;
     let mut screen = Screen {
@@ -43,7 +67,7 @@ pub fn watch(context: &Context, args: &Watch) -> Result<Status> {
         saves.cover(&places, &args.selection.selectors)?;
         let mut dependencies = Dependencies::default();
         dependencies.note_if_link(&places.root.join(config::FILE_NAME));
-        match project::folder_of_config(&places.root) {
+        match folder_of_config(&places.root) {
             contest if contest != places.root => dependencies.note(&contest.join(config::FILE_NAME)),
             _ => {}
         }
@@ -89,9 +113,11 @@ impl Screen<'_> {
             context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
         plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
         engine.places.archives.all().iter().for_each(|(_, archive)| dependencies.note(archive));
-        let rules = Rules { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: Some(&self.earlier) };
+        let rules =
+            ScheduleOptions { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: Some(&self.earlier) };
         let Judged { report, fingerprint } =
-            BuiltPlan::new(&engine, &mut plan, Tracing::On)?.judge(rules, &context.advice(judging, &engine.places));
+            BuiltPlan::new(&engine, &mut plan, Policy { tracing: Tracing::On, ..engine.policy })?
+                .judge(rules, &context.advice(judging, &engine.places));
         dependencies.programs = fingerprint;
         Ok(Report { elapsed_ms: context.elapsed_ms() - started, ..report })
     }
@@ -101,14 +127,16 @@ impl Screen<'_> {
         let outcome = |solution: &SolutionReport| {
             let cases: Vec<_> =
                 solution.cases.iter().map(|result| (&result.case, result.verdict, result.wall_ms)).collect();
-            Digest::of((solution.ok, &solution.message, &solution.groups, solution.score, cases))
+            Digest::default()
+                .add_json(&(solution.ok, &solution.message, &solution.groups, solution.score, cases))
+                .finish()
         };
         let before = std::mem::replace(
             &mut self.shown,
             report.solutions.iter().map(|solution| (solution.label(), outcome(solution))).collect(),
         );
         let console = &self.context.console;
-        let warned_before = std::mem::replace(&mut self.warnings, report.warnings.clone());
+        let warned_before = std::mem::replace(&mut self.warnings, report.warnings.to_vec());
         if before == self.shown && warned_before == self.warnings {
             return console.end_progress();
         }
@@ -132,9 +160,9 @@ impl Screen<'_> {
         let page_with = |detail| {
             let mut page = console.page();
             if !report.solutions.is_empty() {
-                page.report(&report, detail);
+                page.report(&report, &NoExtension, detail);
             }
-            page.still_failing(&unaffected);
+            show_still_failing(&mut page, &unaffected);
             page
         };
         let mut page = page_with(console.detail);
@@ -160,5 +188,14 @@ impl Screen<'_> {
 
     fn end_screen(&self) {
         self.context.console.remark("watching for saves; Ctrl-C stops");
+    }
+}
+
+/// Names the failing solutions that a save did not affect.
+fn show_still_failing(page: &mut Page, solutions: &[SolutionReport]) {
+    let failing = solutions.iter().filter(|solution| !solution.ok);
+    let failing = Vec::from_iter(failing.map(|solution| format!("{} ({})", solution.label(), solution.verdict)));
+    if !failing.is_empty() {
+        page.labelled("still failing: ", BAD, &failing.join(", "), PLAIN);
     }
 }

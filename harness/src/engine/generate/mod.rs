@@ -7,14 +7,17 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Engine;
+use super::build_list::BuildList;
 use super::plan::run_terms;
-use super::prepare::{BuiltHelper, BuiltPuzzle, Tracing};
+use super::policy::{Policy, Tracing, Validation};
+use super::prepare::{BuiltHelper, BuiltPuzzle};
 use crate::cache::fingerprint::{Digest, Fingerprint};
 use crate::error::{Error, Result};
-use crate::files::decode;
+use crate::files;
 use crate::judging::{self, Outcome, Trial, Worker};
-use crate::puzzle::{Case, Generation, Making, Puzzle, Source};
-use crate::scoring::verdict::Verdict;
+use crate::puzzle::{Case, CaseRecipe, GeneratorCall, Limits, Puzzle, Source};
+use crate::report::CaseResult;
+use crate::scoring::Verdict;
 use crate::text::escape;
 use crate::text::units::GIB;
 use store::{Made, Store};
@@ -33,18 +36,20 @@ struct Maker<'a> {
 
 impl Engine {
     /// A case that cannot be made becomes a faulty one. Returns all the files that the making depends on.
-    pub fn make_cases<'p>(&self, puzzles: impl IntoIterator<Item = &'p mut Puzzle>) -> Result<Fingerprint> {
+    pub fn generate_cases<'p>(&self, puzzles: impl IntoIterator<Item = &'p mut Puzzle>) -> Result<Fingerprint> {
         let mut puzzles = Vec::from_iter(puzzles.into_iter().filter(|puzzle| !wanted(puzzle).is_empty()));
         if puzzles.is_empty() {
             return Ok(Fingerprint::default());
         }
-        let copies = Vec::from_iter(puzzles.iter().map(|puzzle| for_making(puzzle)));
         let mut seen = HashSet::new();
-        let calls = copies.iter().flat_map(|puzzle| {
-            puzzle.cases.iter().filter_map(move |case| Some((puzzle, &*case.generation()?.generator)))
+        let calls = puzzles.iter().flat_map(|puzzle| {
+            puzzle.cases.iter().filter_map(move |case| Some((&**puzzle, &*case.generator_call()?.generator)))
         });
         let calls = Vec::from_iter(calls.filter(|(_, source)| seen.insert(*source)));
-        let (built, generators) = self.prepare_with_generators(&Vec::from_iter(&copies), &calls, Tracing::On)?;
+        let traced = Policy { tracing: Tracing::On, ..Policy::default() };
+        let requests = Vec::from_iter(calls.iter().map(|&(puzzle, source)| traced.helper_request(puzzle, source)));
+        let lists = Vec::from_iter(puzzles.iter().map(|puzzle| build_list(puzzle)));
+        let (built, generators) = self.prepare_all(&lists, &requests)?;
         let (store, generators) =
             (Store::new(self), HashMap::from_iter(calls.iter().map(|(_, source)| *source).zip(generators)));
         let makers = Vec::from_iter(built.into_iter().map(|built| Maker {
@@ -59,10 +64,14 @@ impl Engine {
         );
         self.progress.begin("making cases", Some(tasks.len()));
         let made = self.workers.map(&tasks, |worker, &(puzzle, case)| {
-            let made = makers[puzzle].make(worker, &copies[puzzle].cases[case]);
+            let made = makers[puzzle].make(worker, &puzzles[puzzle].cases[case]);
             self.progress.step(made.is_err());
             made
         })?;
+        let mut fingerprint = store.into_fingerprint();
+        // A save to one of the generators may fix a case that failed.
+        generators.values().for_each(|generator| fingerprint.include_files(&generator.build.fingerprint(self.scope())));
+
         for ((puzzle, case), made) in tasks.into_iter().zip(made) {
             let case = &mut puzzles[puzzle].cases[case];
             match made {
@@ -70,9 +79,6 @@ impl Engine {
                 Err(error) => case.options_mut().fault = Some(format!("{} could not be made: {error}", case.name)),
             }
         }
-        let mut fingerprint = store.into_fingerprint();
-        // What failed may be mended by a save to one of these.
-        generators.values().for_each(|generator| fingerprint.include_files(&generator.build.fingerprint(self.scope())));
         Ok(fingerprint)
     }
 }
@@ -81,42 +87,42 @@ impl Engine {
 fn wanted(puzzle: &Puzzle) -> Vec<usize> {
     let is_wanted = |&index: &usize| {
         let case = &puzzle.cases[index];
-        let can_be_answered = puzzle.answerer.is_some() && puzzle.needs_answers();
-        case.fault().is_none() && case.making().is_some_and(|making| making.generation.is_some() || can_be_answered)
+        let can_be_answered = puzzle.authoring.reference_solution.is_some() && puzzle.rules.needs_answers();
+        case.fault().is_none() && case.recipe().is_some_and(|recipe| recipe.generator_call.is_some() || can_be_answered)
     };
     (0..puzzle.cases.len()).filter(|_| puzzle.unsupported.is_none()).filter(is_wanted).collect()
 }
 
-fn for_making(puzzle: &Puzzle) -> Puzzle {
-    let solutions = Vec::from_iter(puzzle.answerer.clone().filter(|_| puzzle.needs_answers()));
-    let mut copy = Puzzle { solutions, debug: false, group_grader: None, ..puzzle.clone() };
-    copy.limits.time = LEAST_TIME_TO_ANSWER.max(puzzle.limits.time);
-    (copy.limits.memory, copy.limits.output) = (puzzle.limits.memory.max(puzzle.helper_limits.run.memory), Some(GIB));
-    // With an interactor, only a checker makes the answer out of what that wrote.
-    if copy.interactor.is_none() {
-        copy.checkers.clear();
-    }
-    copy.validate_every_input();
-    // A hash says more than a validator can.
-    if !puzzle
-        .cases
-        .iter()
-        .filter_map(Case::making)
-        .any(|making| making.generation.is_some() && making.hashes.is_none())
-    {
-        copy.validators.clear();
-    }
-    copy
+/// The reference, and the helpers that its runs need.
+fn build_list(puzzle: &Puzzle) -> BuildList<'_> {
+    // An input that has a known hash needs no validator.
+    let mut recipes = puzzle.cases.iter().filter_map(Case::recipe);
+    let has_unknown_input = recipes.any(|recipe| recipe.generator_call.is_some() && recipe.hashes.is_none());
+    let policy = Policy {
+        tracing: Tracing::On,
+        limits: |Puzzle { rules, .. }| Limits {
+            time: rules.limits.time.max(LEAST_TIME_TO_ANSWER),
+            memory: rules.limits.memory.max(rules.helper_limits.run.memory),
+            output: Some(GIB),
+            ..rules.limits
+        },
+        validation: if has_unknown_input { Validation::All } else { Validation::None },
+        // The answer to an interactive case is what the interactor writes for the checker.
+        uses_checkers: puzzle.rules.interactor.is_some(),
+        gives_scores: false,
+        ..Policy::default()
+    };
+    BuildList::new(puzzle, puzzle.authoring.reference_solution.iter().filter(|_| puzzle.rules.needs_answers()), policy)
 }
 
 impl Maker<'_> {
     fn make(&self, worker: &mut Worker, described: &Case) -> Result<Case> {
-        let Making { generation, lacks_answer, hashes } = described.making().cloned().unwrap_or_default();
+        let CaseRecipe { generator_call, lacks_answer, hashes } = described.recipe().cloned().unwrap_or_default();
         let [input_hash, answer_hash] = hashes.map_or([None, None], |hashes| hashes.map(Some));
         let mut case = described.clone();
-        let digest = match &generation {
-            Some(generation) => {
-                let Made { path, digest } = self.generate(worker, generation, &case.name, input_hash.as_deref())?;
+        let digest = match &generator_call {
+            Some(generator_call) => {
+                let Made { path, digest } = self.generate(worker, generator_call, &case.name, input_hash.as_deref())?;
                 case.input = path;
                 self.validate(worker, &case, &digest)?;
                 digest
@@ -124,7 +130,7 @@ impl Maker<'_> {
             None => {
                 input_hash.map_or(Ok(()), |hash| {
                     store::check_hash(
-                        &decode::read_bytes(&case.input, self.puzzle().decoding, GIB)?,
+                        &files::read_bytes(&case.input, self.puzzle().rules.decoding, GIB)?,
                         &hash,
                         &file_name(&case.name, "in"),
                     )
@@ -142,10 +148,10 @@ impl Maker<'_> {
         self.built.evaluator.puzzle
     }
 
-    fn generate(&self, worker: &mut Worker, call: &Generation, case: &str, hash: Option<&str>) -> Result<Made> {
+    fn generate(&self, worker: &mut Worker, call: &GeneratorCall, case: &str, hash: Option<&str>) -> Result<Made> {
         let BuiltHelper { program, build } = &self.generators[&*call.generator];
         let program = program.as_ref().map_err(Error::message)?;
-        let key = (build.key(), &call.args, &call.file, self.puzzle().decoding);
+        let key = (build.key(), &call.args, &call.file, self.puzzle().rules.decoding);
         self.store.get_or_make(key, &file_name(case, "in"), hash, || {
             let input = judging::generate(worker, self.puzzle(), program, &call.args, call.file.as_deref());
             let input = input.map_err(|error| match error {
@@ -187,17 +193,18 @@ impl Maker<'_> {
             Verdict::Ce => Error::message(format!("the reference {name} does not compile:\n{}", not_run.cause)),
             _ => Error::message(format!("the reference {name} cannot be run: {}", not_run.cause)),
         })?;
-        let with_interactor = puzzle.interactor.as_ref().map(|_| self.built.key_of_helpers());
-        let key = (reference.key(), with_interactor, digest, puzzle.decoding, puzzle.named_files(), run_terms(case));
+        let with_interactor = puzzle.rules.interactor.as_ref().map(|_| self.built.key_of_helpers());
+        let key =
+            (reference.key(), with_interactor, digest, puzzle.rules.decoding, puzzle.named_files(), run_terms(case));
         self.store.get_or_make(key, &file_name(&case.name, "out"), hash, || {
             let judgement = self.built.evaluator.evaluate(worker, program, &Trial::apart(case).seeking_answer())?;
-            if case.generation().is_none() && Digest::default().add_path(&case.input)?.finish() != digest {
+            if case.generator_call().is_none() && Digest::default().add_path(&case.input)?.finish() != digest {
                 return Err(Error::invalid(&case.input, "it changed while the reference was answering it; run again"));
             }
             if let (Outcome::NoAnswer, Some(output)) = (judgement.outcome, &judgement.output) {
                 return Ok((output.clone(), self.fingerprint_of_answers()));
             }
-            let result = judgement.into_result(&case.name);
+            let result = CaseResult::of(judgement, &case.name);
             let said = result.message.into_iter().chain(result.evidence.and_then(|evidence| evidence.stderr));
             Err(Error::message(format!(
                 "the reference {name} got {}: {}",
@@ -210,7 +217,7 @@ impl Maker<'_> {
     fn fingerprint_of_answers(&self) -> Fingerprint {
         let scope = self.engine.scope();
         let mut fingerprint = self.built.solutions[0].fingerprint(scope);
-        if self.puzzle().interactor.is_some() {
+        if self.puzzle().rules.interactor.is_some() {
             fingerprint.include(&self.built.fingerprint_of_helpers(scope));
         }
         fingerprint

@@ -1,7 +1,7 @@
 //! The made files in the cache. Each is kept with the fingerprint of the program that made it.
 
 use std::collections::HashMap;
-use std::fmt::Debug;
+use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -46,7 +46,7 @@ impl<'a> Store<'a> {
     /// `key` is what is known beforehand, and `make` gives the rest with the content.
     pub fn get_or_make(
         &self,
-        key: impl Debug,
+        key: impl Hash,
         name: &str,
         hash: Option<&str>,
         make: impl FnOnce() -> Result<(Vec<u8>, Fingerprint)>,

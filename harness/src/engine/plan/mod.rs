@@ -1,27 +1,28 @@
 //! Which solutions run on which cases.
 
 mod overrides;
+mod selection;
 mod selector;
 mod shard;
 mod terms;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::cases::filter::CaseFilter;
-use crate::error::Result;
+use crate::config;
+use crate::error::{Result, Warnings};
 use crate::places::Places;
-use crate::project::{Project, subtasks};
-use crate::puzzle::named_files::NamedFiles;
-use crate::puzzle::{Case, Puzzle, Solution};
+use crate::project::Project;
+use crate::puzzle::{Case, NamedFiles, Puzzle};
 use crate::report::{PuzzleReport, Shard};
 use crate::text::names::some_of;
 use crate::text::units::{KIB, count, milliseconds};
-use crate::{cases, config};
-use selector::{Choice, choose_by_name, choose_by_path, nothing_matches, selector_for};
+use selector::{nothing_matches, selector_for};
 
 pub use overrides::Overrides;
+pub use selection::{Selection, selects_in};
 pub use selector::puzzle_around;
 pub use terms::{case_digest, case_terms, puzzle_terms, run_terms};
 
@@ -30,7 +31,7 @@ const WARNED_OF_SINGLY: usize = 3;
 #[derive(Default)]
 pub struct Plan {
     pub puzzles: Vec<SelectedPuzzle>,
-    pub warnings: Vec<String>,
+    pub warnings: Warnings,
     pub shard: Option<Shard>,
 }
 
@@ -39,6 +40,8 @@ pub struct SelectedPuzzle {
     pub puzzle: Puzzle,
     /// Some of its cases are left out.
     pub partial: bool,
+    /// By `--debug`.
+    has_relaxed_limits: bool,
     /// The command line names one of its solutions.
     pub has_named_solution: bool,
     /// What selects each of its solutions alone.
@@ -58,86 +61,30 @@ impl SelectedPuzzle {
         PuzzleReport {
             name: puzzle.name.clone(),
             title: puzzle.title.clone(),
-            time_limit_ms: milliseconds(puzzle.limits.time),
+            time_limit_ms: milliseconds(puzzle.rules.limits.time),
             time_limit_inferred: puzzle.inference.is_some(),
-            memory_limit_kib: puzzle.limits.memory / KIB,
+            memory_limit_kib: puzzle.rules.limits.memory / KIB,
             check: puzzle.check_name(),
             input_file,
             output_file,
-            partial: self.partial || puzzle.debug,
-            passes: puzzle.passes,
+            partial: self.partial || self.has_relaxed_limits,
+            passes: puzzle.rules.passes,
             objective: puzzle.scoring.as_ref().map(|scoring| scoring.objective),
             scoring: puzzle.scoring.clone(),
         }
     }
 }
 
-/// A project, with the cases of the puzzles that some selectors choose, and with the command line's settings.
-pub struct Selection {
-    pub project: Project,
-    chosen: Vec<Choice>,
-}
-
-impl Selection {
-    /// `warn` hears the project's warnings if the selection fails, since they may say why.
-    pub fn of(
-        mut project: Project,
-        selectors: &[String],
-        overrides: &Overrides,
-        warn: impl Fn(&[String]),
-    ) -> Result<Self> {
-        let Project { puzzles, places, warnings, .. } = &mut project;
-        let mut chosen: Vec<Choice> = puzzles.iter().map(|puzzle| Choice::new(puzzle, selectors.is_empty())).collect();
-        for selector in selectors {
-            if !choose_by_name(puzzles, &mut chosen, selector) {
-                choose_by_path(puzzles, &mut chosen, selector, places).inspect_err(|_| warn(warnings))?;
-            }
-        }
-        project.read_cases(|index| chosen[index].puzzle)?;
-        let selected = project.puzzles.iter().zip(&chosen).filter(|(_, choice)| choice.puzzle);
-        overrides.check(selected.map(|(puzzle, _)| puzzle))?;
-        for puzzle in &mut project.puzzles {
-            overrides.apply(puzzle);
-            puzzle.answerer = puzzle.reference_solution().cloned();
-            subtasks::add_scoring(puzzle, &project.places);
-            if let Some(scoring) = &puzzle.scoring {
-                let rules = puzzle.solutions.iter_mut().flat_map(|solution| &mut solution.expect);
-                rules.for_each(|rule| rule.require_ac_for_full_score(scoring));
-            }
-            cases::put_faults_first(puzzle);
-        }
-        Ok(Self { project, chosen })
-    }
-
-    /// The selected solution, if there is exactly one.
-    pub fn only_solution(&self) -> Option<&Solution> {
-        let puzzles = self.project.puzzles.iter().zip(&self.chosen);
-        let solutions = puzzles.flat_map(|(puzzle, choice)| puzzle.solutions.iter().zip(&choice.solutions));
-        let mut selected = solutions.filter(|(_, is_chosen)| **is_chosen).map(|(solution, _)| solution);
-        selected.next().filter(|_| selected.next().is_none())
-    }
-}
-
-/// Whether the selector stands for anything in the project.
-pub fn selects_in(project: &Project, selector: &str) -> bool {
-    let mut puzzles = project.puzzles.clone();
-    let mut chosen = Vec::from_iter(puzzles.iter().map(|puzzle| Choice::new(puzzle, false)));
-    choose_by_name(&mut puzzles, &mut chosen, selector)
-        || choose_by_path(&mut puzzles, &mut chosen, selector, &project.places).is_ok()
-}
-
 impl Plan {
     /// Adds everything that is selected, even a puzzle that lacks cases or solutions.
-    pub fn select(&mut self, Selection { project, chosen }: Selection, cases: &[String]) -> Result<()> {
-        let Project { puzzles, warnings, places, .. } = project;
+    pub fn select(&mut self, selection: Selection, cases: &[String]) -> Result<()> {
+        let Selection { project: Project { warnings, places, .. }, puzzles, chosen, is_debug } = selection;
         self.warnings = warnings;
         let filters: Vec<_> = cases.iter().map(|text| CaseFilter::new(text, &places)).collect();
-        let mut picked: Vec<_> = puzzles.into_iter().zip(chosen).filter(|(_, choice)| choice.puzzle).collect();
-        picked.iter_mut().for_each(|(puzzle, _)| {
-            self.warnings.extend(puzzle.warnings.drain(..).map(|warning| places.shorten(&warning)))
-        });
-        let mut said = HashSet::new();
-        self.warnings.retain(|warning| said.insert(warning.clone()));
+        let mut picked: Vec<_> = puzzles.into_iter().zip(chosen).collect();
+        for (puzzle, _) in &mut picked {
+            self.warnings.extend(puzzle.warnings.take().iter().map(|warning| places.shorten(warning)));
+        }
         for (filter, text) in filters.iter().zip(cases) {
             if !picked.iter().any(|(puzzle, _)| filter.selected(&puzzle.cases).contains(&true)) {
                 let names = picked.iter().flat_map(|(puzzle, _)| &puzzle.cases).map(|case| case.name.as_str());
@@ -162,6 +109,7 @@ impl Plan {
             puzzle.solutions.retain(|_| wanted.next() == Some(true));
             self.puzzles.push(SelectedPuzzle {
                 partial: puzzle.cases.len() < total,
+                has_relaxed_limits: is_debug,
                 has_named_solution: choice.has_named_solution,
                 puzzle,
                 selectors,
@@ -177,7 +125,7 @@ impl Plan {
     pub fn files(&self, places: &Places) -> impl Iterator<Item = Cow<'_, Path>> {
         let of_puzzles = self.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
             let solutions = puzzle.solutions.iter().map(|solution| &solution.source.path);
-            solutions.chain(puzzle.helper_paths()).chain(puzzle.cases.iter().flat_map(Case::paths))
+            solutions.chain(puzzle.files().helper_paths()).chain(puzzle.cases.iter().flat_map(Case::paths))
         });
         let archives = places.archives.all().into_iter().map(|(_, archive)| archive);
         of_puzzles.map(Cow::from).chain(archives.chain([places.root.join(config::FILE_NAME)]).map(Cow::from))

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::compare::comparison::{Comparison, Spacing, Tolerance};
+use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::{Error, Result};
-use crate::puzzle::Puzzle;
-use crate::puzzle::define::Define;
+use crate::puzzle::{Define, Puzzle};
 
 /// Sanitizers and overflow checks take about this much more.
 const DEBUG_TIME_FACTOR: u32 = 5;
@@ -41,7 +40,7 @@ impl Overrides {
     }
 
     fn why_unused(&self, puzzle: &Puzzle) -> Option<String> {
-        (self.changes_comparison() && !puzzle.compares_outputs()).then(|| {
+        (self.changes_comparison() && !puzzle.rules.compares_outputs()).then(|| {
             let options = if self.ignore_case { "--ignore-case, --compare" } else { "--compare" };
             let (name, check) = (&puzzle.name, puzzle.check_name());
             format!("{name} is judged by its {check}, so {options} and --tolerance do not apply")
@@ -57,12 +56,12 @@ impl Overrides {
             comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
         };
         if self.changes_comparison() {
-            change(&mut puzzle.comparison);
+            change(&mut puzzle.rules.comparison);
             let options = puzzle.cases.iter_mut().filter_map(|case| case.options.as_mut());
             options.filter_map(|options| Arc::make_mut(options).comparison.as_mut()).for_each(change);
             puzzle.warnings.extend(self.why_unused(puzzle));
         }
-        if let Some(tolerance) = puzzle.comparison.tolerance.filter(|tolerance| tolerance.relative >= 1.0) {
+        if let Some(tolerance) = puzzle.rules.comparison.tolerance.filter(|tolerance| tolerance.relative >= 1.0) {
             let (error, power) = (tolerance.relative, tolerance.relative.log10());
             let meant = if power >= 2.0 { power.round() } else { error.min(15.0).round() };
             let warning = format!(
@@ -71,24 +70,24 @@ impl Overrides {
             puzzle.warnings.push(warning);
         }
         if self.debug {
-            puzzle.limits.time *= DEBUG_TIME_FACTOR;
-            puzzle.limits.memory *= DEBUG_MEMORY_FACTOR;
+            puzzle.rules.limits.time *= DEBUG_TIME_FACTOR;
+            puzzle.rules.limits.memory *= DEBUG_MEMORY_FACTOR;
             puzzle.inference.iter_mut().for_each(|inference| inference.multiplier *= f64::from(DEBUG_TIME_FACTOR));
         }
         if let Some(time) = self.time_limit {
-            (puzzle.limits.time, puzzle.inference) = (time, None);
+            (puzzle.rules.limits.time, puzzle.inference) = (time, None);
         }
-        puzzle.limits.memory = self.memory_limit.unwrap_or(puzzle.limits.memory);
-        for (name, given) in
-            [(&mut puzzle.file_names.input, &self.input_file), (&mut puzzle.file_names.output, &self.output_file)]
-        {
+        puzzle.rules.limits.memory = self.memory_limit.unwrap_or(puzzle.rules.limits.memory);
+        for (name, given) in [
+            (&mut puzzle.rules.file_names.input, &self.input_file),
+            (&mut puzzle.rules.file_names.output, &self.output_file),
+        ] {
             if let Some(given) = given {
                 name.clone_from(given);
             }
         }
-        puzzle.defines.retain(|define| self.defines.iter().all(|given| given.name != define.name));
-        puzzle.defines.extend(self.defines.iter().cloned());
-        puzzle.sandbox |= self.sandbox;
-        puzzle.debug = self.debug;
+        puzzle.rules.defines.retain(|define| self.defines.iter().all(|given| given.name != define.name));
+        puzzle.rules.defines.extend(self.defines.iter().cloned());
+        puzzle.rules.sandbox |= self.sandbox;
     }
 }

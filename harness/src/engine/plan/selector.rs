@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::Places;
-use crate::project::folder_name;
-use crate::puzzle::{Puzzle, Solution, Source};
-use crate::scoring::expectation::Rule;
+use crate::puzzle::{Puzzle, PuzzleDraft, PuzzleFiles, Solution, Source};
+use crate::scoring::Rule;
 use crate::text::escape;
-use crate::text::names::{Pattern, nearest_few, without_ending};
+use crate::text::glob::Pattern;
+use crate::text::names::{folder_name, nearest_few, without_ending};
 
 pub struct Choice {
     pub puzzle: bool,
@@ -19,12 +19,12 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(puzzle: &Puzzle, chosen: bool) -> Self {
+    pub fn new(puzzle: &PuzzleDraft, chosen: bool) -> Self {
         Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()], has_named_solution: false }
     }
 
     /// Whether there was anything to choose.
-    fn add(&mut self, puzzle: &Puzzle, whole: bool, wanted: impl Fn(&Solution) -> bool) -> bool {
+    fn add(&mut self, puzzle: &PuzzleDraft, whole: bool, wanted: impl Fn(&Solution) -> bool) -> bool {
         let mut any = whole;
         for (chosen, _) in
             self.solutions.iter_mut().zip(&puzzle.solutions).filter(|(_, solution)| whole || wanted(solution))
@@ -37,7 +37,7 @@ impl Choice {
 
     /// A package may hold a submission to no verdict, or skip it. Whoever names that
     /// submission wants to know whether it passes.
-    fn hold_to_verdict(&mut self, solution: &mut Solution) {
+    fn require_verdict(&mut self, solution: &mut Solution) {
         self.has_named_solution = true;
         solution.optional = false;
         if let Some(reason) = solution.skip.take() {
@@ -49,7 +49,7 @@ impl Choice {
     }
 }
 
-pub fn choose_by_name(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &str) -> bool {
+pub fn choose_by_name(puzzles: &mut [PuzzleDraft], chosen: &mut [Choice], selector: &str) -> bool {
     let selector = escape::display(selector.as_ref());
     let (pattern, is_only_puzzle) = (Pattern::within_names(&selector), puzzles.len() == 1);
     let mut any = false;
@@ -63,12 +63,17 @@ pub fn choose_by_name(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
         any |= choice
             .add(puzzle, pattern.covers(&puzzle.name), |solution| has_name(solution, &|name| pattern.covers(name)));
         let named = puzzle.solutions.iter_mut().filter(|solution| has_name(solution, &|name| name == selector));
-        named.for_each(|solution| choice.hold_to_verdict(solution));
+        named.for_each(|solution| choice.require_verdict(solution));
     }
     any
 }
 
-pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &str, places: &Places) -> Result<()> {
+pub fn choose_by_path(
+    puzzles: &mut [PuzzleDraft],
+    chosen: &mut [Choice],
+    selector: &str,
+    places: &Places,
+) -> Result<()> {
     let Some(given) =
         [&places.current, &places.root].into_iter().map(|base| base.join(selector)).find(|path| path.exists())
     else {
@@ -92,14 +97,16 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
             .solutions
             .iter_mut()
             .filter(|solution| located(&solution.source.path) == path)
-            .for_each(|solution| choice.hold_to_verdict(solution));
-        let has_cases_there =
-            [&puzzle.cases_dir].into_iter().chain(&puzzle.case_places).any(|place| located(place).starts_with(&path));
+            .for_each(|solution| choice.require_verdict(solution));
+        let has_cases_there = [&puzzle.case_folder.path]
+            .into_iter()
+            .chain(&puzzle.case_folder.places)
+            .any(|place| located(place).starts_with(&path));
         any |= choice.add(puzzle, has_cases_there, |solution| located(&solution.source.path).starts_with(&path));
     }
     if !any
         && path == places.current
-        && let Some(index) = puzzle_around(&Vec::from_iter(&*puzzles), &path)
+        && let Some(index) = puzzle_around(&Vec::from_iter(puzzles.iter().map(PuzzleDraft::files)), &path)
     {
         any = chosen[index].add(&puzzles[index], true, |_| true);
     }
@@ -124,8 +131,8 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
     let name = name.unwrap_or_else(|| escape::path(&path));
     puzzle.solutions.push(Solution {
         name,
-        source: Source { path, ..puzzle.for_guests.clone() },
-        guest: true,
+        source: Source { path, ..puzzle.rules.external_source.clone() },
+        is_external: true,
         ..Solution::default()
     });
     chosen[index].solutions.push(true);
@@ -134,10 +141,10 @@ pub fn choose_by_path(puzzles: &mut [Puzzle], chosen: &mut [Choice], selector: &
 }
 
 /// The one puzzle whose solutions or cases are in this folder, or in the nearest above it that has any.
-pub fn puzzle_around(puzzles: &[&Puzzle], folder: &Path) -> Option<usize> {
-    let folders_of = |puzzle: &&Puzzle| {
+pub fn puzzle_around(puzzles: &[PuzzleFiles], folder: &Path) -> Option<usize> {
+    let folders_of = |puzzle: &PuzzleFiles| {
         let of_solutions = puzzle.solutions.iter().filter_map(|solution| solution.source.path.parent());
-        Vec::from_iter(of_solutions.chain([puzzle.cases_dir.as_path()]).map(Path::to_owned))
+        Vec::from_iter(of_solutions.chain([puzzle.case_folder.path.as_path()]).map(Path::to_owned))
     };
     let all = Vec::from_iter(puzzles.iter().map(folders_of));
     let within = |folder: &Path| {
@@ -156,7 +163,7 @@ fn located(path: &Path) -> PathBuf {
 }
 
 pub fn selector_for(puzzle: &Puzzle, solution: &Solution) -> String {
-    if solution.guest {
+    if solution.is_external {
         return escape::path(&solution.source.path);
     }
     let short = without_ending(&solution.name);

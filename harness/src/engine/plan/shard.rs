@@ -24,7 +24,7 @@ impl Plan {
                     puzzle.name
                 )));
             }
-            if puzzle.group_grader.is_some() {
+            if puzzle.rules.group_grader.is_some() {
                 return Err(Error::message(format!(
                     "{} has a custom grader, which `merge` could not run, so it cannot be judged with --shard",
                     puzzle.name
@@ -45,9 +45,9 @@ impl Plan {
 
 /// What was selected, with the cases of every shard. The programs are added once they are built.
 fn add_puzzle(plan: &mut Digest, puzzle: &Puzzle) {
-    plan.add(&puzzle.name).add_value(&puzzle.scoring);
+    plan.add(&puzzle.name).add_json(&puzzle.scoring.as_deref());
     for solution in &puzzle.solutions {
-        plan.add(&solution.name).add_value(&solution.expect);
+        plan.add(&solution.name).add_json(&solution.expect);
     }
     for case in &puzzle.cases {
         // A file that cannot be read is JE in whichever shard needs it.

@@ -3,93 +3,56 @@
 //!
 //! Each struct is taken apart in full, so that a new field cannot be forgotten.
 
-use std::fmt::Debug;
+use std::hash::Hash;
 
 use crate::cache::fingerprint::Digest;
 use crate::error::Result;
-use crate::puzzle::{Case, CaseOptions, Helper, Puzzle};
+use crate::puzzle::{Case, CaseOptions, Helper, Puzzle, Rules};
 
 /// The programs themselves have fingerprints of their own.
-pub fn puzzle_terms(puzzle: &Puzzle) -> impl Debug {
-    let Puzzle {
+pub fn puzzle_terms(puzzle: &Puzzle) -> impl Hash {
+    let Rules {
         limits,
         helper_limits,
-        decoding,
-        defines,
         sandbox,
-        debug,
+        defines,
+        decoding,
+        validators,
         comparison,
         checkers,
         interactor,
-        validators,
-        counts_stderr,
-        counts_sleep,
+        passes,
         sought_messages,
-        margins: _,
-        has_raised_limit: _,
-        variations: _,
-        package_validators: _,
-        probes: _,
-        answerer: _,
-        generated_cases: _,
-        usual_options: _,
-        unsupported,
-        passes,
-        worth,
         objective,
-        subtasks: _,
-        scoring: _,
-        group_grader: _,
+        default_points_rule,
+        external_source: _,
         file_names: _,
-        name: _,
-        title: _,
-        inference: _,
-        generator: _,
-        reference: _,
-        cases_dir: _,
-        case_places: _,
-        case_names: _,
-        cases: _,
-        faults: _,
-        strays: _,
-        orphans: _,
-        solutions: _,
-        for_guests: _,
-        warnings: _,
-    } = puzzle;
+        usual_options: _,
+        group_grader: _,
+    } = &puzzle.rules;
     let protocol = |helper: &Helper| helper.protocol;
-    let helpers = (
-        Vec::from_iter(checkers.iter().map(protocol)),
-        interactor.as_ref().map(protocol),
-        validators.len(),
-        passes,
-        worth,
-        objective,
-    );
-    (
-        limits,
-        helper_limits,
-        decoding,
-        puzzle.named_files(),
-        defines,
-        sandbox,
-        debug,
-        comparison,
-        helpers,
-        (counts_stderr, counts_sleep, sought_messages),
-        unsupported,
-    )
+    let helpers = (Vec::from_iter(checkers.iter().map(protocol)), interactor.as_ref().map(protocol), validators.len());
+    let running = (limits, helper_limits, sandbox, defines, decoding, puzzle.named_files());
+    let checking =
+        (comparison, passes, sought_messages, objective, Digest::default().add_json(default_points_rule).finish());
+    (helpers, running, checking, &puzzle.unsupported)
 }
 
 /// All but what is in its files.
-pub fn case_terms(case: &Case) -> impl Debug {
-    let making =
-        case.making().map(|making| (&making.hashes, making.generation.as_ref().map(|call| (&call.args, &call.file))));
-    (&case.name, case.options.as_ref().map(|options| options.worth), making, run_terms(case))
+pub fn case_terms(case: &Case) -> impl Hash {
+    let recipe = case
+        .recipe()
+        .map(|recipe| (&recipe.hashes, recipe.generator_call.as_ref().map(|call| (&call.args, &call.file))));
+    (
+        &case.name,
+        Digest::default().add_json(&case.options.as_ref().map(|options| options.points_rule)).finish(),
+        recipe,
+        run_terms(case),
+    )
 }
 
 /// Only what a solution or a checker is given.
-pub fn run_terms(case: &Case) -> impl Debug {
+pub fn run_terms(case: &Case) -> impl Hash {
     let Case { answer, options, name: _, input: _ } = case;
     let options = options.as_deref().map(
         |CaseOptions {
@@ -99,8 +62,8 @@ pub fn run_terms(case: &Case) -> impl Debug {
              files,
              fault,
              embedded,
-             worth: _,
-             making: _,
+             points_rule: _,
+             recipe: _,
              validator_args: _,
          }| { (comparison, checker_args, args, files.is_some(), fault.is_some(), embedded) },
     );

@@ -1,23 +1,21 @@
 //! task-maker's `@check-` comments, which say what a solution should get on some subtasks.
 
 use crate::error::{Error, Result};
-use crate::files::decode;
-use crate::puzzle::Puzzle;
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
-use crate::scoring::verdict::Verdict::{Mle, Ole, Re, Tle, Wa};
-use crate::scoring::{Group, Score};
+use crate::files;
+use crate::puzzle::PuzzleDraft;
+use crate::scoring::Verdict::{Mle, Ole, Re, Tle, Wa};
+use crate::scoring::{Group, Rule, Score, Verdict};
 use crate::text::escape;
-use crate::text::names::Pattern;
+use crate::text::glob::Pattern;
 use crate::text::units::MIB;
 
 /// More than the margin within which scores count as equal.
 const LEAST_PARTIAL_SCORE: f64 = 1e-5;
 
 /// Nothing else is expected of any solution but the official one.
-pub fn add(puzzle: &mut Puzzle, subtasks: &[Group]) -> Result<()> {
+pub fn add(puzzle: &mut PuzzleDraft, subtasks: &[Group]) -> Result<()> {
     for solution in &mut puzzle.solutions {
-        let text = decode::read_string(&solution.source.path, MIB).unwrap_or_default();
+        let text = files::read_string(&solution.source.path, MIB).unwrap_or_default();
         let invalid = |cause: String| Error::invalid(&solution.source.path, escape::line(cause));
         for (kind, patterns) in text.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
             for pattern in patterns.split_whitespace().filter(|word| !["*/", "*)", "}"].contains(word)) {
@@ -39,7 +37,7 @@ pub fn add(puzzle: &mut Puzzle, subtasks: &[Group]) -> Result<()> {
             |subtask: &Group| solution.expect.iter().any(|rule| rules("accepted", subtask) == Some(vec![rule.clone()]));
         let must_pass_all =
             solution.expect.iter().all(|rule| !rule.demands_a_shortfall()) && subtasks.iter().all(must_pass);
-        if must_pass_all || puzzle.reference.as_ref() == Some(&solution.name) {
+        if must_pass_all || puzzle.authoring.reference.as_ref() == Some(&solution.name) {
             solution.expect.clear();
         } else if solution.expect.is_empty() {
             solution.expect.push(Rule::unlabelled());

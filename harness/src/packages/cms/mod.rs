@@ -10,19 +10,18 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::submission::{detect, helper_source, is_program, submission};
-use crate::compare::comparison::{Decoding, Spacing};
+use crate::cases::context::ReaderContext;
+use crate::compare::Spacing;
 use crate::config::language::{Languages, is_header};
 use crate::config::yaml;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::project::{Found, Setting, folder_name};
-use crate::puzzle::constants::Constants;
-use crate::puzzle::define::Define;
-use crate::puzzle::grader::Grader;
-use crate::puzzle::named_files::{NamedFiles, parse_file_name};
-use crate::puzzle::{Helper, Protocol, Puzzle, Source, Validator};
-use crate::scoring::points::Worth;
+use crate::files::{self, Decoding};
+use crate::puzzle::{
+    Constants, Define, Grader, Helper, NamedFiles, Protocol, PuzzleDraft, Rules, Source, Validator, parse_file_name,
+};
+use crate::scoring::PointsRule;
 use crate::text::escape;
+use crate::text::names::folder_name;
 use crate::text::units::{parse_size, parse_time};
 
 /// task-maker writes the second from the first.
@@ -45,7 +44,7 @@ pub fn owns(folder: &Path) -> bool {
         && ["gen", "sol", "input"].iter().any(|name| folder.join(name).is_dir())
 }
 
-pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     let manifest = MANIFESTS
         .iter()
         .map(|name| folder.join(name))
@@ -57,40 +56,43 @@ pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         manifest,
         languages: setting.languages,
     };
-    let mut puzzle = Puzzle {
-        name: setting.name_of(folder),
-        title: task.settings["title"].as_str().map(escape::prose),
+    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.to_owned());
+    puzzle.title = task.settings["title"].as_str().map(escape::prose);
+    puzzle.unsupported = task.why_unsupported()?;
+    puzzle.rules = Rules {
         decoding: Decoding::Raw,
         defines: vec![Define { name: "EVAL".to_owned(), value: None }],
-        worth: Worth::SHARE,
-        cases_dir: folder.to_owned(),
-        unsupported: task.why_unsupported()?,
-        ..Puzzle::default()
+        default_points_rule: PointsRule::SHARE,
+        ..Rules::default()
     };
-    puzzle.comparison.spacing = Spacing::TokensByLine;
+    puzzle.rules.comparison.spacing = Spacing::TokensByLine;
     task.apply_settings(&mut puzzle).map_err(|cause| Error::invalid(&task.manifest, cause))?;
-    puzzle.for_guests.grader = task.grader()?;
+    puzzle.rules.external_source.grader = task.grader()?;
     for path in files::entries(&folder.join("sol"))?.into_iter().filter(|path| task.is_solution(path)) {
         let language = detect(&path, task.languages)?;
-        puzzle.solutions.push(submission(folder_name(&path), Source { path, ..puzzle.for_guests.clone() }, language));
+        puzzle.solutions.push(submission(
+            folder_name(&path),
+            Source { path, ..puzzle.rules.external_source.clone() },
+            language,
+        ));
     }
     if puzzle.unsupported.is_some() {
-        return Ok(puzzle.into());
+        return Ok(puzzle);
     }
 
-    puzzle.reference = task.only(&["sol/solution", "sol/soluzione"])?.map(|path| folder_name(&path));
+    puzzle.authoring.reference = task.only(&["sol/solution", "sol/soluzione"])?.map(|path| folder_name(&path));
     let checker = task.helper(&CHECKERS)?;
     if let (None, Some(path)) = (&checker, task.named(&CHECKERS)?.iter().find(|path| !is_header(path))) {
         return Err(Error::invalid(path, "it should be the checker, but is in no known language"));
     }
-    puzzle.checkers = Vec::from_iter(checker.map(|source| Helper { source, protocol: Protocol::Cms }));
+    puzzle.rules.checkers = Vec::from_iter(checker.map(|source| Helper { source, protocol: Protocol::Cms }));
     let validator = task.helper(&["gen/validator", "gen/valida"])?;
-    puzzle.package_validators =
+    puzzle.authoring.package_validators =
         Vec::from_iter(validator.map(|source| Validator { takes_file: true, ..Validator::of_package(source) }));
     let subtasks = subtasks::add(&mut puzzle, &task)?;
-    puzzle.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
+    puzzle.rules.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
     checks::add(&mut puzzle, &subtasks)?;
-    Ok(puzzle.into())
+    Ok(puzzle)
 }
 
 impl Task<'_> {
@@ -114,21 +116,22 @@ impl Task<'_> {
         Ok(Some(format!("{what} not supported")))
     }
 
-    fn apply_settings(&self, puzzle: &mut Puzzle) -> Result<(), String> {
+    fn apply_settings(&self, puzzle: &mut PuzzleDraft) -> Result<(), String> {
         let setting = |keys: &[&str]| {
             keys.iter()
                 .find_map(|key| self.settings.get(key))
                 .map(|value| if value.is_null() { String::new() } else { yaml::scalar(value) })
         };
-        puzzle.limits.time =
-            setting(&["time_limit", "timeout"]).map_or(Ok(puzzle.limits.time), |text| parse_time(&text))?;
-        puzzle.limits.memory =
-            setting(&["memory_limit", "memlimit"]).map_or(Ok(puzzle.limits.memory), |text| parse_size(&text))?;
+        puzzle.rules.limits.time =
+            setting(&["time_limit", "timeout"]).map_or(Ok(puzzle.rules.limits.time), |text| parse_time(&text))?;
+        puzzle.rules.limits.memory =
+            setting(&["memory_limit", "memlimit"]).map_or(Ok(puzzle.rules.limits.memory), |text| parse_size(&text))?;
         let file = |key: &str, usual: &str| {
             let usual = if self.manifest.ends_with(MANIFESTS[0]) { "" } else { usual };
             parse_file_name(setting(&[key]).as_deref().unwrap_or(usual))
         };
-        puzzle.file_names = NamedFiles { input: file("infile", "input.txt")?, output: file("outfile", "output.txt")? };
+        puzzle.rules.file_names =
+            NamedFiles { input: file("infile", "input.txt")?, output: file("outfile", "output.txt")? };
         Ok(())
     }
 
@@ -184,7 +187,7 @@ impl Task<'_> {
         let mut source = self.only(stems)?.map(|path| helper_source(path, self.languages));
         let constraints = CONSTRAINTS.iter().map(|name| self.folder.join(name)).filter(|path| path.is_file());
         let constraints = constraints.map(|path| (PathBuf::from(folder_name(&path)), path));
-        source.iter_mut().for_each(|source| source.customs.working_files = constraints.clone().collect());
+        source.iter_mut().for_each(|source| source.build_options.working_files = constraints.clone().collect());
         Ok(source)
     }
 }

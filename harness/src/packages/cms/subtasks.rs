@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::Task;
 use crate::config::yaml;
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
-use crate::puzzle::{Case, Generation, Making, Puzzle, ValidatorArgs};
+use crate::files;
+use crate::puzzle::{Case, CaseRecipe, GeneratorCall, PuzzleDraft, ValidatorArgs};
 use crate::scoring::{Aggregation, Group, Member, Scoring};
 use crate::text::escape;
 use crate::text::units::{MIB, count};
@@ -38,10 +38,10 @@ struct Subtask {
 }
 
 /// Returns each subtask with its own cases alone, without those that it includes.
-pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
+pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
     let list = task.folder.join("gen/GEN");
     let (mut lines, mut subtasks) = match list.is_file() {
-        true => read_list(&decode::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
+        true => read_list(&files::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
         false => Default::default(),
     };
     let stored = |folder: &str, index: usize| {
@@ -63,17 +63,19 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
         .map_err(|cause| Error::invalid(&task.manifest, cause))?;
 
     let mut generator = task.helper(&["gen/generator", "gen/generatore"])?;
-    generator.iter_mut().for_each(|source| source.customs.working_files.extend(files_named_in(&lines, task.folder)));
+    generator
+        .iter_mut()
+        .for_each(|source| source.build_options.working_files.extend(files_named_in(&lines, task.folder)));
     let generator = generator.map(Arc::new);
     // Where task-maker would make the cases again, the stored files may be left from an older GEN.
-    let can_be_made = list.is_file() && generator.is_some() && puzzle.reference.is_some();
+    let can_be_made = list.is_file() && generator.is_some() && puzzle.authoring.reference.is_some();
     let uses_stored = !can_be_made && (0..lines.len()).all(|index| stored("input", index).is_some());
     for (index, line) in lines.into_iter().enumerate() {
         let name = index.to_string();
         let mut case = match (line, &generator) {
             (Line::Copy(path), _) if !uses_stored => Case { name, input: task.folder.join(path), ..Case::default() },
             (Line::Args(args), Some(generator)) if !uses_stored => {
-                Case::generated(name, Generation { generator: Arc::clone(generator), args, file: None })
+                Case::generated(name, GeneratorCall { generator: Arc::clone(generator), args, file: None })
             }
             _ => Case {
                 name,
@@ -82,13 +84,14 @@ pub fn add(puzzle: &mut Puzzle, task: &Task) -> Result<Vec<Group>> {
                 options: None,
             },
         };
-        if case.answer.is_none() && case.generation().is_none() {
-            case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() });
+        if case.answer.is_none() && case.generator_call().is_none() {
+            case.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() });
         }
         case.options_mut().validator_args = Arc::clone(&validator_args[index]);
         puzzle.cases.push(case);
     }
-    puzzle.variations = puzzle.cases.iter().filter_map(Case::generation).filter_map(with_other_seed).collect();
+    puzzle.authoring.seeded_calls =
+        puzzle.cases.iter().filter_map(Case::generator_call).filter_map(with_other_seed).collect();
     if uses_stored {
         let used = HashSet::<_>::from_iter(puzzle.cases.iter().flat_map(Case::paths));
         for folder in ["input", "output"] {
@@ -233,10 +236,10 @@ fn validator_args(subtasks: &[Subtask], case: usize) -> ValidatorArgs {
 }
 
 /// By custom, the last of several arguments is the seed.
-fn with_other_seed(call: &Generation) -> Option<Generation> {
+fn with_other_seed(call: &GeneratorCall) -> Option<GeneratorCall> {
     let (last, others) = call.args.split_last()?;
     (!others.is_empty() && last.parse::<u64>().is_ok())
-        .then(|| Generation { args: [others, &["{seed}".to_owned()]].concat(), ..call.clone() })
+        .then(|| GeneratorCall { args: [others, &["{seed}".to_owned()]].concat(), ..call.clone() })
 }
 
 /// Without subtasks, the cases share the `total` evenly.

@@ -10,15 +10,14 @@ use super::manifest::{Manifest, check_spelling};
 use super::programs::Programs;
 use super::{allowance, listed_in};
 use crate::cases::unusable;
-use crate::compare::comparison::{Comparison, Numbers, Spacing, Tolerance};
+use crate::compare::{Comparison, Numbers, Spacing, Tolerance};
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::packages::submission::is_program;
-use crate::project::folder_name;
-use crate::puzzle::{Case, CaseOptions, Probe, Puzzle, ValidatorArgs};
+use crate::puzzle::{Case, CaseOptions, HelperTest, PuzzleDraft, ValidatorArgs};
 use crate::text::escape;
-use crate::text::names::without_ending;
+use crate::text::names::{folder_name, without_ending};
 use crate::text::units::parse_tolerance;
 
 /// Only a link that loops makes groups this deep.
@@ -39,15 +38,15 @@ const KEYS: [&str; 17] = [
 ];
 
 struct Reader<'a> {
-    puzzle: &'a mut Puzzle,
+    puzzle: &'a mut PuzzleDraft,
     manifest: &'a Manifest,
     custom_validator: bool,
     misnamed: &'a mut Vec<PathBuf>,
 }
 
-pub fn add_cases(puzzle: &mut Puzzle, custom_validator: bool, programs: &mut Programs) -> Result<()> {
+pub fn add_cases(puzzle: &mut PuzzleDraft, custom_validator: bool, programs: &mut Programs) -> Result<()> {
     let (manifest, languages, misnamed) = (programs.manifest, programs.languages, &mut Vec::new());
-    let data = puzzle.cases_dir.clone();
+    let data = puzzle.case_folder.path.clone();
     let mut reader = Reader { puzzle, manifest, custom_validator, misnamed };
     let top = reader.options(&Arc::default(), &manifest.validator_flags, &data.with_file_name(super::MANIFEST))?;
     let top = reader.group_options(&data, Arc::new(top))?;
@@ -95,7 +94,7 @@ impl Reader<'_> {
         is_valid: bool,
         has_outputs: bool,
     ) -> Result<()> {
-        let Puzzle { cases, strays, orphans, .. } = &*self.puzzle;
+        let PuzzleDraft { cases, strays, orphans, .. } = &*self.puzzle;
         let (cases, strays, orphans) = (cases.len(), strays.len(), orphans.len());
         let misnamed = self.misnamed.len();
         self.add_group(folder, inherited, 0)?;
@@ -106,7 +105,7 @@ impl Reader<'_> {
         for case in self.puzzle.cases.split_off(cases) {
             // In BAPCtools' older folder, a case with an answer is not about its input.
             if has_outputs || case.answer.is_none() || !folder.ends_with("bad") {
-                self.puzzle.probes.push(Probe {
+                self.puzzle.authoring.helper_tests.push(HelperTest {
                     output: has_outputs.then(|| case.input.with_extension("out")),
                     case,
                     is_valid,
@@ -123,7 +122,7 @@ impl Reader<'_> {
         let options = self.group_options(folder, Arc::clone(inherited))?;
         let mut entries = listed_in(folder, self.misnamed)?;
         let names: u64 = entries.iter().map(|path| allowance::FILE + path.as_os_str().len() as u64).sum();
-        self.manifest.allowance.spend(allowance::GROUP + names, &self.puzzle.cases_dir)?;
+        self.manifest.allowance.spend(allowance::GROUP + names, &self.puzzle.case_folder.path)?;
         entries.sort_by_cached_key(|path| {
             if files::ending(path) == "in" { path.file_stem() } else { path.file_name() }.map(ToOwned::to_owned)
         });
@@ -133,7 +132,7 @@ impl Reader<'_> {
             match files::ending(&path).as_str() {
                 "in" if !path.is_dir() => {
                     let options = self.case_options(&options, sibling("yaml"), sibling("files"))?;
-                    let name = escape::path(files::below(&path, &self.puzzle.cases_dir).with_extension(""));
+                    let name = escape::path(files::below(&path, &self.puzzle.case_folder.path).with_extension(""));
                     self.puzzle.cases.push(Case { name, answer: sibling("ans"), input: path, options: Some(options) });
                 }
                 // Such a sample is only for the statement.

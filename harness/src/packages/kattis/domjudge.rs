@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files::decode;
-use crate::puzzle::Puzzle;
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
-use crate::scoring::verdict::Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
+use crate::files;
+use crate::puzzle::PuzzleDraft;
+use crate::scoring::Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
+use crate::scoring::{Rule, Verdict};
 use crate::text::escape;
 use crate::text::units::{MIB, parse_time, show_time};
 
@@ -16,9 +15,9 @@ pub const SETTINGS: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
 
 /// Of the places that may state the time limit, problem.yaml comes first, then the settings, then its own file.
-pub fn apply(puzzle: &mut Puzzle, package: &Path) -> Result<()> {
+pub fn apply(puzzle: &mut PuzzleDraft, package: &Path) -> Result<()> {
     let read =
-        |name: &str| package.join(name).is_file().then(|| decode::read_string(&package.join(name), MIB)).transpose();
+        |name: &str| package.join(name).is_file().then(|| files::read_string(&package.join(name), MIB)).transpose();
     let text = read(SETTINGS)?.unwrap_or_default();
     let pairs = text.lines().filter_map(|line| line.split_once('='));
     let settings: HashMap<_, _> =
@@ -31,15 +30,16 @@ pub fn apply(puzzle: &mut Puzzle, package: &Path) -> Result<()> {
         let limit =
             parse_time(seconds.trim()).map_err(|cause| Error::invalid(&package.join(file), escape::line(cause)))?;
         if puzzle.inference.take().is_some() {
-            puzzle.limits.time = limit;
-        } else if limit != puzzle.limits.time {
-            let [other, used] = [limit, puzzle.limits.time].map(show_time);
+            puzzle.rules.limits.time = limit;
+        } else if limit != puzzle.rules.limits.time {
+            let [other, used] = [limit, puzzle.rules.limits.time].map(show_time);
             puzzle
                 .warnings
                 .push(format!("{name}: {file} says {other}, but the time limit is {used}, which is stated too"));
         }
     }
-    let lacks = [("special_run", puzzle.interactor.is_none()), ("special_compare", puzzle.compares_outputs())];
+    let lacks =
+        [("special_run", puzzle.rules.interactor.is_none()), ("special_compare", puzzle.rules.compares_outputs())];
     if let Some((key, _)) = lacks.into_iter().find(|(key, is_lacking)| *is_lacking && setting(key).is_some()) {
         puzzle.unsupported = Some(format!(
             "`{key}` in {SETTINGS} names a program of a DOMjudge server; make it the package's output validator, or remove the key"
@@ -51,7 +51,7 @@ pub fn apply(puzzle: &mut Puzzle, package: &Path) -> Result<()> {
 
 /// What an `@EXPECTED_RESULTS@:` line in the source says.
 pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
-    let text = decode::read_string(source, MIB).unwrap_or_default();
+    let text = files::read_string(source, MIB).unwrap_or_default();
     let Some(list) = text.lines().find_map(|line| line.split_once("@EXPECTED_RESULTS@:")) else { return Ok(None) };
     let verdicts = |name: &str| match name.to_uppercase().replace('_', "-").as_str() {
         "CORRECT" | "ACCEPTED" => Ok(vec![Ac]),

@@ -6,19 +6,19 @@ use std::path::Path;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::cases::context::ReaderContext;
 use crate::cases::unusable;
 use crate::config::yaml;
 use crate::error::Result;
 use crate::files;
 use crate::packages::submission::is_program;
-use crate::project::Setting;
-use crate::puzzle::Puzzle;
+use crate::puzzle::PuzzleDraft;
 use crate::text::units::count;
 
 /// In BAPCtools' list, a map with one of these keys is a case.
 const KEYS_OF_CASES: [&str; 4] = ["generate", "copy", "in", "input"];
 
-pub fn check(puzzle: &mut Puzzle, package: &Path, setting: &Setting) -> Result<()> {
+pub fn check(puzzle: &mut PuzzleDraft, package: &Path, setting: &ReaderContext) -> Result<()> {
     let list = package.join("generators/generators.yaml");
     if list.is_file() {
         match yaml::read_as(&list).map(|list| missing_cases(&list, puzzle)) {
@@ -41,7 +41,7 @@ pub fn check(puzzle: &mut Puzzle, package: &Path, setting: &Setting) -> Result<(
 }
 
 /// At least this many are missing. BAPCtools adds numbers to names, so a case is found by a part of its name.
-fn missing_cases(list: &Node, puzzle: &Puzzle) -> usize {
+fn missing_cases(list: &Node, puzzle: &PuzzleDraft) -> usize {
     let missing_in = |group: &str| {
         let mut listed = Vec::new();
         list.get("data").and_then(|data| data.get(group)).into_iter().for_each(|group| add_names(group, &mut listed));

@@ -10,7 +10,7 @@ use super::{legacy_scoring, scoring};
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::puzzle::Puzzle;
+use crate::puzzle::PuzzleDraft;
 use crate::text::escape;
 
 /// A folder of `data/` that has cases in it or below it.
@@ -30,8 +30,8 @@ pub enum Entry {
     Folder(Folder),
 }
 
-pub fn add_scoring(puzzle: &mut Puzzle, manifest: &Manifest) -> Result<()> {
-    let data = Folder::read(&puzzle.cases_dir, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
+pub fn add_scoring(puzzle: &mut PuzzleDraft, manifest: &Manifest) -> Result<()> {
+    let data = Folder::read(&puzzle.case_folder.path, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
     // Drafts of 2025-09 are still graded the old way by problemtools.
     let scoring = if manifest.legacy || data.has_any(&legacy_scoring::KEYS) && !data.has_any(&scoring::KEYS) {
         legacy_scoring::read(&data, &mut puzzle.cases, manifest)?
@@ -48,7 +48,7 @@ pub fn add_scoring(puzzle: &mut Puzzle, manifest: &Manifest) -> Result<()> {
 
 impl Folder {
     /// `cases` are those in it or below it, in order.
-    fn read(path: &Path, puzzle: &Puzzle, cases: &[usize], manifest: &Manifest) -> Result<Self> {
+    fn read(path: &Path, puzzle: &PuzzleDraft, cases: &[usize], manifest: &Manifest) -> Result<Self> {
         let files = super::GROUP_FILES.map(|name| path.join(name));
         let mut settings = Map::new();
         for file in &files {
@@ -67,7 +67,7 @@ impl Folder {
         }
         let origin =
             files.iter().rev().find(|file| file.exists()).unwrap_or(&files[usize::from(!manifest.legacy)]).clone();
-        Ok(Self { name: escape::path(files::below(path, &puzzle.cases_dir)), settings, origin, entries })
+        Ok(Self { name: escape::path(files::below(path, &puzzle.case_folder.path)), settings, origin, entries })
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &Self> {

@@ -4,9 +4,7 @@ use serde_json::{Value, json};
 
 use crate::config::yaml;
 use crate::puzzle::Solution;
-use crate::scoring::Score;
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::{Rule, Score, Verdict};
 
 /// The keys of submissions.yaml that are not patterns for cases.
 pub const KEYS: [&str; 9] = [

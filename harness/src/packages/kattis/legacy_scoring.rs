@@ -7,8 +7,7 @@ use super::manifest::Manifest;
 use crate::config::yaml;
 use crate::error::Result;
 use crate::puzzle::Case;
-use crate::scoring::points::Worth;
-use crate::scoring::{Aggregation, Ending, Group, Member, Objective, Scoring, VerdictRule};
+use crate::scoring::{Aggregation, Ending, Group, Member, Objective, PointsRule, Scoring, VerdictRule};
 
 pub const KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 
@@ -33,16 +32,16 @@ impl Reader<'_> {
         settings.extend(
             own.filter(|(key, _)| KEYS.contains(&key.as_str())).map(|(key, value)| (key.clone(), value.clone())),
         );
-        let worth = self.worth(&settings).map_err(|cause| folder.invalid(cause))?;
+        let points_rule = self.points_rule(&settings).map_err(|cause| folder.invalid(cause))?;
         let mut group = rules(folder, &settings).map_err(|cause| folder.invalid(cause))?;
 
         let mut fulls = Vec::new();
         for entry in &folder.entries {
             match entry {
                 Entry::Case(index) => {
-                    self.cases[*index].set_worth(worth);
+                    self.cases[*index].set_points_rule(points_rule);
                     group.members.push(Member::Case(self.cases[*index].name.clone()));
-                    fulls.push(worth.of_accepted().ok().flatten());
+                    fulls.push(points_rule.of_accepted().ok().flatten());
                 }
                 Entry::Folder(inner) => {
                     group.members.push(self.add(inner, &settings)?);
@@ -62,7 +61,7 @@ impl Reader<'_> {
         Ok(self.scoring.add(group))
     }
 
-    fn worth(&self, settings: &Settings) -> Result<Worth, String> {
+    fn points_rule(&self, settings: &Settings) -> Result<PointsRule, String> {
         let score = |key: &str, usual: f64| match settings.get(key) {
             None => Ok(Some(usual)),
             Some(value) => {
@@ -71,11 +70,11 @@ impl Reader<'_> {
         };
         let (accepted, rejected) = (score("accept_score", 1.0)?, score("reject_score", 0.0)?);
         Ok(if self.manifest.is("score") {
-            Worth::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected }
+            PointsRule::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected }
         } else if self.manifest.legacy {
-            Worth::Fixed { accepted, rejected }
+            PointsRule::Fixed { accepted, rejected }
         } else {
-            Worth::Unbounded { least: f64::NEG_INFINITY, usual: accepted, rejected }
+            PointsRule::Unbounded { least: f64::NEG_INFINITY, usual: accepted, rejected }
         })
     }
 }

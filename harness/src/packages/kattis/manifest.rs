@@ -9,8 +9,7 @@ use serde_json::Value;
 use super::allowance::Allowance;
 use crate::config::yaml;
 use crate::error::{Error, Result};
-use crate::puzzle::constants::{Constants, LONGEST_NAME};
-use crate::puzzle::{HelperLimits, Inference, Limits, Margins};
+use crate::puzzle::{Constants, HelperLimits, Inference, LONGEST_NAME, Limits, Margins};
 use crate::scoring::Objective;
 use crate::text::escape;
 use crate::text::names::nearest;
@@ -126,6 +125,8 @@ impl Manifest {
                 time: time.unwrap_or(resolution),
                 memory: bytes("memory")?.unwrap_or(2 * GIB),
                 output: bytes("output")?,
+                counts_stderr: !legacy,
+                counts_sleep: false,
             },
             inference: time.is_none().then_some(Inference { multiplier, resolution }),
             helper_limits,

@@ -14,14 +14,13 @@ mod submissions;
 
 use std::path::{Path, PathBuf};
 
+use crate::cases::context::ReaderContext;
 use crate::cases::unusable;
-use crate::compare::comparison::Decoding;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Decoding};
 use crate::places::Places;
-use crate::project::{Found, Setting};
-use crate::puzzle::Puzzle;
-use crate::scoring::points::Worth;
+use crate::puzzle::{PuzzleDraft, Rules};
+use crate::scoring::PointsRule;
 use crate::text::names::is_kattis_name;
 use manifest::Manifest;
 use programs::Programs;
@@ -38,31 +37,29 @@ pub fn owns_without_manifest(folder: &Path) -> bool {
             && ["data/secret", "data/sample"].iter().any(|cases| folder.join(cases).is_dir())
 }
 
-pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     let manifest = Manifest::read(&folder.join(MANIFEST))?;
-    let mut puzzle = Puzzle {
-        name: setting.name_of(folder),
-        title: manifest.title.clone(),
+    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.join("data"));
+    puzzle.title.clone_from(&manifest.title);
+    puzzle.inference = manifest.inference;
+    puzzle.authoring.margins = manifest.margins;
+    puzzle.rules = Rules {
         limits: manifest.limits,
-        inference: manifest.inference,
-        margins: manifest.margins,
         helper_limits: manifest.helper_limits,
-        counts_stderr: !manifest.legacy,
         decoding: Decoding::Raw,
-        worth: if manifest.is("score") { Worth::Nothing } else { Worth::PASS_OR_FAIL },
+        default_points_rule: if manifest.is("score") { PointsRule::Nothing } else { PointsRule::PASS_OR_FAIL },
         passes: manifest.is("multi-pass").then_some(manifest.passes),
-        cases_dir: folder.join("data"),
-        ..Puzzle::default()
+        ..Rules::default()
     };
     let mut programs = Programs::new(folder, &manifest, setting.languages);
-    puzzle.checkers = programs.output_validators()?;
-    puzzle.package_validators = programs.input_validators()?;
-    puzzle.generator = programs.only_generator()?;
-    let custom = !puzzle.checkers.is_empty();
-    if (manifest.is("interactive") || puzzle.passes.is_some()) && puzzle.checkers.len() > 1 {
+    puzzle.rules.checkers = programs.output_validators()?;
+    puzzle.authoring.package_validators = programs.input_validators()?;
+    puzzle.authoring.generator = programs.only_generator()?;
+    let custom = !puzzle.rules.checkers.is_empty();
+    if (manifest.is("interactive") || puzzle.rules.passes.is_some()) && puzzle.rules.checkers.len() > 1 {
         return Err(Error::invalid(folder, "an interactive or multi-pass problem has only one output validator"));
     } else if manifest.is("interactive") {
-        puzzle.interactor = puzzle.checkers.pop();
+        puzzle.rules.interactor = puzzle.rules.checkers.pop();
     }
     domjudge::apply(&mut puzzle, folder)?;
     data::add_cases(&mut puzzle, custom, &mut programs)?;
@@ -71,19 +68,19 @@ pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         groups::add_scoring(&mut puzzle, &manifest)?;
     }
     if puzzle.scoring.as_ref().is_some_and(|scoring| scoring.has_custom_grader()) {
-        puzzle.group_grader = Some(programs.group_grader()?);
+        puzzle.rules.group_grader = Some(programs.group_grader()?);
     }
-    puzzle.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
+    puzzle.rules.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
     submissions::add(&mut puzzle, &mut programs)?;
     puzzle.warnings.extend(programs.warnings(setting.places));
     name_the_unsupported(&mut puzzle, folder, &manifest, setting.places)?;
-    Ok(puzzle.into())
+    Ok(puzzle)
 }
 
-fn name_the_unsupported(puzzle: &mut Puzzle, folder: &Path, manifest: &Manifest, places: &Places) -> Result<()> {
+fn name_the_unsupported(puzzle: &mut PuzzleDraft, folder: &Path, manifest: &Manifest, places: &Places) -> Result<()> {
     if manifest.is("submit-answer") {
         puzzle.unsupported = Some("submit-answer problems are not supported yet".to_owned());
-    } else if manifest.is("interactive") && puzzle.interactor.is_none() && !puzzle.cases.is_empty() {
+    } else if manifest.is("interactive") && puzzle.rules.interactor.is_none() && !puzzle.cases.is_empty() {
         return Err(Error::invalid(folder, "an interactive problem needs exactly one output validator"));
     }
     let static_validator = folder.join("static_validator");

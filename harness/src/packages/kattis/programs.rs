@@ -7,10 +7,10 @@ use super::manifest::Manifest;
 use crate::cases::kinds::is_note;
 use crate::config::language::{Languages, is_header};
 use crate::error::{Error, Result};
-use crate::files::{self, decode};
+use crate::files;
 use crate::packages::submission::{detect_among, is_program};
 use crate::places::Places;
-use crate::puzzle::{Customs, Helper, Protocol, Recipe, Source, Validator};
+use crate::puzzle::{BuildOptions, Helper, Protocol, Recipe, Source, Validator};
 use crate::text::names::is_kattis_name;
 use crate::text::units::MIB;
 
@@ -38,8 +38,9 @@ impl<'a> Programs<'a> {
 
     /// All but its path.
     pub fn usual_source(&self) -> Source {
-        let customs = Customs { standard: Some(STANDARD.to_owned()), has_kattis_names: true, ..Customs::default() };
-        Source { constants: self.manifest.constants.clone(), customs, ..Source::default() }
+        let build_options =
+            BuildOptions { standard: Some(STANDARD.to_owned()), has_kattis_names: true, ..BuildOptions::default() };
+        Source { constants: self.manifest.constants.clone(), build_options, ..Source::default() }
     }
 
     /// The files of a program that count.
@@ -131,7 +132,7 @@ impl<'a> Programs<'a> {
         };
         let Some(tool) = tool else {
             let validator = |mut source: Source| {
-                source.customs.brings_its_files = true;
+                source.build_options.brings_its_files = true;
                 Validator { accepting: &[42], ..Validator::of_package(source) }
             };
             return Ok(self.helper(&path)?.map(validator));
@@ -170,7 +171,7 @@ impl<'a> Programs<'a> {
 
 /// The Python that the first line of a script names, as in those that pip installs.
 fn python_of(script: &Path) -> Option<String> {
-    let text = decode::read_string(script, MIB).ok()?;
+    let text = files::read_string(script, MIB).ok()?;
     let named = text.lines().next()?.strip_prefix("#!")?;
     let is_python = Path::new(named).file_name()?.to_str()?.starts_with("python");
     (is_python && Path::new(named).is_file()).then(|| named.to_owned())

@@ -6,8 +6,7 @@ use super::groups::{Entry, Folder};
 use crate::config::yaml;
 use crate::error::Result;
 use crate::puzzle::Case;
-use crate::scoring::points::Worth;
-use crate::scoring::{Aggregation, Group, Member, Scoring};
+use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring};
 
 /// `scoring` is where drafts of the format had the others.
 pub const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
@@ -36,7 +35,7 @@ pub fn read(data: &Folder, cases: &mut [Case]) -> Result<Scoring> {
 impl Reader<'_> {
     fn add(&mut self, folder: &Folder, parent: Option<&Group>) -> Result<Member> {
         let mut group = self.rules(folder, parent).map_err(|cause| folder.invalid(cause))?;
-        let worth = worth(folder, &group);
+        let points_rule = points_rule(folder, &group);
         let mut members = Vec::new();
         for entry in &folder.entries {
             match entry {
@@ -46,7 +45,7 @@ impl Reader<'_> {
                 }
                 _ => {
                     for index in cases_of(entry) {
-                        self.cases[index].set_worth(worth);
+                        self.cases[index].set_points_rule(points_rule);
                         members.push(Member::Case(self.cases[index].name.clone()));
                     }
                 }
@@ -123,16 +122,16 @@ fn cases_of(entry: &Entry) -> Vec<usize> {
     }
 }
 
-fn worth(folder: &Folder, group: &Group) -> Worth {
+fn points_rule(folder: &Folder, group: &Group) -> PointsRule {
     let for_validator = folder.settings.get("static_validation_score").and_then(yaml::number).unwrap_or(0.0);
     let most = match (group.aggregation, group.max_score) {
-        _ if group.name == SAMPLE => return Worth::Nothing,
-        (Aggregation::AllOrNothing, _) => return Worth::PASS_OR_FAIL,
-        (_, None) => return Worth::Unbounded { least: 0.0, usual: None, rejected: Some(0.0) },
+        _ if group.name == SAMPLE => return PointsRule::Nothing,
+        (Aggregation::AllOrNothing, _) => return PointsRule::PASS_OR_FAIL,
+        (_, None) => return PointsRule::Unbounded { least: 0.0, usual: None, rejected: Some(0.0) },
         (Aggregation::Sum, Some(most)) => {
             (most - for_validator) / folder.entries.iter().flat_map(cases_of).count() as f64
         }
         (_, Some(most)) => most,
     };
-    Worth::UpTo { most, points_are_percent: false, accepts_partial: true }
+    PointsRule::UpTo { most, points_are_percent: false, accepts_partial: true }
 }

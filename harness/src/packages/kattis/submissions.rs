@@ -14,13 +14,11 @@ use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::packages::submission::{detect_among, is_program, not_installed, submission};
-use crate::project::folder_name;
-use crate::puzzle::constants::Constants;
-use crate::puzzle::grader::Grader;
-use crate::puzzle::{Puzzle, Solution, Source};
-use crate::scoring::expectation::Rule;
+use crate::puzzle::{Constants, Grader, PuzzleDraft, Solution, Source};
+use crate::scoring::Rule;
 use crate::text::escape;
-use crate::text::names::{Pattern, some_of};
+use crate::text::glob::Pattern;
+use crate::text::names::{folder_name, some_of};
 use crate::text::units::show_size;
 
 const SETTINGS: &str = "submissions.yaml";
@@ -28,18 +26,21 @@ const SETTINGS: &str = "submissions.yaml";
 /// Those in which DOMjudge goes by the folder alone.
 const USUAL_FOLDERS: [&str; 4] = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
-pub fn add(puzzle: &mut Puzzle, programs: &mut Programs) -> Result<()> {
+pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
     let folder = programs.package.join("submissions");
     let settings = read_settings(&folder.join(SETTINGS), programs)?;
     let by_pattern =
         Vec::from_iter(yaml::entries(&settings).map(|(pattern, keys)| (Pattern::within_names(pattern), keys)));
     let sought =
         yaml::entries(&settings).flat_map(|(_, keys)| yaml::entries(keys).map(|(_, inner)| inner).chain([keys]));
-    puzzle.sought_messages = sought.filter_map(|keys| keys.get("message")?.as_str().map(str::to_owned)).collect();
+    puzzle.rules.sought_messages = sought.filter_map(|keys| keys.get("message")?.as_str().map(str::to_owned)).collect();
 
-    puzzle.for_guests =
+    puzzle.rules.external_source =
         Source { grader: Some(Arc::new(Grader::Included(includes(programs.package)?))), ..programs.usual_source() };
-    (puzzle.for_guests.customs.prefers_pypy, puzzle.for_guests.customs.brings_its_files) = (true, true);
+    (
+        puzzle.rules.external_source.build_options.prefers_pypy,
+        puzzle.rules.external_source.build_options.brings_its_files,
+    ) = (true, true);
     for entry in enabled_in(&folder, programs)? {
         let mut paths = if entry.is_dir() { enabled_in(&entry, programs)? } else { vec![entry.clone()] };
         paths.retain(|path| path != &entry || is_program(path, programs.languages));
@@ -66,7 +67,7 @@ pub fn add(puzzle: &mut Puzzle, programs: &mut Programs) -> Result<()> {
             ));
         }
     }
-    puzzle.for_guests.constants = Arc::default();
+    puzzle.rules.external_source.constants = Arc::default();
     check_patterns(puzzle, &settings, &folder.join(SETTINGS));
     Ok(())
 }
@@ -101,7 +102,7 @@ fn why_refused(files: &[PathBuf], language: &str, manifest: &Manifest) -> Option
 }
 
 /// What a pattern that matches nothing asks for is never checked.
-fn check_patterns(puzzle: &mut Puzzle, settings: &Value, path: &Path) {
+fn check_patterns(puzzle: &mut PuzzleDraft, settings: &Value, path: &Path) {
     let usual = labels::folder_defaults(false);
     let solutions = Vec::from_iter(puzzle.solutions.iter().map(|solution| &solution.name));
     let cases = Vec::from_iter(puzzle.cases.iter().map(|case| &case.name));
@@ -146,7 +147,7 @@ fn read_one(
     path: PathBuf,
     name: String,
     matching: &[&Value],
-    puzzle: &mut Puzzle,
+    puzzle: &mut PuzzleDraft,
     programs: &mut Programs,
 ) -> Result<Solution> {
     let (manifest, languages) = (programs.manifest, programs.languages);
@@ -163,9 +164,10 @@ fn read_one(
             .ok_or_else(|| not_installed(code)),
         None => detect_among(&files, languages),
     };
-    let mut source = Source { path, entry: text("entrypoint").map(str::to_owned), ..puzzle.for_guests.clone() };
-    source.customs.prefers_pypy = text("language") != Some("python3numpy");
-    source.customs.links_gmp = matches!(text("language"), Some("cgmp" | "cppgmp"));
+    let mut source =
+        Source { path, entry: text("entrypoint").map(str::to_owned), ..puzzle.rules.external_source.clone() };
+    source.build_options.prefers_pypy = text("language") != Some("python3numpy");
+    source.build_options.links_gmp = matches!(text("language"), Some("cgmp" | "cppgmp"));
     let folder = name.split('/').next().unwrap_or_default().to_owned();
     let fault = language.as_ref().ok().and_then(|language| why_refused(&files, language, manifest));
     let mut solution = Solution { fault, ..submission(name, source, language) };

@@ -8,8 +8,8 @@ use super::MANIFEST;
 use super::xml::{Files, OwnTests, Program, Test, Testset};
 use crate::error::Result;
 use crate::files;
-use crate::project::folder_name;
-use crate::puzzle::{Case, Generation, Making, Probe, ValidatorArgs};
+use crate::puzzle::{Case, CaseRecipe, GeneratorCall, HelperTest, ValidatorArgs};
+use crate::text::names::folder_name;
 use crate::text::units::count;
 
 const MOST_TESTS: usize = 1_000_000;
@@ -48,10 +48,10 @@ impl<'a> Reader<'a> {
             if self.missing > MOST_MISSING_TESTS {
                 return Err(format!("it lacks more than the limit of {}", count(MOST_MISSING_TESTS, "test")));
             }
-            match test.filter(|_| is_missing).and_then(|test| generation(test, files, folder)) {
-                Some(generation) => case = Case::generated(case.name, generation),
+            match test.filter(|_| is_missing).and_then(|test| generator_call(test, files, folder)) {
+                Some(generator_call) => case = Case::generated(case.name, generator_call),
                 None if case.answer.is_none() && !is_missing => {
-                    case.options_mut().making = Some(Making { lacks_answer: true, ..Making::default() })
+                    case.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() })
                 }
                 None => {}
             }
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
 }
 
 /// `None` for a test that was typed in, or whose generator is not in the package.
-pub fn generation(test: &Test, files: &Files, folder: &Path) -> Option<Generation> {
+pub fn generator_call(test: &Test, files: &Files, folder: &Path) -> Option<GeneratorCall> {
     let mut words = shlex::split(test.command.as_deref()?)?.into_iter();
     let name = words.next()?;
     let is_named = |program: &&Program| {
@@ -74,16 +74,16 @@ pub fn generation(test: &Test, files: &Files, folder: &Path) -> Option<Generatio
     let generator = Arc::new(files.executables.executable.iter().find(is_named)?.source.locate(folder));
     let file =
         test.from_file.clone().filter(|file| Path::new(file).file_name().is_some_and(|name| name == file.as_str()));
-    (file == test.from_file).then(|| Generation { generator, args: words.collect(), file })
+    (file == test.from_file).then(|| GeneratorCall { generator, args: words.collect(), file })
 }
 
 /// Those that the package has files for.
-pub fn probes(program: &Program, folder: &Path) -> Result<Vec<Probe>, String> {
+pub fn helper_tests(program: &Program, folder: &Path) -> Result<Vec<HelperTest>, String> {
     let Some(OwnTests { input_path_pattern, output_path_pattern, answer_path_pattern, tests }) = &program.testset
     else {
         return Ok(Vec::new());
     };
-    let mut probes = Vec::new();
+    let mut helper_tests = Vec::new();
     for (number, test) in (1..).zip(&tests.test) {
         let case = stored(folder, input_path_pattern, answer_path_pattern.as_deref(), number)?;
         let output = output_path_pattern.as_ref().map(|pattern| numbered(pattern, number)).transpose()?;
@@ -93,13 +93,13 @@ pub fn probes(program: &Program, folder: &Path) -> Result<Vec<Probe>, String> {
             _ => continue,
         };
         let name = format!("{}/{}", folder_name(case.input.parent().unwrap_or(folder)), case.name);
-        probes.extend(case.input.exists().then(|| Probe {
+        helper_tests.extend(case.input.exists().then(|| HelperTest {
             case: Case { name, ..case },
             output: output.map(|path| folder.join(path)),
             is_valid,
         }));
     }
-    Ok(probes)
+    Ok(helper_tests)
 }
 
 fn stored(folder: &Path, inputs: &str, answers: Option<&str>, number: usize) -> Result<Case, String> {
@@ -112,7 +112,7 @@ fn stored(folder: &Path, inputs: &str, answers: Option<&str>, number: usize) -> 
 /// The files beside the tests that problem.xml does not count among them.
 pub fn unlisted_files(cases: &[Case]) -> Result<Vec<PathBuf>> {
     let listed: HashSet<_> = cases.iter().flat_map(Case::paths).collect();
-    let Some(folder) = cases.iter().find(|case| case.generation().is_none()).and_then(|case| case.input.parent())
+    let Some(folder) = cases.iter().find(|case| case.generator_call().is_none()).and_then(|case| case.input.parent())
     else {
         return Ok(Vec::new());
     };

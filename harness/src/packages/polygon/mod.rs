@@ -9,14 +9,15 @@ use std::path::Path;
 
 use quick_xml::DeError;
 
+use crate::cases::context::ReaderContext;
 use crate::cases::unusable;
-use crate::compare::comparison::Spacing;
+use crate::compare::Spacing;
 use crate::error::{Error, Result};
-use crate::files::decode;
-use crate::project::{Found, Setting};
-use crate::puzzle::define::{Define, ONLINE_JUDGE};
-use crate::puzzle::named_files::{NamedFiles, parse_file_name};
-use crate::puzzle::{Case, Customs, Generation, Helper, Limits, Protocol, Puzzle, Recipe, Source, Validator};
+use crate::files;
+use crate::puzzle::{
+    BuildOptions, Case, Define, GeneratorCall, Helper, Limits, NamedFiles, ONLINE_JUDGE, Protocol, PuzzleDraft, Recipe,
+    Rules, Source, Validator, parse_file_name,
+};
 use crate::text::escape;
 use crate::text::units::{MIB, count, parse_size, parse_time};
 use xml::{File, Problem, Program, Testset};
@@ -28,11 +29,11 @@ const SIZE_LIMIT: u64 = 16 * MIB;
 /// It keeps a small file from asking for a great many results.
 const MOST_SOLUTIONS: usize = 1000;
 
-pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
+pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
     let Problem { names, judging, files, assets } =
-        quick_xml::de::from_str(&decode::read_string(&manifest, SIZE_LIMIT)?).map_err(|error| match error {
+        quick_xml::de::from_str(&files::read_string(&manifest, SIZE_LIMIT)?).map_err(|error| match error {
             DeError::TooDeeplyNested(limit) => invalid(format!("it is nested deeper than the limit of {limit} levels")),
             error => invalid(error.to_string()),
         })?;
@@ -41,44 +42,42 @@ pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
     let testset = testset.ok_or_else(|| invalid("it has no testset".to_owned()))?;
     let helper = |program: &Program| Helper { source: program.source.locate(folder), protocol: Protocol::Testlib };
     let validators = &assets.validators.validator;
-    let mut puzzle = Puzzle {
-        name: setting.name_of(folder),
-        title: names.name.first().map(|name| escape::prose(&name.value)),
+    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.to_owned());
+    puzzle.title = names.name.first().map(|name| escape::prose(&name.value));
+    puzzle.rules = Rules {
         limits: limits_of(testset).map_err(invalid)?,
         checkers: assets.checker.iter().map(helper).collect(),
         interactor: assets.interactor.as_ref().map(helper),
-        package_validators: validators
-            .iter()
-            .map(|program| Validator::of_package(program.source.locate(folder)))
-            .collect(),
         defines: vec![Define { name: ONLINE_JUDGE.to_owned(), value: None }],
-        cases_dir: folder.to_owned(),
-        cases: reader.read(testset).map_err(invalid)?,
-        ..Puzzle::default()
+        ..Rules::default()
     };
-    puzzle.comparison.spacing = Spacing::Tokens;
+    puzzle.authoring.package_validators =
+        validators.iter().map(|program| Validator::of_package(program.source.locate(folder))).collect();
+    puzzle.cases = reader.read(testset).map_err(invalid)?;
+    puzzle.rules.comparison.spacing = Spacing::Tokens;
     if assets.solutions.solution.len() > MOST_SOLUTIONS {
         return Err(invalid(format!("it has more than the limit of {}", count(MOST_SOLUTIONS, "solution"))));
     }
     scoring::add(&mut puzzle, testset, judging.points_are_percent).map_err(invalid)?;
-    puzzle.for_guests.grader = solutions::grader(&files, folder);
+    puzzle.rules.external_source.grader = solutions::grader(&files, folder);
     for program in &assets.solutions.solution {
         puzzle.solutions.push(solutions::read(program, &puzzle, testset, setting.languages)?);
     }
     let main = assets.solutions.solution.iter().position(|program| program.tag == "main");
-    puzzle.reference = main.map(|index| puzzle.solutions[index].name.clone());
+    puzzle.authoring.reference = main.map(|index| puzzle.solutions[index].name.clone());
     for program in validators.iter().chain(&assets.checker) {
-        puzzle.probes.extend(cases::probes(program, folder).map_err(invalid)?);
+        puzzle.authoring.helper_tests.extend(cases::helper_tests(program, folder).map_err(invalid)?);
     }
     // testlib makes its seed of all the arguments, so one more gives another input of the same kind.
-    let generations = testset.tests.test.iter().filter_map(|test| cases::generation(test, &files, folder));
-    puzzle.variations =
-        generations.map(|call| Generation { args: [call.args, vec!["{seed}".to_owned()]].concat(), ..call }).collect();
+    let generations = testset.tests.test.iter().filter_map(|test| cases::generator_call(test, &files, folder));
+    puzzle.authoring.seeded_calls = generations
+        .map(|call| GeneratorCall { args: [call.args, vec!["{seed}".to_owned()]].concat(), ..call })
+        .collect();
 
     let [input, output] =
         [&judging.input_file, &judging.output_file].map(|name| parse_file_name(name).map_err(invalid));
-    puzzle.file_names = NamedFiles { input: input?, output: output? };
-    if puzzle.interactor.is_some() && !puzzle.file_names.are_streams() {
+    puzzle.rules.file_names = NamedFiles { input: input?, output: output? };
+    if puzzle.rules.interactor.is_some() && !puzzle.rules.file_names.are_streams() {
         puzzle.unsupported = Some("interaction through named files is not supported".to_owned());
     } else if judging.run_count.is_some_and(|runs| runs > 1) {
         puzzle.unsupported = Some("Polygon's multi-pass problems are not supported yet".to_owned());
@@ -106,12 +105,12 @@ pub fn read(folder: &Path, setting: &Setting) -> Result<Found> {
         }
     }
     puzzle.strays = cases::unlisted_files(&puzzle.cases)?;
-    Ok(puzzle.into())
+    Ok(puzzle)
 }
 
 fn limits_of(testset: &Testset) -> Result<Limits, String> {
     let time = parse_time(&format!("{}ms", testset.time_limit))?;
-    Ok(Limits { time, memory: parse_size(&format!("{}B", testset.memory_limit))?, output: None })
+    Ok(Limits::new(time, parse_size(&format!("{}B", testset.memory_limit))?, None))
 }
 
 impl File {
@@ -124,7 +123,8 @@ impl File {
             Some("23") => Some("gnu++2b".to_owned()),
             _ => self.kind.starts_with("cpp.ms").then(|| "gnu++17".to_owned()),
         };
-        let customs = Customs { standard, prefers_pypy: self.kind.contains("pypy"), ..Customs::default() };
-        Source { recipe, customs, ..Source::at(folder.join(&self.path)) }
+        let build_options =
+            BuildOptions { standard, prefers_pypy: self.kind.contains("pypy"), ..BuildOptions::default() };
+        Source { recipe, build_options, ..Source::at(folder.join(&self.path)) }
     }
 }

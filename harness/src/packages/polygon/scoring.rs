@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::xml::{self, Policy, Testset};
-use crate::puzzle::{Case, Puzzle};
-use crate::scoring::points::Worth;
-use crate::scoring::{Aggregation, Group, Member, Scoring, in_order_of_need};
+use super::xml::{self, PointsPolicy, Testset};
+use crate::puzzle::{Case, PuzzleDraft};
+use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring, in_order_of_need};
 use crate::text::escape;
 use crate::text::units::count;
 
@@ -18,7 +17,7 @@ struct Reader<'a> {
 }
 
 /// A testset without points has no scores, whatever groups it has.
-pub fn add(puzzle: &mut Puzzle, testset: &Testset, points_are_percent: bool) -> Result<(), String> {
+pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool) -> Result<(), String> {
     let tests = &testset.tests.test;
     let points =
         tests.iter().map(|test| test.points).chain(testset.groups.group.iter().map(|group| group.points)).flatten();
@@ -41,8 +40,8 @@ pub fn add(puzzle: &mut Puzzle, testset: &Testset, points_are_percent: bool) -> 
         let (cases, points) = reader.tests_of(&group);
         let name = escape::prose(&group.name);
         let group = match group.policy {
-            Policy::EachTest => Group { max_score: Some(points), ..Group::new(name, cases, Aggregation::Sum) },
-            Policy::CompleteGroup => Group::new(name, cases, Aggregation::AllOrNothing).sharing(points),
+            PointsPolicy::EachTest => Group { max_score: Some(points), ..Group::new(name, cases, Aggregation::Sum) },
+            PointsPolicy::CompleteGroup => Group::new(name, cases, Aggregation::AllOrNothing).sharing(points),
         };
         members.push(scoring.add(Group { needs, ..group }));
         max_score += points;
@@ -59,18 +58,19 @@ impl Reader<'_> {
         let tests = Vec::from_iter(tests.filter(|(_, test)| test.group.as_deref().unwrap_or_default() == group.name));
         let of_tests: f64 = tests.iter().filter_map(|(_, test)| test.points).sum();
         let points = match group.points.filter(|&points| points > 0.0) {
-            Some(points) if group.policy == Policy::CompleteGroup || of_tests == 0.0 => points,
+            Some(points) if group.policy == PointsPolicy::CompleteGroup || of_tests == 0.0 => points,
             _ => of_tests,
         };
         let each = points / tests.len() as f64;
         let member = |(case, test): (&mut Case, &xml::Test)| {
             let most = match test.points.unwrap_or(0.0) {
-                0.0 if group.policy == Policy::CompleteGroup => points,
+                0.0 if group.policy == PointsPolicy::CompleteGroup => points,
                 _ if of_tests == 0.0 => each,
                 own => own,
             };
-            let worth = Worth::UpTo { most, points_are_percent: self.points_are_percent, accepts_partial: false };
-            case.set_worth(worth);
+            let points_rule =
+                PointsRule::UpTo { most, points_are_percent: self.points_are_percent, accepts_partial: false };
+            case.set_points_rule(points_rule);
             Member::Case(case.name.clone())
         };
         (tests.into_iter().map(member).collect(), points)

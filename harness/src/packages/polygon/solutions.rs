@@ -8,13 +8,11 @@ use super::xml::{Files, Program, Resource, Testset};
 use crate::config::language::Languages;
 use crate::error::{Error, Result};
 use crate::packages::submission::{detect, submission};
-use crate::project::folder_name;
-use crate::puzzle::grader::Grader;
-use crate::puzzle::{Puzzle, Recipe, Solution, Source};
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
-use crate::scoring::verdict::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::puzzle::{Grader, PuzzleDraft, Recipe, Solution, Source};
+use crate::scoring::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+use crate::scoring::{Rule, Verdict};
 use crate::text::escape;
+use crate::text::names::folder_name;
 
 /// How the types of each language start.
 const TYPES: [(&str, &str); 11] = [
@@ -50,9 +48,9 @@ pub fn grader(files: &Files, folder: &Path) -> Option<Arc<Grader>> {
     (!parts.is_empty()).then(|| Arc::new(Grader::Files { parts, puzzle: folder_name(folder) }))
 }
 
-pub fn read(program: &Program, puzzle: &Puzzle, testset: &Testset, languages: &Languages) -> Result<Solution> {
-    let folder = &puzzle.cases_dir;
-    let source = Source { grader: puzzle.for_guests.grader.clone(), ..program.source.locate(folder) };
+pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, languages: &Languages) -> Result<Solution> {
+    let folder = &puzzle.case_folder.path;
+    let source = Source { grader: puzzle.rules.external_source.grader.clone(), ..program.source.locate(folder) };
     let language = match &source.recipe {
         Recipe::Language(name) => Ok(name.clone()),
         _ => detect(&source.path, languages)?,

@@ -88,14 +88,14 @@ pub struct Group {
     #[serde(rename = "@points")]
     pub points: Option<f64>,
     #[serde(rename = "@points-policy", default)]
-    pub policy: Policy,
+    pub policy: PointsPolicy,
     #[serde(default)]
     pub dependencies: Dependencies,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Policy {
+pub enum PointsPolicy {
     #[default]
     EachTest,
     CompleteGroup,

@@ -15,7 +15,7 @@ use super::execution::Execution;
 use super::job::Job;
 use super::runner::WorkingFolder;
 use super::tail::Tail;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::sys::{Activity, Cancel, Interest, wait_for};
 use crate::text::units::{KIB, MIB};
 use side::Side;

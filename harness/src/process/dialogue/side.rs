@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::backlog::Backlog;
-use crate::error::{Context, Result};
+use crate::error::{IoContext, Result};
 use crate::process::execution::Execution;
 use crate::process::job::Job;
 use crate::process::runner::WorkingFolder;

@@ -4,14 +4,16 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{CASES, SOLUTIONS, Sites, is_present};
+use super::{Sites, is_present};
+use crate::cases::context::ReaderContext;
 use crate::cases::{folder_of, kinds};
 use crate::config::language::Languages;
 use crate::config::path_pattern::Names;
 use crate::config::{self, Layout};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::project::{Setting, tree};
+use crate::places::{CASES, SOLUTIONS};
+use crate::project::tree;
 use crate::text::escape;
 
 /// The files that the layouts have spoken for, which the judge's own layout then leaves alone.
@@ -71,7 +73,7 @@ impl Reading {
     }
 }
 
-pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
+pub fn find(sites: &mut Sites, setting: &ReaderContext) -> Result<Claims> {
     let (root, layouts) = (&setting.places.root, &setting.config.layouts);
     let starts = layouts.iter().flat_map(|layout| [layout.solutions.fixed_start(), layout.cases.fixed_start()]);
     let mut unreadable = Vec::new();
@@ -137,7 +139,7 @@ pub fn find(sites: &mut Sites, setting: &Setting) -> Result<Claims> {
 }
 
 /// A closed folder where solutions could be becomes a puzzle that is JE. One among a puzzle's cases is found with them.
-fn add_unreadable(error: &Error, sites: &mut Sites, claims: &Claims, setting: &Setting) {
+fn add_unreadable(error: &Error, sites: &mut Sites, claims: &Claims, setting: &ReaderContext) {
     let Error::File { path, source, .. } = error else { return };
     let name = escape::path(files::below(path, &setting.places.root));
     let is_searched =

@@ -6,17 +6,15 @@ mod usual;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Found, Setting, folder_name};
+use crate::cases::context::ReaderContext;
 use crate::cases::strays::Programs;
 use crate::cases::{folder_of, kinds};
 use crate::error::{Error, Result};
-use crate::puzzle::{Puzzle, Solution, Source};
+use crate::places::{CASES, SOLUTIONS};
+use crate::puzzle::{PuzzleDraft, Solution, Source};
 use crate::text::escape;
-use crate::text::names::natural_order;
+use crate::text::names::{folder_name, natural_order};
 use crate::{config, files};
-
-pub const SOLUTIONS: &str = "solutions";
-pub const CASES: &str = "cases";
 
 /// Where one puzzle's files are.
 #[derive(Default)]
@@ -56,7 +54,7 @@ impl Sites {
 }
 
 /// The puzzles come without their cases.
-pub(super) fn read(root: &Path, setting: &Setting) -> Result<Found> {
+pub(super) fn read(root: &Path, setting: &ReaderContext) -> Result<Found> {
     match find(root, setting)? {
         (found, None) => Ok(found),
         (_, Some(unused)) => Err(setting.config.unused_layout(&setting.config.layouts[unused])),
@@ -64,7 +62,7 @@ pub(super) fn read(root: &Path, setting: &Setting) -> Result<Found> {
 }
 
 /// As [`read`], but a layout that matches no source is no error. The place of the first such layout is returned.
-pub(super) fn find(root: &Path, setting: &Setting) -> Result<(Found, Option<usize>)> {
+pub(super) fn find(root: &Path, setting: &ReaderContext) -> Result<(Found, Option<usize>)> {
     let mut sites = Sites::default();
     let claims = layouts::find(&mut sites, setting)?;
     usual::Search { sites: &mut sites, setting, claims: &claims }.add_contest(Path::new(""))?;
@@ -77,7 +75,7 @@ pub(super) fn find(root: &Path, setting: &Setting) -> Result<(Found, Option<usiz
         warnings.extend(Programs::of(&puzzles).warn_of_others(outside, setting));
     }
     setting.config.check_puzzle_names(&Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())))?;
-    Ok((Found { puzzles, warnings }, unused_layout))
+    Ok((Found { drafts: puzzles, warnings }, unused_layout))
 }
 
 /// Whether a place of cases exists, also as a folder or a zip of its name.
@@ -110,8 +108,8 @@ fn puzzle_at(
     name: String,
     Site { sources, unjudged, case_places, misplaced_cases, fault_without_cases }: Site,
     root: &Path,
-    setting: &Setting,
-) -> Result<Puzzle> {
+    setting: &ReaderContext,
+) -> Result<PuzzleDraft> {
     let in_use = case_places.iter().find(|place| case_places.len() == 1 || place.exists()).or(case_places.first());
     let cases_dir = in_use.map(|place| folder_of(place)).unwrap_or_default();
     let solution = |path: &PathBuf| {
@@ -128,9 +126,11 @@ fn puzzle_at(
         ..Solution::default()
     }));
     solutions.sort_by(|a, b| natural_order(&a.name, &b.name));
-    let mut puzzle = Puzzle { name, cases_dir, case_places, solutions, ..Puzzle::default() };
+    let mut puzzle = PuzzleDraft { solutions, ..PuzzleDraft::new(name, cases_dir) };
+    puzzle.case_folder.places = case_places;
     setting.config.configure(&mut puzzle)?;
-    let has_cases = !puzzle.generated_cases.is_empty() || puzzle.case_places.iter().any(|place| is_present(place));
+    let has_cases =
+        !puzzle.generated_cases.is_empty() || puzzle.case_folder.places.iter().any(|place| is_present(place));
     if let Some(message) = fault_without_cases.filter(|_| !has_cases) {
         puzzle.add_fault(&root.join(config::FILE_NAME), message);
     }
@@ -138,12 +138,12 @@ fn puzzle_at(
     for input in misplaced_cases {
         let cause = format!(
             "it is not used, since cases belong in {}; move it there with its answer",
-            setting.places.show(&puzzle.cases_dir)
+            setting.places.show(&puzzle.case_folder.path)
         );
         crate::cases::unusable::add(&mut puzzle, &input, &cause, setting.places);
     }
     // The puzzle's checker or generator may lie among its solutions.
-    let helpers = Vec::from_iter(puzzle.helper_paths().map(|path| files::tidied(path)));
+    let helpers = Vec::from_iter(puzzle.files().helper_paths().map(|path| files::tidied(path)));
     let usual_folder = root.join(SOLUTIONS).join(&puzzle.name);
     puzzle.solutions.retain(|Solution { source, fault, .. }| {
         let is_usual =
@@ -151,4 +151,11 @@ fn puzzle_at(
         is_usual || !helpers.iter().any(|helper| source.path.starts_with(helper) || helper.starts_with(&source.path))
     });
     Ok(puzzle)
+}
+
+/// What a reader yields.
+#[derive(Default)]
+pub struct Found {
+    pub drafts: Vec<PuzzleDraft>,
+    pub warnings: Vec<String>,
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::Sites;
 use super::layouts::Claims;
-use super::{CASES, SOLUTIONS, Sites};
 use crate::cache::archive::is_zip;
+use crate::cases::context::ReaderContext;
 use crate::cases::kinds;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::project::Setting;
+use crate::places::{CASES, SOLUTIONS};
 use crate::project::tree::is_shared_code;
 use crate::text::escape;
 
@@ -18,7 +19,7 @@ const DEEPEST_CONTEST: usize = 16;
 
 pub struct Search<'a> {
     pub sites: &'a mut Sites,
-    pub setting: &'a Setting<'a>,
+    pub setting: &'a ReaderContext<'a>,
     pub claims: &'a Claims,
 }
 

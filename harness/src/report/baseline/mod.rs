@@ -5,11 +5,10 @@ mod worse;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::{CaseResult, Change, ChangeKind, Machine, Measure, Report, SolutionReport};
+use super::{CaseResult, Change, ChangeKind, Measure, Report, SolutionReport};
 use crate::cache::fingerprint::Digest;
-use crate::engine::run::BuiltPlan;
-use crate::scoring::expectation::Expectation;
-use crate::scoring::verdict::Verdict;
+use crate::process::Machine;
+use crate::scoring::{Expectation, Verdict};
 use crate::text::names::natural_order;
 use crate::text::units::milliseconds;
 
@@ -56,9 +55,17 @@ fn change(
     }
 }
 
+/// What a comparison needs from the run, besides its report.
+pub trait CurrentRun {
+    /// Judges a case again with nothing else running. The numbers are positions in the report. `None` if cancelled.
+    fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult>;
+    /// The names of a puzzle's cases that other shards run. `None` if only some of its cases were selected.
+    fn cases_in_other_shards(&self, puzzle: &str) -> Option<&[String]>;
+}
+
 impl Baseline {
-    /// Adds the changes to `report`, which came from `built`.
-    pub fn apply(&self, report: &mut Report, built: &BuiltPlan) {
+    /// Adds the changes to `report`, which must then be settled again.
+    pub fn apply(&self, report: &mut Report, run: &dyn CurrentRun) {
         let describe =
             |machine: &Machine| format!("{}, {} cores, {} {}", machine.cpu, machine.cores, machine.os, machine.arch);
         if let Some((then, now)) =
@@ -72,7 +79,7 @@ impl Baseline {
         if let Some(shard) = &mut report.shard {
             // Shards that were held to different baselines must not merge.
             let Thresholds { ratio, floor } = self.thresholds;
-            shard.plan = Digest::of((&shard.plan, &self.report, ratio, floor));
+            shard.plan = Digest::default().add(&shard.plan).add_json(&(&self.report, ratio, floor)).finish();
         }
         let mut earlier: HashMap<_, _> =
             self.report.solutions.iter().map(|solution| (solution.label(), solution)).collect();
@@ -82,13 +89,13 @@ impl Baseline {
                 changes.push(change(ChangeKind::New, now, None, None));
                 continue;
             };
-            let remeasure = |case| built.judge_alone(number, case);
+            let remeasure = |case| run.judge_alone(number, case);
             changes.extend(self.changes_in_cases(then, now, remeasure));
-            let selected = built.plan.puzzles.iter().find(|selected| selected.puzzle.name == now.puzzle);
-            let scoring = selected.and_then(|selected| selected.puzzle.scoring.as_deref());
+            let puzzle = report.puzzles.iter().find(|puzzle| puzzle.name == now.puzzle);
+            let scoring = puzzle.and_then(|puzzle| puzzle.scoring.as_deref());
             undecided.extend(scoring.into_iter().flat_map(|scoring| worse::candidates(scoring, then, now)));
-            let Some(selected) = selected.filter(|selected| !selected.partial) else { continue };
-            let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(&selected.elsewhere).collect();
+            let Some(elsewhere) = run.cases_in_other_shards(&now.puzzle) else { continue };
+            let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(elsewhere).collect();
             let gone = then.cases.iter().filter(|result| !present.contains(&result.case));
             changes.extend(gone.map(|result| change(ChangeKind::Gone, now, Some(result), None)));
             if then.ok && !now.expect.is_empty() {
@@ -100,13 +107,11 @@ impl Baseline {
         if self.everything_selected {
             changes.extend(earlier.into_values().map(|solution| change(ChangeKind::Gone, solution, None, None)));
         }
-        report.interrupted |= built.engine.host.cancel.is_set();
         join(report.baseline.get_or_insert_default(), changes);
         match &mut report.shard {
             Some(shard) => shard.undecided = undecided,
             None => decide(report, undecided),
         }
-        report.settle();
     }
 
     fn changes_in_cases(

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::change;
 use crate::report::{Change, ChangeKind, Measure, Report, SolutionReport};
-use crate::scoring::verdict::Verdict;
-use crate::scoring::{Score, Scoring};
+use crate::scoring::{Score, Scoring, Verdict};
 
 /// What [`decide`] needs of the baseline. A sum is compared over the cases that both runs have, so that a new case is
 /// neither a change for the worse nor a cover for one.

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use super::extension::Extension;
 use super::terminal::plain;
 use super::wording::{self, Problem};
-use crate::report::{Change, ChangeKind, Rank, Report, SolutionReport};
-use crate::scoring::expectation::Expectation;
-use crate::scoring::verdict::Verdict;
+use crate::report::{Change, ChangeKind, Report, SolutionReport};
+use crate::scoring::{Expectation, Verdict};
 
 const FAILURE: &str = "failure";
 const ERROR: &str = "error";
@@ -97,7 +97,7 @@ fn borrowed<'a>(attributes: &'a [(&'a str, String)]) -> impl Iterator<Item = (&'
     attributes.iter().map(|(name, value)| (*name, value.as_str()))
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) -> io::Result<()> {
     const COUNTED: [(&str, &str); 3] = [("failures", FAILURE), ("errors", ERROR), ("skipped", SKIPPED)];
     let suites: Vec<_> = report.solutions.iter().map(|solution| (solution, tests(report, solution))).collect();
     let totals = tally(suites.iter().flat_map(|(_, tests)| tests), &COUNTED[..2]);
@@ -112,20 +112,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 let label = solution.label();
                 let suite = writer.create_element("testsuite").with_attribute(("name", label.as_str()));
                 suite.with_attributes(borrowed(&tally(tests.iter(), &COUNTED))).write_inner_content(|writer| {
-                    let rank = report
-                        .bench
-                        .iter()
-                        .flatten()
-                        .filter(|ranking| ranking.puzzle == solution.puzzle)
-                        .flat_map(|ranking| &ranking.ranked);
-                    let of_rank = |rank: &Rank| {
-                        [("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)]
-                    };
                     let scores = [("score", solution.score), ("max_score", solution.max_score)];
                     let scores = scores.into_iter().filter_map(|(name, score)| Some((name, score?.0)));
-                    let properties = Vec::from_iter(
-                        rank.filter(|rank| rank.solution == solution.solution).flat_map(of_rank).chain(scores),
-                    );
+                    let properties = Vec::from_iter(extension.junit_properties(solution).into_iter().chain(scores));
                     if !properties.is_empty() {
                         write_properties(writer, &properties)?;
                     }

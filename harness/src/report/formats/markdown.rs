@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::extension::Extension;
 use super::scores::{ScoreTable, Scores};
 use super::terminal::plain;
-use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
-use crate::commands::bench::growth::table::Growths;
+use super::wording::{self, COLUMNS, Problem, Row};
 use crate::report::{PuzzleReport, Report};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::text::units::count;
 
 /// GitHub takes 65,536 characters in a comment.
@@ -16,7 +16,7 @@ const FAILURES_SHOWN_EACH: usize = 3;
 const CHANGES_SHOWN: usize = 50;
 const CASES_SHOWN: usize = 50;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) -> io::Result<()> {
     let mut sections = vec![format!("## {} {}\n", if report.ok { "✅" } else { "❌" }, wording::summary(report))];
     sections.extend(report.warnings.iter().map(|warning| format!("> ⚠️ {}\n", text(warning))));
     if let Some(changes) = &report.baseline {
@@ -33,7 +33,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         };
         sections.push(format!("### Against the baseline\n\n{body}{more}"));
     }
-    sections.extend(report.puzzles.iter().map(|puzzle| puzzle_section(report, puzzle)));
+    sections.extend(report.puzzles.iter().map(|puzzle| puzzle_section(report, extension, puzzle)));
     for solution in &report.solutions {
         let problems = Problem::all_of(solution);
         sections.extend(problems.iter().take(FAILURES_SHOWN_EACH).map(|&problem| fenced("text", &plain(problem))));
@@ -57,7 +57,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
+fn puzzle_section(report: &Report, extension: &dyn Extension, puzzle: &PuzzleReport) -> String {
     let solutions = report.solutions_of(puzzle);
     let rows = solutions.iter().map(|solution| {
         let Row { verdict, passed, slowest, slowest_case, total, memory } = Row::of(solution);
@@ -86,15 +86,9 @@ fn puzzle_section(report: &Report, puzzle: &PuzzleReport) -> String {
         notes.extend((scores.cases() > CASES_SHOWN).then(|| format!("the first {CASES_SHOWN} cases are shown")));
         notes.extend(scores.notes());
     }
-    if let Some(ranking) = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name) {
-        let rows = ranking.ranked.iter().map(|rank| wording::rank(rank).map(|cell| text(&cell)));
-        section += &format!("\nBenchmark: {}\n\n{}", wording::rounds(ranking), table(RANK_COLUMNS, 1, rows));
-        notes.extend(wording::findings(ranking));
-    }
-    if let Some(growths) = Growths::of(report, puzzle) {
-        let headings = growths.headings().into_iter().map(text);
-        section += &format!("\nBy size: {}\n\n{}", growths.method(), table(headings, 0, growths.rows().into_iter()));
-        notes.extend(growths.findings());
+    if let Some((more, more_notes)) = extension.markdown(puzzle, &solutions) {
+        section += &format!("\n{more}");
+        notes.extend(more_notes);
     }
     if !notes.is_empty() {
         section += &notes.iter().fold("\n".to_owned(), |list, note| format!("{list}- {}\n", text(note)));

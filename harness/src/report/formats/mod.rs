@@ -1,5 +1,6 @@
-//! Text for people, and files for programs. Nothing here prints, or writes a file.
+//! The report in the terminal, and in each file format. Nothing here prints, or opens a file.
 
+pub mod extension;
 pub mod github;
 pub mod html;
 pub mod json;
@@ -9,3 +10,42 @@ pub mod page;
 mod scores;
 pub mod terminal;
 pub mod wording;
+
+use std::io::{self, Write};
+
+use super::Report;
+use extension::Extension;
+
+/// A format that the report can be saved in.
+pub struct Format {
+    /// The option that asks for it, without `--`.
+    pub option: &'static str,
+    pub help: &'static str,
+    pub write: fn(&Report, &dyn Extension, &mut dyn Write) -> io::Result<()>,
+    /// Another way to write a character, for text that GitHub's runner would take for a command.
+    pub escape: fn(char) -> String,
+}
+
+/// The option of the one format that can be read back, as a baseline or a shard.
+pub const JSON: &str = "json";
+
+pub const FORMATS: &[Format] = &[
+    Format {
+        option: JSON,
+        help: "Write the JSON report",
+        write: |report, extension, out| extension.write_json(report, out),
+        escape: |c| format!("\\u{:04x}", u32::from(c)),
+    },
+    Format { option: "junit", help: "Write JUnit XML", write: junit::write, escape: xml_escape },
+    Format {
+        option: "markdown",
+        help: "Write Markdown, for a job summary or a pull request",
+        write: markdown::write,
+        escape: |c| format!("\\{c}"),
+    },
+    Format { option: "html", help: "Write a self-contained web page", write: html::write, escape: xml_escape },
+];
+
+fn xml_escape(c: char) -> String {
+    format!("&#{};", u32::from(c))
+}

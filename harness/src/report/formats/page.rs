@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -227,6 +227,13 @@ impl Page {
     pub fn table(&mut self, table: &Table) {
         self.text += &table.render(self.width());
     }
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Detail {
+    Quiet,
+    Normal,
+    Verbose,
 }
 
 #[cfg(test)]

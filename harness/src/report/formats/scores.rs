@@ -1,8 +1,7 @@
 //! The tables of a scored puzzle, as every format has them.
 
 use crate::report::{CaseResult, GroupReport, PuzzleReport, SolutionReport};
-use crate::scoring::verdict::Verdict;
-use crate::scoring::{Objective, Score, Scoring};
+use crate::scoring::{Objective, Score, Scoring, Verdict};
 use crate::text::names::some_of;
 
 const UNKNOWN: &str = "–";

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 
 use super::page::clip_end;
 use super::scores;
-use crate::report::{
-    CaseResult, Change, ChangeKind, Flip, Measure, Mismatch, PuzzleReport, Rank, Ranking, Report, SolutionReport,
-};
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
+use crate::compare::Mismatch;
+use crate::report::{CaseResult, Change, ChangeKind, Measure, PuzzleReport, Report, SolutionReport};
+use crate::scoring::{Rule, Verdict};
 use crate::text::escape::shell_word;
 use crate::text::names::some_of;
 use crate::text::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size};
@@ -240,7 +238,7 @@ pub fn summary(report: &Report) -> String {
         tally(reused, format!("{} reused", count(reused, "result"))),
         Some(format!(
             "{} in {:.2} s",
-            if report.bench.is_some() || report.growth.is_some() { "timed".to_owned() } else { count(runs, "run") },
+            if report.is_timed { "timed".to_owned() } else { count(runs, "run") },
             report.elapsed_ms / 1e3
         )),
     ];
@@ -276,45 +274,4 @@ pub fn change(change: &Change) -> [String; 3] {
         (_, after) => after.map_or_else(String::new, |after| after.verdict.to_string()),
     };
     [kind.to_owned(), format!("{}/{}{case}", change.puzzle, change.solution), detail]
-}
-
-pub const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
-
-pub fn rank(rank: &Rank) -> [String; 5] {
-    [
-        rank.solution.clone(),
-        show_ms(rank.median_ms),
-        format!("± {}", show_ms(rank.spread_ms)),
-        show_kib(rank.memory_kib),
-        format!("{:.2}×", rank.ratio),
-    ]
-}
-
-pub fn rounds(ranking: &Ranking) -> String {
-    format!("wall time for all cases, over {}", count(ranking.rounds, "round"))
-}
-
-/// What a benchmark shows, a sentence at a time.
-pub fn findings(ranking: &Ranking) -> Vec<String> {
-    const FLIPS_LISTED: usize = 10;
-    let steps = ranking.ranked.windows(2).map(|pair| {
-        let (faster, slower) = (&pair[0].solution, &pair[1].solution);
-        if pair[1].within_noise {
-            format!("the difference between {faster} and {slower} is within the noise")
-        } else {
-            format!("{faster} is {:.2}× as fast as {slower}", pair[1].median_ms / pair[0].median_ms)
-        }
-    });
-    let flip = |Flip { case, faster, faster_ms, slower, slower_ms }: &Flip| {
-        format!("the order flips on {case}: {faster} takes {}, {slower} {}", show_ms(*faster_ms), show_ms(*slower_ms))
-    };
-    let more = ranking
-        .flips
-        .len()
-        .checked_sub(FLIPS_LISTED)
-        .filter(|&more| more > 0)
-        .map(|more| format!("and {}", count(more, "more flip")));
-    let unranked =
-        ranking.unranked.iter().map(|solution| format!("{solution} is not ranked: it did not pass every case"));
-    steps.chain(ranking.flips.iter().take(FLIPS_LISTED).map(flip)).chain(more).chain(unranked).collect()
 }

@@ -27,9 +27,9 @@ pub fn user_cache() -> Option<PathBuf> {
 }
 
 /// The resource limits that programs get from whoever started the judge.
-pub fn inherited_limits() -> impl std::fmt::Debug {
+pub fn inherited_limits() -> impl std::hash::Hash {
     let kept = [Resource::Nofile, Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize];
-    (kept.map(getrlimit), getrlimit(Resource::Stack).maximum)
+    (kept.map(getrlimit).map(|limit| (limit.current, limit.maximum)), getrlimit(Resource::Stack).maximum)
 }
 
 /// Whether the path leads to a device or to the state of the kernel, rather than to a file.

@@ -11,8 +11,7 @@ use std::{fs, io};
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, waitpid};
 
 use super::{choice, keeper};
-use crate::error::Context as _;
-use crate::error::{Context, Result};
+use crate::error::{IoContext, Result};
 use crate::sys::message::{Event, Request};
 use crate::sys::unix::cancel::Cancel;
 use crate::sys::unix::channel::Channel;

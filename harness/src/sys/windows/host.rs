@@ -23,7 +23,7 @@ use super::io::Stream;
 use super::job::JobObject;
 use super::scratch::Scratch;
 use super::supervisor::{self, Order};
-use crate::error::{Context, Result};
+use crate::error::{IoContext, Result};
 use crate::sys::message::{Event, Request};
 
 pub fn check_sandbox() -> Result<(), String> {

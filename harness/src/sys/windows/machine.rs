@@ -49,7 +49,7 @@ pub fn user_cache() -> Option<PathBuf> {
 }
 
 /// Programs get no resource limits from whoever started the judge.
-pub fn inherited_limits() -> impl std::fmt::Debug {}
+pub fn inherited_limits() -> impl std::hash::Hash {}
 
 /// It matters only for tracing.
 pub fn is_kernel_state(_: &Path) -> bool {

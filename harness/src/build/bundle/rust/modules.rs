@@ -6,9 +6,8 @@ use proc_macro2::{Literal, TokenStream, TokenTree};
 
 use super::items::{Edits, Item, each_level, is, items_of, range_of, tokens_of};
 use crate::build::sources::SIZE_LIMIT;
-use crate::compare::comparison::Decoding;
 use crate::error::{Error, Result};
-use crate::files::decode;
+use crate::files::{self, Decoding};
 
 /// Only a module that holds itself is this deep.
 const DEEPEST: usize = 64;
@@ -26,7 +25,7 @@ fn expand(file: &Path, modules_folder: &Path, depth: usize) -> Result<String> {
     if depth > DEEPEST {
         return Err(Error::invalid(file, "its modules nest without end"));
     }
-    let text = decode::read_string(file, SIZE_LIMIT)?;
+    let text = files::read_string(file, SIZE_LIMIT)?;
     let (stream, mut edits) = (tokens_of(&text, file)?, Edits::default());
     add_modules(stream.clone(), &folder_of(file), modules_folder, depth, &mut edits)?;
 
@@ -35,7 +34,7 @@ fn expand(file: &Path, modules_folder: &Path, depth: usize) -> Result<String> {
     for Inclusion { kind, name, range, semicolon_end } in inclusions {
         // One that is missing may be in code that is left out.
         let Some(path) = Some(folder_of(file).join(name)).filter(|path| path.is_file()) else { continue };
-        let bytes = || decode::read_bytes(&path, Decoding::Raw, SIZE_LIMIT);
+        let bytes = || files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT);
         match kind.as_str() {
             "include_str" => edits.replace(range, Literal::string(&String::from_utf8_lossy(&bytes()?)).to_string()),
             "include_bytes" => edits.replace(range, Literal::byte_string(&bytes()?).to_string()),

@@ -3,6 +3,7 @@
 mod crossings;
 mod fit;
 pub mod html;
+mod print;
 pub mod report;
 mod results;
 pub mod table;
@@ -15,18 +16,18 @@ use super::sizes::two_figures;
 use super::statistics::{median, spread};
 use crate::engine::Engine;
 use crate::engine::plan::Plan;
-use crate::engine::prepare::{BuiltPuzzle, Tracing};
+use crate::engine::prepare::BuiltPuzzle;
 use crate::engine::run::{Advice, BuiltPlan};
-use crate::engine::schedule::Rules;
+use crate::engine::schedule::ScheduleOptions;
 use crate::error::{Error, Result};
 use crate::report::Report;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::search::consensus::Consensus;
 use crate::search::generators::Generators;
 use crate::text::units::{KIB, grouped, milliseconds};
 use crossings::{Course, Overtaking, overtaking};
 use fit::Fit;
-use report::{Crossing, Growth, Point};
+use report::{Crossing, Growth, GrowthReport, Point};
 use timing::{Record, Runs, Timing};
 
 /// The plan is of one puzzle. In the report, each size is a case.
@@ -36,19 +37,16 @@ pub fn measure(
     sizes: &[u64],
     seeds: Option<usize>,
     advice: &dyn Advice,
-) -> Result<Report> {
+) -> Result<(Report, GrowthReport)> {
     let puzzle = &mut plan.puzzles[0].puzzle;
-    puzzle.validate_every_input();
     (puzzle.cases, puzzle.scoring) = (Vec::new(), None);
-    let for_generator = puzzle.clone();
-    let generators = Generators::build(engine, &for_generator)?;
-    if !generators.are_for_stress() {
+    if !Generators::build(engine, puzzle)?.are_for_stress() {
         let cause = "its own generators take no size; give one that does with --generator FILE";
-        return Err(Error::message(format!("{} cannot be timed by size: {cause}", for_generator.name)));
+        return Err(Error::message(format!("{} cannot be timed by size: {cause}", puzzle.name)));
     }
-
-    let built = BuiltPlan::new(engine, plan, Tracing::Off)?;
-    let mut report = built.judge(Rules { run_all: true, ..Rules::default() }, advice).report;
+    let built = BuiltPlan::new(engine, plan, engine.policy.for_new_inputs())?;
+    let generators = Generators::build(engine, &built.plan.puzzles[0].puzzle)?;
+    let mut report = built.judge(ScheduleOptions { run_all: true, ..ScheduleOptions::default() }, advice).report;
     let BuiltPuzzle { evaluator, solutions, .. } = built.into_puzzles().remove(0);
     let runnable = solutions.iter().filter_map(|one| Some((one.solution, one.program.as_ref().ok()?.clone())));
     let consensus = Consensus::new(evaluator, runnable.collect());
@@ -65,9 +63,9 @@ pub fn measure(
             grouped(size)
         )
     }));
-    report.growth = Some(growths(&consensus, &timing.records, heeded));
+    let growth = growths(&consensus, &timing.records, heeded);
     results::fill(engine, &mut report, &solutions, &consensus, &timing.records, sizes)?;
-    Ok(report)
+    Ok((report, GrowthReport { growth }))
 }
 
 /// `heeded` is the largest size that makes a difference to the generator.
@@ -78,7 +76,7 @@ fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Ve
         let points = Vec::from_iter(record.by_size.iter().map(|(&size, runs)| point(size, runs, record.sleeps())));
         let mut course =
             Vec::from_iter(points.iter().copied().filter(|point| heeded.is_none_or(|size| point.size <= size)));
-        let (fit, limit) = (Fit::of(&course), milliseconds(program.language.time_limit(puzzle.limits.time)));
+        let (fit, limit) = (Fit::of(&course), milliseconds(program.language.time_limit(puzzle.rules.limits.time)));
         let timeout =
             record.stop.as_ref().filter(|stop| stop.judgement.verdict() == Verdict::Tle).map(|stop| stop.size);
         // What was seen outweighs the curve.

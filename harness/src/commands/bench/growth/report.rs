@@ -1,9 +1,14 @@
 //! How a solution's time grows with the size of its input. The JSON form is public.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+/// What `judge bench --sizes` adds to the report.
+#[derive(Serialize)]
+pub struct GrowthReport {
+    pub growth: Vec<Growth>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Growth {
     pub puzzle: String,
     pub solution: String,
@@ -24,8 +29,7 @@ pub struct Growth {
     pub overtakes: Vec<Crossing>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Point {
     pub size: u64,
     pub seeds: usize,
@@ -36,7 +40,7 @@ pub struct Point {
     pub checked: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Curve {
     #[serde(rename = "1")]
     Constant,
@@ -52,7 +56,7 @@ pub enum Curve {
     Exponential,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Crossing {
     pub solution: String,
     pub size: u64,

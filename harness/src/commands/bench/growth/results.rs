@@ -8,8 +8,7 @@ use crate::error::Result;
 use crate::judging::{Judgement, Outcome};
 use crate::puzzle::{Case, Solution};
 use crate::report::{CaseResult, Report};
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::{Rule, Verdict};
 use crate::search::consensus::Consensus;
 use crate::search::found_cases::FoundCase;
 
@@ -29,7 +28,7 @@ pub fn fill(
             let not_run = |verdict, why| Ok(CaseResult::not_run(&case_of_size(size), verdict, why));
             match record.map(|record| (record.by_size.get(&size), &record.stop)) {
                 Err(unbuilt) => not_run(unbuilt.verdict, None),
-                Ok((Some(runs), _)) => Ok(middle_run(runs).into_result(&case_of_size(size))),
+                Ok((Some(runs), _)) => Ok(CaseResult::of(middle_run(runs), &case_of_size(size))),
                 Ok((None, Some(stop))) if stop.size == size => failure(engine, consensus, stop),
                 Ok((None, Some(stop))) => not_run(Verdict::Skip, Some(format!("after {}", stop.judgement.verdict()))),
                 Ok((None, None)) => not_run(Verdict::Skip, Some("interrupted".to_owned())),
@@ -54,7 +53,7 @@ fn middle_run(runs: &Runs) -> Judgement {
 fn failure(engine: &Engine, consensus: &Consensus, stop: &Stop) -> Result<CaseResult> {
     let name = case_of_size(stop.size);
     let Some(input) = &stop.input else {
-        return Ok(CaseResult { evidence: None, ..stop.judgement.clone().into_result(&name) });
+        return Ok(CaseResult { evidence: None, ..CaseResult::of(stop.judgement.clone(), &name) });
     };
     let case = Case { name, ..FoundCase { by: "bench", input, answer: None }.keep_in_cache(engine)? };
     let mut result = engine.result(stop.judgement.clone(), &case);

@@ -1,8 +1,8 @@
 //! What every format says of `bench --sizes`.
 
-use super::report::{Curve, Growth, size_of_case};
-use crate::report::{PuzzleReport, Report, SolutionReport};
-use crate::scoring::verdict::Verdict;
+use super::report::{Curve, Growth, GrowthReport, size_of_case};
+use crate::report::{PuzzleReport, SolutionReport};
+use crate::scoring::Verdict;
 use crate::text::units::{count, grouped, show_kib, show_limit_ms, show_ms};
 
 /// One puzzle's solutions that could be run, by size.
@@ -30,11 +30,10 @@ impl Axis {
 }
 
 impl<'a> Growths<'a> {
-    pub fn of(report: &'a Report, puzzle: &'a PuzzleReport) -> Option<Self> {
-        let all = report.solutions_of(puzzle);
+    pub fn of(report: &'a GrowthReport, puzzle: &'a PuzzleReport, all: &[&'a SolutionReport]) -> Option<Self> {
         let with_report =
             |growth: &'a Growth| Some((growth, *all.iter().find(|solution| solution.solution == growth.solution)?));
-        let solutions = Vec::from_iter(report.growth.as_ref()?.iter().filter_map(with_report));
+        let solutions = Vec::from_iter(report.growth.iter().filter_map(with_report));
         let sizes = solutions.first()?.1.cases.iter().filter_map(|result| size_of_case(&result.case)).collect();
         Some(Self { puzzle, sizes, solutions })
     }

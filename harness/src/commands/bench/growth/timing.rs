@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker};
 use crate::process::Usage;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::search::consensus::{Agreement, Consensus};
 use crate::search::generators::Generators;
 
@@ -130,11 +130,12 @@ impl<'a> Timing<'a> {
             }
             return;
         }
-        let has_witness = puzzle.reference.is_some() && author.is_some_and(|author| self.consensus.is_trusted(author));
+        let has_witness =
+            puzzle.authoring.reference.is_some() && author.is_some_and(|author| self.consensus.is_trusted(author));
         let runs = record.by_size.entry(size).or_default();
         runs.usages.extend(agreement.usages.get(&index));
         runs.is_checked |=
-            !puzzle.needs_answers() || has_witness || agreement.accepted.iter().any(|&other| other != index);
+            !puzzle.rules.needs_answers() || has_witness || agreement.accepted.iter().any(|&other| other != index);
         runs.was_wrong |= failure.is_some();
     }
 

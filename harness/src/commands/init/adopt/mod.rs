@@ -13,9 +13,7 @@ use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::project::{Project, tree};
-use crate::puzzle::define::ONLINE_JUDGE;
-use crate::puzzle::named_files::NamedFiles;
-use crate::puzzle::{Case, Puzzle};
+use crate::puzzle::{Case, NamedFiles, ONLINE_JUDGE, PuzzleDraft};
 use crate::text::escape;
 use crate::text::names::natural_order;
 use crate::{cases, files};
@@ -25,7 +23,7 @@ pub use survey::Shape;
 
 pub struct Adoption {
     /// Each with the puzzles that it gives.
-    pub layouts: Vec<(Shape, Vec<Puzzle>)>,
+    pub layouts: Vec<(Shape, Vec<PuzzleDraft>)>,
     pub with_named_files: usize,
     /// Paths from the top.
     pub left_out: BTreeMap<Omission, Vec<String>>,
@@ -98,22 +96,24 @@ pub fn adopt(places: &Places) -> Result<Adoption> {
         meant.or(shapes.first()).map(|(shape, _)| *shape)
     };
     for &(shape, _) in &shapes {
-        let is_its =
-            |puzzle: &&Puzzle| sources_of([*puzzle], &places.root).iter().any(|source| shape_of(source) == Some(shape));
+        let is_its = |puzzle: &&PuzzleDraft| {
+            sources_of([*puzzle], &places.root).iter().any(|source| shape_of(source) == Some(shape))
+        };
         layouts.push((shape.clone(), Vec::from_iter(puzzles.iter().filter(is_its).cloned())));
     }
     let with_named_files = draft.file_names.values().filter(|names| !names.are_streams()).count();
     Ok(Adoption { layouts, with_named_files, left_out, warnings, text: draft.text()? })
 }
 
-fn sources_of<'a>(puzzles: impl IntoIterator<Item = &'a Puzzle>, root: &Path) -> HashSet<String> {
+fn sources_of<'a>(puzzles: impl IntoIterator<Item = &'a PuzzleDraft>, root: &Path) -> HashSet<String> {
     let solutions = puzzles.into_iter().flat_map(|puzzle| &puzzle.solutions);
     solutions.map(|solution| escape::path(files::below(&solution.source.path, root))).collect()
 }
 
 /// The folders and files of cases that no puzzle reads.
-fn unused_cases(survey: &Survey, puzzles: &[Puzzle], places: &Places) -> Vec<String> {
-    let used = puzzles.iter().flat_map(|puzzle| puzzle.cases.iter().flat_map(Case::paths).chain(&puzzle.case_places));
+fn unused_cases(survey: &Survey, puzzles: &[PuzzleDraft], places: &Places) -> Vec<String> {
+    let used =
+        puzzles.iter().flat_map(|puzzle| puzzle.cases.iter().flat_map(Case::paths).chain(&puzzle.case_folder.places));
     let used: HashSet<_> = used.collect();
     let (mut unused, mut by_folder) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for file in survey.data.iter().filter(|file| !used.contains(&places.root.join(file))) {
@@ -184,18 +184,18 @@ impl<'a> Draft<'a> {
     }
 
     /// The puzzles that it gives solutions to.
-    fn try_out(&self, places: &Places) -> Result<Vec<Puzzle>> {
+    fn try_out(&self, places: &Places) -> Result<Vec<PuzzleDraft>> {
         let (config, languages) = Config::parse(places.root.join(config::FILE_NAME), self.text()?)?;
         let mut project = Project::with_config(places.clone(), config, languages)?;
-        project.read_cases(|_| true)?;
-        project.puzzles.retain(|puzzle| !puzzle.solutions.is_empty());
-        Ok(project.puzzles)
+        project.read_cases(|_| true);
+        project.drafts.retain(|puzzle| !puzzle.solutions.is_empty());
+        Ok(project.drafts)
     }
 
     /// A pattern can match more than it was made for, such as a template above other folders' cases. Returns
     /// whether it did. A source with only inputs beside it stays, since their answers may be still to come.
-    fn exclude_unmeant(&mut self, puzzles: &[Puzzle], root: &Path) -> bool {
-        let has_answers = |puzzle: &&Puzzle| puzzle.cases.iter().any(|case| case.answer.is_some());
+    fn exclude_unmeant(&mut self, puzzles: &[PuzzleDraft], root: &Path) -> bool {
+        let has_answers = |puzzle: &&PuzzleDraft| puzzle.cases.iter().any(|case| case.answer.is_some());
         let mut unmeant = sources_of(puzzles.iter().filter(has_answers), root);
         unmeant.retain(|source| self.shapes.values().all(|meant| !meant.contains(source.as_str())));
         self.excluded.extend(unmeant.iter().map(|source| (source.clone(), Omission::SourceWithoutCases)));
@@ -203,7 +203,7 @@ impl<'a> Draft<'a> {
     }
 
     /// A puzzle has named files if all its solutions agree on them. Names that most puzzles have become the default.
-    fn find_file_names(&mut self, puzzles: &[Puzzle]) {
+    fn find_file_names(&mut self, puzzles: &[PuzzleDraft]) {
         for puzzle in puzzles {
             let mut all =
                 Vec::from_iter(puzzle.solutions.iter().map(|solution| reading::named_files(&solution.source.path)));

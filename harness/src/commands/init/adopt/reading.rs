@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::survey::split;
-use crate::compare::comparison::Decoding;
-use crate::files::{self, decode};
-use crate::puzzle::named_files::{NamedFiles, is_input_name, is_output_name};
+use crate::files::{self, Decoding};
+use crate::puzzle::{NamedFiles, is_input_name, is_output_name};
 use crate::text::names::without_ending;
 use crate::text::source::{code_lines, file_names, has_word};
 use crate::text::units::MIB;
@@ -17,7 +16,7 @@ const TOOL_NAMES: &[&str] = &[
 ];
 
 fn read(path: &Path) -> String {
-    String::from_utf8_lossy(&decode::read_bytes(path, Decoding::Raw, MIB).unwrap_or_default()).into_owned()
+    String::from_utf8_lossy(&files::read_bytes(path, Decoding::Raw, MIB).unwrap_or_default()).into_owned()
 }
 
 /// A generator, a checker or the like, unless its puzzle has that name too.

@@ -13,7 +13,7 @@ mod types;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::puzzle::define::Define;
+use crate::puzzle::Define;
 use code::Code;
 use spared::Part;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Dialect;
 use super::code::Code;
 use super::tokens::Kind;
-use crate::puzzle::define::Define;
+use crate::puzzle::Define;
 
 const RUST_MACROS: [&str; 7] = ["eprint", "eprintln", "dbg", "panic", "unreachable", "todo", "unimplemented"];
 const WORDS_OF_C: [&str; 6] = ["cerr", "clog", "assert", "static_assert", "sync_with_stdio", "stderr"];

@@ -5,15 +5,18 @@ use crate::commands::verify::finding::{Finding, Level};
 use crate::error::Result;
 use crate::judging::Trial;
 use crate::puzzle::{Case, Protocol};
-use crate::scoring::verdict::Verdict;
+use crate::report::CaseResult;
+use crate::scoring::Verdict;
 use crate::text::units::count;
 
 /// From this many, that all are rejected says more about the package than about any of them.
 const MANY: usize = 3;
 
 pub fn missing(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
-    let cases =
-        puzzle.cases.iter().filter(|case| puzzle.needs_answers() && case.answer.is_none() && case.fault().is_none());
+    let cases = puzzle
+        .cases
+        .iter()
+        .filter(|case| puzzle.rules.needs_answers() && case.answer.is_none() && case.fault().is_none());
     Ok(cases.map(|case| Level::Error.finding("it has no answer").on_case(&case.name)).collect())
 }
 
@@ -23,8 +26,8 @@ pub fn all_empty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
         case.answer.is_some()
             && Trial::apart(case).read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty())
     };
-    let passes_silence = puzzle.compares_outputs()
-        && puzzle.cases.iter().any(|case| case.making().is_some())
+    let passes_silence = puzzle.rules.compares_outputs()
+        && puzzle.cases.iter().any(|case| case.recipe().is_some())
         && puzzle.cases.iter().all(is_empty);
     Ok(Vec::from_iter(
         passes_silence.then(|| Level::Error.finding("every answer is empty, so a solution that prints nothing passes")),
@@ -33,7 +36,7 @@ pub fn all_empty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
 
 pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
-    if !subject.has_plain_checker() || !puzzle.needs_answers() {
+    if !subject.has_plain_checker() || !puzzle.rules.needs_answers() {
         return Ok(Vec::new());
     }
     let mut cases = Vec::from_iter(subject.distinct_cases().into_iter().map(|index| &puzzle.cases[index]));
@@ -41,7 +44,7 @@ pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
     let findings = subject.each(&cases, |worker, case| {
         let trial = Trial::apart(case);
         let result =
-            subject.evaluator().check_output(worker, &trial, trial.read_answer(puzzle)?)?.into_result(&case.name);
+            CaseResult::of(subject.evaluator().check_output(worker, &trial, trial.read_answer(puzzle)?)?, &case.name);
         let message = match result.verdict {
             Verdict::Ac => return Ok(None),
             Verdict::Wa => "the checker rejects its answer",
@@ -51,9 +54,10 @@ pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
     })?;
     // That format lets an answer be only what the validator needs, such as the best cost.
     let is_kattis = puzzle
+        .rules
         .checkers
         .iter()
-        .all(|checker| checker.protocol == Protocol::Kattis && checker.source.customs.has_kattis_names);
+        .all(|checker| checker.protocol == Protocol::Kattis && checker.source.build_options.has_kattis_names);
     if is_kattis && findings.len() == cases.len() && cases.len() >= MANY {
         let message = format!(
             "the checker accepts none of its {} as an output; on the first, {}",

@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Subject;
 use crate::commands::verify::finding::{Finding, Level};
-use crate::compare::comparison::Decoding;
 use crate::error::Result;
-use crate::files::decode;
+use crate::files::{self, Decoding};
 use crate::judging::Trial;
-use crate::puzzle::Probe;
-use crate::scoring::verdict::Verdict;
+use crate::puzzle::HelperTest;
+use crate::report::CaseResult;
+use crate::scoring::Verdict;
 use crate::text::units::{GIB, count};
 
 /// Each with what it is called, and on how many cases it is tried.
@@ -22,13 +22,19 @@ const JUNK: [(&str, &[u8], usize); 3] = [
 
 pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
-    let can_be_asked = subject.has_plain_checker() || puzzle.checkers.is_empty() && puzzle.interactor.is_none();
-    let probes = Vec::from_iter(
-        puzzle.probes.iter().filter(|_| can_be_asked).filter_map(|probe| Some((probe, probe.output.as_ref()?))),
+    let can_be_asked =
+        subject.has_plain_checker() || puzzle.rules.checkers.is_empty() && puzzle.rules.interactor.is_none();
+    let helper_tests = Vec::from_iter(
+        puzzle
+            .authoring
+            .helper_tests
+            .iter()
+            .filter(|_| can_be_asked)
+            .filter_map(|probe| Some((probe, probe.output.as_ref()?))),
     );
-    subject.each(&probes, |worker, (Probe { case, is_valid, .. }, output)| {
-        let output = decode::read_bytes(output, Decoding::Raw, GIB)?;
-        let result = subject.evaluator().check_output(worker, &Trial::apart(case), output)?.into_result(&case.name);
+    subject.each(&helper_tests, |worker, (HelperTest { case, is_valid, .. }, output)| {
+        let output = files::read_bytes(output, Decoding::Raw, GIB)?;
+        let result = CaseResult::of(subject.evaluator().check_output(worker, &Trial::apart(case), output)?, &case.name);
         let message = match (result.verdict, is_valid) {
             (Verdict::Ac, true) | (Verdict::Wa, false) => return Ok(None),
             (Verdict::Ac, false) => "this wrong output is accepted".to_owned(),
@@ -43,7 +49,9 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
     let mut cases = Vec::from_iter(subject.distinct_cases().into_iter().map(|index| &puzzle.cases[index]));
     // With an interactor, the checker reads what that wrote, and never a solution's output.
     cases.retain(|case| {
-        subject.has_plain_checker() && puzzle.interactor.is_none() && (case.answer.is_some() || !puzzle.needs_answers())
+        subject.has_plain_checker()
+            && puzzle.rules.interactor.is_none()
+            && (case.answer.is_some() || !puzzle.rules.needs_answers())
     });
     let mut findings = Vec::new();
     for (name, junk, most) in JUNK {
@@ -51,7 +59,7 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
         let accepted = AtomicUsize::new(0);
         let mut found = subject.each(&spread, |worker, case| {
             let trial = Trial::apart(case);
-            let result = subject.evaluator().check_output(worker, &trial, junk.to_vec())?.into_result(&case.name);
+            let result = CaseResult::of(subject.evaluator().check_output(worker, &trial, junk.to_vec())?, &case.name);
             // An empty answer may also be no more than a file that has to be there.
             let may_be_right =
                 || junk.is_empty() && trial.read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty());

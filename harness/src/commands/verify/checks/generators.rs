@@ -24,9 +24,9 @@ pub fn unsteady(subject: &Subject) -> Result<Vec<Finding>> {
 fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
     let is_unproven =
-        |case: &&Case| case.fault().is_none() && case.making().is_some_and(|making| making.hashes.is_none());
+        |case: &&Case| case.fault().is_none() && case.recipe().is_some_and(|recipe| recipe.hashes.is_none());
     let calls =
-        Vec::from_iter(puzzle.cases.iter().filter(is_unproven).filter_map(|case| Some((case, case.generation()?))));
+        Vec::from_iter(puzzle.cases.iter().filter(is_unproven).filter_map(|case| Some((case, case.generator_call()?))));
     if calls.is_empty() {
         return Ok(Vec::new());
     }
@@ -48,7 +48,8 @@ fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
 fn for_stress(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
     // A package's own need not be called in that way.
-    let Some(source) = puzzle.generator.as_ref().filter(|source| !source.customs.has_kattis_names) else {
+    let Some(source) = puzzle.authoring.generator.as_ref().filter(|source| !source.build_options.has_kattis_names)
+    else {
         return Ok(Vec::new());
     };
     let generator = match subject.engine.build_generators(puzzle, [source].into_iter())?.remove(0).program {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Subject;
+use crate::cache::fingerprint::Digest;
 use crate::commands::verify::finding::{Finding, Level};
 use crate::error::Result;
 use crate::files;
 use crate::judging::Trial;
-use crate::puzzle::{Case, Probe};
+use crate::puzzle::{Case, HelperTest};
 
 /// Those that could not be read or made.
 pub fn faulty(subject: &Subject) -> Result<Vec<Finding>> {
@@ -20,7 +21,7 @@ pub fn faulty(subject: &Subject) -> Result<Vec<Finding>> {
 }
 
 pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
-    if subject.evaluator().puzzle.validators.is_empty() {
+    if subject.puzzle.all_validators().next().is_none() {
         return Ok(vec![Level::Note.finding("it has no input validator, so its inputs are not checked")]);
     }
     let mut seen = HashSet::new();
@@ -29,7 +30,7 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
             .options
             .as_ref()
             .map(|options| (&options.validator_args, &options.args, &options.files, &options.embedded));
-        seen.insert(format!("{:?} {options:?}", files::stamp(&case.input)))
+        seen.insert(Digest::of((files::stamp(&case.input), options)))
     };
     let cases = Vec::from_iter(subject.puzzle.cases.iter().filter(|case| case.fault().is_none()).filter(is_new));
     let mut findings = subject.each(&cases, |worker, case| {
@@ -47,10 +48,15 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
 
 pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
     let evaluator = subject.evaluator();
-    let probes = Vec::from_iter(
-        subject.puzzle.probes.iter().filter(|probe| probe.output.is_none() && evaluator.has_validators()),
+    let helper_tests = Vec::from_iter(
+        subject
+            .puzzle
+            .authoring
+            .helper_tests
+            .iter()
+            .filter(|probe| probe.output.is_none() && evaluator.has_validators()),
     );
-    subject.each(&probes, |worker, Probe { case, is_valid, .. }| {
+    subject.each(&helper_tests, |worker, HelperTest { case, is_valid, .. }| {
         let finding = match (evaluator.why_invalid(worker, &Trial::apart(case))?, is_valid) {
             (Some(why), true) => Level::Error.finding(format!("this valid input is rejected: {why}")),
             (None, false) if evaluator.has_all_validators() => {
@@ -67,7 +73,7 @@ pub fn arguments_for_nobody(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.evaluator().puzzle;
     let options = puzzle.cases.iter().filter_map(|case| case.options.as_ref());
     let mut names = BTreeSet::from_iter(options.flat_map(|options| options.validator_args.by_name.keys()));
-    names.retain(|&name| puzzle.validators.iter().all(|validator| validator.name != *name));
+    names.retain(|&name| puzzle.all_validators().all(|validator| validator.name != *name));
     let finding =
         |name| Level::Warning.finding(format!("there are arguments for `{name}`, which is no input validator"));
     Ok(names.into_iter().map(finding).collect())

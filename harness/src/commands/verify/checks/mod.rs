@@ -11,8 +11,9 @@ mod solutions;
 use std::time::SystemTime;
 
 use super::finding::{Finding, Level};
-use crate::engine::plan::Plan;
-use crate::engine::prepare::{BuiltPuzzle, Tracing};
+use crate::engine::build_list::BuildList;
+use crate::engine::plan::{Plan, SelectedPuzzle};
+use crate::engine::prepare::BuiltPuzzle;
 use crate::engine::{Engine, inference};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Worker};
@@ -52,30 +53,29 @@ struct Subject<'a> {
 
 /// In the order of the puzzles, and in each the worst first.
 pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
-    engine.make_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+    engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
     let made_at = SystemTime::now();
     // All is built at once, before the limits are inferred from a few of the solutions.
-    let [for_cases, for_solutions] = [for_cases, solutions::for_timing]
-        .map(|change| Vec::from_iter(plan.puzzles.iter().map(|selected| change(&selected.puzzle))));
-    let mut built = engine.prepare(&Vec::from_iter(for_cases.iter().chain(&for_solutions)), Tracing::Off)?;
-    built.truncate(for_cases.len());
+    let lists = plan.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
+        [
+            BuildList::new(puzzle, [], engine.policy.for_new_inputs()),
+            BuildList::new(puzzle, solutions::to_time(puzzle), solutions::policy(engine)),
+        ]
+    });
+    engine.prepare_all(&Vec::from_iter(lists), &[])?;
     let mut about_builds = engine.take_warnings();
-    let seen_to_pass = inference::settle_limits(engine, plan)?;
+    let seen_to_pass = inference::infer_time_limits(engine, plan)?;
 
     let mut findings = Vec::new();
-    for (selected, for_cases) in plan.puzzles.iter().zip(&built) {
-        let (puzzle, mut timed) = (&selected.puzzle, solutions::for_timing(&selected.puzzle));
-        timed.solutions.retain(|solution| {
+    for SelectedPuzzle { puzzle, .. } in &plan.puzzles {
+        let for_cases = &engine.prepare(puzzle, [], engine.policy.for_new_inputs())?;
+        let mut timed = solutions::to_time(puzzle);
+        timed.retain(|solution| {
             solutions::is_meant_to_fail(solution) || !seen_to_pass.contains(&puzzle.label(solution))
         });
         let mut own = Vec::from_iter(puzzle.warnings.iter().map(|warning| Level::Warning.finding(warning)));
         let is_own = |warning: &mut String| {
-            for_cases
-                .evaluator
-                .puzzle
-                .validators
-                .iter()
-                .any(|validator| warning.contains(&engine.places.show(&validator.source.path)))
+            puzzle.all_validators().any(|validator| warning.contains(&engine.places.show(&validator.source.path)))
         };
         own.extend(about_builds.extract_if(.., is_own).map(|warning| Level::Warning.finding(warning)));
         match (&puzzle.unsupported, &for_cases.helper_fault) {
@@ -83,7 +83,7 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
             (_, Some(fault)) => own.push(Level::Error.finding(fault)),
             _ if puzzle.cases.is_empty() => own.push(Level::Error.finding("it has no cases")),
             _ => {
-                let for_solutions = &engine.prepare(&[&timed], Tracing::Off)?.remove(0);
+                let for_solutions = &engine.prepare(puzzle, timed, solutions::policy(engine))?;
                 let has_passing_solution =
                     puzzle.solutions.iter().any(|solution| seen_to_pass.contains(&puzzle.label(solution)));
                 let subject = Subject { engine, puzzle, for_cases, for_solutions, has_passing_solution, made_at };
@@ -103,12 +103,6 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
     }
     plan.warnings.extend(about_builds);
     Ok(findings)
-}
-
-fn for_cases(puzzle: &Puzzle) -> Puzzle {
-    let mut copy = Puzzle { solutions: Vec::new(), ..puzzle.clone() };
-    copy.validate_every_input();
-    copy
 }
 
 impl Subject<'_> {
@@ -131,13 +125,14 @@ impl Subject<'_> {
 
     /// The places of the cases that can be judged, without those that are the same files as an earlier one.
     fn distinct_cases(&self) -> Vec<usize> {
-        let is_distinct =
-            |&index: &usize| self.puzzle.cases[index].fault().is_none() && !self.for_cases.twins.is_later(index);
+        let is_distinct = |&index: &usize| {
+            self.puzzle.cases[index].fault().is_none() && !self.for_cases.identical_cases.is_later(index)
+        };
         (0..self.puzzle.cases.len()).filter(is_distinct).collect()
     }
 
     /// Whether a checker can be asked about an output that no solution has just given.
     fn has_plain_checker(&self) -> bool {
-        !self.puzzle.checkers.is_empty() && self.puzzle.passes.is_none()
+        !self.puzzle.rules.checkers.is_empty() && self.puzzle.rules.passes.is_none()
     }
 }

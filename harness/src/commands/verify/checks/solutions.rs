@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use super::Subject;
 use crate::commands::verify::finding::{Finding, Level};
-use crate::engine::schedule::{self, Rules, SolutionRun};
+use crate::engine::Engine;
+use crate::engine::policy::{Policy, Validation};
+use crate::engine::schedule::{self, ScheduleOptions, SolutionRun};
 use crate::error::{Error, Result};
 use crate::judging::Judgement;
-use crate::puzzle::{Puzzle, Solution};
-use crate::scoring::expectation::Rule;
-use crate::scoring::verdict::Verdict;
-use crate::text::names::Pattern;
+use crate::puzzle::{Limits, Puzzle, Solution};
+use crate::scoring::{Rule, Verdict};
+use crate::text::glob::Pattern;
 use crate::text::units::{count, milliseconds, show_ms, show_time};
 
 /// Enough to tell whether one case alone catches a slow solution.
@@ -25,14 +26,28 @@ struct Run<'a> {
     is_far_too_slow: bool,
 }
 
-pub fn for_timing(puzzle: &Puzzle) -> Puzzle {
-    let mut copy = Puzzle { validators: Vec::new(), has_raised_limit: true, ..puzzle.clone() };
-    copy.limits.time = puzzle.limits.time.mul_f64(puzzle.margins.of_slow.max(1.0));
-    // Without a solution that is meant to pass, any other may show that the cases can be passed.
-    if copy.solutions.iter().any(is_meant_to_pass) {
-        copy.solutions.retain(|solution| is_meant_to_fail(solution) || is_meant_to_pass(solution));
+/// Raises the time limit to where a slow solution should still be too slow.
+pub fn policy(engine: &Engine) -> Policy {
+    Policy {
+        limits: |Puzzle { rules, authoring, .. }| Limits {
+            time: rules.limits.time.mul_f64(authoring.margins.of_slow.max(1.0)),
+            ..rules.limits
+        },
+        has_raised_limit: true,
+        validation: Validation::None,
+        ..engine.policy
     }
-    copy
+}
+
+/// The solutions whose times and verdicts are checked.
+pub fn to_time(puzzle: &Puzzle) -> Vec<&Solution> {
+    // Without a solution that is meant to pass, any other may show that the cases can be passed.
+    let takes_all = !puzzle.solutions.iter().any(is_meant_to_pass);
+    puzzle
+        .solutions
+        .iter()
+        .filter(|solution| takes_all || is_meant_to_fail(solution) || is_meant_to_pass(solution))
+        .collect()
 }
 
 pub fn is_meant_to_fail(solution: &Solution) -> bool {
@@ -64,13 +79,14 @@ pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
             }
             Ok(program) => {
                 runs.push(
-                    SolutionRun::new(built, one.solution, program, Rules::default()).until_timeouts(TIMEOUTS_AWAITED),
+                    SolutionRun::new(built, one.solution, program, ScheduleOptions::default())
+                        .until_timeouts(TIMEOUTS_AWAITED),
                 );
-                solutions.push((one.solution, program.language.time_limit(puzzle.limits.time)));
+                solutions.push((one.solution, program.language.time_limit(puzzle.rules.limits.time)));
             }
         }
     }
-    schedule::run(engine, &runs, None, Rules::default());
+    schedule::run(engine, &runs, None, ScheduleOptions::default());
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }
@@ -132,7 +148,7 @@ fn right_margin(puzzle: &Puzzle, runs: &[Run], limit: Duration) -> Option<Findin
     let failure = runs
         .iter()
         .find(|run| Verdict::REJECTIONS.contains(&run.verdict) && (run.is_far_too_slow || run.verdict != Verdict::Tle));
-    let (factor, limit_shown) = (puzzle.margins.of_right, show_time(limit));
+    let (factor, limit_shown) = (puzzle.authoring.margins.of_right, show_time(limit));
     let (run, message) = match failure {
         Some(run) => (run, format!("it is meant to pass, but gets {} on {}", run.verdict, run.case)),
         None if slowest.cpu.mul_f64(factor) > limit => {
@@ -160,7 +176,8 @@ fn slow_margin(puzzle: &Puzzle, solution: &Solution, runs: &[Run], limit: Durati
         let scope = cases.map(Pattern::within_names);
         let own = Vec::from_iter(runs.iter().filter(|run| scope.as_ref().is_none_or(|scope| scope.covers(run.case))));
         let slowest = own.iter().max_by_key(|run| run.cpu).filter(|slowest| slowest.verdict == Verdict::Tle)?;
-        let (time, limit, factor) = (show_ms(milliseconds(slowest.cpu)), show_time(limit), puzzle.margins.of_slow);
+        let (time, limit, factor) =
+            (show_ms(milliseconds(slowest.cpu)), show_time(limit), puzzle.authoring.margins.of_slow);
         let message = format!(
             "it takes only {time} on {}, too near the time limit of {limit}; it should take at least {factor} times that",
             slowest.case

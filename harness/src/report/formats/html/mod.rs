@@ -7,12 +7,12 @@ use std::io::{self, Write};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
+use super::extension::Extension;
 use super::scores::Scores;
-use super::wording::{self, COLUMNS, Problem, RANK_COLUMNS, Row};
-use crate::commands::bench::growth::table::Growths;
-use crate::report::{CaseResult, DiffLine, PuzzleReport, Ranking, Report, SolutionReport};
-use crate::scoring::expectation::Expectation;
-use crate::scoring::verdict::Verdict;
+use super::wording::{self, COLUMNS, Problem, Row};
+use crate::compare::DiffLine;
+use crate::report::{CaseResult, PuzzleReport, Report, SolutionReport};
+use crate::scoring::{Expectation, Verdict};
 use crate::text::units::{count, show_kib, show_ms};
 
 /// Failures past this many start folded.
@@ -22,7 +22,7 @@ const FAILURES_OPEN_EACH: usize = 3;
 /// The rest of a solution's failures share one fold, so that they do not bury the next solution's.
 const FAILURES_LISTED_EACH: usize = 10;
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) -> io::Result<()> {
     let summary = wording::summary(report);
     let page = html! {
         (DOCTYPE)
@@ -38,14 +38,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
                 header {
                     h1 class=(if report.ok { "good" } else { "bad" }) { (summary) }
                     @if let Some(machine) = &report.machine { p.dim { (machine.cpu) " · " (count(machine.cores, "core")) " · " (machine.os) } }
-                    @for warning in &report.warnings { p.warning { (warning) } }
+                    @for warning in report.warnings.iter() { p.warning { (warning) } }
                 }
                 input #failures-only type="checkbox";
                 label for="failures-only" { "Show only failures" }
                 main {
                     @if report.ok { p.when-filtered { "Nothing failed." } }
                     (baseline(report))
-                    @for (number, puzzle) in report.puzzles.iter().enumerate() { (puzzle_section(report, number, puzzle)) }
+                    @for (number, puzzle) in report.puzzles.iter().enumerate() { (puzzle_section(report, extension, number, puzzle)) }
                 }
             }
         }
@@ -62,7 +62,7 @@ fn tone(verdict: Verdict, as_expected: bool) -> &'static str {
     }
 }
 
-fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
+pub fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
     html! { .scroll { table {
         thead { tr { @for heading in headings { th { (heading) } } } }
         tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
@@ -76,7 +76,7 @@ fn baseline(report: &Report) -> Markup {
     } } }
 }
 
-fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Markup {
+fn puzzle_section(report: &Report, extension: &dyn Extension, number: usize, puzzle: &PuzzleReport) -> Markup {
     let solutions = report.solutions_of(puzzle);
     let anchor = |solution: &SolutionReport, case: &str| {
         let column = solutions.iter().position(|other| other.solution == solution.solution).unwrap_or(0);
@@ -98,11 +98,10 @@ fn puzzle_section(report: &Report, number: usize, puzzle: &PuzzleReport) -> Mark
         } }
         @for note in wording::notes(&solutions) { p.dim { (note) } }
         @if let Some(scores) = Scores::of(puzzle, &solutions) { (scores::section(&scores, puzzle, &solutions)) }
-        @for ranking in report.bench.iter().flatten().filter(|ranking| ranking.puzzle == puzzle.name) { (benchmark(ranking)) }
-        @match Growths::of(report, puzzle) {
-            Some(growths) => (crate::commands::bench::growth::html::section(&growths)),
-            None => .passing { (chart::times(puzzle, &solutions)) },
-        }
+        @if let Some(more) = extension.html(puzzle, &solutions) { (more) }
+            @if !solutions.iter().any(|solution| solution.is_by_size) {
+                .passing { (chart::times(puzzle, &solutions)) }
+            }
         (grid(&solutions, &anchor))
         @for solution in &solutions {
             @let problems = Problem::all_of(solution);
@@ -129,14 +128,6 @@ fn failure(problem: Problem, is_open: bool, anchor: &dyn Fn(&SolutionReport, &st
             @if let Some(exec) = problem.exec() { dt { "exec" } dd { pre { (exec) } } }
         } }
     } }
-}
-
-fn benchmark(ranking: &Ranking) -> Markup {
-    html! {
-        h3 { "Benchmark " small { (wording::rounds(ranking)) } }
-        (table(RANK_COLUMNS, ranking.ranked.iter().map(wording::rank)))
-        ul { @for finding in wording::findings(ranking) { li { (finding) } } }
-    }
 }
 
 fn grid(solutions: &[&SolutionReport], anchor: &dyn Fn(&SolutionReport, &str) -> String) -> Markup {

@@ -3,10 +3,11 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use crate::compare::{DiffLine, DiffRow};
+use crate::report::CaseResult;
 use crate::report::formats::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, clip_end, clip_start, paint, verdict_style};
 use crate::report::formats::wording::{Problem, difference};
-use crate::report::{CaseResult, DiffLine, DiffRow};
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::text::units::{show_kib, show_ms};
 
 /// The width of a diff where there is no terminal to fit.

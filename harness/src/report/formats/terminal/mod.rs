@@ -7,38 +7,34 @@ mod scores;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::extension::Extension;
 use super::page::Column::{Left, Name, Remark, Right};
-use super::page::{BAD, BOLD, DIM, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
+use super::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
 use super::scores::Scores;
-use super::wording::{self, COLUMNS, RANK_COLUMNS, Row};
-use crate::commands::bench::growth::table::Growths;
-use crate::report::{CaseResult, Change, ChangeKind, PuzzleReport, Ranking, Report, SolutionReport};
-use crate::scoring::expectation::Expectation;
-use crate::scoring::verdict::Verdict;
+use super::wording::{self, COLUMNS, Row};
+use crate::report::{CaseResult, Change, ChangeKind, PuzzleReport, Report, SolutionReport};
+use crate::scoring::{Expectation, Verdict};
 use crate::text::units::{count, show_ms};
 
 pub use failure::plain;
 
 const CHANGES_SHOWN_EACH: usize = 15;
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Detail {
-    Quiet,
-    Normal,
-    Verbose,
+/// Which time `-v` shows for each case.
+#[derive(Clone, Copy)]
+pub struct CaseTimes {
+    pub caption: &'static str,
+    pub ms: fn(&CaseResult) -> f64,
 }
 
 impl Page {
-    pub fn report(&mut self, report: &Report, detail: Detail) {
+    pub fn report(&mut self, report: &Report, extension: &dyn Extension, detail: Detail) {
         for puzzle in report.puzzles.iter().filter(|_| detail > Detail::Quiet) {
-            if let Some(growths) = Growths::of(report, puzzle) {
-                self.heading(&puzzle.name, &wording::terms(puzzle, &report.solutions_of(puzzle)));
-                self.growths(&growths);
-                self.blank();
-                continue;
+            let solutions = report.solutions_of(puzzle);
+            if !extension.terminal(self, puzzle, &solutions, detail) {
+                let times = CaseTimes { caption: "CPU time", ms: |result| result.cpu_ms };
+                self.puzzle(puzzle, &solutions, detail, times, &|page| page.solutions(&solutions));
             }
-            let ranking = report.bench.iter().flatten().find(|ranking| ranking.puzzle == puzzle.name);
-            self.puzzle(puzzle, &report.solutions_of(puzzle), ranking, detail);
         }
         self.problems(report, detail);
         report
@@ -49,40 +45,30 @@ impl Page {
         self.labelled("", PLAIN, &wording::summary(report), if report.ok { GOOD } else { BAD });
     }
 
-    /// For `watch`: the solutions that a save did not affect.
-    pub fn still_failing(&mut self, solutions: &[SolutionReport]) {
-        let failing = solutions.iter().filter(|solution| !solution.ok);
-        let failing: Vec<_> = failing.map(|solution| format!("{} ({})", solution.label(), solution.verdict)).collect();
-        if !failing.is_empty() {
-            self.labelled("still failing: ", BAD, &failing.join(", "), PLAIN);
-        }
-    }
-
     pub fn heading(&mut self, name: &str, terms: &str) {
         self.labelled(&format!("{name}  "), BOLD, terms, DIM);
     }
 
-    fn puzzle(
+    /// `main_table` goes between the heading and the notes.
+    pub fn puzzle(
         &mut self,
         puzzle: &PuzzleReport,
         solutions: &[&SolutionReport],
-        ranking: Option<&Ranking>,
         detail: Detail,
+        times: CaseTimes,
+        main_table: &dyn Fn(&mut Self),
     ) {
         if solutions.first().is_none_or(|solution| solution.cases.is_empty()) {
             return;
         }
         self.heading(&puzzle.name, &wording::terms(puzzle, solutions));
-        match ranking {
-            Some(ranking) => self.ranking(ranking),
-            None => self.solutions(solutions),
-        }
+        main_table(self);
         for note in wording::notes(solutions) {
             self.indented(&note, DIM);
         }
         Scores::of(puzzle, solutions).iter().for_each(|scores| self.scores(scores, detail));
         if detail == Detail::Verbose {
-            self.timings(solutions, ranking.is_some());
+            self.timings(solutions, times);
         }
         self.blank();
     }
@@ -107,9 +93,8 @@ impl Page {
     }
 
     /// Cases by solutions, as many solutions at a time as fit.
-    fn timings(&mut self, solutions: &[&SolutionReport], is_ranked: bool) {
-        let caption = if is_ranked { "median wall time" } else { "CPU time" };
-        let time = |result: &CaseResult| show_ms(if is_ranked { result.wall_ms } else { result.cpu_ms });
+    fn timings(&mut self, solutions: &[&SolutionReport], CaseTimes { caption, ms }: CaseTimes) {
+        let time = |result: &CaseResult| show_ms(ms(result));
         let widest =
             solutions.iter().map(|solution| solution.solution.width()).max().unwrap_or(0).max("NOANS 99.9 ms".len());
         for group in solutions.chunks((self.width().saturating_sub(20) / (widest + 2)).max(1)) {
@@ -133,16 +118,6 @@ impl Page {
             self.table(&table);
         }
         self.indented(&format!("{caption} of each solution on each case"), DIM);
-    }
-
-    fn ranking(&mut self, ranking: &Ranking) {
-        if !ranking.ranked.is_empty() {
-            let mut table = Table::new([Name, Right, Right, Right, Right]).headed(RANK_COLUMNS);
-            ranking.ranked.iter().for_each(|rank| table.row(wording::rank(rank).map(|cell| (cell, PLAIN))));
-            self.table(&table);
-            self.indented(&wording::rounds(ranking), DIM);
-        }
-        wording::findings(ranking).iter().for_each(|finding| self.indented(finding, PLAIN));
     }
 
     fn changes(&mut self, changes: &[Change], detail: Detail) {

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Detail;
 use crate::report::Report;
-use crate::report::formats::page::{DIM, PLAIN, Page};
+use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
 use crate::report::formats::wording::Problem;
-use crate::scoring::verdict::Verdict;
+use crate::scoring::Verdict;
 use crate::text::units::count;
 
 /// However much has failed, about this many failures are shown in full.

@@ -3,9 +3,8 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::Detail;
 use crate::report::formats::page::Column::{Name, Right};
-use crate::report::formats::page::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page, Table};
+use crate::report::formats::page::{BAD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table};
 use crate::report::formats::scores::{ScoreTable, Scores, Tone};
 use crate::text::units::count;
 

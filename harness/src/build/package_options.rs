@@ -10,35 +10,42 @@ use super::sources::SIZE_LIMIT;
 use crate::cache::fingerprint::Digest;
 use crate::cache::{Cache, Section};
 use crate::config::language::{Language, Languages};
-use crate::error::{Context, Result};
-use crate::files::{self, Existing, decode};
-use crate::puzzle::Customs;
+use crate::error::{IoContext, Result};
+use crate::files::{self, Existing};
+use crate::puzzle::BuildOptions;
 use crate::text::source::has_word;
 
 /// PyPy comes without these.
 const ONLY_FOR_CPYTHON: [&str; 3] = ["numpy", "scipy", "numba"];
 
 /// A command from judge.toml stays as it is.
-pub fn language(usual: Arc<Language>, customs: &Customs, own: &[Part], languages: &Languages) -> Arc<Language> {
+pub fn language(
+    usual: Arc<Language>,
+    build_options: &BuildOptions,
+    own: &[Part],
+    languages: &Languages,
+) -> Arc<Language> {
     let needs_cpython = |part: &Part| {
-        let text = decode::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
+        let text = files::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
         ONLY_FOR_CPYTHON.iter().any(|module| has_word(&text, module))
     };
-    let usual = if customs.links_gmp { with_gmp(&usual) } else { usual };
-    match (usual.name.as_str(), &customs.standard) {
+    let usual = if build_options.links_gmp { with_gmp(&usual) } else { usual };
+    match (usual.name.as_str(), &build_options.standard) {
         _ if usual.has_own_commands => usual,
         ("cpp", Some(standard)) => {
             let word =
                 |word: &String| if word.starts_with("-std=") { format!("-std={standard}") } else { word.clone() };
             Arc::new(Language { compile: usual.compile.iter().map(word).collect(), ..Language::clone(&usual) })
         }
-        ("python", _) if customs.prefers_pypy && !own.iter().any(needs_cpython) => match languages.named("pypy") {
-            Some(pypy) if files::on_path(&pypy.run[0], Path::new("")).is_some() => {
-                let time_factor = pypy.time_factor.or(usual.time_factor);
-                Arc::new(Language { extensions: usual.extensions.clone(), time_factor, ..Language::clone(pypy) })
+        ("python", _) if build_options.prefers_pypy && !own.iter().any(needs_cpython) => {
+            match languages.named("pypy") {
+                Some(pypy) if files::on_path(&pypy.run[0], Path::new("")).is_some() => {
+                    let time_factor = pypy.time_factor.or(usual.time_factor);
+                    Arc::new(Language { extensions: usual.extensions.clone(), time_factor, ..Language::clone(pypy) })
+                }
+                _ => usual,
             }
-            _ => usual,
-        },
+        }
         _ => usual,
     }
 }
@@ -50,7 +57,7 @@ fn with_gmp(language: &Language) -> Arc<Language> {
 }
 
 /// Where GMP is missing, a submission that needs it is in a language that is not installed.
-pub fn blame_missing_gmp(error: BuildError, customs: &Customs) -> BuildError {
+pub fn blame_missing_gmp(error: BuildError, build_options: &BuildOptions) -> BuildError {
     const SIGNS: [&str; 5] = [
         "gmp.h: No such file",
         "gmpxx.h: No such file",
@@ -59,7 +66,7 @@ pub fn blame_missing_gmp(error: BuildError, customs: &Customs) -> BuildError {
         "find -lgmp",
     ];
     match error {
-        BuildError::Compile(message) if customs.links_gmp && SIGNS.iter().any(|sign| message.contains(sign)) => {
+        BuildError::Compile(message) if build_options.links_gmp && SIGNS.iter().any(|sign| message.contains(sign)) => {
             BuildError::NotInstalled("the GMP library is not installed".to_owned())
         }
         error => error,
@@ -67,10 +74,10 @@ pub fn blame_missing_gmp(error: BuildError, customs: &Customs) -> BuildError {
 }
 
 /// Those that a C compiler is to search. The made-up header is found by its name, and by `../NAME` as well.
-pub fn include_folders(customs: &Customs, cache: &Cache) -> Result<Vec<PathBuf>> {
-    let mut folders = customs.include_folders.clone();
-    if let Some((name, text)) = &customs.header {
-        let folder = cache.claim(Section::Builds, &format!("header-{}", Digest::of(&customs.header)));
+pub fn include_folders(build_options: &BuildOptions, cache: &Cache) -> Result<Vec<PathBuf>> {
+    let mut folders = build_options.include_folders.clone();
+    if let Some((name, text)) = &build_options.header {
+        let folder = cache.claim(Section::Builds, &format!("header-{}", Digest::of(&build_options.header)));
         let inner = folder.join("inner");
         fs::create_dir_all(&inner).file("make", &inner)?;
         if !fs::read(folder.join(name)).is_ok_and(|known| known == text.as_bytes()) {

@@ -1,0 +1,114 @@
+//! The rankings, in each report format.
+
+use std::io::{self, Write};
+
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::report::{BenchReport, Flip, Rank, Ranking};
+use crate::report::formats::extension::Extension;
+use crate::report::formats::html::table as html_table;
+use crate::report::formats::markdown;
+use crate::report::formats::page::{Column, DIM, Detail, PLAIN, Page, Table};
+use crate::report::formats::terminal::CaseTimes;
+use crate::report::{PuzzleReport, Report, SolutionReport};
+use crate::text::units::{count, show_kib, show_ms};
+
+impl BenchReport {
+    fn ranking_of(&self, puzzle: &str) -> Option<&Ranking> {
+        self.bench.iter().find(|ranking| ranking.puzzle == puzzle)
+    }
+}
+
+impl Extension for BenchReport {
+    fn write_json(&self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
+        json::write_joined(report, self, out)
+    }
+
+    fn terminal(&self, page: &mut Page, puzzle: &PuzzleReport, solutions: &[&SolutionReport], detail: Detail) -> bool {
+        let Some(ranking) = self.ranking_of(&puzzle.name) else { return false };
+        let times = CaseTimes { caption: "median wall time", ms: |result| result.wall_ms };
+        page.puzzle(puzzle, solutions, detail, times, &|page| show_ranking(page, ranking));
+        true
+    }
+
+    fn markdown(&self, puzzle: &PuzzleReport, _: &[&SolutionReport]) -> Option<(String, Vec<String>)> {
+        let ranking = self.ranking_of(&puzzle.name)?;
+        let rows = ranking.ranked.iter().map(|one| rank(one).map(|cell| markdown::text(&cell)));
+        Some((
+            format!("Benchmark: {}\n\n{}", rounds(ranking), markdown::table(RANK_COLUMNS, 1, rows)),
+            findings(ranking),
+        ))
+    }
+
+    fn html(&self, puzzle: &PuzzleReport, _: &[&SolutionReport]) -> Option<Markup> {
+        self.ranking_of(&puzzle.name).map(benchmark)
+    }
+
+    fn junit_properties(&self, solution: &SolutionReport) -> Vec<(&'static str, f64)> {
+        let ranks = self.ranking_of(&solution.puzzle).into_iter().flat_map(|ranking| &ranking.ranked);
+        let properties =
+            |rank: &Rank| [("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)];
+        ranks.filter(|rank| rank.solution == solution.solution).flat_map(properties).collect()
+    }
+}
+
+fn show_ranking(page: &mut Page, ranking: &Ranking) {
+    if !ranking.ranked.is_empty() {
+        let mut table =
+            Table::new([Column::Name, Column::Right, Column::Right, Column::Right, Column::Right]).headed(RANK_COLUMNS);
+        ranking.ranked.iter().for_each(|one| table.row(rank(one).map(|cell| (cell, PLAIN))));
+        page.table(&table);
+        page.indented(&rounds(ranking), DIM);
+    }
+    findings(ranking).iter().for_each(|finding| page.indented(finding, PLAIN));
+}
+
+pub const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
+
+pub fn rank(rank: &Rank) -> [String; 5] {
+    [
+        rank.solution.clone(),
+        show_ms(rank.median_ms),
+        format!("± {}", show_ms(rank.spread_ms)),
+        show_kib(rank.memory_kib),
+        format!("{:.2}×", rank.ratio),
+    ]
+}
+
+pub fn rounds(ranking: &Ranking) -> String {
+    format!("wall time for all cases, over {}", count(ranking.rounds, "round"))
+}
+
+/// What a benchmark shows, a sentence at a time.
+pub fn findings(ranking: &Ranking) -> Vec<String> {
+    const FLIPS_LISTED: usize = 10;
+    let steps = ranking.ranked.windows(2).map(|pair| {
+        let (faster, slower) = (&pair[0].solution, &pair[1].solution);
+        if pair[1].within_noise {
+            format!("the difference between {faster} and {slower} is within the noise")
+        } else {
+            format!("{faster} is {:.2}× as fast as {slower}", pair[1].median_ms / pair[0].median_ms)
+        }
+    });
+    let flip = |Flip { case, faster, faster_ms, slower, slower_ms }: &Flip| {
+        format!("the order flips on {case}: {faster} takes {}, {slower} {}", show_ms(*faster_ms), show_ms(*slower_ms))
+    };
+    let more = ranking
+        .flips
+        .len()
+        .checked_sub(FLIPS_LISTED)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {}", count(more, "more flip")));
+    let unranked =
+        ranking.unranked.iter().map(|solution| format!("{solution} is not ranked: it did not pass every case"));
+    steps.chain(ranking.flips.iter().take(FLIPS_LISTED).map(flip)).chain(more).chain(unranked).collect()
+}
+
+pub fn benchmark(ranking: &Ranking) -> Markup {
+    html! {
+        h3 { "Benchmark " small { (rounds(ranking)) } }
+        (html_table(RANK_COLUMNS, ranking.ranked.iter().map(rank)))
+        ul { @for finding in findings(ranking) { li { (finding) } } }
+    }
+}

@@ -1,0 +1,41 @@
+//! The rankings in the JSON report of `judge bench`.
+
+use serde::Serialize;
+
+/// What `judge bench` adds to the report.
+#[derive(Serialize)]
+pub struct BenchReport {
+    pub bench: Vec<Ranking>,
+}
+
+/// One puzzle's benchmark.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranking {
+    pub puzzle: String,
+    pub rounds: usize,
+    /// Fastest first.
+    pub ranked: Vec<Rank>,
+    pub unranked: Vec<String>,
+    pub flips: Vec<Flip>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Rank {
+    pub solution: String,
+    pub median_ms: f64,
+    pub spread_ms: f64,
+    pub memory_kib: u64,
+    pub ratio: f64,
+    /// It cannot be told from the one ranked just above it.
+    pub within_noise: bool,
+}
+
+/// A case on which the solution that is slower overall is clearly the faster.
+#[derive(Clone, Debug, Serialize)]
+pub struct Flip {
+    pub case: String,
+    pub faster: String,
+    pub faster_ms: f64,
+    pub slower: String,
+    pub slower_ms: f64,
+}

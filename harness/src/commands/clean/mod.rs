@@ -1,0 +1,32 @@
+//! `judge clean`: empties the cache.
+
+use clap::Args;
+
+use crate::cache::Cache;
+use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::status::Status;
+use crate::error::Result;
+use crate::text::units::{count, show_size};
+
+pub const COMMAND: Command = Command {
+    name: "clean",
+    group: Group::Maintenance,
+    about: "Empty the cache of builds and timings",
+    examples: &["judge clean"],
+    add_args: Clean::augment_args,
+    run: |context, matches| clean(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Clean;
+
+fn clean(context: &Context, _: &Clean) -> Result<Status> {
+    let (console, cache) = (&context.console, Cache::locate()?);
+    let cleaning = cache.clean()?;
+    console.say(&format!("removed {} from {}", show_size(cleaning.bytes_freed), cache.root.display()));
+    if cleaning.entries_in_use > 0 {
+        console.say(&format!("kept {} that a running judge needs", count(cleaning.entries_in_use, "build")));
+    }
+    Ok(Status::AsExpected)
+}

@@ -1,0 +1,30 @@
+//! `judge completions`: prints a shell's completion script.
+
+use clap::Args;
+
+use crate::context::Context;
+use crate::context::command::{Command, Group, parse_args};
+use crate::context::status::Status;
+use crate::error::Result;
+
+pub const COMMAND: Command = Command {
+    name: "completions",
+    group: Group::Maintenance,
+    about: "Print a shell's completion script",
+    examples: &["source <(judge completions bash)"],
+    add_args: Completions::augment_args,
+    run: |context, matches| completions(context, &parse_args(matches)),
+};
+
+#[derive(Args)]
+struct Completions {
+    /// The shell to complete for
+    shell: clap_complete::Shell,
+}
+
+fn completions(context: &Context, args: &Completions) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut (context.command_line)(), "judge", &mut script);
+    context.console.write_raw(|out| out.write_all(&script));
+    Ok(Status::AsExpected)
+}

@@ -1,0 +1,100 @@
+//! What a stress run found, or what it covered if it found nothing.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::engine::prepare::CompileError;
+use crate::puzzle::Case;
+use crate::search::consensus::Disagreement;
+
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// From 0.
+    pub number: usize,
+    pub seed: u64,
+    pub size: u64,
+}
+
+pub enum StressResult {
+    NoFailure {
+        coverage: Coverage,
+        solutions: usize,
+        elapsed: Duration,
+    },
+    /// No generated input showed a failure, or there was no solution left to give the answers.
+    FailsStoredCase(Box<Disagreement>),
+    Found(Box<Counterexample>),
+    DoesNotCompile(CompileError),
+}
+
+/// What the rounds that passed have shown.
+#[derive(Default)]
+pub struct Coverage {
+    pub rounds: usize,
+    pub largest_size: u64,
+    /// Those in which a wrong answer would have been seen.
+    pub rounds_compared: usize,
+    pub largest_size_compared: u64,
+    /// A package's own generators are given no size.
+    pub has_sizes: bool,
+    /// The rounds that were not played because the generator printed nothing.
+    pub empty_inputs: usize,
+    /// The digest of the first input that was compared.
+    pub first_input: Option<u64>,
+    pub inputs_differ: bool,
+    /// Some input that was compared was more than white space.
+    pub has_input: bool,
+    /// The same for the answers, where they are compared as text.
+    pub has_answer: bool,
+    /// The solution that the command line names was compared in no round.
+    pub misses_named_solution: bool,
+    /// By solution.
+    pub absences: BTreeMap<String, Absence>,
+    /// By solution, the rounds in which it was wrong, as `expect` allows.
+    pub excused_answers: BTreeMap<String, usize>,
+}
+
+/// Why rounds without a failure show nothing.
+#[derive(Clone, Copy)]
+pub enum NothingCompared {
+    EmptyInputs,
+    OneSolution,
+    NoTwoOutputs,
+    SameInput,
+    EmptyOutputs,
+    NamedSolution,
+}
+
+impl Coverage {
+    pub fn why_nothing_compared(&self, solutions: usize) -> Option<NothingCompared> {
+        match self.rounds_compared {
+            0 if self.rounds > 0 && self.empty_inputs == self.rounds => Some(NothingCompared::EmptyInputs),
+            0 if solutions == 1 && self.absences.is_empty() => Some(NothingCompared::OneSolution),
+            0 => Some(NothingCompared::NoTwoOutputs),
+            _ if !self.has_input => Some(NothingCompared::EmptyInputs),
+            _ if self.rounds > 1 && !self.inputs_differ => Some(NothingCompared::SameInput),
+            _ if !self.has_answer => Some(NothingCompared::EmptyOutputs),
+            _ if self.misses_named_solution => Some(NothingCompared::NamedSolution),
+            _ => None,
+        }
+    }
+}
+
+/// The rounds in which a solution gave no output, as `expect` allows.
+pub struct Absence {
+    pub rounds: usize,
+    pub least_size: u64,
+}
+
+pub struct Counterexample {
+    pub disagreement: Disagreement,
+    /// The first that failed.
+    pub round: Round,
+    pub first_length: usize,
+    pub length: usize,
+    pub case: Case,
+    /// The puzzle did not have this input before.
+    pub is_new: bool,
+    /// A stored case that the solution fails too, which is why its output was not the answer.
+    pub also_fails: Option<String>,
+}

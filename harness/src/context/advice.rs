@@ -1,0 +1,44 @@
+//! The commands that a report suggests, as the user would type them.
+
+use super::Context;
+use super::options::JudgingOptions;
+use crate::cases::check_writable;
+use crate::engine::run::Advice;
+use crate::places::Places;
+use crate::puzzle::{Case, Puzzle};
+use crate::text::escape::shell_word;
+
+pub struct ProjectAdvice {
+    run: String,
+    exec: String,
+    bless: String,
+    flags: String,
+    places: Places,
+}
+
+impl Context {
+    pub fn advice(&self, judging: &JudgingOptions, places: &Places) -> ProjectAdvice {
+        let [run, exec, bless] = ["run", "exec", "bless"].map(|name| self.command(name));
+        ProjectAdvice { run, exec, bless, flags: judging.flags(), places: places.clone() }
+    }
+}
+
+impl Advice for ProjectAdvice {
+    fn again(&self, selector: &str) -> String {
+        format!("{} {}{}", self.run, shell_word(selector), self.flags)
+    }
+
+    fn exec(&self, selector: &str) -> String {
+        format!("{} {}{}", self.exec, shell_word(selector), self.flags)
+    }
+
+    fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {
+        if !self.places.is_project() {
+            "the package lacks it".to_owned()
+        } else if check_writable(case, &self.places).is_err() {
+            "the file that it came in lacks it".to_owned()
+        } else {
+            format!("to write one: {} {}", self.bless, shell_word(&puzzle.name))
+        }
+    }
+}

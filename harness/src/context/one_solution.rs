@@ -1,0 +1,70 @@
+//! Selecting exactly one solution, which may be a file outside any project.
+
+use std::path::Path;
+
+use super::Context;
+use super::options::{JudgingOptions, OneSolution};
+use crate::engine::Engine;
+use crate::engine::plan::{Plan, selects_in};
+use crate::error::{Error, Result};
+use crate::places::Kind;
+use crate::project::{Project, locate, loose_solution};
+use crate::text::names::some_of;
+
+/// Where the cases of a file that is no puzzle's are, unless `--cases` names another folder.
+pub const LOOSE_CASES: &str = "test";
+
+impl Context {
+    /// A plan of one puzzle, with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.
+    pub fn one_solution(
+        &self,
+        one: &OneSolution,
+        judging: &JudgingOptions,
+        cases: &[String],
+    ) -> Result<(Engine, Plan)> {
+        self.plan_one_solution(one, judging, cases, !cases.is_empty())
+    }
+
+    /// As [`Self::one_solution`]. A file that is no puzzle's has the cases in `test`, if that folder exists.
+    pub fn one_solution_with_all_cases(&self, one: &OneSolution, judging: &JudgingOptions) -> Result<(Engine, Plan)> {
+        let has_cases = locate::at(self.common.directory.as_deref())?.root.join(LOOSE_CASES).is_dir();
+        self.plan_one_solution(one, judging, &[], has_cases)
+    }
+
+    fn plan_one_solution(
+        &self,
+        OneSolution { selector, folder }: &OneSolution,
+        judging: &JudgingOptions,
+        cases: &[String],
+        reads_loose_cases: bool,
+    ) -> Result<(Engine, Plan)> {
+        self.host()?;
+        let loose = || {
+            let places = locate::at(self.common.directory.as_deref())?;
+            let folder = folder.as_deref().or(reads_loose_cases.then_some(Path::new(LOOSE_CASES)));
+            Project::loose(places.clone(), loose_solution(&places, selector.as_ref())?, folder)
+        };
+        let is_file = Path::new(selector).is_file();
+        let is_loose = |project: &Project| is_file && !selects_in(project, selector);
+        let project = match self.places() {
+            _ if folder.is_some() => loose()?,
+            Err(_) if is_file => loose()?,
+            places => Some(Project::read(places?)?).filter(|project| !is_loose(project)).map_or_else(loose, Ok)?,
+        };
+        let selectors = if project.places.kind == Kind::Loose { &[] } else { std::slice::from_ref(selector) };
+        let (engine, selection) = self.open(judging, selectors, || Ok(project))?;
+        let mut plan = self.plan_all(selection, cases)?;
+        plan.puzzles.retain(|selected| !selected.puzzle.solutions.is_empty());
+        let puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle);
+        let labels =
+            Vec::from_iter(puzzles.flat_map(|puzzle| puzzle.solutions.iter().map(|solution| puzzle.label(solution))));
+        match labels.len() {
+            1 => Ok((engine, plan)),
+            0 => Err(Error::message(format!("`{selector}` selects no solution"))),
+            _ => Err(Error::message(format!(
+                "`{selector}` selects several solutions; name one of {}",
+                some_of(labels.into_iter())
+            ))),
+        }
+    }
+}

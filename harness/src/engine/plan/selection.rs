@@ -1,0 +1,69 @@
+//! The puzzles and solutions that the command line chooses.
+
+use super::overrides::Overrides;
+use super::selector::{Choice, choose_by_name, choose_by_path};
+use crate::error::Result;
+use crate::process::Host;
+use crate::process::sandbox::ReadPolicy;
+use crate::project::Project;
+use crate::puzzle::{Puzzle, Solution};
+
+/// The selected puzzles, with all their cases and solutions, and with the command line's settings.
+pub struct Selection {
+    /// It still has the drafts of the other puzzles.
+    pub project: Project,
+    pub puzzles: Vec<Puzzle>,
+    /// One for each of the puzzles.
+    pub(super) chosen: Vec<Choice>,
+    pub is_debug: bool,
+}
+
+impl Selection {
+    /// If the selection fails, `warn` is given the project's warnings, since they may say why.
+    pub fn of(
+        mut project: Project,
+        selectors: &[String],
+        overrides: &Overrides,
+        warn: impl Fn(&[String]),
+    ) -> Result<Self> {
+        let Project { drafts, places, warnings, .. } = &mut project;
+        let mut chosen = Vec::from_iter(drafts.iter().map(|draft| Choice::new(draft, selectors.is_empty())));
+        for selector in selectors {
+            if !choose_by_name(drafts, &mut chosen, selector) {
+                choose_by_path(drafts, &mut chosen, selector, places).inspect_err(|_| warn(warnings))?;
+            }
+        }
+        let mut puzzles = project.take_puzzles(|index| chosen[index].puzzle);
+        chosen.retain(|choice| choice.puzzle);
+        overrides.check(puzzles.iter())?;
+        puzzles.iter_mut().for_each(|puzzle| overrides.apply(puzzle));
+        Ok(Self { project, puzzles, chosen, is_debug: overrides.debug })
+    }
+
+    /// What a sandboxed program may read. The cases of every puzzle are hidden from it, selected or not.
+    pub fn read_policy(&self, host: &Host) -> ReadPolicy {
+        let Project { drafts, places, .. } = &self.project;
+        let selected = self.puzzles.iter().map(|puzzle| (&puzzle.cases, &puzzle.case_folder));
+        let all = selected.chain(drafts.iter().map(|draft| (&draft.cases, &draft.case_folder)));
+        let cases = Vec::from_iter(all.clone().flat_map(|(cases, _)| cases));
+        let archives = places.archives.all().into_iter().map(|(_, archive)| archive);
+        let case_places = Vec::from_iter(all.flat_map(|(_, folder)| folder.places.clone()).chain(archives));
+        ReadPolicy::new(&places.root, &cases, &case_places, host.scratch())
+    }
+
+    /// The selected solution, if there is exactly one.
+    pub fn only_solution(&self) -> Option<&Solution> {
+        let puzzles = self.puzzles.iter().zip(&self.chosen);
+        let solutions = puzzles.flat_map(|(puzzle, choice)| puzzle.solutions.iter().zip(&choice.solutions));
+        let mut selected = solutions.filter(|(_, is_chosen)| **is_chosen).map(|(solution, _)| solution);
+        selected.next().filter(|_| selected.next().is_none())
+    }
+}
+
+/// Whether the selector stands for anything in the project.
+pub fn selects_in(project: &Project, selector: &str) -> bool {
+    let mut puzzles = project.drafts.clone();
+    let mut chosen = Vec::from_iter(puzzles.iter().map(|puzzle| Choice::new(puzzle, false)));
+    choose_by_name(&mut puzzles, &mut chosen, selector)
+        || choose_by_path(&mut puzzles, &mut chosen, selector, &project.places).is_ok()
+}

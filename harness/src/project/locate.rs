@@ -1,0 +1,87 @@
+//! Finds the project or package that a command works on.
+
+use std::path::Path;
+
+use crate::cache::archive::{Archives, is_zip};
+use crate::config::language::Languages;
+use crate::error::{Error, IoContext, Result};
+use crate::packages::contest::{DEEPEST_PACKAGE, has_packages};
+use crate::packages::formats::{has, is_package, is_plainly_project};
+use crate::places::{Kind, Places};
+use crate::{config, files};
+
+/// The folder given with `-C`, or the nearest project or package from the working folder up.
+pub fn nearest(given: Option<&Path>) -> Result<Places> {
+    let here = at(given)?;
+    let above = here.root.ancestors().skip(1).take_while(|_| given.is_none());
+    let mut candidates = [here.root.as_path()].into_iter().chain(above.filter(|folder| is_project_or_package(folder)));
+    if let Some((root, kind)) = candidates.find_map(|folder| Some((folder.to_owned(), kind_of(folder)?))) {
+        return Ok(Places { root, kind, ..here });
+    }
+    let searched = if given.is_some() { "here" } else { "here or above" };
+    let advice = if here.is_in_archive() {
+        "for a zip of cases, there is `judge test FILE --cases ZIP`"
+    } else if has_sources(&here.root) {
+        "`judge init --adopt` takes these solutions as they are laid out, `judge init` starts a project, and `judge test` needs none"
+    } else {
+        "`judge init` starts a project, and `judge test` needs none"
+    };
+    Err(Error::invalid(
+        &here.as_known(&here.root),
+        format!("there is no judge.toml or problem package {searched}; {advice}"),
+    ))
+}
+
+/// Exactly the given folder or zip, or the working folder, whatever is in it.
+pub fn at(given: Option<&Path>) -> Result<Places> {
+    let current = files::real(".").system("find the working folder")?;
+    let mut root = given.map_or_else(|| Ok(current.clone()), |folder| files::real(folder).file("open", folder))?;
+    let archives = Archives::default();
+    if !root.is_dir() {
+        if !is_zip(&root) {
+            return Err(Error::invalid(&root, "it is not a folder or a zip; any other archive must be unpacked first"));
+        }
+        root = archives.open(&root)?;
+        while !is_package(&root)
+            && !is_project(&root)
+            && let [only] = &files::entries(&root)?[..]
+            && only.is_dir()
+        {
+            root.clone_from(only);
+        }
+    }
+    Ok(Places { root, current, archives, kind: Kind::Loose })
+}
+
+fn kind_of(folder: &Path) -> Option<Kind> {
+    if !is_package(folder) && is_project(folder) {
+        Some(Kind::Project)
+    } else {
+        (is_package(folder) || has_packages(folder)).then_some(Kind::Packages)
+    }
+}
+
+/// After a brief look, since the folder could be a home folder or larger.
+pub fn has_sources(folder: &Path) -> bool {
+    let languages = Languages::built_in();
+    files::walk_without(folder, files::is_generated)
+        .take(20_000)
+        .flatten()
+        .any(|path| languages.for_file(&path).is_some())
+}
+
+/// Whether the folder itself says what it is. One that merely has packages in it, such as a home folder, does not.
+pub fn is_project_or_package(folder: &Path) -> bool {
+    has(folder, config::FILE_NAME) || is_project(folder) || is_package(folder)
+}
+
+/// A package, or a folder of them, that has no judge.toml goes by that of its contest.
+pub fn folder_of_config(root: &Path) -> &Path {
+    let nearest = root.ancestors().take(1 + DEEPEST_PACKAGE).find(|folder| has(folder, config::FILE_NAME));
+    nearest.filter(|&folder| folder != root && !is_project(root) && !is_project(folder)).unwrap_or(root)
+}
+
+/// A folder of packages may have a judge.toml too, for their languages.
+pub fn is_project(folder: &Path) -> bool {
+    is_plainly_project(folder) || has(folder, config::FILE_NAME) && !has_packages(folder)
+}

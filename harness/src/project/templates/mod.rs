@@ -1,0 +1,58 @@
+//! What a new solution starts as.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Project;
+use crate::config::language::no_language;
+use crate::error::Result;
+use crate::files::{self, Decoding};
+use crate::text::units::MIB;
+
+const TEMPLATES: &str = "templates";
+
+const BUILT_IN: [(&str, &str); 8] = [
+    ("rs", include_str!("solution.rs")),
+    ("c", "#include <stdio.h>\n\nint main(void) {\n    return 0;\n}\n"),
+    ("cpp", "#include <iostream>\n\nint main() {\n    std::cin.tie(nullptr)->sync_with_stdio(false);\n}\n"),
+    ("py", "import sys\n\n\ndef main() -> None:\n    tokens = sys.stdin.read().split()\n\n\nmain()\n"),
+    (
+        "java",
+        "import java.util.Scanner;\n\npublic class Main {\n    public static void main(String[] args) {\n        Scanner input = new Scanner(System.in);\n    }\n}\n",
+    ),
+    ("kt", "fun main() {\n    val line = readLine()\n}\n"),
+    ("go", "package main\n\nfunc main() {\n}\n"),
+    ("js", "const tokens = require(\"fs\").readFileSync(0, \"utf8\").trim().split(/\\s+/);\n"),
+];
+
+/// That of the project's one template, if it has just one. In an adopted repository, the commonest.
+pub fn usual_ending(project: &Project) -> Result<String> {
+    let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
+    own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
+    if let [only] = &own[..] {
+        return Ok(files::ending(only));
+    }
+    let mut uses = BTreeMap::new();
+    for solution in
+        project.drafts.iter().flat_map(|puzzle| &puzzle.solutions).filter(|_| !project.config.layouts.is_empty())
+    {
+        *uses.entry(files::ending(&solution.source.path)).or_insert(0) += 1;
+    }
+    Ok(uses.into_iter().max_by_key(|(_, uses)| *uses).map_or("rs".to_owned(), |(ending, _)| ending))
+}
+
+/// What a new solution at `path` starts as.
+pub fn template(Project { places, languages, .. }: &Project, path: &Path) -> Result<Vec<u8>> {
+    let language = languages.for_file(path).ok_or_else(|| no_language(path))?;
+    let endings = || [files::ending(path)].into_iter().chain(language.extensions.iter().cloned());
+    match endings()
+        .map(|ending| places.root.join(TEMPLATES).join(format!("solution.{ending}")))
+        .find(|own| own.exists())
+    {
+        Some(own) => files::read_bytes(&own, Decoding::Raw, 16 * MIB),
+        None => Ok(endings()
+            .find_map(|ending| BUILT_IN.iter().find(|(known, _)| *known == ending))
+            .map_or("", |(_, text)| text)
+            .into()),
+    }
+}

@@ -1,0 +1,35 @@
+//! What only the commands that make or check cases need.
+
+use super::case::{GeneratorCall, HelperTest};
+use super::solution::Solution;
+use super::source::{Source, Validator};
+
+#[derive(Clone, Debug, Default)]
+pub struct Authoring {
+    pub generator: Option<Source>,
+    /// Calls of a package's own generators that give a new input for each `{seed}`. Used if there is no `generator`.
+    pub seeded_calls: Vec<GeneratorCall>,
+    /// A package's validators. Its stored cases are trusted, so these check only new inputs, except in `verify`.
+    pub package_validators: Vec<Validator>,
+    pub helper_tests: Vec<HelperTest>,
+    pub margins: Margins,
+    /// The name of the solution whose output is the answer.
+    pub reference: Option<String>,
+    /// That solution. It answers the generated cases even if it is not selected.
+    pub reference_solution: Option<Solution>,
+}
+
+/// How far from the time limit the solutions should stay.
+#[derive(Clone, Copy, Debug)]
+pub struct Margins {
+    /// A right one could take this many times as long.
+    pub of_right: f64,
+    /// A slow one takes this many times the limit.
+    pub of_slow: f64,
+}
+
+impl Default for Margins {
+    fn default() -> Self {
+        Self { of_right: 2.0, of_slow: 1.5 }
+    }
+}

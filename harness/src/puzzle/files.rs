@@ -1,0 +1,41 @@
+//! Where a puzzle's files are.
+
+use std::path::PathBuf;
+
+use super::authoring::Authoring;
+use super::case_names::CaseNames;
+use super::rules::Rules;
+use super::solution::Solution;
+
+/// Where a puzzle's cases are stored.
+#[derive(Clone, Debug, Default)]
+pub struct CaseFolder {
+    /// The main folder, where a new case goes.
+    pub path: PathBuf,
+    /// All the folders, zips and cargo-compete files that the cases are read from. Empty for a package.
+    pub places: Vec<PathBuf>,
+    pub names: Option<CaseNames>,
+    /// Data files that belong to no case. A new answer must not be confused with one of them.
+    pub unpaired_files: Vec<PathBuf>,
+}
+
+/// The parts of a puzzle that name files. A draft has them too.
+#[derive(Clone, Copy)]
+pub struct PuzzleFiles<'a> {
+    pub rules: &'a Rules,
+    pub authoring: &'a Authoring,
+    pub solutions: &'a [Solution],
+    pub case_folder: &'a CaseFolder,
+}
+
+impl<'a> PuzzleFiles<'a> {
+    /// The files and folders of all the programs that are not solutions.
+    pub fn helper_paths(self) -> impl Iterator<Item = &'a PathBuf> {
+        let Rules { checkers, interactor, validators, group_grader, external_source, .. } = self.rules;
+        let checks = checkers.iter().chain(interactor).map(|helper| &helper.source);
+        let validators = validators.iter().map(|validator| &validator.source);
+        let sources = checks.chain(validators).chain(group_grader).chain(&self.authoring.generator);
+        let grader = external_source.grader.iter().flat_map(|grader| grader.paths());
+        sources.map(|source| &source.path).chain(grader)
+    }
+}
