@@ -94,7 +94,17 @@ fn every_command_and_long_option_is_documented() {
 
 #[test]
 fn every_report_field_is_documented() {
-    let models = ["report", "growth", "finding", "mutant"].map(|name| read(format!("harness/src/model/{name}.rs")));
+    let files = [
+        "report/mod",
+        "compare/mismatch",
+        "judging/evidence",
+        "sys/machine",
+        "commands/bench/report",
+        "commands/bench/growth/report",
+        "commands/verify/finding",
+        "commands/mutate/report",
+    ];
+    let models = files.map(|name| read(format!("harness/src/{name}.rs")));
     let (source, page) = (models.concat(), read("docs/reports.md"));
     let source = source.replace("#[serde(skip)]\n    pub ", "");
     let declared = source.lines().filter_map(|line| Some(line.strip_prefix("    pub ")?.split_once(':')?.0));

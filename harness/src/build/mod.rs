@@ -1,28 +1,27 @@
 //! From a source to something that can be run, through the cache.
 
 mod blame;
-mod bundle;
-mod commands;
-mod compile;
+pub mod commands;
+pub mod compile;
 mod crates;
 mod defines;
-mod directives;
+pub mod directives;
 mod grader;
 mod java;
-mod listing;
-mod manifest;
+pub mod listing;
+pub mod manifest;
 mod messages;
 mod once;
-mod package_options;
+pub mod package_options;
 mod preamble;
 mod precompiled;
 mod program;
 mod python;
 mod request;
 mod rust;
-mod sources;
+pub mod sources;
 mod stack;
-mod store;
+pub mod store;
 mod tools;
 
 use std::path::{Path, PathBuf};
@@ -45,14 +44,13 @@ use precompiled::PrecompiledHeaders;
 use sources::Sources;
 use tools::{Tool, Tools};
 
-pub use bundle::Bundle;
 pub use program::{Build, BuildError, Program};
 pub use request::{BuildRequest, Draft, Symbols};
 
 pub struct Builder {
     pub scope: Scope,
-    languages: Languages,
-    cache: Cache,
+    pub languages: Languages,
+    pub cache: Cache,
     /// There if any request may ask for the sandbox.
     pub policy: Option<ReadPolicy>,
     tools: Tools,
@@ -164,7 +162,7 @@ impl Builder {
     }
 
     /// `folder` has what was built of the sources.
-    fn runnable(
+    pub fn runnable(
         &self,
         runner: &mut Runner,
         request: &BuildRequest,
@@ -231,7 +229,7 @@ impl Builder {
     }
 
     /// Returns the folder with the result.
-    fn build_sources(
+    pub fn build_sources(
         &self,
         runner: &mut Runner,
         request: &BuildRequest,
@@ -252,7 +250,7 @@ impl Builder {
         }
     }
 
-    fn manifest_for(&self, sources: &Sources, origin: &Path) -> Result<Option<Manifest>, Error> {
+    pub fn manifest_for(&self, sources: &Sources, origin: &Path) -> Result<Option<Manifest>, Error> {
         let is_rust = Compiler::of(&sources.language.compile) == Compiler::Rustc;
         let root = &self.scope.root;
         // A project does not change with the folder that it is put in, and a package's format says how to build.
@@ -307,7 +305,7 @@ impl Builder {
     }
 
     /// `None` for a command that is empty, or that starts with a placeholder.
-    fn find_tool(
+    pub fn find_tool(
         &self,
         runner: &mut Runner,
         words: &[String],
@@ -341,7 +339,7 @@ impl Builder {
         command
     }
 
-    fn commands(&self) -> Commands<'_> {
+    pub fn commands(&self) -> Commands<'_> {
         Commands { root: &self.scope.root }
     }
 

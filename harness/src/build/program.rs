@@ -32,7 +32,7 @@ pub struct Program {
     /// What to suggest if it fails.
     pub hint: Option<String>,
     /// It may load more code as it runs.
-    pub(super) is_script: bool,
+    pub is_script: bool,
 }
 
 impl Program {

@@ -35,3 +35,17 @@ impl Pattern {
         self.matches(name) || name.match_indices('/').any(|(at, _)| self.matches(&name[..at]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_covers_folders_and_literal_brackets() {
+        assert!(Pattern::new("large").covers("large/03"));
+        assert!(!Pattern::new("large").covers("larger/03"));
+        assert!(Pattern::new("a[1]").covers("a[1]"));
+        assert!(Pattern::new("*3").covers("large/03"));
+        assert!(!Pattern::within_names("*3").covers("large/03"));
+    }
+}

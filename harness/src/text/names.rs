@@ -5,7 +5,6 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::escape;
-use super::glob::Pattern;
 
 /// Orders runs of digits by their value, so that `2` comes before `10`.
 pub fn natural_order(left: &str, right: &str) -> Ordering {
@@ -117,15 +116,6 @@ mod tests {
         let mut names = ["b", "10", "a10", "2", "02", "a2", "a", "99999999999999999999999", "0"];
         names.sort_by(|a, b| natural_order(a, b));
         assert_eq!(names, ["0", "02", "2", "10", "99999999999999999999999", "a", "a2", "a10", "b"]);
-    }
-
-    #[test]
-    fn a_pattern_covers_folders_and_literal_brackets() {
-        assert!(Pattern::new("large").covers("large/03"));
-        assert!(!Pattern::new("large").covers("larger/03"));
-        assert!(Pattern::new("a[1]").covers("a[1]"));
-        assert!(Pattern::new("*3").covers("large/03"));
-        assert!(!Pattern::within_names("*3").covers("large/03"));
     }
 
     #[test]

@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use maud::{Markup, html};
-use serde_json::json;
 
 use super::report::{BenchReport, Flip, Rank, Ranking};
 use crate::report::formats::extension::Extension;
 use crate::report::formats::html::table as html_table;
-use crate::report::formats::markdown;
 use crate::report::formats::page::{Column, DIM, Detail, PLAIN, Page, Table};
 use crate::report::formats::terminal::CaseTimes;
+use crate::report::formats::{json, markdown};
 use crate::report::{PuzzleReport, Report, SolutionReport};
 use crate::text::units::{count, show_kib, show_ms};
 

@@ -1,6 +1,7 @@
 //! Makes one file of a solution, and checks that it does what the solution does.
 
-use crate::build::{BuildError, Bundle, Program};
+use super::assemble::Bundle;
+use crate::build::{BuildError, Program};
 use crate::engine::Engine;
 use crate::engine::policy::{Policy, Validation};
 use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};

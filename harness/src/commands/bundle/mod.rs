@@ -1,6 +1,11 @@
 //! `judge bundle`.
 
+mod assemble;
+mod c;
 mod check;
+mod flags;
+mod rust;
+mod search;
 
 use clap::Args;
 

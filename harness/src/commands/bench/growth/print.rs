@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 
 use maud::Markup;
-use serde_json::json;
 
 use super::report::GrowthReport;
 use super::table::Growths;
 use super::{html, terminal};
 use crate::report::formats::extension::Extension;
 use crate::report::formats::page::{Detail, Page};
-use crate::report::formats::{markdown, wording};
+use crate::report::formats::{json, markdown, wording};
 use crate::report::{PuzzleReport, Report, SolutionReport};
 
 impl Extension for GrowthReport {

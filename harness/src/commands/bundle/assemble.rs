@@ -1,20 +1,16 @@
 //! A program of several files as one file, ready to submit.
 
-mod c;
-mod flags;
-mod rust;
-mod search;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::compile::Compilation;
-use super::manifest::Manifest;
-use super::program::{BuildError, Program};
-use super::request::BuildRequest;
-use super::sources::Sources;
-use super::store::DEPENDENCIES;
-use super::{Builder, listing, package_options};
+use super::flags::{self, SplitCommand};
+use super::search::HeaderSearch;
+use super::{c, rust};
+use crate::build::compile::Compilation;
+use crate::build::manifest::Manifest;
+use crate::build::sources::Sources;
+use crate::build::store::DEPENDENCIES;
+use crate::build::{BuildError, BuildRequest, Builder, Program, listing, package_options};
 use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::{Compiler, Language};
 use crate::error::Error;
@@ -23,8 +19,6 @@ use crate::process::{Runner, is_toolchain_variable};
 use crate::puzzle::{Define, ONLINE_JUDGE};
 use crate::text::escape;
 use crate::text::source::has_word;
-use flags::SplitCommand;
-use search::HeaderSearch;
 
 pub struct Bundle {
     pub text: Vec<u8>,
