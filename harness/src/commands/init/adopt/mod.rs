@@ -1,6 +1,6 @@
 //! Writes the judge.toml for a repository that is laid out in its own way.
 
-mod reading;
+mod source_text;
 mod survey;
 
 use std::cmp::Reverse;
@@ -160,9 +160,9 @@ impl<'a> Draft<'a> {
         let mut solutions = Vec::new();
         for (&source, path) in sources.iter().zip(&paths) {
             let others = Vec::from_iter(paths.iter().filter(|other| *other != path).map(PathBuf::as_path));
-            if reading::is_tool(source) {
+            if source_text::is_tool(source) {
                 self.excluded.insert(source.to_owned(), Omission::Tool);
-            } else if !others.is_empty() && others.len() < 20 && reading::is_module(path, &others) {
+            } else if !others.is_empty() && others.len() < 20 && source_text::is_module(path, &others) {
                 self.excluded.insert(source.to_owned(), Omission::Module);
             } else {
                 solutions.push(source);
@@ -206,7 +206,7 @@ impl<'a> Draft<'a> {
     fn find_file_names(&mut self, puzzles: &[PuzzleDraft]) {
         for puzzle in puzzles {
             let mut all =
-                Vec::from_iter(puzzle.solutions.iter().map(|solution| reading::named_files(&solution.source.path)));
+                Vec::from_iter(puzzle.solutions.iter().map(|solution| source_text::named_files(&solution.source.path)));
             all.dedup();
             let NamedFiles { input, output } = if all.len() == 1 { all.remove(0) } else { NamedFiles::default() };
             let own = format!("{}.", Names::of(&puzzle.name).puzzle);
