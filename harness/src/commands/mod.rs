@@ -1,7 +1,7 @@
 //! The commands. Each has one folder with its arguments, its work, its result and its printing, and imports no other.
 
 mod add;
-pub mod bench;
+mod bench;
 mod bless;
 mod bundle;
 mod clean;

@@ -34,9 +34,9 @@ impl Advice for ProjectAdvice {
 
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {
         if !self.places.is_project() {
-            "the package lacks it".to_owned()
+            "the package does not include one".to_owned()
         } else if check_writable(case, &self.places).is_err() {
-            "the file that it came in lacks it".to_owned()
+            "the file that holds the case does not include one".to_owned()
         } else {
             format!("to write one: {} {}", self.bless, shell_word(&puzzle.name))
         }

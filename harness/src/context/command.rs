@@ -1,4 +1,4 @@
-//! What a command tells the command line about itself.
+//! The name, help and entry point of a command.
 
 use clap::{ArgMatches, FromArgMatches};
 

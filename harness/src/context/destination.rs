@@ -1,4 +1,4 @@
-//! Where a report goes, and how it gets there without destroying anything.
+//! Where a report is written, and the checks that stop it from replacing the user's files.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -16,9 +16,9 @@ pub enum Destination<'a> {
     Stdout,
     Stderr,
     Nowhere,
-    /// A log, a device or the like, which has other writers.
+    /// A file that others also write to, such as a log or a device.
     Appended(&'a Path),
-    /// In one step, so that a baseline is never left half written.
+    /// A plain file. It is replaced in one step, so that a baseline is never left half written.
     Replaced(&'a Path),
 }
 
@@ -39,7 +39,7 @@ impl<'a> Destination<'a> {
         }
     }
 
-    /// Whether two reports would run into each other.
+    /// Whether two reports would be written to the same destination.
     pub fn is_same(self, other: Self) -> bool {
         match (self, other) {
             (Self::Appended(ours) | Self::Replaced(ours), Self::Appended(theirs) | Self::Replaced(theirs)) => {
@@ -53,7 +53,7 @@ impl<'a> Destination<'a> {
     pub fn refuse_to_overwrite_inputs(self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         let Self::Replaced(path) = self else { return Ok(()) };
         let Ok(real) = files::real(path) else { return Ok(()) };
-        // There may be a great many, so most are told apart by their names.
+        // There may be many inputs, so the names are compared before the files are.
         let is_it = |input: &Path| {
             [path, &real].iter().any(|own| own.file_name() == input.file_name()) && files::is_same(&real, input)
         };

@@ -1,4 +1,4 @@
-//! Errors and warnings.
+//! Formats errors and warnings for the terminal.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ pub fn warning(text: &str) -> String {
     format!("{} {}\n", paint(NOTABLE, "warning:"), escape::block(text))
 }
 
-/// Paths are given from `here`, where they are below it.
+/// Paths inside the folder `here` are shown relative to it.
 pub fn error(error: &Error, here: &Path) -> String {
     let text = match error {
         Error::Located(located) => snippet(located, here),

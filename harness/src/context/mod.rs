@@ -28,7 +28,7 @@ use crate::project::{Project, locate};
 use crate::text::escape::{self, shell_word};
 use crate::text::units::milliseconds;
 use console::Console;
-use options::{Common, JudgingOptions};
+use options::{Common, JudgingOptions, Selectors};
 
 pub struct Context {
     pub console: Arc<Console>,
@@ -37,7 +37,7 @@ pub struct Context {
     /// The definition of the whole command line.
     pub command_line: fn() -> clap::Command,
     host: OnceLock<Arc<Host>>,
-    /// The project's folder and its cache size. Set once a project has been read, since it may have used the cache.
+    /// The project's folder and its cache size limit. Set once a project is read, since it may then use the cache.
     cache_share: Cell<Option<(PathBuf, u64)>>,
 }
 
@@ -65,11 +65,11 @@ impl Context {
         self.host.get()?.cancel.exit_code()
     }
 
-    /// For when the work is done, and its builds are no longer needed.
+    /// Call this only when the builds are no longer needed.
     pub fn trim_cache(&self) {
         if let (Some((project, max_size)), Ok(mut cache)) = (self.cache_share.take(), Cache::locate()) {
             cache.max_size = max_size;
-            // A cache that cannot be written has had its warning.
+            // If the cache cannot be written, the user has already been warned.
             _ = cache.trim(&project);
         }
     }
@@ -82,15 +82,11 @@ impl Context {
         locate::nearest(self.common.directory.as_deref())
     }
 
-    /// For the commands that write, which they never do into a package.
+    /// The project for a command that writes files. Fails in a package, since the judge never changes one.
     pub fn project_places(&self) -> Result<Places> {
         let places = self.places()?;
-        if places.is_project() {
-            Ok(places)
-        } else {
-            let cause = "this command writes files, so it works only in a project, not in a problem package or a zip";
-            Err(Error::invalid(&places.as_known(&places.root), cause))
-        }
+        let cause = "this command writes files, so it works only in a project, not in a problem package or a zip";
+        if places.is_project() { Ok(places) } else { Err(Error::invalid(&places.as_known(&places.root), cause)) }
     }
 
     pub fn select(&self, project: Project, judging: &JudgingOptions, selectors: &[String]) -> Result<Selection> {
@@ -111,50 +107,36 @@ impl Context {
         Ok((Engine::new(host, &mut selection, jobs, self.console.clone())?, selection))
     }
 
-    /// The runnable part of a selection. It is an error for there to be none.
-    pub fn plan(
-        &self,
-        judging: &JudgingOptions,
-        selectors: &[String],
-        cases: &[String],
-        read: impl FnOnce() -> Result<Project>,
-    ) -> Result<(Engine, Plan)> {
-        let (engine, selection) = self.open(judging, selectors, read)?;
-        Ok((engine, self.plan_runnable(selection, cases)?))
+    pub fn plan(&self, judging: &JudgingOptions, selectors: &Selectors) -> Result<(Engine, Plan)> {
+        let (engine, selection) = self.open(judging, &selectors.names, || Project::read(self.places()?))?;
+        Ok((engine, self.plan_runnable(selection, &selectors.cases.globs)?))
     }
 
+    /// Keeps only the puzzles that have something to run, and fails if there are none.
     pub fn plan_runnable(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
         let mut plan = self.plan_all(selection, cases)?;
         let has_named_solution_without_cases =
             plan.puzzles.iter().any(|selected| selected.has_named_solution && selected.puzzle.cases.is_empty());
         plan.keep_runnable();
-        if has_named_solution_without_cases && !plan.puzzles.is_empty() {
-            self.console.warn(&plan.warnings);
-            return Err(Error::message(
-                "a solution that you named has no cases; add a case, or leave the solution out",
-            ));
-        } else if plan.puzzles.is_empty() {
-            self.console.warn(&plan.warnings);
-            return Err(Error::message(
-                "there is nothing to run: a puzzle needs a solution and a case, such as solutions/NAME/main.rs and cases/NAME/1.in",
-            ));
-        }
+        let cause = if plan.puzzles.is_empty() {
+            "there is nothing to run: a puzzle needs a solution and a case, such as solutions/NAME/main.rs and cases/NAME/1.in"
+        } else if has_named_solution_without_cases {
+            "a solution that you named has no cases; add a case, or leave the solution out"
+        } else {
+            return Ok(plan);
+        };
+        self.console.warn(&plan.warnings);
+        Err(Error::message(cause))
+    }
+
+    /// Keeps even the puzzles that have nothing to run. On failure the warnings are shown, since they may say why.
+    pub fn plan_all(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
+        let mut plan = Plan::default();
+        plan.select(selection, cases).inspect_err(|_| self.console.warn(&plan.warnings))?;
         Ok(plan)
     }
 
-    /// Runnable or not. If no case matches, the warnings so far are shown, since they may say why.
-    pub fn plan_all(&self, selection: Selection, cases: &[String]) -> Result<Plan> {
-        let mut plan = Plan::default();
-        match plan.select(selection, cases) {
-            Ok(()) => Ok(plan),
-            Err(error) => {
-                self.console.warn(&plan.warnings);
-                Err(error)
-            }
-        }
-    }
-
-    /// `judge COMMAND`, for the same folder as this run.
+    /// The text `judge COMMAND`, with this run's `-C` option.
     pub fn command(&self, command: &str) -> String {
         let folder = self.common.directory.as_ref().map(|folder| format!(" -C {}", shell_word(&escape::path(folder))));
         format!("judge {command}{}", folder.unwrap_or_default())

@@ -1,4 +1,4 @@
-//! What the commands that generate inputs share. Each takes one puzzle.
+//! Selects exactly one puzzle, for the commands that generate inputs.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::files;
 use crate::project::loose_solution;
 use crate::puzzle::{Puzzle, Solution, Source};
 
-/// The plan, and the puzzle's trusted solutions that are not selected. `generator` takes the place of the puzzle's own.
+/// Returns the plan, and the trusted solutions that are not selected. `generator` replaces the puzzle's generator.
 pub fn plan(
     context: &Context,
     selection: Selection,
@@ -29,7 +29,7 @@ pub fn plan(
         [SelectedPuzzle { puzzle, selectors, .. }] => {
             let mut others = solutions.remove(&puzzle.name).unwrap_or_default();
             if let Some(Solution { source: Source { path, .. }, .. }) = generator {
-                // A generator that lies among the solutions is not one of them.
+                // The generator may be in the folder of solutions, but it is not a solution.
                 let is_generator = |solution: &Solution| files::is_same(&solution.source.path, &path);
                 others.retain(|other| !is_generator(other));
                 while let Some(index) = puzzle.solutions.iter().position(is_generator) {
@@ -50,8 +50,8 @@ pub fn plan(
     Err(Error::Message(fault))
 }
 
-/// A plan with the selected solutions, and those that they are held to.
-pub fn with_witnesses(
+/// Plans the selected solutions, and the trusted solutions that their outputs are compared with.
+pub fn plan_with_trusted(
     context: &Context,
     selection: Selection,
     selectors: &[String],
@@ -60,9 +60,9 @@ pub fn with_witnesses(
 ) -> Result<Plan> {
     let (mut plan, others) = plan(context, selection, selectors, generator, command)?;
     let SelectedPuzzle { puzzle, selectors, .. } = &mut plan.puzzles[0];
-    // Several that are selected can be held to each other.
+    // Without a reference, several selected solutions are compared with each other.
     if puzzle.authoring.reference.is_some() || puzzle.solutions.len() == 1 {
-        // Of two that differ, the earlier is believed.
+        // The trusted solutions go first: when two outputs differ, the earlier one is taken as right.
         selectors.splice(..0, Vec::from_iter(others.iter().map(|other| puzzle.label(other))));
         puzzle.solutions.splice(..0, others);
     }

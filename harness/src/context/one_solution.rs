@@ -1,4 +1,4 @@
-//! Selecting exactly one solution, which may be a file outside any project.
+//! Selects exactly one solution, which may be a file outside any project.
 
 use std::path::Path;
 
@@ -11,11 +11,11 @@ use crate::places::Kind;
 use crate::project::{Project, locate, loose_solution};
 use crate::text::names::some_of;
 
-/// Where the cases of a file that is no puzzle's are, unless `--cases` names another folder.
-pub const LOOSE_CASES: &str = "test";
+/// The default folder of cases for a loose file, which is a source that belongs to no puzzle.
+const LOOSE_CASES: &str = "test";
 
 impl Context {
-    /// A plan of one puzzle, with just the selected solution and `cases`. A file that is no puzzle's is taken as `judge test` takes it.
+    /// Plans only the selected solution and `cases`. A loose file is read as `judge test` reads it.
     pub fn one_solution(
         &self,
         one: &OneSolution,
@@ -25,7 +25,7 @@ impl Context {
         self.plan_one_solution(one, judging, cases, !cases.is_empty())
     }
 
-    /// As [`Self::one_solution`]. A file that is no puzzle's has the cases in `test`, if that folder exists.
+    /// Plans the selected solution with all its cases. A loose file has no cases unless their folder exists.
     pub fn one_solution_with_all_cases(&self, one: &OneSolution, judging: &JudgingOptions) -> Result<(Engine, Plan)> {
         let has_cases = locate::at(self.common.directory.as_deref())?.root.join(LOOSE_CASES).is_dir();
         self.plan_one_solution(one, judging, &[], has_cases)
@@ -58,13 +58,11 @@ impl Context {
         let puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle);
         let labels =
             Vec::from_iter(puzzles.flat_map(|puzzle| puzzle.solutions.iter().map(|solution| puzzle.label(solution))));
-        match labels.len() {
-            1 => Ok((engine, plan)),
-            0 => Err(Error::message(format!("`{selector}` selects no solution"))),
-            _ => Err(Error::message(format!(
-                "`{selector}` selects several solutions; name one of {}",
-                some_of(labels.into_iter())
-            ))),
-        }
+        let cause = match labels.len() {
+            1 => return Ok((engine, plan)),
+            0 => "no solution".to_owned(),
+            _ => format!("several solutions; name one of {}", some_of(labels.into_iter())),
+        };
+        Err(Error::message(format!("`{selector}` selects {cause}")))
     }
 }

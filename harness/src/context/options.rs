@@ -9,19 +9,21 @@ use clap::{Args, ColorChoice};
 use crate::compare::Spacing;
 use crate::engine::plan::Overrides;
 use crate::error::{Error, Result};
+use crate::files::Existing;
 use crate::puzzle::{Define, parse_file_name};
 use crate::report::formats::{FORMATS, Format};
 use crate::text::escape::shell_word;
 use crate::text::shell;
 use crate::text::units::{parse_size, parse_time, parse_tolerance, show_size, show_time};
 
+const MOST_JOBS: u64 = 1024;
 const MOST_SHARDS: usize = 1_000_000;
 
 #[derive(Args)]
 pub struct Selectors {
-    /// PUZZLE, PUZZLE/SOLUTION, a glob of those, or a solution's path [default: everything]
+    /// PUZZLE, PUZZLE/SOLUTION, a pattern such as 'abc*', or a solution's path [default: everything]
     #[arg(value_name = "SELECTOR")]
-    pub selectors: Vec<String>,
+    pub names: Vec<String>,
     #[command(flatten)]
     pub cases: Cases,
 }
@@ -31,14 +33,14 @@ pub struct OneSolution {
     /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
     #[arg(value_name = "SELECTOR")]
     pub selector: String,
-    /// Take the file's cases from here, as `judge test` does [default with no project: test]
+    /// The folder of cases for the source file, as in `judge test` [default with no project: test]
     #[arg(long = "cases", value_name = "DIR")]
     pub folder: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub struct Cases {
-    /// Only the cases with this name or path, in this folder or matching this glob; may be repeated
+    /// Use only these cases: a name, a path, a folder, or a pattern such as 'big*'; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     pub globs: Vec<String>,
 }
@@ -46,10 +48,10 @@ pub struct Cases {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingOptions {
-    /// CPU time for each case: 2s, 500ms, 1.5
+    /// The CPU time limit for each case, such as 2s, 500ms or 1.5
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
-    /// Peak resident memory: 256MiB, 1G; a bare number is MiB
+    /// The memory limit, such as 256MiB or 1G; a number with no unit means MiB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<u64>,
     /// How outputs are compared with answers
@@ -58,22 +60,22 @@ pub struct JudgingOptions {
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     pub tolerance: Option<f64>,
-    /// Accept letters in either case, such as yes for YES
+    /// Treat capital and small letters as equal, such as YES and yes
     #[arg(long)]
     pub ignore_case: bool,
     /// Define a macro for the solutions, such as ONLINE_JUDGE or N=5; may be repeated
     #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
     pub defines: Vec<Define>,
-    /// Give the input as this file, in place of stdin
+    /// The solutions read their input from this file, instead of stdin
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub input_file: Option<String>,
-    /// Take the output from this file, in place of stdout
+    /// The solutions write their output to this file, instead of stdout
     #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub output_file: Option<String>,
-    /// Confine code that someone else wrote (Linux 5.15 or later)
+    /// Build and run in a sandbox, for code that you do not trust (Linux 5.15 or later)
     #[arg(long)]
     pub sandbox: bool,
-    /// Build with overflow checks, assertions and sanitizers, and relax the limits
+    /// Build with overflow checks, assertions and sanitizers, and raise the limits
     #[arg(long)]
     pub debug: bool,
 }
@@ -81,10 +83,10 @@ pub struct JudgingOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Judging")]
 pub struct Stopping {
-    /// Start nothing new after the first failure
+    /// Stop after the first failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Run every case, even after three timeouts, or where the score is settled
+    /// Run every case, even after three timeouts or when the score cannot change
     #[arg(long)]
     pub run_all: bool,
 }
@@ -128,10 +130,10 @@ pub struct SummaryFiles {
 
 #[derive(Args)]
 pub struct Generating {
-    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
+    /// Use this generator instead of the puzzle's; it is run as `generator SEED SIZE`
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
-    /// The first seed; each input takes the next
+    /// The first seed; it increases by 1 for each input
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
     /// The largest SIZE that the generator is given
@@ -142,19 +144,19 @@ pub struct Generating {
 #[derive(Args)]
 #[command(next_help_heading = "Regression checks")]
 pub struct Regression {
-    /// Compare with an earlier JSON report, and fail on a slowdown
+    /// Compare with an earlier JSON report, and fail if a solution has become slower
     #[arg(long, value_name = "REPORT")]
     pub baseline: Option<PathBuf>,
-    /// A slowdown takes more than this many times as long...
+    /// Count a solution as slower only if it takes more than this many times as long
     #[arg(long, value_name = "RATIO", default_value = "1.5", value_parser = parse_ratio, requires = "baseline")]
     pub slowdown_ratio: f64,
-    /// ...and more than this much longer
+    /// Count a solution as slower only if its time increases by more than this
     #[arg(long, value_name = "TIME", default_value = "25ms", value_parser = parse_floor, requires = "baseline")]
     pub slowdown_floor: Duration,
-    /// Reuse accepted results for which nothing has changed
+    /// Do not run an accepted case again if nothing that affects it has changed
     #[arg(long)]
     pub incremental: bool,
-    /// Run only part M of N; `judge merge` joins the parts
+    /// Split the work into N parts, and run only part M; `judge merge` joins their reports
     #[arg(long, value_name = "M/N", value_parser = parse_shard)]
     pub shard: Option<(usize, usize)>,
 }
@@ -177,7 +179,7 @@ fn parse_shard(text: &str) -> Result<(usize, usize), String> {
         .ok_or_else(|| "write M/N with M from 1 to N, such as 2/4".to_owned())
 }
 
-/// What `run` and `test` share.
+/// The options that `run` and `test` share.
 #[derive(Args)]
 pub struct RunOptions {
     #[command(flatten)]
@@ -192,12 +194,16 @@ pub struct RunOptions {
 
 #[derive(Args)]
 pub struct Overwrite {
-    /// Replace files that are already there
+    /// Replace files that already exist
     #[arg(long)]
-    pub overwrite: bool,
+    overwrite: bool,
 }
 
-const MOST_JOBS: u64 = 1024;
+impl Overwrite {
+    pub fn existing(&self) -> Existing {
+        Existing::from_flag(self.overwrite)
+    }
+}
 
 pub fn number_in(range: impl std::ops::RangeBounds<u64>) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(range)
@@ -206,19 +212,19 @@ pub fn number_in(range: impl std::ops::RangeBounds<u64>) -> RangedU64ValueParser
 #[derive(Args)]
 #[command(next_help_heading = "General")]
 pub struct Common {
-    /// The project or package [default: the nearest]
+    /// The folder of the project or package [default: the nearest one]
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
-    /// Programs to run at once [default: one for each core]
+    /// How many programs to run at the same time [default: one for each CPU core]
     #[arg(short, long, value_name = "N", global = true, value_parser = number_in(1..=MOST_JOBS))]
     pub jobs: Option<usize>,
-    /// Show every case's time, and more of the failures
+    /// Show the time of every case, and more about each failure
     #[arg(short, long, global = true, conflicts_with = "quiet")]
     pub verbose: bool,
     /// Show only failures and the summary
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// auto, always or never [default: auto]
+    /// When to use colour: auto, always or never [default: auto]
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
     #[arg(hide_default_value = true, hide_possible_values = true)]
     pub color: ColorChoice,
@@ -226,13 +232,13 @@ pub struct Common {
 
 const SHELL: &str = if cfg!(windows) { "cmd /c" } else { "sh -c" };
 
-/// The words of the command that is given to an `option`.
+/// Splits the value of `option` into words, as a shell would.
 pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
     let words = shell::split(command).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| Error::message(format!("{option} is empty, or has a quote that is not closed")))?;
     match words.iter().find(|word| ["|", "&&", "||", ";", "<", ">"].contains(&word.as_str())) {
         Some(operator) => Err(Error::message(format!(
-            "no shell runs {option}, so `{operator}` would be a plain argument; write {SHELL} '...' to have one"
+            "no shell runs {option}, so `{operator}` has no special meaning; to use a shell, write {SHELL} '...'"
         ))),
         None => Ok(words),
     }
@@ -240,29 +246,17 @@ pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
 
 impl JudgingOptions {
     pub fn overrides(&self) -> Overrides {
-        let Self {
-            time_limit,
-            memory_limit,
-            compare,
-            tolerance,
-            ignore_case,
-            defines,
-            input_file,
-            output_file,
-            sandbox,
-            debug,
-        } = self.clone();
         Overrides {
-            time_limit,
-            memory_limit,
-            compare,
-            tolerance,
-            ignore_case,
-            defines,
-            input_file,
-            output_file,
-            sandbox,
-            debug,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            defines: self.defines.clone(),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            sandbox: self.sandbox,
+            debug: self.debug,
         }
     }
 

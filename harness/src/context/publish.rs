@@ -31,7 +31,6 @@ impl<'a> Publisher<'a> {
         Ok(Self(wanted))
     }
 
-    /// Fails if a report would replace a file of any puzzle.
     pub fn refuse_to_overwrite_puzzles(&self, plan: &Plan, places: &Places) -> Result<()> {
         self.0.iter().try_for_each(|(destination, _)| destination.refuse_to_overwrite_puzzles(Some((plan, places))))
     }
@@ -43,7 +42,7 @@ impl<'a> Publisher<'a> {
         })
     }
 
-    /// Only a newer baseline may replace it.
+    /// Only the JSON report, which is the next baseline, may replace the baseline.
     pub fn refuse_to_overwrite_baseline(&self, baseline: &Path) -> Result<()> {
         let mut others = self.0.iter().filter(|(_, format)| format.option != JSON);
         others.try_for_each(|(destination, _)| destination.refuse_to_overwrite_inputs([baseline]))
@@ -53,7 +52,7 @@ impl<'a> Publisher<'a> {
         self.0.iter().any(|(destination, _)| *destination == Destination::Stdout)
     }
 
-    /// A line below the summary.
+    /// Shows a line below the summary.
     pub fn remark(&self, console: &Console, text: &str) {
         let mut page = console.page();
         page.labelled("", PLAIN, text, DIM);
@@ -77,13 +76,9 @@ impl<'a> Publisher<'a> {
             console.write_raw(|out| out.write_all(annotations.as_bytes()));
         }
 
-        // One file that cannot be written must not cost the others.
-        let outcomes: Vec<_> = self
-            .0
-            .iter()
-            .map(|&(destination, format)| deliver(console, report, extension, destination, format))
-            .collect();
-        outcomes.into_iter().collect::<Result<()>>()?;
+        // If one file cannot be written, the others are still written.
+        let outcomes = self.0.iter().map(|&(to, format)| deliver(console, report, extension, to, format));
+        Vec::from_iter(outcomes).into_iter().collect::<Result<()>>()?;
         Ok(match report.ok {
             true => Status::AsExpected,
             false if report.could_not_judge() => Status::CouldNotJudge,
@@ -101,10 +96,8 @@ fn deliver(
 ) -> Result<()> {
     match destination {
         Destination::Replaced(path) if report.interrupted && saved::load(path).is_ok_and(|old| !old.interrupted) => {
-            console.warn(&[format!(
-                "{} is left as it was: it is of a whole run, and this one was interrupted",
-                escape::path(path)
-            )]);
+            let cause = "it has the results of a complete run, and this run was interrupted";
+            console.warn(&[format!("{} is not replaced: {cause}", escape::path(path))]);
             Ok(())
         }
         Destination::Stdout | Destination::Stderr if console.on_github => destination.write(console, |out| {
@@ -116,7 +109,7 @@ fn deliver(
     }
 }
 
-/// A report's path, which starts here or at a project above, as from the top of GitHub's checkout.
+/// Makes a path from the report relative to GitHub's checkout. The path starts here or in a folder above.
 fn in_checkout(path: &str) -> Option<String> {
     let checkout = crate::files::real(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
     let file = crate::files::real(".").ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;

@@ -5,7 +5,7 @@ pub enum Status {
     AsExpected,
     Unexpected,
     CouldNotJudge,
-    /// A signal's, or that of the program under `exec`.
+    /// The exit code for a signal, or the exit code of the program that `exec` ran.
     Code(u8),
 }
 

@@ -1,4 +1,4 @@
-//! The JSON and Markdown of a command whose result is no report of a run.
+//! Writes JSON and Markdown for the commands that have their own result type, such as `verify`.
 
 use std::io::{self, Write};
 
@@ -18,7 +18,7 @@ pub struct Summaries<'a> {
 }
 
 impl<'a> Summaries<'a> {
-    /// Fails if one would replace a file of any puzzle.
+    /// Fails if a summary would replace a file of any puzzle.
     pub fn new(files: &'a SummaryFiles, plan: &Plan, places: &Places) -> Result<Self> {
         let [json, markdown] = [&files.json, &files.markdown].map(|path| path.as_deref().map(Destination::of));
         if json.zip(markdown).is_some_and(|(json, markdown)| json.is_same(markdown)) {
@@ -38,11 +38,9 @@ impl<'a> Summaries<'a> {
         summary: &T,
         write_markdown: fn(&T, &mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        let takes_stdout = [self.json, self.markdown].contains(&Some(Destination::Stdout));
-        if takes_stdout {
-            console.show_on_stderr(page)
-        } else {
-            console.show(page)
+        match [self.json, self.markdown].contains(&Some(Destination::Stdout)) {
+            true => console.show_on_stderr(page),
+            false => console.show(page),
         }
         let json = self.json.map_or(Ok(()), |json| json.write(console, |out| json::write_value(summary, out)));
         json.and(self.markdown.map_or(Ok(()), |markdown| markdown.write(console, |out| write_markdown(summary, out))))

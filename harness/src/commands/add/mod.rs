@@ -1,4 +1,4 @@
-//! `judge add`.
+//! `judge add`: saves an input, and optionally its answer, as a case.
 
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::context::command::{Command, Group, parse_args};
 use crate::context::options::Overwrite;
 use crate::context::status::Status;
 use crate::error::{Error, IoContext, Result};
-use crate::files::{self, Existing};
+use crate::files;
 use crate::project::Project;
 use crate::project::homes::check_name;
 use crate::text::escape::{self, shell_word};
@@ -22,7 +22,7 @@ use crate::text::units::{GIB, show_size};
 pub const COMMAND: Command = Command {
     name: "add",
     group: Group::MakingCases,
-    about: "Add a case",
+    about: "Add a case to a puzzle",
     examples: &["echo 2 3 | judge add sum small", "judge add sum large --input big.txt --answer big-answer.txt"],
     add_args: Add::augment_args,
     run: |context, matches| add(context, &parse_args(matches)),
@@ -30,14 +30,14 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Add {
-    /// The puzzle to add it to
+    /// The puzzle to add the case to
     puzzle: String,
-    /// The case's name, which may have folders in it
+    /// The case's name, which may include folders, such as big/1
     name: String,
-    /// The input [default: stdin]
+    /// The file with the input [default: stdin]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// The answer; without it, `judge bless` can write one
+    /// The file with the expected output; if you give none, `judge bless` can write it
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
     #[command(flatten)]
@@ -57,13 +57,11 @@ fn add(context: &Context, args: &Add) -> Result<Status> {
     let Project { places, drafts, .. } = project;
     let Some(puzzle) = found.first() else {
         let nearest = nearest_few(&args.puzzle, drafts.iter().map(|puzzle| puzzle.name.as_str()));
-        return Err(Error::message(format!(
-            "there is no puzzle `{}`; `judge new` starts one, and the nearest names are {nearest}",
-            args.puzzle
-        )));
+        let advice = format!("`judge new` starts one, and the nearest names are {nearest}");
+        return Err(Error::message(format!("there is no puzzle `{}`; {advice}", args.puzzle)));
     };
 
-    // A case of this name may be there in another layout, and then those are its files.
+    // If a case of this name exists, its files are used, even if they follow another naming scheme.
     let known = puzzle.cases.iter().find(|case| case.name == name);
     known.iter().try_for_each(|case| check_writable(case, &places))?;
     let input_path = known.cloned().unwrap_or_else(|| new_case(puzzle, name)).input;
@@ -74,7 +72,7 @@ fn add(context: &Context, args: &Add) -> Result<Status> {
     };
     let old_answer = known.and_then(|case| case.answer.clone()).or_else(orphan);
     let answer_path = old_answer.clone().unwrap_or(usual_answer);
-    let existing = Existing::from_flag(args.overwrite.overwrite);
+    let existing = args.overwrite.existing();
     let affects_answer = args.answer.is_some() || known.is_some();
     existing.check_all([&input_path].into_iter().chain(affects_answer.then_some(&answer_path)))?;
 
@@ -100,12 +98,8 @@ fn add(context: &Context, args: &Add) -> Result<Status> {
     let mut has_answer = answer.is_some() || old_answer.is_some();
     // The answer to the old input would make right solutions fail.
     if let Some(outdated) = old_answer.filter(|_| answer.is_none() && changes_input) {
-        let backup = rename_to_backup(&outdated)?;
-        console.say(&format!(
-            "{} answers the old input, so it is now {}",
-            places.show(&outdated),
-            places.show(&backup)
-        ));
+        let backup = places.show(&rename_to_backup(&outdated)?);
+        console.say(&format!("{} is the answer to the old input, so it is now {backup}", places.show(&outdated)));
         has_answer = false;
     }
     if !has_answer && puzzle.rules.needs_answers() {
@@ -136,8 +130,8 @@ fn read(context: &Context, path: &Path, role: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(SIZE_LIMIT + 1).read_to_end(&mut bytes).file("read", path)?;
     if bytes.len() as u64 > SIZE_LIMIT {
-        Err(Error::invalid(path, format!("it is over {}; copy it into place instead", show_size(SIZE_LIMIT))))
-    } else {
-        Ok(bytes)
+        let cause = format!("it is over {}; copy it into the folder of cases yourself", show_size(SIZE_LIMIT));
+        return Err(Error::invalid(path, cause));
     }
+    Ok(bytes)
 }

@@ -1,9 +1,9 @@
-//! `judge bench`.
+//! `judge bench`: ranks solutions by speed, or with `--sizes` measures how their time grows.
 
-pub mod growth;
-pub mod print;
+mod growth;
+mod print;
 mod ranking;
-pub mod report;
+mod report;
 mod sizes;
 mod statistics;
 
@@ -13,7 +13,7 @@ use clap::Args;
 
 use crate::context::Context;
 use crate::context::command::{Command, Group, parse_args};
-use crate::context::one_puzzle::with_witnesses;
+use crate::context::one_puzzle::plan_with_trusted;
 use crate::context::options::{JudgingOptions, Reports, Selectors, number_in};
 use crate::context::publish::Publisher;
 use crate::context::status::Status;
@@ -30,7 +30,7 @@ use sizes::Sizes;
 pub const COMMAND: Command = Command {
     name: "bench",
     group: Group::Solving,
-    about: "Compare the speed of solutions, or how it grows with the input",
+    about: "Compare the speed of solutions, or see how their time grows",
     examples: &["judge bench planar-cube --runs 30", "judge bench planar-cube --sizes 1..8"],
     add_args: Bench::augment_args,
     run: |context, matches| bench(context, &parse_args(matches)),
@@ -39,14 +39,14 @@ pub const COMMAND: Command = Command {
 #[derive(Args)]
 struct Bench {
     #[command(flatten)]
-    selection: Selectors,
+    selectors: Selectors,
     /// How many times to run each solution on each case, or at each size [default: as many as time allows]
     #[arg(long, value_name = "N", value_parser = number_in(3..=10_000))]
     runs: Option<usize>,
-    /// Time one puzzle on generated inputs of these sizes, and fit the growth: 1000,2000,4000 or 1..8 or 1e3..1e6
+    /// Measure how the time grows, on generated inputs of these sizes: 1000,2000,4000 or 1..8 or 1e3..1e6
     #[arg(long, value_name = "LIST", value_parser = Sizes::parse, conflicts_with = "globs")]
     sizes: Option<Sizes>,
-    /// A program that is run as `generator SEED SIZE`, in place of the puzzle's own
+    /// Use this generator instead of the puzzle's; it is run as `generator SEED SIZE`
     #[arg(long, value_name = "FILE", requires = "sizes")]
     generator: Option<PathBuf>,
     #[command(flatten)]
@@ -54,6 +54,8 @@ struct Bench {
     #[command(flatten)]
     reports: Reports,
 }
+
+type Benchmark = (Report, Box<dyn Extension>);
 
 fn bench(context: &Context, args: &Bench) -> Result<Status> {
     let publisher = Publisher::new(&args.reports)?;
@@ -65,13 +67,9 @@ fn bench(context: &Context, args: &Bench) -> Result<Status> {
     publisher.publish_with(&context.console, &report, &*extension)
 }
 
-fn on_cases(
-    context: &Context,
-    Bench { selection, runs, judging, .. }: &Bench,
-    publisher: &Publisher,
-) -> Result<(Report, Box<dyn Extension>)> {
-    let (engine, mut plan) =
-        context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
+fn on_cases(context: &Context, args: &Bench, publisher: &Publisher) -> Result<Benchmark> {
+    let Bench { selectors, runs, judging, .. } = args;
+    let (engine, mut plan) = context.plan(judging, selectors)?;
     publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
     let built = BuiltPlan::new(&engine, &mut plan, engine.policy)?;
     let mut report = built.judge(ScheduleOptions::default(), &context.advice(judging, &engine.places)).report;
@@ -79,20 +77,15 @@ fn on_cases(
     Ok((report, Box::new(rankings)))
 }
 
-fn by_size(
-    context: &Context,
-    args: &Bench,
-    sizes: &[u64],
-    publisher: &Publisher,
-) -> Result<(Report, Box<dyn Extension>)> {
-    let Bench { selection, runs, judging, generator, .. } = args;
-    let (engine, selected) = context.open(judging, &selection.selectors, || Project::read(context.places()?))?;
-    let mut plan = with_witnesses(context, selected, &selection.selectors, generator.as_deref(), "bench --sizes")?;
+fn by_size(context: &Context, args: &Bench, sizes: &[u64], publisher: &Publisher) -> Result<Benchmark> {
+    let Bench { selectors, runs, judging, generator, .. } = args;
+    let (engine, selection) = context.open(judging, &selectors.names, || Project::read(context.places()?))?;
+    let mut plan = plan_with_trusted(context, selection, &selectors.names, generator.as_deref(), "bench --sizes")?;
     publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
     let (mut report, growth) =
         growth::measure(&engine, &mut plan, sizes, *runs, &context.advice(judging, &engine.places))?;
 
-    let selectors = String::from_iter(selection.selectors.iter().map(|selector| format!(" {}", shell_word(selector))));
+    let selectors = String::from_iter(selectors.names.iter().map(|selector| format!(" {}", shell_word(selector))));
     let generator = generator.as_ref().map(|path| format!(" --generator {}", shell_word(&escape::path(path))));
     let command =
         format!("{}{selectors}{}{}", context.command("bench"), generator.unwrap_or_default(), judging.flags());

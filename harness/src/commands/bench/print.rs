@@ -1,4 +1,4 @@
-//! The rankings, in each report format.
+//! Puts the rankings into each report format.
 
 use std::io::{self, Write};
 
@@ -34,14 +34,17 @@ impl Extension for BenchReport {
     fn markdown(&self, puzzle: &PuzzleReport, _: &[&SolutionReport]) -> Option<(String, Vec<String>)> {
         let ranking = self.ranking_of(&puzzle.name)?;
         let rows = ranking.ranked.iter().map(|one| rank(one).map(|cell| markdown::text(&cell)));
-        Some((
-            format!("Benchmark: {}\n\n{}", rounds(ranking), markdown::table(RANK_COLUMNS, 1, rows)),
-            findings(ranking),
-        ))
+        let table = markdown::table(RANK_COLUMNS, 1, rows);
+        Some((format!("Benchmark: {}\n\n{table}", rounds(ranking)), findings(ranking)))
     }
 
     fn html(&self, puzzle: &PuzzleReport, _: &[&SolutionReport]) -> Option<Markup> {
-        self.ranking_of(&puzzle.name).map(benchmark)
+        let ranking = self.ranking_of(&puzzle.name)?;
+        Some(html! {
+            h3 { "Benchmark " small { (rounds(ranking)) } }
+            (html_table(RANK_COLUMNS, ranking.ranked.iter().map(rank)))
+            ul { @for finding in findings(ranking) { li { (finding) } } }
+        })
     }
 
     fn junit_properties(&self, solution: &SolutionReport) -> Vec<(&'static str, f64)> {
@@ -63,9 +66,9 @@ fn show_ranking(page: &mut Page, ranking: &Ranking) {
     findings(ranking).iter().for_each(|finding| page.indented(finding, PLAIN));
 }
 
-pub const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
+const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
 
-pub fn rank(rank: &Rank) -> [String; 5] {
+fn rank(rank: &Rank) -> [String; 5] {
     [
         rank.solution.clone(),
         show_ms(rank.median_ms),
@@ -75,12 +78,12 @@ pub fn rank(rank: &Rank) -> [String; 5] {
     ]
 }
 
-pub fn rounds(ranking: &Ranking) -> String {
+fn rounds(ranking: &Ranking) -> String {
     format!("wall time for all cases, over {}", count(ranking.rounds, "round"))
 }
 
-/// What a benchmark shows, a sentence at a time.
-pub fn findings(ranking: &Ranking) -> Vec<String> {
+/// The conclusions from a ranking, as sentences.
+fn findings(ranking: &Ranking) -> Vec<String> {
     const FLIPS_LISTED: usize = 10;
     let steps = ranking.ranked.windows(2).map(|pair| {
         let (faster, slower) = (&pair[0].solution, &pair[1].solution);
@@ -93,21 +96,9 @@ pub fn findings(ranking: &Ranking) -> Vec<String> {
     let flip = |Flip { case, faster, faster_ms, slower, slower_ms }: &Flip| {
         format!("the order flips on {case}: {faster} takes {}, {slower} {}", show_ms(*faster_ms), show_ms(*slower_ms))
     };
-    let more = ranking
-        .flips
-        .len()
-        .checked_sub(FLIPS_LISTED)
-        .filter(|&more| more > 0)
-        .map(|more| format!("and {}", count(more, "more flip")));
+    let unlisted = ranking.flips.len().saturating_sub(FLIPS_LISTED);
+    let more = (unlisted > 0).then(|| format!("and {}", count(unlisted, "more flip")));
     let unranked =
         ranking.unranked.iter().map(|solution| format!("{solution} is not ranked: it did not pass every case"));
     steps.chain(ranking.flips.iter().take(FLIPS_LISTED).map(flip)).chain(more).chain(unranked).collect()
-}
-
-pub fn benchmark(ranking: &Ranking) -> Markup {
-    html! {
-        h3 { "Benchmark " small { (rounds(ranking)) } }
-        (html_table(RANK_COLUMNS, ranking.ranked.iter().map(rank)))
-        ul { @for finding in findings(ranking) { li { (finding) } } }
-    }
 }

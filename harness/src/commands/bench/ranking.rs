@@ -1,4 +1,4 @@
-//! Ranks each puzzle's right solutions over repeated runs.
+//! Ranks each puzzle's accepted solutions over repeated runs.
 
 use std::time::{Duration, Instant};
 
@@ -12,13 +12,13 @@ use crate::scoring::Verdict;
 const USUAL_ROUNDS: usize = 15;
 const FEWEST_ROUNDS: usize = 5;
 
-/// Unless the rounds are given, a slow puzzle gets as many as fit in this.
+/// Without `--runs`, a slow puzzle gets only as many rounds as fit in this time.
 const USUAL_TIME: Duration = Duration::from_secs(20);
 
 struct Contender {
-    /// Its place in the report.
+    /// The solution's index in the report.
     solution: usize,
-    /// By case, then by round.
+    /// The results by case, then by round.
     runs: Vec<Vec<CaseResult>>,
 }
 
@@ -32,13 +32,13 @@ impl Contender {
     }
 }
 
-/// `report` is of a first run, which serves as the warm-up and says who is right.
+/// `report` comes from a first run, which is the warm-up and shows which solutions are accepted.
 pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) -> BenchReport {
     let mut rankings = Vec::new();
     for puzzle in &report.puzzles {
         let members: Vec<_> =
-            (0..report.solutions.len()).filter(|&at| report.solutions[at].puzzle == puzzle.name).collect();
-        let right = members.iter().filter(|&&at| report.solutions[at].verdict == Verdict::Ac);
+            (0..report.solutions.len()).filter(|&index| report.solutions[index].puzzle == puzzle.name).collect();
+        let right = members.iter().filter(|&&index| report.solutions[index].verdict == Verdict::Ac);
         let mut contenders: Vec<_> = right
             .map(|&solution| Contender { solution, runs: vec![Vec::new(); report.solutions[solution].cases.len()] })
             .collect();
@@ -47,12 +47,12 @@ pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) -> Be
             break;
         };
         contenders.sort_by(|a, b| median(&a.totals()).total_cmp(&median(&b.totals())));
-        let unranked = members.iter().filter(|&&at| contenders.iter().all(|contender| contender.solution != at));
+        let unranked = members.iter().filter(|&&index| contenders.iter().all(|contender| contender.solution != index));
         rankings.push(Ranking {
             puzzle: puzzle.name.clone(),
             rounds,
             ranked: ranks(&contenders, &report.solutions),
-            unranked: unranked.map(|&at| report.solutions[at].solution.clone()).collect(),
+            unranked: unranked.map(|&index| report.solutions[index].solution.clone()).collect(),
             flips: flips(&contenders, &report.solutions),
         });
         for contender in contenders {
@@ -84,7 +84,7 @@ fn measure(
             return Some(round);
         }
         for case in 0..cases {
-            // Taking turns, and changing who goes first, spreads the machine's moods over all alike.
+            // The order changes each time, so that changes in the machine's load affect all solutions equally.
             let first = (round + case) % contenders.len().max(1);
             let (later, sooner) = contenders.split_at_mut(first);
             for contender in sooner.iter_mut().chain(later) {
@@ -105,21 +105,21 @@ fn measure(
 fn ranks(contenders: &[Contender], solutions: &[SolutionReport]) -> Vec<Rank> {
     let totals: Vec<_> = contenders.iter().map(Contender::totals).collect();
     let rounded = |value: f64| (value * 1e3).round() / 1e3;
-    let rank = |(place, contender): (usize, &Contender)| Rank {
+    let rank = |(index, contender): (usize, &Contender)| Rank {
         solution: solutions[contender.solution].solution.clone(),
-        median_ms: rounded(median(&totals[place])),
-        spread_ms: rounded(spread(&totals[place])),
+        median_ms: rounded(median(&totals[index])),
+        spread_ms: rounded(spread(&totals[index])),
         memory_kib: contender.runs.iter().flatten().map(|run| run.memory_kib).max().unwrap_or(0),
-        ratio: rounded(median(&totals[place]) / median(&totals[0])),
-        within_noise: place > 0 && !is_clearly_faster(&totals[place - 1], &totals[place], ONE_TEST),
+        ratio: rounded(median(&totals[index]) / median(&totals[0])),
+        within_noise: index > 0 && !is_clearly_faster(&totals[index - 1], &totals[index], ONE_TEST),
     };
     contenders.iter().enumerate().map(rank).collect()
 }
 
 fn flips(contenders: &[Contender], solutions: &[SolutionReport]) -> Vec<Flip> {
     let mut flips = Vec::new();
-    for (place, ahead) in contenders.iter().enumerate() {
-        for behind in &contenders[place + 1..] {
+    for (index, ahead) in contenders.iter().enumerate() {
+        for behind in &contenders[index + 1..] {
             for case in (0..ahead.runs.len())
                 .filter(|&case| is_clearly_faster(&behind.times(case), &ahead.times(case), MANY_TESTS))
             {

@@ -8,8 +8,7 @@ pub struct BenchReport {
     pub bench: Vec<Ranking>,
 }
 
-/// One puzzle's benchmark.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Ranking {
     pub puzzle: String,
     pub rounds: usize,
@@ -19,19 +18,19 @@ pub struct Ranking {
     pub flips: Vec<Flip>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Rank {
     pub solution: String,
     pub median_ms: f64,
     pub spread_ms: f64,
     pub memory_kib: u64,
     pub ratio: f64,
-    /// It cannot be told from the one ranked just above it.
+    /// Whether the difference from the solution ranked just above is too small to be sure of.
     pub within_noise: bool,
 }
 
 /// A case on which the solution that is slower overall is clearly the faster.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Flip {
     pub case: String,
     pub faster: String,

@@ -1,28 +1,28 @@
-//! Lists of sizes for a generator, as people type them.
+//! Parses the value of `--sizes`.
 
 const MOST_SIZES: usize = 100;
 
-/// A short range has every size.
+/// The most sizes taken from one range. A shorter range gives all its sizes.
 const MOST_IN_RANGE: u64 = 16;
 
-/// A range that ends past this and spans [`WIDE`] times its start is climbed by a factor, not by a step.
+/// In a range that ends above `SMALL` and at least `WIDE` times its start, sizes grow by a factor instead of a step.
 const SMALL: u64 = 64;
 const WIDE: u64 = 8;
 const FACTORS: u32 = 9;
 
-/// Ascending, each once.
+/// Sizes in ascending order, with no duplicates.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sizes(pub Vec<u64>);
 
 impl Sizes {
-    /// Sizes and ranges, between commas.
+    /// Parses sizes and ranges that are separated by commas.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut sizes = Vec::new();
         for part in text.split(',') {
             match part.split_once("..") {
                 None => sizes.push(parse_one(part)?),
                 Some((from, to)) => match (parse_one(from)?, parse_one(to.trim_start_matches('='))?) {
-                    (from, to) if from <= to => sizes.extend(along(from, to)),
+                    (from, to) if from <= to => sizes.extend(sizes_in_range(from, to)),
                     _ => return Err(format!("`{part}` ends before it starts")),
                 },
             }
@@ -39,12 +39,12 @@ fn parse_one(text: &str) -> Result<u64, String> {
         let value = digits.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && *value < u64::MAX as f64);
         value.filter(|_| digits.contains(['e', 'E'])).map(|value| value as u64)
     };
-    // `000` is the end of `1,000`.
+    // A leading zero is refused, since it probably comes from a number such as `1,000`.
     let size = digits.parse().ok().or_else(with_power).filter(|&size| size > 0 && !digits.starts_with('0'));
     size.ok_or_else(|| format!("`{text}` is not a size of 1 or more; write 1000,2000,4000 or 1..8 or 1e3..1e6"))
 }
 
-fn along(from: u64, to: u64) -> Vec<u64> {
+fn sizes_in_range(from: u64, to: u64) -> Vec<u64> {
     let between = if to > SMALL && to / from >= WIDE {
         let size = |step| from as f64 * (to as f64 / from as f64).powf(f64::from(step) / f64::from(FACTORS));
         Vec::from_iter((1..FACTORS).map(|step| two_figures(size(step))))

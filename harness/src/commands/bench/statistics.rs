@@ -1,4 +1,4 @@
-//! Summaries of timings that a few wild runs cannot move.
+//! Statistics for timings, which a few outliers cannot change.
 
 pub fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
@@ -12,26 +12,26 @@ pub fn spread(samples: &[f64]) -> f64 {
     1.4826 * median(&samples.iter().map(|sample| (sample - centre).abs()).collect::<Vec<_>>())
 }
 
-/// How sure a difference must be, and how large, to be called real.
+/// How certain and how large a difference must be to count as real.
 #[derive(Clone, Copy)]
-pub struct Standard {
+pub struct Significance {
     z_score: f64,
     ratio: f64,
 }
 
 /// For one comparison: about one false alarm in a hundred.
-pub const ONE_TEST: Standard = Standard { z_score: 2.58, ratio: 1.05 };
+pub const ONE_TEST: Significance = Significance { z_score: 2.58, ratio: 1.05 };
 
 /// For each of many comparisons, where false alarms would add up.
-pub const MANY_TESTS: Standard = Standard { z_score: 3.3, ratio: 1.1 };
+pub const MANY_TESTS: Significance = Significance { z_score: 3.3, ratio: 1.1 };
 
-/// The Mann-Whitney U test. Too few runs can never pass it, so a gap of twice the time does as well.
-pub fn is_clearly_faster(fast: &[f64], slow: &[f64], standard: Standard) -> bool {
+/// The Mann-Whitney U test. Very few runs can never pass it, so winning every pair at twice the speed also counts.
+pub fn is_clearly_faster(fast: &[f64], slow: &[f64], needed: Significance) -> bool {
     let (m, n) = (fast.len() as f64, slow.len() as f64);
     let wins = fast.iter().map(|a| slow.iter().filter(|b| a < b).count()).sum::<usize>() as f64;
     let z_score = (wins - m * n / 2.0) / (m * n * (m + n + 1.0) / 12.0).sqrt();
     let ratio = median(slow) / median(fast);
-    z_score >= standard.z_score && ratio >= standard.ratio || wins == m * n && ratio >= 2.0
+    z_score >= needed.z_score && ratio >= needed.ratio || wins == m * n && ratio >= 2.0
 }
 
 #[cfg(test)]

@@ -13,8 +13,8 @@ use crate::puzzle::{Case, Puzzle, Solution};
 use crate::scoring::Verdict;
 use crate::search::consensus::{Consensus, Disagreement, Setup};
 
-pub enum Blessing {
-    /// `authors` are the solutions that agree on it.
+pub enum BlessResult {
+    /// `authors` are the solutions that agree on the answer.
     Written {
         path: PathBuf,
         authors: Vec<String>,
@@ -26,10 +26,14 @@ pub enum Blessing {
     Failed(Error),
 }
 
-/// With [`Existing::Replace`], cases that have an answer get a new one too. `all_cases` also has the puzzle's cases
-/// that are not selected.
-pub fn bless(engine: &Engine, puzzle: &Puzzle, mut all_cases: Vec<Case>, existing: Existing) -> Result<Vec<Blessing>> {
-    // The others stay in the puzzle, since a new answer is named as theirs are.
+/// With [`Existing::Replace`], existing answers are written again. `all_cases` includes unselected cases.
+pub fn bless(
+    engine: &Engine,
+    puzzle: &Puzzle,
+    mut all_cases: Vec<Case>,
+    existing: Existing,
+) -> Result<Vec<BlessResult>> {
+    // The other cases stay in the puzzle, since new answer files are named like theirs.
     let is_wanted = |&index: &usize| {
         let case = &puzzle.cases[index];
         case.recipe().is_none() && (case.answer.is_none() || existing == Existing::Replace)
@@ -40,31 +44,31 @@ pub fn bless(engine: &Engine, puzzle: &Puzzle, mut all_cases: Vec<Case>, existin
     }
     let solutions = solutions_to_ask(puzzle);
     if solutions.is_empty() {
-        let cause = "has no solution that is expected to pass, so there is none to give answers";
+        let cause = "has no solution that is expected to pass, so no answers can be written";
         return Err(Error::message(format!("{} {cause}", puzzle.name)));
     }
     let mut consensus = match Consensus::set_up(engine, puzzle, solutions, engine.policy)? {
         Setup::Built(consensus) => consensus,
-        Setup::DoesNotCompile(error) => return Ok(vec![Blessing::DoesNotCompile(error)]),
+        Setup::DoesNotCompile(error) => return Ok(vec![BlessResult::DoesNotCompile(error)]),
     };
-    // With no reference and no second solution, only the stored cases can speak for a solution.
+    // With no reference and no second solution, only the stored cases can show that the solution is right.
     if puzzle.authoring.reference.is_none() && consensus.solutions.len() == 1 {
         let to_answer = HashSet::<_>::from_iter(wanted.iter().map(|&index| &puzzle.cases[index].name));
         all_cases.retain(|case| !to_answer.contains(&case.name));
         consensus.try_on_stored_cases(engine, &consensus.everyone(), &all_cases)?;
         if let Some(failure) = consensus.first_stored_failure(engine) {
-            return Ok(vec![Blessing::FailsStoredCase(Box::new(failure))]);
+            return Ok(vec![BlessResult::FailsStoredCase(Box::new(failure))]);
         }
     }
     engine.progress.begin("finding answers", Some(wanted.len()));
     engine.workers.map(&wanted, |worker, &index| {
-        let blessing = bless_case(engine, &consensus, worker, index, existing).unwrap_or_else(Blessing::Failed);
+        let result = bless_case(engine, &consensus, worker, index, existing).unwrap_or_else(BlessResult::Failed);
         engine.progress.step(false);
-        blessing
+        result
     })
 }
 
-/// The trusted ones. One that must fail somewhere, as a brute force does, is not worth waiting for.
+/// The trusted solutions, except those that are expected to fail somewhere, such as a slow brute force.
 fn solutions_to_ask(puzzle: &Puzzle) -> Vec<&Solution> {
     let may_pass = |solution: &Solution| {
         solution.expect.iter().all(|rule| rule.required.contains(&Verdict::Ac) || rule.full_score == Some(true))
@@ -79,7 +83,7 @@ fn bless_case(
     worker: &mut Worker,
     index: usize,
     existing: Existing,
-) -> Result<Blessing> {
+) -> Result<BlessResult> {
     let puzzle = consensus.evaluator.puzzle;
     let case = &puzzle.cases[index];
     let path = place_for_answer(puzzle, case, &engine.places)?;
@@ -92,15 +96,15 @@ fn bless_case(
     let author = agreement.answer.as_ref().map(|answer| answer.author);
     let is_fatal = |(index, _): &&(usize, _)| author.is_none_or(|author| author == *index);
     if let Some(failure) = consensus.surprise(&agreement).or(agreement.failures.iter().find(is_fatal)) {
-        return Ok(Blessing::Disputed(Box::new(consensus.disagreement(engine, failure.clone(), author, case))));
+        return Ok(BlessResult::Disputed(Box::new(consensus.disagreement(engine, failure.clone(), author, case))));
     }
     let answer = agreement.answer.ok_or_else(|| Error::invalid(&case.input, "no solution gave an answer"))?;
     if stamps() != stamps_before {
         let cause = "the case was changed while its answer was being found, so none is written; run bless again";
         return Err(Error::invalid(&case.input, cause));
     }
-    // An answer that has appeared since the cases were read is the user's own.
+    // If an answer has appeared since the cases were read, the user wrote it, so it is kept.
     files::write(&path, answer.bytes, if case.answer.is_some() { existing } else { Existing::Keep })?;
     let authors = agreement.accepted.iter().map(|&index| consensus.solution(index).name.clone()).collect();
-    Ok(Blessing::Written { path, authors })
+    Ok(BlessResult::Written { path, authors })
 }

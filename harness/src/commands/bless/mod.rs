@@ -1,4 +1,4 @@
-//! `judge bless`.
+//! `judge bless`: writes missing answers from the output of trusted solutions.
 
 mod answers;
 mod print;
@@ -12,15 +12,14 @@ use crate::context::command::{Command, Group, parse_args};
 use crate::context::options::{Cases, JudgingOptions, Overwrite};
 use crate::context::status::Status;
 use crate::error::Result;
-use crate::files::Existing;
 use crate::project::Project;
 use crate::scoring::Verdict;
-use answers::Blessing;
+use answers::BlessResult;
 
 pub const COMMAND: Command = Command {
     name: "bless",
     group: Group::MakingCases,
-    about: "Write missing answers, from the solutions that can be trusted",
+    about: "Write missing answers, using the output of trusted solutions",
     examples: &["judge bless card-swap"],
     add_args: Bless::augment_args,
     run: |context, matches| bless(context, &parse_args(matches)),
@@ -52,14 +51,13 @@ fn bless(context: &Context, args: &Bless) -> Result<Status> {
     let (mut status, mut written, mut refused) = (Status::AsExpected, 0, 0);
     for selected in plan.puzzles {
         let cases = all_cases.remove(&selected.puzzle.name).unwrap_or_default();
-        for blessing in answers::bless(&engine, &selected.puzzle, cases, Existing::from_flag(args.overwrite.overwrite))?
-        {
-            match blessing {
-                Blessing::Written { path, authors } => {
+        for result in answers::bless(&engine, &selected.puzzle, cases, args.overwrite.existing())? {
+            match result {
+                BlessResult::Written { path, authors } => {
                     written += 1;
                     console.say(&print::written(&path, &authors, &engine.places));
                 }
-                Blessing::Disputed(disagreement) => {
+                BlessResult::Disputed(disagreement) => {
                     refused += 1;
                     let is_judge_error = disagreement.result.verdict == Verdict::Je;
                     status = status.max(if is_judge_error { Status::CouldNotJudge } else { Status::Unexpected });
@@ -70,15 +68,15 @@ fn bless(context: &Context, args: &Bless) -> Result<Status> {
                         });
                     }
                 }
-                Blessing::FailsStoredCase(failure) => {
+                BlessResult::FailsStoredCase(failure) => {
                     status = status.max(Status::Unexpected);
                     console.show_page(|page| failure.show_as_stored_failure(page));
                 }
-                Blessing::DoesNotCompile(error) => {
+                BlessResult::DoesNotCompile(error) => {
                     status = status.max(Status::Unexpected);
                     console.show_page(|page| error.show(page));
                 }
-                Blessing::Failed(error) => {
+                BlessResult::Failed(error) => {
                     refused += 1;
                     status = Status::CouldNotJudge;
                     console.error(&error);

@@ -12,11 +12,11 @@ pub fn written(path: &Path, authors: &[String], places: &Places) -> String {
     }
 }
 
-/// `all_went_well` is false too where a solution did not compile.
+/// `all_went_well` is also false if a solution did not compile.
 pub fn summary(written: usize, refused: usize, all_went_well: bool) -> String {
     match (written, refused) {
         (0, 0) if all_went_well => "no answer is missing".to_owned(),
         (_, 0) => format!("{} written", count(written, "answer")),
-        _ => format!("{} written · {refused} not, for the reasons above", count(written, "answer")),
+        _ => format!("{} written · {refused} not written, for the reasons above", count(written, "answer")),
     }
 }

@@ -12,7 +12,7 @@ use crate::text::units::{count, show_size};
 pub const COMMAND: Command = Command {
     name: "clean",
     group: Group::Maintenance,
-    about: "Empty the cache of builds and timings",
+    about: "Delete the builds and timings that are saved in the cache",
     examples: &["judge clean"],
     add_args: Clean::augment_args,
     run: |context, matches| clean(context, &parse_args(matches)),

@@ -10,7 +10,7 @@ use crate::error::Result;
 pub const COMMAND: Command = Command {
     name: "completions",
     group: Group::Maintenance,
-    about: "Print a shell's completion script",
+    about: "Print a script that adds Tab completion to your shell",
     examples: &["source <(judge completions bash)"],
     add_args: Completions::augment_args,
     run: |context, matches| completions(context, &parse_args(matches)),
@@ -18,7 +18,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Completions {
-    /// The shell to complete for
+    /// The shell that you use
     shell: clap_complete::Shell,
 }
 

@@ -1,4 +1,4 @@
-//! `judge exec`.
+//! `judge exec`: runs one solution on one input, and shows all its output.
 
 mod run;
 
@@ -18,12 +18,12 @@ use crate::report::formats::page::Detail;
 use crate::scoring::Verdict;
 use crate::text::names::some_of;
 use crate::text::shell::END_OF_INPUT;
-use run::{Executed, Feed};
+use run::{ExecResult, InputSource};
 
 pub const COMMAND: Command = Command {
     name: "exec",
     group: Group::Solving,
-    about: "Run one solution on any input, and show all that it prints",
+    about: "Run one solution on any input, and show all its output",
     examples: &[
         "echo 2 3 | judge exec sum/main",
         "judge exec card-swap/dfs --case two-boards",
@@ -37,13 +37,13 @@ pub const COMMAND: Command = Command {
 struct Exec {
     #[command(flatten)]
     one: OneSolution,
-    /// Run it on this case, and give the verdict
+    /// Run the solution on this case, and show the verdict
     #[arg(long, value_name = "NAME", conflicts_with = "input")]
     case: Option<String>,
-    /// Run it on this file [default: stdin]
+    /// Run the solution with this file as its input [default: stdin]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// Start this tool, such as gdb, valgrind or 'perf record', on a build with symbols
+    /// Build with debug symbols, and run under this tool, such as gdb, valgrind or 'perf record'
     #[arg(long, value_name = "CMD")]
     under: Option<String>,
     #[command(flatten)]
@@ -58,17 +58,19 @@ fn exec(context: &Context, args: &Exec) -> Result<Status> {
         infer_time_limits(&engine, &mut plan)?;
     }
     let puzzle = plan.puzzles.remove(0).puzzle;
-    let feed = match (&args.case, &args.input) {
+    let source = match (&args.case, &args.input) {
         (Some(given), _) if puzzle.cases.len() > 1 => {
             let names = some_of(puzzle.cases.iter().map(|case| case.name.clone()));
             return Err(Error::message(format!("`{given}` selects several cases, and exec takes one: {names}")));
         }
-        (Some(_), _) => Feed::Case,
-        (None, Some(path)) if path.as_os_str() != "-" => Feed::File(path),
-        (None, _) => Feed::Stdin,
+        (Some(_), _) => InputSource::Case,
+        (None, Some(path)) if path.as_os_str() != "-" => InputSource::File(path),
+        (None, _) => InputSource::Stdin,
     };
-    let is_typed =
-        matches!(feed, Feed::Stdin) && tool.is_none() && io::stdin().is_terminal() && console.detail > Detail::Quiet;
+    let is_typed = matches!(source, InputSource::Stdin)
+        && tool.is_none()
+        && io::stdin().is_terminal()
+        && console.detail > Detail::Quiet;
     let prompt = if puzzle.rules.interactor.is_some() {
         format!("you are the interactor; {END_OF_INPUT} ends your part")
     } else {
@@ -83,16 +85,16 @@ fn exec(context: &Context, args: &Exec) -> Result<Status> {
     };
 
     let mut page = console.page();
-    let status = match run::exec(&engine, puzzle, &feed, tool.as_ref(), before_running)? {
-        Executed::ByTool { exit_code } => Status::Code(exit_code),
-        Executed::DoesNotCompile(error) => {
+    let status = match run::exec(&engine, puzzle, &source, tool.as_ref(), before_running)? {
+        ExecResult::ByTool { exit_code } => Status::Code(exit_code),
+        ExecResult::DoesNotCompile(error) => {
             error.show(&mut page);
             Status::Unexpected
         }
-        Executed::Ran { result, exit_code } => {
+        ExecResult::Ran { result, exit_code } => {
             console.start_line_on_stderr();
-            page.executed(&result, matches!(feed, Feed::Case));
-            // Only a case is meant to have an answer.
+            page.executed(&result, matches!(source, InputSource::Case));
+            // A missing answer is a failure only with `--case`.
             let has_failed = result.verdict.is_failure() && (result.verdict != Verdict::NoAns || args.case.is_some());
             match exit_code.filter(|_| result.verdict != Verdict::Je) {
                 None => Status::CouldNotJudge,

@@ -13,7 +13,7 @@ use crate::context::command::{Command, Group, parse_args};
 use crate::context::options::Overwrite;
 use crate::context::status::Status;
 use crate::error::{Error, Result};
-use crate::files::{self, Existing};
+use crate::files;
 use crate::packages::formats::is_package;
 use crate::project::locate;
 use crate::report::formats::page::Detail;
@@ -23,18 +23,18 @@ use crate::text::shell;
 pub const COMMAND: Command = Command {
     name: "init",
     group: Group::SettingUp,
-    about: "Start a project, or adopt a repository of solutions",
+    about: "Start a new project, or set up a folder of existing solutions",
     examples: &["judge init practice", "judge init --adopt"],
     add_args: Init::augment_args,
     run: |context, matches| init(context, &parse_args(matches)),
 };
 
 #[derive(Args)]
-pub struct Init {
-    /// Where to start it [default: here]
+struct Init {
+    /// The project's folder [default: the current folder]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
-    /// Find how the solutions and cases there are laid out, and write only judge.toml
+    /// Find the solutions and cases that are already there, and write only judge.toml
     #[arg(long)]
     adopt: bool,
     #[command(flatten)]
@@ -51,8 +51,8 @@ const FIRST_PROJECT: [(&str, &str); 6] = [
 ];
 
 fn init(context: &Context, args: &Init) -> Result<Status> {
-    let root: std::path::PathBuf = context.common.directory.iter().chain(&args.folder).collect();
-    let existing = Existing::from_flag(args.overwrite.overwrite);
+    let root: PathBuf = context.common.directory.iter().chain(&args.folder).collect();
+    let existing = args.overwrite.existing();
     let adopted = args.adopt.then(|| adopt(context, &root)).transpose()?;
     let contents = adopted.as_deref().map_or(FIRST_PROJECT.to_vec(), |text| vec![(config::FILE_NAME, text)]);
     existing.check_all(contents.iter().map(|(name, _)| root.join(name)))?;
@@ -60,12 +60,8 @@ fn init(context: &Context, args: &Init) -> Result<Status> {
         files::write(&root.join(name), content, existing)?;
         context.console.say(&format!("wrote {}", escape::path(root.join(name))));
     }
-    let enter = if root.as_os_str().is_empty() {
-        String::new()
-    } else {
-        format!("cd {}{}", shell_word(&escape::path(&root)), shell::THEN)
-    };
-    context.console.say(&format!("next: {enter}judge"));
+    let enter = (root != Path::new("")).then(|| format!("cd {}{}", shell_word(&escape::path(&root)), shell::THEN));
+    context.console.say(&format!("next: {}judge", enter.unwrap_or_default()));
     Ok(Status::AsExpected)
 }
 
@@ -73,10 +69,8 @@ fn init(context: &Context, args: &Init) -> Result<Status> {
 fn adopt(context: &Context, root: &Path) -> Result<String> {
     let places = locate::at(Some(&Path::new(".").join(root)))?;
     if places.is_in_archive() || is_package(&places.root) {
-        return Err(Error::invalid(
-            &places.as_known(&places.root),
-            "it is a problem package or a zip, which `judge -C` takes as it is",
-        ));
+        let cause = "it is a problem package or a zip, which needs no judge.toml; judge it with `judge -C`";
+        return Err(Error::invalid(&places.as_known(&places.root), cause));
     }
     let (console, adoption) = (&context.console, adopt::adopt(&places)?);
     console.warn(&adoption.warnings);

@@ -1,4 +1,4 @@
-//! `judge list`.
+//! `judge list`: shows the puzzles, solutions, cases and limits, without running anything.
 
 mod json;
 mod print;
@@ -29,7 +29,7 @@ pub const COMMAND: Command = Command {
 #[derive(Args)]
 struct List {
     #[command(flatten)]
-    selection: Selectors,
+    selectors: Selectors,
     /// Write the list as JSON; - is stdout
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -37,10 +37,10 @@ struct List {
     judging: JudgingOptions,
 }
 
-fn list(context: &Context, List { selection, json, judging }: &List) -> Result<Status> {
+fn list(context: &Context, List { selectors, json, judging }: &List) -> Result<Status> {
     let (console, places) = (&context.console, context.places()?);
-    let selected = context.select(Project::read(places.clone())?, judging, &selection.selectors)?;
-    let mut plan = context.plan_all(selected, &selection.cases.globs)?;
+    let selection = context.select(Project::read(places.clone())?, judging, &selectors.names)?;
+    let mut plan = context.plan_all(selection, &selectors.cases.globs)?;
     if plan.puzzles.is_empty() {
         console.warn(&plan.warnings);
         return Err(Error::invalid(&places.root, "it has no puzzles; `judge new NAME` starts one"));

@@ -23,11 +23,7 @@ pub fn list(page: &mut Page, plan: &Plan, places: &Places, detail: Detail) {
 
 fn listed_puzzle(page: &mut Page, selected: &SelectedPuzzle, places: &Places, detail: Detail) {
     let puzzle = &selected.puzzle;
-    let time = if puzzle.inference.is_some() {
-        "time limit to be inferred".to_owned()
-    } else {
-        show_time(puzzle.rules.limits.time)
-    };
+    let time = puzzle.inference.map_or(show_time(puzzle.rules.limits.time), |_| "time limit to be inferred".to_owned());
     page.heading(&puzzle.name, &terms_with_time(&selected.describe(), count(puzzle.cases.len(), "case"), time));
     items(page, "solutions", puzzle.solutions.iter().map(|solution| solution_item(puzzle, solution)));
 

@@ -1,4 +1,4 @@
-//! A problem from Competitive Companion, and the puzzle that it becomes.
+//! Parses a problem from Competitive Companion, and saves it as a puzzle.
 
 use std::path::Path;
 
@@ -24,12 +24,10 @@ pub struct Problem {
     name: String,
     #[serde(default)]
     url: String,
-    /// `Site - Contest`.
-    #[serde(default)]
+    /// The site and the contest, as `Site - Contest`.
     group: Option<String>,
     input: Option<Stream>,
     output: Option<Stream>,
-    #[serde(default)]
     interactive: Option<bool>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
@@ -44,9 +42,8 @@ struct Stream {
     file_name: Option<String>,
 }
 
-/// How problems are put into the project.
 #[derive(Clone, Copy)]
-pub struct Filing<'a> {
+pub struct SaveOptions<'a> {
     pub file: FileChoice<'a>,
     pub by_contest: bool,
     pub existing: Existing,
@@ -63,14 +60,12 @@ impl Problem {
         let problem: Self = serde_json::from_slice(body)
             .map_err(|error| format!("it is not a problem from Competitive Companion: {error}"))?;
         if problem.tests.len() > MOST_SAMPLES {
-            Err(format!("it has over {}", count(MOST_SAMPLES, "sample")))
-        } else {
-            problem.file_names()?;
-            Ok(problem)
+            return Err(format!("it has over {}", count(MOST_SAMPLES, "sample")));
         }
+        problem.file_names().map(|_| problem)
     }
 
-    /// For the input and the output. Each is empty for a stream.
+    /// The names of the input file and the output file. An empty name means stdin or stdout.
     fn file_names(&self) -> Result<[String; 2], String> {
         // Hacker Cup gives a pattern for the input that is downloaded, and a name for the output that is uploaded.
         // The contestant runs the program, which need not open either file.
@@ -84,7 +79,7 @@ impl Problem {
         Ok([name(&self.input)?, name(&self.output)?])
     }
 
-    /// With a number after it, if that is over 1.
+    /// The puzzle's name, which ends in `number` if that is over 1.
     fn puzzle_name(&self, project: &Project, by_contest: bool, number: u32) -> String {
         let own = slug(&self.name, "problem") + &if number > 1 { format!("-{number}") } else { String::new() };
         if !by_contest {
@@ -92,20 +87,15 @@ impl Problem {
         }
         let group = self.group.as_deref().unwrap_or_default();
         let contest = slug(group.split_once(" - ").map_or(group, |(_, contest)| contest), "other");
-        // A puzzle's folder holds no other puzzle.
+        // A puzzle cannot contain another, so the contest must not have a puzzle's name.
         let is_taken = project.puzzle(&contest).is_some();
         format!("{contest}{}/{own}", if is_taken { "-contest" } else { "" })
     }
 
     /// Marks the problem's table in judge.toml, so that a second click finds it.
     fn source_comment(&self) -> String {
-        format!(
-            "# {}\n",
-            escape::line(if self.url.is_empty() { &self.name } else { &self.url })
-                .chars()
-                .take(500)
-                .collect::<String>()
-        )
+        let source = escape::line(if self.url.is_empty() { &self.name } else { &self.url });
+        format!("# {}\n", String::from_iter(source.chars().take(500)))
     }
 
     fn header(name: &str) -> String {
@@ -140,8 +130,12 @@ impl Problem {
         Self::header(name) + &self.source_comment() + &keys
     }
 
-    /// Returns what to tell the user. Another problem of the same name gets a number.
-    pub fn save(&self, project: &Project, Filing { file, by_contest, existing }: Filing) -> Result<Vec<String>> {
+    /// Returns the lines to show. If another problem has the same name, this one gets a number.
+    pub fn save(
+        &self,
+        project: &Project,
+        SaveOptions { file, by_contest, existing }: SaveOptions,
+    ) -> Result<Vec<String>> {
         let Project { places, config, .. } = project;
         let is_this = |name: &str| config.text().contains(&(Self::header(name) + &self.source_comment()));
         let is_free = |name: &str| {
@@ -164,14 +158,14 @@ impl Problem {
         for (number, sample) in (1..).zip(self.tests.iter().filter(|_| !is_interactive)) {
             let input = new_case(&puzzle, &format!("sample-{number}")).input;
             let pair = [(usual_answer_path(&puzzle, &input), &sample.output), (input, &sample.input)];
-            // A case is kept or written whole: the user's input must not get the site's answer.
+            // Both files are written or neither is: the user's input must not get the site's answer.
             let in_the_way = Vec::from_iter(pair.iter().filter(|(path, _)| existing.check(path).is_err()));
             kept.extend(in_the_way.iter().map(|(path, _)| places.show(path)));
             if in_the_way.is_empty() {
                 pair.iter().try_for_each(|(path, content)| files::write(path, content, existing))?;
             }
         }
-        // A solution is the user's work, and no click replaces it.
+        // A solution is the user's work, so it is never replaced.
         if Existing::Keep.check(&solution).is_ok() {
             files::write(&solution, &template, Existing::Keep)?;
         }
@@ -189,7 +183,7 @@ impl Problem {
     }
 }
 
-/// Letters, digits and hyphens only, so no name can lead out of the project.
+/// Keeps only letters, digits and hyphens, so that the name cannot lead out of the project.
 fn slug(name: &str, if_empty: &str) -> String {
     let lower = name.to_lowercase();
     let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -200,12 +194,10 @@ fn slug(name: &str, if_empty: &str) -> String {
 
 /// Adds a table at the end, leaving every byte before it as it is.
 fn append(path: &Path, old_text: &str, table: &str) -> Result<()> {
-    let gap = if old_text.is_empty() {
-        ""
-    } else if old_text.ends_with('\n') {
-        "\n"
-    } else {
-        "\n\n"
+    let gap = match old_text.chars().next_back() {
+        None => "",
+        Some('\n') => "\n",
+        Some(_) => "\n\n",
     };
     let addition = format!("{gap}{table}");
     Config::parse(path.to_owned(), old_text.to_owned() + &addition)

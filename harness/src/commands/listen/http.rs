@@ -8,19 +8,17 @@ use crate::error::Result;
 use crate::text::units::{MIB, show_size};
 
 const HEAD_LIMIT: usize = 16 << 10;
-
 const BODY_LIMIT: u64 = 16 * MIB;
 
-/// Requests are served one at a time, so a stalled one must not hold up the rest for long.
-pub const PATIENCE: Duration = Duration::from_secs(3);
+/// Requests are served one at a time, so a stalled request must not delay the others for long.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 
 const EXTENSION_ORIGINS: [&str; 3] = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
-/// An HTTP status, and the reason for it.
-type Refusal = (&'static str, String);
+/// An HTTP status, and the text of the reply.
+type Reply = (&'static str, String);
 
 pub const BAD_REQUEST: &str = "400 Bad Request";
-
 const FORBIDDEN: &str = "403 Forbidden";
 
 pub struct Connection {
@@ -38,12 +36,13 @@ impl Read for Connection {
 
 impl Connection {
     pub fn new(stream: TcpStream) -> Self {
-        Self { stream, deadline: Instant::now() + PATIENCE }
+        Self { stream, deadline: Instant::now() + REQUEST_TIMEOUT }
     }
-    pub fn read_body(&mut self) -> Result<Vec<u8>, Refusal> {
+
+    pub fn read_body(&mut self) -> Result<Vec<u8>, Reply> {
         let unreadable = |cause: &dyn std::fmt::Display| (BAD_REQUEST, format!("it could not be read: {cause}"));
         let mut bytes = Vec::new();
-        let (head_length, body_length, awaits_leave) = loop {
+        let (head_length, body_length, expects_continue) = loop {
             let (mut chunk, room) = ([0; HEAD_LIMIT], HEAD_LIMIT - bytes.len());
             if room == 0 {
                 let cause = format!("its headers are over the limit of {}", show_size(HEAD_LIMIT as u64));
@@ -51,38 +50,33 @@ impl Connection {
             }
             let length = self.read(&mut chunk[..room]).map_err(|error| unreadable(&error))?;
             bytes.extend_from_slice(&chunk[..length]);
-            // A header ends its line, so there is room for all of them.
+            // Each header ends with a newline, so this is room for all of them.
             let mut headers = vec![httparse::EMPTY_HEADER; memchr::memchr_iter(b'\n', &bytes).count()];
             let mut request = httparse::Request::new(&mut headers);
             match request.parse(&bytes).map_err(|error| unreadable(&error))? {
                 httparse::Status::Complete(head_length) => {
-                    break (head_length, admit(&request)?, header(&request, "expect").is_some());
+                    break (head_length, check_request(&request)?, header(&request, "expect").is_some());
                 }
-                httparse::Status::Partial if length == 0 => {
-                    return Err(unreadable(&"its headers do not end"));
-                }
+                httparse::Status::Partial if length == 0 => return Err(unreadable(&"its headers do not end")),
                 httparse::Status::Partial => {}
             }
         };
-        if awaits_leave {
+        if expects_continue {
             _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
         }
         let mut body = Vec::new();
-        bytes[head_length..]
-            .chain(self)
-            .take(body_length)
-            .read_to_end(&mut body)
-            .map_err(|error| unreadable(&error))?;
+        let mut rest = bytes[head_length..].chain(self).take(body_length);
+        rest.read_to_end(&mut body).map_err(|error| unreadable(&error))?;
         Ok(body)
     }
 
-    pub fn reply(mut self, (status, text): Refusal) {
+    pub fn reply(mut self, (status, text): Reply) {
         let head = format!(
             "HTTP/1.1 {status}\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\nConnection: close",
             text.len() + 1
         );
         _ = self.stream.write_all(format!("{head}\r\n\r\n{text}\n").as_bytes());
-        // Closing on unread bytes would reset the connection before the reply was seen.
+        // Closing with unread bytes would reset the connection before the reply was read.
         _ = self.stream.shutdown(std::net::Shutdown::Write);
         self.deadline = Instant::now() + Duration::from_millis(250);
         _ = io::copy(&mut self, &mut io::sink());
@@ -94,14 +88,14 @@ fn header(request: &httparse::Request, name: &str) -> Option<String> {
     Some(String::from_utf8_lossy(found.value).trim().to_lowercase())
 }
 
-/// The length of the body, if the request is one to take.
+/// Returns the length of the body if the request is allowed.
 ///
-/// Any web page can post to this port, but the browser then names the page in `Origin`, and will
-/// not send JSON without first asking leave, which is never given. A page that points its own name
-/// at this computer shows in `Host`.
-fn admit(request: &httparse::Request) -> Result<u64, Refusal> {
+/// Any web page can post to this port. But the browser then names the page in `Origin`, and sends JSON only after a
+/// CORS preflight request, which is always refused. A page that points its own host name at this computer (DNS
+/// rebinding) is recognised by `Host`.
+fn check_request(request: &httparse::Request) -> Result<u64, Reply> {
     if request.method != Some("POST") {
-        return Err(("405 Method Not Allowed", "only POST is taken".to_owned()));
+        return Err(("405 Method Not Allowed", "only POST is allowed".to_owned()));
     }
     if let Some(origin) =
         header(request, "origin").filter(|origin| !EXTENSION_ORIGINS.iter().any(|scheme| origin.starts_with(scheme)))

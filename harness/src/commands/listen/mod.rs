@@ -1,4 +1,4 @@
-//! `judge listen`: just enough HTTP to hear Competitive Companion, and nobody else.
+//! `judge listen`: receives problems from Competitive Companion, and saves them as puzzles.
 
 mod companion;
 mod http;
@@ -12,17 +12,16 @@ use crate::context::command::{Command, Group, parse_args};
 use crate::context::options::Overwrite;
 use crate::context::status::Status;
 use crate::error::{Error, IoContext, Result};
-use crate::files::Existing;
 use crate::process::Cancel;
 use crate::project::homes::FileChoice;
 use crate::project::{Project, templates};
-use companion::Filing;
+use companion::SaveOptions;
 use http::{BAD_REQUEST, Connection};
 
 pub const COMMAND: Command = Command {
     name: "listen",
     group: Group::SettingUp,
-    about: "Take problems from the Competitive Companion browser extension",
+    about: "Receive problems from the Competitive Companion browser extension",
     examples: &["judge listen --language cpp"],
     add_args: Listen::augment_args,
     run: |context, matches| listen(context, &parse_args(matches)),
@@ -30,13 +29,13 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Listen {
-    /// The port on this computer; the extension tries the default by itself
+    /// The port to listen on; the extension finds the default port without any setup
     #[arg(long, value_name = "N", default_value_t = 27121)]
     port: u16,
-    /// The file ending of the solutions to start [default: that of the project's one template, or rs]
+    /// The file ending of new solutions, such as cpp or py [default: rs, or that of the project's only template]
     #[arg(long, value_name = "ENDING")]
     language: Option<String>,
-    /// File each problem under its contest, as CONTEST/PUZZLE
+    /// Put each problem in a folder for its contest, as CONTEST/PUZZLE
     #[arg(long)]
     by_contest: bool,
     #[command(flatten)]
@@ -50,16 +49,15 @@ fn listen(context: &Context, args: &Listen) -> Result<Status> {
     let usual = templates::usual_ending(&project)?;
     let ending = args.language.as_ref().map_or(usual.as_str(), |ending| ending.trim_start_matches('.'));
     templates::template(&project, format!("main.{ending}").as_ref())?;
-    let filing = Filing {
+    let options = SaveOptions {
         file: if args.language.is_some() { FileChoice::Ending(ending) } else { FileChoice::UsualEnding(ending) },
         by_contest: args.by_contest
             || project.config.layouts.first().is_some_and(|layout| layout.solutions.has_contest()),
-        existing: Existing::from_flag(args.overwrite.overwrite),
+        existing: args.overwrite.existing(),
     };
     let cancel = Cancel::on_signals().system("listen for signals")?;
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port));
-    let listener = listener.map_err(|error| {
-        Error::message(format!("cannot listen on port {}: {error}; --port takes another", args.port))
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).map_err(|error| {
+        Error::message(format!("cannot listen on port {}: {error}; choose another with --port", args.port))
     })?;
     let address = listener.local_addr().system("find the port")?;
     console.show_on_stderr(&format!(
@@ -76,7 +74,7 @@ fn listen(context: &Context, args: &Listen) -> Result<Status> {
         let outcome = connection.read_body().and_then(|body| {
             let problem = companion::Problem::parse(&body).map_err(|cause| (BAD_REQUEST, cause))?;
             Project::read_for_writing(places.clone())
-                .and_then(|project| problem.save(&project, filing))
+                .and_then(|project| problem.save(&project, options))
                 .map_err(|error| ("500 Internal Server Error", error.to_string()))
         });
         match &outcome {

@@ -17,7 +17,7 @@ use crate::files;
 pub const COMMAND: Command = Command {
     name: "merge",
     group: Group::Maintenance,
-    about: "Join the JSON reports of all of a run's shards",
+    about: "Join the JSON reports of a run that was split with --shard",
     examples: &["judge merge shard-*.json --html report.html"],
     add_args: Merge::augment_args,
     run: |context, matches| merge(context, &parse_args(matches)),
@@ -25,7 +25,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Merge {
-    /// The JSON report of each shard
+    /// The JSON report of each part of the run
     #[arg(value_name = "REPORT", required = true)]
     shards: Vec<PathBuf>,
     #[command(flatten)]

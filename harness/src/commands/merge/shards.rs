@@ -1,19 +1,19 @@
-//! Joining the shards of a run.
+//! Checks that the shards come from one run, and joins their reports.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::report::{EVIDENCE_KEPT, Report, Shard, SolutionReport, saved};
+use crate::report::{EVIDENCE_KEPT, Report, Shard, SolutionReport, baseline, saved};
 
-struct Part<'a> {
+struct ShardReport<'a> {
     path: &'a Path,
     shard: Shard,
     report: Report,
 }
 
-impl<'a> Part<'a> {
+impl<'a> ShardReport<'a> {
     fn load(path: &'a Path) -> Result<Self> {
         let mut report = saved::load(path)?;
         match report.shard.take() {
@@ -22,7 +22,7 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Why the two cannot be of one run.
+    /// Why the two shards cannot come from the same run.
     fn conflict_with(&self, other: &Self) -> Option<String> {
         let (ours, theirs, place) = (&self.shard, &other.shard, other.path.display());
         let labels = |part: &Self| Vec::from_iter(part.report.solutions.iter().map(SolutionReport::label));
@@ -37,20 +37,20 @@ impl<'a> Part<'a> {
     }
 }
 
-/// All the shards of one run, in order.
-fn load_all(paths: &[PathBuf]) -> Result<Vec<Part<'_>>> {
-    let mut parts: BTreeMap<usize, Part> = BTreeMap::new();
+/// Loads all the shards of one run, in order.
+fn load_all(paths: &[PathBuf]) -> Result<Vec<ShardReport<'_>>> {
+    let mut parts: BTreeMap<usize, ShardReport> = BTreeMap::new();
     let mut files_read = BTreeMap::new();
     for path in paths {
-        let part = Part::load(path)?;
+        let part = ShardReport::load(path)?;
         let Shard { index, count, .. } = part.shard;
         let refuse = |cause: String| Err(Error::invalid(path, cause));
         if let Some(conflict) = part.conflict_with(parts.values().next().unwrap_or(&part)) {
             return refuse(conflict);
         } else if part.report.interrupted {
             return refuse("that shard was interrupted; run it again".to_owned());
-        } else if let Some(twin) = parts.get(&index) {
-            return refuse(format!("shard {index}/{count} is given twice; {} is the same one", twin.path.display()));
+        } else if let Some(same) = parts.get(&index) {
+            return refuse(format!("shard {index}/{count} is given twice; {} is the same one", same.path.display()));
         }
         for (file, digest) in &part.shard.files {
             let (known, other) = files_read.entry(file.clone()).or_insert((digest.clone(), path));
@@ -74,17 +74,15 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let shards = load_all(paths)?;
     let undecided = shards.iter().flat_map(|part| part.shard.undecided.clone()).collect();
     let scoring = shards[0].shard.scoring.clone();
-    let mut merged = shards.into_iter().map(|part| part.report).reduce(absorb).expect("no shard is missing");
+    let mut merged = shards.into_iter().map(|part| part.report).reduce(join).expect("no shard is missing");
     for puzzle in &mut merged.puzzles {
         puzzle.scoring = scoring.get(&puzzle.name).cloned().map(Arc::new);
     }
     for solution in &mut merged.solutions {
         solution.cases.sort_by_key(|result| result.position);
         if !solution.cases.iter_mut().zip(0..).all(|(result, position)| result.position.take() == Some(position)) {
-            return Err(Error::message(format!(
-                "the shards do not hold each case of {} exactly once",
-                solution.label()
-            )));
+            let label = solution.label();
+            return Err(Error::message(format!("the shards do not hold each case of {label} exactly once")));
         }
         let mut seen = BTreeMap::new();
         for result in &mut solution.cases {
@@ -94,23 +92,24 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         }
     }
     merged.settle();
-    crate::report::baseline::forget_skipped(&mut merged);
-    crate::report::baseline::decide(&mut merged, undecided);
+    baseline::forget_skipped(&mut merged);
+    baseline::decide(&mut merged, undecided);
     merged.settle();
     Ok(merged)
 }
 
-fn absorb(mut merged: Report, shard: Report) -> Report {
+fn join(mut merged: Report, shard: Report) -> Report {
     merged.elapsed_ms = merged.elapsed_ms.max(shard.elapsed_ms);
     for (solution, part) in merged.solutions.iter_mut().zip(shard.solutions) {
         solution.cases.extend(part.cases);
         solution.message = solution.message.take().or(part.message);
     }
-    let mixed = (merged.machine != shard.machine)
-        .then(|| "the shards ran on different kinds of machine, so times compare only within a case".to_owned());
+    let mixed = (merged.machine != shard.machine).then(|| {
+        "the shards ran on different kinds of machine, so times on different cases cannot be compared".to_owned()
+    });
     merged.warnings.extend(shard.warnings.iter().cloned().chain(mixed));
     if let Some(changes) = shard.baseline {
-        crate::report::baseline::join(merged.baseline.get_or_insert_default(), changes);
+        baseline::join(merged.baseline.get_or_insert_default(), changes);
     }
     merged
 }

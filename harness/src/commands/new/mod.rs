@@ -7,7 +7,7 @@ use crate::context::command::{Command, Group, parse_args};
 use crate::context::options::Overwrite;
 use crate::context::status::Status;
 use crate::error::{Error, IoContext, Result};
-use crate::files::{self, Existing};
+use crate::files;
 use crate::project::Project;
 use crate::project::homes::{FileChoice, Home, check_name};
 use crate::project::templates::{template, usual_ending};
@@ -25,8 +25,8 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct New {
-    /// The puzzle, and the solution's file [default file: main.rs]. A file templates/solution.ENDING in the project
-    /// replaces the built-in template
+    /// The puzzle, and optionally the solution's file name [default: main.rs]. To use your own template, save it in
+    /// the project as templates/solution.cpp, or with another language's ending
     #[arg(value_name = "PUZZLE[/FILE]")]
     target: String,
     #[command(flatten)]
@@ -57,17 +57,13 @@ fn new(context: &Context, args: &New) -> Result<Status> {
         project.home_for(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
     let has_cases = cases.exists()
         || project.puzzle(puzzle).is_some_and(|puzzle| puzzle.case_folder.places.iter().any(|place| place.exists()));
-    files::write(&solution, template(&project, &solution)?, Existing::from_flag(args.overwrite.overwrite))?;
+    files::write(&solution, template(&project, &solution)?, args.overwrite.existing())?;
     context.console.say(&format!("wrote {}", places.show(&solution)));
 
     if !has_cases {
         std::fs::create_dir_all(&cases).file("make", &cases)?;
-        context.console.say(&format!(
-            "next: put cases in {}/, or {} {} sample",
-            places.show(&cases),
-            context.command("add"),
-            shell_word(puzzle)
-        ));
+        let add = format!("{} {} sample", context.command("add"), shell_word(puzzle));
+        context.console.say(&format!("next: put cases in {}/, or {add}", places.show(&cases)));
     }
     Ok(Status::AsExpected)
 }
@@ -80,9 +76,9 @@ fn is_solved(project: &Project, name: &str) -> bool {
     project.puzzle(name).is_some_and(|puzzle| !puzzle.solutions.is_empty())
 }
 
-/// The puzzle, and the file if one is named. A last name with no ending is a puzzle's where contests are in use.
+/// Splits the target into a puzzle and a file. In a project with contests, a last part with no ending is a puzzle.
 fn split_target<'a>(project: &Project, target: &'a str) -> (&'a str, Option<&'a str>) {
-    // In a layout such as `src/{puzzle}.*`, the file's name is the puzzle's.
+    // In a layout such as `src/{puzzle}.*`, the file's name is also the puzzle's name.
     let (stem, last) = (without_ending(target), target.rsplit('/').next().unwrap_or(target));
     let is_named_by_file =
         |home: Home| home.solution.parent().is_some_and(|folder| !folder.ends_with(without_ending(last)));

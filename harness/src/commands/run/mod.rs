@@ -1,4 +1,4 @@
-//! `judge run`.
+//! `judge run`: builds the selected solutions, and judges them on their cases.
 
 use clap::Args;
 
@@ -12,7 +12,6 @@ use crate::engine::Engine;
 use crate::engine::plan::{Plan, puzzle_around};
 use crate::error::Result;
 use crate::places::Places;
-use crate::project::Project;
 
 pub const COMMAND: Command = Command {
     name: "run",
@@ -30,16 +29,15 @@ pub const COMMAND: Command = Command {
 #[derive(Args)]
 struct Run {
     #[command(flatten)]
-    selection: Selectors,
+    selectors: Selectors,
     #[command(flatten)]
     options: RunOptions,
 }
 
-fn run(context: &Context, Run { selection, options }: &Run) -> Result<Status> {
-    let (engine, plan) = context
-        .plan(&options.judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
-    let everything_selected = selection.selectors.is_empty() && selection.cases.globs.is_empty();
-    let tip = if selection.selectors.is_empty() { tip_for_folder(context, &engine, &plan) } else { None };
+fn run(context: &Context, Run { selectors, options }: &Run) -> Result<Status> {
+    let (engine, plan) = context.plan(&options.judging, selectors)?;
+    let everything_selected = selectors.names.is_empty() && selectors.cases.globs.is_empty();
+    let tip = if selectors.names.is_empty() { tip_for_folder(context, &engine, &plan) } else { None };
     let status =
         judge(context, &engine, plan, options, &context.advice(&options.judging, &engine.places), everything_selected)?;
     if let Some(tip) = tip {
@@ -48,7 +46,7 @@ fn run(context: &Context, Run { selection, options }: &Run) -> Result<Status> {
     Ok(status)
 }
 
-/// For someone inside one puzzle's folder who has been given them all.
+/// A tip for a user who judges all the puzzles from inside one puzzle's folder.
 fn tip_for_folder(context: &Context, engine: &Engine, plan: &Plan) -> Option<String> {
     let Places { root, current, .. } = &engine.places;
     if context.common.directory.is_some() || current == root || plan.puzzles.len() < 2 {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::report::{Counterexample, Coverage, Round, StressResult};
-use super::search::{FailingInput, Search, SearchEnd};
+use super::search::{FailingInput, SearchEnd, StressSearch};
 use super::sizes::Bounds;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -17,8 +17,8 @@ use crate::search::shrink;
 /// How many inputs are generated at each smaller size.
 const SEEDS_PER_SIZE: u64 = 30;
 
-/// Shrinking is bounded by counts and by time limits, so that it ends the same way on any machine.
-/// Only slow programs meet the bound of the clock.
+/// Shrinking is limited by the number of attempts and of timeouts, so that it gives the same result on any machine.
+/// Only slow programs reach the deadline.
 const LEAST_SHRINK_TIME: Duration = Duration::from_secs(60);
 const MOST_SHRINK_ATTEMPTS: usize = 10_000;
 const TIMEOUTS_ALLOWANCE: Duration = Duration::from_secs(30);
@@ -35,7 +35,7 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
     if let Some(failure) = stored_failure().filter(|_| consensus.trusted().is_empty()) {
         return Ok(failure);
     }
-    let search = Search::new(engine, &consensus, &generators, bounds);
+    let search = StressSearch::new(engine, &consensus, &generators, bounds);
     let started = Instant::now();
     let (round, first) = match search.run()? {
         SearchEnd::Found(round, failing) => (round, *failing),
@@ -60,23 +60,16 @@ pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<Stress
         false => (found.keep_in_cache(engine)?, true),
     };
     let also_fails = consensus.stored_failures.get(&failing.solution).map(|failure| failure.case.name.clone());
-    let FailingInput { input, solution, judgement, author, .. } = failing;
+    let (length, FailingInput { solution, judgement, author, .. }) = (failing.input.len(), failing);
     let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
-    Ok(StressResult::Found(Box::new(Counterexample {
-        disagreement,
-        round,
-        first_length,
-        length: input.len(),
-        case,
-        is_new,
-        also_fails,
-    })))
+    let counterexample = Counterexample { disagreement, round, first_length, length, case, is_new, also_fails };
+    Ok(StressResult::Found(Box::new(counterexample)))
 }
 
 /// Looks for the same failure among inputs generated at smaller sizes.
 fn regenerate(
     engine: &Engine,
-    search: &Search,
+    search: &StressSearch,
     failing: FailingInput,
     round: Round,
     has_time: &(dyn Fn() -> bool + Sync),
@@ -96,10 +89,10 @@ fn regenerate(
     found.map_or(failing, |(_, smaller)| smaller)
 }
 
-/// Edits the input itself, which is safe only with a validator to say what is still an input.
+/// Edits the input itself. This needs a validator, to check that the edited input is still valid.
 fn minimise(
     engine: &Engine,
-    search: &Search,
+    search: &StressSearch,
     puzzle: &Puzzle,
     mut failing: FailingInput,
     has_time: &dyn Fn() -> bool,
@@ -116,7 +109,7 @@ fn minimise(
             if smaller.judgement.verdict() == Verdict::Tle {
                 allowance = allowance.saturating_sub(puzzle.rules.limits.time);
             }
-            // A case that only just times out would pass on another day.
+            // A case that only just times out might pass in another run.
             let is_sure = !smaller.judgement.is_near_miss();
             if is_sure {
                 failing = smaller;

@@ -1,4 +1,4 @@
-//! `judge stress`.
+//! `judge stress`: finds an input on which a solution fails, shrinks it, and saves it as a case.
 
 mod counterexample;
 mod print;
@@ -12,7 +12,7 @@ use clap::Args;
 
 use crate::context::Context;
 use crate::context::command::{Command, Group, parse_args};
-use crate::context::one_puzzle::with_witnesses;
+use crate::context::one_puzzle::plan_with_trusted;
 use crate::context::options::{Generating, JudgingOptions, number_in};
 use crate::context::status::Status;
 use crate::engine::inference::infer_time_limits;
@@ -25,7 +25,7 @@ use sizes::Bounds;
 pub const COMMAND: Command = Command {
     name: "stress",
     group: Group::Solving,
-    about: "Find an input that a solution fails on, shrink it and save it",
+    about: "Find a small input on which a solution fails, and save it",
     examples: &["judge stress card-swap --seed 7 --duration 30s"],
     add_args: Stress::augment_args,
     run: |context, matches| stress(context, &parse_args(matches)),
@@ -33,12 +33,12 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Stress {
-    /// The puzzle, or PUZZLE/SOLUTION to hold just that one to the reference [default: the only puzzle]
+    /// PUZZLE to test all its solutions, or PUZZLE/SOLUTION to test only one [default: the only puzzle]
     puzzle: Option<String>,
-    /// Stop after this many rounds [default: 1000, or 60s if that is sooner]
+    /// Stop after this many inputs [default: 1000, or 60s if that is sooner]
     #[arg(long, value_name = "N", value_parser = number_in(1..))]
     runs: Option<usize>,
-    /// Stop after this long
+    /// Stop after this much time, such as 30s
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     duration: Option<Duration>,
     #[command(flatten)]
@@ -56,7 +56,7 @@ fn stress(context: &Context, args: &Stress) -> Result<Status> {
         context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
     let Generating { generator, seed, max_size } = &args.generating;
     let named = selection.only_solution().map(|solution| solution.name.clone());
-    let mut plan = with_witnesses(context, selection, args.puzzle.as_slice(), generator.as_deref(), "stress")?;
+    let mut plan = plan_with_trusted(context, selection, args.puzzle.as_slice(), generator.as_deref(), "stress")?;
     infer_time_limits(&engine, &mut plan)?;
     console.warn(&plan.warnings);
     let puzzle = plan.puzzles.remove(0).puzzle;
@@ -68,31 +68,18 @@ fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let result = counterexample::stress(&engine, &puzzle, bounds)?;
     console.warn(&engine.take_warnings());
     match result {
-        StressResult::DoesNotCompile(error) => {
-            console.show_page(|page| error.show(page));
-            Ok(Status::Unexpected)
-        }
+        StressResult::DoesNotCompile(error) => console.show_page(|page| error.show(page)),
         StressResult::Found(found) => {
-            console.show_page(|page| {
-                print::counterexample(
-                    page,
-                    &found,
-                    &puzzle,
-                    &engine.places,
-                    &context.advice(&args.judging, &engine.places),
-                )
-            });
-            Ok(Status::Unexpected)
+            let advice = context.advice(&args.judging, &engine.places);
+            console.show_page(|page| print::counterexample(page, &found, &puzzle, &engine.places, &advice));
         }
-        StressResult::FailsStoredCase(failure) => {
-            console.show_page(|page| failure.show_as_stored_failure(page));
-            Ok(Status::Unexpected)
-        }
+        StressResult::FailsStoredCase(failure) => console.show_page(|page| failure.show_as_stored_failure(page)),
         StressResult::NoFailure { mut coverage, solutions, elapsed } => {
             let absence = named.and_then(|name| coverage.absences.get(&name));
             coverage.misses_named_solution = absence.is_some_and(|absence| absence.rounds == coverage.rounds);
             console.show_page(|page| print::coverage(page, &coverage, solutions, elapsed, &bounds));
-            Ok(coverage.why_nothing_compared(solutions).map_or(Status::AsExpected, |_| Status::CouldNotJudge))
+            return Ok(coverage.why_nothing_compared(solutions).map_or(Status::AsExpected, |_| Status::CouldNotJudge));
         }
     }
+    Ok(Status::Unexpected)
 }

@@ -30,24 +30,16 @@ pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, 
     let hint = if puzzle.all_validators().next().is_some() || !places.is_project() {
         String::new()
     } else {
-        format!(
-            "; with a validator the input itself could be cut down{}",
-            unconfigured(puzzle, "validator", places)
-                .map(|path| format!(", and {path} is not yet set as one"))
-                .unwrap_or_default()
-        )
+        let unset = unconfigured(puzzle, "validator", places).map(|path| format!(", and {path} is not yet set as one"));
+        format!("; with a validator the input itself could be made smaller{}", unset.unwrap_or_default())
     };
     page.field("shrunk", &(progress + &hint));
 
     if !places.is_project() {
         let input = escape::path(&case.input);
         page.field("kept", &format!("{input}, in the cache; nothing is saved in a package"));
-        let selector = puzzle
-            .solutions
-            .iter()
-            .find(|solution| solution.is_external && puzzle.label(solution) == disagreement.label);
-        let selector =
-            selector.map_or(disagreement.label.clone(), |is_external| escape::path(&is_external.source.path));
+        let external = puzzle.solutions.iter().find(|one| one.is_external && puzzle.label(one) == disagreement.label);
+        let selector = external.map_or(disagreement.label.clone(), |solution| escape::path(&solution.source.path));
         return page.command("exec", &format!("{} --input {}", advice.exec(&selector), shell_word(&input)));
     }
     let note = match case {
@@ -69,61 +61,40 @@ pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, 
 pub fn coverage(page: &mut Page, coverage: &Coverage, solutions: usize, elapsed: Duration, bounds: &Bounds) {
     let Coverage { rounds, largest_size, rounds_compared, largest_size_compared, .. } = *coverage;
     let sized = |words: &str, size: u64| if coverage.has_sizes { format!("{words} {size}") } else { String::new() };
+    let mut say = |style, text: &str| page.labelled("", PLAIN, text, style);
+    let all = count(rounds, "round");
     for (solution, absence) in &coverage.absences {
         let (missed, size) = (grouped(absence.rounds), sized(", from size", absence.least_size));
-        let note = format!(
-            "{solution} was not compared in {missed} of {}{size}: it failed as expected",
-            count(rounds, "round")
-        );
-        page.labelled("", PLAIN, &note, NOTABLE);
+        say(NOTABLE, &format!("{solution} was not compared in {missed} of {all}{size}: it failed as expected"));
     }
-    for (solution, &wrong) in &coverage.excused_answers {
-        let note = format!("{solution} was wrong in {} of {}, as it may be", grouped(wrong), count(rounds, "round"));
-        page.labelled("", PLAIN, &note, NOTABLE);
+    for (solution, &wrong) in &coverage.expected_wrong_answers {
+        say(NOTABLE, &format!("{solution} was wrong in {} of {all}, which `expect` allows", grouped(wrong)));
     }
     let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
     if let Some(cause) = coverage.why_nothing_compared(solutions) {
-        let tally = count(rounds, "round");
-        page.labelled(
-            "",
-            PLAIN,
-            &format!("nothing was compared in {tally}{} · {figures}", sized(", up to size", largest_size)),
-            BAD,
-        );
-        return page.labelled("", PLAIN, explain(cause), PLAIN);
+        say(BAD, &format!("nothing was compared in {all}{} · {figures}", sized(", up to size", largest_size)));
+        return say(PLAIN, explain(cause));
     }
     if rounds_compared < rounds {
-        let note = format!(
-            "in {} no output was compared, so a wrong answer could not show{}",
-            count(rounds - rounds_compared, "round"),
-            sized("; the largest size compared was", largest_size_compared)
-        );
-        page.labelled("", PLAIN, &note, NOTABLE);
+        let missed = count(rounds - rounds_compared, "round");
+        let size = sized("; the largest size compared was", largest_size_compared);
+        say(NOTABLE, &format!("in {missed} no output was compared, so a wrong answer would not be noticed{size}"));
     }
-    let tally = count(rounds_compared, "round");
-    page.labelled(
-        "",
-        PLAIN,
-        &format!("no failure in {tally}{} · {figures}", sized(", up to size", largest_size_compared)),
-        GOOD,
-    );
-    let next_seed = bounds.seed.wrapping_add(rounds as u64);
-    let advice = if coverage.has_sizes && largest_size < bounds.max_size {
-        format!(
-            "the time ran out before size {}; --seed {next_seed} with a longer --duration reaches it",
-            bounds.max_size
-        )
+    let (compared, size) = (count(rounds_compared, "round"), sized(", up to size", largest_size_compared));
+    say(GOOD, &format!("no failure in {compared}{size} · {figures}"));
+    let (max_size, seed) = (bounds.max_size, bounds.seed.wrapping_add(rounds as u64));
+    if coverage.has_sizes && largest_size < max_size {
+        say(DIM, &format!("the time ran out before size {max_size}; try --seed {seed} with a longer --duration"));
     } else {
-        format!("--seed {next_seed} goes on from here")
-    };
-    page.labelled("", PLAIN, &advice, DIM);
+        say(DIM, &format!("--seed {seed} continues from here"));
+    }
 }
 
 fn explain(cause: NothingCompared) -> &'static str {
     match cause {
         NothingCompared::EmptyInputs => "the generator printed nothing; it must print one input to stdout",
         NothingCompared::OneSolution => {
-            "there is no second solution to compare with, so a wrong answer could not show; add a brute force"
+            "there is no second solution to compare with, so a wrong answer would not be noticed; add a brute force"
         }
         NothingCompared::NoTwoOutputs => {
             "two solutions must finish on the same input, and one of them must be trusted; \
@@ -134,7 +105,7 @@ fn explain(cause: NothingCompared) -> &'static str {
              and must give different inputs for different seeds"
         }
         NothingCompared::NamedSolution => {
-            "the solution that you named finished on no input; try a smaller --max-size or a larger --time-limit"
+            "the solution that you named did not finish on any input; try a smaller --max-size or a larger --time-limit"
         }
         NothingCompared::EmptyOutputs => {
             "every answer was empty; if the solutions write to a file, give its name with --output-file"

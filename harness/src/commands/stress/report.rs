@@ -9,7 +9,7 @@ use crate::search::consensus::Disagreement;
 
 #[derive(Clone, Copy)]
 pub struct Round {
-    /// From 0.
+    /// The first round has number 0.
     pub number: usize,
     pub seed: u64,
     pub size: u64,
@@ -32,29 +32,29 @@ pub enum StressResult {
 pub struct Coverage {
     pub rounds: usize,
     pub largest_size: u64,
-    /// Those in which a wrong answer would have been seen.
+    /// The rounds in which a wrong answer would have been noticed.
     pub rounds_compared: usize,
     pub largest_size_compared: u64,
-    /// A package's own generators are given no size.
+    /// False for a package's own generators, which take no size.
     pub has_sizes: bool,
-    /// The rounds that were not played because the generator printed nothing.
+    /// The rounds that were skipped because the generator printed nothing.
     pub empty_inputs: usize,
     /// The digest of the first input that was compared.
     pub first_input: Option<u64>,
     pub inputs_differ: bool,
-    /// Some input that was compared was more than white space.
+    /// Whether any compared input was more than white space.
     pub has_input: bool,
-    /// The same for the answers, where they are compared as text.
+    /// Whether any answer was more than white space. Always true where answers are not compared as text.
     pub has_answer: bool,
-    /// The solution that the command line names was compared in no round.
+    /// Whether the solution named on the command line was never compared.
     pub misses_named_solution: bool,
-    /// By solution.
+    /// The absences of each solution, by its name.
     pub absences: BTreeMap<String, Absence>,
-    /// By solution, the rounds in which it was wrong, as `expect` allows.
-    pub excused_answers: BTreeMap<String, usize>,
+    /// For each solution, the number of rounds with a wrong answer that `expect` allows.
+    pub expected_wrong_answers: BTreeMap<String, usize>,
 }
 
-/// Why rounds without a failure show nothing.
+/// Why a run without a failure proves nothing.
 #[derive(Clone, Copy)]
 pub enum NothingCompared {
     EmptyInputs,
@@ -80,7 +80,7 @@ impl Coverage {
     }
 }
 
-/// The rounds in which a solution gave no output, as `expect` allows.
+/// The rounds in which a solution gave no output, because of a failure that `expect` allows.
 pub struct Absence {
     pub rounds: usize,
     pub least_size: u64,
@@ -88,12 +88,12 @@ pub struct Absence {
 
 pub struct Counterexample {
     pub disagreement: Disagreement,
-    /// The first that failed.
+    /// The first round that failed.
     pub round: Round,
     pub first_length: usize,
     pub length: usize,
     pub case: Case,
-    /// The puzzle did not have this input before.
+    /// False if the puzzle already had this input.
     pub is_new: bool,
     /// A stored case that the solution fails too, which is why its output was not the answer.
     pub also_fails: Option<String>,

@@ -20,9 +20,9 @@ pub struct FailingInput {
     pub input: Vec<u8>,
     pub solution: usize,
     pub judgement: Judgement,
-    /// Whose output it was held to.
+    /// The index of the solution whose output was taken as the answer.
     pub author: Option<usize>,
-    /// Only if there is good reason to believe it.
+    /// The answer, if it can be trusted.
     pub answer: Option<Vec<u8>>,
 }
 
@@ -31,31 +31,31 @@ pub enum SearchEnd {
     Exhausted(Coverage),
 }
 
-pub struct Search<'a> {
+pub struct StressSearch<'a> {
     engine: &'a Engine,
     consensus: &'a Consensus<'a>,
     generators: &'a Generators<'a>,
     bounds: Bounds,
-    state: Mutex<State>,
+    state: Mutex<SearchState>,
 }
 
 #[derive(Default)]
-struct State {
-    /// Expected timeouts. Each spares its solution the later rounds that are at least as large.
-    excuses: Vec<(usize, Round)>,
+struct SearchState {
+    /// A solution that times out as expected is not run in later rounds of that size or larger.
+    expected_timeouts: Vec<(usize, Round)>,
     coverage: Coverage,
-    /// Those after a failure that did not hold are played twice.
+    /// The rounds that `coverage` has counted. If a failure is not confirmed, the rounds after it run twice.
     counted: HashSet<usize>,
     slowest_round: Duration,
 }
 
 /// Why a worker stopped taking rounds.
-enum Stop {
+enum WorkerStop {
     OutOfTime,
-    Played(Round, Result<Box<FailingInput>>),
+    Failed(Round, Result<Box<FailingInput>>),
 }
 
-impl<'a> Search<'a> {
+impl<'a> StressSearch<'a> {
     pub fn new(
         engine: &'a Engine,
         consensus: &'a Consensus<'a>,
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         Self { engine, consensus, generators, bounds, state: Mutex::default() }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, SearchState> {
         self.state.lock().expect("counting does not panic")
     }
 
@@ -75,19 +75,18 @@ impl<'a> Search<'a> {
         engine.progress.begin("stressing", bounds.runs);
         loop {
             let rounds_left = bounds.runs.unwrap_or(usize::MAX) - first;
-            let stop = engine
-                .workers
-                .find_first(rounds_left, |worker, offset| self.take_round(worker, first + offset, started));
+            let take_round = |worker: &mut Worker, offset| self.take_round(worker, first + offset, started);
+            let stop = engine.workers.find_first(rounds_left, take_round);
             if engine.host.cancel.is_set() {
                 return Err(Error::Cancelled);
             }
-            let Some((_, Stop::Played(round, failing))) = stop else {
+            let Some((_, WorkerStop::Failed(round, failing))) = stop else {
                 return Ok(SearchEnd::Exhausted(std::mem::take(&mut self.state().coverage)));
             };
             let mut failing = Some(*failing?);
-            // Played again, knowing of all earlier rounds' excuses, it goes as it would with one job.
+            // Run the round again, now that all earlier timeouts are known, to get the same result as with one job.
             if self.asked(round).len() < self.consensus.solutions.len() {
-                failing = engine.workers.alone(|worker| self.play(worker, round))?;
+                failing = engine.workers.alone(|worker| self.run_round(worker, round))?;
             }
             match failing {
                 Some(failing) => return Ok(SearchEnd::Found(round, Box::new(failing))),
@@ -96,44 +95,40 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn take_round(&self, worker: &mut Worker, number: usize, started: Instant) -> Option<Stop> {
+    fn take_round(&self, worker: &mut Worker, number: usize, started: Instant) -> Option<WorkerStop> {
         let elapsed = started.elapsed();
         if self.bounds.duration.is_some_and(|duration| elapsed >= duration) {
-            return Some(Stop::OutOfTime);
+            return Some(WorkerStop::OutOfTime);
         }
         self.engine.progress.step(false);
-        // Only slow rounds are allowed for, so that one late start does not change the sizes of quick ones.
+        // Only slow rounds count here, so that one delay does not change the sizes of quick rounds.
         let ahead = self.state().slowest_round.saturating_sub(self.bounds.duration.unwrap_or_default() / 10);
         let size = size_of_round(&self.bounds, number, elapsed + ahead);
         let round = Round { number, seed: self.bounds.seed.wrapping_add(number as u64), size };
-        let outcome = self.play(worker, round).transpose();
+        let outcome = self.run_round(worker, round).transpose();
         let mut state = self.state();
         state.slowest_round = state.slowest_round.max(started.elapsed() - elapsed);
-        outcome.map(|outcome| Stop::Played(round, outcome.map(Box::new)))
+        outcome.map(|outcome| WorkerStop::Failed(round, outcome.map(Box::new)))
     }
 
     fn asked(&self, round: Round) -> Vec<usize> {
         let mut asked = self.consensus.everyone();
-        for (excused, then) in &self.state().excuses {
+        for (timed_out, then) in &self.state().expected_timeouts {
             if then.number < round.number && then.size <= round.size {
-                asked.retain(|index| index != excused);
+                asked.retain(|index| index != timed_out);
             }
         }
         asked
     }
 
-    fn play(&self, worker: &mut Worker, round: Round) -> Result<Option<FailingInput>> {
+    fn run_round(&self, worker: &mut Worker, round: Round) -> Result<Option<FailingInput>> {
         let Round { number, seed, size } = round;
         let consensus = self.consensus;
         let input = match self.generate(worker, seed, size) {
-            Err(Error::Message(_)) if !self.generators.are_for_stress() => {
-                self.count_as_void(round);
-                return Ok(None);
-            }
+            Err(Error::Message(_)) if !self.generators.are_for_stress() => return Ok(self.skip(round)),
             Ok(None) => {
-                self.count_as_void(round);
                 self.state().coverage.empty_inputs += 1;
-                return Ok(None);
+                return Ok(self.skip(round));
             }
             Ok(Some(input)) => GeneratedInput::new(input),
             Err(error) => return Err(error),
@@ -142,8 +137,7 @@ impl<'a> Search<'a> {
         if !self.generators.are_for_stress()
             && agreement.failures.iter().any(|(_, judgement)| judgement.outcome == Outcome::InvalidInput)
         {
-            self.count_as_void(round);
-            return Ok(None);
+            return Ok(self.skip(round));
         }
         if let Some(fault) = consensus.fault_in(&agreement) {
             let start = head(&mut input.bytes.as_slice());
@@ -151,10 +145,11 @@ impl<'a> Search<'a> {
                 "with seed {seed} and size {size}, {fault}\nthe input starts:\n{start}"
             )));
         }
-        let is_excuse = |(index, judgement): &&(usize, Judgement)| {
+        let is_expected_timeout = |(index, judgement): &&(usize, Judgement)| {
             judgement.verdict() == Verdict::Tle && consensus.solution(*index).may_get(Verdict::Tle)
         };
-        self.state().excuses.extend(agreement.failures.iter().filter(is_excuse).map(|(index, _)| (*index, round)));
+        let timeouts = agreement.failures.iter().filter(is_expected_timeout);
+        self.state().expected_timeouts.extend(timeouts.map(|(index, _)| (*index, round)));
         match consensus.surprise(&agreement).cloned() {
             Some(failure) => Ok(Some(self.failing(input.bytes, failure, agreement))),
             None => {
@@ -164,32 +159,31 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn count_as_void(&self, round: Round) {
-        let State { coverage, counted, .. } = &mut *self.state();
+    /// Counts a round that has no usable input, and so finds no failure.
+    fn skip(&self, round: Round) -> Option<FailingInput> {
+        let SearchState { coverage, counted, .. } = &mut *self.state();
         coverage.rounds += usize::from(counted.insert(round.number));
+        None
     }
 
-    /// Notes what a round that passed did and did not show.
+    /// Adds a round that passed to the coverage.
     fn count(&self, round: Round, input: &[u8], agreement: &Agreement) {
-        let Self { consensus, .. } = *self;
-        let was_heard = |index: &usize| {
-            agreement.accepted.contains(index)
-                || agreement.unchecked.contains(index)
-                || agreement
-                    .failures
-                    .iter()
-                    .any(|(failed, judgement)| failed == index && judgement.outcome == Outcome::Rejected)
+        let consensus = self.consensus;
+        let rejected = agreement.failures.iter().filter(|(_, judgement)| judgement.outcome == Outcome::Rejected);
+        let rejected = Vec::from_iter(rejected.map(|(index, _)| *index));
+        let gave_output = |index: &usize| {
+            agreement.accepted.contains(index) || agreement.unchecked.contains(index) || rejected.contains(index)
         };
-        let (heard, absent): (Vec<_>, Vec<_>) = consensus.everyone().into_iter().partition(was_heard);
+        let (with_output, absent): (Vec<_>, Vec<_>) = consensus.everyone().into_iter().partition(gave_output);
         let puzzle = consensus.evaluator.puzzle;
         let is_compared = match &agreement.answer {
-            _ if !puzzle.rules.needs_answers() => !heard.is_empty(),
-            // A checker can find fault with an output even where that is also the answer.
-            Some(_) => heard.len() > 1 || !puzzle.rules.checkers.is_empty() && absent.is_empty(),
+            _ if !puzzle.rules.needs_answers() => !with_output.is_empty(),
+            // A checker can reject an output even if that output is also the answer.
+            Some(_) => with_output.len() > 1 || !puzzle.rules.checkers.is_empty() && absent.is_empty(),
             None => false,
         };
 
-        let State { coverage, counted, .. } = &mut *self.state();
+        let SearchState { coverage, counted, .. } = &mut *self.state();
         if !counted.insert(round.number) {
             return;
         }
@@ -204,8 +198,8 @@ impl<'a> Search<'a> {
             coverage.rounds_compared += 1;
             coverage.largest_size_compared = coverage.largest_size_compared.max(round.size);
         }
-        for (index, _) in agreement.failures.iter().filter(|(_, judgement)| judgement.outcome == Outcome::Rejected) {
-            *coverage.excused_answers.entry(consensus.solution(*index).name.clone()).or_default() += 1;
+        for index in rejected {
+            *coverage.expected_wrong_answers.entry(consensus.solution(index).name.clone()).or_default() += 1;
         }
         for index in absent {
             let first = Absence { rounds: 0, least_size: round.size };
@@ -228,7 +222,7 @@ impl<'a> Search<'a> {
         self.consensus.evaluator.has_validators()
     }
 
-    /// The same solution failing in the same way on `input`, if that is valid.
+    /// Returns the failure if `input` is valid, and the same solution fails on it in the same way.
     pub fn reproduce(&self, worker: &mut Worker, input: Vec<u8>, like: &FailingInput) -> Option<FailingInput> {
         let (consensus, input) = (self.consensus, GeneratedInput::new(input));
         let is_needed = |index: &usize| {
@@ -238,7 +232,7 @@ impl<'a> Search<'a> {
         };
         let asked: Vec<_> = consensus.everyone().into_iter().filter(is_needed).collect();
         let agreement = consensus.ask(worker, input.trial(0), &asked).ok()?;
-        // How a program ended tells one crash from another.
+        // Two crashes are alike only if the program ended in the same way.
         let is_alike = |judgement: &Judgement| match judgement.verdict() {
             Verdict::Re => judgement.outcome == like.judgement.outcome,
             verdict => verdict == like.judgement.verdict(),

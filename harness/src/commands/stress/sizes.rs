@@ -10,15 +10,14 @@ pub struct Bounds {
     pub max_size: u64,
 }
 
-/// Sizes grow from 1 to the largest over this many rounds, or over all if there are fewer, and then
-/// start again.
+/// Sizes grow from 1 to the largest over this many rounds, or over all rounds if there are fewer, and then repeat.
 const ROUNDS_PER_SWEEP: usize = 250;
 
 /// With slow rounds, the largest size is reached when this much of the time is used.
 const SHARE_OF_TIME: f64 = 0.8;
 
-/// `time_used` is how much will have passed when the round ends, as far as can be told. Quick rounds
-/// stay ahead of it, so their sizes depend only on the bounds.
+/// `time_used` estimates the time that will have passed when the round ends. It affects only slow rounds, so the
+/// sizes of quick rounds depend only on `bounds`.
 pub fn size_of_round(bounds: &Bounds, round: usize, time_used: Duration) -> u64 {
     let sweep = bounds.runs.map_or(ROUNDS_PER_SWEEP, |runs| runs.min(ROUNDS_PER_SWEEP));
     let last = sweep - 1;

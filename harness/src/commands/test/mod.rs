@@ -1,4 +1,4 @@
-//! `judge test`.
+//! `judge test`: judges one file or command on a folder of cases, without a project.
 
 use std::path::PathBuf;
 
@@ -19,7 +19,7 @@ use crate::text::escape::{self, shell_word};
 pub const COMMAND: Command = Command {
     name: "test",
     group: Group::Solving,
-    about: "Judge one file or command on a folder of cases, with no project",
+    about: "Judge one file or command on a folder of cases, without a project",
     examples: &["judge test main.rs", "judge test --command 'python3 main.py' --cases samples"],
     add_args: Test::augment_args,
     run: |context, matches| test(context, &parse_args(matches)),
@@ -30,10 +30,10 @@ struct Test {
     /// The file to build and judge
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     source: Option<PathBuf>,
-    /// A command to judge instead; it is split as a shell would, but no shell runs it
+    /// Judge this command instead of a file; it may have quotes, but not | or >
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
-    /// The folder, zip or cargo-compete file of cases
+    /// The folder of cases; it may also be a zip or a cargo-compete file
     #[arg(long = "cases", value_name = "DIR", default_value = "test")]
     folder: PathBuf,
     #[command(flatten)]
@@ -49,10 +49,9 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
         (None, command) => {
             let command = command.as_deref().unwrap_or_default();
             let source = Source { recipe: Recipe::Command(split(command, "--command")?), ..Source::default() };
-            (
-                Solution { name: escape::line(command), source, ..Solution::default() },
-                format!("--command {}", shell_word(&escape::line(command))),
-            )
+            let name = escape::line(command);
+            let subject = format!("--command {}", shell_word(&name));
+            (Solution { name, source, ..Solution::default() }, subject)
         }
     };
     let read = || Project::loose(places.clone(), solution, Some(&args.folder));
@@ -65,16 +64,10 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
     }
     let mut plan = context.plan_all(selection, &args.cases.globs)?;
     plan.keep_runnable();
-    let folder = Some(escape::path(&args.folder))
-        .filter(|folder| folder != "test")
-        .map(|folder| format!(" --cases {}", shell_word(&folder)));
-    let again =
-        format!("{} {subject}{}{}", context.command("test"), folder.unwrap_or_default(), args.options.judging.flags());
-    let cases = shell_word(&escape::path(&args.folder));
-    let exec = args
-        .source
-        .as_ref()
-        .map(|_| format!("{} {subject} --cases {cases}{}", context.command("exec"), args.options.judging.flags()));
+    let (folder, flags) = (escape::path(&args.folder), args.options.judging.flags());
+    let cases = format!(" --cases {}", shell_word(&folder));
+    let again = format!("{} {subject}{}{flags}", context.command("test"), if folder == "test" { "" } else { &cases });
+    let exec = args.source.as_ref().map(|_| format!("{} {subject}{cases}{flags}", context.command("exec")));
     run::judge(context, &engine, plan, &args.options, &LooseAdvice { again, exec, places }, args.cases.globs.is_empty())
 }
 
@@ -96,7 +89,7 @@ impl Advice for LooseAdvice {
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {
         match check_writable(case, &self.places) {
             Ok(()) => format!("save one as {}", self.places.show(&usual_answer_path(puzzle, &case.input))),
-            Err(_) => "the file that it came in lacks it".to_owned(),
+            Err(_) => "the file that holds the case does not include one".to_owned(),
         }
     }
 }

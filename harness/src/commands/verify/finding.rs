@@ -1,4 +1,4 @@
-//! What `verify` says of a puzzle's cases. Its JSON form is public.
+//! The result of `verify`. Its JSON form is public.
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ pub struct Verification {
     pub ok: bool,
     pub elapsed_ms: f64,
     pub warnings: Vec<String>,
-    /// The names of those that were checked.
+    /// The names of the puzzles that were checked.
     pub puzzles: Vec<String>,
     pub findings: Vec<Finding>,
 }
@@ -33,7 +33,7 @@ pub enum Level {
 }
 
 impl Level {
-    /// Its puzzle is filled in later.
+    /// The finding's puzzle is filled in later.
     pub fn finding(self, message: impl Into<String>) -> Finding {
         Finding { puzzle: String::new(), level: self, message: message.into(), case: None, solution: None }
     }

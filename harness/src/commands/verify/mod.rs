@@ -1,8 +1,11 @@
-//! `judge verify`.
+//! `judge verify`: looks for mistakes in a puzzle's cases, helpers and time limit.
 
 mod checks;
 mod finding;
 mod print;
+
+use std::collections::HashMap;
+use std::mem::take;
 
 use clap::Args;
 
@@ -20,7 +23,7 @@ use finding::{Level, Verification};
 pub const COMMAND: Command = Command {
     name: "verify",
     group: Group::MakingCases,
-    about: "Check the cases, the checker and the time limit",
+    about: "Look for mistakes in the cases, the checker and the time limit",
     examples: &["judge verify --strict", "judge verify -C PACKAGE"],
     add_args: Verify::augment_args,
     run: |context, matches| verify(context, &parse_args(matches)),
@@ -31,7 +34,7 @@ struct Verify {
     /// The puzzles to check [default: all]
     #[arg(value_name = "PUZZLE")]
     puzzles: Vec<String>,
-    /// Fail on a warning too
+    /// Fail on warnings as well as on errors
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -43,20 +46,16 @@ struct Verify {
 fn verify(context: &Context, args: &Verify) -> Result<Status> {
     let console = &context.console;
     let (engine, mut selection) = context.open(&args.judging, &args.puzzles, || Project::read(context.places()?))?;
-    // Here a puzzle's own warnings are findings.
-    let of_puzzles = Vec::from_iter(
-        selection.puzzles.iter_mut().map(|puzzle| (puzzle.name.clone(), std::mem::take(&mut puzzle.warnings))),
-    );
+    // A puzzle's warnings become findings, so the plan must not take them.
+    let puzzles = selection.puzzles.iter_mut();
+    let mut warnings: HashMap<_, _> = puzzles.map(|puzzle| (puzzle.name.clone(), take(&mut puzzle.warnings))).collect();
     let mut plan = context.plan_all(selection, &[])?;
     if plan.puzzles.is_empty() {
         console.warn(&plan.warnings);
         return Err(Error::message("there is no puzzle to check"));
     }
-    for (name, warnings) in of_puzzles {
-        plan.puzzles
-            .iter_mut()
-            .filter(|selected| selected.puzzle.name == name)
-            .for_each(|selected| selected.puzzle.warnings.clone_from(&warnings));
+    for selected in &mut plan.puzzles {
+        selected.puzzle.warnings = warnings.remove(&selected.puzzle.name).unwrap_or_default();
     }
     let summaries = Summaries::new(&args.summaries, &plan, &engine.places)?;
 

@@ -7,7 +7,7 @@ use crate::report::formats::markdown::{table, text};
 use crate::report::formats::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page};
 use crate::text::units::count;
 
-/// For each level, of each puzzle.
+/// The most findings shown for each level of each puzzle.
 const SHOWN: usize = 20;
 
 pub fn verification(page: &mut Page, verification: &Verification, detail: Detail) {
@@ -29,13 +29,8 @@ pub fn verification(page: &mut Page, verification: &Verification, detail: Detail
                 page.labelled(&format!("  {:<9}", level.name()), style, &text, PLAIN);
             }
             if shown < alike.len() {
-                page.indented(
-                    &format!(
-                        "… and {}; -v shows them all",
-                        count(alike.len() - shown, &format!("more {}", level.name()))
-                    ),
-                    DIM,
-                );
+                let more = count(alike.len() - shown, &format!("more {}", level.name()));
+                page.indented(&format!("… and {more}; -v shows them all"), DIM);
             }
         }
         page.blank();
@@ -50,12 +45,8 @@ pub fn write_markdown(verification: &Verification, out: &mut dyn Write) -> io::R
         let row = |finding: &Finding| {
             [finding.level.name(), subject(finding).unwrap_or_default(), &finding.message].map(text)
         };
-        writeln!(
-            out,
-            "### {}\n\n{}",
-            text(&of_puzzle[0].puzzle),
-            table(["level", "of", "finding"], 3, of_puzzle.iter().map(row))
-        )?;
+        let table = table(["level", "of", "finding"], 3, of_puzzle.iter().map(row));
+        writeln!(out, "### {}\n\n{table}", text(&of_puzzle[0].puzzle))?;
     }
     Ok(())
 }
@@ -67,10 +58,6 @@ fn subject(finding: &Finding) -> Option<&str> {
 fn summary(verification: &Verification) -> String {
     let counts =
         [Level::Error, Level::Warning, Level::Note].map(|level| count(verification.count(level), level.name()));
-    format!(
-        "{} checked · {} · {:.2} s",
-        count(verification.puzzles.len(), "puzzle"),
-        counts.join(", "),
-        verification.elapsed_ms / 1e3
-    )
+    let puzzles = count(verification.puzzles.len(), "puzzle");
+    format!("{puzzles} checked · {} · {:.2} s", counts.join(", "), verification.elapsed_ms / 1e3)
 }

@@ -1,6 +1,6 @@
-//! `judge watch`.
+//! `judge watch`: judges again whenever a file is saved.
 //!
-//! A save only says that something may have changed. What is judged again is decided by content,
+//! A save only means that something may have changed. The files' contents decide what is judged again,
 //! so it makes no difference how an editor saves.
 
 mod saves;
@@ -21,7 +21,6 @@ use crate::engine::policy::{Policy, Tracing};
 use crate::engine::run::{BuiltPlan, Judged};
 use crate::engine::schedule::ScheduleOptions;
 use crate::error::{Error, Result};
-use crate::project::Project;
 use crate::project::locate::folder_of_config;
 use crate::report::formats::extension::NoExtension;
 use crate::report::formats::page::{BAD, Detail, PLAIN, Page};
@@ -31,7 +30,7 @@ use saves::{Dependencies, Saves};
 pub const COMMAND: Command = Command {
     name: "watch",
     group: Group::Solving,
-    about: "Judge again on every save",
+    about: "Judge again each time that you save a file",
     examples: &["judge watch card-swap"],
     add_args: Watch::augment_args,
     run: |context, matches| watch(context, &parse_args(matches)),
@@ -40,7 +39,7 @@ pub const COMMAND: Command = Command {
 #[derive(Args)]
 struct Watch {
     #[command(flatten)]
-    selection: Selectors,
+    selectors: Selectors,
     #[command(flatten)]
     judging: JudgingOptions,
     #[command(flatten)]
@@ -49,7 +48,7 @@ struct Watch {
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 
-/// The line that says it is watching, and the cursor's.
+/// The rows below the report: the "watching" line and the cursor's line.
 const ROWS_BELOW: usize = 2;
 
 fn watch(context: &Context, args: &Watch) -> Result<Status> {
@@ -64,12 +63,12 @@ fn watch(context: &Context, args: &Watch) -> Result<Status> {
         has_shown: false,
     };
     while host.cancel.exit_code().is_none() {
-        saves.cover(&places, &args.selection.selectors)?;
+        saves.watch_new_folders(&places, &args.selectors.names)?;
         let mut dependencies = Dependencies::default();
         dependencies.note_if_link(&places.root.join(config::FILE_NAME));
-        match folder_of_config(&places.root) {
-            contest if contest != places.root => dependencies.note(&contest.join(config::FILE_NAME)),
-            _ => {}
+        let contest = folder_of_config(&places.root);
+        if contest != places.root {
+            dependencies.note(&contest.join(config::FILE_NAME));
         }
         screen.round(&mut dependencies)?;
         context.trim_cache();
@@ -94,7 +93,7 @@ impl Screen<'_> {
         match self.judge(dependencies) {
             Ok(report) if !report.interrupted || self.context.signal_exit_code().is_some() => self.show(report),
             Ok(_) | Err(Error::Cancelled) => {}
-            // Once under way, a mistake in a file is there to be mended by the next save.
+            // After the first round an error does not stop the command, since the next save may fix it.
             Err(error) if self.has_shown || matches!(error, Error::Located(_)) => {
                 self.begin_screen();
                 self.shown.clear();
@@ -107,10 +106,9 @@ impl Screen<'_> {
     }
 
     fn judge(&self, dependencies: &mut Dependencies) -> Result<Report> {
-        let (context, Watch { selection, judging, stopping }) = (self.context, self.args);
+        let (context, Watch { selectors, judging, stopping }) = (self.context, self.args);
         let started = context.elapsed_ms();
-        let (engine, mut plan) =
-            context.plan(judging, &selection.selectors, &selection.cases.globs, || Project::read(context.places()?))?;
+        let (engine, mut plan) = context.plan(judging, selectors)?;
         plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
         engine.places.archives.all().iter().for_each(|(_, archive)| dependencies.note(archive));
         let rules =
@@ -127,14 +125,11 @@ impl Screen<'_> {
         let outcome = |solution: &SolutionReport| {
             let cases: Vec<_> =
                 solution.cases.iter().map(|result| (&result.case, result.verdict, result.wall_ms)).collect();
-            Digest::default()
-                .add_json(&(solution.ok, &solution.message, &solution.groups, solution.score, cases))
-                .finish()
+            let outcome = (solution.ok, &solution.message, &solution.groups, solution.score, cases);
+            Digest::default().add_json(&outcome).finish()
         };
-        let before = std::mem::replace(
-            &mut self.shown,
-            report.solutions.iter().map(|solution| (solution.label(), outcome(solution))).collect(),
-        );
+        let outcomes = report.solutions.iter().map(|solution| (solution.label(), outcome(solution))).collect();
+        let before = std::mem::replace(&mut self.shown, outcomes);
         let console = &self.context.console;
         let warned_before = std::mem::replace(&mut self.warnings, report.warnings.to_vec());
         if before == self.shown && warned_before == self.warnings {
@@ -142,17 +137,14 @@ impl Screen<'_> {
         }
         let has_changed =
             |solution: &SolutionReport| before.get(&solution.label()) != self.shown.get(&solution.label());
-        // Without a full score, a solution's own means little but beside the others'.
+        // With no maximum score, a solution's score is useful only beside the scores of the others.
         let is_compared = |puzzle: &&PuzzleReport| {
             puzzle.scoring.as_ref().is_some_and(|scoring| scoring.is_open_ended())
                 && report.solutions_of(puzzle).into_iter().any(has_changed)
         };
         let shown_whole = Vec::from_iter(report.puzzles.iter().filter(is_compared).map(|puzzle| puzzle.name.clone()));
-        let (affected, unaffected): (Vec<_>, Vec<_>) = report
-            .solutions
-            .into_iter()
-            .partition(|solution| has_changed(solution) || shown_whole.contains(&solution.puzzle));
-        report.solutions = affected;
+        let is_affected = |solution: &SolutionReport| has_changed(solution) || shown_whole.contains(&solution.puzzle);
+        let unaffected = Vec::from_iter(report.solutions.extract_if(.., |solution| !is_affected(solution)));
         report.settle();
 
         self.begin_screen();

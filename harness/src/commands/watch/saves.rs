@@ -1,7 +1,7 @@
-//! Noticing that something may have changed.
+//! Notices that a file may have changed.
 //!
-//! The system tells of saves in the project's folders. Files that it cannot tell of, because they are
-//! hidden, behind a link or elsewhere, are looked at now and then.
+//! The system reports saves in the project's folders. Files that are hidden, behind a link or outside the project
+//! are polled.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,10 +21,10 @@ use crate::process::Host;
 /// Editors save in several steps; judging waits for a pause this long.
 const SETTLING: Duration = Duration::from_millis(50);
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Looking slows down rather than take more than one part in this many of a core.
-const LOOKING_SHARE: u32 = 50;
+/// Polling slows down so that it uses at most 1/50 of a core.
+const POLL_COST_FACTOR: u32 = 50;
 
 /// What the last round depended on.
 #[derive(Default)]
@@ -53,12 +53,12 @@ impl Dependencies {
 pub struct Saves<'a> {
     host: &'a Host,
     watcher: RecommendedWatcher,
-    /// With when each was made: a folder that was replaced is a new thing to watch.
+    /// Each folder with its creation time, since a folder that was replaced must be watched again.
     watched: Vec<(PathBuf, Option<SystemTime>)>,
 }
 
 impl<'a> Saves<'a> {
-    /// From now on, a save outdates the work that is going on.
+    /// From now on, a save cancels the work in progress.
     pub fn new(host: &'a Arc<Host>, root: &Path) -> Result<Self> {
         // The watcher's thread may outlive us, and must not keep the host from cleaning up.
         let (notified, root) = (Arc::downgrade(host), root.to_owned());
@@ -74,8 +74,8 @@ impl<'a> Saves<'a> {
         Ok(Self { host, watcher: notify::recommended_watcher(on_event).map_err(cannot_watch)?, watched: Vec::new() })
     }
 
-    /// Takes up the folders that are new since the last call.
-    pub fn cover(&mut self, places: &Places, selectors: &[String]) -> Result<()> {
+    /// Starts to watch the folders that are new since the last call.
+    pub fn watch_new_folders(&mut self, places: &Places, selectors: &[String]) -> Result<()> {
         for (path, mode) in targets(places, selectors)? {
             let identity = (path.clone(), path.metadata().and_then(|status| status.created()).ok());
             if self.watched.contains(&identity) {
@@ -92,13 +92,13 @@ impl<'a> Saves<'a> {
     /// Returns after a save, or a signal.
     pub fn wait(&self, dependencies: &Dependencies) {
         let cancel = &self.host.cancel;
-        let mut pause = BETWEEN_LOOKS;
+        let mut pause = POLL_INTERVAL;
         while !cancel.wait(pause) {
             let started = Instant::now();
             if dependencies.have_changed() {
                 break;
             }
-            pause = BETWEEN_LOOKS.max(started.elapsed() * LOOKING_SHARE);
+            pause = POLL_INTERVAL.max(started.elapsed() * POLL_COST_FACTOR);
         }
         cancel.resume();
         while cancel.exit_code().is_none() && cancel.wait(SETTLING) {
@@ -111,20 +111,16 @@ fn cannot_watch(error: notify::Error) -> Error {
     Error::message(format!("cannot watch for saves: {error}"))
 }
 
-/// The root and the folders in it, but not cargo's, which is huge and always changing.
+/// The folders to watch. Cargo's `target` is left out, since it is huge and always changing.
 fn targets(places: &Places, selectors: &[String]) -> Result<Vec<(PathBuf, RecursiveMode)>> {
     let folders = files::entries(&places.root)?.into_iter().filter(|path| path.is_dir() && !files::is_generated(path));
-    let guests = selectors
-        .iter()
-        .filter_map(|selector| Some(files::real(places.current.join(selector)).ok()?.parent()?.to_owned()));
-    let shallow = guests.filter(|folder| !folder.starts_with(&places.root)).chain([places.root.clone()]);
-    Ok(shallow
-        .map(|path| (path, RecursiveMode::NonRecursive))
-        .chain(folders.map(|path| (path, RecursiveMode::Recursive)))
-        .collect())
+    let folder_of = |selector| Some(files::real(places.current.join(selector)).ok()?.parent()?.to_owned());
+    let outside = selectors.iter().filter_map(folder_of).filter(|folder| !folder.starts_with(&places.root));
+    let shallow = outside.chain([places.root.clone()]).map(|path| (path, RecursiveMode::NonRecursive));
+    Ok(shallow.chain(folders.map(|path| (path, RecursiveMode::Recursive))).collect())
 }
 
-/// Reading is no change, and what the judge itself writes must not set it off again.
+/// Ignores reads, and files that the judge writes itself, which would start another round.
 fn matters(event: &Event, root: &Path, ours: &[PathBuf]) -> bool {
     let is_change = !matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write));
     let is_ours = |path: &Path| {

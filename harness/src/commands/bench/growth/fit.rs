@@ -1,25 +1,25 @@
-//! Which curve a solution's times follow, as `start + scale × curve(size)`, if the times can tell.
+//! Fits `start + scale × curve(size)` to a solution's times, to find how they grow.
 
 use super::report::{Curve, Point};
 
-/// Two go to the start and the scale.
+/// The start and the scale are two unknowns, so a fit needs more points than two.
 const FEWEST_SIZES: usize = 4;
 const FEWEST_ABOVE_START: usize = 3;
 
-/// However steady the runs, caches and the like bend a curve by this share, and a clock is off by this many ms.
+/// Even steady runs have errors: CPU caches change a time by this fraction, and a clock is off by this many ms.
 const LEAST_RELATIVE_ERROR: f64 = 0.05;
 const LEAST_ERROR_MS: f64 = 0.1;
 
-/// A misfit is the sum of the squared errors, each in its own standard deviations. This much for each size is too much.
+/// A misfit is the sum of the squared errors, in standard deviations. A fit may have at most this much for each size.
 const WORST_MISFIT: f64 = 9.0;
-/// Curves whose misfits are nearer than this cannot be told apart.
+/// Two curves fit equally well if their misfits differ by less than this.
 const CLEAR_MARGIN: f64 = 8.0;
 
-/// A flat line shows a constant only over this range, and if work this quick for each item would have shown.
+/// Equal times mean constant time only if the sizes span this factor, and even this little work per item would show.
 const RANGE_FOR_CONSTANT: u64 = 100;
 const QUICKEST_ITEM_MS: f64 = 0.25e-6;
 
-/// The powers that have no name are there so that they are not taken for a neighbour that has.
+/// Unusual powers, such as 1.5, are included so that they are not mistaken for the nearest usual curve.
 const SHAPES: [Shape; 10] = [
     Shape::Log,
     Shape::Power(0.5),
@@ -38,12 +38,12 @@ enum Shape {
     Log,
     NLogN,
     Power(f64),
-    /// The logarithm of its factor for each step in size.
+    /// Holds the rate `r` of `exp(r × size)`.
     Exponential(f64),
 }
 
 impl Shape {
-    /// As a share of its value at `largest`, which keeps it finite.
+    /// The value at `size` divided by the value at `largest`. The division keeps it finite.
     fn at(self, size: f64, largest: f64) -> f64 {
         match self {
             Self::Log => size.ln_1p() / largest.ln_1p(),
@@ -73,9 +73,9 @@ impl Shape {
     }
 }
 
-/// A shape, laid as near to the times as it goes.
+/// A shape with the start and the scale that fit the times best.
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct FittedCurve {
     shape: Shape,
     largest: f64,
     pub start_ms: f64,
@@ -83,12 +83,12 @@ pub struct Line {
     misfit: f64,
 }
 
-impl Line {
+impl FittedCurve {
     pub fn ms_at(&self, size: f64) -> f64 {
         self.start_ms + self.scale * self.shape.at(size, self.largest)
     }
 
-    /// By weighted least squares, with no start below zero.
+    /// Fits by weighted least squares. The start is never negative.
     fn through(points: &[Point], shape: Shape) -> Self {
         let largest = points[points.len() - 1].size as f64;
         let (x, y) = (|point: &Point| shape.at(point.size as f64, largest), |point: &Point| point.median_ms);
@@ -106,12 +106,12 @@ impl Line {
         Self { shape, largest, start_ms, scale, misfit }
     }
 
-    /// Over the sizes, it must grow by enough to be told from a gentle bend.
+    /// Only fast rates are tried, since a slow exponential looks like a low power.
     fn best_exponential(points: &[Point]) -> Self {
         let range = (points[points.len() - 1].size - points[0].size) as f64;
         let rates = std::iter::successors(Some(3.0), |growth| Some(growth * 1.01)).take_while(|&growth| growth < 100.0);
-        let lines = rates.map(|growth| Self::through(points, Shape::Exponential(growth / range)));
-        lines.min_by(|a, b| a.misfit.total_cmp(&b.misfit)).expect("there are rates")
+        let candidates = rates.map(|growth| Self::through(points, Shape::Exponential(growth / range)));
+        candidates.min_by(|a, b| a.misfit.total_cmp(&b.misfit)).expect("there are rates")
     }
 
     fn size_that_takes(&self, ms: f64) -> Option<f64> {
@@ -125,7 +125,7 @@ pub fn error_of(point: &Point) -> f64 {
     of_median.hypot(LEAST_RELATIVE_ERROR * point.median_ms).hypot(LEAST_ERROR_MS)
 }
 
-/// Where something that goes on holding starts to hold, if it does by `high`.
+/// Finds by binary search the size at which `holds` becomes true, if that is between `low` and `high`.
 pub fn least_size(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> Option<f64> {
     if holds(low) || !holds(high) {
         return None;
@@ -138,16 +138,16 @@ pub fn least_size(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> O
 }
 
 pub struct Fit {
-    /// The error says why there is none.
+    /// The error says why no curve was chosen.
     pub curve: Result<Curve, String>,
-    /// All that follow the times about equally well, the best first.
-    pub lines: Vec<Line>,
+    /// The curves that fit about equally well, the best first.
+    pub candidates: Vec<FittedCurve>,
 }
 
 impl Fit {
-    /// The points ascend in size.
+    /// `points` must be sorted by size.
     pub fn of(points: &[Point]) -> Self {
-        let unknown = |why: &str| Self { curve: Err(why.to_owned()), lines: Vec::new() };
+        let unknown = |why: &str| Self { curve: Err(why.to_owned()), candidates: Vec::new() };
         if points.len() < FEWEST_SIZES {
             return unknown(&format!("too few sizes to tell; it takes at least {FEWEST_SIZES}"));
         }
@@ -159,41 +159,41 @@ impl Fit {
         let would_show =
             last.size / first.size >= RANGE_FOR_CONSTANT && last.size as f64 * QUICKEST_ITEM_MS > quickest / 4.0;
         if above(1.25) == 0 && would_show && last.median_ms < 1.15 * first.median_ms + LEAST_ERROR_MS {
-            return Self { curve: Ok(Curve::Constant), lines: Vec::new() };
+            return Self { curve: Ok(Curve::Constant), candidates: Vec::new() };
         } else if above(1.25) == 0 {
             return unknown("no growth shows, but the sizes are too small or too close together to rule it out");
         } else if above(1.5) < FEWEST_ABOVE_START {
             return unknown("the sizes are too small to tell: most of the time is the cost of starting");
         }
 
-        let mut lines = Vec::from_iter(SHAPES.map(|shape| Line::through(points, shape)));
-        lines.push(Line::best_exponential(points));
-        lines.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
-        // Where even the best is further off than the errors allow for, those are larger than they seemed.
-        let (best, excess) = (lines[0], (lines[0].misfit / (points.len() - 2) as f64).max(1.0));
+        let mut candidates = Vec::from_iter(SHAPES.map(|shape| FittedCurve::through(points, shape)));
+        candidates.push(FittedCurve::best_exponential(points));
+        candidates.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
+        // If even the best curve is further off than expected, the errors were underestimated by `excess`.
+        let (best, excess) = (candidates[0], (candidates[0].misfit / (points.len() - 2) as f64).max(1.0));
         if excess > WORST_MISFIT {
             return unknown("no curve fits its times");
         }
-        lines.retain(|line| line.misfit - best.misfit < CLEAR_MARGIN * excess);
-        let curve = match &lines[..] {
+        candidates.retain(|fitted| fitted.misfit - best.misfit < CLEAR_MARGIN * excess);
+        let curve = match &candidates[..] {
             [only] => {
                 only.shape.curve().ok_or_else(|| format!("none of the usual curves; {} fits best", only.shape.name()))
             }
-            _ => Err(format!("{} fit alike; a wider range of sizes would tell", names_of(&lines))),
+            _ => Err(format!("{} fit equally well; try a wider range of sizes", names_of(&candidates))),
         };
-        Self { curve, lines }
+        Self { curve, candidates }
     }
 
-    /// The least that any of the lines gives, if they roughly agree.
+    /// The smallest size at which a candidate curve reaches `ms`, if the candidates roughly agree.
     pub fn size_that_takes(&self, ms: f64) -> Option<f64> {
-        let sizes = self.lines.iter().map(|line| line.size_that_takes(ms)).collect::<Option<Vec<_>>>()?;
+        let sizes = self.candidates.iter().map(|fitted| fitted.size_that_takes(ms)).collect::<Option<Vec<_>>>()?;
         let least = sizes.iter().copied().reduce(f64::min)?;
         sizes.iter().all(|&size| size < 2.0 * least).then_some(least)
     }
 }
 
-fn names_of(lines: &[Line]) -> String {
-    let mut names = Vec::from_iter(lines.iter().map(|line| line.shape.name()));
+fn names_of(candidates: &[FittedCurve]) -> String {
+    let mut names = Vec::from_iter(candidates.iter().map(|fitted| fitted.shape.name()));
     let last = names.pop().unwrap_or_default();
     format!("{} and {last}", names.join(", "))
 }

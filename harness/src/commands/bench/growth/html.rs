@@ -1,4 +1,4 @@
-//! Times by size, with a log-log chart.
+//! Shows the times by size as an HTML table and a log-log chart.
 
 use maud::{Markup, html};
 
@@ -7,7 +7,7 @@ use super::table::{Axis, Growths};
 use crate::report::formats::html::chart::{colour, rules, y};
 use crate::text::units::{grouped, show_limit_ms, show_ms};
 
-/// Labels of sizes stand at least this share of the width apart.
+/// The least distance between two labels of sizes, as a fraction of the width.
 const LABEL_ROOM: f64 = 0.2;
 
 pub fn section(growths: &Growths) -> Markup {
@@ -23,15 +23,15 @@ pub fn section(growths: &Growths) -> Markup {
 }
 
 fn chart(growths: &Growths, (sizes, times): (Axis, Axis)) -> Markup {
-    let x = |size: u64| format!("{:.2}%", 100.0 * sizes.place_of(size as f64));
-    let height = |point: &Point| y(times.place_of(point.median_ms));
-    let lines = Vec::from_iter(times.powers_of_ten().map(|ms| (times.place_of(ms), show_limit_ms(ms))));
+    let x = |size: u64| format!("{:.2}%", 100.0 * sizes.position_of(size as f64));
+    let height = |point: &Point| y(times.position_of(point.median_ms));
+    let lines = Vec::from_iter(times.powers_of_ten().map(|ms| (times.position_of(ms), show_limit_ms(ms))));
     let limit = Some(growths.puzzle.time_limit_ms).filter(|&ms| ms <= times.high);
-    let limit = limit.map(|ms| (times.place_of(ms), format!("limit {}", show_limit_ms(ms))));
+    let limit = limit.map(|ms| (times.position_of(ms), format!("limit {}", show_limit_ms(ms))));
     let mut labelled = Vec::from_iter(
         growths.sizes.iter().rev().copied().filter(|&size| (sizes.low..=sizes.high).contains(&(size as f64))),
     );
-    labelled.dedup_by(|size, kept| sizes.place_of(*kept as f64) - sizes.place_of(*size as f64) < LABEL_ROOM);
+    labelled.dedup_by(|size, kept| sizes.position_of(*kept as f64) - sizes.position_of(*size as f64) < LABEL_ROOM);
     html! {
         h3 { "Time by size " small { "log-log" } }
         ul.legend { @for (series, (growth, _)) in growths.solutions.iter().enumerate() { li class=(colour(series)) { (growth.solution) } } }

@@ -2,11 +2,11 @@
 
 mod crossings;
 mod fit;
-pub mod html;
+mod html;
 mod print;
-pub mod report;
+mod report;
 mod results;
-pub mod table;
+mod table;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -25,12 +25,12 @@ use crate::scoring::Verdict;
 use crate::search::consensus::Consensus;
 use crate::search::generators::Generators;
 use crate::text::units::{KIB, grouped, milliseconds};
-use crossings::{Course, Overtaking, overtaking};
+use crossings::{Overtaking, Series, overtaking};
 use fit::Fit;
 use report::{Crossing, Growth, GrowthReport, Point};
-use timing::{Record, Runs, Timing};
+use timing::{Runs, SolutionTimes, Timing};
 
-/// The plan is of one puzzle. In the report, each size is a case.
+/// `plan` must have one puzzle. In the report, each size is a case.
 pub fn measure(
     engine: &Engine,
     plan: &mut Plan,
@@ -56,32 +56,30 @@ pub fn measure(
         outcome => outcome?,
     }
 
-    let heeded = timing.largest_heeded_size();
-    report.warnings.extend(heeded.map(|size| {
-        format!(
-            "the generator gives the same inputs from size {} on, so the larger sizes are not fitted",
-            grouped(size)
-        )
-    }));
-    let growth = growths(&consensus, &timing.records, heeded);
+    let size_cap = timing.size_cap();
+    if let Some(size) = size_cap.map(grouped) {
+        let cause = format!("the generator gives the same inputs from size {size} on");
+        report.warnings.push(format!("{cause}, so the larger sizes are not fitted"));
+    }
+    let growth = growths(&consensus, &timing.records, size_cap);
     results::fill(engine, &mut report, &solutions, &consensus, &timing.records, sizes)?;
     Ok((report, GrowthReport { growth }))
 }
 
-/// `heeded` is the largest size that makes a difference to the generator.
-fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Vec<Growth> {
+/// `size_cap` is the size above which the generator's inputs stop changing.
+fn growths(consensus: &Consensus, records: &[SolutionTimes], size_cap: Option<u64>) -> Vec<Growth> {
     let puzzle = consensus.evaluator.puzzle;
     let (mut growths, mut fitted) = (Vec::new(), Vec::new());
     for ((solution, program), record) in consensus.solutions.iter().zip(records) {
         let points = Vec::from_iter(record.by_size.iter().map(|(&size, runs)| point(size, runs, record.sleeps())));
-        let mut course =
-            Vec::from_iter(points.iter().copied().filter(|point| heeded.is_none_or(|size| point.size <= size)));
-        let (fit, limit) = (Fit::of(&course), milliseconds(program.language.time_limit(puzzle.rules.limits.time)));
+        let mut measured =
+            Vec::from_iter(points.iter().copied().filter(|point| size_cap.is_none_or(|size| point.size <= size)));
+        let (fit, limit) = (Fit::of(&measured), milliseconds(program.language.time_limit(puzzle.rules.limits.time)));
         let timeout =
             record.stop.as_ref().filter(|stop| stop.judgement.verdict() == Verdict::Tle).map(|stop| stop.size);
-        // What was seen outweighs the curve.
-        let within_what_was_seen = |size| {
-            let largest_in_time = course.last().map_or(0, |point| point.size);
+        // The estimate must not contradict the measurements.
+        let within_measured = |size| {
+            let largest_in_time = measured.last().map_or(0, |point| point.size);
             let estimate = two_figures(f64::floor(size)).max(largest_in_time);
             if timeout.is_some_and(|size| size <= estimate) { largest_in_time } else { estimate }
         };
@@ -91,27 +89,24 @@ fn growths(consensus: &Consensus, records: &[Record], heeded: Option<u64>) -> Ve
             points,
             fit: fit.curve.clone().ok(),
             doubt: fit.curve.clone().err(),
-            start_ms: fit.lines.first().map(|line| to_microsecond(line.start_ms)),
-            estimated_size: fit.size_that_takes(limit).filter(|_| heeded.is_none()).map(within_what_was_seen),
+            start_ms: fit.candidates.first().map(|best| to_microsecond(best.start_ms)),
+            estimated_size: fit.size_that_takes(limit).filter(|_| size_cap.is_none()).map(within_measured),
             overtakes: Vec::new(),
         });
-        course.extend(timeout.map(|size| Point { size, seeds: 1, median_ms: limit, ..Point::default() }));
-        fitted.push((course, fit));
+        measured.extend(timeout.map(|size| Point { size, seeds: 1, median_ms: limit, ..Point::default() }));
+        fitted.push((measured, fit));
     }
 
-    let courses = Vec::from_iter(fitted.iter().map(|(points, fit)| Course { points, fit }));
-    for (growth, chaser) in growths.iter_mut().zip(&courses) {
-        for ((solution, _), leader) in consensus.solutions.iter().zip(&courses) {
+    let series = Vec::from_iter(fitted.iter().map(|(points, fit)| Series { points, fit }));
+    for (growth, chaser) in growths.iter_mut().zip(&series) {
+        for ((solution, _), leader) in consensus.solutions.iter().zip(&series) {
             let (size, estimated) = match overtaking(chaser, leader) {
-                Some(Overtaking::Seen(size)) => (size, false),
-                Some(Overtaking::Foretold(size)) if heeded.is_none() => (size, true),
+                Some(Overtaking::Measured(size)) => (size, false),
+                Some(Overtaking::Predicted(size)) if size_cap.is_none() => (size, true),
                 _ => continue,
             };
-            growth.overtakes.push(Crossing {
-                solution: solution.name.clone(),
-                size: two_figures(size.ceil()),
-                estimated,
-            });
+            let size = two_figures(size.ceil());
+            growth.overtakes.push(Crossing { solution: solution.name.clone(), size, estimated });
         }
     }
     growths

@@ -8,7 +8,7 @@ pub struct GrowthReport {
     pub growth: Vec<Growth>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Serialize)]
 pub struct Growth {
     pub puzzle: String,
     pub solution: String,
@@ -18,13 +18,13 @@ pub struct Growth {
     /// Why there is no fit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
-    /// The part of each time that the fit puts down to starting.
+    /// The part of each time that the fit counts as start-up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_ms: Option<f64>,
-    /// The largest that would be within the time limit.
+    /// The largest size that would be within the time limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub estimated_size: Option<u64>,
-    /// Where it becomes faster than another.
+    /// The sizes at which this solution becomes faster than others.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub overtakes: Vec<Crossing>,
 }
@@ -36,31 +36,31 @@ pub struct Point {
     pub median_ms: f64,
     pub spread_ms: f64,
     pub memory_kib: u64,
-    /// A wrong output would have shown.
+    /// Whether a wrong output would have been noticed.
     pub checked: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Curve {
-    #[serde(rename = "1")]
     Constant,
-    #[serde(rename = "n")]
     Linear,
-    #[serde(rename = "n log n")]
     Linearithmic,
-    #[serde(rename = "n^2")]
     Quadratic,
-    #[serde(rename = "n^3")]
     Cubic,
-    #[serde(rename = "exponential")]
     Exponential,
 }
 
-#[derive(Clone, Debug, Serialize)]
+impl Serialize for Curve {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Serialize)]
 pub struct Crossing {
     pub solution: String,
     pub size: u64,
-    /// It lies beyond the sizes that were timed.
+    /// Whether the size is larger than all that were timed.
     pub estimated: bool,
 }
 

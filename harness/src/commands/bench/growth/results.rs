@@ -1,7 +1,7 @@
-//! Gives the timings the form of an ordinary report, so that every format can show them and their failures.
+//! Puts the timings into an ordinary report, so that every format can show them and their failures.
 
 use super::report::case_of_size;
-use super::timing::{OUT_OF_ITS_DEPTH, Record, Runs, Stop};
+use super::timing::{Runs, SIZE_TOO_LARGE, SolutionTimes, StopCause};
 use crate::engine::Engine;
 use crate::engine::prepare::BuiltSolution;
 use crate::error::Result;
@@ -12,13 +12,13 @@ use crate::scoring::{Rule, Verdict};
 use crate::search::consensus::Consensus;
 use crate::search::found_cases::FoundCase;
 
-/// The report is of the `built` solutions, with no cases yet. The `records` are of those that could be run.
+/// `report` has the `built` solutions, with no cases yet. `records` has only the solutions that could be run.
 pub fn fill(
     engine: &Engine,
     report: &mut Report,
     built: &[BuiltSolution],
     consensus: &Consensus,
-    records: &[Record],
+    records: &[SolutionTimes],
     sizes: &[u64],
 ) -> Result<()> {
     let mut records = records.iter();
@@ -35,7 +35,7 @@ pub fn fill(
             }
         };
         solution.cases = sizes.iter().map(result).collect::<Result<_>>()?;
-        (solution.expect, solution.is_by_size) = (vec![allowance_of(built.solution)], true);
+        (solution.expect, solution.is_by_size) = (vec![permitted_verdicts(built.solution)], true);
     }
     report.puzzles.iter_mut().for_each(|puzzle| puzzle.partial = true);
     report.settle();
@@ -49,8 +49,8 @@ fn middle_run(runs: &Runs) -> Judgement {
     Judgement { usage: usages.get(usages.len() / 2).copied(), ..Judgement::new(outcome, None) }
 }
 
-/// Its input is kept in the cache.
-fn failure(engine: &Engine, consensus: &Consensus, stop: &Stop) -> Result<CaseResult> {
+/// The result of a failed run. The input is saved in the cache.
+fn failure(engine: &Engine, consensus: &Consensus, stop: &StopCause) -> Result<CaseResult> {
     let name = case_of_size(stop.size);
     let Some(input) = &stop.input else {
         return Ok(CaseResult { evidence: None, ..CaseResult::of(stop.judgement.clone(), &name) });
@@ -64,9 +64,9 @@ fn failure(engine: &Engine, consensus: &Consensus, stop: &Stop) -> Result<CaseRe
     Ok(result)
 }
 
-fn allowance_of(solution: &Solution) -> Rule {
+fn permitted_verdicts(solution: &Solution) -> Rule {
     let verdicts = [Verdict::Ac, Verdict::Ce].into_iter().chain(Verdict::REJECTIONS);
     let permitted = verdicts
-        .filter(|verdict| *verdict == Verdict::Ac || solution.may_get(*verdict) || OUT_OF_ITS_DEPTH.contains(verdict));
+        .filter(|verdict| *verdict == Verdict::Ac || solution.may_get(*verdict) || SIZE_TOO_LARGE.contains(verdict));
     Rule { permitted: permitted.collect(), ..Rule::anything() }
 }

@@ -1,18 +1,18 @@
-//! What every format says of `bench --sizes`.
+//! The table, axes and sentences of `bench --sizes`, which all formats share.
 
 use super::report::{Curve, Growth, GrowthReport, size_of_case};
 use crate::report::{PuzzleReport, SolutionReport};
 use crate::scoring::Verdict;
 use crate::text::units::{count, grouped, show_kib, show_limit_ms, show_ms};
 
-/// One puzzle's solutions that could be run, by size.
+/// The times by size of one puzzle's solutions, except those that could not be run.
 pub struct Growths<'a> {
     pub puzzle: &'a PuzzleReport,
     pub sizes: Vec<u64>,
     pub solutions: Vec<(&'a Growth, &'a SolutionReport)>,
 }
 
-/// A log-log chart's axis. Places on it run from 0 to 1.
+/// A logarithmic axis. Positions on it go from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Axis {
     pub low: f64,
@@ -20,7 +20,7 @@ pub struct Axis {
 }
 
 impl Axis {
-    pub fn place_of(self, value: f64) -> f64 {
+    pub fn position_of(self, value: f64) -> f64 {
         if self.high > self.low { (value.max(self.low) / self.low).ln() / (self.high / self.low).ln() } else { 0.5 }
     }
 
@@ -47,7 +47,7 @@ impl<'a> Growths<'a> {
         ["size"].into_iter().chain(self.solutions.iter().map(|(growth, _)| growth.solution.as_str())).collect()
     }
 
-    /// The size, then each solution's time and memory, or how it failed.
+    /// Each row has the size, then each solution's time and memory, or its verdict if it failed.
     pub fn rows(&self) -> Vec<Vec<String>> {
         let row = |(at, &size): (usize, &u64)| {
             let cell =
@@ -61,7 +61,7 @@ impl<'a> Growths<'a> {
         self.sizes.iter().enumerate().map(row).collect()
     }
 
-    /// For sizes and for times. `None` if there is too little to draw.
+    /// The axis of sizes and the axis of times. `None` if there is too little to draw.
     pub fn axes(&self) -> Option<(Axis, Axis)> {
         let points = || self.solutions.iter().flat_map(|(growth, _)| &growth.points);
         let sizes = Axis {
@@ -74,36 +74,26 @@ impl<'a> Growths<'a> {
         (sizes.high > sizes.low).then_some((sizes, Axis { low: 10f64.powf(low), high: 10f64.powf(high) }))
     }
 
-    /// A sentence at a time.
+    /// One sentence for each solution and for each crossing.
     pub fn findings(&self) -> Vec<String> {
         let crossings = self.solutions.iter().flat_map(|(growth, _)| {
             growth.overtakes.iter().map(|crossing| {
-                let (size, other) = (grouped(crossing.size), &crossing.solution);
+                let (own, other, size) = (&growth.solution, &crossing.solution, grouped(crossing.size));
                 match crossing.estimated {
-                    false => format!(
-                        "{} and {other} cross at about size {size}; from there {0} is the faster",
-                        growth.solution
-                    ),
+                    false => format!("{own} and {other} cross at about size {size}; from there {own} is faster"),
                     true => format!(
-                        "{} and {other} would cross at about size {size} (an estimate), with {0} then the faster",
-                        growth.solution
+                        "{own} and {other} would cross at about size {size} (an estimate); from there {own} is faster"
                     ),
                 }
             })
         });
-        let each = self
-            .solutions
-            .iter()
-            .map(|(growth, solution)| format!("{}: {}", growth.solution, self.of_one(growth, solution).join("; ")));
-        each.chain(crossings).collect()
+        let summaries = self.solutions.iter().map(|(growth, solution)| self.summary_of(growth, solution));
+        summaries.chain(crossings).collect()
     }
 
-    fn of_one(&self, growth: &Growth, solution: &SolutionReport) -> Vec<String> {
-        let after_start = growth
-            .start_ms
-            .filter(|&ms| ms >= 0.05)
-            .map(|ms| format!(" after {} to start", show_ms(ms)))
-            .unwrap_or_default();
+    fn summary_of(&self, growth: &Growth, solution: &SolutionReport) -> String {
+        let start_ms = growth.start_ms.filter(|&ms| ms >= 0.05);
+        let after_start = start_ms.map(|ms| format!(" after {} to start", show_ms(ms))).unwrap_or_default();
         let curve = growth.fit.map(|curve| match curve {
             Curve::Constant => "its time does not grow".to_owned(),
             Curve::Exponential => format!("grows exponentially{after_start}"),
@@ -116,9 +106,10 @@ impl<'a> Growths<'a> {
         let stop = failures().find(|(size, _)| growth.at(**size).is_none());
         let stop = stop.map(|(size, result)| format!("{} at size {}, where it stops", result.verdict, grouped(size)));
         let wrong = failures().find(|(size, _)| growth.at(**size).is_some());
-        let wrong = wrong.map(|(size, _)| format!("wrong from size {}, as it may be", grouped(size)));
+        let wrong = wrong.map(|(size, _)| format!("wrong from size {}, which `expect` allows", grouped(size)));
         let unchecked = growth.points.iter().find(|point| !point.checked);
         let unchecked = unchecked.map(|point| format!("nothing checked its output from size {}", grouped(point.size)));
-        [curve, growth.doubt.clone(), estimate, stop, wrong, unchecked].into_iter().flatten().collect()
+        let facts = [curve, growth.doubt.clone(), estimate, stop, wrong, unchecked].into_iter().flatten();
+        format!("{}: {}", growth.solution, Vec::from_iter(facts).join("; "))
     }
 }

@@ -1,4 +1,4 @@
-//! Times by size, as a table and as a small log-log chart.
+//! Shows the times by size in the terminal, as a table and a small log-log chart.
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -35,7 +35,7 @@ pub fn growths(page: &mut Page, growths: &Growths) {
     }
 }
 
-/// As many solutions at a time as fit.
+/// Splits the table into several if the terminal is too narrow.
 fn times_by_size(page: &mut Page, growths: &Growths) {
     let (headings, rows) = (growths.headings(), growths.rows());
     let width_of =
@@ -57,8 +57,8 @@ fn chart(page: &mut Page, growths: &Growths, (sizes, times): (Axis, Axis)) {
     let mut cells = vec![vec![(' ', Style::new()); right + 1]; top + 1];
     for ((growth, _), (mark, colour)) in growths.solutions.iter().zip(MARKS) {
         for point in &growth.points {
-            let row = (times.place_of(point.median_ms) * top as f64).round() as usize;
-            let cell = &mut cells[row.min(top)][(sizes.place_of(point.size as f64) * right as f64).round() as usize];
+            let row = (times.position_of(point.median_ms) * top as f64).round() as usize;
+            let cell = &mut cells[row.min(top)][(sizes.position_of(point.size as f64) * right as f64).round() as usize];
             *cell = if [' ', mark].contains(&cell.0) { (mark, colour.on_default()) } else { (OVERLAP, PLAIN) };
         }
     }

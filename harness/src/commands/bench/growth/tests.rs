@@ -1,6 +1,6 @@
-//! The fitting, on made-up timings with noise.
+//! Tests the fitting on made-up timings with noise.
 
-use super::crossings::{Course, Overtaking, overtaking};
+use super::crossings::{Overtaking, Series, overtaking};
 use super::fit::Fit;
 use super::report::{Curve, Point};
 use crate::commands::bench::sizes::Sizes;
@@ -8,7 +8,7 @@ use crate::commands::bench::statistics::{median, spread};
 
 type Time = fn(f64) -> f64;
 
-/// Each with its sizes, and its time in ms after starting.
+/// Each curve with its sizes, and its time in ms without start-up.
 const KNOWN: [(Curve, &str, Time); 6] = [
     (Curve::Constant, "1000..1000000000", |_| 0.0),
     (Curve::Linear, "1000..10000000", |n| n / 1e4),
@@ -34,7 +34,7 @@ fn timings(sizes: &str, start_ms: f64, time: Time, noise: f64, seed: u64) -> Vec
     Sizes::parse(sizes).unwrap().0.into_iter().map(point).collect()
 }
 
-/// Of 100 tries, how many claim each.
+/// How many of 100 fits give `curve`, and how many give another curve.
 fn right_and_wrong(curve: Option<Curve>, sizes: &str, start_ms: f64, time: Time, noise: f64) -> (usize, usize) {
     let claims =
         Vec::from_iter((0..100).filter_map(|seed| Fit::of(&timings(sizes, start_ms, time, noise, seed)).curve.ok()));
@@ -75,30 +75,34 @@ fn it_says_why_it_cannot_tell() {
     assert!(doubt("1e5,1e6,1e7").contains("too few"));
     assert!(doubt("1..1000").starts_with("no growth shows"));
     assert!(doubt("1..10000").contains("cost of starting"));
-    assert!(doubt("1e6,2e6,3e6,4e6").starts_with("n, n log n and n^1.5 fit alike"));
+    assert!(doubt("1e6,2e6,3e6,4e6").starts_with("n, n log n and n^1.5 fit equally well"));
 }
 
 #[test]
 fn the_cost_of_starting_is_taken_off_and_the_largest_size_follows() {
     let fit = Fit::of(&timings("100..10000", 40.0, |n| n * n / 1e5, 0.0, 0));
     assert_eq!(
-        (fit.lines[0].start_ms.round(), fit.size_that_takes(4040.0).map(|size| (size / 10.0).round())),
+        (fit.candidates[0].start_ms.round(), fit.size_that_takes(4040.0).map(|size| (size / 10.0).round())),
         (40.0, Some(2000.0))
     );
     assert_eq!(fit.curve, Ok(Curve::Quadratic));
 }
 
 #[test]
-fn a_crossing_is_seen_or_foretold_but_never_made_of_noise() {
+fn a_crossing_is_measured_or_predicted_but_never_made_of_noise() {
     let crossing = |sizes, chaser: Time, leader: Time, noise| {
         let points = [(chaser, 1), (leader, 2)].map(|(time, seed)| timings(sizes, 1.0, time, noise, seed));
         let fits = points.each_ref().map(|points| Fit::of(points));
-        overtaking(&Course { points: &points[0], fit: &fits[0] }, &Course { points: &points[1], fit: &fits[1] })
+        overtaking(&Series { points: &points[0], fit: &fits[0] }, &Series { points: &points[1], fit: &fits[1] })
     };
     let (linear, quadratic): (Time, Time) = (|n| n / 100.0, |n| n * n / 3e6);
     let is_near = |size: f64| (size / 30_000.0 - 1.0).abs() < 0.02;
-    assert!(matches!(crossing("100..100000", linear, quadratic, 0.0), Some(Overtaking::Seen(size)) if is_near(size)));
-    assert!(matches!(crossing("10..20000", linear, quadratic, 0.0), Some(Overtaking::Foretold(size)) if is_near(size)));
+    assert!(
+        matches!(crossing("100..100000", linear, quadratic, 0.0), Some(Overtaking::Measured(size)) if is_near(size))
+    );
+    assert!(
+        matches!(crossing("10..20000", linear, quadratic, 0.0), Some(Overtaking::Predicted(size)) if is_near(size))
+    );
     assert_eq!(crossing("100..100000", quadratic, linear, 0.0), None);
     assert_eq!(crossing("100..100000", linear, linear, 0.2), None);
 }

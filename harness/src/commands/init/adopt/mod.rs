@@ -1,4 +1,4 @@
-//! Writes the judge.toml for a repository that is laid out in its own way.
+//! Writes judge.toml for an existing repository, whatever its layout.
 
 mod source_text;
 mod survey;
@@ -19,16 +19,16 @@ use crate::text::names::natural_order;
 use crate::{cases, files};
 use survey::{Survey, split};
 
-pub use survey::Shape;
+pub use survey::LayoutPatterns;
 
 pub struct Adoption {
-    /// Each with the puzzles that it gives.
-    pub layouts: Vec<(Shape, Vec<PuzzleDraft>)>,
+    /// Each layout with the puzzles that it finds.
+    pub layouts: Vec<(LayoutPatterns, Vec<PuzzleDraft>)>,
     pub with_named_files: usize,
-    /// Paths from the top.
+    /// What is not judged, as paths relative to the repository.
     pub left_out: BTreeMap<Omission, Vec<String>>,
     pub warnings: Vec<String>,
-    /// Of judge.toml.
+    /// The text of judge.toml.
     pub text: String,
 }
 
@@ -44,14 +44,14 @@ pub enum Omission {
     CasesWithoutSource,
 }
 
-/// What is to be written.
+/// The judge.toml that is being worked out.
 #[derive(Default)]
-struct Draft<'a> {
-    /// Each with the sources that it is for.
-    shapes: BTreeMap<Shape, BTreeSet<&'a str>>,
-    /// The sources that a layout must not take.
+struct ConfigDraft<'a> {
+    /// Each layout with the sources that it was made for.
+    layouts: BTreeMap<LayoutPatterns, BTreeSet<&'a str>>,
+    /// The sources that a layout must not match.
     excluded: BTreeMap<String, Omission>,
-    /// By puzzle.
+    /// The input and output files of each puzzle.
     file_names: BTreeMap<String, NamedFiles>,
     usual_file_names: NamedFiles,
 }
@@ -61,7 +61,7 @@ pub fn adopt(places: &Places) -> Result<Adoption> {
     let files = tree::files(&places.root, &mut unreadable)?;
     let warnings = unreadable.iter().map(Error::to_string).collect();
     let survey = Survey::of(&files, &languages);
-    let mut draft = Draft::of(&survey, &places.root);
+    let mut draft = ConfigDraft::of(&survey, &places.root);
     let in_other_languages = files.iter().filter(|(_, path)| languages.missing_for(path).is_some());
     let (scripts, in_other_languages): (Vec<_>, Vec<_>) =
         in_other_languages.map(|(name, _)| name.clone()).partition(|name| name.ends_with(".sh"));
@@ -69,7 +69,7 @@ pub fn adopt(places: &Places) -> Result<Adoption> {
     draft.excluded.extend(in_other_languages.iter().map(|name| (name.clone(), Omission::OtherLanguage)));
 
     let mut puzzles = draft.try_out(places)?;
-    if draft.exclude_unmeant(&puzzles, &places.root) {
+    if draft.exclude_accidental(&puzzles, &places.root) {
         puzzles = draft.try_out(places)?;
     }
     let unused_cases = unused_cases(&survey, &puzzles, places);
@@ -89,20 +89,20 @@ pub fn adopt(places: &Places) -> Result<Adoption> {
     left_out.retain(|_, paths| !paths.is_empty());
     left_out.values_mut().for_each(|paths| paths.sort_by(|a, b| natural_order(a, b)));
 
-    let mut layouts = Vec::new();
-    let shapes = draft.ordered_shapes();
-    let shape_of = |source: &str| {
-        let meant = shapes.iter().find(|(_, sources)| sources.contains(source));
-        meant.or(shapes.first()).map(|(shape, _)| *shape)
+    let mut found = Vec::new();
+    let layouts = draft.ordered_layouts();
+    let layout_of = |source: &str| {
+        let meant = layouts.iter().find(|(_, sources)| sources.contains(source));
+        meant.or(layouts.first()).map(|(layout, _)| *layout)
     };
-    for &(shape, _) in &shapes {
-        let is_its = |puzzle: &&PuzzleDraft| {
-            sources_of([*puzzle], &places.root).iter().any(|source| shape_of(source) == Some(shape))
+    for &(layout, _) in &layouts {
+        let uses_layout = |puzzle: &&PuzzleDraft| {
+            sources_of([*puzzle], &places.root).iter().any(|source| layout_of(source) == Some(layout))
         };
-        layouts.push((shape.clone(), Vec::from_iter(puzzles.iter().filter(is_its).cloned())));
+        found.push((layout.clone(), Vec::from_iter(puzzles.iter().filter(uses_layout).cloned())));
     }
     let with_named_files = draft.file_names.values().filter(|names| !names.are_streams()).count();
-    Ok(Adoption { layouts, with_named_files, left_out, warnings, text: draft.text()? })
+    Ok(Adoption { layouts: found, with_named_files, left_out, warnings, text: draft.text()? })
 }
 
 fn sources_of<'a>(puzzles: impl IntoIterator<Item = &'a PuzzleDraft>, root: &Path) -> HashSet<String> {
@@ -123,28 +123,25 @@ fn unused_cases(survey: &Survey, puzzles: &[PuzzleDraft], places: &Places) -> Ve
             by_folder.entry(split(file).0).or_default().push(split(file).1.to_owned());
         }
     }
-    unused.extend(
-        by_folder
-            .into_iter()
-            .filter(|(_, files)| cases::are_among(files))
-            .map(|(folder, _)| format!("{}/", if folder.is_empty() { "." } else { folder })),
-    );
+    for (folder, _) in by_folder.into_iter().filter(|(_, files)| cases::are_among(files)) {
+        unused.push(format!("{}/", if folder.is_empty() { "." } else { folder }));
+    }
     unused
 }
 
-impl<'a> Draft<'a> {
+impl<'a> ConfigDraft<'a> {
     fn of(survey: &Survey<'a>, root: &Path) -> Self {
         let mut draft = Self::default();
-        // The top folder is one puzzle's only if there are no others, so it comes last.
+        // The top folder is a puzzle only if there are no other puzzles, so it comes last.
         for (folder, sources) in survey.sources.iter().rev() {
             let mut rest = Vec::new();
             for &source in sources {
-                match survey.shape_of_file(source) {
-                    Some(shape) => _ = draft.shapes.entry(shape).or_default().insert(source),
+                match survey.layout_of_file(source) {
+                    Some(layout) => _ = draft.layouts.entry(layout).or_default().insert(source),
                     None => rest.push(source),
                 }
             }
-            if rest.len() == sources.len() && (!folder.is_empty() || draft.shapes.is_empty()) {
+            if rest.len() == sources.len() && (!folder.is_empty() || draft.layouts.is_empty()) {
                 draft.add_folder(survey, folder, rest, root);
             }
         }
@@ -152,8 +149,8 @@ impl<'a> Draft<'a> {
     }
 
     fn add_folder(&mut self, survey: &Survey, folder: &str, sources: Vec<&'a str>, root: &Path) {
-        let shapes = survey.shapes_of_folder(folder);
-        if shapes.is_empty() {
+        let layouts = survey.layouts_of_folder(folder);
+        if layouts.is_empty() {
             return;
         }
         let paths = Vec::from_iter(sources.iter().map(|source| root.join(source)));
@@ -172,18 +169,18 @@ impl<'a> Draft<'a> {
             self.excluded
                 .extend(solutions.into_iter().map(|source| (source.to_owned(), Omission::AmongSeveralProblems)));
         } else if !solutions.is_empty() {
-            shapes.into_iter().for_each(|shape| self.shapes.entry(shape).or_default().extend(&solutions));
+            layouts.into_iter().for_each(|layout| self.layouts.entry(layout).or_default().extend(&solutions));
         }
     }
 
-    /// The commonest first, since that is where a new puzzle goes.
-    fn ordered_shapes(&self) -> Vec<(&Shape, &BTreeSet<&'a str>)> {
-        let mut shapes = Vec::from_iter(&self.shapes);
-        shapes.sort_by_key(|(_, sources)| Reverse(sources.len()));
-        shapes
+    /// The most common layout comes first, since a new puzzle goes into the first layout.
+    fn ordered_layouts(&self) -> Vec<(&LayoutPatterns, &BTreeSet<&'a str>)> {
+        let mut layouts = Vec::from_iter(&self.layouts);
+        layouts.sort_by_key(|(_, sources)| Reverse(sources.len()));
+        layouts
     }
 
-    /// The puzzles that it gives solutions to.
+    /// Reads the repository with this judge.toml, and returns the puzzles that have solutions.
     fn try_out(&self, places: &Places) -> Result<Vec<PuzzleDraft>> {
         let (config, languages) = Config::parse(places.root.join(config::FILE_NAME), self.text()?)?;
         let mut project = Project::with_config(places.clone(), config, languages)?;
@@ -192,14 +189,14 @@ impl<'a> Draft<'a> {
         Ok(project.drafts)
     }
 
-    /// A pattern can match more than it was made for, such as a template above other folders' cases. Returns
-    /// whether it did. A source with only inputs beside it stays, since their answers may be still to come.
-    fn exclude_unmeant(&mut self, puzzles: &[PuzzleDraft], root: &Path) -> bool {
+    /// Excludes sources that a pattern matches by accident, such as a template above other folders' cases. Returns
+    /// whether there were any. A source whose cases have no answers stays, since those may be added later.
+    fn exclude_accidental(&mut self, puzzles: &[PuzzleDraft], root: &Path) -> bool {
         let has_answers = |puzzle: &&PuzzleDraft| puzzle.cases.iter().any(|case| case.answer.is_some());
-        let mut unmeant = sources_of(puzzles.iter().filter(has_answers), root);
-        unmeant.retain(|source| self.shapes.values().all(|meant| !meant.contains(source.as_str())));
-        self.excluded.extend(unmeant.iter().map(|source| (source.clone(), Omission::SourceWithoutCases)));
-        !unmeant.is_empty()
+        let mut accidental = sources_of(puzzles.iter().filter(has_answers), root);
+        accidental.retain(|source| self.layouts.values().all(|meant| !meant.contains(source.as_str())));
+        self.excluded.extend(accidental.iter().map(|source| (source.clone(), Omission::SourceWithoutCases)));
+        !accidental.is_empty()
     }
 
     /// A puzzle has named files if all its solutions agree on them. Names that most puzzles have become the default.
@@ -216,11 +213,8 @@ impl<'a> Draft<'a> {
         }
         let mut uses = BTreeMap::<_, usize>::new();
         self.file_names.values().for_each(|names| *uses.entry(names).or_default() += 1);
-        self.usual_file_names = uses
-            .into_iter()
-            .find(|(_, uses)| 2 * uses > puzzles.len())
-            .map(|(names, _)| names.clone())
-            .unwrap_or_default();
+        let most_common = uses.into_iter().find(|(_, uses)| 2 * uses > puzzles.len());
+        self.usual_file_names = most_common.map(|(names, _)| names.clone()).unwrap_or_default();
     }
 
     fn text(&self) -> Result<String> {
@@ -228,7 +222,7 @@ impl<'a> Draft<'a> {
         let mut text =
             "# {puzzle} is one name, and {contest} one or more folders. `judge list` shows what these find.\n"
                 .to_owned();
-        for (Shape { solutions, cases }, _) in self.ordered_shapes() {
+        for (LayoutPatterns { solutions, cases }, _) in self.ordered_layouts() {
             text += &format!("\n[[layout]]\nsolutions = {}\ncases = {}\n", quoted(solutions), quoted(cases));
             let pattern = PathPattern::parse(solutions).map_err(Error::Message)?;
             let excluded = self.excluded.keys().filter(|source| pattern.captures(source).is_some());

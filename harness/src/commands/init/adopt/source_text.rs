@@ -1,4 +1,4 @@
-//! What a source's text shows of its part in a repository.
+//! Guesses a source's role and its input and output files from its name and its text.
 
 use std::path::Path;
 
@@ -19,7 +19,7 @@ fn read(path: &Path) -> String {
     String::from_utf8_lossy(&files::read_bytes(path, Decoding::Raw, MIB).unwrap_or_default()).into_owned()
 }
 
-/// A generator, a checker or the like, unless its puzzle has that name too.
+/// Whether the source is named like a generator, a checker or a similar tool, while its folder is not.
 pub fn is_tool(source: &str) -> bool {
     let (folder, file) = split(source);
     let stem = without_ending(file).to_lowercase();
@@ -27,21 +27,21 @@ pub fn is_tool(source: &str) -> bool {
         && !split(folder).1.eq_ignore_ascii_case(&stem)
 }
 
-/// Whether it is no program, but a part of one of the `others`.
+/// Whether `source` is not a program, but a module that one of the `others` uses.
 pub fn is_module(source: &Path, others: &[&Path]) -> bool {
     let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-    let brings_it_in =
+    let imports_it =
         |line: &&str| ["import", "from", "require"].iter().any(|word| has_word(line, word)) && has_word(line, &stem);
     match files::ending(source).as_str() {
         "py" | "js" => {
             let is_program = ["input", "stdin", "print", "console"].iter().any(|word| has_word(&read(source), word));
-            !is_program && others.iter().any(|other| code_lines(&read(other)).iter().any(brings_it_in))
+            !is_program && others.iter().any(|other| code_lines(&read(other)).iter().any(imports_it))
         }
         _ => !has_word(&read(source), "main") && others.iter().any(|other| has_word(&read(other), &stem)),
     }
 }
 
-/// The two files that it seems to open whatever the circumstances. A program that has a choice reads stdin on a judge.
+/// The input and output files that the source always opens. If it has a choice, it reads stdin on a judge.
 pub fn named_files(source: &Path) -> NamedFiles {
     let text = read(source);
     let is_choice = |line: &&str| {
@@ -60,6 +60,6 @@ pub fn named_files(source: &Path) -> NamedFiles {
         _ => String::new(),
     };
     let files = NamedFiles { input: only(is_input_name), output: only(is_output_name) };
-    // One file alone is mostly a leftover from debugging.
+    // If only one file is opened, that is usually left over from debugging.
     if files.input().is_some() && files.output().is_some() { files } else { NamedFiles::default() }
 }

@@ -1,4 +1,4 @@
-//! Works out which cases each source in a repository goes with, and the layout that would say so.
+//! Finds which cases each source in a repository belongs with, and the `[[layout]]` that describes this.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -21,23 +21,24 @@ const SOURCE_FOLDERS: &[&str] = &[
     "src", "bin", "source", "sources", "code", "sol", "solution", "solutions", "contests", "problems", "solver",
 ];
 
-/// A folder with more sources than this is not one problem's.
+/// A folder with more sources than this is taken to hold several problems.
 const MOST_SOLUTIONS: usize = 8;
 
 /// The two patterns of a `[[layout]]`.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shape {
+pub struct LayoutPatterns {
     pub solutions: String,
     pub cases: String,
 }
 
-/// Paths are text, from the top of the repository, which is itself empty.
+/// The files of a repository. Paths are relative to its top folder, whose own path is empty.
+#[derive(Default)]
 pub struct Survey<'a> {
-    /// By folder.
+    /// The sources in each folder.
     pub sources: BTreeMap<&'a str, Vec<&'a str>>,
-    /// The files that are neither sources nor there for them.
+    /// The files that are neither sources nor files that support them.
     pub data: BTreeSet<&'a str>,
-    /// Folders, zips and cargo-compete files, by the name that a puzzle of theirs would have.
+    /// Folders, zips and cargo-compete files that may hold cases, by the name that their puzzle would have.
     places: HashMap<&'a str, BTreeSet<&'a str>>,
     has_cases: RefCell<HashMap<String, bool>>,
 }
@@ -58,7 +59,7 @@ fn is_packed(path: &str) -> bool {
     is_zip(Path::new(path)) || cases::is_suite(Path::new(path))
 }
 
-/// A pattern from literal parts and placeholders.
+/// Joins literal parts and placeholders into a pattern.
 fn pattern<'a>(pieces: impl IntoIterator<Item = &'a [&'a str]>) -> String {
     let piece = |part: &&str| {
         if part.starts_with("{puzzle}") || ["{contest}", "*"].contains(part) {
@@ -70,7 +71,7 @@ fn pattern<'a>(pieces: impl IntoIterator<Item = &'a [&'a str]>) -> String {
     Vec::from_iter(pieces.into_iter().flatten().map(piece)).join("/")
 }
 
-/// Leading folders such as `src` stay as they are, and the rest are the contest.
+/// Keeps leading folders such as `src`, and replaces the rest with `{contest}`.
 fn with_contest<'a>(folders: &[&'a str]) -> Vec<&'a str> {
     let mut kept = Vec::from_iter(folders.iter().copied().take_while(|name| is_one_of(SOURCE_FOLDERS, name)));
     kept.extend((kept.len() < folders.len()).then_some("{contest}"));
@@ -79,12 +80,7 @@ fn with_contest<'a>(folders: &[&'a str]) -> Vec<&'a str> {
 
 impl<'a> Survey<'a> {
     pub fn of(files: &'a [(String, PathBuf)], languages: &Languages) -> Self {
-        let mut survey = Self {
-            sources: BTreeMap::new(),
-            data: BTreeSet::new(),
-            places: HashMap::new(),
-            has_cases: RefCell::default(),
-        };
+        let mut survey = Self::default();
         for (name, path) in files {
             if languages.for_file(path).is_some() {
                 survey.sources.entry(split(name).0).or_default().push(name);
@@ -127,18 +123,18 @@ impl<'a> Survey<'a> {
         *self.has_cases.borrow_mut().entry(place.to_owned()).or_insert_with(look)
     }
 
-    /// For a source that is named after its puzzle.
-    pub fn shape_of_file(&self, source: &str) -> Option<Shape> {
+    /// The layout for a source that is named after its puzzle.
+    pub fn layout_of_file(&self, source: &str) -> Option<LayoutPatterns> {
         let (folder, file) = split(source);
         let stem = without_ending(file);
         if stem.eq_ignore_ascii_case("main") || stem == split(folder).1 {
             return None;
         }
-        self.shape_by_name(folder, stem, &["{puzzle}.*"])
+        self.layout_by_name(folder, stem, &["{puzzle}.*"])
     }
 
-    /// For a folder of one puzzle's solutions. There may be several places of cases.
-    pub fn shapes_of_folder(&self, folder: &str) -> Vec<Shape> {
+    /// The layouts for a folder of one puzzle's solutions: one for each place that has its cases.
+    pub fn layouts_of_folder(&self, folder: &str) -> Vec<LayoutPatterns> {
         let all = parts(folder);
         let depth = all.iter().rposition(|name| !is_one_of(SOURCE_FOLDERS, name)).map_or(0, |last| last + 1);
         let (home, inner) = all.split_at(depth);
@@ -146,7 +142,7 @@ impl<'a> Survey<'a> {
             Some((_, above)) => ([with_contest(above), vec!["{puzzle}"]].concat(), [inner, &["*"]].concat()),
             None => (Vec::new(), [inner, &["{puzzle}.*"]].concat()),
         };
-        let shape = |place: &[&str]| Shape {
+        let layout = |place: &[&str]| LayoutPatterns {
             solutions: pattern([&own[..], &inner]),
             cases: Some(pattern([&own[..], place])).filter(|cases| !cases.is_empty()).unwrap_or(".".to_owned()),
         };
@@ -156,32 +152,31 @@ impl<'a> Survey<'a> {
         let inside = named
             .filter(|place| split(place).0 == home_text && is_one_of(CASE_FOLDERS, without_ending(split(place).1)));
         let inside = Vec::from_iter(inside.filter(|place| self.has_cases(place)).map(|place| split(place).1));
-        let mut shapes = Vec::from_iter(inside.iter().map(|place| shape(&[place])));
+        let mut layouts = Vec::from_iter(inside.iter().map(|place| layout(&[place])));
 
         let mut rest = self.data_below(&home_text);
-        // Beside other puzzles' folders, a folder of cases is that of a puzzle with no solution.
-        let is_contest = self
-            .sources
-            .keys()
-            .any(|other| split(other).0 == home_text && *other != folder && !inside.contains(&split(other).1));
+        // If other puzzles' folders are beside it, a folder of cases belongs to a puzzle with no solution.
+        let is_other_puzzle =
+            |other: &&str| split(other).0 == home_text && *other != folder && !inside.contains(&split(other).1);
+        let is_contest = self.sources.keys().any(is_other_puzzle);
         rest.retain(|file| {
             !(inside.iter().any(|place| Path::new(file).starts_with(place)) || is_contest && file.contains('/'))
         });
         if cases::are_among(&rest) || rest.iter().any(|file| is_zip(Path::new(file))) {
-            shapes.push(shape(&[]));
+            layouts.push(layout(&[]));
         }
-        if shapes.is_empty()
+        if layouts.is_empty()
             && let Some((name, above)) = home.split_last()
         {
-            shapes.extend(self.shape_by_name(&above.join("/"), name, &[&["{puzzle}"], &inner[..]].concat()));
+            layouts.extend(self.layout_by_name(&above.join("/"), name, &[&["{puzzle}"], &inner[..]].concat()));
         }
-        shapes
+        layouts
     }
 
-    /// Finds the nearest cases that have the puzzle's name. `folder` holds what bears that name among the sources.
-    fn shape_by_name(&self, folder: &str, name: &str, source_end: &[&str]) -> Option<Shape> {
+    /// Finds the nearest cases that are named `name`. The source or folder of sources with that name is in `folder`.
+    fn layout_by_name(&self, folder: &str, name: &str, source_end: &[&str]) -> Option<LayoutPatterns> {
         let ours = parts(folder);
-        let shape_with = |place: &&str| {
+        let layout_with = |place: &&str| {
             let mut theirs = parts(place);
             let at =
                 theirs.iter().rposition(|part| *part == name || is_packed(part) && without_ending(part) == name)?;
@@ -192,9 +187,9 @@ impl<'a> Survey<'a> {
             // Two trees may mirror each other, as `src/abc1/a.c` and `tests/abc1/a/` do.
             let mirrored = our_rest.iter().rev().zip(their_rest.iter().rev()).take_while(|(a, b)| a == b).count();
             let [our_own, their_own] = [our_rest, their_rest].map(|rest| &rest[..rest.len() - mirrored]);
-            let is_telling =
+            let is_plausible =
                 our_own.iter().all(|part| is_one_of(SOURCE_FOLDERS, part)) || name.len() > 1 && !their_own.is_empty();
-            if !is_telling
+            if !is_plausible
                 || !their_own.iter().all(|part| is_one_of(CASE_FOLDERS, part))
                 || self.sources.contains_key(place)
                 || !self.has_cases(place)
@@ -206,18 +201,15 @@ impl<'a> Survey<'a> {
             } else {
                 (with_contest(&ours[..shared]), &[][..])
             };
-            let source_end = if cases::is_suite(Path::new(place)) && source_end == ["{puzzle}.*"] {
-                &["{puzzle}.rs"]
-            } else {
-                source_end
-            };
-            let shape = Shape {
+            let is_cargo_compete = cases::is_suite(Path::new(place)) && source_end == ["{puzzle}.*"];
+            let source_end = if is_cargo_compete { &["{puzzle}.rs"] } else { source_end };
+            let layout = LayoutPatterns {
                 solutions: pattern([&start[..], our_own, middle, source_end]),
                 cases: pattern([&start[..], their_own, middle, &place_end]),
             };
-            Some(((shared + mirrored, is_packed(place), place_end.len() == 1), shape))
+            Some(((shared + mirrored, is_packed(place), place_end.len() == 1), layout))
         };
-        self.places.get(name)?.iter().filter_map(shape_with).max().map(|(_, shape)| shape)
+        self.places.get(name)?.iter().filter_map(layout_with).max().map(|(_, layout)| layout)
     }
 
     /// Whether the sources of a folder seem to solve different problems, so that its cases are not for them all.
@@ -225,8 +217,8 @@ impl<'a> Survey<'a> {
         let stems = BTreeSet::from_iter(sources.iter().map(|source| without_ending(split(source).1).to_lowercase()));
         let data = self.data_below(folder);
         let has_own_cases = |stem: &&String| {
-            let goes_on = |rest: &str| rest.starts_with(|c: char| !c.is_alphabetic());
-            data.iter().any(|file| split(file).1.to_lowercase().strip_prefix(stem.as_str()).is_some_and(goes_on))
+            let ends_word = |rest: &str| rest.starts_with(|c: char| !c.is_alphabetic());
+            data.iter().any(|file| split(file).1.to_lowercase().strip_prefix(stem.as_str()).is_some_and(ends_word))
         };
         let letters = stems.iter().filter(|stem| stem.len() == 1).count();
         let with_own_cases = stems.iter().filter(has_own_cases).count();

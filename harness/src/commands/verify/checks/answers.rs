@@ -1,4 +1,4 @@
-//! Each case has an answer, and that answer would pass.
+//! Checks that each case has an answer, and that the checker accepts it.
 
 use super::Subject;
 use crate::commands::verify::finding::{Finding, Level};
@@ -9,14 +9,12 @@ use crate::report::CaseResult;
 use crate::scoring::Verdict;
 use crate::text::units::count;
 
-/// From this many, that all are rejected says more about the package than about any of them.
+/// If at least this many answers are all rejected, the cause is probably the package's design.
 const MANY: usize = 3;
 
 pub fn missing(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
-    let cases = puzzle
-        .cases
-        .iter()
-        .filter(|case| puzzle.rules.needs_answers() && case.answer.is_none() && case.fault().is_none());
+    let is_missing = |case: &&Case| puzzle.rules.needs_answers() && case.answer.is_none() && case.fault().is_none();
+    let cases = puzzle.cases.iter().filter(is_missing);
     Ok(cases.map(|case| Level::Error.finding("it has no answer").on_case(&case.name)).collect())
 }
 
@@ -29,9 +27,8 @@ pub fn all_empty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
     let passes_silence = puzzle.rules.compares_outputs()
         && puzzle.cases.iter().any(|case| case.recipe().is_some())
         && puzzle.cases.iter().all(is_empty);
-    Ok(Vec::from_iter(
-        passes_silence.then(|| Level::Error.finding("every answer is empty, so a solution that prints nothing passes")),
-    ))
+    let message = "every answer is empty, so a solution that prints nothing passes";
+    Ok(Vec::from_iter(passes_silence.then(|| Level::Error.finding(message))))
 }
 
 pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
@@ -39,7 +36,7 @@ pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
     if !subject.has_plain_checker() || !puzzle.rules.needs_answers() {
         return Ok(Vec::new());
     }
-    let mut cases = Vec::from_iter(subject.distinct_cases().into_iter().map(|index| &puzzle.cases[index]));
+    let mut cases = subject.distinct_cases();
     cases.retain(|case| case.answer.is_some());
     let findings = subject.each(&cases, |worker, case| {
         let trial = Trial::apart(case);
@@ -52,18 +49,12 @@ pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
         };
         Ok(Some(Level::Error.finding(format!("{message}: {}", result.message.unwrap_or_default())).on_case(&case.name)))
     })?;
-    // That format lets an answer be only what the validator needs, such as the best cost.
-    let is_kattis = puzzle
-        .rules
-        .checkers
-        .iter()
-        .all(|checker| checker.protocol == Protocol::Kattis && checker.source.build_options.has_kattis_names);
+    // In a Kattis package, an answer may hold only what the checker needs, such as the best cost.
+    let mut checkers = puzzle.rules.checkers.iter();
+    let is_kattis = checkers.all(|one| one.protocol == Protocol::Kattis && one.source.build_options.has_kattis_names);
     if is_kattis && findings.len() == cases.len() && cases.len() >= MANY {
-        let message = format!(
-            "the checker accepts none of its {} as an output; on the first, {}",
-            count(cases.len(), "answer"),
-            findings[0].message
-        );
+        let (answers, first) = (count(cases.len(), "answer"), &findings[0].message);
+        let message = format!("the checker accepts none of its {answers} as an output; on the first, {first}");
         return Ok(vec![Level::Warning.finding(message)]);
     }
     Ok(findings)

@@ -1,4 +1,4 @@
-//! The checker against outputs that are known to be wrong, or right.
+//! Tests the checker on outputs that are known to be wrong or right.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,25 +13,20 @@ use crate::report::CaseResult;
 use crate::scoring::Verdict;
 use crate::text::units::{GIB, count};
 
-/// Each with what it is called, and on how many cases it is tried.
+/// Wrong outputs: a description, the bytes, and the most cases to try them on.
 const JUNK: [(&str, &[u8], usize); 3] = [
     ("an empty output", b"", 20),
     ("junk as the output", b"qwerty zxcv ~!@ #$% asdf\nlorem ipsum {}\n", 4),
-    ("bytes that are no text as the output", b"\x01\xff\xfe\x80 \x7f\xc3\x28\x02\n", 2),
+    ("bytes that are not text as the output", b"\x01\xff\xfe\x80 \x7f\xc3\x28\x02\n", 2),
 ];
 
-pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
+pub fn failed_helper_tests(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
-    let can_be_asked =
-        subject.has_plain_checker() || puzzle.rules.checkers.is_empty() && puzzle.rules.interactor.is_none();
-    let helper_tests = Vec::from_iter(
-        puzzle
-            .authoring
-            .helper_tests
-            .iter()
-            .filter(|_| can_be_asked)
-            .filter_map(|probe| Some((probe, probe.output.as_ref()?))),
-    );
+    if !subject.has_plain_checker() && (!puzzle.rules.checkers.is_empty() || puzzle.rules.interactor.is_some()) {
+        return Ok(Vec::new());
+    }
+    let helper_tests = puzzle.authoring.helper_tests.iter();
+    let helper_tests = Vec::from_iter(helper_tests.filter_map(|test| Some((test, test.output.as_ref()?))));
     subject.each(&helper_tests, |worker, (HelperTest { case, is_valid, .. }, output)| {
         let output = files::read_bytes(output, Decoding::Raw, GIB)?;
         let result = CaseResult::of(subject.evaluator().check_output(worker, &Trial::apart(case), output)?, &case.name);
@@ -46,13 +41,12 @@ pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
 
 pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
-    let mut cases = Vec::from_iter(subject.distinct_cases().into_iter().map(|index| &puzzle.cases[index]));
-    // With an interactor, the checker reads what that wrote, and never a solution's output.
-    cases.retain(|case| {
-        subject.has_plain_checker()
-            && puzzle.rules.interactor.is_none()
-            && (case.answer.is_some() || !puzzle.rules.needs_answers())
-    });
+    // With an interactor, the checker reads the interactor's output and never the solution's.
+    if !subject.has_plain_checker() || puzzle.rules.interactor.is_some() {
+        return Ok(Vec::new());
+    }
+    let mut cases = subject.distinct_cases();
+    cases.retain(|case| case.answer.is_some() || !puzzle.rules.needs_answers());
     let mut findings = Vec::new();
     for (name, junk, most) in JUNK {
         let spread = Vec::from_iter(cases.iter().step_by(cases.len().div_ceil(most).max(1)));
@@ -60,7 +54,7 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
         let mut found = subject.each(&spread, |worker, case| {
             let trial = Trial::apart(case);
             let result = CaseResult::of(subject.evaluator().check_output(worker, &trial, junk.to_vec())?, &case.name);
-            // An empty answer may also be no more than a file that has to be there.
+            // If the answer is empty, an empty output may be right, or the file may be only a placeholder.
             let may_be_right =
                 || junk.is_empty() && trial.read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty());
             let message = match result.verdict {
@@ -73,7 +67,7 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
             };
             Ok(Some(Level::Warning.finding(message).on_case(&case.name)))
         })?;
-        // On some cases any output may be right, and on many an empty one. On all, junk never is.
+        // Any output may be right on some cases, and an empty output on many. But junk is never right on all.
         if !junk.is_empty() && accepted.into_inner() == spread.len() {
             found.iter_mut().for_each(|finding| finding.level = Level::Error);
         }

@@ -1,4 +1,4 @@
-//! A generator must give the same input each time that it is given the same arguments.
+//! Checks that a generator gives the same input for the same arguments.
 
 use std::time::{Duration, SystemTime};
 
@@ -13,14 +13,14 @@ use crate::text::escape;
 /// The seeds and sizes on which the generator for `stress` is tried.
 const TRIES: [[u64; 2]; 4] = [[1, 1], [2, 5], [3, 20], [4, 50]];
 
-/// One that is seeded from the clock changes only once a second.
+/// A generator that is seeded from the clock changes its output only once a second.
 const CLOCK_TICK: Duration = Duration::from_millis(1010);
 
-pub fn unsteady(subject: &Subject) -> Result<Vec<Finding>> {
+pub fn nondeterministic(subject: &Subject) -> Result<Vec<Finding>> {
     Ok([for_stress(subject)?, of_cases(subject)?].concat())
 }
 
-/// The cases that were made, but for those whose hashes have shown as much.
+/// Generates the cases again, except those that were already checked against stored hashes.
 fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
     let is_unproven =
@@ -31,23 +31,20 @@ fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
         return Ok(Vec::new());
     }
     let generators = subject.engine.build_generators(puzzle, calls.iter().map(|(_, call)| &*call.generator))?;
-    wait_for_clock(subject, subject.made_at);
-    let findings =
-        subject.each(&Vec::from_iter(calls.iter().zip(&generators)), |worker, ((case, call), generator)| {
-            let generator = generator.program.as_ref().map_err(Error::message)?;
-            let again = judging::generate(worker, puzzle, generator, &call.args, call.file.as_deref())?;
-            let digest = |stream: &mut dyn std::io::Read| {
-                Digest::default().add_stream(stream).map(|digest| digest.finish()).ok()
-            };
-            let is_same = digest(&mut &again[..]) == digest(&mut Trial::apart(case).open_input(puzzle)?);
-            Ok((!is_same).then(|| differs(&call.args).on_case(&case.name)))
-        })?;
-    Ok(findings)
+    wait_for_clock(subject, subject.generated_at);
+    subject.each(&Vec::from_iter(calls.iter().zip(&generators)), |worker, ((case, call), generator)| {
+        let generator = generator.program.as_ref().map_err(Error::message)?;
+        let again = judging::generate(worker, puzzle, generator, &call.args, call.file.as_deref())?;
+        let digest =
+            |stream: &mut dyn std::io::Read| Digest::default().add_stream(stream).map(|digest| digest.finish()).ok();
+        let is_same = digest(&mut &again[..]) == digest(&mut Trial::apart(case).open_input(puzzle)?);
+        Ok((!is_same).then(|| differs(&call.args).on_case(&case.name)))
+    })
 }
 
 fn for_stress(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
-    // A package's own need not be called in that way.
+    // A package's own generator may not take `SEED SIZE`.
     let Some(source) = puzzle.authoring.generator.as_ref().filter(|source| !source.build_options.has_kattis_names)
     else {
         return Ok(Vec::new());
@@ -68,13 +65,11 @@ fn for_stress(subject: &Subject) -> Result<Vec<Finding>> {
         match runs {
             (Err(error), _) | (_, Err(error)) => with_args(Level::Warning, error.to_string()),
             (Ok(first), Ok(second)) if first != second => Ok(Some(differs(&args[..]))),
-            (Ok(input), _) => match subject
-                .evaluator()
-                .why_invalid(worker, &GeneratedInput::new(input.clone()).trial(0))?
-            {
-                Some(why) => with_args(Level::Error, format!("the generator gives an input that is not valid: {why}")),
-                None => Ok(None),
-            },
+            (Ok(input), _) => {
+                let why = subject.evaluator().why_invalid(worker, &GeneratedInput::new(input.clone()).trial(0))?;
+                let Some(why) = why else { return Ok(None) };
+                with_args(Level::Error, format!("the generator gives an input that is not valid: {why}"))
+            }
         }
     })?;
     findings.sort_by_key(|finding| finding.level);
@@ -91,6 +86,6 @@ fn wait_for_clock(subject: &Subject, since: SystemTime) {
 fn differs(args: &[String]) -> Finding {
     let args = escape::line(args.join(" "));
     Level::Error.finding(format!(
-        "the generator gives different output when it is run twice with `{args}`; seed it from its arguments alone"
+        "the generator gives different output when it is run twice with `{args}`; its random seed must come only from its arguments"
     ))
 }

@@ -1,4 +1,4 @@
-//! The groups of a scored puzzle.
+//! Checks the groups of a scored puzzle.
 
 use super::Subject;
 use crate::commands::verify::finding::{Finding, Level};

@@ -1,4 +1,4 @@
-//! The inputs against the validators, and the validators against inputs that are known to be valid or not.
+//! Validates the inputs, and tests the validators on inputs that are known to be valid or invalid.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -10,14 +10,9 @@ use crate::files;
 use crate::judging::Trial;
 use crate::puzzle::{Case, HelperTest};
 
-/// Those that could not be read or made.
-pub fn faulty(subject: &Subject) -> Result<Vec<Finding>> {
-    Ok(subject
-        .puzzle
-        .cases
-        .iter()
-        .filter_map(|case| Some(Level::Error.finding(case.fault()?).on_case(&case.name)))
-        .collect())
+/// Reports the cases that could not be read or generated.
+pub fn faulty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
+    Ok(puzzle.cases.iter().filter_map(|case| Some(Level::Error.finding(case.fault()?).on_case(&case.name))).collect())
 }
 
 pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
@@ -26,10 +21,7 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     }
     let mut seen = HashSet::new();
     let is_new = |case: &&Case| {
-        let options = case
-            .options
-            .as_ref()
-            .map(|options| (&options.validator_args, &options.args, &options.files, &options.embedded));
+        let options = case.options.as_ref().map(|own| (&own.validator_args, &own.args, &own.files, &own.embedded));
         seen.insert(Digest::of((files::stamp(&case.input), options)))
     };
     let cases = Vec::from_iter(subject.puzzle.cases.iter().filter(|case| case.fault().is_none()).filter(is_new));
@@ -46,16 +38,10 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
+pub fn failed_helper_tests(subject: &Subject) -> Result<Vec<Finding>> {
     let evaluator = subject.evaluator();
-    let helper_tests = Vec::from_iter(
-        subject
-            .puzzle
-            .authoring
-            .helper_tests
-            .iter()
-            .filter(|probe| probe.output.is_none() && evaluator.has_validators()),
-    );
+    let mut helper_tests = Vec::from_iter(&subject.puzzle.authoring.helper_tests);
+    helper_tests.retain(|test| test.output.is_none() && evaluator.has_validators());
     subject.each(&helper_tests, |worker, HelperTest { case, is_valid, .. }| {
         let finding = match (evaluator.why_invalid(worker, &Trial::apart(case))?, is_valid) {
             (Some(why), true) => Level::Error.finding(format!("this valid input is rejected: {why}")),
@@ -69,12 +55,12 @@ pub fn misjudged_probes(subject: &Subject) -> Result<Vec<Finding>> {
     })
 }
 
-pub fn arguments_for_nobody(subject: &Subject) -> Result<Vec<Finding>> {
+pub fn args_for_unknown_validators(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.evaluator().puzzle;
     let options = puzzle.cases.iter().filter_map(|case| case.options.as_ref());
     let mut names = BTreeSet::from_iter(options.flat_map(|options| options.validator_args.by_name.keys()));
     names.retain(|&name| puzzle.all_validators().all(|validator| validator.name != *name));
     let finding =
-        |name| Level::Warning.finding(format!("there are arguments for `{name}`, which is no input validator"));
+        |name| Level::Warning.finding(format!("there are arguments for `{name}`, which is not an input validator"));
     Ok(names.into_iter().map(finding).collect())
 }

@@ -17,45 +17,45 @@ use crate::engine::prepare::BuiltPuzzle;
 use crate::engine::{Engine, inference};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Worker};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Case, Puzzle};
 
 type Check = fn(&Subject) -> Result<Vec<Finding>>;
 
 const CHECKS: [(&str, Check); 13] = [
     ("cases", inputs::faulty),
     ("inputs", inputs::invalid),
-    ("validators", inputs::misjudged_probes),
-    ("validators", inputs::arguments_for_nobody),
+    ("validators", inputs::failed_helper_tests),
+    ("validators", inputs::args_for_unknown_validators),
     ("groups", groups::empty),
     ("answers", answers::missing),
     ("answers", answers::all_empty),
     ("answers", answers::rejected),
-    ("the checker", checker::misjudged_probes),
+    ("the checker", checker::failed_helper_tests),
     ("the checker", checker::accepts_junk),
     ("cases", duplicates::same_inputs),
     ("solutions", solutions::margins_and_catches),
-    ("generators", generators::unsteady),
+    ("generators", generators::nondeterministic),
 ];
 
 /// What a check looks at.
 struct Subject<'a> {
     engine: &'a Engine,
     puzzle: &'a Puzzle,
-    /// With all its validators, and none of its solutions.
+    /// The puzzle built with all its validators and no solutions.
     for_cases: &'a BuiltPuzzle<'a>,
-    /// With no validators, and with the time limit raised to where a slow solution should still be too slow.
+    /// The puzzle built with no validators, and with the raised time limit of [`solutions::policy`].
     for_solutions: &'a BuiltPuzzle<'a>,
-    /// A solution passed every case while the time limit was inferred, and so is not among `for_solutions`.
+    /// Whether a solution passed every case while the time limit was inferred. It is then not in `for_solutions`.
     has_passing_solution: bool,
-    /// When the last of its cases was made.
-    made_at: SystemTime,
+    /// When the last case was generated.
+    generated_at: SystemTime,
 }
 
-/// In the order of the puzzles, and in each the worst first.
+/// Returns the findings by puzzle, the worst first within each puzzle.
 pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
     engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
-    let made_at = SystemTime::now();
-    // All is built at once, before the limits are inferred from a few of the solutions.
+    let generated_at = SystemTime::now();
+    // Build everything in parallel now, since inferring the limits would build only a few of the solutions.
     let lists = plan.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
         [
             BuildList::new(puzzle, [], engine.policy.for_new_inputs()),
@@ -86,7 +86,7 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
                 let for_solutions = &engine.prepare(puzzle, timed, solutions::policy(engine))?;
                 let has_passing_solution =
                     puzzle.solutions.iter().any(|solution| seen_to_pass.contains(&puzzle.label(solution)));
-                let subject = Subject { engine, puzzle, for_cases, for_solutions, has_passing_solution, made_at };
+                let subject = Subject { engine, puzzle, for_cases, for_solutions, has_passing_solution, generated_at };
                 for (what, check) in CHECKS {
                     engine.progress.begin(&format!("checking {what} of {}", puzzle.name), None);
                     own.extend(check(&subject)?);
@@ -94,12 +94,10 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
             }
         }
         own.sort_by_key(|finding| finding.level);
-        let with_puzzle = |finding: Finding| Finding {
-            puzzle: puzzle.name.clone(),
-            message: engine.places.shorten(&finding.message),
-            ..finding
-        };
-        findings.extend(own.into_iter().map(with_puzzle));
+        for finding in own {
+            let message = engine.places.shorten(&finding.message);
+            findings.push(Finding { puzzle: puzzle.name.clone(), message, ..finding });
+        }
     }
     plan.warnings.extend(about_builds);
     Ok(findings)
@@ -110,7 +108,7 @@ impl Subject<'_> {
         &self.for_cases.evaluator
     }
 
-    /// Looks at the items in parallel. One that cannot be looked at is an error among the findings.
+    /// Checks the items in parallel. If an item cannot be checked, the error becomes a finding.
     fn each<T: Sync>(
         &self,
         items: &[T],
@@ -123,15 +121,13 @@ impl Subject<'_> {
         Ok(found.into_iter().flatten().collect())
     }
 
-    /// The places of the cases that can be judged, without those that are the same files as an earlier one.
-    fn distinct_cases(&self) -> Vec<usize> {
-        let is_distinct = |&index: &usize| {
-            self.puzzle.cases[index].fault().is_none() && !self.for_cases.identical_cases.is_later(index)
-        };
-        (0..self.puzzle.cases.len()).filter(is_distinct).collect()
+    /// The cases that can be judged, except those that have the same files as an earlier case.
+    fn distinct_cases(&self) -> Vec<&Case> {
+        let sound = self.puzzle.cases.iter().enumerate().filter(|(_, case)| case.fault().is_none());
+        sound.filter(|&(index, _)| !self.for_cases.identical_cases.is_later(index)).map(|(_, case)| case).collect()
     }
 
-    /// Whether a checker can be asked about an output that no solution has just given.
+    /// Whether there is a checker that can judge an output without a run of a solution.
     fn has_plain_checker(&self) -> bool {
         !self.puzzle.rules.checkers.is_empty() && self.puzzle.rules.passes.is_none()
     }

@@ -1,4 +1,4 @@
-//! What the solutions show of the limit and the cases: how near they come to the one, and which of the others catch them.
+//! Checks how near the solutions come to the time limit, and which cases catch the wrong solutions.
 
 use std::time::Duration;
 
@@ -14,19 +14,19 @@ use crate::scoring::{Rule, Verdict};
 use crate::text::glob::Pattern;
 use crate::text::units::{count, milliseconds, show_ms, show_time};
 
-/// Enough to tell whether one case alone catches a slow solution.
+/// Two timeouts are enough to tell whether only one case catches a slow solution.
 const TIMEOUTS_AWAITED: usize = 2;
 
-/// What one solution came to on one case, under the real time limit.
+/// One solution's result on one case, under the real time limit.
 struct Run<'a> {
     case: &'a str,
     verdict: Verdict,
     cpu: Duration,
-    /// It passed even the raised limit.
+    /// Whether it exceeded even the raised limit.
     is_far_too_slow: bool,
 }
 
-/// Raises the time limit to where a slow solution should still be too slow.
+/// Raises the time limit to the time that a slow solution should still exceed.
 pub fn policy(engine: &Engine) -> Policy {
     Policy {
         limits: |Puzzle { rules, authoring, .. }| Limits {
@@ -43,11 +43,8 @@ pub fn policy(engine: &Engine) -> Policy {
 pub fn to_time(puzzle: &Puzzle) -> Vec<&Solution> {
     // Without a solution that is meant to pass, any other may show that the cases can be passed.
     let takes_all = !puzzle.solutions.iter().any(is_meant_to_pass);
-    puzzle
-        .solutions
-        .iter()
-        .filter(|solution| takes_all || is_meant_to_fail(solution) || is_meant_to_pass(solution))
-        .collect()
+    let is_timed = |solution: &&Solution| takes_all || is_meant_to_fail(solution) || is_meant_to_pass(solution);
+    puzzle.solutions.iter().filter(is_timed).collect()
 }
 
 pub fn is_meant_to_fail(solution: &Solution) -> bool {
@@ -69,19 +66,14 @@ pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
         match &one.program {
             Err(not_run) if not_run.verdict == Verdict::Skip => {}
             Err(not_run) => {
-                let message = format!(
-                    "it gets {}, so it shows nothing: {}",
-                    not_run.verdict,
-                    not_run.cause.lines().next().unwrap_or_default()
-                );
+                let cause = not_run.cause.lines().next().unwrap_or_default();
+                let message = format!("it gets {}, so it cannot test the cases: {cause}", not_run.verdict);
                 let level = if not_run.verdict == Verdict::Je { Level::Error } else { Level::Warning };
                 findings.push(level.finding(message).of_solution(&one.solution.name));
             }
             Ok(program) => {
-                runs.push(
-                    SolutionRun::new(built, one.solution, program, ScheduleOptions::default())
-                        .until_timeouts(TIMEOUTS_AWAITED),
-                );
+                let run = SolutionRun::new(built, one.solution, program, ScheduleOptions::default());
+                runs.push(run.until_timeouts(TIMEOUTS_AWAITED));
                 solutions.push((one.solution, program.language.time_limit(puzzle.rules.limits.time)));
             }
         }
@@ -95,7 +87,7 @@ pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
         let judgements = run.into_judgements();
         let mut own = Vec::from_iter(judge_error(puzzle, &judgements));
         let runs = under_limit(puzzle, judgements, limit);
-        // A case that cannot be judged, or that has no answer, is an error of its own.
+        // Other checks report a case that cannot be judged or has no answer.
         is_passed |= !runs.iter().any(|run| Verdict::REJECTIONS.contains(&run.verdict));
         if is_meant_to_fail(solution) {
             own.extend(slow_margin(puzzle, solution, &runs, limit).into_iter().chain(catches(puzzle, &runs)));
@@ -123,22 +115,15 @@ fn judge_error(puzzle: &Puzzle, judgements: &[Option<Judgement>]) -> Option<Find
     Some(Level::Error.finding(format!("it could not be judged on {}: {cause}", case.name)).on_case(&case.name))
 }
 
-/// The cases up to the last timeout that is awaited, however many more happened to be run.
+/// Applies the real limit. Runs after the last awaited timeout are dropped, since they happened only by chance.
 fn under_limit(puzzle: &Puzzle, judgements: Vec<Option<Judgement>>, limit: Duration) -> Vec<Run<'_>> {
     let mut runs: Vec<Run> = Vec::new();
     for (case, judgement) in puzzle.cases.iter().zip(judgements) {
-        let Some(judgement) =
-            judgement.filter(|_| runs.iter().filter(|run| run.is_far_too_slow).count() < TIMEOUTS_AWAITED)
-        else {
-            break;
-        };
-        let (verdict, cpu) = (judgement.verdict(), judgement.usage.map_or(Duration::ZERO, |usage| usage.cpu));
-        runs.push(Run {
-            case: &case.name,
-            verdict: if cpu > limit { Verdict::Tle } else { verdict },
-            cpu,
-            is_far_too_slow: verdict == Verdict::Tle,
-        });
+        let timeouts = runs.iter().filter(|run| run.is_far_too_slow).count();
+        let Some(judgement) = judgement.filter(|_| timeouts < TIMEOUTS_AWAITED) else { break };
+        let cpu = judgement.usage.map_or(Duration::ZERO, |usage| usage.cpu);
+        let verdict = if cpu > limit { Verdict::Tle } else { judgement.verdict() };
+        runs.push(Run { case: &case.name, verdict, cpu, is_far_too_slow: judgement.verdict() == Verdict::Tle });
     }
     runs
 }
@@ -152,26 +137,18 @@ fn right_margin(puzzle: &Puzzle, runs: &[Run], limit: Duration) -> Option<Findin
     let (run, message) = match failure {
         Some(run) => (run, format!("it is meant to pass, but gets {} on {}", run.verdict, run.case)),
         None if slowest.cpu.mul_f64(factor) > limit => {
-            let time = show_ms(milliseconds(slowest.cpu));
-            (
-                slowest,
-                format!(
-                    "it takes {time} on {}, too near the time limit of {limit_shown}, which should be at least {factor} times that",
-                    slowest.case
-                ),
-            )
+            let (time, case) = (show_ms(milliseconds(slowest.cpu)), slowest.case);
+            let advice = format!("which should be at least {factor} times that");
+            (slowest, format!("it takes {time} on {case}, too near the time limit of {limit_shown}, {advice}"))
         }
         None => return None,
     };
     Some(Level::Warning.finding(message).on_case(run.case))
 }
 
-/// For each of its rules that asks for a timeout and for nothing else.
+/// Warns if the solution only just times out, for each of its rules that requires TLE and nothing else.
 fn slow_margin(puzzle: &Puzzle, solution: &Solution, runs: &[Run], limit: Duration) -> Vec<Finding> {
-    let rules = solution
-        .expect
-        .iter()
-        .filter(|rule| [&rule.required, &rule.overall].iter().any(|verdicts| **verdicts == [Verdict::Tle]));
+    let needs_timeout = |rule: &&Rule| rule.required == [Verdict::Tle] || rule.overall == [Verdict::Tle];
     let too_near = |cases: Option<&str>| {
         let scope = cases.map(Pattern::within_names);
         let own = Vec::from_iter(runs.iter().filter(|run| scope.as_ref().is_none_or(|scope| scope.covers(run.case))));
@@ -185,7 +162,7 @@ fn slow_margin(puzzle: &Puzzle, solution: &Solution, runs: &[Run], limit: Durati
         (runs.len() == puzzle.cases.len() && !own.iter().any(|run| run.is_far_too_slow))
             .then(|| Level::Warning.finding(message).on_case(slowest.case))
     };
-    rules.filter_map(|rule| too_near(rule.cases.as_deref())).collect()
+    solution.expect.iter().filter(needs_timeout).filter_map(|rule| too_near(rule.cases.as_deref())).collect()
 }
 
 fn catches(puzzle: &Puzzle, runs: &[Run]) -> Option<Finding> {
@@ -193,7 +170,7 @@ fn catches(puzzle: &Puzzle, runs: &[Run]) -> Option<Finding> {
     let is_whole = runs.len() == puzzle.cases.len();
     Some(match catching[..] {
         [] if runs.iter().any(|run| run.verdict != Verdict::Ac) => return None,
-        // A score can fall short with every case accepted.
+        // A score can be less than full even if every case is accepted.
         [] if puzzle.scoring.is_some() => Level::Note.finding("no case rejects it"),
         [] => Level::Warning.finding("it is meant to fail, but no case catches it"),
         [only] if is_whole => Level::Note
@@ -201,10 +178,8 @@ fn catches(puzzle: &Puzzle, runs: &[Run]) -> Option<Finding> {
             .on_case(only.case),
         _ => {
             let cases = format!("{}{}", if is_whole { "" } else { "at least " }, count(catching.len(), "case"));
-            Level::Note.finding(format!(
-                "it is caught by {cases}: {}",
-                Vec::from_iter(catching.iter().map(|run| run.case)).join(", ")
-            ))
+            let names = Vec::from_iter(catching.iter().map(|run| run.case)).join(", ");
+            Level::Note.finding(format!("it is caught by {cases}: {names}"))
         }
     })
 }
