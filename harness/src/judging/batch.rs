@@ -8,7 +8,7 @@ use super::judgement::{Failure, Judgement, Outcome};
 use super::named_files::{self, Clues};
 use super::trial::Trial;
 use super::worker::Worker;
-use super::{Evaluator, checker};
+use super::{Evaluator, checker, diagnosis};
 use crate::build::Program;
 use crate::compare::compare;
 use crate::error::{IoContext, Result};
@@ -57,8 +57,8 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
     };
     let (usage, limit) = (execution.usage, execution.limits.time);
     let overslept = evaluator.limits.counts_sleep && usage.cpu + usage.idle > limit;
-    let failure =
-        Failure::of(&execution, program, trial).or(overslept.then_some(Failure::Stopped(AbnormalEnd::Idle(limit))));
+    let failure = diagnosis::failure(&execution, program, trial)
+        .or(overslept.then_some(Failure::Stopped(AbnormalEnd::Idle(limit))));
     let mut judgement = match failure {
         Some(failure) => Judgement::of_failure(failure),
         None => reading.conclude(evaluator, &mut worker.helper, trial)?,

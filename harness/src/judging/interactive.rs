@@ -8,7 +8,7 @@ use super::checker::{self, HelperCall};
 use super::judgement::{Failure, Judgement, Outcome};
 use super::trial::Trial;
 use super::worker::Worker;
-use super::{Evaluator, HelperProgram, batch, protocol};
+use super::{Evaluator, HelperProgram, batch, diagnosis, protocol};
 use crate::build::Program;
 use crate::error::{IoContext, Result};
 use crate::process::{AbnormalEnd, Dialogue, Execution, Tail, converse};
@@ -32,7 +32,7 @@ pub fn judge(
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;
     let dialogue = converse((our_folder, &our_job), (their_folder, &call.job), rejects)?;
 
-    let failure = Failure::of(&dialogue.solution, program, trial);
+    let failure = diagnosis::failure(&dialogue.solution, program, trial);
     let mut judgement = decide(failure, &dialogue, ruling(&dialogue.interactor, &dialogue.said));
     if judgement.outcome == Outcome::Accepted && !evaluator.helpers.checkers.is_empty() {
         // What the interactor wrote stands for the solution's output.

@@ -6,9 +6,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::Evidence;
-use super::signs;
-use super::trial::{Data, Trial};
-use crate::build::Program;
 use crate::compare::{Explanation, Mismatch};
 use crate::error::{Error, Result};
 use crate::process::{AbnormalEnd, Execution, OVERTIME, Usage};
@@ -63,19 +60,6 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub(super) fn of(execution: &Execution, program: &Program, trial: &Trial) -> Option<Self> {
-        match execution.exit_code() {
-            Ok(0) => None,
-            Ok(_) | Err(AbnormalEnd::Signal(_))
-                if signs::allocation_failed(&execution.stderr, program, trial.input) =>
-            {
-                Some(Self::AllocationFailed)
-            }
-            Ok(code) => Some(Self::ExitCode(code)),
-            Err(abnormal_end) => Some(Self::Stopped(abnormal_end)),
-        }
-    }
-
     fn verdict(self) -> Verdict {
         match self {
             Self::Stopped(AbnormalEnd::Output(_) | AbnormalEnd::FileSize) => Verdict::Ole,
@@ -151,14 +135,6 @@ impl Judgement {
         }
         let message = Some(escape::block(error.to_string()));
         Ok(Self { evidence: Some(Box::default()), ..Self::new(Outcome::JudgeError, message) })
-    }
-
-    pub(super) fn of_invalid_input(trial: &Trial, why: &str) -> Self {
-        let message = match trial.input {
-            Data::File(path) => format!("{} is not a valid input: {why}", escape::path(path)),
-            Data::Bytes(_) | Data::Verbatim(_) => why.to_owned(),
-        };
-        Self { evidence: Some(Box::default()), ..Self::new(Outcome::InvalidInput, Some(message)) }
     }
 
     /// With the score that goes with its verdict, unless a checker gave one.

@@ -3,6 +3,7 @@
 mod batch;
 mod checker;
 mod crash;
+mod diagnosis;
 mod evidence;
 mod generator;
 mod group_grader;

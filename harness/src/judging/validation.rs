@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use super::judgement::Judgement;
-use super::trial::Trial;
+use super::judgement::{Judgement, Outcome};
+use super::trial::{Data, Trial};
 use super::worker::Worker;
 use super::{Evaluator, checker, named_files, signs};
 use crate::build::Program;
@@ -37,7 +37,7 @@ impl Evaluator<'_> {
         let Some(validity) = trial.validity.filter(|_| !self.helpers.validators.is_empty()) else { return Ok(None) };
         let objection = validity.get_or_init(|| match self.why_invalid(worker, trial) {
             Ok(None) => None,
-            Ok(Some(why)) => Some(Box::new(Judgement::of_invalid_input(trial, &why))),
+            Ok(Some(why)) => Some(Box::new(invalid_input(trial, &why))),
             Err(error) => Judgement::of_error(error).ok().map(Box::new),
         });
         if worker.is_cancelled() { Err(Error::Cancelled) } else { Ok(objection.as_deref().cloned()) }
@@ -107,4 +107,12 @@ impl Evaluator<'_> {
             Err(abnormal_end) => Err(Error::message(format!("the validator {abnormal_end}"))),
         }
     }
+}
+
+fn invalid_input(trial: &Trial, why: &str) -> Judgement {
+    let message = match trial.input {
+        Data::File(path) => format!("{} is not a valid input: {why}", escape::path(path)),
+        Data::Bytes(_) | Data::Verbatim(_) => why.to_owned(),
+    };
+    Judgement { evidence: Some(Box::default()), ..Judgement::new(Outcome::InvalidInput, Some(message)) }
 }

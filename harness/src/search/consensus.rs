@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::stored_cases::StoredFailure;
 use crate::build::Program;
 use crate::engine::Engine;
 use crate::engine::policy::Policy;
@@ -23,6 +22,11 @@ pub struct Consensus<'a> {
     pub solutions: Vec<(&'a Solution, Arc<Program>)>,
     /// The solutions that are not trusted because they fail a stored case.
     pub stored_failures: BTreeMap<usize, StoredFailure>,
+}
+
+pub struct StoredFailure {
+    pub case: Case,
+    pub judgement: Judgement,
 }
 
 pub enum Setup<'a> {

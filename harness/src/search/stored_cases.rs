@@ -1,21 +1,15 @@
 //! Tries solutions on the stored cases before their output is taken for an answer.
 
-use super::consensus::{Consensus, Disagreement};
+use super::consensus::{Consensus, Disagreement, StoredFailure};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::judging::{Judgement, Trial, Worker};
+use crate::judging::{Trial, Worker};
 use crate::puzzle::Case;
 use crate::scoring::Verdict;
 
 /// A brute force may time out on most cases. After this many timeouts, it gets only a part of the time limit.
 const FULL_TIMEOUTS: usize = 3;
 const SHORT_LIMIT_DIVISOR: u32 = 10;
-
-/// A stored case that a solution fails.
-pub struct StoredFailure {
-    pub case: Case,
-    pub judgement: Judgement,
-}
 
 impl Consensus<'_> {
     /// Stops trusting those of the `solutions` that fail one of the `cases`.
