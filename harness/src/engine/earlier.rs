@@ -12,21 +12,20 @@ use crate::judging::Judgement;
 use crate::scoring::Verdict;
 
 pub struct EarlierResults {
-    /// By the solution's label.
-    solutions: Mutex<HashMap<String, OfSolution>>,
-    /// Results that outlive the process are kept here, and only accepted ones are.
+    by_label: Mutex<HashMap<String, SolutionResults>>,
+    /// The cache entry, if the results must outlive this process. Only accepted results are kept then.
     record: Option<Record>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct OfSolution {
+struct SolutionResults {
     fingerprint: Fingerprint,
-    cases: HashMap<String, OfCase>,
+    cases: HashMap<String, EarlierResult>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct OfCase {
-    /// That of the case when it was judged. `None` once the judgement is out of date.
+struct EarlierResult {
+    /// The case's digest when it was judged. `None` once the judgement is out of date.
     digest: Option<String>,
     judgement: Judgement,
 }
@@ -34,56 +33,70 @@ struct OfCase {
 impl EarlierResults {
     pub fn from_cache(cache: &Cache, root: &Path) -> Self {
         let record = cache.record("accepted", root);
-        Self { solutions: Mutex::new(record.load().unwrap_or_default()), record: Some(record) }
+        Self { by_label: Mutex::new(record.load().unwrap_or_default()), record: Some(record) }
     }
 
-    /// Remembers failures too.
+    /// Results that last only as long as this process. They include failures.
     pub fn in_memory() -> Self {
-        Self { solutions: Mutex::default(), record: None }
+        Self { by_label: Mutex::default(), record: None }
     }
 
-    fn solutions(&self) -> MutexGuard<'_, HashMap<String, OfSolution>> {
-        self.solutions.lock().expect("remembering does not panic")
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, SolutionResults>> {
+        self.by_label.lock().expect("remembering does not panic")
     }
 
-    /// Before a solution's cases are judged: outdates its results, unless they still hold for what it is `now`.
+    /// Called before a solution is judged. Marks its results as out of date, unless its fingerprint is unchanged.
     pub(super) fn begin(&self, label: &str, now: &Fingerprint) {
-        let mut solutions = self.solutions();
-        let known = solutions.entry(label.to_owned()).or_default();
-        if !(now.is_whole() && known.fingerprint.key() == now.key() && known.fingerprint.still_holds()) {
-            known.fingerprint = Fingerprint::default();
-            known.cases.values_mut().for_each(|case| case.digest = None);
-        }
+        let mut by_label = self.lock();
+        let known = by_label.entry(label.to_owned()).or_default();
+        let reason = if !now.is_whole() || !known.fingerprint.is_whole() {
+            "the judge does not know all the files that it reads"
+        } else if known.fingerprint.key() != now.key() {
+            if known.cases.is_empty() { "there is none" } else { "its build, its helpers or the settings have changed" }
+        } else if !known.fingerprint.still_holds() {
+            "a file that it read or looked for has changed"
+        } else {
+            return;
+        };
+        log::debug!("no earlier result of {label} is reused: {reason}");
+        known.fingerprint = Fingerprint::default();
+        known.cases.values_mut().for_each(|case| case.digest = None);
     }
 
-    /// Afterwards. `now` has what this run read, and is given what the runs behind the reused results did.
+    /// Called after a solution is judged. Adds the files that the reused runs had read to `now`, and stores it.
     pub(super) fn end(&self, label: &str, now: &mut Fingerprint) {
-        if let Some(known) = self.solutions().get_mut(label) {
+        if let Some(known) = self.lock().get_mut(label) {
             now.include_files(&known.fingerprint);
             known.fingerprint = now.clone();
         }
     }
 
     pub(super) fn get(&self, label: &str, case: &str, digest: &str) -> Option<Judgement> {
-        let solutions = self.solutions();
-        let known = solutions.get(label)?.cases.get(case)?;
-        let is_current = known.digest.as_deref() == Some(digest) && known.judgement.verdict() != Verdict::Je;
-        is_current.then(|| Judgement { reused: true, ..known.judgement.clone() })
+        let by_label = self.lock();
+        let reason = match by_label.get(label)?.cases.get(case) {
+            None => "none was kept",
+            Some(known) if known.digest.as_deref()? != digest => "the case has changed",
+            Some(known) if known.judgement.verdict() == Verdict::Je => "it was JE",
+            Some(EarlierResult { judgement, .. }) => {
+                log::debug!("{label} on {case}: {judgement}, reused because nothing has changed");
+                return Some(Judgement { reused: true, ..judgement.clone() });
+            }
+        };
+        log::debug!("{label} on {case} cannot reuse an earlier result: {reason}");
+        None
     }
 
     pub(super) fn has_failed(&self, label: &str, case: &str) -> bool {
-        let solutions = self.solutions();
-        solutions
-            .get(label)
-            .and_then(|known| known.cases.get(case))
-            .is_some_and(|case| case.judgement.verdict().is_failure())
+        let by_label = self.lock();
+        let known = by_label.get(label).and_then(|known| known.cases.get(case));
+        known.is_some_and(|case| case.judgement.verdict().is_failure())
     }
 
     pub(super) fn put(&self, label: &str, case: &str, digest: String, judgement: &Judgement) {
-        let mut solutions = self.solutions();
-        let cases = &mut solutions.entry(label.to_owned()).or_default().cases;
+        let mut by_label = self.lock();
+        let cases = &mut by_label.entry(label.to_owned()).or_default().cases;
         if self.record.is_none() || judgement.verdict() == Verdict::Ac {
-            cases.insert(case.to_owned(), OfCase { digest: Some(digest), judgement: judgement.clone() });
+            cases.insert(case.to_owned(), EarlierResult { digest: Some(digest), judgement: judgement.clone() });
         } else {
             cases.remove(case);
         }
@@ -91,11 +104,11 @@ impl EarlierResults {
 
     pub fn save(&self) {
         let Some(record) = &self.record else { return };
-        let mut solutions = self.solutions();
-        for known in solutions.values_mut() {
+        let mut by_label = self.lock();
+        for known in by_label.values_mut() {
             known.cases.retain(|_, case| case.digest.is_some());
         }
-        solutions.retain(|_, known| known.fingerprint.is_whole() && !known.cases.is_empty());
-        record.save(&*solutions);
+        by_label.retain(|_, known| known.fingerprint.is_whole() && !known.cases.is_empty());
+        record.save(&*by_label);
     }
 }

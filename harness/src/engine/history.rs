@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use crate::cache::{Cache, Record};
 use crate::report::SolutionReport;
 
-/// Quicker runs pack well in any order.
+/// The order of faster runs hardly changes the total time.
 const SLOW_MS: f64 = 10.0;
 
 pub struct History {
     record: Record,
-    /// By solution, then by case.
+    /// Milliseconds, by solution and then by case.
     times: BTreeMap<String, BTreeMap<String, u32>>,
 }
 

@@ -1,4 +1,4 @@
-//! Cases that are the same files, as when groups link to each other's. A solution runs once on them all.
+//! Cases that have the same files, as when one group links to another's cases. A solution runs only once for them all.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -10,7 +10,7 @@ use crate::files;
 use crate::judging::Judgement;
 use crate::puzzle::{Case, Puzzle};
 
-/// For each case that has twins, the place of the first of them.
+/// Maps the index of each case that is identical to another to the index of the first such case.
 pub struct IdenticalCases(HashMap<usize, usize>);
 
 impl IdenticalCases {
@@ -20,11 +20,8 @@ impl IdenticalCases {
             by_input.entry(files::stamp(&case.input)).or_default().push(index);
         }
         let (mut firsts, mut identical_cases) = (HashMap::new(), HashMap::new());
-        for index in by_input
-            .into_iter()
-            .filter(|(stamp, alike)| stamp.is_some() && alike.len() > 1)
-            .flat_map(|(_, alike)| alike)
-        {
+        by_input.retain(|stamp, alike| stamp.is_some() && alike.len() > 1);
+        for index in by_input.into_values().flatten() {
             let stamps = Vec::from_iter(cases[index].paths().map(|path| files::stamp(path)));
             let first = *firsts.entry((stamps, Digest::of(run_terms(&cases[index])))).or_insert(index);
             if first != index {
@@ -34,31 +31,30 @@ impl IdenticalCases {
         Self(identical_cases)
     }
 
-    /// Whether the case has a twin before it.
+    /// Whether an earlier case is identical to this one.
     pub fn is_later(&self, index: usize) -> bool {
         self.0.get(&index).is_some_and(|&first| first != index)
     }
 }
 
-/// One solution's judgements on the cases that have twins.
+/// One solution's judgements on identical cases.
 pub struct SharedRuns {
     identical_cases: Arc<IdenticalCases>,
-    /// With the case that was run.
+    /// For each set of identical cases, the index of the case that was run, and its judgement.
     runs: HashMap<usize, OnceLock<Option<(usize, Judgement)>>>,
 }
 
 impl SharedRuns {
     pub fn new(identical_cases: &Arc<IdenticalCases>) -> Self {
-        Self {
-            identical_cases: Arc::clone(identical_cases),
-            runs: identical_cases.0.values().map(|&first| (first, OnceLock::new())).collect(),
-        }
+        let runs = identical_cases.0.values().map(|&first| (first, OnceLock::new())).collect();
+        Self { identical_cases: Arc::clone(identical_cases), runs }
     }
 
-    /// The judgement of a twin of the case at `index`, where that holds for it too, or else its own.
+    /// Copies the judgement of an identical case if possible, and otherwise calls `evaluate`.
     pub fn judge(
         &self,
         puzzle: &Puzzle,
+        label: &str,
         index: usize,
         mut evaluate: impl FnMut() -> Result<Judgement>,
     ) -> Result<Judgement> {
@@ -67,7 +63,12 @@ impl SharedRuns {
         match self.runs[first].get_or_init(|| Some((index, evaluate().ok()?))) {
             Some((ran, judgement)) if *ran == index => Ok(judgement.clone()),
             Some((ran, judgement)) => {
-                judgement.for_identical_case(points_rule(*ran), points_rule(index)).map_or_else(evaluate, Ok)
+                let Some(copy) = judgement.for_identical_case(points_rule(*ran), points_rule(index)) else {
+                    return evaluate();
+                };
+                let [case, other] = [index, *ran].map(|index| &puzzle.cases[index].name);
+                log::debug!("{label} on {case}: {copy}, copied from {other}, which has the same files");
+                Ok(copy)
             }
             None => evaluate(),
         }

@@ -1,4 +1,4 @@
-//! Works out a package's time limit from the submissions that must be in time.
+//! Infers a package's time limit from the submissions that must not time out.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 use super::plan::{Plan, SelectedPuzzle, case_terms};
 use super::policy::{Policy, Tracing};
-use super::prepare::BuiltPuzzle;
+use super::prepare::{BuiltPuzzle, BuiltSolution};
 use super::schedule::{self, ScheduleOptions, SolutionRun};
 use crate::cache::fingerprint::Fingerprint;
 use crate::error::{Error, Result};
@@ -21,10 +21,9 @@ use crate::{files, process};
 /// A run that takes longer than this sets no limit: it is a timeout by any standard.
 const LONGEST_RUN: Duration = Duration::from_secs(30);
 
-/// For a package whose limit cannot be inferred.
 const FALLBACK_TIME_LIMIT: Duration = Duration::from_secs(10);
 
-/// It is kept, so that judging one's own solution does not pay for it every time.
+/// The measurement is cached, so that it is not repeated each time a user judges a solution.
 #[derive(Serialize, Deserialize)]
 struct Measurement {
     slowest: Duration,
@@ -33,8 +32,8 @@ struct Measurement {
     fingerprint: Fingerprint,
 }
 
-/// Gives each puzzle that still lacks one its time limit. Returns the labels of the solutions that were seen to pass
-/// every case, and so have the whole margin.
+/// Sets the time limit of each puzzle that has none. Returns the labels of the solutions that passed every case while
+/// they were timed, and so are known to be well within the limit.
 pub fn infer_time_limits(engine: &Engine, plan: &mut Plan) -> Result<Vec<String>> {
     let mut passed = Vec::new();
     for SelectedPuzzle { puzzle, whole, .. } in &mut plan.puzzles {
@@ -69,7 +68,7 @@ fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> 
     };
     let solutions = puzzle.solutions.iter().filter(|solution| !solution.sets_time_limit.is_empty());
     let built = engine.prepare(puzzle, solutions, policy)?;
-    let mut fingerprint = of_programs(engine, &built);
+    let mut fingerprint = programs_fingerprint(engine, &built);
     fingerprint.add_local(process::machine());
     for solution in &built.solutions {
         fingerprint.add_terms((&solution.solution.sets_time_limit, solution.program.is_ok()));
@@ -82,13 +81,15 @@ fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> 
 
     let record = engine.cache.record("slowest", fingerprint.key());
     if let Some(known) = record.load::<Measurement>().filter(|known| known.fingerprint.still_holds()) {
+        log::debug!("the measurement for the time limit of {} is reused: nothing has changed", puzzle.name);
         return Ok(Some(known));
     }
+    log::debug!("the submissions of {} are timed: no measurement for its time limit is up to date", puzzle.name);
     let runs = measure(engine, &built)?;
-    let Some(slowest) = runs.iter().filter_map(Runs::slowest).max() else { return Ok(None) };
-    let has_passed = |runs: &&Runs| runs.count(Verdict::Ac) == puzzle.cases.len();
+    let Some(slowest) = runs.iter().filter_map(TimedSolution::slowest).max() else { return Ok(None) };
+    let has_passed = |runs: &&TimedSolution| runs.count(Verdict::Ac) == puzzle.cases.len();
     let passed = runs.iter().filter(has_passed).map(|runs| puzzle.label(runs.solution)).collect();
-    fingerprint.include_files(&of_programs(engine, &built));
+    fingerprint.include_files(&programs_fingerprint(engine, &built));
     let measurement = Measurement { slowest, passed, fingerprint };
     if runs.iter().all(|runs| runs.count(Verdict::Je) == 0) {
         record.save(&measurement);
@@ -96,20 +97,19 @@ fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> 
     Ok(Some(measurement))
 }
 
-fn of_programs(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
+fn programs_fingerprint(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
     let mut all = Fingerprint::default();
     built.fingerprints(engine.scope()).iter().for_each(|fingerprint| all.include(fingerprint));
     all
 }
 
-/// Those of one solution.
-struct Runs<'a> {
+struct TimedSolution<'a> {
     solution: &'a Solution,
     time_factor: f64,
     judgements: Vec<Judgement>,
 }
 
-impl Runs<'_> {
+impl TimedSolution<'_> {
     fn slowest(&self) -> Option<Duration> {
         let in_time = self.judgements.iter().filter(|judgement| judgement.verdict() != Verdict::Tle);
         in_time.filter_map(|judgement| Some(judgement.usage?.cpu.div_f64(self.time_factor))).max()
@@ -120,24 +120,22 @@ impl Runs<'_> {
     }
 }
 
-fn measure<'a>(engine: &Engine, built: &BuiltPuzzle<'a>) -> Result<Vec<Runs<'a>>> {
+fn measure<'a>(engine: &Engine, built: &BuiltPuzzle<'a>) -> Result<Vec<TimedSolution<'a>>> {
     let (mut runs, mut solutions) = (Vec::new(), Vec::new());
-    for solution in &built.solutions {
-        let Ok(program) = &solution.program else { continue };
-        let patterns: Vec<_> =
-            solution.solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)).collect();
+    for BuiltSolution { solution, program, .. } in &built.solutions {
+        let Ok(program) = program else { continue };
+        let patterns = Vec::from_iter(solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)));
         let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
-        runs.push(SolutionRun::new(built, solution.solution, program, ScheduleOptions::default()).only(counts));
-        solutions.push((solution.solution, program.language.time_factor.unwrap_or(1.0)));
+        runs.push(SolutionRun::new(built, solution, program, ScheduleOptions::default()).only(counts));
+        let time_factor = program.language.time_factor.unwrap_or(1.0);
+        solutions.push(TimedSolution { solution, time_factor, judgements: Vec::new() });
     }
     schedule::run(engine, &runs, None, ScheduleOptions::default());
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }
-    let of_run = |(run, (solution, time_factor)): (SolutionRun, _)| Runs {
-        solution,
-        time_factor,
-        judgements: run.into_judgements().into_iter().flatten().collect(),
-    };
-    Ok(runs.into_iter().zip(solutions).map(of_run).collect())
+    for (timed, run) in solutions.iter_mut().zip(runs) {
+        timed.judgements.extend(run.into_judgements().into_iter().flatten());
+    }
+    Ok(solutions)
 }

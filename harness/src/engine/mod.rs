@@ -29,13 +29,13 @@ use plan::Selection;
 use policy::Policy;
 use workers::Workers;
 
-/// Hears how the work is going.
+/// Receives progress updates.
 pub trait Progress: Send + Sync {
     fn begin(&self, activity: &str, steps: Option<usize>);
     fn step(&self, failed: bool);
 }
 
-/// What every job needs: workers, a builder, and somewhere to remember things.
+/// What every command needs to run programs: workers, a builder and the cache.
 pub struct Engine {
     pub places: Places,
     pub cache: Cache,
@@ -55,22 +55,18 @@ impl Engine {
             selection.puzzles.iter().any(|puzzle| puzzle.rules.sandbox).then(|| selection.read_policy(host));
         let root = selection.project.base().to_owned();
         let Project { places, languages, warnings, config, .. } = &mut selection.project;
-        let mut cache = match Cache::open() {
-            Ok(cache) => cache,
-            Err(error) => {
-                warnings.push(format!("nothing is cached: {error}"));
-                Cache::at(host.new_folder()?)
-            }
-        };
+        let mut cache = Cache::open().or_else(|error| {
+            warnings.push(format!("nothing is cached: {error}"));
+            host.new_folder().map(Cache::at)
+        })?;
         cache.max_size = config.cache_size.unwrap_or(cache.max_size);
         let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
         let builder = Builder::new(Scope { root, derived }, languages.clone(), cache.clone(), read_policy, places.kind);
-        let workers = Workers::new(host, jobs);
         Ok(Self {
             places: places.clone(),
             cache,
             host: Arc::clone(host),
-            workers,
+            workers: Workers::new(host, jobs),
             builder,
             progress,
             policy: Policy { debug: selection.is_debug, ..Policy::default() },
@@ -86,7 +82,7 @@ impl Engine {
         &self.builder.scope
     }
 
-    /// What building has given cause to warn of since the last call.
+    /// The warnings that have come up since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.lock().expect("storing does not panic");
         warnings.extend(self.builder.take_warning());
@@ -97,7 +93,7 @@ impl Engine {
         self.warnings.lock().expect("storing does not panic").push(warning);
     }
 
-    /// A judgement as a report has it: with where its case is, and with short paths in what else is said.
+    /// Turns a judgement into a report's result. Adds the case's path, and shortens the paths in its messages.
     pub fn result(&self, judgement: Judgement, case: &Case) -> CaseResult {
         let mut result = CaseResult::of(judgement, &case.name);
         let mut texts = Vec::from_iter(&mut result.message);

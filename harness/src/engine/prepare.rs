@@ -1,4 +1,4 @@
-//! Builds all that some puzzles need, in parallel, and each thing once.
+//! Builds the programs that some puzzles need, in parallel, and each only once.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::cache::fingerprint::{Fingerprint, Scope};
 use crate::error::Result;
 use crate::judging::{Evaluator, HelperProgram, Helpers, ValidatorProgram};
 use crate::process::sandbox;
-use crate::puzzle::{Puzzle, Solution, Source, Validator};
+use crate::puzzle::{Puzzle, Solution, Source};
 use crate::report::formats::page::Page;
 use crate::scoring::Verdict;
 
@@ -23,13 +23,12 @@ pub struct BuiltPuzzle<'a> {
     pub identical_cases: Arc<IdenticalCases>,
     /// The solutions were built with run-time checks.
     debug: bool,
-    /// Why its helpers could not be built.
+    /// Why the helpers could not be built.
     pub helper_fault: Option<String>,
     helper_builds: Vec<Arc<Build>>,
 }
 
 pub struct BuiltHelper {
-    /// The error says why there is none.
     pub program: Result<Arc<Program>, String>,
     pub build: Arc<Build>,
 }
@@ -37,7 +36,7 @@ pub struct BuiltHelper {
 pub struct BuiltSolution<'a> {
     pub solution: &'a Solution,
     pub program: Result<Arc<Program>, NotRun>,
-    /// `None` if it was skipped unbuilt.
+    /// `None` if no build was tried.
     build: Option<Arc<Build>>,
 }
 
@@ -48,7 +47,8 @@ pub struct NotRun {
 }
 
 impl BuiltPuzzle<'_> {
-    /// For each solution, all that its verdicts depend on but the cases, with what its runs so far have read.
+    /// For each solution, everything except the cases that its verdicts depend on, including the files that its runs
+    /// have read so far.
     pub fn fingerprints(&self, scope: &Scope) -> Vec<Fingerprint> {
         let mut shared = self.fingerprint_of_helpers(scope);
         shared.add_terms((puzzle_terms(self.evaluator.puzzle), self.evaluator.limits, self.debug));
@@ -72,7 +72,7 @@ impl BuiltPuzzle<'_> {
 }
 
 impl BuiltSolution<'_> {
-    /// Of its program alone.
+    /// The fingerprint of the program alone, without the helpers and the rules.
     pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
         self.build.as_ref().map(|build| build.fingerprint(scope)).unwrap_or_default()
     }
@@ -104,10 +104,8 @@ impl Engine {
             program: self.helper("generator", request, &builds),
             build: Arc::clone(&builds[request]),
         };
-        Ok((
-            lists.iter().map(|list| self.assemble(list, &builds)).collect(),
-            generators.iter().map(generator).collect(),
-        ))
+        let puzzles = lists.iter().map(|list| self.assemble(list, &builds)).collect();
+        Ok((puzzles, generators.iter().map(generator).collect()))
     }
 
     pub fn build_generators<'p>(
@@ -159,32 +157,31 @@ impl Engine {
             helpers.interactor = Some(with_protocol("interactor", &interactor.source, interactor.protocol)?);
         }
         for validator in list.validators() {
-            if self.can_run(validator, list, builds) {
-                let program = program("validator", &validator.source)?;
-                helpers.validators.push(ValidatorProgram { program, terms: validator.clone() });
-            } else {
-                helpers.lacks_a_validator = true;
+            let source = &validator.source;
+            match &builds[&list.helper_request(source)].program {
+                // A package's validator may be in a language that is not installed.
+                Err(BuildError::NotInstalled(cause)) if validator.optional => {
+                    self.warn(format!("the validator {} is not run: {cause}", self.places.show(&source.path)));
+                    helpers.lacks_a_validator = true;
+                }
+                _ => {
+                    let program = program("validator", source)?;
+                    helpers.validators.push(ValidatorProgram { program, settings: validator.clone() });
+                }
             }
         }
         helpers.group_grader = list.group_grader().map(|grader| program("grader", grader)).transpose()?;
         Ok(helpers)
     }
 
-    /// A package's validator may be in a language that is not there.
-    fn can_run(&self, Validator { source, optional, .. }: &Validator, list: &BuildList, builds: &Builds) -> bool {
-        let (Err(BuildError::NotInstalled(cause)), true) = (&builds[&list.helper_request(source)].program, optional)
-        else {
-            return true;
-        };
-        self.warn(format!("the validator {} is not run: {cause}", self.places.show(&source.path)));
-        false
-    }
-
     fn assemble<'p>(&self, list: &BuildList<'p>, builds: &Builds) -> BuiltPuzzle<'p> {
         let BuildList { puzzle, policy, .. } = *list;
         let helpers = if list.unsupported().is_some() { Ok(Helpers::default()) } else { self.helpers(list, builds) };
         let built = |solution: &'p Solution| {
-            let not_run = |verdict, cause: &String| Err(NotRun { verdict, cause: cause.clone() });
+            let not_run = |verdict, cause: &String| {
+                log::debug!("{} is not run, and gets {verdict}: {cause}", puzzle.label(solution));
+                Err(NotRun { verdict, cause: cause.clone() })
+            };
             if let Some(cause) = list.unsupported().or(solution.fault.as_ref()) {
                 return BuiltSolution { solution, program: not_run(Verdict::Je, cause), build: None };
             } else if let Some(reason) = &solution.skip {
@@ -200,22 +197,16 @@ impl Engine {
             };
             BuiltSolution { solution, program, build: Some(Arc::clone(build)) }
         };
+        let helper_builds = list.helper_sources().filter_map(|source| builds.get(&list.helper_request(source)));
+        let limits = (policy.limits)(puzzle);
         BuiltPuzzle {
             solutions: list.solutions.iter().copied().map(built).collect(),
             debug: policy.debug,
             identical_cases: Arc::new(IdenticalCases::among(&puzzle.cases)),
             helper_fault: helpers.as_ref().err().cloned(),
-            helper_builds: list
-                .helper_sources()
-                .filter_map(|source| builds.get(&list.helper_request(source)).cloned())
-                .collect(),
-            // Where the helpers could not be built, no solution is there to need them.
-            evaluator: Evaluator::new(
-                puzzle,
-                helpers.unwrap_or_default(),
-                (policy.limits)(puzzle),
-                policy.has_raised_limit,
-            ),
+            helper_builds: helper_builds.cloned().collect(),
+            // If the helpers could not be built, no solution is run, so none is needed.
+            evaluator: Evaluator::new(puzzle, helpers.unwrap_or_default(), limits, policy.has_raised_limit),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From a plan to a report.
+//! Builds a plan, judges it, and makes the report.
 
 use super::build_list::BuildList;
 use super::history::History;
@@ -21,7 +21,7 @@ use crate::text::units::milliseconds;
 /// The commands that a report suggests.
 pub trait Advice {
     fn again(&self, selector: &str) -> String;
-    /// Empty if there is none.
+    /// The `exec` command for a solution, or an empty string if there is none.
     fn exec(&self, selector: &str) -> String;
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String;
 }
@@ -32,44 +32,44 @@ pub struct BuiltPlan<'a> {
     pub plan: &'a Plan,
     puzzles: Vec<BuiltPuzzle<'a>>,
     tracing: Tracing,
-    /// What the making of cases depends on.
-    of_cases: Fingerprint,
+    /// What the generated cases depend on.
+    case_fingerprint: Fingerprint,
 }
 
 pub struct Judged {
     pub report: Report,
-    /// What the report depends on, but for the cases. It is empty without tracing.
+    /// What the report depends on, except the cases. It is empty without tracing.
     pub fingerprint: Fingerprint,
 }
 
 impl<'a> BuiltPlan<'a> {
     /// Shards and the reuse of results need a policy with tracing.
     pub fn new(engine: &'a Engine, plan: &'a mut Plan, policy: Policy) -> Result<Self> {
-        let of_cases = engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
+        let case_fingerprint = engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
         inference::infer_time_limits(engine, plan)?;
         plan.warnings.extend(engine.take_warnings());
         let lists =
             plan.puzzles.iter().map(|SelectedPuzzle { puzzle, .. }| BuildList::new(puzzle, &puzzle.solutions, policy));
         let (puzzles, _) = engine.prepare_all(&Vec::from_iter(lists), &[])?;
-        Ok(Self { engine, plan, puzzles, tracing: policy.tracing, of_cases })
+        Ok(Self { engine, plan, puzzles, tracing: policy.tracing, case_fingerprint })
     }
 
-    pub fn judge(&self, rules: ScheduleOptions, advice: &dyn Advice) -> Judged {
+    pub fn judge(&self, options: ScheduleOptions, advice: &dyn Advice) -> Judged {
         let Self { engine, plan, .. } = *self;
-        if let Some(earlier) = rules.earlier {
+        if let Some(earlier) = options.earlier {
             self.fingerprints().for_each(|(label, fingerprint)| earlier.begin(&label, &fingerprint));
         }
         let history = History::load(&engine.cache, &engine.places.root);
-        let mut judgements = self.run_solutions(&history, rules).into_iter();
+        let mut judgements = self.run_solutions(&history, options).into_iter();
 
         let warnings = [plan.warnings.to_vec(), engine.take_warnings()].concat();
+        let warnings = Vec::from_iter(warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))));
         let mut report = Report {
             version: VERSION,
             machine: Some(process::machine()),
-            run_all: rules.run_all,
+            run_all: options.run_all,
             shard: plan.shard.clone(),
-            warnings: Vec::from_iter(warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))))
-                .into(),
+            warnings: warnings.into(),
             puzzles: plan.puzzles.iter().map(SelectedPuzzle::describe).collect(),
             ..Report::default()
         };
@@ -89,7 +89,7 @@ impl<'a> BuiltPlan<'a> {
         history.update(&report.solutions);
         report.settle();
 
-        let fingerprint = self.conclude_fingerprints(rules);
+        let fingerprint = self.finish_fingerprints(options);
         if let Some(shard) = &mut report.shard {
             shard.plan = Digest::of((&shard.plan, fingerprint.terms()));
             shard.files = fingerprint.own_files(&engine.places.root);
@@ -102,18 +102,20 @@ impl<'a> BuiltPlan<'a> {
     }
 
     /// The judgements of each solution that has a program.
-    fn run_solutions(&self, history: &History, rules: ScheduleOptions) -> Vec<Vec<Option<Judgement>>> {
+    fn run_solutions(&self, history: &History, options: ScheduleOptions) -> Vec<Vec<Option<Judgement>>> {
         let (mut runs, mut has_failed) = (Vec::new(), false);
         for built in &self.puzzles {
             for BuiltSolution { solution, program, .. } in &built.solutions {
                 match program {
-                    Ok(program) => runs.push(SolutionRun::new(built, solution, program, rules)),
+                    Ok(program) => runs.push(SolutionRun::new(built, solution, program, options)),
                     Err(not_run) => has_failed |= !solution.may_get(not_run.verdict),
                 }
             }
         }
-        if !(has_failed && rules.fail_fast) {
-            schedule::run(self.engine, &runs, Some(history), rules);
+        if has_failed && options.fail_fast {
+            log::debug!("no case is run: a solution has already failed, and --fail-fast is on");
+        } else {
+            schedule::run(self.engine, &runs, Some(history), options);
         }
         runs.into_iter().map(SolutionRun::into_judgements).collect()
     }
@@ -121,7 +123,7 @@ impl<'a> BuiltPlan<'a> {
     fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> GraderResults {
         let mut grader_results = GraderResults::default();
         if let Some(scoring) = evaluator.puzzle.scoring.as_ref().filter(|scoring| scoring.has_custom_grader()) {
-            scoring.grade(&solution.seen(), &mut |args, members| {
+            scoring.grade(&solution.case_grades(), &mut |args, members| {
                 let ruling = self.engine.workers.alone(|worker| evaluator.grade_group(worker, args, members));
                 if !self.engine.host.cancel.is_set() {
                     grader_results.add(args, members, ruling.clone());
@@ -132,7 +134,7 @@ impl<'a> BuiltPlan<'a> {
         grader_results
     }
 
-    /// Each solution's, by its label.
+    /// Each solution's label and fingerprint.
     fn fingerprints(&self) -> impl Iterator<Item = (String, Fingerprint)> {
         self.puzzles.iter().flat_map(|built| {
             let labels = built.solutions.iter().map(|solution| built.evaluator.puzzle.label(solution.solution));
@@ -140,12 +142,12 @@ impl<'a> BuiltPlan<'a> {
         })
     }
 
-    /// Files this run's results under what they turned out to depend on, and returns all of that.
-    fn conclude_fingerprints(&self, rules: ScheduleOptions) -> Fingerprint {
-        let mut whole = self.of_cases.clone();
+    /// Stores each solution's final fingerprint with its results, and returns the fingerprint of the whole run.
+    fn finish_fingerprints(&self, options: ScheduleOptions) -> Fingerprint {
+        let mut whole = self.case_fingerprint.clone();
         if self.tracing == Tracing::On {
             for (label, mut fingerprint) in self.fingerprints() {
-                if let Some(earlier) = rules.earlier {
+                if let Some(earlier) = options.earlier {
                     earlier.end(&label, &mut fingerprint);
                 }
                 whole.include(&fingerprint);
@@ -182,7 +184,7 @@ impl<'a> BuiltPlan<'a> {
         puzzle.cases.iter().enumerate().map(result).collect()
     }
 
-    /// Its verdict is still to be settled.
+    /// `Report::settle` adds the verdict later.
     fn solution_report(
         &self,
         selected: &SelectedPuzzle,
@@ -190,17 +192,15 @@ impl<'a> BuiltPlan<'a> {
         cases: Vec<CaseResult>,
     ) -> SolutionReport {
         let (places, limit) = (&self.engine.places, selected.puzzle.rules.limits.time);
-        let own_limit = program.as_ref().ok().map(|program| program.language.time_limit(limit));
+        let (not_run, program) = (program.as_ref().err(), program.as_ref().ok());
+        let own_limit = program.map(|program| program.language.time_limit(limit));
         SolutionReport {
             path: places.show(&solution.source.path),
             time_limit_ms: own_limit.filter(|&own| own != limit).map(milliseconds),
-            interpreter: program.as_ref().ok().and_then(|program| interpreter(solution, &program.language.name)),
-            message: program.as_ref().err().map(|not_run| places.shorten(&not_run.cause)),
+            interpreter: program.and_then(|program| interpreter(solution, &program.language.name)),
+            message: not_run.map(|not_run| places.shorten(&not_run.cause)),
             expect: solution.expect.clone(),
-            compiler_warnings: program
-                .as_ref()
-                .ok()
-                .and_then(|program| Some(places.shorten(program.warnings.as_ref()?))),
+            compiler_warnings: program.and_then(|program| Some(places.shorten(program.warnings.as_ref()?))),
             ..SolutionReport::new(&selected.puzzle.name, &solution.name, cases)
         }
     }
@@ -209,7 +209,7 @@ impl<'a> BuiltPlan<'a> {
 impl CurrentRun for BuiltPlan<'_> {
     fn cases_in_other_shards(&self, puzzle: &str) -> Option<&[String]> {
         let selected = self.plan.puzzles.iter().find(|selected| selected.puzzle.name == puzzle)?;
-        (!selected.partial).then_some(&selected.elsewhere)
+        (!selected.partial).then_some(&selected.cases_in_other_shards)
     }
 
     fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult> {
@@ -222,7 +222,7 @@ impl CurrentRun for BuiltPlan<'_> {
     }
 }
 
-/// Only where a package would have PyPy run it, since the choice then depends on what is installed.
+/// The interpreter's name, but only if the package prefers PyPy: the choice then depends on what is installed.
 fn interpreter(solution: &Solution, language: &str) -> Option<String> {
     let name = match language {
         "pypy" => "PyPy",

@@ -1,4 +1,4 @@
-//! Runs solutions on cases in parallel, to the same results as one at a time would give.
+//! Runs solutions on cases in parallel. The results are the same as if they ran one at a time.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,7 +24,7 @@ pub struct ScheduleOptions<'a> {
     pub earlier: Option<&'a EarlierResults>,
 }
 
-/// One solution's way through its puzzle's cases.
+/// One solution's progress through its puzzle's cases.
 pub struct SolutionRun<'a> {
     evaluator: &'a Evaluator<'a>,
     program: &'a Program,
@@ -38,9 +38,9 @@ pub struct SolutionRun<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Skipping {
     Never,
-    /// The cases that can change neither a score nor the exit code.
+    /// Skips the cases that can change neither a score nor the exit code.
     Unneeded,
-    /// All the cases after this many timeouts.
+    /// Skips all cases after this many timeouts.
     AfterTimeouts(usize),
 }
 
@@ -49,22 +49,21 @@ impl<'a> SolutionRun<'a> {
         BuiltPuzzle { evaluator, identical_cases, .. }: &'a BuiltPuzzle,
         solution: &'a Solution,
         program: &'a Program,
-        rules: ScheduleOptions,
+        options: ScheduleOptions,
     ) -> Self {
         let puzzle = evaluator.puzzle;
-        let all_count = rules.run_all || puzzle.scoring.as_deref().is_some_and(Scoring::is_plain_sum);
+        let needs_all_cases = options.run_all || puzzle.scoring.as_deref().is_some_and(Scoring::is_plain_sum);
         Self {
             evaluator,
             program,
             label: puzzle.label(solution),
             expectation: Expectation::new(&solution.expect),
-            skipping: if all_count { Skipping::Never } else { Skipping::Unneeded },
+            skipping: if needs_all_cases { Skipping::Never } else { Skipping::Unneeded },
             shared: SharedRuns::new(identical_cases),
             results: Mutex::new(Results::new(puzzle.cases.len())),
         }
     }
 
-    /// Skips the cases that are not `wanted`.
     pub fn only(self, wanted: impl Fn(&Case) -> bool) -> Self {
         for (index, _) in self.evaluator.puzzle.cases.iter().enumerate().filter(|(_, case)| !wanted(case)) {
             self.results().store(index, Judgement::new(Outcome::Skipped, None));
@@ -72,7 +71,7 @@ impl<'a> SolutionRun<'a> {
         self
     }
 
-    /// Skips the rest after so many timeouts, whatever the puzzle and the expectation.
+    /// Skips the remaining cases after `most` timeouts, whatever the puzzle's groups and the expectation say.
     pub fn until_timeouts(self, most: usize) -> Self {
         Self { skipping: Skipping::AfterTimeouts(most), ..self }
     }
@@ -86,7 +85,7 @@ impl<'a> SolutionRun<'a> {
         self.results.lock().expect("storing does not panic")
     }
 
-    /// Returns whether the case was judged and came out other than expected.
+    /// Returns whether the case was judged and got an unexpected verdict.
     fn judge(&self, worker: &mut Worker, index: usize, earlier: Option<&EarlierResults>) -> bool {
         let puzzle = self.evaluator.puzzle;
         let (case, trial) = (&puzzle.cases[index], self.evaluator.trial(index));
@@ -97,21 +96,23 @@ impl<'a> SolutionRun<'a> {
         let is_needed = || !self.results().skipped[index] || !trial.has_answer() && puzzle.rules.needs_answers();
         if !is_needed() {
             let Ok(Some(objection)) = self.evaluator.objection(worker, &trial) else {
+                log::debug!("{} on {} is skipped: earlier failures make it unnecessary", self.label, case.name);
                 return false;
             };
+            log::debug!("{} on {}: {objection}", self.label, case.name);
             self.results().store(index, objection);
             return true;
         }
-        let memory = earlier.and_then(|earlier| Some((earlier, case_digest(case).ok()?)));
-        let reused = memory.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
+        let reuse = earlier.and_then(|earlier| Some((earlier, case_digest(case).ok()?)));
+        let reused = reuse.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
         let evaluate = || self.evaluator.evaluate_if_needed(worker, self.program, &trial, &is_needed);
-        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, index, evaluate), Ok) else {
+        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, &self.label, index, evaluate), Ok) else {
             return false;
         };
 
         let is_new = !judgement.reused && judgement.outcome != Outcome::Skipped;
         // A file saved during the run may not be the one that was judged.
-        if let Some((earlier, digest)) = memory
+        if let Some((earlier, digest)) = reuse
             && is_new
             && case_digest(case).is_ok_and(|now| now == digest)
         {
@@ -139,12 +140,12 @@ impl<'a> SolutionRun<'a> {
             Skipping::Unneeded if puzzle.scoring.is_none() && results.timeouts.is_empty() => {}
             Skipping::Unneeded => {
                 let grade = |judgement: &Judgement| Grade { verdict: judgement.verdict(), score: judgement.score };
-                let seen = puzzle.cases.iter().zip(&results.judgements).map(|(case, judgement)| CaseGrade {
+                let grades = puzzle.cases.iter().zip(&results.judgements).map(|(case, judgement)| CaseGrade {
                     case: &case.name,
                     grade: judgement.as_ref().map_or(Grade::UNKNOWN, grade),
                     message: None,
                 });
-                let skips = self.expectation.skips(puzzle.scoring.as_deref(), &Vec::from_iter(seen));
+                let skips = self.expectation.skips(puzzle.scoring.as_deref(), &Vec::from_iter(grades));
                 results.skipped = skips.iter().map(Option::is_some).collect();
             }
         }
@@ -152,6 +153,7 @@ impl<'a> SolutionRun<'a> {
 }
 
 /// One solution's judgements so far.
+#[derive(Default)]
 struct Results {
     judgements: Vec<Option<Judgement>>,
     skipped: Vec<bool>,
@@ -161,15 +163,10 @@ struct Results {
 
 impl Results {
     fn new(cases: usize) -> Self {
-        Self {
-            judgements: vec![None; cases],
-            skipped: vec![false; cases],
-            timeouts: BTreeSet::new(),
-            with_evidence: BTreeMap::new(),
-        }
+        Self { judgements: vec![None; cases], skipped: vec![false; cases], ..Self::default() }
     }
 
-    /// Keeps the evidence of only the first failures of each kind, which bounds the memory used.
+    /// Only the first failures of each verdict keep their evidence, to limit memory use.
     fn store(&mut self, index: usize, judgement: Judgement) {
         let (verdict, has_evidence) = (judgement.verdict(), judgement.evidence.is_some());
         self.judgements[index] = Some(judgement);
@@ -188,25 +185,26 @@ impl Results {
     }
 }
 
-/// One case of one solution. They are started in this type's order.
+/// One case of one solution. Tasks start in sorted order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Task {
     urgency: Reverse<u32>,
-    /// In a scored puzzle. The solutions then take turns, so that a failure is known before the cases that it spares.
-    place_in_groups: u32,
+    /// In a scored puzzle the solutions take turns, so that a failure is known before the cases that it makes
+    /// unnecessary.
+    rank_in_groups: u32,
     run: u32,
     case: u32,
 }
 
-/// What failed before goes first, and then the slowest, which packs best. All timeouts count as equally
-/// slow, so that they come in case order and the later ones can be skipped.
+/// Earlier failures start first. Then come the slowest cases, so that the workers finish together. All timeouts count
+/// as equally slow, so that they run in case order and the later ones can be skipped.
 fn urgency(has_failed: bool, last_ms: Option<u32>, limit_ms: u32) -> Reverse<u32> {
     Reverse(if has_failed { u32::MAX } else { last_ms.unwrap_or(0).min(limit_ms) })
 }
 
-pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rules: ScheduleOptions) {
+pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, options: ScheduleOptions) {
     // With `fail_fast`, what fails first must not depend on history.
-    let history = if rules.fail_fast { None } else { history };
+    let history = if options.fail_fast { None } else { history };
     let mut tasks = Vec::new();
     for (number, run) in (0..).zip(runs) {
         let puzzle = run.evaluator.puzzle;
@@ -215,12 +213,12 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rul
         let groups = puzzle.scoring.as_deref().filter(|_| run.skipping == Skipping::Unneeded);
         let order = groups.map(Scoring::running_order).unwrap_or_default();
         for (index, case) in (0..).zip(&puzzle.cases) {
-            let has_failed = rules.earlier.is_some_and(|earlier| earlier.has_failed(&run.label, &case.name));
-            // Among groups, the slowest cases are the ones that an earlier failure could spare.
+            let has_failed = options.earlier.is_some_and(|earlier| earlier.has_failed(&run.label, &case.name));
+            // With groups, the slowest cases do not start first, because an earlier failure may make them unnecessary.
             let last_ms = times.filter(|_| order.is_empty()).and_then(|times| times.get(&case.name).copied());
             let urgency = urgency(has_failed, last_ms, limit.as_millis() as u32);
-            let place_in_groups = order.get(case.name.as_str()).copied().unwrap_or(0);
-            tasks.push(Task { urgency, place_in_groups, run: number, case: index });
+            let rank_in_groups = order.get(case.name.as_str()).copied().unwrap_or(0);
+            tasks.push(Task { urgency, rank_in_groups, run: number, case: index });
         }
     }
     tasks.sort_unstable();
@@ -228,9 +226,13 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, rul
     engine.progress.begin("judging", Some(tasks.len()));
     engine.workers.share(tasks.len(), |worker, task| {
         let Task { run, case, .. } = tasks[task];
-        let is_surprise = runs[run as usize].judge(worker, case as usize, rules.earlier);
+        let is_surprise = runs[run as usize].judge(worker, case as usize, options.earlier);
         engine.progress.step(is_surprise);
-        if is_surprise && rules.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if is_surprise && options.fail_fast {
+            log::debug!("no more cases are started: {} has failed, and --fail-fast is on", runs[run as usize].label);
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
     });
 }
 
@@ -257,7 +259,7 @@ mod tests {
             [(false, None), (false, Some(1100)), (false, Some(40)), (false, Some(1250)), (true, None), (false, None)];
         let task = |(case, (has_failed, last_ms))| Task {
             urgency: urgency(has_failed, last_ms, 1000),
-            place_in_groups: 0,
+            rank_in_groups: 0,
             run: 0,
             case,
         };

@@ -1,4 +1,4 @@
-//! One case in which the program reads an input and prints an output.
+//! Judges a case in which the program reads an input and prints an output.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -20,81 +20,76 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
     let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.rules.decoding)).transpose()?.unzip();
     let (folder, mut job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
     job.output_limit = evaluator.limits.output_for(answer_size.unwrap_or(0));
-    let (names, place) = (&evaluator.named_files, folder.path().to_owned());
-    let mut stdin = named_files::set_up(names, &place, trial.input.open(puzzle.rules.decoding)?.0, &mut job)?;
+    let (names, path) = (&evaluator.named_files, folder.path().to_owned());
+    let mut stdin = named_files::set_up(names, &path, trial.open_input(puzzle)?, &mut job)?;
 
     let mut running = folder.start(&job, &mut stdin)?;
-    let (execution, reading) = match names.output() {
+    let read = |output: &mut dyn Read| Output::read(evaluator, &worker.helper, trial, answer, output);
+    let (execution, output) = match names.output() {
         None => {
-            let reading = Reading::take(evaluator, &worker.helper, trial, answer, &mut running);
-            // If the run broke down, that is why reading failed.
-            (running.finish()?, reading?)
+            let output = read(&mut running);
+            // An error from the run comes first, because it would also make the reading fail.
+            (running.finish()?, output?)
         }
         Some(name) => {
             let mut execution = running.finish()?;
-            let reading = match named_files::open_output(&place, name, running.has_printed()) {
+            let output = match named_files::open_output(&path, name, running.has_printed()) {
                 Ok((_, size)) if size > job.output_limit => {
                     execution.output_exceeded = Some(job.output_limit);
-                    Reading::Judged(Judgement::new(Outcome::Rejected, None))
+                    Output::Judged(Judgement::new(Outcome::Rejected, None))
                 }
                 Ok((mut file, _)) => {
                     if trial.is_shown {
                         _ = io::copy(&mut file, &mut io::stdout()).and_then(|_| io::stdout().flush());
-                        file.rewind().file("read", &place.join(name))?;
+                        file.rewind().file("read", &path.join(name))?;
                     }
-                    Reading::take(
-                        evaluator,
-                        &worker.helper,
-                        trial,
-                        answer,
-                        &mut files::as_printed(file, job.prints_text),
-                    )?
+                    read(&mut files::as_printed(file, job.prints_text))?
                 }
-                Err(cause) => Reading::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
+                Err(cause) => Output::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
             };
-            (execution, reading)
+            (execution, output)
         }
     };
     let (usage, limit) = (execution.usage, execution.limits.time);
-    let overslept = evaluator.limits.counts_sleep && usage.cpu + usage.idle > limit;
+    let slept_too_long = evaluator.limits.counts_sleep && usage.cpu + usage.idle > limit;
     let failure = diagnosis::failure(&execution, program, trial)
-        .or(overslept.then_some(Failure::Stopped(AbnormalEnd::Idle(limit))));
+        .or(slept_too_long.then_some(Failure::Stopped(AbnormalEnd::Idle(limit))));
     let mut judgement = match failure {
         Some(failure) => Judgement::of_failure(failure),
-        None => reading.conclude(evaluator, &mut worker.helper, trial)?,
+        None => output.conclude(evaluator, &mut worker.helper, trial)?,
     };
     if judgement.blames_solution() {
         let ignored_stdin = running.has_ignored_input();
         let clues =
-            Clues { program, folder: &place, ignored_stdin, printed: running.has_printed(), stderr: &execution.stderr };
+            Clues { program, folder: &path, ignored_stdin, printed: running.has_printed(), stderr: &execution.stderr };
         judgement.evidence().hint = named_files::hint(names, trial, &clues);
     }
-    Ok(judgement.about(&execution, program, trial, puzzle.rules.decoding))
+    Ok(judgement.with_run(&execution, program, trial, puzzle.rules.decoding))
 }
 
-/// Holds the output that an `earlier` run kept to the trial's answer.
+/// Checks the output that an `earlier` run kept against the trial's answer.
 pub fn check_kept(evaluator: &Evaluator, worker: &mut Worker, earlier: &Judgement, trial: &Trial) -> Result<Judgement> {
     let answer = trial.answer.map(|answer| answer.open(evaluator.puzzle.rules.decoding)).transpose()?;
     let mut output = earlier.output.as_deref().unwrap_or_default();
-    let reading = Reading::take(evaluator, &worker.helper, trial, answer.map(|(stream, _)| stream), &mut output)?;
-    let mut judgement = Judgement { usage: earlier.usage, ..reading.conclude(evaluator, &mut worker.helper, trial)? };
+    let output = Output::read(evaluator, &worker.helper, trial, answer.map(|(stream, _)| stream), &mut output)?;
+    let mut judgement = Judgement { usage: earlier.usage, ..output.conclude(evaluator, &mut worker.helper, trial)? };
     if judgement.outcome != Outcome::Accepted
-        && let Some(of_run) = &earlier.evidence
+        && let Some(kept) = &earlier.evidence
     {
-        (judgement.evidence().input, judgement.evidence().stderr) = (of_run.input.clone(), of_run.stderr.clone());
+        (judgement.evidence().input, judgement.evidence().stderr) = (kept.input.clone(), kept.stderr.clone());
     }
     Ok(judgement)
 }
 
-/// What reading an output came to.
-enum Reading {
+/// A solution's output after it has been read.
+enum Output {
     Judged(Judgement),
-    /// Kept for the checkers, which run only if the program ends well.
+    /// The output is kept for the checkers, which run only if the program ends normally.
     Kept(File),
 }
 
-impl Reading {
-    fn take(
+impl Output {
+    fn read(
         evaluator: &Evaluator,
         helper: &Runner,
         trial: &Trial,
@@ -107,8 +102,9 @@ impl Reading {
             return Ok(Self::Kept(kept));
         }
         let Some(mut answer) = answer else { return unanswered(trial, output).map(Self::Judged) };
-        let difference =
-            compare(&mut answer, output, trial.comparison(evaluator.puzzle)).system("compare with the answer")?;
+        let comparison =
+            trial.options.and_then(|options| options.comparison).unwrap_or(evaluator.puzzle.rules.comparison);
+        let difference = compare(&mut answer, output, comparison).system("compare with the answer")?;
         Ok(Self::Judged(difference.map_or(Judgement::new(Outcome::Accepted, None), Judgement::of_difference)))
     }
 
@@ -120,7 +116,6 @@ impl Reading {
     }
 }
 
-/// The judgement on an output that has no answer to be held to.
 pub fn unanswered(trial: &Trial, output: &mut dyn Read) -> Result<Judgement> {
     let mut judgement = Judgement::new(Outcome::NoAnswer, None);
     if trial.keeps_output {

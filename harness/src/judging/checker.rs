@@ -1,4 +1,4 @@
-//! Calling a checker or an interactor, and making a judgement of what it says.
+//! Calls a checker or an interactor, and turns its result into a judgement.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::evidence::head;
 use super::judgement::{Judgement, Outcome};
-use super::protocol::{self, Word};
-use super::trial::{Data, Trial};
+use super::protocol::{self, Decision};
+use super::trial::Trial;
 use super::{Evaluator, HelperProgram, signs};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Decoding};
@@ -24,7 +24,7 @@ const PRINTED_BYTES: u64 = 2 << 10;
 /// One call of a checker or an interactor. Its files are copies in its own folder, decoded as the
 /// solution's input is, so it sees what the solution saw and can alter no case.
 pub struct HelperCall<'a> {
-    /// Names it in messages.
+    /// "checker" or "interactor", for messages.
     role: &'static str,
     helper: &'a HelperProgram,
     pub job: Job<'a>,
@@ -32,7 +32,7 @@ pub struct HelperCall<'a> {
     feedback: PathBuf,
     points_rule: PointsRule,
     sought: &'a [String],
-    carried: Option<&'a Path>,
+    kept_feedback: Option<&'a Path>,
 }
 
 impl<'a> HelperCall<'a> {
@@ -44,20 +44,19 @@ impl<'a> HelperCall<'a> {
         trial: &Trial<'a>,
     ) -> Result<Self> {
         let [input, answer, output, feedback] = OWN_FILES.map(|name| folder.join(name));
-        for (name, path) in
-            trial.submitted.iter().filter(|(name, _)| !OWN_FILES.iter().any(|own| name.starts_with(own)))
-        {
+        let working_files = trial.program.iter().flat_map(|program| program.working_files.iter());
+        for (name, path) in working_files.filter(|(name, _)| !OWN_FILES.iter().any(|own| name.starts_with(own))) {
             files::copy_into(path, folder, name)?;
         }
-        write(&input, &mut trial.input.open(puzzle.rules.decoding)?.0)?;
-        write(&answer, &mut trial.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.rules.decoding)?.0)?;
+        write(&input, &mut trial.open_input(puzzle)?)?;
+        write(&answer, &mut trial.open_answer(puzzle)?)?;
         let paths = match helper.protocol {
             Protocol::Testlib | Protocol::LibraryChecker => vec![input, output.clone(), answer],
             Protocol::Cms => vec![input, answer, output.clone()],
             Protocol::Atcoder => vec![input, output.clone()],
             Protocol::Kattis => {
-                match trial.carried.filter(|carried| carried.exists()) {
-                    Some(carried) => files::rename(carried, &feedback),
+                match trial.kept_feedback.filter(|kept_feedback| kept_feedback.exists()) {
+                    Some(kept_feedback) => files::rename(kept_feedback, &feedback),
                     None => fs::create_dir(&feedback),
                 }
                 .file("make", &feedback)?;
@@ -69,23 +68,20 @@ impl<'a> HelperCall<'a> {
         let args = paths.into_iter().map(OsString::from).chain(extra).collect();
         let job =
             Job { args, ..Job::under_rules(&puzzle.rules, &helper.program.command, puzzle.rules.helper_limits.run) };
-        Ok(Self {
-            role,
-            helper,
-            job,
-            output,
-            feedback,
-            points_rule: puzzle.rules.points_rule_of(trial.options),
-            sought: &puzzle.rules.sought_messages,
-            carried: trial.carried,
-        })
+        let (points_rule, sought) = (puzzle.rules.points_rule_of(trial.options), &puzzle.rules.sought_messages);
+        Ok(Self { role, helper, job, output, feedback, points_rule, sought, kept_feedback: trial.kept_feedback })
     }
 
-    /// What it says of the solution, now that it has ended. `heard` gives what the solution told it.
-    pub fn ruling(&self, execution: &Execution, printed: &[u8], heard: &dyn Fn() -> SearchableText) -> Judgement {
+    /// The helper's judgement on the solution, after the helper has ended. Its messages may quote `solution_output`.
+    pub fn ruling(
+        &self,
+        execution: &Execution,
+        printed: &[u8],
+        solution_output: &dyn Fn() -> SearchableText,
+    ) -> Judgement {
         let Self { role, helper, points_rule, .. } = *self;
         let on_stderr = || execution.stderr.show(&helper.program.language.crash);
-        let said = match helper.protocol {
+        let message = match helper.protocol {
             Protocol::Kattis => protocol::kattis_message(&self.feedback, self.sought).or_else(on_stderr),
             Protocol::Atcoder => {
                 execution.stdout.show(&[]).into_iter().chain(on_stderr()).reduce(|out, errors| out + "\n" + &errors)
@@ -94,65 +90,65 @@ impl<'a> HelperCall<'a> {
             Protocol::Testlib | Protocol::LibraryChecker => on_stderr(),
         };
         let with = |outcome, headline: String| {
-            Judgement::new(outcome, Some([headline].into_iter().chain(said.clone()).collect::<Vec<_>>().join("\n")))
+            Judgement::new(outcome, Some([headline].into_iter().chain(message.clone()).collect::<Vec<_>>().join("\n")))
         };
-        let broken = |how: String| with(Outcome::JudgeError, format!("the {role} {how}"));
+        let judge_error = |how: String| with(Outcome::JudgeError, format!("the {role} {how}"));
         let code = match execution.exit_code() {
             Ok(code) => code,
-            Err(abnormal_end) => {
-                return with(Outcome::HelperStopped(abnormal_end), format!("the {role} {abnormal_end}"));
-            }
+            Err(end) => return with(Outcome::HelperStopped(end), format!("the {role} {end}")),
         };
-        if self.has_crashed(code, execution, heard) {
+        if self.has_crashed(code, execution, solution_output) {
             let message = format!("the {role} crashed\n{}", on_stderr().unwrap_or_default());
             return Judgement::new(Outcome::JudgeError, Some(message));
         }
-        let word = match helper.protocol {
-            Protocol::Testlib => protocol::testlib(code, execution, heard, points_rule),
-            Protocol::Kattis => protocol::kattis(code, &self.feedback, points_rule, self.carried.is_some()),
-            Protocol::LibraryChecker => Ok(if code == 0 { Word::Accepts } else { Word::Rejects }),
+        let decision = match helper.protocol {
+            Protocol::Testlib => protocol::testlib(code, execution, solution_output, points_rule),
+            Protocol::Kattis => protocol::kattis(code, &self.feedback, points_rule, self.kept_feedback.is_some()),
+            Protocol::LibraryChecker => Ok(if code == 0 { Decision::Accepts } else { Decision::Rejects }),
             Protocol::Cms => protocol::cms(code, printed, points_rule),
             Protocol::Atcoder => protocol::atcoder(code, execution),
         };
-        match word {
-            Err(fault) => broken(fault),
-            Ok(Word::Accepts) => Judgement::new(Outcome::Accepted, said),
-            Ok(Word::Rejects) if said.is_some() => Judgement::new(Outcome::Rejected, said),
-            Ok(Word::Rejects) => with(Outcome::Rejected, format!("the {role} rejected it, and gave no reason")),
-            Ok(Word::Marks(mark)) => match points_rule.credit(mark) {
-                Err(fault) => broken(fault),
+        match decision {
+            Err(fault) => judge_error(fault),
+            Ok(Decision::Accepts) => Judgement::new(Outcome::Accepted, message),
+            Ok(Decision::Rejects) if message.is_some() => Judgement::new(Outcome::Rejected, message),
+            Ok(Decision::Rejects) => with(Outcome::Rejected, format!("the {role} rejected it, and gave no reason")),
+            Ok(Decision::Scores(mark)) => match points_rule.credit(mark) {
+                Err(fault) => judge_error(fault),
                 Ok(Credit { score, is_accepted: true }) => {
-                    Judgement { score, has_checker_score: true, ..Judgement::new(Outcome::Accepted, said) }
+                    Judgement { score, has_checker_score: true, ..Judgement::new(Outcome::Accepted, message) }
                 }
                 Ok(Credit { score, .. }) => {
                     let [given, most] =
                         [score, points_rule.of_accepted().ok().flatten()].map(|score| Score(score.unwrap_or(1.0)));
-                    Judgement {
-                        score,
-                        has_checker_score: true,
-                        ..with(Outcome::Rejected, format!("scored {given} of {most}"))
-                    }
+                    let rejection = with(Outcome::Rejected, format!("scored {given} of {most}"));
+                    Judgement { score, has_checker_score: true, ..rejection }
                 }
             },
         }
     }
 
-    fn has_crashed(&self, code: i32, Execution { stderr, .. }: &Execution, heard: &dyn Fn() -> SearchableText) -> bool {
+    fn has_crashed(
+        &self,
+        code: i32,
+        Execution { stderr, .. }: &Execution,
+        solution_output: &dyn Fn() -> SearchableText,
+    ) -> bool {
         match (self.helper.protocol, code) {
-            (_, 0) => signs::has_lost_a_thread(stderr, &self.helper.program, heard),
+            (_, 0) => signs::has_lost_a_thread(stderr, &self.helper.program, solution_output),
             (Protocol::Kattis, 42 | 43) => false,
             // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
-            _ => signs::has_crashed(stderr, &self.helper.program, heard),
+            _ => signs::has_crashed(stderr, &self.helper.program, solution_output),
         }
     }
 
-    /// Keeps the feedback for the next pass, if there may be one. Its own folder is about to be emptied.
+    /// Moves the feedback away for a possible next pass, because the helper's folder is about to be emptied.
     pub fn finish(self) -> Result<()> {
-        let Some(carried) = self.carried else { return Ok(()) };
+        let Some(kept_feedback) = self.kept_feedback else { return Ok(()) };
         if !self.feedback.symlink_metadata().is_ok_and(|status| status.is_dir()) {
-            return Err(Error::message(format!("the {} did away with its feedback folder", self.role)));
+            return Err(Error::message(format!("the {} removed or replaced its feedback folder", self.role)));
         }
-        files::rename(&self.feedback, carried).file("move", &self.feedback)
+        files::rename(&self.feedback, kept_feedback).file("move", &self.feedback)
     }
 }
 
@@ -166,7 +162,7 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
         let mut output = output;
         output.rewind().map(|()| output).system("read the output back")
     };
-    let heard = || {
+    let solution_output = || {
         let mut bytes = Vec::new();
         _ = from_start().map(|output| output.take(signs::MOST_SEARCHED).read_to_end(&mut bytes));
         SearchableText::of([&bytes[..]])
@@ -181,7 +177,7 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
             write(&call.output, &mut from_start()?)?;
             folder.capture(&call.job, &mut io::empty(), PRINTED_BYTES)?
         };
-        let mut ruling = call.ruling(&execution, &printed, &heard);
+        let mut ruling = call.ruling(&execution, &printed, &solution_output);
         call.finish()?;
         if ruling.outcome != Outcome::Accepted {
             ruling.evidence().output = Some(head(&mut from_start()?));
@@ -199,15 +195,8 @@ pub fn check(evaluator: &Evaluator, runner: &mut Runner, trial: &Trial, output: 
 }
 
 fn has_ctrl_z(output: &File) -> io::Result<bool> {
-    let mut output = BufReader::new(output);
-    loop {
-        match output.fill_buf()? {
-            [] => return Ok(false),
-            piece if piece.contains(&0x1a) => return Ok(true),
-            piece => {
-                let length = piece.len();
-                output.consume(length);
-            }
-        }
-    }
+    // The added byte is left over only if a Ctrl-Z stopped the search.
+    let mut output = BufReader::new(output.chain(&b"\n"[..]));
+    output.skip_until(0x1a)?;
+    Ok(!output.fill_buf()?.is_empty())
 }

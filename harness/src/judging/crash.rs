@@ -12,7 +12,7 @@ use crate::text::units::{MIB, count, grouped};
 /// A trace has up to 255 frames, and a C++ name can take kilobytes.
 pub const LONGEST_REPORT: usize = 4 << 20;
 
-/// What a sanitizer takes to make its report, besides an eighth of what the program uses.
+/// The memory that a sanitizer needs for its report, in addition to an eighth of what the program uses.
 pub const SANITIZER_MEMORY: u64 = 96 * MIB;
 
 const FRAMES_SHOWN: usize = 4;
@@ -21,7 +21,7 @@ const LONGEST_TEXT: usize = 200;
 pub struct Crash {
     /// The error, and then each frame with its line of source.
     pub text: String,
-    /// Of the end of stderr that the report takes up.
+    /// How many bytes at the end of stderr belong to the report.
     pub report_length: usize,
 }
 
@@ -32,7 +32,7 @@ struct Frame {
     function: String,
 }
 
-/// `None` unless there is a report, and it has a frame of the user's.
+/// `None` unless stderr has a report with a frame in the user's code.
 pub fn read(stderr: &[u8], program: &Program, scope: &Scope) -> Option<Crash> {
     let raw_lines = Vec::from_iter(stderr.split_inclusive(|&byte| byte == b'\n'));
     let lines = Vec::from_iter(raw_lines.iter().map(|line| String::from_utf8_lossy(line).trim().to_owned()));
@@ -54,7 +54,7 @@ pub fn read(stderr: &[u8], program: &Program, scope: &Scope) -> Option<Crash> {
     Some(Crash { text: shown.join("\n"), report_length: raw_lines[start..].iter().map(|line| line.len()).sum() })
 }
 
-/// If a report has its heading in this line: where it starts, and what went wrong.
+/// If line `at` is a report's heading, returns the report's first line number and the error.
 fn error_at(lines: &[String], at: usize) -> Option<(usize, String)> {
     let line = &lines[at];
     if let Some((_, error)) = line.split_once(": runtime error: ") {
@@ -74,19 +74,19 @@ fn error_at(lines: &[String], at: usize) -> Option<(usize, String)> {
     let access = rest()
         .find(|line| line.starts_with("READ of") || line.starts_with("WRITE of"))
         .and_then(|line| line.split(" at ").next());
-    let place = rest()
+    let location = rest()
         .find_map(|line| line.split_once(" is located ")?.1.split([',', '[', '(']).next()?.split(" defined in ").next())
-        .filter(|place| !place.starts_with("in stack"));
+        .filter(|location| !location.starts_with("in stack"));
     let kind = match kind {
         "SEGV" => "invalid memory access",
         "FPE" => "arithmetic error",
         "ILL" => "illegal instruction",
         _ => kind,
     };
-    Some((start, Vec::from_iter([kind].into_iter().chain(access).chain(place.map(str::trim))).join(", ")))
+    Some((start, Vec::from_iter([kind].into_iter().chain(access).chain(location.map(str::trim))).join(", ")))
 }
 
-/// An assertion or an exception, which the library has printed in the last of these lines.
+/// Finds a failed assertion or an uncaught exception near the end of `lines`.
 fn reason_for_abort(lines: &[String]) -> Option<(usize, String)> {
     let is_reason = |line: &String| {
         line.contains(": Assertion ") || line.starts_with("terminate called") || line.starts_with("Error: ")
@@ -115,19 +115,15 @@ fn first_trace(lines: &[String]) -> Vec<Frame> {
         let numbered = line.split_once(": ").filter(|(number, _)| number.parse::<u32>().is_ok());
         if let Some((_, rest)) = line.strip_prefix('#').and_then(|rest| rest.split_once(" in ")) {
             function = Some(rest);
-            // A path may have spaces in it, as a function's name may.
+            // Both the function's name and the path may contain spaces.
             let splits = rest.match_indices(' ').map(|(at, _)| (&rest[..at], &rest[at + 1..]));
             let after_name = rest.rfind(')').filter(|&at| at + 1 < rest.len()).unwrap_or(0);
-            frames.extend(
-                splits
-                    .filter(|(name, _)| name.len() >= after_name)
-                    .take(3)
-                    .filter_map(|(name, place)| frame(name, place)),
-            );
+            let likely = splits.filter(|(name, _)| name.len() >= after_name).take(3);
+            frames.extend(likely.filter_map(|(name, location)| frame(name, location)));
         } else if let Some((_, name)) = numbered {
             function = Some(name);
-        } else if let (Some(name), Some(place)) = (function, line.strip_prefix("at ")) {
-            frames.extend(frame(name.strip_prefix("solution::").unwrap_or(name), place));
+        } else if let (Some(name), Some(location)) = (function, line.strip_prefix("at ")) {
+            frames.extend(frame(name.strip_prefix("solution::").unwrap_or(name), location));
         } else if function.is_some() && !line.starts_with('#') {
             break;
         }
@@ -135,23 +131,20 @@ fn first_trace(lines: &[String]) -> Vec<Frame> {
     frames
 }
 
-fn frame(function: &str, place: &str) -> Option<Frame> {
-    let number =
-        |place: &'_ str| place.rsplit_once(':').and_then(|(start, number)| Some((start.len(), number.parse().ok()?)));
-    let last = number(place)?;
-    let (length, line) = number(&place[..last.0]).unwrap_or(last);
-    Some(Frame { path: place[..length].into(), line, function: short_name(function) })
+fn frame(function: &str, location: &str) -> Option<Frame> {
+    let number = |location: &'_ str| {
+        location.rsplit_once(':').and_then(|(start, number)| Some((start.len(), number.parse().ok()?)))
+    };
+    let last = number(location)?;
+    let (length, line) = number(&location[..last.0]).unwrap_or(last);
+    Some(Frame { path: location[..length].into(), line, function: short_name(function) })
 }
 
-/// Without the types of its arguments and its template's, which say little at great length.
+/// Removes argument types and template arguments, which are long and say little.
 fn short_name(function: &str) -> String {
     if function.starts_with('<') || function.contains("operator") {
-        return function
-            .split('(')
-            .next()
-            .filter(|name| !name.ends_with("operator"))
-            .unwrap_or("operator()")
-            .to_owned();
+        let name = function.split('(').next().filter(|name| !name.ends_with("operator"));
+        return name.unwrap_or("operator()").to_owned();
     }
     let mut depth = 0;
     let is_outside = |c: &char| {
@@ -161,12 +154,12 @@ fn short_name(function: &str) -> String {
     function.chars().filter(is_outside).take_while(|&c| c != '(').collect::<String>().trim().to_owned()
 }
 
-/// Where the file is, if it is the user's and not a library's.
+/// The file's real path, or `None` if it belongs to a library.
 fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> {
     let was_copied =
         program.originals.iter().find(|(copy, _)| path == copy || scope.is_derived(path) && path.ends_with(copy));
     let path = was_copied.map_or_else(|| files::tidied(&scope.root.join(path)), |(_, original)| original.clone());
-    // A program can print a report of its own making, so only code is ever quoted.
+    // A program can forge a report, so only source files are ever quoted.
     let is_code = program.language.owns(&path) || is_header(&path);
     let is_users = program.sources.contains(&path) || is_code && path.is_file() && !scope.is_installed(&path);
     is_users.then_some(path)
@@ -174,14 +167,11 @@ fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> 
 
 fn source_line(path: &Path, line: usize) -> Option<String> {
     let text = files::read_bytes(path, Decoding::Text, 16 * MIB).ok()?;
-    Some(
-        String::from_utf8_lossy(text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?.trim_ascii())
-            .replace('\t', " "),
-    )
+    let line = text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?;
+    Some(String::from_utf8_lossy(line.trim_ascii()).replace('\t', " "))
 }
 
 fn clip(text: &str) -> String {
-    escape::line(
-        text.char_indices().nth(LONGEST_TEXT).map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at])),
-    )
+    let cut = text.char_indices().nth(LONGEST_TEXT);
+    escape::line(cut.map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at])))
 }

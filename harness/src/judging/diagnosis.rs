@@ -11,7 +11,7 @@ use crate::scoring::Verdict;
 use crate::text::escape;
 use crate::text::source::replace_word;
 
-/// Rust's advice, which the judge's own setting of that variable makes useless.
+/// This advice is useless, because the judge sets that variable itself.
 const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace";
 
 pub fn failure(execution: &Execution, program: &Program, trial: &Trial) -> Option<Failure> {
@@ -26,8 +26,14 @@ pub fn failure(execution: &Execution, program: &Program, trial: &Trial) -> Optio
 }
 
 impl Judgement {
-    /// Adds the figures of the solution's run and, unless it was accepted, what may show why.
-    pub(super) fn about(mut self, execution: &Execution, program: &Program, trial: &Trial, decoding: Decoding) -> Self {
+    /// Adds the run's time and memory and, unless it was accepted, its evidence.
+    pub(super) fn with_run(
+        mut self,
+        execution: &Execution,
+        program: &Program,
+        trial: &Trial,
+        decoding: Decoding,
+    ) -> Self {
         self.usage = Some(execution.usage);
         if self.outcome == Outcome::Accepted {
             self.evidence = None;
@@ -39,30 +45,28 @@ impl Judgement {
         let evidence = self.evidence();
         evidence.input = trial.input.open(decoding).ok().map(|(mut input, _)| head(&mut input));
         evidence.stderr = match &crash {
-            Some(crash) => said_by(program, &execution.stderr.before_last(crash.report_length)),
-            None => said_by(program, &execution.stderr),
+            Some(crash) => shown_stderr(program, &execution.stderr.before_last(crash.report_length)),
+            None => shown_stderr(program, &execution.stderr),
         };
         evidence.crash = crash.map(|crash| crash.text);
         if has_crashed && evidence.transcript.is_none() {
             evidence.output = execution.stdout.show(&[]);
         }
 
-        let is_in_library = evidence
-            .stderr
-            .as_ref()
-            .is_some_and(|said| said.contains("panicked at /rustc/") || said.contains("panicked at library/"));
+        let stderr = evidence.stderr.as_deref().unwrap_or_default();
+        let is_in_library = stderr.contains("panicked at /rustc/") || stderr.contains("panicked at library/");
         let can_be_checked = program.checked.is_none() && program.language.reports_crashes();
-        let to_debug =
+        let debug_hint =
             (can_be_checked && (was_killed || is_in_library)).then(|| "--debug can name the line".to_owned());
         let others =
             Vec::from_iter(program.hint.clone().filter(|_| is_to_blame).into_iter().chain(evidence.hint.take()));
-        evidence.hint = if others.is_empty() { to_debug } else { Some(others.join("\n")) };
+        evidence.hint = if others.is_empty() { debug_hint } else { Some(others.join("\n")) };
         self
     }
 }
 
-/// With the user's files in place of the judge's copies.
-fn said_by(program: &Program, stderr: &Tail) -> Option<String> {
+/// The program's stderr, with the paths of the judge's copies replaced by the user's own paths.
+fn shown_stderr(program: &Program, stderr: &Tail) -> Option<String> {
     let mut text = stderr.show(&program.language.crash)?;
     for source in &program.sources {
         text = escape::respell(&text, source);

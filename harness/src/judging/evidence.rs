@@ -1,4 +1,4 @@
-//! What is shown of a run that was not accepted.
+//! What is shown about a run that was not accepted.
 
 use std::io::Read;
 
@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::compare::DiffRow;
 use crate::text::escape;
 
-/// What a person needs in order to see why a case failed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Evidence {

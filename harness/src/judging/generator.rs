@@ -15,7 +15,7 @@ use crate::text::units::MIB;
 
 const LARGEST_INPUT: u64 = 256 * MIB;
 
-/// The input that it prints, or writes to `file`. It is decoded, as it would be for a solution once it was saved.
+/// Returns the input that the generator prints, or writes to `file`. It is decoded like a saved input.
 pub fn generate(
     worker: &mut Worker,
     puzzle: &Puzzle,
@@ -29,9 +29,9 @@ pub fn generate(
         ..Job::under_rules(&puzzle.rules, &generator.command, limits)
     };
     let folder = RefCell::new(PathBuf::new());
-    let (execution, printed) = worker.run_helper(&job, u64::MAX, |place| {
-        place.clone_into(&mut folder.borrow_mut());
-        generator.copy_working_files(place).map(|()| Box::new(io::empty()) as Box<dyn Read>)
+    let (execution, printed) = worker.run_helper(&job, u64::MAX, |working_folder| {
+        working_folder.clone_into(&mut folder.borrow_mut());
+        generator.copy_working_files(working_folder).map(|()| Box::new(io::empty()) as Box<dyn Read>)
     })?;
     let fault = match (execution.exit_code(), file.map(|name| (name, open_written(&folder.borrow().join(name))))) {
         (Ok(0), None) => return decoded(&printed[..], puzzle),

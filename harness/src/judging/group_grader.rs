@@ -9,7 +9,6 @@ use crate::scoring::{Grade, Verdict};
 const PRINTED_BYTES: u64 = 1 << 10;
 
 impl Evaluator<'_> {
-    /// The error says what went wrong.
     pub fn grade_group(&self, worker: &mut Worker, args: &[String], members: &[Grade]) -> Result<Grade, String> {
         let grader = self.helpers.group_grader.as_ref().ok_or("the package has no grader")?;
         let line = |member: &Grade| format!("{} {:?}\n", code_of(member.verdict), member.score.unwrap_or(0.0));

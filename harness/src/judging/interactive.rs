@@ -1,4 +1,4 @@
-//! One case in which the program talks with an interactor.
+//! Judges a case in which the program talks with an interactor.
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -23,19 +23,19 @@ pub fn judge(
     trial: &Trial,
 ) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
-    let their_folder = worker.helper.folder_for(&interactor.program.command)?;
-    let mut call = HelperCall::prepare("interactor", interactor, their_folder.path(), puzzle, trial)?;
+    let interactor_folder = worker.helper.folder_for(&interactor.program.command)?;
+    let mut call = HelperCall::prepare("interactor", interactor, interactor_folder.path(), puzzle, trial)?;
     call.job.is_shown = trial.is_shown;
-    let (our_folder, our_job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
+    let (solution_folder, job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
     let ruling =
         |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| SearchableText::of([said.bytes()]));
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;
-    let dialogue = converse((our_folder, &our_job), (their_folder, &call.job), rejects)?;
+    let dialogue = converse((solution_folder, &job), (interactor_folder, &call.job), rejects)?;
 
     let failure = diagnosis::failure(&dialogue.solution, program, trial);
     let mut judgement = decide(failure, &dialogue, ruling(&dialogue.interactor, &dialogue.said));
     if judgement.outcome == Outcome::Accepted && !evaluator.helpers.checkers.is_empty() {
-        // What the interactor wrote stands for the solution's output.
+        // The checkers read the interactor's output file instead of the solution's output.
         let mut output =
             take_output(&call.output, worker.helper.host.scratch()).system("make a file for the output")?;
         let checked = match trial.answer {
@@ -46,10 +46,11 @@ pub fn judge(
     }
     call.finish()?;
     judgement.evidence().transcript = Some(dialogue.transcript);
-    Ok(judgement.about(&dialogue.solution, program, trial, puzzle.rules.decoding))
+    Ok(judgement.with_run(&dialogue.solution, program, trial, puzzle.rules.decoding))
 }
 
-/// Empty if the interactor wrote none. Its folder is about to be emptied, which on Windows an open file would prevent.
+/// Opens the interactor's output file, or an empty file if it wrote none. Windows gets a copy, because the interactor's
+/// folder is about to be emptied, and an open file would prevent that.
 fn take_output(path: &Path, scratch: &Path) -> io::Result<File> {
     match protocol::open_written(path) {
         Some(mut file) if cfg!(windows) => {
@@ -62,8 +63,8 @@ fn take_output(path: &Path, scratch: &Path) -> io::Result<File> {
     }
 }
 
-/// In order: an interactor that broke, or that rejected what it was told; the solution's own
-/// failure; the interactor's last word.
+/// The first of these decides: the interactor failed or rejected the solution during the dialogue; the solution failed;
+/// the interactor's final judgement.
 fn decide(failure: Option<Failure>, dialogue: &Dialogue, ruling: Judgement) -> Judgement {
     let Some(failure) = failure else { return ruling };
     let ending = dialogue.interactor.exit_code();
@@ -74,7 +75,7 @@ fn decide(failure: Option<Failure>, dialogue: &Dialogue, ruling: Judgement) -> J
         return ruling;
     }
     match failure {
-        // One that ends once its input does was waiting for input, however badly it takes the news.
+        // An interactor that ends when its input is closed was waiting for input, even if it then crashes.
         Failure::Stopped(AbnormalEnd::Idle(deadline))
             if dialogue.was_deadlocked && matches!(ending, Ok(_) | Err(AbnormalEnd::Signal(_))) =>
         {

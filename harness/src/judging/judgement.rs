@@ -1,4 +1,4 @@
-//! What came of judging one case. It stays typed until it is turned into a report's result.
+//! The result of judging one trial.
 
 use std::fmt;
 use std::time::Duration;
@@ -12,40 +12,41 @@ use crate::process::{AbnormalEnd, Execution, OVERTIME, Usage};
 use crate::scoring::{PointsRule, Verdict};
 use crate::text::escape;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Judgement {
     pub outcome: Outcome,
     pub score: Option<f64>,
     /// The score comes from a checker's number, and not from the verdict alone.
     pub has_checker_score: bool,
-    /// Of several, the one in which it was not accepted, from 1.
+    /// In a puzzle with several passes, the pass that was not accepted, counted from 1.
     pub pass: Option<usize>,
     /// `None` if the solution was not run.
     pub usage: Option<Usage>,
-    /// A checker's words, a hint, or what went wrong on the judge's side.
+    /// A checker's message, a hint, or an error on the judge's side.
     pub message: Option<String>,
     pub mismatch: Option<Box<Mismatch>>,
     pub evidence: Option<Box<Evidence>>,
-    /// Only where the trial asked for it.
+    /// The whole output, if the trial asked to keep it.
     pub output: Option<Vec<u8>>,
-    /// It is from an earlier run.
+    /// The judgement was copied from an earlier run.
     pub reused: bool,
-    /// It is from another case that is the same files.
+    /// The judgement was copied from another case with the same files.
     pub is_shared: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Accepted,
-    /// By the comparison, a checker or the interactor.
+    /// The comparison, a checker or the interactor rejected the output.
     Rejected,
-    /// The solution ended well, and there is nothing to hold its output to.
+    /// The solution ended normally, but there is no answer to compare its output with.
     NoAnswer,
     Failed(Failure),
     InvalidInput,
-    /// A checker or the interactor passed a limit of its own, or was killed.
+    /// A checker or the interactor exceeded its own limits, or was killed.
     HelperStopped(AbnormalEnd),
     JudgeError,
+    #[default]
     Skipped,
 }
 
@@ -55,7 +56,7 @@ pub enum Failure {
     ExitCode(i32),
     Stopped(AbnormalEnd),
     AllocationFailed,
-    /// At this wall deadline, it and the interactor were each waiting for the other.
+    /// The solution and the interactor were waiting for each other at this wall-time deadline.
     Deadlock(Duration),
 }
 
@@ -92,28 +93,28 @@ impl fmt::Display for Failure {
     }
 }
 
+/// The form for the debug log.
+impl fmt::Display for Judgement {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}", self.verdict())?;
+        match (self.outcome, &self.message) {
+            (Outcome::Failed(failure), _) => write!(formatter, " ({failure})"),
+            (_, Some(message)) => write!(formatter, " ({message})"),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Judgement {
     pub fn new(outcome: Outcome, message: Option<String>) -> Self {
-        Self {
-            outcome,
-            score: None,
-            has_checker_score: false,
-            is_shared: false,
-            pass: None,
-            usage: None,
-            message,
-            mismatch: None,
-            evidence: None,
-            output: None,
-            reused: false,
-        }
+        Self { outcome, message, ..Self::default() }
     }
 
     pub(super) fn of_failure(failure: Failure) -> Self {
         Self::new(Outcome::Failed(failure), None)
     }
 
-    /// Of a run whose streams the judge did not see.
+    /// Judges only how a run ended, when the judge did not see its output.
     pub fn of_unchecked(execution: &Execution) -> Self {
         let outcome = match execution.exit_code() {
             Ok(0) => Outcome::NoAnswer,
@@ -128,7 +129,7 @@ impl Judgement {
         Self { mismatch: Some(Box::new(mismatch)), evidence, ..Self::new(Outcome::Rejected, hint) }
     }
 
-    /// Cancellation stays an error.
+    /// Turns any error except cancellation into JE.
     pub(super) fn of_error(error: Error) -> Result<Self> {
         if let Error::Cancelled = error {
             return Err(error);
@@ -137,7 +138,7 @@ impl Judgement {
         Ok(Self { evidence: Some(Box::default()), ..Self::new(Outcome::JudgeError, message) })
     }
 
-    /// With the score that goes with its verdict, unless a checker gave one.
+    /// Sets the score from the verdict, unless a checker gave a score.
     pub(super) fn scored(self, points_rule: PointsRule) -> Self {
         let score = match self.outcome {
             _ if self.has_checker_score => Ok(self.score),
@@ -149,17 +150,13 @@ impl Judgement {
             Ok(score) => Self { score, ..self },
             Err(fault) => {
                 let message = Vec::from_iter([format!("the checker {fault}")].into_iter().chain(self.message));
-                Self {
-                    outcome: Outcome::JudgeError,
-                    message: Some(message.join("\n")),
-                    evidence: Some(Box::default()),
-                    ..self
-                }
+                let (message, evidence) = (Some(message.join("\n")), Some(Box::default()));
+                Self { outcome: Outcome::JudgeError, message, evidence, ..self }
             }
         }
     }
 
-    /// An acceptance keeps the number that an `earlier` checker gave, unless it has its own.
+    /// An accepted judgement without a checker's score takes the score that an `earlier` checker gave.
     pub(super) fn or_score_of(self, earlier: &Self) -> Self {
         if self.has_checker_score || self.outcome != Outcome::Accepted {
             return self;
@@ -167,7 +164,7 @@ impl Judgement {
         Self { score: earlier.score, has_checker_score: earlier.has_checker_score, ..self }
     }
 
-    /// For a case that differs only in what it is worth. `None` if that could change more than the score.
+    /// Copies the judgement for a case that differs only in its points rule. `None` if that case must be run itself.
     pub fn for_identical_case(&self, own_points_rule: PointsRule, points_rule: PointsRule) -> Option<Self> {
         let holds = match self.verdict() {
             Verdict::Skip | Verdict::Je => false,
@@ -195,13 +192,9 @@ impl Judgement {
         }
     }
 
-    /// A timeout that ended by itself soon after the limit.
+    /// Whether this is a TLE in which the program ended by itself soon after the limit.
     pub fn is_near_miss(&self) -> bool {
-        match (self.outcome, self.usage) {
-            (Outcome::Failed(Failure::Stopped(AbnormalEnd::Cpu(limit))), Some(usage)) => {
-                usage.cpu <= limit.mul_f64(OVERTIME)
-            }
-            _ => false,
-        }
+        let Outcome::Failed(Failure::Stopped(AbnormalEnd::Cpu(limit))) = self.outcome else { return false };
+        self.usage.is_some_and(|usage| usage.cpu <= limit.mul_f64(OVERTIME))
     }
 }

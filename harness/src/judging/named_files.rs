@@ -26,12 +26,12 @@ pub fn conflict(names: &NamedFiles, is_interactive: bool) -> Option<&'static str
     } else if is_interactive {
         Some("an interactor talks through stdin and stdout; set input_file and output_file to \"\" for this puzzle")
     } else {
-        // The input would pass for the output of a program that wrote nothing.
+        // If the program wrote nothing, the input would be taken as its output.
         names.input.eq_ignore_ascii_case(&names.output).then_some("input_file and output_file must differ")
     }
 }
 
-/// Puts the input where the solution is to find it, and returns what is left for its stdin.
+/// Writes the input file if the puzzle names one. Returns the stream for stdin.
 pub fn set_up<'a>(
     names: &NamedFiles,
     folder: &Path,
@@ -63,7 +63,7 @@ pub fn open_output(folder: &Path, name: &str, has_printed: bool) -> Result<(File
     }
 }
 
-/// What a failed run has left to go by.
+/// The facts about a failed run that a hint is based on.
 pub struct Clues<'a> {
     pub program: &'a Program,
     pub folder: &'a Path,
@@ -72,14 +72,13 @@ pub struct Clues<'a> {
     pub stderr: &'a Tail,
 }
 
-/// Names the settings, if the solution seems to use other files than those that it was given.
+/// Suggests settings if the solution seems to use files that it was not given.
 pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> {
     let is_given = |name: &str| {
         let of_case = trial.options.and_then(|options| options.files.as_ref());
-        let is_its_own = clues.program.working_files.iter().any(|(own, _)| own.as_os_str() == name);
-        is_its_own
-            || name == names.input
+        name == names.input
             || name == names.output
+            || clues.program.working_files.iter().any(|(own, _)| own.as_os_str() == name)
             || of_case.is_some_and(|files| files.join(name).exists())
     };
     let left = files::entries(clues.folder).unwrap_or_default().into_iter().filter(|path| path.is_file());
@@ -91,19 +90,15 @@ pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> 
 
     let mentioned = if clues.ignored_stdin { mentioned_inputs(clues, written) } else { BTreeSet::new() };
     let sought = mentioned.first().filter(|_| !mentioned.iter().any(|name| is_given(name)));
-    let (deed, keys) = match (sought, written) {
-        (None, None) => return None,
-        (Some(input), None) => (format!("looks for {input}"), format!("input_file = \"{input}\"")),
-        (None, Some(output)) => (format!("wrote {output}"), format!("output_file = \"{output}\"")),
-        (Some(input), Some(output)) => (
-            format!("looks for {input} and wrote {output}"),
-            format!("input_file = \"{input}\" and output_file = \"{output}\""),
-        ),
-    };
-    Some(format!("it {deed}; for named files, set {keys} in judge.toml, or give --input-file and --output-file"))
+    let uses =
+        [sought.map(|name| ("looks for", "input_file", name)), written.map(|name| ("wrote", "output_file", name))];
+    let texts =
+        uses.into_iter().flatten().map(|(verb, key, name)| (format!("{verb} {name}"), format!("{key} = \"{name}\"")));
+    let (action, keys) = texts.reduce(|a, b| (a.0 + " and " + &b.0, a.1 + " and " + &b.1))?;
+    Some(format!("it {action}; for named files, set {keys} in judge.toml, or give --input-file and --output-file"))
 }
 
-/// The names of input files in its error message, or else in its source.
+/// The input files that the solution's stderr names, or else those that its source names.
 fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> BTreeSet<String> {
     let said = String::from_utf8_lossy(clues.stderr.bytes());
     let words = said.split(|c: char| c.is_whitespace() || "'\"`():,".contains(c));

@@ -1,4 +1,4 @@
-//! A case on which the solution is run several times, each on an input that the checker made of the last.
+//! Judges a multi-pass case: the solution runs several times, and the checker writes the input for each later pass.
 
 use super::judgement::{Judgement, Outcome};
 use super::protocol::{NEXT_PASS, open_written};
@@ -8,7 +8,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::process::Usage;
 
-/// Each pass starts in an empty folder, and has the limits to itself.
+/// Each pass starts in an empty folder, and gets the full limits.
 pub fn judge(
     worker: &mut Worker,
     trial: &Trial,
@@ -16,27 +16,27 @@ pub fn judge(
     one_pass: impl Fn(&mut Worker, &Trial) -> Result<Judgement>,
 ) -> Result<Judgement> {
     let between = tempfile::tempdir_in(worker.helper.host.scratch()).system("make a folder for the passes")?;
-    let [feedback, handed_on] = ["feedback", "input"].map(|name| between.path().join(name));
+    let [feedback, next_input] = ["feedback", "input"].map(|name| between.path().join(name));
     let (mut input, mut usage) = (trial.input, None);
     for pass in 1..=most {
-        let judgement = one_pass(worker, &Trial { input, carried: Some(&feedback), ..*trial })?;
+        let judgement = one_pass(worker, &Trial { input, kept_feedback: Some(&feedback), ..*trial })?;
         if judgement.outcome != Outcome::Accepted {
             return Ok(Judgement { pass: Some(pass), ..judgement });
         }
-        usage = usage.into_iter().chain(judgement.usage).reduce(heavier);
+        usage = usage.into_iter().chain(judgement.usage).reduce(worst_usage);
         let next = feedback.join(NEXT_PASS);
         if next.symlink_metadata().is_err() {
             return Ok(Judgement { usage, ..judgement });
         }
         open_written(&next)
             .ok_or_else(|| Error::message(format!("the checker's {NEXT_PASS} is not a regular file")))?;
-        files::rename(&next, &handed_on).file("move", &next)?;
-        input = Data::Verbatim(&handed_on);
+        files::rename(&next, &next_input).file("move", &next)?;
+        input = Data::Verbatim(&next_input);
     }
     Err(Error::message(format!("the checker asks for more than the limit of {most} passes")))
 }
 
-/// The times of the slower, and the higher peak.
-fn heavier(first: Usage, second: Usage) -> Usage {
+/// The slower pass's times, with the higher memory peak.
+fn worst_usage(first: Usage, second: Usage) -> Usage {
     Usage { memory: first.memory.max(second.memory), ..if first.cpu > second.cpu { first } else { second } }
 }

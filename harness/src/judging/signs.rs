@@ -1,5 +1,5 @@
-//! What a program's stderr shows of how it failed. Only a runtime's own words count: a program can
-//! print anything, and a stack trace quotes its source.
+//! Recognises failures in a program's stderr. Only the language runtime's own messages count: a program can print
+//! anything, and a stack trace quotes the source.
 
 use std::io::Read;
 
@@ -12,7 +12,7 @@ use crate::process::Tail;
 use crate::text::searchable::SearchableText;
 use crate::text::units::MIB;
 
-/// Of an input or an output, this much is searched for words that may have been repeated.
+/// How much of an input or an output is searched for text that a program may be quoting.
 pub const MOST_SEARCHED: u64 = 16 * MIB;
 
 /// How testlib's `_pc` starts its message.
@@ -32,39 +32,43 @@ pub fn allocation_failed(stderr: &Tail, program: &Program, input: Data) -> bool 
 /// Whether a program with this source, given this input, could have printed the sign by itself.
 fn could_print(sign: &[&str], source: &[u8], input: &[u8]) -> bool {
     let is_quote = |byte: &u8| b"\"'`".contains(byte);
-    // Roughly the text in quotes: a source may well name an error that it handles.
+    // Approximately the string literals. Outside them, a source may name an error that it handles.
     let quoted =
         lines(source).filter_map(|line| line.get(line.iter().position(is_quote)?..line.iter().rposition(is_quote)?));
     let (everything, literals) = (SearchableText::of([source, input]), SearchableText::of(quoted.chain([input])));
     sign.iter().all(|text| everything.has(text)) || sign.last().is_some_and(|text| literals.has(text))
 }
 
-/// Whether a checker or an interactor died of an uncaught error. `heard` gives what the solution told it,
-/// which it may be quoting; a real stack trace is then told by its naming the program's own file.
-pub fn has_crashed(stderr: &Tail, program: &Program, heard: &dyn Fn() -> SearchableText) -> bool {
+/// Whether a checker or an interactor died of an uncaught error. It may be quoting `solution_output`; a real stack
+/// trace is then recognised because it names the helper's own file.
+pub fn has_crashed(stderr: &Tail, program: &Program, solution_output: &dyn Fn() -> SearchableText) -> bool {
     let markers = Vec::from_iter(program.language.crash.iter().filter(|marker| contains(stderr.bytes(), marker)));
     if markers.is_empty() {
         return false;
     }
-    let heard = heard();
+    let solution_output = solution_output();
     let names = program.sources.iter().filter_map(|path| path.file_name()?.to_str());
-    markers.into_iter().map(String::as_str).chain(names).any(|text| contains(stderr.bytes(), text) && !heard.has(text))
+    markers
+        .into_iter()
+        .map(String::as_str)
+        .chain(names)
+        .any(|text| contains(stderr.bytes(), text) && !solution_output.has(text))
 }
 
-/// Whether one of its threads did so. The process then goes on, and exits with 0.
-pub fn has_lost_a_thread(stderr: &Tail, program: &Program, heard: &dyn Fn() -> SearchableText) -> bool {
+/// Whether one thread died of an uncaught error. The process then continues, and exits with 0.
+pub fn has_lost_a_thread(stderr: &Tail, program: &Program, solution_output: &dyn Fn() -> SearchableText) -> bool {
     ["Exception in thread ", " panicked at "].iter().any(|sign| contains(stderr.bytes(), sign))
-        && has_crashed(stderr, program, heard)
+        && has_crashed(stderr, program, solution_output)
 }
 
 /// Whether a testlib checker gave part of the credit. It may then exit with any code, even 0.
-pub fn is_partial_credit(stderr: &Tail, heard: &dyn Fn() -> SearchableText) -> bool {
+pub fn is_partial_credit(stderr: &Tail, solution_output: &dyn Fn() -> SearchableText) -> bool {
     const OTHERS: [&str; 5] = ["ok ", "wrong answer ", "wrong output format ", "FAIL ", "points "];
     let Some(at) = memmem::find(stderr.bytes(), PARTIAL_CREDIT.as_bytes()) else { return false };
     let follows_another_verdict = stderr.bytes()[..at]
         .split(|&byte| byte == b'\n')
         .any(|line| OTHERS.iter().any(|word| line.starts_with(word.as_bytes())));
-    !(follows_another_verdict && heard().has(PARTIAL_CREDIT))
+    !(follows_another_verdict && solution_output().has(PARTIAL_CREDIT))
 }
 
 pub fn start_of(data: Data) -> Vec<u8> {

@@ -1,13 +1,13 @@
 //! A case as judging sees it, whether it is on disk or was just generated.
 
+use std::fmt;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::judgement::Judgement;
 use crate::build::Program;
-use crate::compare::Comparison;
 use crate::error::{IoContext, Result};
 use crate::files::{self, Decoding};
 use crate::process::{Job, Runner, WorkingFolder};
@@ -23,32 +23,32 @@ pub enum Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    /// A stream, and roughly its size. Bytes are decoded just as they would be once saved as a file.
+    /// Returns a stream and its approximate size. Bytes are decoded as if they had been saved in a file.
     pub fn open(self, decoding: Decoding) -> Result<(Box<dyn Read + 'a>, u64)> {
         match self {
             Self::Bytes(bytes) => Ok((files::decoded(bytes, decoding), bytes.len() as u64)),
             Self::Verbatim(path) => Self::File(path).open(Decoding::Raw),
             Self::File(path) => {
                 let (stream, size) = files::open_decoded(path, decoding)?;
-                Ok((Box::new(Named { stream, path }), size))
+                Ok((Box::new(NamedStream { stream, path }), size))
             }
         }
     }
 }
 
 /// Puts a file's name into the errors from reading it.
-struct Named<'a> {
+struct NamedStream<'a> {
     stream: Box<dyn Read>,
     path: &'a Path,
 }
 
-impl Read for Named<'_> {
+impl Read for NamedStream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.stream.read(buffer).map_err(|error| io::Error::other(format!("{}: {error}", escape::display(self.path))))
     }
 }
 
-/// Once the validator has been asked: its objection to an input, if it has one.
+/// Set when an input is first validated: `None` if it is valid, or else the JE judgement.
 pub type Validity = OnceLock<Option<Box<Judgement>>>;
 
 /// An input that is not on disk.
@@ -62,26 +62,15 @@ impl GeneratedInput {
         Self { bytes, validity: Validity::new() }
     }
 
-    /// `position` orders it among others whose runs are in doubt.
     pub fn trial(&self, position: usize) -> Trial<'_> {
-        let (input, validity) = (Data::Bytes(&self.bytes), Some(&self.validity));
-        Trial {
-            position,
-            input,
-            answer: None,
-            options: None,
-            validity,
-            keeps_output: false,
-            is_shown: false,
-            carried: None,
-            submitted: &[],
-            cutoff: None,
-        }
+        Trial::new("a generated input", Data::Bytes(&self.bytes), position, Some(&self.validity))
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
+    pub(super) name: &'a str,
+    /// Trials that wait for a rerun take turns in this order.
     pub(super) position: usize,
     pub(super) input: Data<'a>,
     pub(super) answer: Option<Data<'a>>,
@@ -90,14 +79,20 @@ pub struct Trial<'a> {
     pub(super) keeps_output: bool,
     pub(super) is_shown: bool,
     /// Where the checker's feedback folder is kept from one pass to the next.
-    pub(super) carried: Option<&'a Path>,
-    /// The solution's working files, which a checker finds in its folder too.
-    pub(super) submitted: &'a [(PathBuf, PathBuf)],
+    pub(super) kept_feedback: Option<&'a Path>,
+    pub(super) program: Option<&'a Program>,
     pub(super) cutoff: Option<Duration>,
 }
 
+impl fmt::Display for Trial<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let source = self.program.and_then(|program| program.sources.first());
+        write!(formatter, "{} on {}", source.map_or("an output".to_owned(), escape::path), self.name)
+    }
+}
+
 impl<'a> Trial<'a> {
-    /// One that is not among the puzzle's cases, and is not validated.
+    /// A trial that is not validated, for a case that need not be one of the puzzle's.
     pub fn apart(case: &'a Case) -> Self {
         Self::of(case, 0, None)
     }
@@ -109,31 +104,36 @@ impl<'a> Trial<'a> {
                 (Data::Bytes(input.as_bytes()), answer.as_ref().map(|answer| Data::Bytes(answer.as_bytes())))
             }
         };
+        Self { answer, options: case.options.as_deref(), ..Self::new(&case.name, input, position, validity) }
+    }
+
+    fn new(name: &'a str, input: Data<'a>, position: usize, validity: Option<&'a Validity>) -> Self {
         Self {
+            name,
             position,
             input,
-            answer,
-            options: case.options.as_deref(),
+            answer: None,
+            options: None,
             validity,
             keeps_output: false,
             is_shown: false,
-            carried: None,
-            submitted: &[],
+            kept_feedback: None,
+            program: None,
             cutoff: None,
         }
     }
 
-    /// With this as its time limit, if the puzzle's is longer. It must be generous: a run that passes it is not tried again.
+    /// Lowers the time limit to `time`. It must be generous, because a run that exceeds it gets no rerun.
     pub fn cut_off_at(self, time: Duration) -> Self {
         Self { cutoff: Some(time), ..self }
     }
 
-    /// With no answer, and with the output kept in the judgement so that it can become one.
+    /// Drops the answer, and keeps the output in the judgement so that it can become the answer.
     pub fn seeking_answer(self) -> Self {
         Self { answer: None, keeps_output: true, ..self }
     }
 
-    /// With all that the solution prints passed on to the judge's own streams.
+    /// Copies all that the solution prints to the judge's own stdout and stderr.
     pub fn shown(self) -> Self {
         Self { is_shown: true, ..self }
     }
@@ -146,27 +146,22 @@ impl<'a> Trial<'a> {
         self.answer.is_some()
     }
 
-    /// Empty if it has none.
+    /// A trial without an answer gives no bytes.
     pub fn read_answer(&self, puzzle: &Puzzle) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.answer
-            .unwrap_or(Data::Bytes(b""))
-            .open(puzzle.rules.decoding)?
-            .0
-            .read_to_end(&mut bytes)
-            .system("read an answer")?;
+        self.open_answer(puzzle)?.read_to_end(&mut bytes).system("read an answer")?;
         Ok(bytes)
+    }
+
+    pub(super) fn open_answer(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
+        Ok(self.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.rules.decoding)?.0)
     }
 
     pub fn open_input(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
         Ok(self.input.open(puzzle.rules.decoding)?.0)
     }
 
-    pub(super) fn comparison(&self, puzzle: &Puzzle) -> Comparison {
-        self.options.and_then(|options| options.comparison).unwrap_or(puzzle.rules.comparison)
-    }
-
-    /// A solution's working folder with the case's files in it, and its job.
+    /// Prepares the solution's working folder and its job.
     pub(super) fn set_up<'r>(
         &self,
         runner: &'r mut Runner,
@@ -174,21 +169,22 @@ impl<'a> Trial<'a> {
         job: Job<'a>,
     ) -> Result<(WorkingFolder<'r>, Job<'a>)> {
         let folder = runner.folder_for(&program.command)?;
-        let job = self.job_in(folder.path(), program, job)?;
-        Ok((folder, job))
+        self.job_in(folder.path(), program, job).map(|job| (folder, job))
     }
 
-    /// Puts the case's files into `folder`.
+    /// Copies the files that the run needs into `folder`, and adds the trial's arguments and time limit to the job.
     pub(super) fn job_in(&self, folder: &Path, program: &'a Program, mut job: Job<'a>) -> Result<Job<'a>> {
         job.is_shown = self.is_shown;
         job.limits.time = job.limits.time.min(self.cutoff.unwrap_or(Duration::MAX));
-        program.copy_working_files(folder)?;
         if let Some(options) = self.options {
             job.args = options.args.iter().map(Into::into).collect();
-            if let Some(files) = &options.files {
-                files::copy_folder(files, folder)?;
-            }
         }
-        Ok(job)
+        self.copy_files(program, folder).map(|()| job)
+    }
+
+    pub(super) fn copy_files(&self, program: &Program, folder: &Path) -> Result<()> {
+        program.copy_working_files(folder)?;
+        let case_files = self.options.and_then(|options| options.files.as_ref());
+        case_files.map_or(Ok(()), |case_files| files::copy_folder(case_files, folder))
     }
 }

@@ -1,4 +1,4 @@
-//! What one thread runs programs with.
+//! The runners that belong to one worker thread.
 
 use std::io::Read;
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::process::{Execution, Host, Job, Runner};
 
 pub struct Worker {
-    // There are two, as the sides of a dialogue run at once.
+    // There are two runners, because a solution and its interactor run at the same time.
     pub solution: Runner,
     pub helper: Runner,
     turns: Arc<Turns>,
@@ -24,12 +24,12 @@ impl Worker {
         self.helper.host.cancel.is_set()
     }
 
-    /// It makes others if it is used again.
+    /// Lets the launchers end. New ones start if the worker is used again.
     pub fn dismiss_launchers(&mut self) {
         *self = Self::new(&self.helper.host, &self.turns);
     }
 
-    /// Also tells whether another worker ran anything meanwhile.
+    /// Returns the result of `work`, and whether another worker ran anything at the same time.
     pub(super) fn beside_others<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         Arc::clone(&self.turns).shared(|| work(self))
     }
@@ -52,9 +52,8 @@ impl Worker {
             folder.capture(job, &mut input, keep)
         };
         match self.beside_others(attempt) {
-            (Ok((execution, _)), true)
-                if execution.exit_code().is_err_and(|abnormal_end| abnormal_end.could_be_crowding()) =>
-            {
+            (Ok((execution, _)), true) if execution.exit_code().is_err_and(|end| end.could_be_crowding()) => {
+                log::debug!("a helper is run again alone: it exceeded a limit while other programs ran");
                 self.alone(0, attempt)
             }
             (first, _) => first,

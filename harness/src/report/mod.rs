@@ -1,7 +1,7 @@
 //! The report. Its JSON form is public, and every other format is drawn from it.
 //!
 //! A field added here needs a default, so that older reports still open. All text in a report has
-//! been through [`super::escape`].
+//! been through [`crate::text::escape`].
 
 pub mod baseline;
 pub mod formats;
@@ -54,25 +54,25 @@ pub struct Report {
     pub solutions: Vec<SolutionReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Vec<Change>>,
-    /// Its figures come from repeated runs, so the summary does not count runs.
+    /// The times come from repeated runs, so the summary does not count runs.
     #[serde(skip)]
     pub is_timed: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Shard {
-    /// From 1.
+    /// Counted from 1.
     pub index: usize,
     pub count: usize,
     /// A fingerprint of everything that the shards must agree on.
     pub plan: String,
-    /// The user's files that its programs read, each with a digest. Shards must agree on those that they share.
+    /// The user's files that the programs read, with their digests. Shards must agree on the files that they share.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
-    /// Changes from the baseline that hang on the other shards: on a score, or on whether an expected failure occurs.
+    /// Changes from the baseline that depend on the other shards: on a score, or on whether an expected failure occurs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub undecided: Vec<Change>,
-    /// By puzzle, for the merge to work out the scores by.
+    /// Each puzzle's scoring, which `merge` needs to compute the scores.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub scoring: BTreeMap<String, Scoring>,
 }
@@ -89,12 +89,12 @@ pub struct PuzzleReport {
     pub input_file: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output_file: String,
-    /// Only some of its cases were selected, or its limits were relaxed.
+    /// Only some of the cases were selected, or the limits were raised.
     pub partial: bool,
-    /// The most, if it has several.
+    /// The maximum number of passes, in a multi-pass puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub passes: Option<usize>,
-    /// Only if it has scores.
+    /// Set only in a scored puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub objective: Option<Objective>,
     #[serde(skip)]
@@ -115,34 +115,34 @@ pub struct SolutionReport {
     pub groups: Vec<GroupReport>,
     #[serde(default)]
     pub path: String,
-    /// Where its language's `time_factor` makes it other than the puzzle's.
+    /// Set if the language's `time_factor` makes the limit differ from the puzzle's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
-    /// For a package's Python: which interpreter ran it.
+    /// The interpreter that ran a package's Python solution.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interpreter: Option<String>,
-    /// What holds for all its cases: the compiler's message, or why it was not run.
+    /// A message for all the cases: the compiler's error, or why the solution was not run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub expect: Vec<Rule>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unmet: Option<String>,
-    /// The command that judges it again.
+    /// The command that judges the solution again.
     #[serde(default)]
     pub again: String,
-    /// The command that, given a case, shows all that it prints.
+    /// The command that shows the solution's whole output, when a case is added to it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub exec: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiler_warnings: Option<String>,
     pub cases: Vec<CaseResult>,
-    /// How many of its cases `--run-all` would show.
+    /// The number of skipped cases that `--run-all` would judge.
     #[serde(skip)]
-    pub unseen: usize,
+    pub unneeded_cases: usize,
     #[serde(skip)]
     pub grader_results: GraderResults,
-    /// Its cases are sizes of generated inputs, which `--case` cannot name.
+    /// The cases are sizes of generated inputs, which `--case` cannot name.
     #[serde(skip)]
     pub is_by_size: bool,
 }
@@ -153,7 +153,7 @@ pub struct GroupReport {
     pub verdict: Verdict,
     pub score: Option<Score>,
     pub max_score: Option<Score>,
-    /// Why it adds nothing, whatever its cases came to.
+    /// Why the group gets no points, whatever the results of its cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
 }
@@ -164,24 +164,24 @@ pub struct CaseResult {
     pub verdict: Verdict,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
-    /// Whether the figures are measurements. JSON has only their zeros to say so.
+    /// Whether the solution ran. In JSON, a time of zero means that it did not.
     #[serde(skip)]
     pub ran: bool,
-    /// The run was that of another case, which is the same files.
+    /// The result was copied from another case with the same files.
     #[serde(skip)]
     pub is_shared: bool,
     #[serde(default)]
     pub cpu_ms: f64,
     #[serde(default)]
     pub wall_ms: f64,
-    /// The part of the wall time for which it was seen asleep.
+    /// The part of the wall time in which the program was asleep.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub idle_ms: f64,
     #[serde(default)]
     pub memory_kib: u64,
     #[serde(default, skip_serializing_if = "is_false")]
     pub reused: bool,
-    /// In a shard: the case's place among all the puzzle's selected cases.
+    /// In a shard, the case's index among all the puzzle's selected cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -230,12 +230,8 @@ impl CaseResult {
             Outcome::Failed(failure) => Some(failure.to_string()),
             _ => judgement.message,
         };
-        let message = match judgement.pass {
-            Some(pass) => {
-                Some(format!("in pass {pass}{}", message.map(|text| format!(": {text}")).unwrap_or_default()))
-            }
-            None => message,
-        };
+        let in_pass = judgement.pass.map(|pass| format!("in pass {pass}"));
+        let message = in_pass.into_iter().chain(message).reduce(|pass, text| format!("{pass}: {text}"));
         let mut result = Self { score: judgement.score.map(Score), ..Self::not_run(case, verdict, message) };
         result.is_shared = judgement.is_shared;
         (result.reused, result.mismatch, result.evidence) = (judgement.reused, judgement.mismatch, judgement.evidence);
@@ -246,7 +242,6 @@ impl CaseResult {
         result
     }
 
-    /// A result with nothing measured.
     pub fn not_run(case: &str, verdict: Verdict, message: Option<String>) -> Self {
         Self {
             case: case.to_owned(),
@@ -273,7 +268,7 @@ impl CaseResult {
 }
 
 impl SolutionReport {
-    /// Still to be settled.
+    /// `Report::settle` sets the verdict and the score later.
     pub fn new(puzzle: &str, solution: &str, cases: Vec<CaseResult>) -> Self {
         Self {
             puzzle: puzzle.to_owned(),
@@ -293,7 +288,7 @@ impl SolutionReport {
             exec: String::new(),
             compiler_warnings: None,
             cases,
-            unseen: 0,
+            unneeded_cases: 0,
             grader_results: GraderResults::default(),
             is_by_size: false,
         }
@@ -311,7 +306,7 @@ impl SolutionReport {
         self.verdict == Verdict::Je || self.count(Verdict::Je) > 0
     }
 
-    /// The results that were not meant to happen.
+    /// The results that `expect` does not allow.
     pub fn surprises(&self) -> impl Iterator<Item = &CaseResult> {
         let expectation = Expectation::new(&self.expect);
         self.cases.iter().filter(move |result| !expectation.permits(&result.case, result.verdict))
@@ -337,13 +332,17 @@ impl Report {
         self.solutions.iter().flat_map(|solution| &solution.cases)
     }
 
-    /// A shard may well be empty; a whole run may not.
+    /// An empty shard is normal, so it does not count.
     pub fn judged_nothing(&self) -> bool {
         self.shard.is_none() && self.results().all(|result| result.verdict == Verdict::Skip)
     }
 
     pub fn could_not_judge(&self) -> bool {
         self.judged_nothing() || self.solutions.iter().any(SolutionReport::has_judge_error)
+    }
+
+    fn scoring_of(&self, solution: &SolutionReport) -> Option<&Scoring> {
+        self.puzzles.iter().find(|puzzle| puzzle.name == solution.puzzle)?.scoring.as_deref()
     }
 
     pub fn solutions_of(&self, puzzle: &PuzzleReport) -> Vec<&SolutionReport> {

@@ -22,20 +22,14 @@ pub fn load(path: &Path) -> Result<Report> {
     let invalid = |error: serde_json::Error| Error::invalid(path, format!("it is not a judge report: {error}"));
     let Versioned { version } = serde_json::from_str(&text).map_err(invalid)?;
     if version != VERSION {
-        return Err(Error::invalid(
-            path,
-            format!("it is a version {version} report, and this judge reads version {VERSION}"),
-        ));
+        let cause = format!("it is a version {version} report, and this judge reads version {VERSION}");
+        return Err(Error::invalid(path, cause));
     }
     // The judge writes no control characters, but a file can come from anywhere.
     let has_escapes = ["\\u", "\\r", "\\b", "\\f"].iter().any(|escape| text.contains(escape));
-    let mut report: Report = if has_escapes || text.chars().any(|c| !c.is_ascii_whitespace() && escape::is_invisible(c))
-    {
-        let too_deep = |error: serde_json::Error| match error.to_string().starts_with("recursion limit") {
-            true => Error::invalid(path, "it is not a judge report: its lists are nested too deeply"),
-            false => invalid(error),
-        };
-        let mut value = serde_json::from_str(&text).map_err(too_deep)?;
+    let is_unsafe = has_escapes || text.chars().any(|c| !c.is_ascii_whitespace() && escape::is_invisible(c));
+    let mut report: Report = if is_unsafe {
+        let mut value = serde_json::from_str(&text).map_err(invalid)?;
         make_safe(&mut value);
         serde_json::from_value(value).map_err(invalid)?
     } else {

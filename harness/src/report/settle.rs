@@ -1,10 +1,9 @@
-//! From cases' results to the verdicts of solutions, and to whether a run is as expected.
+//! Computes each solution's verdict and score from its cases' results, and whether the run was as expected.
 
 use super::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport};
 use crate::scoring::{CaseGrade, Expectation, Grade, Grades, Rule, Score, Scoring, Verdict};
 
 impl Report {
-    /// Works out every verdict, score and `ok` from the cases' results.
     pub fn settle(&mut self) {
         for solution in &mut self.solutions {
             let puzzle = self.puzzles.iter().find(|puzzle| puzzle.name == solution.puzzle);
@@ -14,7 +13,7 @@ impl Report {
                 solution.skip_unneeded(scoring);
             }
             if self.shard.is_none() {
-                self.warnings.extend(solution.forgive_later_failures());
+                self.warnings.extend(solution.allow_later_failures());
             }
             solution.settle(is_complete);
             let Some(scoring) = scoring else { continue };
@@ -29,7 +28,7 @@ impl Report {
 }
 
 impl SolutionReport {
-    pub fn seen(&self) -> Vec<CaseGrade<'_>> {
+    pub fn case_grades(&self) -> Vec<CaseGrade<'_>> {
         let grades = self.cases.iter().map(|result| CaseGrade {
             case: &result.case,
             grade: Grade { verdict: result.verdict, score: result.score.map(|score| score.0) },
@@ -38,34 +37,37 @@ impl SolutionReport {
         grades.collect()
     }
 
-    /// Even cases that happened to be run are skipped, so that the report is the same at any job count
-    /// and in any number of shards.
+    /// Marks unneeded cases as skipped even if they were run, so that the report does not depend on the number of jobs
+    /// or shards.
     fn skip_unneeded(&mut self, scoring: Option<&Scoring>) {
-        let skips = Expectation::new(&self.expect).skips(scoring, &self.seen());
-        self.unseen = 0;
+        let skips = Expectation::new(&self.expect).skips(scoring, &self.case_grades());
+        self.unneeded_cases = 0;
         for (result, skip) in self.cases.iter_mut().zip(skips) {
             // The schedule looks for these faults of a case even where it skips the run.
             let is_bad_case = result.verdict == Verdict::NoAns || result.verdict == Verdict::Je && !result.ran;
             if let Some(skip) = skip.filter(|_| !is_bad_case) {
+                log::debug!(
+                    "{}/{} on {} is reported as SKIP, {}",
+                    self.puzzle,
+                    self.solution,
+                    result.case,
+                    skip.reason()
+                );
                 let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(skip.reason()));
                 *result = CaseResult { position: result.position, ..skipped };
-                self.unseen += 1;
+                self.unneeded_cases += 1;
             }
         }
     }
 
-    /// Returns a warning if there was anything to forgive.
-    fn forgive_later_failures(&mut self) -> Option<String> {
+    /// The legacy Kattis format checks only the first failure. This allows the later ones, and returns a warning.
+    fn allow_later_failures(&mut self) -> Option<String> {
         let first = self.cases.iter().find(|result| result.verdict.is_failure())?;
         let later = self.surprises().find(|result| Verdict::REJECTIONS.contains(&result.verdict))?;
+        let (first, label, CaseResult { verdict, case, .. }) = (first.verdict, self.label(), later);
         let warning = format!(
-            "{} gets {} on {}; that its first failure is {} is all that the legacy format asks",
-            self.label(),
-            later.verdict,
-            later.case,
-            first.verdict
+            "{label} gets {verdict} on {case}; the legacy format only requires that its first failure is {first}"
         );
-        let first = first.verdict;
         let rule = self.expect.iter_mut().find(|rule| rule.first_decides && rule.required.contains(&first))?;
         *rule = Rule { required: rule.required.clone(), ..Rule::anything() };
         Some(warning)
@@ -76,7 +78,8 @@ impl SolutionReport {
         let incomplete = self.cases.is_empty() || self.count(Verdict::Skip) > 0;
         self.verdict = first_failure.unwrap_or(if incomplete { Verdict::Skip } else { Verdict::Ac });
         let surprised = self.surprises().next().is_some();
-        self.unmet = (is_complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.seen())).flatten();
+        self.unmet =
+            (is_complete && !surprised).then(|| Expectation::new(&self.expect).unmet(&self.case_grades())).flatten();
         self.ok = !surprised && self.unmet.is_none();
     }
 
@@ -85,7 +88,7 @@ impl SolutionReport {
             let nothing = Grade { verdict: Verdict::Ce, score: (!scoring.is_open_ended()).then_some(0.0) };
             Grades { of_groups: vec![nothing; scoring.groups.len()], ..Grades::default() }
         } else {
-            scoring.grade(&self.seen(), &mut |args, members| self.grader_results.get(args, members))
+            scoring.grade(&self.case_grades(), &mut |args, members| self.grader_results.get(args, members))
         };
         let reports =
             scoring.groups.iter().zip(&grades.of_groups).enumerate().map(|(index, (group, grade))| GroupReport {
@@ -106,8 +109,8 @@ impl SolutionReport {
         }
     }
 
-    /// A warning for an accepted solution with less than the full score. It is no failure: a heuristic may be right
-    /// on every case and still not be the best.
+    /// A warning for an accepted solution with less than the full score. This is not a failure: a heuristic may be
+    /// right on every case and still not be the best.
     fn shortfall(&self, scoring: &Scoring) -> Option<String> {
         if !self.ok || self.expect.iter().all(|rule| rule.full_score != Some(true)) {
             return None;
@@ -157,12 +160,12 @@ mod tests {
 
     #[test]
     fn what_follows_three_unexpected_timeouts_is_skipped_unless_all_is_run() {
-        let unseen = |run_all| {
+        let unneeded_cases = |run_all| {
             let mut report = Report { run_all, ..report(&[], &[Tle, Ac, Tle, Tle, Wa, Ac, Je, NoAns]) };
             report.settle();
-            report.solutions[0].unseen
+            report.solutions[0].unneeded_cases
         };
-        assert_eq!([false, true].map(unseen), [2, 0]);
+        assert_eq!([false, true].map(unneeded_cases), [2, 0]);
     }
 
     #[test]

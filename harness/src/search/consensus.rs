@@ -1,4 +1,4 @@
-//! Finds an input's answer, and who disagrees with it, where no answer is stored.
+//! Finds the answer to an input that has none stored, and the solutions that disagree with that answer.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::report::formats::page::{DIM, Page};
 use crate::report::formats::wording::headline;
 use crate::scoring::Verdict;
 
-/// A puzzle's solutions, built. They are known by their places in `solutions`.
+/// A puzzle's built solutions. Each is identified by its index in `solutions`.
 pub struct Consensus<'a> {
     pub evaluator: Evaluator<'a>,
     pub solutions: Vec<(&'a Solution, Arc<Program>)>,
@@ -34,17 +34,16 @@ pub enum Setup<'a> {
     DoesNotCompile(CompileError),
 }
 
-/// What came of running some of the solutions on one input.
+/// The result of running some of the solutions on one input.
 #[derive(Default)]
 pub struct Agreement {
     pub answer: Option<Answer>,
-    /// Those that were accepted. The answer's author is one, unless it fails its own answer.
+    /// The accepted solutions. They include the answer's author, unless it fails its own answer.
     pub accepted: Vec<usize>,
-    /// Those that ended well when there was no answer to hold them to.
+    /// The solutions that ended normally, if no answer was found to compare them with.
     pub unchecked: Vec<usize>,
-    /// The rest, in order.
+    /// The other solutions, in index order.
     pub failures: Vec<(usize, Judgement)>,
-    /// Of each that was run.
     pub usages: BTreeMap<usize, Usage>,
 }
 
@@ -56,7 +55,7 @@ pub struct Answer {
 /// A solution's failure, as it is shown.
 pub struct Disagreement {
     pub label: String,
-    /// Whose output it was held to.
+    /// The solution whose output was used as the answer.
     pub against: Option<String>,
     pub result: CaseResult,
 }
@@ -94,10 +93,8 @@ impl<'a> Consensus<'a> {
                 Ok(program) => solutions.push((built.solution, program)),
                 Err(not_run) if built.solution.may_get(not_run.verdict) => {}
                 Err(NotRun { verdict: Verdict::Ce, cause }) => {
-                    return Ok(Setup::DoesNotCompile(CompileError {
-                        label: puzzle.label(built.solution),
-                        message: cause,
-                    }));
+                    let label = puzzle.label(built.solution);
+                    return Ok(Setup::DoesNotCompile(CompileError { label, message: cause }));
                 }
                 Err(not_run) => return Err(Error::Message(not_run.cause)),
             }
@@ -124,7 +121,7 @@ impl<'a> Consensus<'a> {
         (0..self.solutions.len()).filter(|&index| self.is_trusted(index)).collect()
     }
 
-    /// Of the trusted solutions' outputs, the answer is the one that leaves the fewest surprises.
+    /// Runs the `asked` solutions. The answer is the trusted output that causes the fewest unexpected failures.
     pub fn ask(&self, worker: &mut Worker, trial: Trial, asked: &[usize]) -> Result<Agreement> {
         self.ask_trusting(worker, trial, asked, &|index| self.is_trusted(index))
     }
@@ -148,7 +145,7 @@ impl<'a> Consensus<'a> {
         }
 
         let mut best: Option<Candidate> = None;
-        for (place, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| is_trusted(*index)) {
+        for (position, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| is_trusted(*index)) {
             let answered = trial.answered(run.output.as_deref().unwrap_or_default());
             let mut failures = Vec::new();
             for (index, earlier) in &unanswered {
@@ -157,36 +154,32 @@ impl<'a> Consensus<'a> {
                     failures.push((*index, judgement));
                 }
             }
-            let weight = self.weigh(*author, &failures);
-            if best.as_ref().is_none_or(|best| weight < best.weight) {
-                best = Some(Candidate { place, failures, weight });
+            let penalty = self.penalty_of(*author, &failures);
+            if best.as_ref().is_none_or(|best| penalty < best.penalty) {
+                best = Some(Candidate { position, failures, penalty });
             }
-            if weight == Weight::default() {
+            if penalty == Penalty::default() {
                 break;
             }
         }
 
-        let ended_well = Vec::from_iter(unanswered.iter().map(|(index, _)| *index));
-        let Some(Candidate { place, failures, .. }) = best else {
-            return Ok(Agreement { unchecked: ended_well, ..agreement });
+        let ended_normally = Vec::from_iter(unanswered.iter().map(|(index, _)| *index));
+        let Some(Candidate { position, failures, .. }) = best else {
+            return Ok(Agreement { unchecked: ended_normally, ..agreement });
         };
-        let (author, run) = unanswered.swap_remove(place);
+        let (author, run) = unanswered.swap_remove(position);
         agreement.answer = Some(Answer { author, bytes: run.output.unwrap_or_default() });
-        agreement
-            .accepted
-            .extend(ended_well.into_iter().filter(|index| failures.iter().all(|(failed, _)| failed != index)));
+        let has_passed = |index: &usize| failures.iter().all(|(failed, _)| failed != index);
+        agreement.accepted.extend(ended_normally.into_iter().filter(has_passed));
         agreement.failures.extend(failures);
         agreement.failures.sort_by_key(|(index, _)| *index);
         Ok(agreement)
     }
 
-    fn weigh(&self, author: usize, failures: &[(usize, Judgement)]) -> Weight {
-        Weight {
-            is_unusable: failures
-                .iter()
-                .any(|(index, judgement)| *index == author || judgement.verdict() == Verdict::Je),
-            surprises: failures.iter().filter(|failure| self.is_surprise(failure)).count(),
-        }
+    fn penalty_of(&self, author: usize, failures: &[(usize, Judgement)]) -> Penalty {
+        let is_unusable =
+            failures.iter().any(|(index, judgement)| *index == author || judgement.verdict() == Verdict::Je);
+        Penalty { is_unusable, surprises: failures.iter().filter(|failure| self.is_surprise(failure)).count() }
     }
 
     fn is_surprise(&self, (index, judgement): &(usize, Judgement)) -> bool {
@@ -198,13 +191,10 @@ impl<'a> Consensus<'a> {
         agreement.failures.iter().find(|failure| self.is_surprise(failure))
     }
 
-    /// What is wrong with a generated input or its answer that is no solution's failure.
+    /// A problem with a generated input or its answer that is not a solution's fault.
     pub fn fault_in(&self, agreement: &Agreement) -> Option<String> {
-        let Some((index, judgement)) =
-            agreement.failures.iter().find(|(_, judgement)| judgement.verdict() == Verdict::Je)
-        else {
-            return self.flaw_in_answer(agreement);
-        };
+        let judge_error = agreement.failures.iter().find(|(_, judgement)| judgement.verdict() == Verdict::Je);
+        let Some((index, judgement)) = judge_error else { return self.flaw_in_answer(agreement) };
         let cause = judgement.message.as_deref().unwrap_or_default();
         Some(match judgement.outcome {
             Outcome::InvalidInput => format!("the generator printed an input that is not valid: {cause}"),
@@ -212,7 +202,7 @@ impl<'a> Consensus<'a> {
         })
     }
 
-    /// Why the answer would not do as a file: the solution that gave it would not pass.
+    /// Why the answer cannot be saved: the solution that gave it would then fail.
     pub fn flaw_in_answer(&self, agreement: &Agreement) -> Option<String> {
         let Answer { author, bytes } = agreement.answer.as_ref()?;
         agreement.failures.iter().find(|(index, judgement)| index == author && judgement.mismatch.is_some())?;
@@ -224,7 +214,7 @@ impl<'a> Consensus<'a> {
         ))
     }
 
-    /// `author` is that of the answer, if there was one.
+    /// `author` is the solution that gave the answer, if there was one.
     pub fn disagreement(
         &self,
         engine: &Engine,
@@ -232,29 +222,24 @@ impl<'a> Consensus<'a> {
         author: Option<usize>,
         case: &Case,
     ) -> Disagreement {
-        let against = match (judgement.outcome, author) {
-            (Outcome::Rejected, Some(author)) => Some(self.solution(author).name.clone()),
-            _ => None,
-        };
-        Disagreement {
-            label: self.evaluator.puzzle.label(self.solution(index)),
-            against,
-            result: engine.result(judgement, case),
-        }
+        let author = author.filter(|_| judgement.outcome == Outcome::Rejected);
+        let against = author.map(|author| self.solution(author).name.clone());
+        let label = self.evaluator.puzzle.label(self.solution(index));
+        Disagreement { label, against, result: engine.result(judgement, case) }
     }
 }
 
-/// An output, by its place among those that had no answer, tried as the answer.
+/// An output that is tried as the answer. `position` is its index among the unanswered runs.
 struct Candidate {
-    place: usize,
+    position: usize,
     failures: Vec<(usize, Judgement)>,
-    weight: Weight,
+    penalty: Penalty,
 }
 
 /// How badly an output does as the answer.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-struct Weight {
-    /// Its own solution fails it, or the checker finds fault with it.
+struct Penalty {
+    /// The answer's own author fails it, or the checker reports an error.
     is_unusable: bool,
     surprises: usize,
 }

@@ -1,4 +1,4 @@
-//! Keeping a generated input that has shown something.
+//! Saves a generated input that revealed a failure.
 
 use crate::cache::Section;
 use crate::cache::fingerprint::Digest;
@@ -10,7 +10,7 @@ use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
 
 pub struct FoundCase<'a> {
-    /// The start of its name.
+    /// The command that found the case. The case's name starts with it.
     pub by: &'a str,
     pub input: &'a [u8],
     pub answer: Option<&'a [u8]>,
@@ -43,7 +43,7 @@ impl FoundCase<'_> {
         let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case, places).ok() } else { None };
         let answer = answer_path.as_deref().zip(self.answer);
         let input = known.is_none().then_some((case.input.as_path(), self.input));
-        // The answer goes first: alone it is only a warning, where an input alone is a failure.
+        // The answer is written first: an answer alone gives only a warning, but an input alone fails the run.
         let files = Vec::from_iter(answer.into_iter().chain(input));
         files.iter().try_for_each(|(path, _)| Existing::Keep.check(path))?;
         files::write_together(&files, Existing::Keep)?;

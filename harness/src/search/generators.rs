@@ -1,4 +1,4 @@
-//! Where the inputs come from: the puzzle's generator, or in turn the calls of a package's own.
+//! The source of new inputs: the puzzle's generator, or else a package's generator calls, used in turn.
 
 use std::sync::Arc;
 
@@ -36,7 +36,7 @@ impl<'a> Generators<'a> {
         Ok(Self { puzzle, calls: calls.into_iter().zip(programs).collect() })
     }
 
-    /// If not, they were never meant to take any seed, and an input that they fail to give is no fault.
+    /// A package's generators were not written for every seed, so it is not an error when one of them fails.
     pub fn are_for_stress(&self) -> bool {
         self.puzzle.authoring.generator.is_some()
     }
@@ -44,14 +44,8 @@ impl<'a> Generators<'a> {
     pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Vec<u8>> {
         let (call, program) = &self.calls[(seed % self.calls.len() as u64) as usize];
         let fill = |word: &String| word.replace("{seed}", &seed.to_string()).replace("{size}", &size.to_string());
-        judging::generate(
-            worker,
-            self.puzzle,
-            program,
-            &Vec::from_iter(call.args.iter().map(fill)),
-            call.file.as_deref(),
-        )
-        .map_err(|error| match error {
+        let args = Vec::from_iter(call.args.iter().map(fill));
+        judging::generate(worker, self.puzzle, program, &args, call.file.as_deref()).map_err(|error| match error {
             Error::Message(fault) => Error::message(format!("with seed {seed} and size {size}, {fault}")),
             error => error,
         })

@@ -1,4 +1,4 @@
-//! Tries solutions on the stored cases before their output is taken for an answer.
+//! Runs solutions on the stored cases before their output is used as an answer.
 
 use super::consensus::{Consensus, Disagreement, StoredFailure};
 use crate::engine::Engine;
@@ -12,7 +12,7 @@ const FULL_TIMEOUTS: usize = 3;
 const SHORT_LIMIT_DIVISOR: u32 = 10;
 
 impl Consensus<'_> {
-    /// Stops trusting those of the `solutions` that fail one of the `cases`.
+    /// Stops trusting each of the `solutions` that fails one of the `cases`.
     pub fn try_on_stored_cases(&mut self, engine: &Engine, solutions: &[usize], cases: &[Case]) -> Result<()> {
         let is_stored = |case: &&Case| case.recipe().is_none() && Trial::apart(case).has_answer();
         let cases = Vec::from_iter(cases.iter().filter(is_stored));
@@ -28,8 +28,8 @@ impl Consensus<'_> {
         Ok(())
     }
 
-    /// Running out of time or memory is no failure here, and neither is a crash that `expect` allows: a brute force
-    /// does those on large cases, and is still right on small ones.
+    /// TLE, MLE and a crash that `expect` allows do not count here: a brute force gets those on large cases, and is
+    /// still right on small ones.
     fn first_failure(
         &self,
         engine: &Engine,
@@ -58,7 +58,6 @@ impl Consensus<'_> {
         Ok(None)
     }
 
-    /// The failure of the first solution that fails a stored case.
     pub fn first_stored_failure(&self, engine: &Engine) -> Option<Disagreement> {
         let (&index, StoredFailure { case, judgement }) = self.stored_failures.first_key_value()?;
         Some(self.disagreement(engine, (index, judgement.clone()), None, case))

@@ -1,4 +1,5 @@
-//! Makes the cases that a puzzle only describes: generates their inputs, validates them, and has the reference answer.
+//! Generates the cases that a puzzle only describes: runs the generator, validates the input, and takes the answer from
+//! the reference.
 
 mod store;
 
@@ -20,24 +21,24 @@ use crate::report::CaseResult;
 use crate::scoring::Verdict;
 use crate::text::escape;
 use crate::text::units::GIB;
-use store::{Made, Store};
+use store::{GeneratedFile, Store};
 
-/// A reference that is slow on this machine should fail when it is judged, and not leave the others without cases.
+/// A reference that is slow on this machine should fail when it is judged, but must still give the answers.
 const LEAST_TIME_TO_ANSWER: Duration = Duration::from_secs(60);
 
-/// What makes one puzzle's cases.
-struct Maker<'a> {
+struct CaseMaker<'a> {
     engine: &'a Engine,
     store: &'a Store<'a>,
     generators: &'a HashMap<&'a Source, BuiltHelper>,
-    /// With the validators, and the reference as its only solution.
+    /// The validators, with the reference as the only solution.
     built: BuiltPuzzle<'a>,
 }
 
 impl Engine {
-    /// A case that cannot be made becomes a faulty one. Returns all the files that the making depends on.
+    /// A case that cannot be generated gets a fault. Returns the fingerprint of all the files that generating depends
+    /// on.
     pub fn generate_cases<'p>(&self, puzzles: impl IntoIterator<Item = &'p mut Puzzle>) -> Result<Fingerprint> {
-        let mut puzzles = Vec::from_iter(puzzles.into_iter().filter(|puzzle| !wanted(puzzle).is_empty()));
+        let mut puzzles = Vec::from_iter(puzzles.into_iter().filter(|puzzle| !pending_cases(puzzle).is_empty()));
         if puzzles.is_empty() {
             return Ok(Fingerprint::default());
         }
@@ -50,17 +51,14 @@ impl Engine {
         let requests = Vec::from_iter(calls.iter().map(|&(puzzle, source)| traced.helper_request(puzzle, source)));
         let lists = Vec::from_iter(puzzles.iter().map(|puzzle| build_list(puzzle)));
         let (built, generators) = self.prepare_all(&lists, &requests)?;
-        let (store, generators) =
-            (Store::new(self), HashMap::from_iter(calls.iter().map(|(_, source)| *source).zip(generators)));
-        let makers = Vec::from_iter(built.into_iter().map(|built| Maker {
-            engine: self,
-            store: &store,
-            generators: &generators,
-            built,
-        }));
+        let store = Store::new(self);
+        let generators = HashMap::from_iter(calls.iter().map(|(_, source)| *source).zip(generators));
+        let maker = |built| CaseMaker { engine: self, store: &store, generators: &generators, built };
+        let makers = Vec::from_iter(built.into_iter().map(maker));
 
         let tasks = Vec::from_iter(
-            (0..puzzles.len()).flat_map(|puzzle| wanted(puzzles[puzzle]).into_iter().map(move |case| (puzzle, case))),
+            (0..puzzles.len())
+                .flat_map(|puzzle| pending_cases(puzzles[puzzle]).into_iter().map(move |case| (puzzle, case))),
         );
         self.progress.begin("making cases", Some(tasks.len()));
         let made = self.workers.map(&tasks, |worker, &(puzzle, case)| {
@@ -69,7 +67,7 @@ impl Engine {
             made
         })?;
         let mut fingerprint = store.into_fingerprint();
-        // A save to one of the generators may fix a case that failed.
+        // Editing a generator may fix a case that failed, so every generator's files are included.
         generators.values().for_each(|generator| fingerprint.include_files(&generator.build.fingerprint(self.scope())));
 
         for ((puzzle, case), made) in tasks.into_iter().zip(made) {
@@ -83,8 +81,8 @@ impl Engine {
     }
 }
 
-/// The places of its cases that are still to be made.
-fn wanted(puzzle: &Puzzle) -> Vec<usize> {
+/// The indexes of the cases that still have to be generated.
+fn pending_cases(puzzle: &Puzzle) -> Vec<usize> {
     let is_wanted = |&index: &usize| {
         let case = &puzzle.cases[index];
         let can_be_answered = puzzle.authoring.reference_solution.is_some() && puzzle.rules.needs_answers();
@@ -115,26 +113,24 @@ fn build_list(puzzle: &Puzzle) -> BuildList<'_> {
     BuildList::new(puzzle, puzzle.authoring.reference_solution.iter().filter(|_| puzzle.rules.needs_answers()), policy)
 }
 
-impl Maker<'_> {
+impl CaseMaker<'_> {
     fn make(&self, worker: &mut Worker, described: &Case) -> Result<Case> {
         let CaseRecipe { generator_call, lacks_answer, hashes } = described.recipe().cloned().unwrap_or_default();
         let [input_hash, answer_hash] = hashes.map_or([None, None], |hashes| hashes.map(Some));
         let mut case = described.clone();
         let digest = match &generator_call {
             Some(generator_call) => {
-                let Made { path, digest } = self.generate(worker, generator_call, &case.name, input_hash.as_deref())?;
+                let GeneratedFile { path, digest } =
+                    self.generate(worker, generator_call, &case.name, input_hash.as_deref())?;
                 case.input = path;
                 self.validate(worker, &case, &digest)?;
                 digest
             }
             None => {
-                input_hash.map_or(Ok(()), |hash| {
-                    store::check_hash(
-                        &files::read_bytes(&case.input, self.puzzle().rules.decoding, GIB)?,
-                        &hash,
-                        &file_name(&case.name, "in"),
-                    )
-                })?;
+                if let Some(hash) = input_hash {
+                    let input = files::read_bytes(&case.input, self.puzzle().rules.decoding, GIB)?;
+                    store::check_hash(&input, &hash, &file_name(&case.name, "in"))?;
+                }
                 Digest::default().add_path(&case.input)?.finish()
             }
         };
@@ -148,25 +144,29 @@ impl Maker<'_> {
         self.built.evaluator.puzzle
     }
 
-    fn generate(&self, worker: &mut Worker, call: &GeneratorCall, case: &str, hash: Option<&str>) -> Result<Made> {
+    fn generate(
+        &self,
+        worker: &mut Worker,
+        call: &GeneratorCall,
+        case: &str,
+        hash: Option<&str>,
+    ) -> Result<GeneratedFile> {
         let BuiltHelper { program, build } = &self.generators[&*call.generator];
         let program = program.as_ref().map_err(Error::message)?;
         let key = (build.key(), &call.args, &call.file, self.puzzle().rules.decoding);
         self.store.get_or_make(key, &file_name(case, "in"), hash, || {
-            let input = judging::generate(worker, self.puzzle(), program, &call.args, call.file.as_deref());
-            let input = input.map_err(|error| match error {
-                Error::Message(fault) => {
-                    Error::message(format!("with `{}`, {fault}", escape::line(call.args.join(" "))))
-                }
-                error => error,
-            })?;
+            let with_args =
+                |fault: &str| Error::message(format!("with `{}`, {fault}", escape::line(call.args.join(" "))));
+            let input = match judging::generate(worker, self.puzzle(), program, &call.args, call.file.as_deref()) {
+                Err(Error::Message(fault)) => return Err(with_args(&fault)),
+                input => input?,
+            };
             // Every solution that prints nothing could pass such a case.
             if input.trim_ascii().is_empty() && hash.is_none() {
-                return Err(Error::message(format!(
-                    "with `{}`, the generator printed nothing; it must print the input to stdout. \
+                return Err(with_args(
+                    "the generator printed nothing; it must print the input to stdout. \
                      If the input is meant to be empty, store it as a file",
-                    escape::line(call.args.join(" "))
-                )));
+                ));
             }
             Ok((input, build.fingerprint(self.engine.scope())))
         })
@@ -183,10 +183,11 @@ impl Maker<'_> {
             Some(why) => Err(Error::message(format!("{} is not a valid input: {why}", escape::path(&case.input)))),
             None => Ok((Vec::new(), self.built.fingerprint_of_helpers(self.engine.scope()))),
         };
-        self.store.get_or_make(key, "valid", None, check).map(drop)
+        // An empty file records that the input is valid.
+        self.store.get_or_make(key, &file_name(&case.name, "valid"), None, check).map(drop)
     }
 
-    fn answer(&self, worker: &mut Worker, case: &Case, digest: &str, hash: Option<&str>) -> Result<Made> {
+    fn answer(&self, worker: &mut Worker, case: &Case, digest: &str, hash: Option<&str>) -> Result<GeneratedFile> {
         let (puzzle, reference) = (self.puzzle(), &self.built.solutions[0]);
         let name = &reference.solution.name;
         let program = reference.program.as_ref().map_err(|not_run| match not_run.verdict {
@@ -206,11 +207,8 @@ impl Maker<'_> {
             }
             let result = CaseResult::of(judgement, &case.name);
             let said = result.message.into_iter().chain(result.evidence.and_then(|evidence| evidence.stderr));
-            Err(Error::message(format!(
-                "the reference {name} got {}: {}",
-                result.verdict,
-                Vec::from_iter(said).join("\n")
-            )))
+            let said = Vec::from_iter(said).join("\n");
+            Err(Error::message(format!("the reference {name} got {}: {said}", result.verdict)))
         })
     }
 
@@ -224,11 +222,9 @@ impl Maker<'_> {
     }
 }
 
-/// Only for people, so it need not be the case's name in full.
+/// The name is only for people to read, so it may be shorter than the case's name.
 fn file_name(case: &str, ending: &str) -> String {
     let stem = Path::new(case).file_name().unwrap_or_default().to_string_lossy();
-    format!(
-        "{}.{ending}",
-        String::from_iter(stem.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).take(40))
-    )
+    let stem = String::from_iter(stem.chars().filter(|c| c.is_alphanumeric() || "-_".contains(*c)).take(40));
+    format!("{stem}.{ending}")
 }

@@ -1,9 +1,9 @@
-//! The made files in the cache. Each is kept with the fingerprint of the program that made it.
+//! The generated files in the cache. Each is kept with the fingerprint of the program that made it.
 
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -14,17 +14,17 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files::{self, Existing, Stamp};
 
-/// Of a digest's 32 characters, this many name a folder. People have to read the path.
+/// How many of a digest's 32 characters are used in a folder's name. People have to read the path.
 const NAME_LENGTH: usize = 20;
 
-pub struct Made {
+pub struct GeneratedFile {
     pub path: PathBuf,
     pub digest: String,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
-    /// In a folder named by its content, so that it never changes under a judge that is reading it.
+struct CachedFile {
+    /// The file's folder is named after its content, so the file never changes while another judge reads it.
     file: PathBuf,
     stamp: Option<Stamp>,
     digest: String,
@@ -34,7 +34,7 @@ struct Manifest {
 
 pub struct Store<'a> {
     engine: &'a Engine,
-    /// By digest. `None` for one that no longer holds.
+    /// The fingerprints loaded so far, by digest. `None` means out of date.
     fingerprints: Mutex<HashMap<String, Option<Fingerprint>>>,
 }
 
@@ -43,75 +43,66 @@ impl<'a> Store<'a> {
         Self { engine, fingerprints: Mutex::default() }
     }
 
-    /// `key` is what is known beforehand, and `make` gives the rest with the content.
+    /// Returns the cached file for `key`, or calls `make` for the content and the fingerprint of its program.
     pub fn get_or_make(
         &self,
         key: impl Hash,
         name: &str,
         hash: Option<&str>,
         make: impl FnOnce() -> Result<(Vec<u8>, Fingerprint)>,
-    ) -> Result<Made> {
+    ) -> Result<GeneratedFile> {
         let cache = &self.engine.cache;
         let entry = cache.claim(Section::Cases, &Digest::of((key, hash))[..NAME_LENGTH]);
         let record = cache.record_at(entry.join("manifest.json"));
-        if let Some(Manifest { file, stamp, digest, fingerprint }) = record.load() {
+        let mut reason = "it is not in the cache for this program, input and arguments";
+        if let Some(CachedFile { file, stamp, digest, fingerprint }) = record.load() {
             let path = entry.join(file);
-            let is_unharmed = || {
-                files::stamp(&path) == stamp
-                    || Digest::default().add_path(&path).is_ok_and(|now| now.finish() == digest)
-            };
-            if self.still_holds(&fingerprint) && is_unharmed() {
-                return Ok(Made { path, digest });
+            let has_digest = || Digest::default().add_path(&path).is_ok_and(|now| now.finish() == digest);
+            if !self.still_holds(&fingerprint) {
+                reason = "a file that its program read has changed";
+            } else if files::stamp(&path) != stamp && !has_digest() {
+                reason = "the cached file was changed or removed";
+            } else {
+                log::debug!("{name} is reused from {}", path.display());
+                return Ok(GeneratedFile { path, digest });
             }
         }
+        log::debug!("{name} is generated: {reason}");
 
         let (bytes, fingerprint) = make()?;
         hash.map_or(Ok(()), |hash| check_hash(&bytes, hash, name))?;
         let digest = Digest::default().add_stream(&mut &bytes[..]).expect("memory can be read").finish();
         let file = PathBuf::from(&digest[..4]).join(name);
-        let (mut path, of_maker) = (entry.join(&file), fingerprint.digest());
+        let (mut path, maker_digest) = (entry.join(&file), fingerprint.digest());
         if fingerprint.is_whole() && files::write(&path, &bytes, Existing::Replace).is_ok() {
             cache.note_growth(&path);
-            if !self.is_known(&of_maker) {
-                cache.record("maker", &of_maker).save(&fingerprint);
+            if self.fingerprints().get(&maker_digest).is_none_or(Option::is_none) {
+                cache.record("maker", &maker_digest).save(&fingerprint);
             }
-            record.save(&Manifest {
-                file,
-                stamp: files::stamp(&path),
-                digest: digest.clone(),
-                fingerprint: of_maker.clone(),
-            });
+            let stamp = files::stamp(&path);
+            record.save(&CachedFile { file, stamp, digest: digest.clone(), fingerprint: maker_digest.clone() });
         } else {
+            log::debug!("{name} is not cached: its fingerprint is partial, or the cache cannot be written");
             path = self.engine.host.new_folder()?.join(name);
             files::write(&path, &bytes, Existing::Keep)?;
         }
-        self.fingerprints.lock().expect("storing does not panic").insert(of_maker, Some(fingerprint));
-        Ok(Made { path, digest })
+        self.fingerprints().insert(maker_digest, Some(fingerprint));
+        Ok(GeneratedFile { path, digest })
     }
 
-    fn is_known(&self, digest: &str) -> bool {
-        self.fingerprints.lock().expect("storing does not panic").get(digest).is_some_and(Option::is_some)
+    fn fingerprints(&self) -> MutexGuard<'_, HashMap<String, Option<Fingerprint>>> {
+        self.fingerprints.lock().expect("storing does not panic")
     }
 
     fn still_holds(&self, digest: &str) -> bool {
         let load = || self.engine.cache.record("maker", digest).load().filter(Fingerprint::still_holds);
-        self.fingerprints
-            .lock()
-            .expect("storing does not panic")
-            .entry(digest.to_owned())
-            .or_insert_with(load)
-            .is_some()
+        self.fingerprints().entry(digest.to_owned()).or_insert_with(load).is_some()
     }
 
-    /// Of all the files that it has given out.
+    /// The combined fingerprint of all the files that the store has returned.
     pub fn into_fingerprint(self) -> Fingerprint {
         let mut all = Fingerprint::default();
-        self.fingerprints
-            .into_inner()
-            .expect("storing does not panic")
-            .into_values()
-            .flatten()
-            .for_each(|one| all.include_files(&one));
+        self.fingerprints().values().flatten().for_each(|one| all.include_files(one));
         all
     }
 }

@@ -26,7 +26,7 @@ pub use selection::{Selection, selects_in};
 pub use selector::puzzle_around;
 pub use terms::{case_digest, case_terms, puzzle_terms, run_terms};
 
-const WARNED_OF_SINGLY: usize = 3;
+const MOST_SEPARATE_WARNINGS: usize = 3;
 
 #[derive(Default)]
 pub struct Plan {
@@ -38,20 +38,20 @@ pub struct Plan {
 /// A puzzle, with only its selected solutions and cases.
 pub struct SelectedPuzzle {
     pub puzzle: Puzzle,
-    /// Some of its cases are left out.
+    /// Only some of the puzzle's cases are selected.
     pub partial: bool,
-    /// By `--debug`.
+    /// `--debug` has raised the limits.
     has_relaxed_limits: bool,
     /// The command line names one of its solutions.
     pub has_named_solution: bool,
-    /// What selects each of its solutions alone.
+    /// For each solution, a selector that matches only that solution.
     pub selectors: Vec<String>,
     /// The puzzle with all its cases and solutions, if its time limit is to be inferred from them.
     pub whole: Option<Puzzle>,
-    /// In a shard, each case's place among the selected ones.
+    /// In a shard, each case's index among all the selected cases.
     pub positions: Option<Vec<u32>>,
     /// The names of the cases that are left to other shards.
-    pub elsewhere: Vec<String>,
+    pub cases_in_other_shards: Vec<String>,
 }
 
 impl SelectedPuzzle {
@@ -101,10 +101,12 @@ impl Plan {
                 puzzle.cases.retain(|_| wanted.next() == Some(true));
             }
             if puzzle.cases.is_empty() && total > 0 {
+                log::debug!("{} is not selected: none of its cases matches --case", puzzle.name);
                 continue;
             }
             let selectors = puzzle.solutions.iter().zip(&choice.solutions).filter(|(_, chosen)| **chosen);
-            let selectors = selectors.map(|(solution, _)| selector_for(&puzzle, solution)).collect();
+            let selectors = Vec::from_iter(selectors.map(|(solution, _)| selector_for(&puzzle, solution)));
+            log::debug!("selected {} of {total} cases of {}, for {selectors:?}", puzzle.cases.len(), puzzle.name);
             let mut wanted = choice.solutions.into_iter();
             puzzle.solutions.retain(|_| wanted.next() == Some(true));
             self.puzzles.push(SelectedPuzzle {
@@ -115,13 +117,13 @@ impl Plan {
                 selectors,
                 whole,
                 positions: None,
-                elsewhere: Vec::new(),
+                cases_in_other_shards: Vec::new(),
             });
         }
         Ok(())
     }
 
-    /// The files that it was read from: judge.toml, the sources, the cases and their archives.
+    /// The files that the plan was read from: judge.toml, the sources, the cases and their archives.
     pub fn files(&self, places: &Places) -> impl Iterator<Item = Cow<'_, Path>> {
         let of_puzzles = self.puzzles.iter().flat_map(|SelectedPuzzle { puzzle, .. }| {
             let solutions = puzzle.solutions.iter().map(|solution| &solution.source.path);
@@ -131,17 +133,17 @@ impl Plan {
         of_puzzles.map(Cow::from).chain(archives.chain([places.root.join(config::FILE_NAME)]).map(Cow::from))
     }
 
-    /// Drops the puzzles that have nothing to run, with a warning each or, for many, one for all.
+    /// Drops the puzzles that have nothing to run, with a warning. Many such puzzles share one warning.
     pub fn keep_runnable(&mut self) {
-        let mut by_lack = BTreeMap::<_, Vec<_>>::new();
+        let mut by_reason = BTreeMap::<_, Vec<_>>::new();
         for SelectedPuzzle { puzzle, .. } in &self.puzzles {
-            if let Some((lack, warning)) = lack_of(puzzle) {
-                by_lack.entry(lack).or_default().push((puzzle.name.clone(), warning));
+            if let Some((lack, warning)) = why_not_runnable(puzzle) {
+                by_reason.entry(lack).or_default().push((puzzle.name.clone(), warning));
             }
         }
-        for (lack, puzzles) in by_lack {
+        for (lack, puzzles) in by_reason {
             let (names, warnings): (Vec<_>, Vec<_>) = puzzles.into_iter().unzip();
-            if names.len() > WARNED_OF_SINGLY {
+            if names.len() > MOST_SEPARATE_WARNINGS {
                 self.warnings.push(format!("{} {lack}: {}", count(names.len(), "puzzle"), some_of(names.into_iter())));
             } else {
                 self.warnings.extend(warnings);
@@ -151,16 +153,14 @@ impl Plan {
     }
 }
 
-/// Why a puzzle is not run: as it is said of many, and of this one.
-fn lack_of(puzzle: &Puzzle) -> Option<(String, String)> {
+/// Why a puzzle is not run: a phrase for several such puzzles, and the warning for this one.
+fn why_not_runnable(puzzle: &Puzzle) -> Option<(&'static str, String)> {
     let name = &puzzle.name;
     let solutions = || Vec::from_iter(puzzle.solutions.iter().map(|solution| puzzle.label(solution))).join(", ");
     Some(match (puzzle.cases.len(), puzzle.solutions.len()) {
-        (0, 0) => ("have no cases and no solutions".into(), format!("{name} has no cases and no solutions")),
-        (0, _) => ("have no cases to run on".into(), format!("{name} has no cases to run on: {}", solutions())),
-        (cases, 0) => {
-            ("have cases but no solution".into(), format!("{name} has {} but no solution", count(cases, "case")))
-        }
+        (0, 0) => ("have no cases and no solutions", format!("{name} has no cases and no solutions")),
+        (0, _) => ("have no cases to run on", format!("{name} has no cases to run on: {}", solutions())),
+        (cases, 0) => ("have cases but no solution", format!("{name} has {} but no solution", count(cases, "case"))),
         _ => return None,
     })
 }

@@ -1,4 +1,4 @@
-//! Changes that the command line makes to a puzzle's settings.
+//! Settings from the command line, which override those in files.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,11 +7,10 @@ use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::{Error, Result};
 use crate::puzzle::{Define, Puzzle};
 
-/// Sanitizers and overflow checks take about this much more.
+/// Sanitizers and overflow checks need about this many times more.
 const DEBUG_TIME_FACTOR: u32 = 5;
 const DEBUG_MEMORY_FACTOR: u64 = 4;
 
-/// Settings from the command line, which win over those in files.
 #[derive(Clone, Default)]
 pub struct Overrides {
     pub time_limit: Option<Duration>,
@@ -50,7 +49,7 @@ impl Overrides {
     pub fn apply(&self, puzzle: &mut Puzzle) {
         let change = |comparison: &mut Comparison| {
             comparison.spacing = self.compare.unwrap_or(comparison.spacing);
-            // Bytes are bytes, even in a package that ignores case.
+            // An exact comparison never ignores case, even if the package does.
             comparison.ignore_case &= self.compare != Some(Spacing::Exact);
             comparison.ignore_case |= self.ignore_case;
             comparison.tolerance = self.tolerance.map(Tolerance::either).or(comparison.tolerance);
@@ -64,10 +63,9 @@ impl Overrides {
         if let Some(tolerance) = puzzle.rules.comparison.tolerance.filter(|tolerance| tolerance.relative >= 1.0) {
             let (error, power) = (tolerance.relative, tolerance.relative.log10());
             let meant = if power >= 2.0 { power.round() } else { error.min(15.0).round() };
-            let warning = format!(
+            puzzle.warnings.push(format!(
                 "a tolerance of {error} is also relative, so it accepts 0 for any fraction; is 1e-{meant} meant?"
-            );
-            puzzle.warnings.push(warning);
+            ));
         }
         if self.debug {
             puzzle.rules.limits.time *= DEBUG_TIME_FACTOR;
@@ -78,14 +76,8 @@ impl Overrides {
             (puzzle.rules.limits.time, puzzle.inference) = (time, None);
         }
         puzzle.rules.limits.memory = self.memory_limit.unwrap_or(puzzle.rules.limits.memory);
-        for (name, given) in [
-            (&mut puzzle.rules.file_names.input, &self.input_file),
-            (&mut puzzle.rules.file_names.output, &self.output_file),
-        ] {
-            if let Some(given) = given {
-                name.clone_from(given);
-            }
-        }
+        self.input_file.iter().for_each(|name| puzzle.rules.file_names.input.clone_from(name));
+        self.output_file.iter().for_each(|name| puzzle.rules.file_names.output.clone_from(name));
         puzzle.rules.defines.retain(|define| self.defines.iter().all(|given| given.name != define.name));
         puzzle.rules.defines.extend(self.defines.iter().cloned());
         puzzle.rules.sandbox |= self.sandbox;

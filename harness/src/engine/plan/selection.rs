@@ -10,10 +10,10 @@ use crate::puzzle::{Puzzle, Solution};
 
 /// The selected puzzles, with all their cases and solutions, and with the command line's settings.
 pub struct Selection {
-    /// It still has the drafts of the other puzzles.
+    /// The project still holds the drafts of the puzzles that are not selected.
     pub project: Project,
     pub puzzles: Vec<Puzzle>,
-    /// One for each of the puzzles.
+    /// The chosen solutions of each puzzle in `puzzles`.
     pub(super) chosen: Vec<Choice>,
     pub is_debug: bool,
 }
@@ -60,7 +60,7 @@ impl Selection {
     }
 }
 
-/// Whether the selector stands for anything in the project.
+/// Whether the selector matches anything in the project.
 pub fn selects_in(project: &Project, selector: &str) -> bool {
     let mut puzzles = project.drafts.clone();
     let mut chosen = Vec::from_iter(puzzles.iter().map(|puzzle| Choice::new(puzzle, false)));

@@ -1,4 +1,4 @@
-//! What a selector stands for: puzzles and solutions, by name or by path.
+//! Matches a selector with puzzles and solutions, by name or by path.
 
 use std::path::{Path, PathBuf};
 
@@ -23,20 +23,20 @@ impl Choice {
         Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()], has_named_solution: false }
     }
 
-    /// Whether there was anything to choose.
+    /// Chooses the `whole` puzzle or the `wanted` solutions. Returns whether anything matched.
     fn add(&mut self, puzzle: &PuzzleDraft, whole: bool, wanted: impl Fn(&Solution) -> bool) -> bool {
         let mut any = whole;
-        for (chosen, _) in
-            self.solutions.iter_mut().zip(&puzzle.solutions).filter(|(_, solution)| whole || wanted(solution))
-        {
-            (*chosen, any) = (true, true);
+        for (chosen, solution) in self.solutions.iter_mut().zip(&puzzle.solutions) {
+            if whole || wanted(solution) {
+                (*chosen, any) = (true, true);
+            }
         }
         self.puzzle |= any;
         any
     }
 
-    /// A package may hold a submission to no verdict, or skip it. Whoever names that
-    /// submission wants to know whether it passes.
+    /// A package may allow a submission any verdict, or skip it. But a user who names that submission wants to know
+    /// whether it passes.
     fn require_verdict(&mut self, solution: &mut Solution) {
         self.has_named_solution = true;
         solution.optional = false;
@@ -74,35 +74,24 @@ pub fn choose_by_path(
     selector: &str,
     places: &Places,
 ) -> Result<()> {
-    let Some(given) =
-        [&places.current, &places.root].into_iter().map(|base| base.join(selector)).find(|path| path.exists())
-    else {
+    let candidates = [&places.current, &places.root].map(|base| base.join(selector));
+    let Some(given) = candidates.into_iter().find(|path| path.exists()) else {
         let labels = puzzles.iter().flat_map(|puzzle| {
             puzzle.solutions.iter().map(move |solution| format!("{}/{}", puzzle.name, solution.name))
         });
-        let names: Vec<_> = labels
-            .filter(|_| selector.contains('/') || puzzles.len() == 1)
-            .chain(puzzles.iter().map(|puzzle| puzzle.name.clone()))
-            .collect();
-        return Err(nothing_matches(
-            &format!("no puzzle, solution or file matches `{selector}`"),
-            selector,
-            names.iter().map(String::as_str),
-        ));
+        let labels = labels.filter(|_| selector.contains('/') || puzzles.len() == 1);
+        let names = Vec::from_iter(labels.chain(puzzles.iter().map(|puzzle| puzzle.name.clone())));
+        let complaint = format!("no puzzle, solution or file matches `{selector}`");
+        return Err(nothing_matches(&complaint, selector, names.iter().map(String::as_str)));
     };
-    let path = located(&given);
+    let path = resolved(&given);
     let mut any = false;
     for (puzzle, choice) in puzzles.iter_mut().zip(&mut *chosen) {
-        puzzle
-            .solutions
-            .iter_mut()
-            .filter(|solution| located(&solution.source.path) == path)
-            .for_each(|solution| choice.require_verdict(solution));
-        let has_cases_there = [&puzzle.case_folder.path]
-            .into_iter()
-            .chain(&puzzle.case_folder.places)
-            .any(|place| located(place).starts_with(&path));
-        any |= choice.add(puzzle, has_cases_there, |solution| located(&solution.source.path).starts_with(&path));
+        let named = puzzle.solutions.iter_mut().filter(|solution| resolved(&solution.source.path) == path);
+        named.for_each(|solution| choice.require_verdict(solution));
+        let mut case_paths = [&puzzle.case_folder.path].into_iter().chain(&puzzle.case_folder.places);
+        let has_cases_there = case_paths.any(|case_path| resolved(case_path).starts_with(&path));
+        any |= choice.add(puzzle, has_cases_there, |solution| resolved(&solution.source.path).starts_with(&path));
     }
     if !any
         && path == places.current
@@ -121,26 +110,21 @@ pub fn choose_by_path(
         })
     });
     let Some(index) = named.or((puzzles.len() == 1).then_some(0)) else {
-        return Err(Error::invalid(
-            &given,
-            "it is no puzzle's solution; name it or its folder after a puzzle, or use `judge test`",
-        ));
+        let cause = "it is not a solution of any puzzle; name it or its folder after a puzzle, or use `judge test`";
+        return Err(Error::invalid(&given, cause));
     };
     let puzzle = &mut puzzles[index];
     let name = Some(folder_name(&path)).filter(|name| puzzle.solutions.iter().all(|solution| solution.name != *name));
     let name = name.unwrap_or_else(|| escape::path(&path));
-    puzzle.solutions.push(Solution {
-        name,
-        source: Source { path, ..puzzle.rules.external_source.clone() },
-        is_external: true,
-        ..Solution::default()
-    });
+    log::debug!("{selector} is not a known solution, so it is added to {}", puzzle.name);
+    let source = Source { path, ..puzzle.rules.external_source.clone() };
+    puzzle.solutions.push(Solution { name, source, is_external: true, ..Solution::default() });
     chosen[index].solutions.push(true);
     (chosen[index].puzzle, chosen[index].has_named_solution) = (true, true);
     Ok(())
 }
 
-/// The one puzzle whose solutions or cases are in this folder, or in the nearest above it that has any.
+/// The index of the only puzzle with solutions or cases in this folder, or in the nearest parent that has any.
 pub fn puzzle_around(puzzles: &[PuzzleFiles], folder: &Path) -> Option<usize> {
     let folders_of = |puzzle: &PuzzleFiles| {
         let of_solutions = puzzle.solutions.iter().filter_map(|solution| solution.source.path.parent());
@@ -156,8 +140,8 @@ pub fn puzzle_around(puzzles: &[PuzzleFiles], folder: &Path) -> Option<usize> {
     (nearest == folder || all[index].iter().any(|own| own == nearest)).then_some(index)
 }
 
-/// Without `..` or linked folders. A linked file stays itself, as two solutions may link to one.
-fn located(path: &Path) -> PathBuf {
+/// Resolves `..` and linked folders. A linked file is not resolved, because two solutions may link to the same file.
+fn resolved(path: &Path) -> PathBuf {
     let in_real_folder = || Some(files::real(path.parent()?).ok()?.join(path.file_name()?));
     path.is_file().then(in_real_folder).flatten().or_else(|| files::real(path).ok()).unwrap_or_else(|| path.to_owned())
 }

@@ -18,16 +18,15 @@ impl Plan {
         let mut turns = (1..=count).cycle();
         for selected in &mut self.puzzles {
             let puzzle = &mut selected.puzzle;
+            let name = &puzzle.name;
             if puzzle.inference.is_some() {
                 return Err(Error::message(format!(
-                    "the time limit of {} is inferred, so shards could disagree on it; give --time-limit",
-                    puzzle.name
+                    "the time limit of {name} is inferred, so shards could disagree on it; give --time-limit"
                 )));
             }
             if puzzle.rules.group_grader.is_some() {
                 return Err(Error::message(format!(
-                    "{} has a custom grader, which `merge` could not run, so it cannot be judged with --shard",
-                    puzzle.name
+                    "{name} has a custom grader, which `merge` could not run, so it cannot be judged with --shard"
                 )));
             }
             add_puzzle(&mut plan, puzzle);
@@ -36,14 +35,15 @@ impl Plan {
                 (0..).zip(std::mem::take(&mut puzzle.cases)).partition(|_| turns.next() == Some(index));
             let (positions, cases) = ours.into_iter().unzip();
             (selected.positions, puzzle.cases) = (Some(positions), cases);
-            selected.elsewhere = theirs.into_iter().map(|(_, case)| case.name).collect();
+            log::debug!("shard {index}/{count} has {} cases of {}", puzzle.cases.len(), puzzle.name);
+            selected.cases_in_other_shards = theirs.into_iter().map(|(_, case)| case.name).collect();
         }
         self.shard = Some(Shard { index, count, plan: plan.finish(), scoring, ..Shard::default() });
         Ok(())
     }
 }
 
-/// What was selected, with the cases of every shard. The programs are added once they are built.
+/// Adds the selection, with the cases of every shard, to the digest. The programs are added after they are built.
 fn add_puzzle(plan: &mut Digest, puzzle: &Puzzle) {
     plan.add(&puzzle.name).add_json(&puzzle.scoring.as_deref());
     for solution in &puzzle.solutions {

@@ -9,7 +9,7 @@ use crate::cache::fingerprint::Digest;
 use crate::error::Result;
 use crate::puzzle::{Case, CaseOptions, Helper, Puzzle, Rules};
 
-/// The programs themselves have fingerprints of their own.
+/// The programs are not included, because they have their own fingerprints.
 pub fn puzzle_terms(puzzle: &Puzzle) -> impl Hash {
     let Rules {
         limits,
@@ -38,20 +38,14 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Hash {
     (helpers, running, checking, &puzzle.unsupported)
 }
 
-/// All but what is in its files.
+/// Everything about a case except the contents of its files.
 pub fn case_terms(case: &Case) -> impl Hash {
-    let recipe = case
-        .recipe()
-        .map(|recipe| (&recipe.hashes, recipe.generator_call.as_ref().map(|call| (&call.args, &call.file))));
-    (
-        &case.name,
-        Digest::default().add_json(&case.options.as_ref().map(|options| options.points_rule)).finish(),
-        recipe,
-        run_terms(case),
-    )
+    let call = case.generator_call().map(|call| (&call.args, &call.file));
+    let points_rule = Digest::default().add_json(&case.options.as_ref().map(|options| options.points_rule)).finish();
+    (&case.name, points_rule, case.recipe().map(|recipe| (&recipe.hashes, call)), run_terms(case))
 }
 
-/// Only what a solution or a checker is given.
+/// The parts of a case that a solution or a checker is given.
 pub fn run_terms(case: &Case) -> impl Hash {
     let Case { answer, options, name: _, input: _ } = case;
     let options = options.as_deref().map(

@@ -15,7 +15,7 @@ use crate::text::units::milliseconds;
 /// Noise only ever adds time, so a slowdown must show in every one of these runs.
 const REMEASUREMENTS: usize = 5;
 
-/// A case is slower only if it passes both.
+/// A case counts as slower only if it exceeds both thresholds.
 #[derive(Clone, Copy)]
 pub struct Thresholds {
     pub ratio: f64,
@@ -23,7 +23,7 @@ pub struct Thresholds {
 }
 
 impl Thresholds {
-    fn are_passed(self, before_ms: f64, after_ms: f64) -> bool {
+    fn are_exceeded(self, before_ms: f64, after_ms: f64) -> bool {
         after_ms > before_ms * self.ratio && after_ms - before_ms > milliseconds(self.floor)
     }
 }
@@ -31,7 +31,7 @@ impl Thresholds {
 pub struct Baseline {
     pub report: Report,
     pub thresholds: Thresholds,
-    /// The run is of everything, so what it lacks is gone and not merely left out.
+    /// Everything was selected, so a solution that is missing from the run is gone.
     pub everything_selected: bool,
 }
 
@@ -39,16 +39,11 @@ fn measure(result: &CaseResult) -> Option<Measure> {
     Some(Measure { verdict: result.verdict, time_ms: (result.own_ms() * 1e3).round() / 1e3, score: result.score })
 }
 
-fn change(
-    kind: ChangeKind,
-    solution: &SolutionReport,
-    before: Option<&CaseResult>,
-    after: Option<&CaseResult>,
-) -> Change {
+fn change(kind: ChangeKind, of: &SolutionReport, before: Option<&CaseResult>, after: Option<&CaseResult>) -> Change {
     Change {
         kind,
-        puzzle: solution.puzzle.clone(),
-        solution: solution.solution.clone(),
+        puzzle: of.puzzle.clone(),
+        solution: of.solution.clone(),
         case: before.or(after).map(|result| result.case.clone()),
         before: before.and_then(measure),
         after: after.and_then(measure),
@@ -57,7 +52,7 @@ fn change(
 
 /// What a comparison needs from the run, besides its report.
 pub trait CurrentRun {
-    /// Judges a case again with nothing else running. The numbers are positions in the report. `None` if cancelled.
+    /// Judges a case again with nothing else running. The numbers are indexes into the report. `None` if cancelled.
     fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult>;
     /// The names of a puzzle's cases that other shards run. `None` if only some of its cases were selected.
     fn cases_in_other_shards(&self, puzzle: &str) -> Option<&[String]>;
@@ -68,16 +63,15 @@ impl Baseline {
     pub fn apply(&self, report: &mut Report, run: &dyn CurrentRun) {
         let describe =
             |machine: &Machine| format!("{}, {} cores, {} {}", machine.cpu, machine.cores, machine.os, machine.arch);
-        if let Some((then, now)) =
-            self.report.machine.as_ref().zip(report.machine.as_ref()).filter(|(then, now)| then != now)
-        {
+        let machines = self.report.machine.as_ref().zip(report.machine.as_ref());
+        if let Some((then, now)) = machines.filter(|(then, now)| then != now) {
             let (then, now) = (describe(then), describe(now));
             report.warnings.push(format!(
                 "the baseline came from another kind of machine ({then}; this is {now}), so its times may mislead"
             ));
         }
         if let Some(shard) = &mut report.shard {
-            // Shards that were held to different baselines must not merge.
+            // Shards that were compared with different baselines must not merge.
             let Thresholds { ratio, floor } = self.thresholds;
             shard.plan = Digest::default().add(&shard.plan).add_json(&(&self.report, ratio, floor)).finish();
         }
@@ -91,9 +85,8 @@ impl Baseline {
             };
             let remeasure = |case| run.judge_alone(number, case);
             changes.extend(self.changes_in_cases(then, now, remeasure));
-            let puzzle = report.puzzles.iter().find(|puzzle| puzzle.name == now.puzzle);
-            let scoring = puzzle.and_then(|puzzle| puzzle.scoring.as_deref());
-            undecided.extend(scoring.into_iter().flat_map(|scoring| worse::candidates(scoring, then, now)));
+            undecided
+                .extend(report.scoring_of(now).into_iter().flat_map(|scoring| worse::candidates(scoring, then, now)));
             let Some(elsewhere) = run.cases_in_other_shards(&now.puzzle) else { continue };
             let present: HashSet<_> = now.cases.iter().map(|result| &result.case).chain(elsewhere).collect();
             let gone = then.cases.iter().filter(|result| !present.contains(&result.case));
@@ -126,16 +119,13 @@ impl Baseline {
             let Some(&before) = earlier.get(&after.case) else {
                 return Some(change(ChangeKind::New, now, None, Some(after)));
             };
-            let kind = match (
-                expected_then.permits(&before.case, before.verdict),
-                expected_now.permits(&after.case, after.verdict),
-            ) {
+            let was_ok = expected_then.permits(&before.case, before.verdict);
+            let kind = match (was_ok, expected_now.permits(&after.case, after.verdict)) {
                 (true, false) => ChangeKind::NewlyFailing,
                 (false, true) if after.verdict != Verdict::Skip => ChangeKind::Fixed,
                 _ => {
-                    return self
-                        .still_slower(before, after, || remeasure(index))
-                        .map(|best| change(ChangeKind::Slower, now, Some(before), Some(&best)));
+                    let best = self.still_slower(before, after, || remeasure(index))?;
+                    return Some(change(ChangeKind::Slower, now, Some(before), Some(&best)));
                 }
             };
             Some(change(kind, now, Some(before), Some(after)))
@@ -143,17 +133,18 @@ impl Baseline {
         now.cases.iter().enumerate().filter_map(compare).collect()
     }
 
-    /// The quickest of the runs alone, if even that is too slow.
+    /// Runs a slow case again alone. Returns the fastest run, if even that one is too slow.
     fn still_slower(
         &self,
         before: &CaseResult,
         after: &CaseResult,
         remeasure: impl Fn() -> Option<CaseResult>,
     ) -> Option<CaseResult> {
-        let is_slower = |result: &CaseResult| self.thresholds.are_passed(before.own_ms(), result.own_ms());
+        let is_slower = |result: &CaseResult| self.thresholds.are_exceeded(before.own_ms(), result.own_ms());
         if (before.verdict, after.verdict) != (Verdict::Ac, Verdict::Ac) || !is_slower(after) {
             return None;
         }
+        log::debug!("{} is run again alone: it was slower than in the baseline", after.case);
         let again: Option<Vec<_>> = (0..REMEASUREMENTS).map(|_| remeasure().filter(is_slower)).collect();
         again?.into_iter().min_by(|a, b| a.own_ms().total_cmp(&b.own_ms()))
     }
@@ -174,22 +165,23 @@ pub fn join(changes: &mut Vec<Change>, more: Vec<Change>) {
     changes.dedup_by(|a, b| order(a, b).is_eq());
 }
 
-/// Adds the changes in scores and in meeting `expect` that came about. Only a whole run can tell.
+/// Keeps the `undecided` changes that really happened: to a score, or to whether `expect` is met. This needs the
+/// results of a whole run.
 pub fn decide(report: &mut Report, undecided: Vec<Change>) {
-    let (of_scores, mut undecided): (Vec<_>, Vec<_>) =
+    let (score_changes, mut undecided): (Vec<_>, Vec<_>) =
         undecided.into_iter().partition(|change| change.kind == ChangeKind::Worse);
     undecided.retain(|change| {
-        let came_about =
+        let has_happened =
             |now: &SolutionReport| if change.kind == ChangeKind::Fixed { now.ok } else { now.unmet.is_some() };
-        report.solutions.iter().any(|now| change.is_of(now) && came_about(now))
+        report.solutions.iter().any(|now| change.is_of(now) && has_happened(now))
     });
-    undecided.extend(worse::decide(report, &of_scores));
+    undecided.extend(worse::decide(report, &score_changes));
     if let Some(changes) = &mut report.baseline {
         join(changes, undecided);
     }
 }
 
-/// A shard runs cases that the whole run skips after its timeouts. What they showed does not count.
+/// Drops the changes in cases that a shard ran but the whole run skips.
 pub fn forget_skipped(report: &mut Report) {
     let mut skipped = HashMap::new();
     for solution in &report.solutions {
@@ -222,7 +214,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slowdown_must_pass_both_thresholds_every_time() {
+    fn a_slowdown_must_exceed_both_thresholds_every_time() {
         assert_eq!(slower(50.0, 170.0, &[160.0, 150.0, 155.0, 190.0, 151.0]), Some(150.0));
         assert_eq!(slower(50.0, 170.0, &[160.0, 150.0, 155.0, 190.0, 60.0]), None);
         assert_eq!(slower(1.0, 15.0, &[15.0; 5]), None);

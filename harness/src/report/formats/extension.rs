@@ -15,7 +15,7 @@ pub trait Extension {
         json::write_value(report, out)
     }
 
-    /// Shows a puzzle in place of its usual table. Returns whether it did.
+    /// May show a puzzle instead of its usual table. Returns whether it did.
     fn terminal(&self, _: &mut Page, _: &PuzzleReport, _: &[&SolutionReport], _: Detail) -> bool {
         false
     }

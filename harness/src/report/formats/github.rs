@@ -5,27 +5,22 @@ use super::wording::{self, Problem};
 use crate::report::{ChangeKind, Report, SolutionReport};
 use crate::text::units::count;
 
-/// One for each solution that failed, got slower or scores worse. `in_checkout` gives the path by which GitHub
-/// knows a file, if that is another.
+/// An annotation for each solution that failed, got slower or scores worse. `in_checkout` gives GitHub's path for a
+/// file, if that differs from the report's.
 pub fn annotations(report: &Report, in_checkout: fn(&str) -> Option<String>) -> String {
     let mut lines = String::new();
     for solution in &report.solutions {
         let file = in_checkout(&solution.path).unwrap_or_else(|| solution.path.clone());
+        let label = solution.label();
         if let [first, rest @ ..] = &Problem::all_of(solution)[..] {
             let more = if rest.is_empty() { String::new() } else { format!("and {}", count(rest.len(), "more case")) };
-            lines += &annotation(
-                &file,
-                solution,
-                &format!("{} {}", first.verdict(), solution.label()),
-                &(plain(*first) + &more),
-            );
+            lines += &annotation(&file, solution, &format!("{} {label}", first.verdict()), &(plain(*first) + &more));
         }
         for (kind, title) in [(ChangeKind::Worse, "scores worse"), (ChangeKind::Slower, "got slower")] {
-            let changes = Vec::from_iter(
-                report.changes_of(solution, kind).iter().map(|change| wording::change(change).join(": ")),
-            );
+            let changes = report.changes_of(solution, kind).into_iter();
+            let changes = Vec::from_iter(changes.map(|change| wording::change(change).join(": ")));
             if !changes.is_empty() {
-                lines += &annotation(&file, solution, &format!("{} {title}", solution.label()), &changes.join("\n"));
+                lines += &annotation(&file, solution, &format!("{label} {title}"), &changes.join("\n"));
             }
         }
     }
@@ -42,13 +37,13 @@ fn annotation(file: &str, solution: &SolutionReport, title: &str, message: &str)
     format!("::error file={},line={line},title={}::{}\n", property(file), property(title), data(message.trim_end()))
 }
 
-/// The runner obeys `::name` at the start of any line, even indented, and `##[name]` anywhere.
-/// `spell` writes a character so that it reads the same in the text's own format.
-pub fn defuse(text: &str, spell: fn(char) -> String) -> String {
+/// Escapes workflow commands: the runner obeys `::name` at the start of any line, even indented, and `##[name]`
+/// anywhere. `escape` escapes one character in the text's own format.
+pub fn defuse(text: &str, escape: fn(char) -> String) -> String {
     let defuse_line = |line: &str| {
         // Colour codes may come first.
         let is_command = anstream::adapter::strip_str(line).to_string().trim_start().starts_with("::");
-        if is_command { line.replacen(':', &spell(':'), 1) } else { line.to_owned() }
+        if is_command { line.replacen(':', &escape(':'), 1) } else { line.to_owned() }
     };
-    text.replace("##[", &format!("##{}", spell('['))).split_inclusive('\n').map(defuse_line).collect()
+    text.replace("##[", &format!("##{}", escape('['))).split_inclusive('\n').map(defuse_line).collect()
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::report::Report;
 
-/// One object with the fields of both values.
+/// Writes one object with the fields of both values.
 pub fn write_joined(report: &Report, more: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Joined<'a, T> {

@@ -15,21 +15,21 @@ const FAILURE: &str = "failure";
 const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
-struct Test<'a> {
+struct TestCase<'a> {
     name: &'a str,
     ms: f64,
-    /// Absent for a pass.
-    outcome: Option<Outcome>,
+    /// `None` if the test passed.
+    outcome: Option<TestOutcome>,
 }
 
-struct Outcome {
+struct TestOutcome {
     element: &'static str,
     kind: String,
     message: String,
     text: String,
 }
 
-impl Outcome {
+impl TestOutcome {
     fn of_change(change: &Change) -> Self {
         let parts = wording::change(change);
         Self { element: FAILURE, kind: parts[0].clone(), message: parts.join(": "), text: parts.join(": ") }
@@ -38,54 +38,51 @@ impl Outcome {
     fn of(problem: Problem) -> Option<Self> {
         let verdict = problem.verdict();
         let element = if verdict == Verdict::Je { ERROR } else { FAILURE };
-        Some(Self {
-            element,
-            kind: verdict.to_string(),
-            message: format!("{verdict} {}", problem.headline()),
-            text: plain(problem),
-        })
+        let message = format!("{verdict} {}", problem.headline());
+        Some(Self { element, kind: verdict.to_string(), message, text: plain(problem) })
     }
 }
 
-fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<Test<'a>> {
-    let whole = |name, message| Test { name, ms: 0.0, outcome: Outcome::of(Problem::Solution(solution, message)) };
+fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<TestCase<'a>> {
+    let whole =
+        |name, message| TestCase { name, ms: 0.0, outcome: TestOutcome::of(Problem::Solution(solution, message)) };
     if let Some(message) = solution.message.as_ref().filter(|_| !solution.ok && solution.unmet.is_none()) {
-        return vec![whole(
-            if solution.cases.iter().any(|result| result.ran) { "(score)" } else { "(build)" },
-            message,
-        )];
+        let name = if solution.cases.iter().any(|result| result.ran) { "(score)" } else { "(build)" };
+        return vec![whole(name, message)];
     }
     let expectation = Expectation::new(&solution.expect);
     let slowdowns = report.changes_of(solution, ChangeKind::Slower);
     let cases = solution.cases.iter().map(|result| {
         let outcome = if result.verdict == Verdict::Skip {
             let message = result.message.as_ref().or(solution.message.as_ref()).cloned().unwrap_or_default();
-            Some(Outcome { element: SKIPPED, kind: String::new(), message, text: String::new() })
+            Some(TestOutcome { element: SKIPPED, kind: String::new(), message, text: String::new() })
         } else if !expectation.permits(&result.case, result.verdict) {
-            Outcome::of(Problem::Case(solution, result))
+            TestOutcome::of(Problem::Case(solution, result))
         } else {
-            slowdowns.iter().copied().find(|change| change.case.as_ref() == Some(&result.case)).map(Outcome::of_change)
+            slowdowns
+                .iter()
+                .copied()
+                .find(|change| change.case.as_ref() == Some(&result.case))
+                .map(TestOutcome::of_change)
         };
-        Test { name: &result.case, ms: result.wall_ms, outcome }
+        TestCase { name: &result.case, ms: result.wall_ms, outcome }
     });
     let worse = report.changes_of(solution, ChangeKind::Worse).into_iter();
-    let worse = worse.map(|change| Test { name: "(score)", ms: 0.0, outcome: Some(Outcome::of_change(change)) });
+    let worse =
+        worse.map(|change| TestCase { name: "(score)", ms: 0.0, outcome: Some(TestOutcome::of_change(change)) });
     cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).chain(worse).collect()
 }
 
 fn tally<'a>(
-    tests: impl Iterator<Item = &'a Test<'a>> + Clone,
+    tests: impl Iterator<Item = &'a TestCase<'a>> + Clone,
     elements: &[(&'static str, &str)],
 ) -> Vec<(&'static str, String)> {
     let having = |element| {
         tests.clone().filter(|test| test.outcome.as_ref().is_some_and(|outcome| outcome.element == element)).count()
     };
     let counts = elements.iter().map(|&(attribute, element)| (attribute, having(element).to_string()));
-    [("tests", tests.clone().count().to_string())]
-        .into_iter()
-        .chain(counts)
-        .chain([("time", seconds(tests.clone().map(|test| test.ms).sum()))])
-        .collect()
+    let time = ("time", seconds(tests.clone().map(|test| test.ms).sum()));
+    [("tests", tests.clone().count().to_string())].into_iter().chain(counts).chain([time]).collect()
 }
 
 /// The schema allows three decimals.
@@ -129,32 +126,26 @@ pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) ->
 fn write_properties(writer: &mut Writer<impl Write>, properties: &[(&str, f64)]) -> io::Result<()> {
     let properties = writer.create_element("properties").write_inner_content(|writer| {
         properties.iter().try_for_each(|(name, value)| {
-            writer
-                .create_element("property")
-                .with_attributes([("name", *name), ("value", &value.to_string())])
-                .write_empty()
-                .map(drop)
+            let element = writer.create_element("property");
+            element.with_attributes([("name", *name), ("value", &value.to_string())]).write_empty().map(drop)
         })
     });
     properties.map(drop)
 }
 
-fn write_test(writer: &mut Writer<impl Write>, label: &str, test: &Test) -> io::Result<()> {
-    let element = writer.create_element("testcase").with_attributes([
-        ("name", test.name),
-        ("classname", label),
-        ("time", &seconds(test.ms)),
-    ]);
+fn write_test(writer: &mut Writer<impl Write>, label: &str, test: &TestCase) -> io::Result<()> {
+    let attributes = [("name", test.name), ("classname", label), ("time", &seconds(test.ms))];
+    let element = writer.create_element("testcase").with_attributes(attributes);
     let Some(outcome) = &test.outcome else { return element.write_empty().map(drop) };
     let element = element.write_inner_content(|writer| {
         let inner = writer.create_element(outcome.element).with_attribute(("message", outcome.message.as_str()));
-        match outcome.element {
-            SKIPPED => inner.write_empty().map(drop),
-            _ => inner
-                .with_attribute(("type", outcome.kind.as_str()))
-                .write_text_content(BytesText::new(&outcome.text))
-                .map(drop),
+        if outcome.element == SKIPPED {
+            return inner.write_empty().map(drop);
         }
+        inner
+            .with_attribute(("type", outcome.kind.as_str()))
+            .write_text_content(BytesText::new(&outcome.text))
+            .map(drop)
     });
     element.map(drop)
 }

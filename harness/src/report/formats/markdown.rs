@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use super::extension::Extension;
 use super::scores::{ScoreTable, Scores};
 use super::terminal::plain;
-use super::wording::{self, COLUMNS, Problem, Row};
+use super::wording::{self, COLUMNS, Problem, SolutionRow};
 use crate::report::{PuzzleReport, Report};
 use crate::scoring::Verdict;
 use crate::text::units::count;
 
-/// GitHub takes 65,536 characters in a comment.
+/// GitHub allows 65,536 characters in a comment.
 const SIZE_LIMIT: usize = 60_000;
 const FAILURES_SHOWN_EACH: usize = 3;
 const CHANGES_SHOWN: usize = 50;
@@ -38,11 +38,8 @@ pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) ->
         let problems = Problem::all_of(solution);
         sections.extend(problems.iter().take(FAILURES_SHOWN_EACH).map(|&problem| fenced("text", &plain(problem))));
         if problems.len() > FAILURES_SHOWN_EACH {
-            sections.push(format!(
-                "{} fails {}.\n",
-                text(&solution.label()),
-                count(problems.len() - FAILURES_SHOWN_EACH, "more case")
-            ));
+            let more = count(problems.len() - FAILURES_SHOWN_EACH, "more case");
+            sections.push(format!("{} fails {more}.\n", text(&solution.label())));
         }
     }
 
@@ -60,20 +57,14 @@ pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) ->
 fn puzzle_section(report: &Report, extension: &dyn Extension, puzzle: &PuzzleReport) -> String {
     let solutions = report.solutions_of(puzzle);
     let rows = solutions.iter().map(|solution| {
-        let Row { verdict, passed, slowest, slowest_case, total, memory } = Row::of(solution);
+        let SolutionRow { verdict, passed, slowest, slowest_case, total, memory } = SolutionRow::of(solution);
         let sign = match solution.verdict {
             Verdict::Skip => "⏭️",
             _ if solution.ok => "✅",
             _ => "❌",
         };
-        [
-            text(&solution.solution),
-            format!("{sign} {verdict}"),
-            passed,
-            format!("{slowest} {}", text(slowest_case)),
-            total,
-            memory,
-        ]
+        let slowest = format!("{slowest} {}", text(slowest_case));
+        [text(&solution.solution), format!("{sign} {verdict}"), passed, slowest, total, memory]
     });
     let terms = wording::terms(puzzle, &solutions);
     let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
@@ -104,14 +95,11 @@ pub fn table(
 ) -> String {
     let headings = Vec::from_iter(headings.into_iter().map(Into::into));
     let rule = (0..headings.len()).map(|at| if at < textual { "---" } else { "---:" }.to_owned()).collect();
-    [headings, rule]
-        .into_iter()
-        .chain(rows.map(Vec::from_iter))
-        .map(|cells| format!("| {} |\n", cells.join(" | ")))
-        .collect()
+    let rows = [headings, rule].into_iter().chain(rows.map(Vec::from_iter));
+    rows.map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
 }
 
-/// Text that Markdown will show as it is: no markup and no HTML.
+/// Escapes text so that it is not read as Markdown or HTML.
 pub fn text(plain: &str) -> String {
     let mut escaped = String::new();
     for c in plain.chars() {

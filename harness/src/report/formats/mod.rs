@@ -18,11 +18,11 @@ use extension::Extension;
 
 /// A format that the report can be saved in.
 pub struct Format {
-    /// The option that asks for it, without `--`.
+    /// The option's name, without `--`.
     pub option: &'static str,
     pub help: &'static str,
     pub write: fn(&Report, &dyn Extension, &mut dyn Write) -> io::Result<()>,
-    /// Another way to write a character, for text that GitHub's runner would take for a command.
+    /// Escapes a character in this format, for text that GitHub's runner would read as a command.
     pub escape: fn(char) -> String,
 }
 

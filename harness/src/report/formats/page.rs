@@ -1,4 +1,4 @@
-//! Fitting text to a terminal, by display width, so that Chinese lines up.
+//! Fits text to a terminal. Widths are display widths, so that Chinese text is aligned.
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -12,8 +12,7 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
 
-/// A column is never squeezed below this.
-const NARROWEST: usize = 6;
+const MIN_WIDTH: usize = 6;
 
 pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
@@ -52,8 +51,8 @@ pub fn clip_start(text: &str, width: usize) -> String {
 /// Breaks a line at spaces where it can, and anywhere where it must.
 pub fn wrap(mut text: &str, width: usize) -> Vec<&str> {
     let mut lines = Vec::new();
-    while text.width() > width.max(NARROWEST) {
-        let most = fitting(text, width.max(NARROWEST));
+    while text.width() > width.max(MIN_WIDTH) {
+        let most = fitting(text, width.max(MIN_WIDTH));
         let end = if text[most.len()..].starts_with(' ') {
             None
         } else {
@@ -100,26 +99,21 @@ impl Table {
         if column == Column::Remark { 1 } else { 2 }
     }
 
-    /// Remarks give way first, then names, then whole columns from the right.
+    /// If the table is too wide, remarks are clipped first, then names, and then columns are dropped from the right.
     fn widths(&self, available: usize) -> Vec<usize> {
-        let mut widths: Vec<_> = (0..self.columns.len())
-            .map(|at| self.rows.iter().map(|row| row[at].0.width()).max().unwrap_or(0))
-            .collect();
-        let excess = |widths: &[usize]| {
-            widths
-                .iter()
-                .zip(&self.columns)
-                .map(|(width, &column)| width + Self::gap(column))
-                .sum::<usize>()
-                .saturating_sub(available)
+        let width_of = |at: usize| self.rows.iter().map(|row| row[at].0.width()).max().unwrap_or(0);
+        let mut widths = Vec::from_iter((0..self.columns.len()).map(width_of));
+        let is_too_wide = |widths: &[usize]| {
+            widths.iter().zip(&self.columns).map(|(width, &column)| width + Self::gap(column)).sum::<usize>()
+                > available
         };
         for (kind, least) in [
-            (Column::Remark, 2 * NARROWEST),
-            (Column::Name, 4 * NARROWEST),
+            (Column::Remark, 2 * MIN_WIDTH),
+            (Column::Name, 4 * MIN_WIDTH),
             (Column::Remark, 0),
-            (Column::Name, NARROWEST),
+            (Column::Name, MIN_WIDTH),
         ] {
-            while excess(&widths) > 0
+            while is_too_wide(&widths)
                 && let Some(widest) = (0..widths.len())
                     .filter(|&at| self.columns[at] == kind && widths[at] > least)
                     .max_by_key(|&at| widths[at])
@@ -127,7 +121,7 @@ impl Table {
                 widths[widest] -= 1;
             }
         }
-        while excess(&widths) > 0 && widths.len() > 2 {
+        while is_too_wide(&widths) && widths.len() > 2 {
             widths.pop();
         }
         widths
@@ -137,17 +131,17 @@ impl Table {
         let widths = self.widths(available);
         let mut text = String::new();
         for row in &self.rows {
-            // Spaces are owed, not written, so that no line ends in them.
-            let mut owed = 0;
+            // Spaces are written only before the next text, so that no line ends with spaces.
+            let mut pending_spaces = 0;
             for (((cell, style), &width), &column) in row.iter().zip(&widths).zip(&self.columns) {
-                // The end of a name tells it from its neighbours better than the start does.
+                // Similar names usually differ at the end, so the end is kept.
                 let cell = if column == Column::Name { clip_start(cell, width) } else { clip_end(cell, width) };
                 let padding = width.saturating_sub(cell.width());
-                owed += Self::gap(column) + if column == Column::Right { padding } else { 0 };
+                pending_spaces += Self::gap(column) + if column == Column::Right { padding } else { 0 };
                 if !cell.is_empty() {
-                    text += &(" ".repeat(std::mem::take(&mut owed)) + &paint(*style, cell));
+                    text += &(" ".repeat(std::mem::take(&mut pending_spaces)) + &paint(*style, cell));
                 }
-                owed += if column == Column::Right { 0 } else { padding };
+                pending_spaces += if column == Column::Right { 0 } else { padding };
             }
             text.push('\n');
         }
@@ -155,7 +149,7 @@ impl Table {
     }
 }
 
-/// Text on its way to a terminal, or to a pipe, where nothing but a diff is held to a width.
+/// Text for a terminal or a pipe. In a pipe, only diffs are limited in width.
 pub struct Page {
     pub text: String,
     width: Option<usize>,
@@ -176,7 +170,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    /// `text` after a label, with its later lines indented to match.
+    /// Writes `text` after a label, and indents its later lines to match.
     pub fn labelled(&mut self, label: &str, label_style: Style, text: &str, style: Style) {
         let indent = if label.width() * 2 > self.width() { 2 } else { label.width() };
         let mut lead = paint(label_style, label);
@@ -184,16 +178,11 @@ impl Page {
             self.text += &format!("{}\n", paint(label_style, clip_end(label.trim_end(), self.width())));
             lead = " ".repeat(indent);
         }
-        for line in text
-            .split('\n')
-            .flat_map(|line| wrap(line, self.width.map_or(usize::MAX, |width| width.saturating_sub(indent))))
-        {
+        let width = self.width().saturating_sub(indent);
+        for line in text.split('\n').flat_map(|line| wrap(line, width)) {
             let lead = std::mem::replace(&mut lead, " ".repeat(indent));
-            self.text += &if line.is_empty() {
-                format!("{}\n", lead.trim_end())
-            } else {
-                format!("{lead}{}\n", paint(style, line))
-            };
+            self.text += &if line.is_empty() { lead.trim_end().to_owned() } else { lead + &paint(style, line) };
+            self.blank();
         }
     }
 

@@ -1,4 +1,4 @@
-//! The tables of a scored puzzle, as every format has them.
+//! The tables of a scored puzzle, shared by all the formats.
 
 use crate::report::{CaseResult, GroupReport, PuzzleReport, SolutionReport};
 use crate::scoring::{Objective, Score, Scoring, Verdict};
@@ -20,16 +20,15 @@ pub struct ScoreTable {
     pub rows: Vec<Vec<(String, Tone)>>,
 }
 
-/// What there is to show of one puzzle's scores.
 pub struct Scores<'a> {
     scoring: &'a Scoring,
     solutions: &'a [&'a SolutionReport],
-    /// Where there is no full score: the best on each case.
+    /// The best score on each case. Empty if the puzzle has a full score.
     bests: Vec<Option<Score>>,
 }
 
 impl<'a> Scores<'a> {
-    /// `None` for a puzzle without any.
+    /// `None` for a puzzle without scores.
     pub fn of(puzzle: &'a PuzzleReport, solutions: &'a [&'a SolutionReport]) -> Option<Self> {
         let scoring = puzzle.scoring.as_deref()?;
         let cases = if scoring.is_open_ended() { solutions.first()?.cases.len() } else { 0 };
@@ -40,14 +39,14 @@ impl<'a> Scores<'a> {
         Some(Self { scoring, solutions, bests: (0..cases).map(best_on).collect() })
     }
 
-    /// The solutions by group, or against each other, or both.
+    /// A table of scores by group, a table that compares the solutions, or both.
     pub fn tables(&self) -> Vec<ScoreTable> {
         let groups = self.groups_shown();
         let by_group = (!self.scoring.is_open_ended() || !groups.is_empty()).then(|| self.by_group(&groups));
         by_group.into_iter().chain(self.scoring.is_open_ended().then(|| self.comparison())).collect()
     }
 
-    /// Those with cases of their own, but for the whole puzzle.
+    /// The indexes of the groups that directly contain cases, except the last group, which is the whole puzzle.
     fn groups_shown(&self) -> Vec<usize> {
         let groups = &self.scoring.groups;
         Vec::from_iter((0..groups.len().saturating_sub(1)).filter(|&index| groups[index].cases().next().is_some()))
@@ -99,25 +98,21 @@ impl<'a> Scores<'a> {
         }
     }
 
-    /// A sample that scores nothing has no part in a mean.
+    /// A sample without a score is left out of the mean.
     fn counts(&self, result: &CaseResult) -> bool {
         result.score.is_some() || self.scoring.is_plain_sum() || !result.case.starts_with("sample/")
     }
 
-    /// The first cases' scores, where there is no full score.
+    /// The scores on the first `most` cases, if the puzzle has no full score.
     pub fn by_case(&self, most: usize) -> Option<ScoreTable> {
         let names = self.solutions.iter().map(|solution| solution.solution.as_str());
         let row = |case: usize| {
-            let cells =
-                self.solutions.iter().filter_map(|solution| solution.cases.get(case)).map(|result| {
-                    match result.verdict {
-                        Verdict::Ac if self.solutions.len() > 1 && result.score == self.bests[case] => {
-                            (text_of(result.score), Tone::Full)
-                        }
-                        Verdict::Ac => plain(text_of(result.score)),
-                        verdict => (verdict.to_string(), Tone::Nothing),
-                    }
-                });
+            let is_best = |result: &CaseResult| self.solutions.len() > 1 && result.score == self.bests[case];
+            let results = self.solutions.iter().filter_map(|solution| solution.cases.get(case));
+            let cells = results.map(|result| match result.verdict {
+                Verdict::Ac => (text_of(result.score), if is_best(result) { Tone::Full } else { Tone::Plain }),
+                verdict => (verdict.to_string(), Tone::Nothing),
+            });
             [plain(&self.solutions[0].cases[case].case)].into_iter().chain(cells).collect()
         };
         let rows = Vec::from_iter((0..self.bests.len().min(most)).map(row));
@@ -129,7 +124,8 @@ impl<'a> Scores<'a> {
         self.bests.len()
     }
 
-    /// From 0 for a failure to 1 for the best. `None` where a ratio would mean nothing, as of negative scores.
+    /// A score relative to the best: from 0 for a failure to 1. `None` if a ratio has no meaning, as with negative
+    /// scores.
     pub fn relative(&self, solution: &SolutionReport, case: usize) -> Option<f64> {
         let Score(best) = (*self.bests.get(case)?)?;
         let Some(Score(own)) = accepted_score(solution.cases.get(case)?) else { return Some(0.0) };
@@ -137,7 +133,7 @@ impl<'a> Scores<'a> {
         (lower >= 0.0).then(|| if lower == higher { 1.0 } else { lower / higher })
     }
 
-    /// The cases on which it alone is the best.
+    /// The cases on which this solution is better than all the others.
     fn wins(&self, solution: usize) -> Vec<&str> {
         let is_best = |solution: &SolutionReport, case: usize| {
             let own = solution.cases.get(case).and_then(accepted_score);
@@ -170,8 +166,8 @@ impl<'a> Scores<'a> {
     }
 }
 
-/// For the heading of a puzzle.
-pub fn aim(scoring: &Scoring) -> String {
+/// The full score or the objective, for a puzzle's heading.
+pub fn goal(scoring: &Scoring) -> String {
     match (scoring.whole().and_then(|whole| whole.max_score), scoring.objective) {
         (Some(points), _) => format!("{} point{}", Score(points), if points == 1.0 { "" } else { "s" }),
         (None, Objective::Max) => "higher is better".to_owned(),

@@ -1,4 +1,4 @@
-//! What every format says in the same words.
+//! The texts that all the formats share.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +14,7 @@ use crate::text::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, 
 /// One thing to fix.
 #[derive(Clone, Copy)]
 pub enum Problem<'a> {
-    /// With the whole solution: it did not build, or it did not fail as it should.
+    /// A problem with the whole solution: it did not build, or it did not fail as expected.
     Solution(&'a SolutionReport, &'a str),
     Case(&'a SolutionReport, &'a CaseResult),
 }
@@ -35,25 +35,21 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// What follows the verdict.
+    /// The text that follows the verdict.
     pub fn headline(self) -> String {
+        let label = self.solution().label();
         match self {
-            Self::Solution(solution, _) if solution.unmet.is_some() => {
-                format!("{} did not do as expected", solution.label())
-            }
-            Self::Solution(solution, _) if solution.verdict == Verdict::Ce => {
-                format!("{} does not compile", solution.label())
-            }
-            Self::Solution(solution, _) => format!("{} could not be judged", solution.label()),
-            Self::Case(solution, result) => headline(&solution.label(), result),
+            Self::Solution(solution, _) if solution.unmet.is_some() => format!("{label} did not do as expected"),
+            Self::Solution(solution, _) if solution.verdict == Verdict::Ce => format!("{label} does not compile"),
+            Self::Solution(..) => format!("{label} could not be judged"),
+            Self::Case(_, result) => headline(&label, result),
         }
     }
 
     pub fn again(self) -> String {
         match self {
-            Self::Solution(solution, _) => solution.again.clone(),
-            Self::Case(solution, _) if solution.is_by_size => solution.again.clone(),
-            Self::Case(solution, result) => again(&solution.again, &result.case),
+            Self::Case(solution, result) if !solution.is_by_size => again(&solution.again, &result.case),
+            _ => self.solution().again.clone(),
         }
     }
 
@@ -71,15 +67,16 @@ impl<'a> Problem<'a> {
         solution
     }
 
-    /// What failures that say the same thing have in common. One with a diff is like no other.
-    pub fn gist(self) -> Option<(Verdict, String)> {
+    /// A key that is equal for failures with the same message. `None` for a failure with a diff, which is never
+    /// grouped.
+    pub fn grouping_key(self) -> Option<(Verdict, String)> {
         match self {
             Self::Solution(_, message) => Some((self.verdict(), message.to_owned())),
             Self::Case(_, result) if result.mismatch.is_some() => None,
             Self::Case(_, result) => {
                 let evidence =
                     result.evidence.iter().flat_map(|evidence| [&evidence.crash, &evidence.stderr]).flatten();
-                // A panic names its thread by a number that is never the same.
+                // A panic message includes the thread's id, which changes with each run.
                 let said = evidence
                     .flat_map(|text| text.lines())
                     .map(|line| line.split_once(") panicked").map_or(line, |(_, rest)| rest));
@@ -120,28 +117,21 @@ pub fn terms_with_time(puzzle: &PuzzleReport, cases: String, time: String) -> St
     let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
     let parts = [cases, time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
     let passes = puzzle.passes.map(|passes| format!("{passes} passes"));
-    let aim = puzzle.scoring.as_deref().map(scores::aim);
+    let goal = puzzle.scoring.as_deref().map(scores::goal);
     let files = match (puzzle.input_file.as_str(), puzzle.output_file.as_str()) {
         ("", "") => None,
         ("", output) => Some(format!("stdin → {output}")),
         (input, "") => Some(format!("{input} → stdout")),
         (input, output) => Some(format!("{input} → {output}")),
     };
-    parts
-        .into_iter()
-        .chain(check)
-        .chain(passes)
-        .chain(aim)
-        .chain(files)
-        .chain(puzzle.title.clone())
-        .collect::<Vec<_>>()
-        .join(" · ")
+    let optional = [check, passes, goal, files, puzzle.title.clone()];
+    Vec::from_iter(parts.into_iter().chain(optional.into_iter().flatten())).join(" · ")
 }
 
 pub const COLUMNS: [&str; 6] = ["solution", "verdict", "passed", "slowest", "total", "memory"];
 
 /// A solution's row in the table of its puzzle.
-pub struct Row<'a> {
+pub struct SolutionRow<'a> {
     pub verdict: String,
     pub passed: String,
     pub slowest: String,
@@ -150,7 +140,7 @@ pub struct Row<'a> {
     pub memory: String,
 }
 
-impl<'a> Row<'a> {
+impl<'a> SolutionRow<'a> {
     pub fn of(solution: &'a SolutionReport) -> Self {
         let ran = || solution.cases.iter().filter(|result| result.ran);
         let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
@@ -188,11 +178,10 @@ fn notes_on(solution: &SolutionReport) -> impl Iterator<Item = String> {
     limit.into_iter().chain(skipped(solution).filter(|_| !solution.is_by_size))
 }
 
-/// What was skipped, and why.
 fn skipped(solution: &SolutionReport) -> Option<String> {
     let first = solution.cases.iter().find(|result| result.verdict == Verdict::Skip)?;
-    if !solution.groups.is_empty() && solution.unseen == solution.count(Verdict::Skip) {
-        // The table of groups shows that.
+    if !solution.groups.is_empty() && solution.unneeded_cases == solution.count(Verdict::Skip) {
+        // The table of groups already shows these cases.
         return None;
     }
     Some(match &solution.message {
@@ -211,36 +200,31 @@ pub fn summary(report: &Report) -> String {
     let failing_as_expected = report.solutions.iter().any(|solution| solution.ok && solution.verdict.is_failure());
     let outcome = match failed {
         _ if report.judged_nothing() => "nothing was judged".to_owned(),
-        0 => format!(
-            "{} {}",
-            count(total - skipped, "solution"),
-            if failing_as_expected { "did as expected" } else { "passed" }
-        ),
+        0 if failing_as_expected => format!("{} did as expected", count(total - skipped, "solution")),
+        0 => format!("{} passed", count(total - skipped, "solution")),
         _ => format!("{failed} of {} failed", count(total, "solution")),
     };
     let tally = |number: usize, text: String| (number > 0).then_some(text);
     let errors = report.solutions.iter().filter(|solution| solution.has_judge_error()).count();
     let reused = report.results().filter(|result| result.reused).count();
     let runs = report.results().filter(|result| result.ran && !result.reused && !result.is_shared).count();
-    let unseen = report.solutions.iter().map(|solution| solution.unseen).sum();
-    let is_by_group = report.solutions.iter().any(|solution| solution.unseen > 0 && !solution.groups.is_empty());
-    let why_unseen = if is_by_group { "failures" } else { "timeouts" };
+    let unneeded_cases = report.solutions.iter().map(|solution| solution.unneeded_cases).sum();
+    let is_by_group =
+        report.solutions.iter().any(|solution| solution.unneeded_cases > 0 && !solution.groups.is_empty());
+    let why_unneeded = if is_by_group { "failures" } else { "timeouts" };
     let [slower, worse] = [ChangeKind::Slower, ChangeKind::Worse].map(|kind| report.changes(kind).count());
+    let work = if report.is_timed { "timed".to_owned() } else { count(runs, "run") };
     let parts = [
         report.interrupted.then(|| "interrupted".to_owned()),
         report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
         Some(outcome),
         tally(errors, format!("{errors} could not be judged (JE)")),
         tally(skipped, format!("{skipped} skipped")),
-        tally(unseen, format!("{} unseen after {why_unseen} (--run-all)", count(unseen, "case"))),
+        tally(unneeded_cases, format!("{} not judged after {why_unneeded} (--run-all)", count(unneeded_cases, "case"))),
         tally(worse, format!("{} worse", count(worse, "score"))),
         tally(slower, format!("{} slower", count(slower, "case"))),
         tally(reused, format!("{} reused", count(reused, "result"))),
-        Some(format!(
-            "{} in {:.2} s",
-            if report.is_timed { "timed".to_owned() } else { count(runs, "run") },
-            report.elapsed_ms / 1e3
-        )),
+        Some(format!("{work} in {:.2} s", report.elapsed_ms / 1e3)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }
@@ -260,12 +244,8 @@ pub fn change(change: &Change) -> [String; 3] {
     let case = change.case.as_ref().map_or_else(String::new, |case| format!(" on {case}"));
     let detail = match (change.before, change.after) {
         (Some(before), Some(after)) if change.kind == ChangeKind::Slower => {
-            format!(
-                "{} → {} ({:.1}×)",
-                show_ms(before.time_ms),
-                show_ms(after.time_ms),
-                after.time_ms / before.time_ms.max(1e-3)
-            )
+            let ratio = after.time_ms / before.time_ms.max(1e-3);
+            format!("{} → {} ({ratio:.1}×)", show_ms(before.time_ms), show_ms(after.time_ms))
         }
         (Some(Measure { score: Some(before), .. }), Some(after)) if change.kind == ChangeKind::Worse => {
             format!("{before} → {}", after.score.map_or(format!("none ({})", after.verdict), |score| score.to_string()))

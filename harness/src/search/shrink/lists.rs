@@ -1,5 +1,4 @@
-//! Guesses the lists in an input, and the numbers that count them. A wrong guess costs only a
-//! question to the validator.
+//! Guesses the lists in an input, and the numbers that count them. A wrong guess costs only one run of the validator.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -12,15 +11,15 @@ const WIDEST_HEADER: usize = 5;
 /// How many lines may stand between a count and the list that it counts.
 const LOOKAHEAD: usize = 3;
 
-pub struct Line {
-    /// With its line feed.
+pub struct TokenLine {
+    /// The span includes the line feed.
     pub span: Span,
     pub tokens: Vec<Span>,
 }
 
 pub struct Document<'a> {
     pub text: &'a str,
-    pub lines: Vec<Line>,
+    pub lines: Vec<TokenLine>,
 }
 
 #[derive(Clone)]
@@ -41,7 +40,8 @@ impl<'a> Document<'a> {
             let start = part.as_ptr().addr() - text.as_ptr().addr();
             start..start + part.len()
         };
-        let line = |line: &str| Line { span: span(line), tokens: line.split_ascii_whitespace().map(span).collect() };
+        let line =
+            |line: &str| TokenLine { span: span(line), tokens: line.split_ascii_whitespace().map(span).collect() };
         Self { text, lines: text.split_inclusive('\n').map(line).collect() }
     }
 
@@ -50,10 +50,8 @@ impl<'a> Document<'a> {
     }
 
     pub fn count(&self, token: &Span) -> Option<Count> {
-        Some(Count {
-            span: token.clone(),
-            value: self.number(token)?.try_into().ok().filter(|value| (1..=self.text.len()).contains(value))?,
-        })
+        let value = self.number(token)?.try_into().ok()?;
+        (1..=self.text.len()).contains(&value).then(|| Count { span: token.clone(), value })
     }
 
     /// The text with each span replaced. Spans may overlap if they are removed.
@@ -89,12 +87,13 @@ impl<'a> Document<'a> {
             list.count.iter().map(|count| (count.span.clone(), count.value.saturating_sub(removed.len()).to_string()));
         let cuts = list.items[removed.clone()].iter().flatten().map(|span| (span.clone(), String::new()));
         let text = self.edited(recount.chain(cuts).chain(also).collect());
-        // Each token goes with the space before it, so taking a line's first leaves one behind.
+        // A token is removed with the space before it, so removing a line's first token leaves a leading space.
         let had_indent = self.text.starts_with(' ') || self.text.contains("\n ");
         if had_indent { text } else { text.split_inclusive('\n').map(|line| line.trim_start_matches(' ')).collect() }
     }
 
-    /// The most promising first: whole tests, then counted lists, then anything at all.
+    /// All possible lists, the most promising first: whole tests, then counted lists, then any lines, tokens or
+    /// letters.
     pub fn lists(&self) -> Vec<List> {
         let mut lists = Vec::new();
         let mut headers: BTreeSet<_> = (0..self.lines.len())
@@ -103,28 +102,24 @@ impl<'a> Document<'a> {
         for (count, starts) in self.tests() {
             let items = starts
                 .windows(2)
-                .map(|pair| whole(self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end))
+                .map(|pair| single_part(self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end))
                 .collect();
             headers.extend(&starts[..starts.len() - 1]);
             lists.push(List { count: Some(count), items });
         }
         for &header in &headers {
             let tokens = &self.lines[header].tokens;
-            if let Some(count) =
-                tokens.first().and_then(|token| self.count(token)).filter(|count| count.value == tokens.len() - 1)
-            {
+            let first = tokens.first().and_then(|token| self.count(token));
+            if let Some(count) = first.filter(|count| count.value == tokens.len() - 1) {
                 lists.push(List { count: Some(count), items: token_items(&self.lines[header]).split_off(1) });
             }
             for count in tokens.iter().filter(|_| tokens.len() <= WIDEST_HEADER).filter_map(|token| self.count(token)) {
-                lists.extend(
-                    self.counted(header, count.value)
-                        .into_iter()
-                        .map(|items| List { count: Some(count.clone()), items }),
-                );
+                let counted = self.counted(header, count.value);
+                lists.extend(counted.into_iter().map(|items| List { count: Some(count.clone()), items }));
             }
         }
         let uncounted = |items| List { count: None, items };
-        lists.push(uncounted(self.lines.iter().map(|line| whole(line.span.clone())).collect()));
+        lists.push(uncounted(self.lines.iter().map(|line| single_part(line.span.clone())).collect()));
         lists.extend(self.lines.iter().map(token_items).map(uncounted));
         let words = self.lines.iter().flat_map(|line| &line.tokens).filter(|token| self.number(token).is_none());
         lists.extend(words.map(|word| self.letter_items(word)).map(uncounted));
@@ -132,8 +127,8 @@ impl<'a> Document<'a> {
         lists
     }
 
-    /// Ways to cut all after the first line into as many tests as that line says, by one rule: each
-    /// takes a few lines, plus as many as some numbers on its own first line say.
+    /// Ways to split the text after the first line into as many tests as that line says. Each test has a fixed number
+    /// of lines, plus a weighted sum of the numbers on its own first line.
     fn tests(&self) -> Vec<(Count, Vec<usize>)> {
         let Some(count) = self.lines.first().and_then(|line| self.count(line.tokens.first()?)) else {
             return Vec::new();
@@ -143,10 +138,10 @@ impl<'a> Document<'a> {
             for _ in 0..count.value {
                 let start = *starts.last()?;
                 let tokens = &self.lines.get(start)?.tokens;
-                let said = (0..3)
+                let stated = (0..3)
                     .filter(|&at| weights[at] > 0)
                     .map(|at| Some(weights[at] * u32::try_from(self.number(tokens.get(at)?)?).ok()? as usize));
-                starts.push(start + Some(fixed + said.sum::<Option<usize>>()?).filter(|&length| length > 0)?);
+                starts.push(start + Some(fixed + stated.sum::<Option<usize>>()?).filter(|&length| length > 0)?);
             }
             (starts.last() == Some(&self.lines.len())).then_some(starts)
         };
@@ -166,10 +161,10 @@ impl<'a> Document<'a> {
             let runs = starts.into_iter().filter_map(|start| below.get(start..start + length));
             let rows: Vec<Vec<_>> = runs
                 .filter(|run| run.iter().all(|line| line.tokens.len() == run[0].tokens.len()))
-                .map(|run| run.iter().map(|line| whole(line.span.clone())).collect())
+                .map(|run| run.iter().map(|line| single_part(line.span.clone())).collect())
                 .collect();
 
-            let cells = |line: &Line| match &line.tokens[..] {
+            let cells = |line: &TokenLine| match &line.tokens[..] {
                 tokens if tokens.len() == length && length > 1 => Some(token_items(line)),
                 [word] if self.text[word.clone()].chars().count() == length && length > 1 => {
                     Some(self.letter_items(word))
@@ -189,20 +184,19 @@ impl<'a> Document<'a> {
     fn letter_items(&self, word: &Span) -> Vec<Vec<Span>> {
         self.text[word.clone()]
             .char_indices()
-            .map(|(at, letter)| whole(word.start + at..word.start + at + letter.len_utf8()))
+            .map(|(at, letter)| single_part(word.start + at..word.start + at + letter.len_utf8()))
             .collect()
     }
 }
 
-/// An item of one part.
-fn whole(span: Span) -> Vec<Span> {
+fn single_part(span: Span) -> Vec<Span> {
     vec![span]
 }
 
-fn token_items(line: &Line) -> Vec<Vec<Span>> {
+fn token_items(line: &TokenLine) -> Vec<Vec<Span>> {
     let starts =
         line.tokens.first().map(|first| first.start).into_iter().chain(line.tokens.iter().map(|token| token.end));
-    starts.zip(&line.tokens).map(|(start, token)| whole(start..token.end)).collect()
+    starts.zip(&line.tokens).map(|(start, token)| single_part(start..token.end)).collect()
 }
 
 fn side_by_side(mut left: Vec<Vec<Span>>, right: Vec<Vec<Span>>) -> Vec<Vec<Span>> {

@@ -1,5 +1,5 @@
-//! Makes a text as small as it can while a test still holds for it. Every step makes the text
-//! shorter or its content lower, so it always ends.
+//! Makes an input as small as possible while it still fails. Every step shortens the text or lowers a number or letter
+//! in it, so shrinking always ends.
 
 mod lists;
 #[cfg(test)]
@@ -12,8 +12,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use lists::{Document, Span};
 
-/// With this few numbers left, every small value is tried: bisection finds the least one only
-/// when all above it fail too.
+/// With at most this many numbers left, every small value is tried. Bisection finds the least failing value only when
+/// all larger values fail too.
 const FEW_NUMBERS: usize = 4;
 const SMALL_VALUES: i128 = 100;
 
@@ -24,16 +24,16 @@ const VALUES_FOR_ONE: i128 = 1000;
 const FEW_ITEMS: usize = 8;
 
 /// Says whether a candidate still fails, or `None` to end the shrinking.
-pub type Test<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
+pub type StillFails<'a> = dyn FnMut(&str) -> Option<bool> + 'a;
 
 struct Shrinker<'a, 't> {
     text: String,
-    test: &'a mut Test<'t>,
+    test: &'a mut StillFails<'t>,
     tried: HashSet<u64>,
     attempts_left: usize,
 }
 
-pub fn shrink(text: String, most_attempts: usize, test: &mut Test) -> String {
+pub fn shrink(text: String, most_attempts: usize, test: &mut StillFails) -> String {
     let mut shrinker =
         Shrinker { tried: HashSet::from([xxh3_64(text.as_bytes())]), text, test, attempts_left: most_attempts };
     shrinker.run();
@@ -69,18 +69,18 @@ impl Shrinker<'_, '_> {
             return Some(false);
         }
         self.attempts_left = self.attempts_left.checked_sub(1)?;
-        let holds = (self.test)(&candidate)?;
-        if holds {
+        let still_fails = (self.test)(&candidate)?;
+        if still_fails {
             self.text = candidate;
         }
-        Some(holds)
+        Some(still_fails)
     }
 
-    /// The place of the first candidate that holds.
+    /// The index of the first candidate that still fails.
     fn first_of(&mut self, candidates: impl Iterator<Item = String>) -> Option<Option<usize>> {
-        for (place, candidate) in candidates.enumerate() {
+        for (index, candidate) in candidates.enumerate() {
             if self.attempt(candidate)? {
-                return Some(Some(place));
+                return Some(Some(index));
             }
         }
         Some(None)
@@ -99,7 +99,7 @@ impl Shrinker<'_, '_> {
                 .collect();
             cuts.sort_by_key(|(depth, ..)| *depth);
             match self.first_of(cuts.into_iter().skip(resume).map(|(_, list, range)| document.without(list, range)))? {
-                Some(place) => resume += place,
+                Some(index) => resume += index,
                 None => return Some(()),
             }
         }
@@ -115,16 +115,14 @@ impl Shrinker<'_, '_> {
             });
             let vertices =
                 headers.flat_map(|(header, vertices)| (0..=vertices as i128).rev().map(move |vertex| (header, vertex)));
-            if self
-                .first_of(vertices.filter_map(|(header, vertex)| without_vertex(&document, header, vertex)))?
-                .is_none()
-            {
+            let candidates = vertices.filter_map(|(header, vertex)| without_vertex(&document, header, vertex));
+            if self.first_of(candidates)?.is_none() {
                 return Some(());
             }
         }
     }
 
-    /// Where a total is what matters, an item can go if another takes on its value.
+    /// Removes an item and adds its value to another, for failures that depend on a sum.
     fn merge_items(&mut self) -> Option<()> {
         let text = self.text.clone();
         let document = Document::new(&text);
@@ -132,40 +130,37 @@ impl Shrinker<'_, '_> {
         let pairs = lists.iter().filter(|list| list.items.len() <= FEW_ITEMS).flat_map(|list| {
             (0..list.items.len()).flat_map(move |from| (0..list.items.len()).map(move |to| (list, from, to)))
         });
-        self.first_of(
-            pairs.filter(|(_, from, to)| from != to).filter_map(|(list, from, to)| document.merged(list, from, to)),
-        )
-        .map(drop)
+        let pairs = pairs.filter(|(_, from, to)| from != to);
+        self.first_of(pairs.filter_map(|(list, from, to)| document.merged(list, from, to))).map(drop)
     }
 
     fn numbers(&self) -> Vec<i128> {
         numbers(&Document::new(&self.text)).map(|(_, value)| value).collect()
     }
 
-    /// Gives the numbers at `places` a new value.
-    fn set(&mut self, places: &[usize], value: i128) -> Option<bool> {
+    fn set(&mut self, indexes: &[usize], value: i128) -> Option<bool> {
         let document = Document::new(&self.text);
         let spans: Vec<_> = numbers(&document).map(|(span, _)| span).collect();
         let candidate =
-            document.edited(places.iter().map(|&place| (spans[place].clone(), value.to_string())).collect());
+            document.edited(indexes.iter().map(|&index| (spans[index].clone(), value.to_string())).collect());
         self.attempt(candidate)
     }
 
-    /// Equal numbers go down together first, since their being equal may be the point.
+    /// Equal numbers are lowered together first, because the failure may depend on their being equal.
     fn lower_numbers(&mut self) -> Option<()> {
         let mut equal: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
         let values = self.numbers();
-        values.iter().enumerate().for_each(|(place, &value)| equal.entry(value).or_default().push(place));
-        for places in
-            equal.into_values().filter(|places| places.len() > 1).chain((0..values.len()).map(|place| vec![place]))
+        values.iter().enumerate().for_each(|(index, &value)| equal.entry(value).or_default().push(index));
+        for indexes in
+            equal.into_values().filter(|indexes| indexes.len() > 1).chain((0..values.len()).map(|index| vec![index]))
         {
-            let value = self.numbers()[places[0]];
-            let sign = if value < 0 && !self.set(&places, -value)? { -1 } else { 1 };
+            let value = self.numbers()[indexes[0]];
+            let sign = if value < 0 && !self.set(&indexes, -value)? { -1 } else { 1 };
             let (mut low, mut high) = (0, value.abs());
             while low < high {
                 // Most numbers do not matter, so try the very least before bisecting.
                 let middle = if low < 2 { low } else { low + (high - low) / 2 };
-                if self.set(&places, sign * middle)? { high = middle } else { low = middle + 1 }
+                if self.set(&indexes, sign * middle)? { high = middle } else { low = middle + 1 }
             }
         }
         Some(())
@@ -175,9 +170,9 @@ impl Shrinker<'_, '_> {
         let values = self.numbers();
         let large = values.iter().filter(|value| value.abs() > SMALL_VALUES).count();
         let bound = if large == 1 { VALUES_FOR_ONE } else { SMALL_VALUES };
-        for (place, value) in values.iter().enumerate().filter(|_| values.len() <= FEW_NUMBERS) {
+        for (index, value) in values.iter().enumerate().filter(|_| values.len() <= FEW_NUMBERS) {
             for smaller in 0..value.abs().min(bound) {
-                if self.set(&[place], value.signum() * smaller)? {
+                if self.set(&[index], value.signum() * smaller)? {
                     break;
                 }
             }
@@ -200,20 +195,17 @@ impl Shrinker<'_, '_> {
 }
 
 fn numbers<'a>(document: &'a Document) -> impl Iterator<Item = (Span, i128)> + 'a {
-    document
-        .lines
-        .iter()
-        .flat_map(|line| &line.tokens)
-        .filter_map(|token| Some((token.clone(), document.number(token)?)))
+    let tokens = document.lines.iter().flat_map(|line| &line.tokens);
+    tokens.filter_map(|token| Some((token.clone(), document.number(token)?)))
 }
 
-/// Ranges of a list's items, each with how many halvings gave it.
+/// Ranges of items to remove, each with the number of halvings that gave its size.
 fn chunks(length: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
     let sizes = std::iter::successors(Some(length.div_ceil(2)), |&size| (size > 1).then(|| size.div_ceil(2)));
     let aligned = sizes.enumerate().flat_map(move |(depth, size)| {
         (0..length).step_by(size).map(move |start| (depth, start..length.min(start + size)))
     });
-    // Records of two or three lines, and matching brackets, come out only together.
+    // Records of two or three lines, and matching brackets, can only be removed together.
     let sliding = [2, 3]
         .into_iter()
         .flat_map(move |size| (0..length.saturating_sub(size - 1)).map(move |start| (usize::MAX, start..start + size)));
@@ -236,14 +228,12 @@ fn without_vertex(document: &Document, header: usize, vertex: i128) -> Option<St
             edits.push((edge.span.clone(), String::new()));
             dropped += 1;
         } else {
-            edits.extend(
-                ends.into_iter().filter(|(_, end)| *end > vertex).map(|(span, end)| (span, (end - 1).to_string())),
-            );
+            let later = ends.into_iter().filter(|(_, end)| *end > vertex);
+            edits.extend(later.map(|(span, end)| (span, (end - 1).to_string())));
         }
     }
-    if let Some(count) =
-        counts.get(1).and_then(|token| document.count(token)).filter(|count| count.value == edges.len())
-    {
+    let edge_count = counts.get(1).and_then(|token| document.count(token));
+    if let Some(count) = edge_count.filter(|count| count.value == edges.len()) {
         edits.push((count.span, (count.value - dropped).to_string()));
     }
     Some(document.edited(edits))

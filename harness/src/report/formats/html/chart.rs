@@ -9,10 +9,10 @@ use maud::{Markup, html};
 use crate::report::{PuzzleReport, SolutionReport};
 use crate::text::units::{count, show_limit_ms, show_ms};
 
-/// With more cases than this, neighbours share a column, which shows one of them.
+/// With more cases than this, neighbouring cases share a column, which shows one of them.
 const MOST_COLUMNS: usize = 200;
 
-/// As many as style.css has.
+/// The number of series colours in style.css.
 const COLOURS: usize = 8;
 
 /// Heights run from 0 at the bottom to 1.
@@ -20,10 +20,10 @@ pub struct Plot<'a> {
     pub title: &'a str,
     pub puzzle: &'a str,
     pub solutions: &'a [&'a SolutionReport],
-    /// Each with its height and its label.
+    /// The grid lines, each with its height and its label.
     pub lines: Vec<(f64, String)>,
     pub limit: Option<(f64, String)>,
-    /// Which of a column's cases is shown, in a word.
+    /// A word for the case that each column shows, such as "slowest".
     pub chosen: &'a str,
 }
 
@@ -50,14 +50,8 @@ pub fn times(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> Markup {
         ran.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(case, ms)| Dot { case, height: height(ms), figure: show_ms(ms) })
     };
     let limit = Some((height(limit), format!("limit {}", show_limit_ms(limit))));
-    let plot = Plot {
-        title: "CPU time by case",
-        puzzle: &puzzle.name,
-        solutions,
-        lines: lines.collect(),
-        limit,
-        chosen: "slowest",
-    };
+    let (title, lines) = ("CPU time by case", lines.collect());
+    let plot = Plot { title, puzzle: &puzzle.name, solutions, lines, limit, chosen: "slowest" };
     html! {
         (plot.draw(&slowest))
         p.dim { "Cases run from left to right as in the grid below. A hollow dot did not get AC." }
@@ -87,7 +81,7 @@ pub fn rules(lines: &[(f64, String)], limit: Option<&(f64, String)>) -> Markup {
 }
 
 impl Plot<'_> {
-    /// `dot` chooses among a column's cases.
+    /// `dot` chooses which of a column's cases is shown.
     pub fn draw(&self, dot: &dyn Fn(&SolutionReport, Range<usize>) -> Option<Dot>) -> Markup {
         let Self { title, solutions, .. } = *self;
         let cases = &solutions[0].cases;

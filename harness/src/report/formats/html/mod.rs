@@ -9,17 +9,17 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::extension::Extension;
 use super::scores::Scores;
-use super::wording::{self, COLUMNS, Problem, Row};
+use super::wording::{self, COLUMNS, Problem, SolutionRow};
 use crate::compare::DiffLine;
 use crate::report::{CaseResult, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{Expectation, Verdict};
 use crate::text::units::{count, show_kib, show_ms};
 
-/// Failures past this many start folded.
+/// Failures after this many are collapsed at first.
 const FAILURES_OPEN: usize = 10;
 const FAILURES_OPEN_EACH: usize = 3;
 
-/// The rest of a solution's failures share one fold, so that they do not bury the next solution's.
+/// A solution's further failures are collapsed together, so that the next solution's failures stay easy to find.
 const FAILURES_LISTED_EACH: usize = 10;
 
 pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) -> io::Result<()> {
@@ -88,7 +88,7 @@ fn puzzle_section(report: &Report, extension: &dyn Extension, number: usize, puz
         .scroll { table {
             thead { tr { @for heading in COLUMNS { th { (heading) } } } }
             tbody { @for solution in &solutions {
-                @let row = Row::of(solution);
+                @let row = SolutionRow::of(solution);
                 tr.passing[solution.ok] {
                     th { (solution.solution) }
                     td class=(tone(solution.verdict, solution.ok)) { (row.verdict) }
@@ -106,7 +106,7 @@ fn puzzle_section(report: &Report, extension: &dyn Extension, number: usize, puz
         @for solution in &solutions {
             @let problems = Problem::all_of(solution);
             @let (listed, rest) = problems.split_at(problems.len().min(FAILURES_LISTED_EACH));
-            @for (place, &problem) in listed.iter().enumerate() { (failure(problem, place < FAILURES_OPEN_EACH && open.next().is_some(), &anchor)) }
+            @for (index, &problem) in listed.iter().enumerate() { (failure(problem, index < FAILURES_OPEN_EACH && open.next().is_some(), &anchor)) }
             @if !rest.is_empty() { details {
                 summary { (solution.label()) " fails " (count(rest.len(), "more case")) }
                 @for &problem in rest { (failure(problem, false, &anchor)) }

@@ -1,4 +1,4 @@
-//! The scores of a puzzle: its tables and, where there is no full score, each solution's on each case.
+//! A puzzle's score tables and, if it has no full score, charts of each solution's score on each case.
 
 use maud::{Markup, html};
 
@@ -49,8 +49,8 @@ fn plot(
         [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= rough).unwrap_or(10.0 * power);
     let (bottom, top) = ((least / step).floor(), (most / step).ceil().max((least / step).floor() + 1.0));
     let height = |value: f64| (value / step - bottom) / (top - bottom);
-    let line = |place: u8| (bottom + f64::from(place)) * step;
-    let lines = (0..=(top - bottom) as u8).map(|place| (height(line(place)), format!("{}{unit}", Score(line(place)))));
+    let line = |index: u8| (bottom + f64::from(index)) * step;
+    let lines = (0..=(top - bottom) as u8).map(|index| (height(line(index)), format!("{}{unit}", Score(line(index)))));
     let dot = |solution: &SolutionReport, cases: std::ops::Range<usize>| {
         let (case, value) = cases.into_iter().find_map(|case| Some((case, value(solution, case)?)))?;
         Some(Dot { case, height: height(value), figure: format!("{}{unit}", Score(value)) })

@@ -11,7 +11,7 @@ const ROWS_OF_FIRST_ERROR: usize = 4;
 const WARNINGS_SHOWN: usize = 4;
 
 impl Page {
-    /// On a terminal, only its start, so that the first error does not scroll away.
+    /// A terminal shows only the start of the message, so that the first error does not scroll away.
     pub fn compiler_error(&mut self, message: &str) {
         if self.shows_all || self.width() == usize::MAX {
             return self.indented(message, PLAIN);
@@ -42,7 +42,7 @@ impl Page {
         hint.iter().for_each(|hint| self.field("hint", hint));
     }
 
-    /// Unless all is shown, a line for each.
+    /// Shows one line for each warning, unless `shows_all` is set.
     pub fn compiler_warnings(&mut self, solution: &SolutionReport) {
         let Some(text) = &solution.compiler_warnings else { return };
         self.labelled("compiler warnings  ", NOTABLE, &solution.label(), PLAIN);
@@ -52,26 +52,22 @@ impl Page {
             let warnings = headlines(text);
             warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| self.indented(warning, PLAIN));
             if warnings.len() > WARNINGS_SHOWN {
-                self.indented(
-                    &format!("… and {}; -v shows them", count(warnings.len() - WARNINGS_SHOWN, "more warning")),
-                    DIM,
-                );
+                let more = count(warnings.len() - WARNINGS_SHOWN, "more warning");
+                self.indented(&format!("… and {more}; -v shows them"), DIM);
             }
         }
         self.blank();
     }
 }
 
-/// Each warning's place and its first line. Those about unused names are seldom the bug, so they come last.
+/// Each warning's location and first line. Warnings about unused names are rarely the bug, so they come last.
 fn headlines(text: &str) -> Vec<String> {
     let lines = Vec::from_iter(text.lines());
     let headline = |at: usize| {
         let line = lines[at];
-        match (
-            line.strip_prefix("warning: "),
-            lines.get(at + 1).and_then(|next| next.trim_start().strip_prefix("--> ")),
-        ) {
-            (Some(message), Some(place)) => Some(format!("{place}: {message}")),
+        let location = lines.get(at + 1).and_then(|next| next.trim_start().strip_prefix("--> "));
+        match (line.strip_prefix("warning: "), location) {
+            (Some(message), Some(location)) => Some(format!("{location}: {message}")),
             (Some(_), None) if line.ends_with("emitted") => None,
             _ => (!line.starts_with(' ') && line.contains("arning: ")).then(|| line.replacen(": warning: ", ": ", 1)),
         }

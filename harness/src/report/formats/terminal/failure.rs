@@ -1,4 +1,4 @@
-//! Everything about one failure, in one place.
+//! Shows one failure in full.
 
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
@@ -10,7 +10,7 @@ use crate::report::formats::wording::{Problem, difference};
 use crate::scoring::Verdict;
 use crate::text::units::{show_kib, show_ms};
 
-/// The width of a diff where there is no terminal to fit.
+/// The greatest width of a diff on a terminal, and its width in a pipe.
 const WIDEST_DIFF: usize = 160;
 const PIPED_DIFF: usize = 120;
 
@@ -34,14 +34,14 @@ impl Page {
         self.labelled(&format!("  {:<8}", format!("{name}:")), DIM, text, PLAIN);
     }
 
-    /// Never wrapped, so that it can be pasted.
+    /// A command is never wrapped, so that it can be pasted.
     pub fn command(&mut self, name: &str, command: &str) {
         if !command.is_empty() {
             self.text += &format!("  {}{command}\n", paint(DIM, format!("{:<8}", format!("{name}:"))));
         }
     }
 
-    /// One line for all that came of `judge exec`. Without a case, only a failure has a verdict.
+    /// The one-line result of `judge exec`. If the input is not a case, only a failure shows a verdict.
     pub fn executed(&mut self, result: &CaseResult, is_case: bool) {
         let is_failure = ![Verdict::Ac, Verdict::NoAns].contains(&result.verdict);
         let verdict = if is_case || is_failure { format!("{}  ", result.verdict) } else { String::new() };
@@ -51,28 +51,19 @@ impl Page {
         let score =
             result.score.filter(|_| is_case && result.verdict == Verdict::Ac).map(|score| format!("score {score}"));
         let parts = Vec::from_iter(figures.into_iter().chain(score).chain(message.or(difference)));
-        self.text += &format!(
-            "{}{}\n",
-            paint(verdict_style(result.verdict, !is_failure), verdict),
-            paint(DIM, parts.join(" · "))
-        );
+        let verdict = paint(verdict_style(result.verdict, !is_failure), verdict);
+        self.text += &format!("{verdict}{}\n", paint(DIM, parts.join(" · ")));
     }
 
-    /// Line for line, so that a grid looks like one.
+    /// Shows data without wrapping its lines, so that a grid keeps its shape.
     pub fn data(&mut self, name: &str, text: &str) {
         let width = self.width().min(WIDEST_DIFF).saturating_sub(10);
         let drawn = |line: &str| {
             let kept = line.trim_end_matches(' ');
             clip_end(&(kept.to_owned() + &"·".repeat(line.len() - kept.len())), width)
         };
-        self.field(
-            name,
-            &if text.is_empty() {
-                "(empty)".to_owned()
-            } else {
-                Vec::from_iter(text.split('\n').map(drawn)).join("\n")
-            },
-        );
+        let lines = Vec::from_iter(text.split('\n').map(drawn)).join("\n");
+        self.field(name, if text.is_empty() { "(empty)" } else { &lines });
     }
 
     pub fn evidence(&mut self, result: &CaseResult) {
@@ -109,15 +100,9 @@ impl Page {
 
     fn diff(&mut self, rows: &[DiffRow]) {
         let number = |line: &Option<DiffLine>| line.as_ref().map(|line| line.line);
-        let digits = rows
-            .iter()
-            .flat_map(|row| [number(&row.expected), number(&row.actual)])
-            .flatten()
-            .max()
-            .unwrap_or(0)
-            .to_string()
-            .len();
-        // The output's own line numbers are shown only once they part from the answer's.
+        let numbers = rows.iter().flat_map(|row| [number(&row.expected), number(&row.actual)]).flatten();
+        let digits = numbers.max().unwrap_or(0).to_string().len();
+        // The output's line numbers are shown only if they differ from the answer's.
         let has_drifted =
             rows.iter().any(|row| number(&row.expected).zip(number(&row.actual)).is_some_and(|(a, b)| a != b));
         let gutter = |line: Option<u64>| {
@@ -136,25 +121,16 @@ impl Page {
 
         let bar = paint(DIM, "│");
         let second_gutter = |line| if has_drifted { gutter(line) } else { String::new() };
-        self.text += &format!(
-            "  {}{} {bar} {}{}\n",
-            gutter(None),
-            paint(DIM, format!("{:<left$}", "expected")),
-            second_gutter(None),
-            paint(DIM, "actual")
-        );
+        let (expected, actual) = (paint(DIM, format!("{:<left$}", "expected")), paint(DIM, "actual"));
+        self.text += &format!("  {}{expected} {bar} {}{actual}\n", gutter(None), second_gutter(None));
         for row in rows {
             let (expected, used) = cell(&row.expected, row.differs, left, GOOD.underline());
             let (actual, _) = cell(&row.actual, row.differs, right, BAD.underline());
             let first = number(&row.expected).or(number(&row.actual).filter(|_| !has_drifted));
-            // Without colour, the sign is all that tells a wrong line from its context.
+            // Without colour, only this sign marks a wrong line.
             let sign = if row.differs { paint(BAD, "≠") } else { bar.clone() };
-            let line = format!(
-                "  {}{expected}{} {sign} {}{actual}",
-                gutter(first),
-                " ".repeat(left.saturating_sub(used)),
-                second_gutter(number(&row.actual))
-            );
+            let (padding, second) = (" ".repeat(left.saturating_sub(used)), second_gutter(number(&row.actual)));
+            let line = format!("  {}{expected}{padding} {sign} {second}{actual}", gutter(first));
             self.text += &format!("{}\n", line.trim_end());
         }
     }

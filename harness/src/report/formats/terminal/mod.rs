@@ -11,7 +11,7 @@ use super::extension::Extension;
 use super::page::Column::{Left, Name, Remark, Right};
 use super::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
 use super::scores::Scores;
-use super::wording::{self, COLUMNS, Row};
+use super::wording::{self, COLUMNS, SolutionRow};
 use crate::report::{CaseResult, Change, ChangeKind, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{Expectation, Verdict};
 use crate::text::units::{count, show_ms};
@@ -37,11 +37,10 @@ impl Page {
             }
         }
         self.problems(report, detail);
-        report
-            .baseline
-            .iter()
-            .filter(|changes| detail > Detail::Quiet || !changes.is_empty())
-            .for_each(|changes| self.changes(changes, detail));
+        if let Some(changes) = report.baseline.as_ref().filter(|changes| detail > Detail::Quiet || !changes.is_empty())
+        {
+            self.changes(changes, detail);
+        }
         self.labelled("", PLAIN, &wording::summary(report), if report.ok { GOOD } else { BAD });
     }
 
@@ -77,22 +76,15 @@ impl Page {
         let headings = COLUMNS[..4].iter().chain(&[""]).chain(&COLUMNS[4..]).copied();
         let mut table = Table::new([Name, Left, Right, Right, Remark, Right, Right]).headed(headings);
         for solution in solutions {
-            let Row { verdict, passed, slowest, slowest_case, total, memory } = Row::of(solution);
-            let verdict = (verdict, verdict_style(solution.verdict, solution.ok));
-            table.row([
-                (solution.solution.clone(), PLAIN),
-                verdict,
-                (passed, PLAIN),
-                (slowest, PLAIN),
-                (slowest_case.to_owned(), DIM),
-                (total, PLAIN),
-                (memory, PLAIN),
-            ]);
+            let SolutionRow { verdict, passed, slowest, slowest_case, total, memory } = SolutionRow::of(solution);
+            let cells = [solution.solution.clone(), verdict, passed, slowest, slowest_case.to_owned(), total, memory];
+            let verdict_style = verdict_style(solution.verdict, solution.ok);
+            table.row(cells.into_iter().zip([PLAIN, verdict_style, PLAIN, PLAIN, DIM, PLAIN, PLAIN]));
         }
         self.table(&table);
     }
 
-    /// Cases by solutions, as many solutions at a time as fit.
+    /// Shows each solution's time on each case, in as many tables as the width requires.
     fn timings(&mut self, solutions: &[&SolutionReport], CaseTimes { caption, ms }: CaseTimes) {
         let time = |result: &CaseResult| show_ms(ms(result));
         let widest =
@@ -121,10 +113,8 @@ impl Page {
     }
 
     fn changes(&mut self, changes: &[Change], detail: Detail) {
-        self.heading(
-            "baseline",
-            &if changes.is_empty() { wording::NO_CHANGES.to_owned() } else { count(changes.len(), "change") },
-        );
+        let number = count(changes.len(), "change");
+        self.heading("baseline", if changes.is_empty() { wording::NO_CHANGES } else { &number });
         let mut table = Table::new([Left, Name, Left]);
         for alike in changes.chunk_by(|a, b| a.kind == b.kind) {
             let style = match alike[0].kind {
@@ -137,10 +127,8 @@ impl Page {
                 .iter()
                 .for_each(|change| table.row(wording::change(change).into_iter().zip([style, PLAIN, PLAIN])));
             if shown < alike.len() {
-                table.row(
-                    [String::new(), format!("… and {} more", alike.len() - shown), String::new()]
-                        .map(|cell| (cell, DIM)),
-                );
+                let more = format!("… and {} more", alike.len() - shown);
+                table.row([String::new(), more, String::new()].map(|cell| (cell, DIM)));
             }
         }
         self.table(&table);

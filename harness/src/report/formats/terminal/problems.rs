@@ -13,7 +13,7 @@ const FAILURES_SHOWN: usize = 10;
 const FAILURES_SHOWN_EACH: usize = 3;
 const CASES_NAMED: usize = 8;
 
-/// This many failures that say the same are told once.
+/// This many failures with the same message are shown only once.
 const MANY_ALIKE: usize = 3;
 
 impl Page {
@@ -21,24 +21,23 @@ impl Page {
         let failing: Vec<_> =
             report.solutions.iter().map(Problem::all_of).filter(|problems| !problems.is_empty()).collect();
         let each = (FAILURES_SHOWN / failing.len().max(1)).clamp(1, FAILURES_SHOWN_EACH);
-        let (mut said, mut in_full, mut one_liners) = (Vec::new(), 0, Vec::new());
+        let (mut causes_shown, mut in_full, mut one_liners) = (Vec::new(), 0, Vec::new());
         for problems in failing {
-            // A broken checker or a missing answer says the same of every solution, and once is enough.
+            // A broken checker or a missing answer gives every solution the same message, which is shown only once.
             let is_nobodys_fault = |problem: &Problem| [Verdict::Je, Verdict::NoAns].contains(&problem.verdict());
-            let causes = problems
-                .iter()
-                .all(is_nobodys_fault)
-                .then(|| BTreeSet::from_iter(problems.iter().map(|problem| problem.gist())));
+            let is_blameless = problems.iter().all(is_nobodys_fault);
+            let causes =
+                is_blameless.then(|| BTreeSet::from_iter(problems.iter().map(|problem| problem.grouping_key())));
             if detail != Detail::Verbose
-                && (in_full >= FAILURES_SHOWN || causes.as_ref().is_some_and(|causes| said.contains(causes)))
+                && (in_full >= FAILURES_SHOWN || causes.as_ref().is_some_and(|causes| causes_shown.contains(causes)))
             {
                 one_liners.push((problems[0], problems.len() - 1));
                 continue;
             }
-            said.extend(causes);
+            causes_shown.extend(causes);
             in_full += 1;
             self.problems_of_one(&problems, (detail != Detail::Verbose).then_some(each));
-            if detail == Detail::Verbose || !problems.iter().all(is_nobodys_fault) {
+            if detail == Detail::Verbose || !is_blameless {
                 self.compiler_warnings(problems[0].solution());
             }
         }
@@ -57,28 +56,27 @@ impl Page {
 
     /// Shows the first of each kind of failure before a second of any, and names the rest.
     fn problems_of_one(&mut self, problems: &[Problem], most: Option<usize>) {
-        let gists = Vec::from_iter(problems.iter().map(|problem| problem.gist().filter(|_| has_evidence(*problem))));
+        let keys =
+            Vec::from_iter(problems.iter().map(|problem| problem.grouping_key().filter(|_| has_evidence(*problem))));
         let mut alike = BTreeMap::<_, Vec<_>>::new();
-        for (at, gist) in gists.iter().enumerate().filter_map(|(at, gist)| Some((at, gist.as_ref()?))) {
-            alike.entry(gist).or_default().push(at);
+        for (at, key) in keys.iter().enumerate().filter_map(|(at, key)| Some((at, key.as_ref()?))) {
+            alike.entry(key).or_default().push(at);
         }
-        let is_told = |at: usize| {
-            most.is_some()
-                && gists[at].as_ref().is_some_and(|gist| alike[gist].len() >= MANY_ALIKE && alike[gist][0] != at)
+        let is_repeat = |at: usize| {
+            most.is_some() && keys[at].as_ref().is_some_and(|key| alike[key].len() >= MANY_ALIKE && alike[key][0] != at)
         };
 
         let mut seen = BTreeMap::new();
         let turn_of = |at: usize| (*seen.entry(problems[at].verdict()).and_modify(|turn| *turn += 1).or_insert(0), at);
-        let turns = BTreeSet::from_iter((0..problems.len()).filter(|&at| !is_told(at)).map(turn_of));
+        let turns = BTreeSet::from_iter((0..problems.len()).filter(|&at| !is_repeat(at)).map(turn_of));
         let worth_showing = turns.into_iter().filter(|&(turn, at)| turn == 0 || has_evidence(problems[at]));
         let shown = BTreeSet::from_iter(worth_showing.take(most.unwrap_or(usize::MAX)).map(|(_, at)| at));
         for &at in &shown {
             self.problem(problems[at]);
             self.blank();
         }
-        self.name_the_rest(&Vec::from_iter(
-            (0..problems.len()).filter(|at| !shown.contains(at)).map(|at| problems[at]),
-        ));
+        let rest = (0..problems.len()).filter(|at| !shown.contains(at));
+        self.name_the_rest(&Vec::from_iter(rest.map(|at| problems[at])));
     }
 
     fn name_the_rest(&mut self, rest: &[Problem]) {
@@ -92,12 +90,8 @@ impl Page {
         let names = Vec::from_iter(rest.iter().take(CASES_NAMED).map(name)).join(", ");
         let kind = if is_of_one_kind { format!(" with {}", first.verdict()) } else { String::new() };
         let (label, ending) = (first.solution().label(), if rest.len() > CASES_NAMED { ", …" } else { "" });
-        self.labelled(
-            "",
-            PLAIN,
-            &format!("{label} fails {}{kind}: {names}{ending}", count(rest.len(), "more case")),
-            PLAIN,
-        );
+        let more = count(rest.len(), "more case");
+        self.labelled("", PLAIN, &format!("{label} fails {more}{kind}: {names}{ending}"), PLAIN);
         self.blank();
     }
 }

@@ -10,7 +10,7 @@ use crate::text::units::count;
 
 const CASES_SHOWN: usize = 10;
 
-/// The first column gives way down to this before the others are moved below.
+/// The first column is clipped to this width before other columns move to a second table.
 const ROOM_FOR_NAMES: usize = 24;
 
 impl Page {
@@ -26,7 +26,7 @@ impl Page {
         scores.notes().iter().for_each(|note| self.indented(note, DIM));
     }
 
-    /// As many columns at a time as fit, since no score may be cut.
+    /// Splits a table that is too wide into several, because a score must never be clipped.
     fn score_table(&mut self, ScoreTable { headings, rows }: &ScoreTable) {
         let width_of = |at: usize| 2 + rows.iter().map(|row| row[at].0.width()).fold(headings[at].width(), usize::max);
         let room = self.width().saturating_sub(width_of(0).min(2 + ROOM_FOR_NAMES));
