@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::manifest::{Manifest, check_spelling};
 use super::programs::Programs;
-use super::{allowance, listed_in};
+use super::{budget, listed_in};
 use crate::cases::unusable;
 use crate::compare::{Comparison, Numbers, Spacing, Tolerance};
 use crate::config::yaml;
@@ -121,8 +121,8 @@ impl Reader<'_> {
         }
         let options = self.group_options(folder, Arc::clone(inherited))?;
         let mut entries = listed_in(folder, self.misnamed)?;
-        let names: u64 = entries.iter().map(|path| allowance::FILE + path.as_os_str().len() as u64).sum();
-        self.manifest.allowance.spend(allowance::GROUP + names, &self.puzzle.case_folder.path)?;
+        let names: u64 = entries.iter().map(|path| budget::FILE + path.as_os_str().len() as u64).sum();
+        self.manifest.budget.spend(budget::GROUP + names, &self.puzzle.case_folder.path)?;
         entries.sort_by_cached_key(|path| {
             if files::ending(path) == "in" { path.file_stem() } else { path.file_name() }.map(ToOwned::to_owned)
         });
@@ -168,7 +168,7 @@ impl Reader<'_> {
 
     fn changed_by(&self, path: &Path, mut options: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
         let settings = yaml::read(path, &self.manifest.constants)?;
-        self.manifest.allowance.spend(allowance::VALUE * yaml::size(&settings), path)?;
+        self.manifest.budget.spend(budget::VALUE * yaml::size(&settings), path)?;
         check_spelling(&settings, &KEYS).map_err(|cause| Error::invalid(path, cause))?;
         let flags = &settings["output_validator_flags"];
         if let Some(own) =
@@ -178,18 +178,18 @@ impl Reader<'_> {
         }
         if let Some(given) = ["input_validator_args", "input_validator_flags"].iter().find_map(|key| settings.get(key))
         {
-            self.manifest.allowance.spend(allowance::WORD * given.to_string().len() as u64, path)?;
+            self.manifest.budget.spend(budget::WORD * given.to_string().len() as u64, path)?;
             Arc::make_mut(&mut options).validator_args = Arc::new(validator_args(given));
         }
         if let Some(args) = yaml::words(&settings["args"]) {
-            self.manifest.allowance.spend_on_words(&args, path)?;
+            self.manifest.budget.spend_on_words(&args, path)?;
             Arc::make_mut(&mut options).args = args.into();
         }
         Ok(options)
     }
 
     fn options(&self, base: &Arc<CaseOptions>, validator_args: &[String], origin: &Path) -> Result<CaseOptions> {
-        self.manifest.allowance.spend_on_words(validator_args, origin)?;
+        self.manifest.budget.spend_on_words(validator_args, origin)?;
         let comparison =
             (!self.custom_validator).then(|| default_validator(validator_args, self.manifest.legacy)).transpose();
         let comparison = comparison.map_err(|cause| Error::invalid(origin, cause))?;

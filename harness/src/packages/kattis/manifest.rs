@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::allowance::Allowance;
+use super::budget::MemoryBudget;
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::puzzle::{Constants, HelperLimits, Inference, LONGEST_NAME, Limits, Margins};
@@ -45,7 +45,7 @@ pub struct Manifest {
     pub inference: Option<Inference>,
     pub helper_limits: HelperLimits,
     pub constants: Arc<Constants>,
-    pub allowance: Allowance,
+    pub budget: MemoryBudget,
 }
 
 impl Manifest {
@@ -131,7 +131,7 @@ impl Manifest {
             inference: time.is_none().then_some(Inference { multiplier, resolution }),
             helper_limits,
             constants: Arc::new(constants(&top["constants"])?),
-            allowance: Allowance::default(),
+            budget: MemoryBudget::default(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Kattis, ICPC and DOMjudge problem packages, in the legacy and 2025-09 formats.
 
-mod allowance;
+mod budget;
 mod data;
 mod domjudge;
 mod generators;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::manifest::Manifest;
 use super::programs::Programs;
-use super::{allowance, domjudge, labels};
+use super::{budget, domjudge, labels};
 use crate::cases::kinds::is_note;
 use crate::config::yaml;
 use crate::error::{Error, Result};
@@ -135,7 +135,7 @@ fn read_settings(path: &Path, Programs { manifest, .. }: &Programs) -> Result<Va
     for (pattern, changes) in yaml::entries(&yaml::read(path, &Constants::default())?) {
         let patterns = yaml::entries(changes).map(|(cases, _)| cases).chain([pattern]);
         for pattern in patterns.filter(|pattern| !labels::KEYS.contains(&pattern.as_str())) {
-            manifest.allowance.spend(allowance::PATTERN + allowance::FILE * pattern.len() as u64, path)?;
+            manifest.budget.spend(budget::PATTERN + budget::FILE * pattern.len() as u64, path)?;
         }
         yaml::entries(changes).for_each(|(key, value)| settings[pattern][key] = value.clone());
     }
@@ -153,7 +153,7 @@ fn read_one(
     let (manifest, languages) = (programs.manifest, programs.languages);
     let settings_path = programs.package.join("submissions").join(SETTINGS);
     let copied: usize = matching.iter().map(|keys| keys.to_string().len()).sum();
-    manifest.allowance.spend(allowance::FILE + allowance::WORD * copied as u64, &settings_path)?;
+    manifest.budget.spend(budget::FILE + budget::WORD * copied as u64, &settings_path)?;
 
     let files = programs.files_of(&path)?;
     let text = |key: &str| matching.iter().rev().find_map(|keys| keys[key].as_str());

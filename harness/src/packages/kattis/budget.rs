@@ -17,11 +17,11 @@ pub const GROUP: u64 = 8 * KIB;
 pub const PATTERN: u64 = 32 * KIB;
 
 #[derive(Default)]
-pub struct Allowance {
+pub struct MemoryBudget {
     spent: Cell<u64>,
 }
 
-impl Allowance {
+impl MemoryBudget {
     /// `origin` is the file or folder that asks for them.
     pub fn spend(&self, bytes: u64, origin: &Path) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(bytes));
