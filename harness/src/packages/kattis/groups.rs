@@ -1,12 +1,10 @@
 //! The tree of test groups of a scored package, under the rules of either version of the format.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::manifest::Manifest;
-use super::{legacy_scoring, scoring};
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
@@ -30,25 +28,9 @@ pub enum Entry {
     Folder(Folder),
 }
 
-pub fn add_scoring(puzzle: &mut PuzzleDraft, manifest: &Manifest) -> Result<()> {
-    let data = Folder::read(&puzzle.case_folder.path, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
-    // Drafts of 2025-09 are still graded the old way by problemtools.
-    let scoring = if manifest.legacy || data.has_any(&legacy_scoring::KEYS) && !data.has_any(&scoring::KEYS) {
-        legacy_scoring::read(&data, &mut puzzle.cases, manifest)?
-    } else {
-        if let Some(key) = legacy_scoring::KEYS.iter().find(|key| data.has_any(&[key])) {
-            let message = format!("the groups are scored by the keys of 2025-09, so `{key}` has no effect; remove it");
-            puzzle.add_fault(&data.origin, message);
-        }
-        scoring::read(&data, &mut puzzle.cases)?
-    };
-    puzzle.scoring = Some(Arc::new(scoring));
-    Ok(())
-}
-
 impl Folder {
-    /// `cases` are those in it or below it, in order.
-    fn read(path: &Path, puzzle: &PuzzleDraft, cases: &[usize], manifest: &Manifest) -> Result<Self> {
+    /// `cases` are the indexes of the cases in or below `path`, in order.
+    pub fn read(path: &Path, puzzle: &PuzzleDraft, cases: &[usize], manifest: &Manifest) -> Result<Self> {
         let files = super::GROUP_FILES.map(|name| path.join(name));
         let mut settings = Map::new();
         for file in &files {
@@ -81,7 +63,7 @@ impl Folder {
         Error::invalid(&self.origin, cause)
     }
 
-    fn has_any(&self, keys: &[&str]) -> bool {
+    pub fn has_any(&self, keys: &[&str]) -> bool {
         keys.iter().any(|key| self.settings.contains_key(*key)) || self.folders().any(|folder| folder.has_any(keys))
     }
 }

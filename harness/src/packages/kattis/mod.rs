@@ -13,6 +13,7 @@ mod scoring;
 mod submissions;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::cases::context::ReaderContext;
 use crate::cases::unusable;
@@ -22,6 +23,7 @@ use crate::places::Places;
 use crate::puzzle::{PuzzleDraft, Rules};
 use crate::scoring::PointsRule;
 use crate::text::names::is_kattis_name;
+use groups::Folder;
 use manifest::Manifest;
 use programs::Programs;
 
@@ -65,7 +67,7 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     data::add_cases(&mut puzzle, custom, &mut programs)?;
     generators::check(&mut puzzle, folder, setting)?;
     if manifest.is("scoring") {
-        groups::add_scoring(&mut puzzle, &manifest)?;
+        add_scoring(&mut puzzle, &manifest)?;
     }
     if puzzle.scoring.as_ref().is_some_and(|scoring| scoring.has_custom_grader()) {
         puzzle.rules.group_grader = Some(programs.group_grader()?);
@@ -75,6 +77,22 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     puzzle.warnings.extend(programs.warnings(setting.places));
     name_the_unsupported(&mut puzzle, folder, &manifest, setting.places)?;
     Ok(puzzle)
+}
+
+fn add_scoring(puzzle: &mut PuzzleDraft, manifest: &Manifest) -> Result<()> {
+    let data = Folder::read(&puzzle.case_folder.path, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
+    // problemtools still grades drafts of 2025-09 by the legacy rules.
+    let scoring = if manifest.legacy || data.has_any(&legacy_scoring::KEYS) && !data.has_any(&scoring::KEYS) {
+        legacy_scoring::read(&data, &mut puzzle.cases, manifest)?
+    } else {
+        if let Some(key) = legacy_scoring::KEYS.iter().find(|key| data.has_any(&[key])) {
+            let message = format!("the groups are scored by the keys of 2025-09, so `{key}` has no effect; remove it");
+            puzzle.add_fault(&data.origin, message);
+        }
+        scoring::read(&data, &mut puzzle.cases)?
+    };
+    puzzle.scoring = Some(Arc::new(scoring));
+    Ok(())
 }
 
 fn name_the_unsupported(puzzle: &mut PuzzleDraft, folder: &Path, manifest: &Manifest, places: &Places) -> Result<()> {
