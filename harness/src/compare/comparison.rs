@@ -1,11 +1,11 @@
-//! The rules by which an output is held to an answer.
+//! The rules for comparing an output with an answer.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use serde::Deserialize;
 
-/// Which differences in white space are forgiven.
+/// Which differences in white space are ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
@@ -16,7 +16,7 @@ pub enum Spacing {
     Tokens,
     /// Compare bytes
     Exact,
-    /// CMS's way: the same tokens in each line.
+    /// Each line must have the same tokens, as in CMS.
     #[serde(skip)]
     #[value(skip)]
     TokensByLine,

@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use super::token::{count_token_ends, is_space};
 
-/// Kept behind the position, as context for a diff.
+/// How many bytes are kept before the position, as context for a diff.
 const HISTORY: usize = 4 << 10;
 
 /// Most outputs are tiny, so the buffer grows only on demand.
@@ -21,7 +21,7 @@ pub struct Cursor<'a> {
     exhausted: bool,
     dropped: u64,
     line: u64,
-    /// In the dropped part of the buffer's first line, if they are being counted.
+    /// The number of tokens in the dropped part of the buffer's first line. `None` if tokens are not counted.
     dropped_tokens: Option<u64>,
 }
 
@@ -50,15 +50,14 @@ impl<'a> Cursor<'a> {
         self.position += length;
     }
 
-    /// Advances both over bytes that are the same in each, and so need counting only once.
+    /// Advances both cursors over bytes that are the same in each, so that the lines are counted only once.
     pub fn advance_with(&mut self, other: &mut Cursor, length: usize) {
         let lines = count_lines(&self.ahead()[..length]);
         (self.line, other.line) = (self.line + lines, other.line + lines);
         (self.position, other.position) = (self.position + length, other.position + length);
     }
 
-    /// Reads until `enough` holds for what is ahead, or the stream ends. It must hold well before
-    /// the buffer is full.
+    /// Reads until the stream ends or `enough` is true for the bytes ahead, which must happen before the buffer fills.
     pub fn read_until(&mut self, enough: impl Fn(&[u8]) -> bool) -> io::Result<()> {
         while !self.exhausted && !enough(self.ahead()) {
             if self.filled == self.buffer.len() {
@@ -106,17 +105,17 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// From the start of the stream.
+    /// The position, in bytes from the start of the stream.
     pub fn offset(&self) -> u64 {
         self.dropped + self.position as u64
     }
 
-    /// From 1.
+    /// The line number, from 1.
     pub fn line(&self) -> u64 {
         self.line
     }
 
-    /// Which token of its line the position is at or before, from 1.
+    /// The number, from 1 in its line, of the token at or after the position.
     pub fn token_number(&self) -> u64 {
         1 + self.tokens_ended_in_line(self.position).unwrap_or(0)
     }

@@ -1,4 +1,4 @@
-//! Sets two excerpts side by side, and marks what differs.
+//! Puts two excerpts side by side, and marks what differs.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use similar::{Algorithm, capture_diff_slices_deadline};
 
 use super::comparison::{Comparison, Spacing};
 use super::cursor::Cursor;
-use super::excerpt::{Excerpt, LINES_BEFORE, Line, char_start};
+use super::excerpt::{Excerpt, ExcerptLine, LINES_BEFORE, char_start};
 use super::mismatch::{DiffLine, DiffRow};
 use super::scan::{Difference, scan};
 use super::token::{common_prefix, gap_end, is_space, token_end};
@@ -22,7 +22,7 @@ const SHORT_TOKEN: usize = 12;
 
 type Marks = (Range<usize>, Range<usize>);
 
-/// With `realign`, lines may have been added or left out; without it, they pair off in order.
+/// With `realign`, added and missing lines are detected. Without it, the lines are paired in order.
 pub fn rows(
     expected: &Excerpt,
     actual: &Excerpt,
@@ -62,7 +62,7 @@ pub fn rows(
 fn context<'a>(expected: &'a Excerpt, actual: &'a Excerpt, spacing: Spacing) -> impl Iterator<Item = DiffRow> + 'a {
     let furthest = expected.line.max(actual.line);
     let side = move |excerpt: &Excerpt, back: usize| {
-        // Where lines count, a side that ended some blank lines ago stays level with the other.
+        // If line breaks matter, a side that ended a few blank lines earlier stays aligned with the other side.
         let lag = if spacing == Spacing::Tokens { 0 } else { (furthest - excerpt.line) as usize };
         let index = back.checked_sub(lag)?;
         Some(draw(excerpt.before.get(index)?, excerpt.line - 1 - index as u64, 0..0))
@@ -89,12 +89,12 @@ fn pairs(expected: &Excerpt, actual: &Excerpt, realign: bool) -> Vec<(Option<usi
     steps.iter().map(|step| (step.old_range(), step.new_range())).flat_map(pair_off).collect()
 }
 
-/// All of a line that has no counterpart; its line feed, if that is all there is.
-fn whole(line: Option<&Line>) -> Range<usize> {
+/// The range to mark in a line that has no counterpart. The line feed is marked only if the line is empty.
+fn whole(line: Option<&ExcerptLine>) -> Range<usize> {
     0..line.map_or(0, |line| line.bytes.len() - usize::from(line.bytes.len() > 1 && line.bytes.ends_with(b"\n")))
 }
 
-fn compare_lines(left: &Line, right: &Line, rules: Comparison) -> Option<Marks> {
+fn compare_lines(left: &ExcerptLine, right: &ExcerptLine, rules: Comparison) -> Option<Marks> {
     let (mut a, mut b) = (&left.bytes[..], &right.bytes[..]);
     let (mut a, mut b) = (Cursor::new(&mut a), Cursor::new(&mut b));
     let difference = scan(&mut a, &mut b, rules).ok()??;
@@ -119,7 +119,7 @@ fn mark(left: &[u8], left_at: usize, right: &[u8], right_at: usize, difference: 
     (a, b)
 }
 
-fn draw(line: &Line, number: u64, mark: Range<usize>) -> DiffLine {
+fn draw(line: &ExcerptLine, number: u64, mark: Range<usize>) -> DiffLine {
     let bytes = &line.bytes;
     let start = char_start(bytes, mark.start);
     let end = (mark.end..bytes.len()).find(|&at| char_start(bytes, at) == at).unwrap_or(bytes.len());

@@ -1,4 +1,4 @@
-//! The few lines round a difference, each cut to a readable length.
+//! The few lines around a difference, each cut to a readable length.
 
 use std::io;
 
@@ -10,7 +10,7 @@ use crate::text::escape;
 
 pub const LINES_BEFORE: usize = 2;
 
-/// More than is shown, so that a diff has something to align on.
+/// More lines are kept than are shown, so that the diff can align them.
 const LINES_AFTER: usize = 24;
 const LOOKAHEAD: usize = 16 << 10;
 
@@ -18,23 +18,23 @@ const LOOKAHEAD: usize = 16 << 10;
 const REACH: usize = 100;
 
 #[derive(Default)]
-pub struct Line {
-    /// With the line feed, if it has one.
+pub struct ExcerptLine {
+    /// The text, including its line feed if it has one.
     pub bytes: Vec<u8>,
-    pub cut_start: bool,
-    pub cut_end: bool,
+    cut_start: bool,
+    cut_end: bool,
 }
 
-impl Line {
-    /// The part of `whole` round `at`, and where `at` is in that part.
-    fn round(whole: &[u8], at: usize) -> (Self, usize) {
+impl ExcerptLine {
+    /// The part of `whole` around `at`, and the offset of `at` in that part.
+    fn around(whole: &[u8], at: usize) -> (Self, usize) {
         let start = if whole.len() <= 2 * REACH { 0 } else { char_start(whole, at.saturating_sub(REACH)) };
         let end = char_start(whole, whole.len().min(start + 2 * REACH));
         (Self { bytes: whole[start..end].to_vec(), cut_start: start > 0, cut_end: end < whole.len() }, at - start)
     }
 
     fn from_start(whole: &[u8]) -> Self {
-        Self::round(whole, 0).0
+        Self::around(whole, 0).0
     }
 
     pub fn ellipses(&self) -> (&'static str, &'static str) {
@@ -51,11 +51,11 @@ pub fn char_start(bytes: &[u8], at: usize) -> usize {
 pub struct Excerpt {
     /// The number of the line with the difference.
     pub line: u64,
-    /// Nearest first.
-    pub before: Vec<Line>,
-    /// From the line with the difference on. Empty when the stream has no such line.
-    pub lines: Vec<Line>,
-    /// Where the difference is in its line.
+    /// The lines before the difference, nearest first.
+    pub before: Vec<ExcerptLine>,
+    /// The line with the difference, and the lines after it. Empty if the stream has no such line.
+    pub lines: Vec<ExcerptLine>,
+    /// The byte offset of the difference in its line.
     pub at: usize,
 }
 
@@ -66,8 +66,8 @@ impl Excerpt {
         Ok((Self::take(answer, is_mid_line(output)), Self::take(output, is_mid_line(answer))))
     }
 
-    /// A stream that has ended shows its last line against one that is midway through a line, and
-    /// nothing against one that has begun a new line.
+    /// A stream that has ended shows its last line if the other stream is in the middle of a line. It shows nothing if
+    /// the other stream has started a new line.
     fn take(cursor: &Cursor, other_is_mid_line: bool) -> Self {
         let (behind, from_start) = cursor.behind();
         let ahead = &cursor.ahead()[..cursor.ahead().len().min(LOOKAHEAD)];
@@ -83,21 +83,18 @@ impl Excerpt {
 
         let start = memrchr(b'\n', &text[..at]).map_or(0, |line_end| line_end + 1);
         let earlier = text[..start].split_inclusive(|&byte| byte == b'\n').skip(usize::from(!from_start));
-        let before = earlier.collect::<Vec<_>>().into_iter().rev().take(LINES_BEFORE).map(Line::from_start).collect();
+        let before =
+            earlier.collect::<Vec<_>>().into_iter().rev().take(LINES_BEFORE).map(ExcerptLine::from_start).collect();
         let mut later = text[start..].split_inclusive(|&byte| byte == b'\n');
-        let Some((current, at)) = later.next().map(|whole| Line::round(whole, at - start)) else {
+        let Some((current, at)) = later.next().map(|whole| ExcerptLine::around(whole, at - start)) else {
             return Self { line, before, lines: Vec::new(), at: 0 };
         };
         let whole = later.filter(|line| line.ends_with(b"\n") || line.len() > 2 * REACH || ahead.len() < LOOKAHEAD);
-        Self {
-            line,
-            before,
-            lines: [current].into_iter().chain(whole.take(LINES_AFTER).map(Line::from_start)).collect(),
-            at,
-        }
+        let lines = [current].into_iter().chain(whole.take(LINES_AFTER).map(ExcerptLine::from_start)).collect();
+        Self { line, before, lines, at }
     }
 
-    pub fn current(&self) -> Option<&Line> {
+    pub fn current(&self) -> Option<&ExcerptLine> {
         self.lines.first()
     }
 

@@ -1,4 +1,4 @@
-//! Finds whether milder rules would accept an output, so that the report can name the settings.
+//! Finds whether looser rules would accept an output, so that the report can name the settings.
 
 use std::io;
 
@@ -6,25 +6,25 @@ use super::comparison::{Comparison, Spacing, Tolerance};
 use super::cursor::Cursor;
 use super::scan::{Difference, scan};
 
-/// Those that problems ask for, strictest first. A larger error is more likely a wrong answer.
+/// The tolerances that problems commonly use, strictest first. A larger error is more likely a wrong answer.
 const TOLERANCES: [f64; 8] = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 
-/// Both cursors are at the `difference`. They are left at the first that no rule forgives, or at the end.
-pub fn milder_rules(
+/// Both cursors must be at `difference`. They are left at the first difference that no rule accepts, or at the end.
+pub fn looser_rules(
     answer: &mut Cursor,
     output: &mut Cursor,
     mut rules: Comparison,
     mut difference: Difference,
 ) -> io::Result<Option<Comparison>> {
     loop {
-        let place = (answer.offset(), output.offset());
-        let mut candidates = milder_than(rules, difference).into_iter();
-        // One that gets no further than this difference is of no use.
+        let offsets = (answer.offset(), output.offset());
+        let mut candidates = looser_than(rules, difference).into_iter();
+        // A candidate is useless if it stops at this same difference.
         (rules, difference) = loop {
             let Some(candidate) = candidates.next() else { return Ok(None) };
             match scan(answer, output, candidate)? {
                 None => return Ok(Some(candidate)),
-                Some(next) if next != difference || place != (answer.offset(), output.offset()) => {
+                Some(next) if next != difference || offsets != (answer.offset(), output.offset()) => {
                     break (candidate, next);
                 }
                 Some(_) => {}
@@ -33,7 +33,7 @@ pub fn milder_rules(
     }
 }
 
-fn milder_than(rules: Comparison, difference: Difference) -> Vec<Comparison> {
+fn looser_than(rules: Comparison, difference: Difference) -> Vec<Comparison> {
     if difference == Difference::Gap {
         return vec![Comparison { spacing: Spacing::Tokens, ..rules }];
     }
@@ -43,12 +43,12 @@ fn milder_than(rules: Comparison, difference: Difference) -> Vec<Comparison> {
     in_any_case.into_iter().chain(TOLERANCES.into_iter().filter(|&error| error > allowed).map(tolerant)).collect()
 }
 
-/// Says which settings lead from `rules` to the `milder` ones.
-pub fn hint(rules: Comparison, milder: Comparison) -> String {
-    let tolerance = milder.tolerance.filter(|_| milder.tolerance != rules.tolerance);
+/// Says which settings would change `rules` into `looser`.
+pub fn hint(rules: Comparison, looser: Comparison) -> String {
+    let tolerance = looser.tolerance.filter(|_| looser.tolerance != rules.tolerance);
     let changes = [
-        (milder.spacing != rules.spacing).then(|| ("white space", "compare = \"tokens\"".to_owned())),
-        (milder.ignore_case != rules.ignore_case).then(|| ("letter case", "ignore_case = true".to_owned())),
+        (looser.spacing != rules.spacing).then(|| ("white space", "compare = \"tokens\"".to_owned())),
+        (looser.ignore_case != rules.ignore_case).then(|| ("letter case", "ignore_case = true".to_owned())),
         tolerance.map(|tolerance| ("rounding", format!("tolerance = {:e}", tolerance.absolute))),
     ];
     let (what, settings): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();

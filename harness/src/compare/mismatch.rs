@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Mismatch {
-    /// In the answer, from 1.
+    /// The line number in the answer, from 1.
     pub line: u64,
     pub expected: String,
     pub actual: String,
-    /// Which token of the line, from 1, when the line is too long to show.
+    /// The token's number in its line, from 1. Set if the line is too long to show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<u64>,
 }
@@ -22,7 +22,7 @@ pub struct DiffRow {
     pub actual: Option<DiffLine>,
 }
 
-/// A line, split round the part that differs.
+/// A line, split around the part that differs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct DiffLine {
     pub line: u64,

@@ -1,4 +1,4 @@
-//! Holds an output to an answer as both stream by, in constant memory.
+//! Compares an output with an answer as both are read, in constant memory.
 //!
 //! [`scan`] alone decides the verdict. The rest only explains a difference that it found.
 
@@ -23,7 +23,7 @@ use scan::{Difference, scan};
 pub use comparison::{Comparison, Numbers, Spacing, Tolerance};
 pub use mismatch::{DiffLine, DiffRow, Mismatch};
 
-/// Counting differing lines is slow, and past this the number says nothing more.
+/// Counting the lines that differ is slow, and a larger count would not help the user.
 const MOST_LINES_COUNTED: u64 = 100_000;
 
 pub struct Explanation {
@@ -51,17 +51,17 @@ fn explain(
     let token = (expected.is_cut() || actual.is_cut()).then(|| answer.token_number());
     let lines_at_difference = (answer.line(), output.line());
 
-    let milder = leniency::milder_rules(answer, output, rules, difference)?;
+    let looser = leniency::looser_rules(answer, output, rules, difference)?;
     let in_step =
-        milder.is_none() && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
+        looser.is_none() && rules.spacing != Spacing::Tokens && lines_at_difference == (answer.line(), output.line());
     let differing = if in_step { Some(count_differing_lines(answer, output, rules)?) } else { None };
     let lengths = (answer.finish()?, output.finish()?);
 
-    let hint = match (milder, expected.current(), actual.current()) {
-        (Some(milder), ..) => Some(leniency::hint(rules, milder)),
+    let hint = match (looser, expected.current(), actual.current()) {
+        (Some(looser), ..) => Some(leniency::hint(rules, looser)),
         _ if lengths.1 == 0 => Some("the output is empty".to_owned()),
         (_, _, None) => Some("the output ends early".to_owned()),
-        (_, None, _) => Some("the output goes on after the answer has ended".to_owned()),
+        (_, None, _) => Some("the output continues after the answer has ended".to_owned()),
         _ => None,
     };
     let diff = diff::rows(&expected, &actual, rules, difference, lengths.0 != lengths.1);
@@ -70,7 +70,7 @@ fn explain(
     Ok(Explanation { mismatch, hint, left_out: left_out(&diff, differing, lengths), diff })
 }
 
-/// Both cursors are at a difference, which counts too.
+/// Both cursors must be at a difference, which is included in the count.
 fn count_differing_lines(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::Result<u64> {
     for counted in 1..MOST_LINES_COUNTED {
         answer.skip_line()?;

@@ -23,7 +23,7 @@ pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::
             identical.iter().rposition(|&byte| is_space(byte) && byte != b'\r').map_or(0, |space| space + 1);
         answer.advance_with(output, whole_tokens);
 
-        let (in_answer, in_output) = plainly_matching(answer.ahead(), output.ahead(), &rules);
+        let (in_answer, in_output) = matching_prefix(answer.ahead(), output.ahead(), &rules);
         answer.advance(in_answer);
         output.advance(in_output);
 
@@ -39,9 +39,9 @@ pub fn scan(answer: &mut Cursor, output: &mut Cursor, rules: Comparison) -> io::
     }
 }
 
-/// The fast path: how much of what is already in memory matches beyond doubt. It stops short of
-/// anything that needs more reading or more thought.
-fn plainly_matching(answer: &[u8], output: &[u8], rules: &Comparison) -> (usize, usize) {
+/// The fast path: how many of the buffered bytes of each side certainly match. It stops before anything that needs more
+/// input or the full rules.
+fn matching_prefix(answer: &[u8], output: &[u8], rules: &Comparison) -> (usize, usize) {
     let (mut a, mut b) = (0, 0);
     loop {
         while rules.spacing == Spacing::Tokens
@@ -88,7 +88,7 @@ fn match_gap(answer: &mut Cursor, output: &mut Cursor, spacing: Spacing) -> io::
     }
 }
 
-/// Whether two gaps hold as many line ends, which at the very end they need not.
+/// Whether two gaps have the same number of line ends. At the end of a stream, the number does not matter.
 fn match_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
     loop {
         answer.skip_while(|byte| byte != b'\n' && is_space(byte))?;
@@ -104,7 +104,7 @@ fn match_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool>
     }
 }
 
-/// Whether there was one. A lone CR is not a line end, and is not forgiven.
+/// Returns whether a CR was skipped. A CR without an LF is not a line end, and is not ignored.
 fn skip_cr_of_crlf(cursor: &mut Cursor) -> io::Result<bool> {
     cursor.read_until(|ahead| !matches!(ahead, [] | [b'\r']))?;
     let found = cursor.ahead().starts_with(b"\r\n");
@@ -112,7 +112,7 @@ fn skip_cr_of_crlf(cursor: &mut Cursor) -> io::Result<bool> {
     Ok(found)
 }
 
-/// Skips what `lines` forgives, and tells whether that brought both to a line's end or the very end.
+/// Skips what `lines` ignores. Returns whether both cursors are then at a line end, or both at the very end.
 fn reach_line_ends(answer: &mut Cursor, output: &mut Cursor) -> io::Result<bool> {
     skip_padding(answer, |byte| byte == b' ')?;
     skip_padding(output, |byte| byte == b' ')?;

@@ -36,7 +36,7 @@ fn sketch(explanation: &Explanation) -> Vec<String> {
 
 #[test]
 fn each_mode_forgives_what_it_says_and_no_more() {
-    // By lines, by tokens, exactly.
+    // The three results are for `lines`, `tokens` and `exact`.
     for (answer, output, accepted) in [
         ("17\n", "17\n", [true, true, true]),
         ("17\n", "17", [true, true, false]),
@@ -169,7 +169,8 @@ fn naive(answer: &[u8], output: &[u8], rules: Comparison) -> bool {
     answer.len() == output.len() && answer.iter().zip(&output).all(|(a, b)| a == b || near(a, b))
 }
 
-/// Gives its bytes in pieces: bit `n` of `cuts` ends one after byte `n`, over and over.
+/// A reader that returns its bytes in pieces. If bit `n` of `cuts` is set, a piece ends after byte `n`, and the bits
+/// repeat.
 struct Chunked<'a> {
     bytes: &'a [u8],
     cuts: u64,
@@ -203,27 +204,27 @@ fn any_rules() -> impl Strategy<Value = Comparison> {
     })
 }
 
-/// Two texts that are mostly alike, since unlike ones part at their first byte.
+/// Two texts that are mostly alike, because unrelated texts would differ at their first byte.
 fn near_pair(most_pieces: usize) -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     let piece = || {
         prop::sample::select(&["", " ", " ", "\n", "\n", "\r", "\t", "\x0b", "\0", "1", "2", ".", "a", "A", "é"][..])
     };
-    let twin = (piece(), prop::option::weighted(0.2, piece())).prop_map(|(a, b)| (a, b.unwrap_or(a)));
-    prop::collection::vec(twin, 0..=most_pieces).prop_map(|identical_cases| {
-        let (answer, output): (String, String) = identical_cases.into_iter().unzip();
+    let pair = (piece(), prop::option::weighted(0.2, piece())).prop_map(|(a, b)| (a, b.unwrap_or(a)));
+    prop::collection::vec(pair, 0..=most_pieces).prop_map(|pairs| {
+        let (answer, output): (String, String) = pairs.into_iter().unzip();
         (answer.into(), output.into())
     })
 }
 
-/// The same tokens with other gaps, but for a slip here and there.
+/// The same tokens with different gaps, and an occasional typo.
 fn respaced_pair() -> impl Strategy<Value = (String, String)> {
     let gap = || prop::sample::select(&[" ", " ", "\n", "\n", "\t", " \n"][..]);
-    let slip = prop::option::weighted(0.03, prop::sample::select(&["1", "\0", "!"][..]));
-    let twin = (any::<u64>(), 0..64u32, gap(), gap(), slip);
-    let twin = twin.prop_map(|(n, shift, a, b, slip)| {
-        (format!("{}{a}", n >> shift), format!("{}{}{b}", n >> shift, slip.unwrap_or("")))
+    let typo = prop::option::weighted(0.03, prop::sample::select(&["1", "\0", "!"][..]));
+    let pair = (any::<u64>(), 0..64u32, gap(), gap(), typo);
+    let pair = pair.prop_map(|(n, shift, a, b, typo)| {
+        (format!("{}{a}", n >> shift), format!("{}{}{b}", n >> shift, typo.unwrap_or("")))
     });
-    prop::collection::vec(twin, 0..20).prop_map(|identical_cases| identical_cases.into_iter().unzip())
+    prop::collection::vec(pair, 0..20).prop_map(|pairs| pairs.into_iter().unzip())
 }
 
 fn seeded(cases: u32) -> ProptestConfig {

@@ -2,10 +2,10 @@
 
 use super::comparison::{Comparison, Numbers, Tolerance};
 
-/// A token this long or longer is only ever text.
+/// A token of this length or more is always compared as text.
 pub const LONGEST_NUMBER: usize = 4096;
 
-/// White space as C knows it, vertical tab included.
+/// White space as in C's `isspace`, which includes the vertical tab.
 #[inline(always)]
 pub fn is_space(byte: u8) -> bool {
     (byte == b' ') | (byte.wrapping_sub(b'\t') < 5)
@@ -44,8 +44,8 @@ pub fn token_end(bytes: &[u8], mut from: usize) -> usize {
     from
 }
 
-/// Where both start with one byte of white space, the same short token, and more white space: the
-/// length of the first two. It has no branch on that length, which a processor could not predict.
+/// If both slices start with one byte of white space, the same short token and more white space, returns the offset
+/// where the token ends. The code does not branch on the token's length, which a processor could not predict.
 #[inline(always)]
 pub fn same_short_token(answer: &[u8], output: &[u8]) -> Option<usize> {
     const ONES: u128 = u128::MAX / 0xff;
@@ -58,7 +58,7 @@ pub fn same_short_token(answer: &[u8], output: &[u8]) -> Option<usize> {
 }
 
 pub fn count_token_ends(bytes: &[u8]) -> u64 {
-    // Sums that fit a byte let the compiler take many positions at once.
+    // The sums fit in a byte, so the compiler can vectorise the loop.
     let blocks = bytes.chunks(128).zip(bytes.get(1..).unwrap_or_default().chunks(128));
     let ends = |(these, next): (&[u8], &[u8])| {
         these.iter().zip(next).fold(0u8, |sum, (&a, &b)| sum.wrapping_add(u8::from(!is_space(a) & is_space(b))))
@@ -69,7 +69,7 @@ pub fn count_token_ends(bytes: &[u8]) -> u64 {
 pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let length = a.len().min(b.len());
     let mut same = 0;
-    // Slices compare at the speed of memory, so close in with ever smaller ones.
+    // Comparing slices is very fast, so narrow the search with smaller and smaller slices.
     for step in [16 << 10, 512, 16, 1] {
         while same + step <= length && a[same..same + step] == b[same..same + step] {
             same += step;
@@ -114,14 +114,14 @@ fn is_integer(token: &[u8]) -> bool {
     !unsigned(token).is_empty() && unsigned(token).iter().all(u8::is_ascii_digit)
 }
 
-/// Whether it is below zero, and its digits without leading zeros. It may be too long for any number type.
+/// Whether the integer is negative, and its digits without leading zeros. It may be too long for any number type.
 fn integer_value(token: &[u8]) -> (bool, &[u8]) {
     let digits = unsigned(token);
     let digits = &digits[digits.iter().take_while(|&&digit| digit == b'0').count()..];
     (token.starts_with(b"-") && !digits.is_empty(), digits)
 }
 
-/// Never infinite or NaN: those match only as text.
+/// Returns `None` for infinity and NaN, which match only as text.
 fn number(token: &[u8], numbers: Numbers) -> Option<f64> {
     let text = str::from_utf8(token).ok().filter(|text| text.len() < LONGEST_NUMBER)?;
     let value =
@@ -129,7 +129,7 @@ fn number(token: &[u8], numbers: Numbers) -> Option<f64> {
     value.filter(|value| value.is_finite())
 }
 
-/// C's `0x1.8p3`.
+/// Parses a hexadecimal float as in C, such as `0x1.8p3`.
 fn hexadecimal(text: &str) -> Option<f64> {
     let lower = text.to_ascii_lowercase();
     let body = lower.strip_prefix(['+', '-']).unwrap_or(&lower).strip_prefix("0x")?;

@@ -22,13 +22,13 @@ const FORMATS: &[PackageFormat] = &[
     PackageFormat { name: "Polygon", owns: |folder| has(folder, polygon::MANIFEST), read: polygon::read },
     PackageFormat {
         name: "Library Checker",
-        owns: |folder| is_no_project(folder, library_checker::owns),
+        owns: |folder| owns_unless_project(folder, library_checker::owns),
         read: library_checker::read,
     },
-    PackageFormat { name: "CMS", owns: |folder| is_no_project(folder, cms::owns), read: cms::read },
+    PackageFormat { name: "CMS", owns: |folder| owns_unless_project(folder, cms::owns), read: cms::read },
     PackageFormat {
         name: "Kattis",
-        owns: |folder| is_no_project(folder, kattis::owns_without_manifest),
+        owns: |folder| owns_unless_project(folder, kattis::owns_without_manifest),
         read: kattis::read,
     },
 ];
@@ -53,7 +53,7 @@ pub fn is_plainly_project(folder: &Path) -> bool {
     }
 }
 
-/// For a format whose signs a project could have too.
-fn is_no_project(folder: &Path, has_signs: fn(&Path) -> bool) -> bool {
-    has_signs(folder) && !is_plainly_project(folder)
+/// For a format whose typical files could also be in a project.
+fn owns_unless_project(folder: &Path, owns: fn(&Path) -> bool) -> bool {
+    owns(folder) && !is_plainly_project(folder)
 }

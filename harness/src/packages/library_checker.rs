@@ -1,4 +1,4 @@
-//! Library Checker's problems, whose cases are all made by their generators and held to stored hashes.
+//! Library Checker's problems. Their cases are generated, and then checked against stored hashes.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Value;
 
+use super::check_count;
 use super::submission::{detect, submission};
 use crate::cases::context::ReaderContext;
 use crate::config;
@@ -15,14 +16,13 @@ use crate::config::language::Languages;
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::puzzle::{
-    BuildOptions, Case, CaseRecipe, GeneratorCall, Grader, Helper, Limits, Protocol, PuzzleDraft, Solution, Source,
-    Validator,
+    BuildOptions, Case, GeneratorCall, Grader, Helper, Limits, Protocol, PuzzleDraft, Solution, Source, Validator,
 };
 use crate::scoring::Rule;
 use crate::scoring::Verdict::{Mle, Ole, Re, Tle, Wa};
 use crate::text::escape;
 use crate::text::names::{folder_name, some_of, without_ending};
-use crate::text::units::{GIB, MIB, count, time_from_seconds};
+use crate::text::units::{GIB, MIB, time_from_seconds};
 
 const MANIFEST: &str = "info.toml";
 const HASHES: &str = "hash.json";
@@ -31,32 +31,32 @@ const REFERENCE: &str = "correct.cpp";
 
 const MOST_CASES: usize = 10_000;
 
-/// Its own script gives generators and verifiers no limit.
+/// Library Checker's own script gives generators and verifiers no time limit.
 const HELPER_TIME: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize)]
-struct Info {
+struct InfoToml {
     title: Option<String>,
     timelimit: f64,
     checker: Option<String>,
     verifier: Option<String>,
     #[serde(default)]
-    tests: Vec<Tests>,
+    tests: Vec<ListedTests>,
     #[serde(default)]
-    solutions: Vec<Listed>,
+    solutions: Vec<ListedSolution>,
     #[serde(default)]
     params: toml::Table,
 }
 
 #[derive(Deserialize)]
-struct Tests {
+struct ListedTests {
     name: String,
     number: usize,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Listed {
+struct ListedSolution {
     name: String,
     expect: String,
     allow_wa: bool,
@@ -69,21 +69,20 @@ pub fn owns(folder: &Path) -> bool {
     folder.join(MANIFEST).is_file() && ["gen", "sol"].iter().any(|name| folder.join(name).is_dir())
 }
 
-pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
+pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
     let manifest = folder.join(MANIFEST);
     let invalid = |cause: String| Error::invalid(&manifest, cause);
-    let info: Info = toml::from_str(&files::read_string(&manifest, MIB)?)
+    let info: InfoToml = toml::from_str(&files::read_string(&manifest, MIB)?)
         .map_err(|error| invalid(config::toml_message(&error).to_owned()))?;
-    let time =
-        time_from_seconds(info.timelimit).ok_or_else(|| invalid(format!("{} is no time limit", info.timelimit)))?;
+    let time = time_from_seconds(info.timelimit)
+        .ok_or_else(|| invalid(format!("{} is not a valid time limit", info.timelimit)))?;
     let header = header(&info.params).map_err(invalid)?;
-    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.to_owned());
+    let mut puzzle = PuzzleDraft::new(context.name_of(folder), folder.to_owned());
     puzzle.rules.decoding = Decoding::Raw;
-    if files::read_string(&folder.join(HEADER), MIB).is_ok_and(|written| meaning_of(&written) != meaning_of(&header)) {
-        return Err(Error::invalid(
-            &folder.join(HEADER),
-            "it is not what info.toml says, and would be compiled in its place; remove it",
-        ));
+    let written = files::read_string(&folder.join(HEADER), MIB);
+    if written.is_ok_and(|written| macro_values(&written) != macro_values(&header)) {
+        let cause = "its values differ from those in info.toml, and the compiler would use them; remove it";
+        return Err(Error::invalid(&folder.join(HEADER), cause));
     }
 
     let common = folder.ancestors().skip(1).take(3).map(|above| above.join("common")).find(|common| common.is_dir());
@@ -97,24 +96,21 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     puzzle.title = info.title.as_deref().map(escape::prose);
     puzzle.rules.limits = Limits { counts_sleep: true, ..Limits::new(time, GIB, None) };
     puzzle.rules.helper_limits.run.time = HELPER_TIME;
-    puzzle.rules.checkers = vec![Helper {
-        source: source(info.checker.as_deref().unwrap_or("checker.cpp")),
-        protocol: Protocol::LibraryChecker,
-    }];
+    let checker = source(info.checker.as_deref().unwrap_or("checker.cpp"));
+    puzzle.rules.checkers = vec![Helper { source: checker, protocol: Protocol::LibraryChecker }];
     puzzle.authoring.package_validators =
         vec![Validator::of_package(source(info.verifier.as_deref().unwrap_or("verifier.cpp")))];
 
-    if info.tests.iter().map(|tests| tests.number).fold(0, usize::saturating_add) > MOST_CASES {
-        return Err(invalid(format!("it has more than the limit of {}", count(MOST_CASES, "case"))));
-    }
+    let total = info.tests.iter().map(|tests| tests.number).fold(0, usize::saturating_add);
+    check_count(total, MOST_CASES, "case").map_err(invalid)?;
     for tests in &info.tests {
         add_cases(&mut puzzle, tests, source(&format!("gen/{}", tests.name)));
     }
     add_hashes(&mut puzzle, &folder.join(HASHES))?;
 
-    let reference = Listed { name: REFERENCE.to_owned(), ..Listed::default() };
+    let reference = ListedSolution { name: REFERENCE.to_owned(), ..ListedSolution::default() };
     for listed in [&reference].into_iter().chain(info.solutions.iter().filter(|listed| listed.name != REFERENCE)) {
-        puzzle.solutions.push(solution(listed, source(&format!("sol/{}", listed.name)), folder, setting.languages)?);
+        puzzle.solutions.push(solution(listed, source(&format!("sol/{}", listed.name)), folder, context.languages)?);
     }
     puzzle.authoring.reference = Some(REFERENCE.to_owned());
     Ok(puzzle)
@@ -125,26 +121,26 @@ fn header(params: &toml::Table) -> Result<String, String> {
         Value::Integer(whole) => Ok(format!("#define {name} (long long){whole}\n")),
         Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),
         Value::String(text) => Ok(format!("#define {name} \"{text}\"\n")),
-        _ => Err(format!("the parameter {name} is not a number or a text")),
+        _ => Err(format!("the parameter {name} is not a number or a string")),
     };
     params.iter().map(line).collect()
 }
 
-/// Each macro's value, however its own script would spell a fraction.
-fn meaning_of(header: &str) -> BTreeMap<&str, Result<f64, &str>> {
+/// Numbers are parsed, because Library Checker's script may format a fraction differently.
+fn macro_values(header: &str) -> BTreeMap<&str, Result<f64, &str>> {
     let macros = header.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));
     macros.map(|(name, value)| (name, value.parse().map_err(|_| value))).collect()
 }
 
 /// `random.cpp` gives `random_00` and so on, and `example.in` stands for `example_00.in` and so on.
-fn add_cases(puzzle: &mut PuzzleDraft, Tests { name, number }: &Tests, source: Source) {
+fn add_cases(puzzle: &mut PuzzleDraft, ListedTests { name, number }: &ListedTests, source: Source) {
     let (generator, is_stored) = (Arc::new(source), files::ending(name.as_ref()) == "in");
     let call = |seed: String| GeneratorCall { generator: Arc::clone(&generator), args: vec![seed], file: None };
     for index in 0..*number {
         let name = format!("{}_{index:02}", escape::line(without_ending(name)));
         puzzle.cases.push(if is_stored {
             let mut case = Case { input: generator.path.with_file_name(format!("{name}.in")), name, ..Case::default() };
-            case.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() });
+            case.take_answer_from_reference();
             case
         } else {
             Case::generated(name, call(index.to_string()))
@@ -155,9 +151,8 @@ fn add_cases(puzzle: &mut PuzzleDraft, Tests { name, number }: &Tests, source: S
 
 fn add_hashes(puzzle: &mut PuzzleDraft, path: &Path) -> Result<()> {
     if !path.exists() {
-        puzzle
-            .warnings
-            .push(format!("{} has no {HASHES}, so its cases cannot be checked against the site's", puzzle.name));
+        let name = &puzzle.name;
+        puzzle.warnings.push(format!("{name} has no {HASHES}, so its cases cannot be checked against the site's"));
         return Ok(());
     }
     let mut hashes: BTreeMap<String, String> =
@@ -173,21 +168,18 @@ fn add_hashes(puzzle: &mut PuzzleDraft, path: &Path) -> Result<()> {
     }
     if !hashes.is_empty() {
         let names = some_of(hashes.into_keys().map(escape::line));
-        puzzle.cases.push(Case::faulty(
-            HASHES.to_owned(),
-            path.to_owned(),
-            format!("{HASHES} has files that {MANIFEST} does not make: {names}"),
-        ));
+        let fault = format!("{HASHES} lists files that {MANIFEST} does not generate: {names}");
+        puzzle.cases.push(Case::faulty(HASHES.to_owned(), path.to_owned(), fault));
     }
     Ok(())
 }
 
-fn solution(listed: &Listed, mut source: Source, folder: &Path, languages: &Languages) -> Result<Solution> {
+fn solution(listed: &ListedSolution, mut source: Source, folder: &Path, languages: &Languages) -> Result<Solution> {
     if listed.function {
         let parts = files::entries(&folder.join("grader"))?.into_iter().map(|path| ("cpp".to_owned(), path)).collect();
         source.grader = Some(Arc::new(Grader::Files { parts, puzzle: folder_name(folder) }));
     }
-    // Its script sees a run that passes any other limit as a crash.
+    // Library Checker's script reports a run that exceeds any other limit as a crash.
     let kinds = [
         ("WA", listed.allow_wa, &[Wa][..]),
         ("RE", listed.allow_re, &[Re, Mle, Ole]),
@@ -197,20 +189,12 @@ fn solution(listed: &Listed, mut source: Source, folder: &Path, languages: &Lang
         Some((.., verdicts)) => verdicts,
         None if ["", "AC"].contains(&listed.expect.as_str()) => &[][..],
         None => {
-            return Err(Error::invalid(
-                &folder.join(MANIFEST),
-                format!("`expect` is WA, TLE or RE, not `{}`", listed.expect),
-            ));
+            let cause = format!("`expect` is WA, TLE or RE, not `{}`", listed.expect);
+            return Err(Error::invalid(&folder.join(MANIFEST), cause));
         }
     };
-    let allowed = Vec::from_iter(
-        kinds
-            .iter()
-            .filter(|(_, is_allowed, _)| *is_allowed)
-            .flat_map(|(.., verdicts)| *verdicts)
-            .chain(required)
-            .copied(),
-    );
+    let allowed = kinds.iter().filter(|(_, is_allowed, _)| *is_allowed).flat_map(|(.., verdicts)| *verdicts);
+    let allowed = Vec::from_iter(allowed.chain(required).copied());
     let language = detect(&source.path, languages)?;
     let expect = Vec::from_iter((!allowed.is_empty()).then(|| Rule::permitting(&allowed, required)));
     Ok(Solution { expect, ..submission(escape::line(&listed.name), source, language) })

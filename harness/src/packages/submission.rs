@@ -1,4 +1,4 @@
-//! What the package readers share: telling which language a package's program is in.
+//! Detects the language of a package's program.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -9,17 +9,17 @@ use crate::error::Result;
 use crate::files;
 use crate::puzzle::{Recipe, Solution, Source};
 
-/// The language of a file or a folder, or why there is none to build it in.
+/// The language of a file or a folder. The inner error says why it has no usable language.
 pub fn detect(path: &Path, languages: &Languages) -> Result<Result<String, String>> {
     Ok(detect_among(&if path.is_dir() { files::walk_sorted(path)? } else { vec![path.to_owned()] }, languages))
 }
 
-/// Whether it is in any language, even one that is not set up.
+/// Whether the file is in a known language, even one that is not configured.
 pub fn is_program(file: &Path, languages: &Languages) -> bool {
     languages.for_file(file).is_some() || languages.missing_for(file).is_some()
 }
 
-/// A helper in no language that is set up may still say how it is run, or be ready to run.
+/// A helper that is not in a configured language may have a `#!` line, or may be an executable.
 pub fn helper_source(path: PathBuf, languages: &Languages) -> Source {
     let recipe = match (language_of(&path, languages), first_line(&path).strip_prefix("#!"), path.to_str()) {
         (Some(language), ..) => Recipe::Language(language),
@@ -34,7 +34,7 @@ pub fn helper_source(path: PathBuf, languages: &Languages) -> Source {
     Source { recipe, ..Source::at(path) }
 }
 
-/// As [`detect`], for a program of these files.
+/// The language of a program that consists of these files.
 pub fn detect_among(paths: &[PathBuf], languages: &Languages) -> Result<String, String> {
     let known: BTreeSet<_> = paths.iter().filter_map(|path| language_of(path, languages)).collect();
     match Vec::from_iter(known).as_slice() {
@@ -42,7 +42,7 @@ pub fn detect_among(paths: &[PathBuf], languages: &Languages) -> Result<String, 
         [] => Err(paths
             .iter()
             .find_map(|path| languages.missing_for(path))
-            .map_or("no language has its file ending".to_owned(), not_installed)),
+            .map_or("its file extension belongs to no known language".to_owned(), not_installed)),
         several => Err(format!("it mixes languages: {}", several.join(", "))),
     }
 }

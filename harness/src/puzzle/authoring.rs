@@ -1,4 +1,4 @@
-//! What only the commands that make or check cases need.
+//! The parts of a puzzle that only the commands that make or check cases need.
 
 use super::case::{GeneratorCall, HelperTest};
 use super::solution::Solution;
@@ -15,16 +15,16 @@ pub struct Authoring {
     pub margins: Margins,
     /// The name of the solution whose output is the answer.
     pub reference: Option<String>,
-    /// That solution. It answers the generated cases even if it is not selected.
+    /// A copy of the reference solution. It answers the generated cases even if it is not selected.
     pub reference_solution: Option<Solution>,
 }
 
 /// How far from the time limit the solutions should stay.
 #[derive(Clone, Copy, Debug)]
 pub struct Margins {
-    /// A right one could take this many times as long.
+    /// A correct solution should still pass if it took this many times as long.
     pub of_right: f64,
-    /// A slow one takes this many times the limit.
+    /// A solution that is meant to be too slow should take at least this many times the limit.
     pub of_slow: f64,
 }
 

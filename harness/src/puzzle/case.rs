@@ -1,4 +1,4 @@
-//! A case, whether its files are there or are still to be made.
+//! A case, whose files are either stored or still to be generated.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ pub struct Case {
 }
 
 impl Case {
-    /// One that stands for a file which could not be read, so that no run passes without it.
+    /// A case that is always JE. It represents a file that could not be used, so that no run passes without that file.
     pub fn faulty(name: String, path: PathBuf, fault: String) -> Self {
         let options = CaseOptions { fault: Some(fault), ..CaseOptions::default() };
         Self { name, input: path, answer: None, options: Some(Arc::new(options)) }
@@ -31,12 +31,17 @@ impl Case {
         Arc::make_mut(self.options.get_or_insert_default())
     }
 
-    /// One whose input is still to be generated.
+    /// A case whose input is still to be generated.
     pub fn generated(name: String, generator_call: GeneratorCall) -> Self {
         let mut case = Self { name, input: generator_call.generator.path.clone(), ..Self::default() };
         case.options_mut().recipe =
             Some(CaseRecipe { generator_call: Some(generator_call), lacks_answer: true, hashes: None });
         case
+    }
+
+    /// For a case with a stored input and no answer.
+    pub fn take_answer_from_reference(&mut self) {
+        self.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() });
     }
 
     pub fn recipe(&self) -> Option<&CaseRecipe> {
@@ -55,13 +60,13 @@ impl Case {
         self.options.as_ref()?.embedded.as_ref()
     }
 
-    /// Its input, its answer and its folder of files.
+    /// The case's input, its answer and its folder of files.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.input].into_iter().chain(&self.answer).chain(self.options.iter().flat_map(|options| &options.files))
     }
 }
 
-/// What only a few cases have, kept apart so that the rest stay small.
+/// Settings that most cases do not have. They are separate so that [`Case`] stays small.
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
     pub comparison: Option<Comparison>,
@@ -72,7 +77,7 @@ pub struct CaseOptions {
     pub files: Option<PathBuf>,
     /// Why the case cannot be judged.
     pub fault: Option<String>,
-    /// Its paths then lead to the file that holds it among others.
+    /// The case's text, if one file holds several cases. The case's paths then point to that file.
     pub embedded: Option<Embedded>,
     pub recipe: Option<CaseRecipe>,
     pub validator_args: Arc<ValidatorArgs>,
@@ -84,26 +89,32 @@ pub struct Embedded {
     pub answer: Option<String>,
 }
 
-/// How a case's files are made. Until they are, its `input` is the generator's path, if it has one.
+/// How a case's files are generated. Until then, a case with a generator has the generator's path as its `input`.
 #[derive(Clone, Debug, Default)]
 pub struct CaseRecipe {
     pub generator_call: Option<GeneratorCall>,
-    /// The reference is to give it.
+    /// The reference solution must produce the answer.
     pub lacks_answer: bool,
-    /// The SHA-256 digests that its input and its answer must have.
+    /// The SHA-256 digests that the input and the answer must have.
     pub hashes: Option<[String; 2]>,
 }
 
-/// One call of a generator.
 #[derive(Clone, Debug)]
 pub struct GeneratorCall {
     pub generator: Arc<Source>,
     pub args: Vec<String>,
-    /// The file that it writes the input to, if not to stdout.
+    /// The file that the generator writes the input to. `None` means stdout.
     pub file: Option<String>,
 }
 
-/// What the input validators are told of a case.
+impl GeneratorCall {
+    pub fn with_seed(mut self) -> Self {
+        self.args.push("{seed}".to_owned());
+        self
+    }
+}
+
+/// The arguments and environment variables that the input validators get for a case.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct ValidatorArgs {
     pub for_all: Vec<String>,
@@ -111,11 +122,11 @@ pub struct ValidatorArgs {
     pub variables: Vec<(&'static str, String)>,
 }
 
-/// A case that is there to try the validators or the checker, and not the solutions.
+/// A case that tests the validators or the checker, not the solutions.
 #[derive(Clone, Debug)]
 pub struct HelperTest {
     pub case: Case,
-    /// For the checker. Without it, the input is for the validators.
+    /// The output to give to the checker. Without an output, the test is for the validators.
     pub output: Option<PathBuf>,
     pub is_valid: bool,
 }

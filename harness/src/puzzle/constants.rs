@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use memchr::memmem;
 
-/// No name of a constant is longer, with its variant.
+/// The longest name of a constant, in bytes, including its `.variant`.
 pub const LONGEST_NAME: usize = 200;
 
 /// Values by name, without the braces.
@@ -12,8 +12,8 @@ pub const LONGEST_NAME: usize = 200;
 pub struct Constants(pub BTreeMap<String, String>);
 
 impl Constants {
-    /// The text with each constant filled in, or `None` if that has more than `limit` bytes. A value
-    /// is put in as it is, even if it looks like another constant.
+    /// The text with each constant replaced by its value, or `None` if the result has more than `limit` bytes.
+    /// Constants inside a value are not replaced.
     pub fn fill(&self, mut text: &[u8], limit: u64) -> Option<Vec<u8>> {
         let mut filled = Vec::new();
         while !self.0.is_empty()
@@ -31,7 +31,7 @@ impl Constants {
         (filled.len() as u64 <= limit).then_some(filled)
     }
 
-    /// The value of the constant that `text` starts with, and the length of its mention.
+    /// The value of the constant that `text` starts with, and the length of its `{{name}}`.
     fn at(&self, text: &[u8]) -> Option<(&str, usize)> {
         let end = memmem::find(&text[..text.len().min(LONGEST_NAME + 4)], b"}}")?;
         Some((self.0.get(str::from_utf8(&text[2..end]).ok()?)?, end + 2))

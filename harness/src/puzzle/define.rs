@@ -1,8 +1,10 @@
-//! A name that solutions can test for, as they do for `ONLINE_JUDGE`.
+//! A macro that solutions can test for, such as `ONLINE_JUDGE`.
 
 use std::fmt;
 
 use serde::Deserialize;
+
+use crate::text::escape;
 
 pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
@@ -14,7 +16,7 @@ pub struct Define {
 }
 
 impl Define {
-    /// `NAME` or `NAME=VALUE`.
+    /// Parses `NAME` or `NAME=VALUE`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
         let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
@@ -22,10 +24,7 @@ impl Define {
         if is_name && !text.contains(char::is_control) {
             Ok(Self { name: name.to_owned(), value: value.map(str::to_owned) })
         } else {
-            Err(format!(
-                "`{}` cannot be defined; write NAME or NAME=VALUE, such as {ONLINE_JUDGE}",
-                crate::text::escape::line(text)
-            ))
+            Err(format!("`{}` cannot be defined; write NAME or NAME=VALUE, such as {ONLINE_JUDGE}", escape::line(text)))
         }
     }
 }

@@ -14,8 +14,8 @@ use crate::error::Warnings;
 use crate::scoring::{Aggregation, Scoring};
 use crate::text::escape;
 
-/// What the readers fill in. A project's drafts lack their cases until they are selected, so that nobody waits for
-/// the cases of other puzzles. A field that a [`Puzzle`] has too is described there.
+/// What the readers fill in. A project's draft gets its cases only when it is selected, so that no time is spent on the
+/// cases of other puzzles. See [`Puzzle`] for the fields that both types have.
 #[derive(Clone, Debug, Default)]
 pub struct PuzzleDraft {
     pub name: String,
@@ -52,7 +52,7 @@ impl PuzzleDraft {
         PuzzleFiles { rules, authoring, solutions, case_folder }
     }
 
-    /// Makes the puzzle JE because of a file or a folder. The message names it, and says why and how to fix it.
+    /// Makes the puzzle JE because of a file or a folder. The message must give the path, the cause and the fix.
     pub fn add_fault(&mut self, path: &Path, message: String) {
         let among_cases = path.strip_prefix(&self.case_folder.path).ok().filter(|name| !name.as_os_str().is_empty());
         let name = among_cases.or(path.file_name().map(Path::new)).unwrap_or(path);
@@ -60,54 +60,38 @@ impl PuzzleDraft {
     }
 
     /// The subtasks, generated cases and faults must already be in `scoring` and `cases`.
-    pub fn finish(self) -> Puzzle {
-        let Self {
-            name,
-            title,
-            rules,
-            inference,
-            scoring,
-            cases,
-            mut case_folder,
-            mut solutions,
-            mut authoring,
-            unsupported,
-            warnings,
-            strays,
-            orphans,
-            ..
-        } = self;
-        case_folder.unpaired_files = [strays, orphans].concat();
-        let is_reference = |solution: &&Solution| Some(&solution.name) == authoring.reference.as_ref();
-        authoring.reference_solution = solutions.iter().find(is_reference).cloned();
-        if let Some(scoring) = &scoring {
-            let expectations = solutions.iter_mut().flat_map(|solution| &mut solution.expect);
+    pub fn finish(mut self) -> Puzzle {
+        self.case_folder.unpaired_files = [self.strays, self.orphans].concat();
+        let is_reference = |solution: &&Solution| Some(&solution.name) == self.authoring.reference.as_ref();
+        self.authoring.reference_solution = self.solutions.iter().find(is_reference).cloned();
+        if let Some(scoring) = &self.scoring {
+            let expectations = self.solutions.iter_mut().flat_map(|solution| &mut solution.expect);
             expectations.for_each(|rule| rule.require_ac_for_full_score(scoring));
         }
         Puzzle {
-            name,
-            title,
-            rules,
-            inference,
-            scoring,
-            cases,
-            case_folder,
-            solutions,
-            authoring,
-            unsupported,
-            warnings,
+            name: self.name,
+            title: self.title,
+            rules: self.rules,
+            inference: self.inference,
+            scoring: self.scoring,
+            cases: self.cases,
+            case_folder: self.case_folder,
+            solutions: self.solutions,
+            authoring: self.authoring,
+            unsupported: self.unsupported,
+            warnings: self.warnings,
         }
     }
 }
 
-/// A group as judge.toml has it.
+/// A group, as it is written in judge.toml.
 #[derive(Clone, Debug)]
 pub struct Subtask {
     pub name: String,
-    /// As `--case` takes them.
+    /// Patterns, in the syntax of `--case`.
     pub cases: Vec<String>,
     pub points: f64,
     pub aggregation: Aggregation,
-    /// The places of earlier ones.
+    /// The indexes of earlier subtasks that must pass.
     pub needs: Vec<usize>,
 }

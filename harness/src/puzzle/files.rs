@@ -19,7 +19,7 @@ pub struct CaseFolder {
     pub unpaired_files: Vec<PathBuf>,
 }
 
-/// The parts of a puzzle that name files. A draft has them too.
+/// The parts of a puzzle or a draft that refer to files.
 #[derive(Clone, Copy)]
 pub struct PuzzleFiles<'a> {
     pub rules: &'a Rules,

@@ -1,14 +1,14 @@
-//! Code that is built with each solution, which is then only a function.
+//! Code that is built with each solution, so that the solution only implements a function.
 
 use std::path::PathBuf;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Grader {
-    /// judge.toml's: a file, or a folder with files or folders for several languages. Every solution needs its part.
+    /// From judge.toml: a file, or a folder with a part for each language. Every solution needs a part in its language.
     At { path: PathBuf, puzzle: String },
-    /// A package's: files, each with its language.
+    /// From a package: pairs of a language and a file.
     Files { parts: Vec<(String, PathBuf)>, puzzle: String },
-    /// Kattis's: for a language or for `default`, a folder whose files are laid over the solution's own.
+    /// From a Kattis package: for each language or `default`, a folder whose files are copied over the solution's own.
     Included(Vec<(String, PathBuf)>),
 }
 

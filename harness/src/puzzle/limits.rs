@@ -8,7 +8,7 @@ use crate::text::units::{GIB, MIB};
 pub struct Limits {
     /// CPU time.
     pub time: Duration,
-    /// Peak resident bytes.
+    /// Peak resident memory, in bytes.
     pub memory: u64,
     pub output: Option<u64>,
     /// What the program writes to stderr counts towards the output limit.
@@ -27,6 +27,8 @@ impl Limits {
     pub const fn new(time: Duration, memory: u64, output: Option<u64>) -> Self {
         Self { time, memory, output, counts_stderr: false, counts_sleep: false }
     }
+
+    /// The output limit for a case whose answer has this size.
     pub fn output_for(&self, answer_size: u64) -> u64 {
         self.output.unwrap_or((64 * MIB).max(2 * answer_size))
     }
@@ -37,11 +39,11 @@ impl Limits {
     }
 }
 
-/// Limits for what runs on the judge's behalf.
+/// Limits for compilers and helpers.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct HelperLimits {
     pub compile_time: Duration,
-    /// For checkers, interactors, validators and generators.
+    /// The limits of checkers, interactors, validators and generators.
     pub run: Limits,
 }
 
@@ -52,7 +54,7 @@ impl Default for HelperLimits {
     }
 }
 
-/// The time limit is the slowest run that must be in time, multiplied and rounded up.
+/// How a time limit is inferred: the slowest run that must pass, times `multiplier`, rounded up to `resolution`.
 #[derive(Clone, Copy, Debug)]
 pub struct Inference {
     pub multiplier: f64,

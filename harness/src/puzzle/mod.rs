@@ -39,7 +39,7 @@ pub struct Puzzle {
     pub name: String,
     pub title: Option<String>,
     pub rules: Rules,
-    /// Set if the time limit is worked out from the solutions' times.
+    /// Set if the time limit is inferred from the solutions' times.
     pub inference: Option<Inference>,
     pub scoring: Option<Arc<Scoring>>,
     pub cases: Vec<Case>,
@@ -48,7 +48,7 @@ pub struct Puzzle {
     pub authoring: Authoring,
     /// Why the puzzle cannot be judged at all. Every solution is then JE.
     pub unsupported: Option<String>,
-    /// Shown whenever the puzzle is selected.
+    /// Warnings that are shown whenever the puzzle is selected.
     pub warnings: Warnings,
 }
 
@@ -80,8 +80,8 @@ impl Puzzle {
         }
     }
 
-    /// Whether a solution's output may be used as an answer. With a reference, only its output may. Without one,
-    /// the output of any solution that is not allowed to be wrong may.
+    /// Whether a solution's output may be used as an answer. If there is a reference, only the reference is trusted.
+    /// Otherwise, every solution that is not allowed to be wrong is trusted.
     pub fn trusts(&self, solution: &Solution) -> bool {
         match &self.authoring.reference {
             Some(reference) => solution.name == *reference,

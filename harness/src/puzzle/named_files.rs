@@ -1,6 +1,6 @@
-//! Files in a solution's working folder that take the place of its stdin and stdout.
+//! Files in a solution's working folder that replace its stdin and stdout.
 
-/// An empty name means the stream.
+/// An empty name means the standard stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NamedFiles {
     pub input: String,
@@ -8,7 +8,7 @@ pub struct NamedFiles {
 }
 
 impl NamedFiles {
-    /// With `{puzzle}` filled in by the last part of the puzzle's name.
+    /// Replaces `{puzzle}` with the last part of the puzzle's name.
     pub fn for_puzzle(&self, name: &str) -> Self {
         let last = name.rsplit('/').next().unwrap_or(name);
         Self { input: self.input.replace("{puzzle}", last), output: self.output.replace("{puzzle}", last) }
@@ -54,7 +54,7 @@ pub fn is_output_name(name: &str) -> bool {
     is_named_for(name, &["out", "output", "ans", "res", "sol"])
 }
 
-/// As `fence.in` and `input.txt` are for input.
+/// Whether one of the words is the extension, as in `fence.in`, or the name of a text file, as in `input.txt`.
 fn is_named_for(name: &str, words: &[&str]) -> bool {
     let lower = name.to_lowercase();
     let Some((stem, ending)) = lower.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()) else { return false };

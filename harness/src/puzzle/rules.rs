@@ -35,14 +35,14 @@ pub struct Rules {
     pub interactor: Option<Helper>,
     /// How many times a solution may be run on one case, if more than once.
     pub passes: Option<usize>,
-    /// Texts that `expect` looks for in a checker's message, however long that is.
+    /// Texts that `expect` looks for in a checker's message. The whole message is searched, even if it is long.
     pub sought_messages: Vec<String>,
 
     /// Set if the checker's number is the score.
     pub objective: Option<Objective>,
     /// How a checker's number becomes points, unless the case overrides it.
     pub default_points_rule: PointsRule,
-    /// A package's program that works out the scores of groups.
+    /// A package's program that computes the scores of groups.
     pub group_grader: Option<Source>,
 }
 
@@ -59,7 +59,7 @@ impl Rules {
         self.judging_program().is_none()
     }
 
-    /// An interactor with no checker needs no answers. Nor does a checker that gives a score, or runs several passes.
+    /// An interactor with no checker needs no answers. Nor does a checker that gives a score or runs several passes.
     pub fn needs_answers(&self) -> bool {
         if self.checkers.is_empty() {
             self.interactor.is_none()

@@ -9,20 +9,20 @@ pub struct Solution {
     pub name: String,
     pub source: Source,
     pub expect: Vec<Rule>,
-    /// Why it is not run.
+    /// Why the solution is skipped.
     pub skip: Option<String>,
-    /// Why it should be run and cannot be. It is then JE.
+    /// Why the solution cannot be run although it should be. It is then JE.
     pub fault: Option<String>,
-    /// A package's submission: skipped, not JE, when its language is not installed.
+    /// If its language is not installed, the solution is skipped instead of JE. Set for a package's submissions.
     pub optional: bool,
-    /// From outside the project or package, by its path.
+    /// The solution was given by its path, and is outside the project or package.
     pub is_external: bool,
-    /// Patterns for the cases on which its times count towards an inferred limit.
+    /// Patterns for the cases whose running times are used to infer the time limit.
     pub sets_time_limit: Vec<String>,
 }
 
 impl Solution {
-    /// Whether `expect` allows it this verdict on an input that is in none of its rules' groups.
+    /// Whether `expect` permits this verdict on an input that belongs to no group.
     pub fn may_get(&self, verdict: Verdict) -> bool {
         Expectation::new(&self.expect).permits("", verdict)
     }

@@ -1,4 +1,4 @@
-//! What a puzzle's programs are made from.
+//! The sources of a puzzle's programs, and how to build them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,54 +8,53 @@ use serde::Deserialize;
 use super::constants::Constants;
 use super::grader::Grader;
 
-/// What a program is made from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {
     /// A file, or a folder of files.
     pub path: PathBuf,
     pub recipe: Recipe,
-    /// The file or class to start from, where a folder has several.
+    /// The file or class to start from, if a folder has several.
     pub entry: Option<String>,
     pub grader: Option<Arc<Grader>>,
     pub constants: Arc<Constants>,
     pub build_options: BuildOptions,
 }
 
-/// How a package's own tools build and run a program, where that is not how the judge would.
+/// How a package's own tools build and run a program, where that differs from the judge's defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BuildOptions {
-    /// Of C++, as `-std=` takes it.
+    /// The C++ standard, as a value for `-std=`.
     pub standard: Option<String>,
     pub include_folders: Vec<PathBuf>,
     /// A C or C++ program is linked with the GMP library.
     pub links_gmp: bool,
-    /// The name and the text of a header that those tools would write into the package.
+    /// The name and the text of a header that the package's tools would generate.
     pub header: Option<(String, String)>,
-    /// Python is run by PyPy, where that is installed.
+    /// Python is run by PyPy, if PyPy is installed.
     pub prefers_pypy: bool,
-    /// Of a folder, only the files whose names Kattis allows count.
+    /// In a folder, files whose names Kattis does not allow are ignored.
     pub has_kattis_names: bool,
-    /// Its own files, and its grader's, are in its working folder.
+    /// The program's source files and its grader's files are copied to its working folder.
     pub brings_its_files: bool,
-    /// So are these, each under the name that comes first.
+    /// More files for the working folder: pairs of the name there and the path to copy from.
     pub working_files: Vec<(PathBuf, PathBuf)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Recipe {
-    /// The file endings tell the language.
+    /// The language is detected from the file extensions.
     #[default]
     Detect,
     Language(String),
     /// A folder with a `run` script, or a `build` script that makes one.
     Scripts,
-    /// One file, which this program is given to run.
+    /// A single file that is run by the named interpreter.
     Script(String),
-    /// A Checktestdata file, which `pyctd` turns into a program for this Python.
+    /// A Checktestdata file, which `pyctd` converts to a program for this Python interpreter.
     Pyctd {
         python: String,
     },
-    /// Nothing to build; `path` is only a label.
+    /// A command that needs no build. The source's `path` is only a label.
     Command(Vec<String>),
 }
 
@@ -80,7 +79,7 @@ pub enum Protocol {
     Kattis,
     Cms,
     Atcoder,
-    /// Called as in testlib, but any exit code other than 0 rejects.
+    /// The checker is called as in testlib, but any exit code other than 0 rejects the output.
     #[serde(skip)]
     LibraryChecker,
 }
@@ -89,15 +88,15 @@ pub enum Protocol {
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub source: Source,
-    /// As a case's arguments name it.
+    /// The name by which a case's arguments refer to this validator.
     pub name: String,
-    /// The exit codes that mean yes.
+    /// The exit codes that mean that the input is valid.
     pub accepting: &'static [i32],
-    /// Its first argument is a file with the input, which is on stdin too.
+    /// The first argument is the path of the input, which is also on stdin.
     pub takes_file: bool,
-    /// It is given the case's arguments for validators.
+    /// The validator gets the case's validator arguments.
     pub takes_args: bool,
-    /// A package's: left out with a warning when its language is not installed.
+    /// If its language is not installed, the validator is skipped with a warning. Set for a package's validators.
     pub optional: bool,
 }
 
@@ -106,7 +105,6 @@ impl Validator {
         Self { accepting: &[0, 42], takes_args: false, optional: false, ..Self::of_package(source) }
     }
 
-    /// A package's, which accepts by exit code 0.
     pub fn of_package(source: Source) -> Self {
         let name = source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Self { source, name, accepting: &[0], takes_file: false, takes_args: true, optional: true }

@@ -1,4 +1,4 @@
-//! What a solution is meant to get, which is separate from what it gets.
+//! What a solution is expected to get, and whether its results meet that expectation.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,26 +11,26 @@ use crate::text::glob::Pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
-    /// A pattern for the cases that the rule is about; all of them when absent.
+    /// A pattern for the cases that the rule applies to. `None` means all cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<String>,
-    /// Every case gets one of these.
+    /// Every case must get one of these verdicts.
     pub permitted: Vec<Verdict>,
-    /// Unless this is empty, some case gets one of these.
+    /// Some case must get one of these verdicts, unless the list is empty.
     pub required: Vec<Verdict>,
-    /// Some case's checker message holds this.
+    /// The checker's message for some case must contain this text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// The least and the most for the whole puzzle, or for each group that `cases` names.
+    /// The lowest and highest expected score of the whole puzzle, or of each group that `cases` matches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<[Score; 2]>,
-    /// Unless this is empty, the groups come to one of these.
+    /// The verdict of the whole puzzle must be one of these, unless the list is empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overall: Vec<Verdict>,
     /// If false, the score must be less than the full score. If true, a lower score gets a warning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub full_score: Option<bool>,
-    /// If the first failure is a required one, any later one is only a warning.
+    /// If the first failure has a required verdict, any later failure is only a warning.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub first_decides: bool,
 }
@@ -41,7 +41,7 @@ impl Rule {
         Self::permitting(verdicts, verdicts)
     }
 
-    /// AC is permitted too.
+    /// Permits AC and `others`.
     pub fn permitting(others: &[Verdict], required: &[Verdict]) -> Self {
         let mut permitted = [&[Verdict::Ac], others].concat();
         permitted.sort();
@@ -49,24 +49,29 @@ impl Rule {
         Self { permitted, required: required.to_vec(), ..Self::default() }
     }
 
+    /// Every case must be AC.
+    pub fn accepted() -> Self {
+        Self::permitting(&[], &[])
+    }
+
     /// A solution that runs may get any verdict.
     pub fn anything() -> Self {
         Self::permitting(&Verdict::REJECTIONS, &[])
     }
 
-    /// Even not to compile.
+    /// Permits any verdict, including CE.
     pub fn unlabelled() -> Self {
         Self::permitting(&[&Verdict::REJECTIONS[..], &[Verdict::Ce]].concat(), &[])
     }
 
-    /// Rather than only allow one.
+    /// Whether the rule requires a failure or a certain score, and does not only permit one.
     pub fn demands_a_shortfall(&self) -> bool {
         !self.required.is_empty()
             || self.full_score.map_or(self.score.is_some(), |is_full| !is_full)
             || self.overall.iter().any(|verdict| verdict.is_failure())
     }
 
-    /// Makes a rule that expects the full score allow no failure, not even on a sample that has no points.
+    /// If the rule expects the full score, makes it permit only AC, even on a sample that has no points.
     pub fn require_ac_for_full_score(&mut self, scoring: &Scoring) {
         let full = scoring.whole().and_then(|whole| whole.max_score).filter(|_| self.cases.is_none());
         if self.score.zip(full).is_some_and(|([least, _], full)| !Score(full).is_above(least)) {
@@ -74,7 +79,7 @@ impl Rule {
         }
     }
 
-    /// `30`, or `10 to 60`.
+    /// The expected score, as in `30` or `10 to 60`.
     pub fn score_in_words(&self) -> Option<String> {
         self.score.map(|[least, most]| if least == most { least.to_string() } else { format!("{least} to {most}") })
     }
@@ -102,18 +107,18 @@ impl<'a> Expectation<'a> {
     /// could not change whether the solution did as expected.
     ///
     /// More results never take a case off this list, so the schedule, the shards and the report agree.
-    pub fn skips(&self, scoring: Option<&Scoring>, seen: &[CaseGrade]) -> Vec<Option<Skip>> {
+    pub fn skips(&self, scoring: Option<&Scoring>, results: &[CaseGrade]) -> Vec<Option<Skip>> {
         let no_groups = Scoring::default();
         let scoring = scoring.unwrap_or(&no_groups);
-        let mut skips = scoring.skips(seen);
+        let mut skips = scoring.skips(results);
         if skips.iter().all(Option::is_none) {
             return skips;
         }
         let ranks = scoring.running_order();
-        let mut order = Vec::from_iter(0..seen.len());
-        order.sort_by_key(|&index| ranks.get(seen[index].case));
+        let mut order = Vec::from_iter(0..results.len());
+        order.sort_by_key(|&index| ranks.get(results[index].case));
         for index in order {
-            let CaseGrade { case, grade, .. } = seen[index];
+            let CaseGrade { case, grade, .. } = results[index];
             skips[index] = skips[index].filter(|&skip| !self.depends_on(case, skip));
             if skips[index].is_none() && !self.permits(case, grade.verdict) {
                 // The solution has failed, whatever the later cases give.
@@ -138,7 +143,7 @@ impl<'a> Expectation<'a> {
         self.0.is_empty() || rules.any(|(rule, _)| could_break(rule) || could_be_unmet(rule))
     }
 
-    /// The first requirement that the groups' grades fail. One that hangs on a skipped case is left open.
+    /// The first requirement that the groups' grades fail, unless it depends on a skipped case.
     pub fn unmet_by_grades(&self, scoring: &Scoring, grades: &Grades) -> Option<String> {
         let whole = grades.of_whole();
         self.0.iter().find_map(|(rule, scope)| {
@@ -146,7 +151,7 @@ impl<'a> Expectation<'a> {
                 return None;
             } else if !rule.overall.is_empty() && !rule.overall.contains(&whole.verdict) {
                 let expected = Verdict::any_of(&rule.overall);
-                return Some(format!("expected its groups to come to {expected}, but they come to {}", whole.verdict));
+                return Some(format!("expected the overall verdict {expected}, but it is {}", whole.verdict));
             } else if rule.full_score == Some(false)
                 && let Some((best, score)) = scoring.best().zip(whole.score)
                 && !scoring.objective.prefers(Score(best), Score(score))
@@ -160,7 +165,8 @@ impl<'a> Expectation<'a> {
             let mut named =
                 scoring.groups.iter().zip(&grades.of_groups).filter(|(group, _)| pattern.matches(&group.name));
             if named.clone().next().is_none() {
-                return Some(format!("expected a score of {expected} on {}, which is no group", rule.cases.as_ref()?));
+                let cases = rule.cases.as_ref()?;
+                return Some(format!("expected a score of {expected} on {cases}, which is not a group"));
             }
             named.find_map(|(group, &grade)| {
                 Some(format!("expected a score of {expected} on {}, but {}", group.name, miss(range, grade)?))
@@ -168,33 +174,33 @@ impl<'a> Expectation<'a> {
         })
     }
 
-    /// The first requirement that `results` fail. One that a skipped case might have met is left open.
+    /// The first requirement that `results` fail, unless a skipped case might have met it.
     pub fn unmet(&self, results: &[CaseGrade]) -> Option<String> {
         self.0.iter().find_map(|(rule, scope)| {
             let results: Vec<_> = results.iter().filter(|result| in_scope(scope, result.case)).collect();
             if results.is_empty() || results.iter().any(|result| result.grade.verdict == Verdict::Skip) {
                 return None;
             }
-            let place = rule.cases.as_ref().map_or("some case".to_owned(), |cases| format!("some case of {cases}"));
+            let target = rule.cases.as_ref().map_or("some case".to_owned(), |cases| format!("some case of {cases}"));
             if !rule.required.is_empty() && !results.iter().any(|result| rule.required.contains(&result.grade.verdict))
             {
                 let all_passed = results.iter().all(|result| result.grade.verdict == Verdict::Ac);
                 let outcome =
                     if all_passed { "every case passed: the cases are too weak to catch it" } else { "none got it" };
-                return Some(format!("expected {} on {place}, but {outcome}", Verdict::any_of(&rule.required)));
+                return Some(format!("expected {} on {target}, but {outcome}", Verdict::any_of(&rule.required)));
             }
             let text = rule.message.as_deref()?;
             let said = results.iter().any(|result| result.message.is_some_and(|message| message.contains(text)));
-            (!said).then(|| format!("expected the checker to say `{text}` on {place}, but it never did"))
+            (!said).then(|| format!("expected the checker to say `{text}` on {target}, but it never did"))
         })
     }
 }
 
-/// What the grade has instead of a score in the range.
+/// Describes the grade's score, if it is missing or outside the range.
 fn miss([least, most]: [Score; 2], grade: Grade) -> Option<String> {
     match grade.score.map(Score) {
         Some(score) => (least.is_above(score) || score.is_above(most)).then(|| format!("it scores {score}")),
-        None => Some("it has none, as a case failed".to_owned()),
+        None => Some("it has no score, because a case failed".to_owned()),
     }
 }
 
@@ -223,11 +229,8 @@ mod tests {
     #[test]
     fn every_rule_that_covers_a_case_must_permit_its_verdict() {
         let permitted = |rules: &[Rule], case| {
-            Vec::from_iter(
-                [Ac, Wa, Tle, Re, Ce, NoAns, Je, Skip]
-                    .into_iter()
-                    .filter(|&verdict| Expectation::new(rules).permits(case, verdict)),
-            )
+            let all = [Ac, Wa, Tle, Re, Ce, NoAns, Je, Skip].into_iter();
+            Vec::from_iter(all.filter(|&verdict| Expectation::new(rules).permits(case, verdict)))
         };
         assert_eq!(permitted(&[], "1"), [Ac, Skip]);
         assert_eq!(permitted(&[Rule::expecting(&[Ce, Je, NoAns])], "1"), [Ac, Ce, Skip]);
@@ -251,14 +254,14 @@ mod tests {
         assert!(unmet(&rules, &[("1", Wa, "too long")]).unwrap().contains("`cycle`"));
     }
 
-    /// The positions of the skipped cases, where the cases that are not yet judged are SKIP.
+    /// The indexes of the skipped cases. In `verdicts`, a case that is not yet judged is SKIP.
     fn skipped(rules: &[Rule], verdicts: &[Verdict]) -> Vec<usize> {
-        let seen = verdicts.iter().map(|&verdict| CaseGrade {
+        let results = verdicts.iter().map(|&verdict| CaseGrade {
             case: "large/1",
             grade: Grade { verdict, score: None },
             message: None,
         });
-        let skips = Expectation::new(rules).skips(None, &Vec::from_iter(seen));
+        let skips = Expectation::new(rules).skips(None, &Vec::from_iter(results));
         (0..verdicts.len()).filter(|&index| skips[index].is_some()).collect()
     }
 

@@ -1,5 +1,5 @@
-//! From the cases' results to each group's verdict and score. Only the members up to a group's ending count, so it
-//! makes no difference whether the others were run.
+//! Computes each group's verdict and score from the cases' results. Members after a group stops do not count, so it
+//! makes no difference whether they were run.
 
 use std::collections::HashMap;
 
@@ -18,24 +18,24 @@ pub struct Grade {
 impl Grade {
     pub const UNKNOWN: Self = Self { verdict: Verdict::Skip, score: None };
 
-    /// Of a group whose needs have failed.
-    const BARRED: Self = Self { verdict: Verdict::Skip, score: Some(0.0) };
+    /// The grade of a group that needs a group that failed.
+    const BLOCKED: Self = Self { verdict: Verdict::Skip, score: Some(0.0) };
 
     fn is_known(self) -> bool {
         self != Self::UNKNOWN && ![Verdict::Je, Verdict::NoAns].contains(&self.verdict)
     }
 }
 
-/// A package's own grader: its ruling on a group, given its arguments and the members' grades.
+/// A package's own grader. It computes a group's grade from its arguments and the members' grades.
 pub type CustomGrader<'a> = &'a mut dyn FnMut(&[String], &[Grade]) -> Result<Grade, String>;
 
-/// What a custom grader has said, so that a report can be settled again without it.
+/// The saved results of a custom grader, so that a report can be settled again without running the grader.
 #[derive(Debug, Default)]
 pub struct GraderResults(HashMap<String, Result<Grade, String>>);
 
 impl GraderResults {
-    pub fn add(&mut self, args: &[String], members: &[Grade], ruling: Result<Grade, String>) {
-        self.0.insert(format!("{args:?} {members:?}"), ruling);
+    pub fn add(&mut self, args: &[String], members: &[Grade], result: Result<Grade, String>) {
+        self.0.insert(format!("{args:?} {members:?}"), result);
     }
 
     pub fn get(&self, args: &[String], members: &[Grade]) -> Result<Grade, String> {
@@ -43,11 +43,11 @@ impl GraderResults {
     }
 }
 
-/// One solution's.
+/// The grades of one solution.
 #[derive(Default)]
 pub struct Grades {
     pub of_groups: Vec<Grade>,
-    /// By group: why it adds nothing, whatever its cases came to.
+    /// For a group's index, why the group adds no points, whatever the results of its cases.
     pub remarks: HashMap<usize, String>,
     /// Why a group is JE though none of its cases is.
     pub fault: Option<String>,
@@ -59,11 +59,11 @@ impl Grades {
     }
 }
 
-pub(super) struct Cases<'a>(HashMap<&'a str, Grade>);
+pub(super) struct GradesByCase<'a>(HashMap<&'a str, Grade>);
 
-impl<'a> Cases<'a> {
-    pub fn new(seen: &[CaseGrade<'a>]) -> Self {
-        Self(seen.iter().map(|seen| (seen.case, seen.grade)).collect())
+impl<'a> GradesByCase<'a> {
+    pub fn new(results: &[CaseGrade<'a>]) -> Self {
+        Self(results.iter().map(|result| (result.case, result.grade)).collect())
     }
 
     pub fn grade(&self, case: &str) -> Grade {
@@ -71,7 +71,7 @@ impl<'a> Cases<'a> {
     }
 }
 
-/// Whether all of a group's cases and needs are accepted. It is ordered so that the least of the parts decides.
+/// Whether all of a group's cases and needs are accepted. The minimum over those parts decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Passing {
     No,
@@ -80,14 +80,14 @@ pub(super) enum Passing {
 }
 
 impl Scoring {
-    pub fn grade(&self, seen: &[CaseGrade], custom_grader: CustomGrader) -> Grades {
-        let cases = Cases::new(seen);
+    pub fn grade(&self, results: &[CaseGrade], custom_grader: CustomGrader) -> Grades {
+        let cases = GradesByCase::new(results);
         let (passing, mut grades) = (self.passing(&cases), Grades::default());
         for (index, group) in self.groups.iter().enumerate() {
             let grade = match group.worst_need(&passing) {
                 Some((Passing::No, needed)) => {
                     grades.remarks.insert(index, format!("{} did not pass in full", self.groups[needed].name));
-                    Grade::BARRED
+                    Grade::BLOCKED
                 }
                 need => {
                     let members = self.counted_members(group, &cases, &mut grades);
@@ -107,7 +107,7 @@ impl Scoring {
         grades
     }
 
-    fn counted_members(&self, group: &Group, cases: &Cases, grades: &mut Grades) -> Vec<Grade> {
+    fn counted_members(&self, group: &Group, cases: &GradesByCase, grades: &mut Grades) -> Vec<Grade> {
         let (mut counted, mut last) = (Vec::new(), None);
         for member in &group.members {
             let (name, grade) = match *member {
@@ -131,8 +131,7 @@ impl Scoring {
         counted
     }
 
-    /// For each group.
-    pub(super) fn passing(&self, cases: &Cases) -> Vec<Passing> {
+    pub(super) fn passing(&self, cases: &GradesByCase) -> Vec<Passing> {
         let mut passing: Vec<Passing> = Vec::new();
         for group in &self.groups {
             let of_member = |member: &Member| match member {
@@ -151,7 +150,7 @@ impl Scoring {
 }
 
 impl Group {
-    /// With the place of that group.
+    /// The worst state among the groups that this one needs, and the index of the group in that state.
     pub(super) fn worst_need(&self, passing: &[Passing]) -> Option<(Passing, usize)> {
         self.needs.iter().filter_map(|&needed| Some((*passing.get(needed)?, needed))).min()
     }

@@ -1,4 +1,4 @@
-//! The one model of groups and scores, which judge.toml and every package format map onto.
+//! Verdicts, groups and scores. judge.toml and every package format are converted to this one model.
 
 mod expectation;
 mod grading;
@@ -17,11 +17,11 @@ pub use points::{CheckerScore, Credit, PointsRule};
 pub use score::{Objective, Score};
 pub use verdict::Verdict;
 
-/// How the results of a puzzle's cases come to a score.
+/// How a puzzle's score is computed from the results of its cases.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scoring {
     pub objective: Objective,
-    /// Each refers only to those before it. The last is the whole puzzle.
+    /// A group refers only to earlier groups, by index. The last group is the whole puzzle.
     pub groups: Vec<Group>,
 }
 
@@ -29,21 +29,21 @@ pub struct Scoring {
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
-    /// Groups whose every case must be accepted, or this one scores 0.
+    /// The indexes of the groups that this one depends on. Unless all their cases are accepted, this group scores 0.
     pub needs: Vec<usize>,
     pub aggregation: Aggregation,
-    /// Multiplies what the members come to.
+    /// The aggregated score of the members is multiplied by this.
     pub factor: f64,
-    pub ending: Ending,
+    pub ending: StopRule,
     pub verdict_rule: VerdictRule,
     /// One accepted member is enough for AC.
     pub accepts_any: bool,
-    /// Only the last member that is reached counts, so that samples do not.
+    /// Only the last member that is reached counts. Kattis uses this to ignore the samples.
     pub counts_only_last: bool,
-    /// With these, the package's own grader takes the place of the rules above.
+    /// If set, the package's own grader is run with these arguments, and replaces the rules above.
     pub grader_args: Option<Vec<String>>,
     pub max_score: Option<f64>,
-    /// A score outside these is JE.
+    /// The lowest and highest allowed score. A score outside this range is JE.
     pub range: [Option<f64>; 2],
 }
 
@@ -60,16 +60,16 @@ pub enum Aggregation {
     Mean,
     Min,
     Max,
-    /// 1 if every member is accepted, and else 0.
+    /// The score is 1 if every member is accepted, and 0 otherwise.
     AllOrNothing,
 }
 
-/// After which member the rest no longer count.
+/// When a group stops, so that its later members do not count.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum StopRule {
     Never,
     AtRejection,
-    /// At a rejection that scores nothing.
+    /// The group stops at a rejection that scores 0.
     AtZero,
 }
 
@@ -80,7 +80,7 @@ pub enum VerdictRule {
     AlwaysAccept,
 }
 
-/// What scoring needs to know of a case. One that has not been judged is SKIP.
+/// The result of one case, as scoring sees it. A case that has not been judged is SKIP.
 #[derive(Clone, Copy)]
 pub struct CaseGrade<'a> {
     pub case: &'a str,
@@ -90,7 +90,7 @@ pub struct CaseGrade<'a> {
 }
 
 impl Scoring {
-    /// Returns the group as a member of a later one.
+    /// Returns a member by which a later group can refer to this one.
     pub fn add(&mut self, group: Group) -> Member {
         self.groups.push(group);
         Member::Group(self.groups.len() - 1)
@@ -100,17 +100,17 @@ impl Scoring {
         self.groups.last()
     }
 
-    /// There is no full score, so solutions can only be compared with each other.
+    /// Whether there is no full score, so that solutions can only be compared with each other.
     pub fn is_open_ended(&self) -> bool {
         self.whole().is_some_and(|whole| whole.max_score.is_none())
     }
 
-    /// The score is the sum of the cases' own.
+    /// Whether the score is simply the sum of the cases' scores.
     pub fn is_plain_sum(&self) -> bool {
-        matches!(&self.groups[..], [whole] if whole.aggregation == Aggregation::Sum && whole.ending == Ending::Never)
+        matches!(&self.groups[..], [whole] if whole.aggregation == Aggregation::Sum && whole.ending == StopRule::Never)
     }
 
-    /// The score that cannot be bettered, where one is stated.
+    /// The best possible score, if the puzzle states one.
     pub fn best(&self) -> Option<f64> {
         self.whole()?.range[usize::from(self.objective == Objective::Max)]
     }
@@ -121,12 +121,12 @@ impl Scoring {
 }
 
 impl Group {
-    /// It ends as soon as its score is settled.
+    /// A group that stops as soon as its score can no longer change.
     pub fn new(name: impl Into<String>, members: Vec<Member>, aggregation: Aggregation) -> Self {
         let ending = match aggregation {
-            Aggregation::AllOrNothing => Ending::AtRejection,
-            Aggregation::Min => Ending::AtZero,
-            Aggregation::Sum | Aggregation::Mean | Aggregation::Max => Ending::Never,
+            Aggregation::AllOrNothing => StopRule::AtRejection,
+            Aggregation::Min => StopRule::AtZero,
+            Aggregation::Sum | Aggregation::Mean | Aggregation::Max => StopRule::Never,
         };
         Self {
             name: name.into(),
@@ -144,7 +144,7 @@ impl Group {
         }
     }
 
-    /// For members that come to a share from 0 to 1.
+    /// Sets the group's points. The aggregated score of its members must be from 0 to 1.
     pub fn sharing(self, points: f64) -> Self {
         Self { factor: points, max_score: Some(points), ..self }
     }
@@ -159,15 +159,15 @@ impl Group {
     fn ends_at(&self, Grade { verdict, score }: Grade) -> bool {
         Verdict::REJECTIONS.contains(&verdict)
             && match self.ending {
-                Ending::Never => false,
-                Ending::AtRejection => true,
-                Ending::AtZero => score.is_none_or(|score| score <= 0.0),
+                StopRule::Never => false,
+                StopRule::AtRejection => true,
+                StopRule::AtZero => score.is_none_or(|score| score <= 0.0),
             }
     }
 }
 
 impl Aggregation {
-    /// `None` for no scores.
+    /// Returns `None` if there are no scores.
     pub fn of(self, scores: &[f64]) -> Option<f64> {
         let scores = scores.iter().copied();
         match self {
@@ -179,19 +179,19 @@ impl Aggregation {
     }
 }
 
-/// The places of some groups, with each after those that it needs and otherwise in order. Each comes with the new
-/// places of its needs. The error is one that needs itself, directly or through others.
+/// Sorts groups so that each comes after the groups that it needs, and otherwise keeps their order. Returns each
+/// group's old index, with the new indexes of its needs. The error is the index of a group in a cycle.
 pub fn in_order_of_need(needs: &[Vec<usize>]) -> Result<Vec<(usize, Vec<usize>)>, usize> {
-    let (mut order, mut new_places) = (Vec::new(), vec![None; needs.len()]);
+    let (mut order, mut new_indexes) = (Vec::new(), vec![None; needs.len()]);
     for first in 0..needs.len() {
         let mut path = vec![first];
-        while let Some(&group) = path.last().filter(|_| new_places[first].is_none()) {
-            match needs[group].iter().find(|&&needed| new_places[needed].is_none()) {
+        while let Some(&group) = path.last().filter(|_| new_indexes[first].is_none()) {
+            match needs[group].iter().find(|&&needed| new_indexes[needed].is_none()) {
                 Some(needed) if path.contains(needed) => return Err(*needed),
                 Some(&needed) => path.push(needed),
                 None => {
-                    new_places[group] = Some(order.len());
-                    order.push((group, needs[group].iter().filter_map(|&needed| new_places[needed]).collect()));
+                    new_indexes[group] = Some(order.len());
+                    order.push((group, needs[group].iter().filter_map(|&needed| new_indexes[needed]).collect()));
                     path.pop();
                 }
             }

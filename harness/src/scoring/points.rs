@@ -7,19 +7,19 @@ use super::score::Score;
 /// A number that a checker gave.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CheckerScore {
-    /// Of the case's full score, from 0 to 1.
+    /// A fraction of the case's full score, from 0 to 1.
     Share(f64),
     Points(f64),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum PointsRule {
-    /// In a puzzle without scores. Less than all of it is WA.
+    /// The puzzle has no scores. Partial credit is WA.
     #[default]
     Unscored,
-    /// Whatever number the checker gives is passed over.
+    /// The checker's number is ignored.
     Nothing,
-    /// The verdict alone gives the score, if there is one, and a number is JE.
+    /// The score, if there is one, depends only on the verdict. A number from the checker is JE.
     Fixed {
         accepted: Option<f64>,
         rejected: Option<f64>,
@@ -29,7 +29,7 @@ pub enum PointsRule {
         points_are_percent: bool,
         accepts_partial: bool,
     },
-    /// The checker gives the score, and must unless there is a `usual` one.
+    /// The checker gives the score. It may give none only if there is a default, which is `usual`.
     Unbounded {
         least: f64,
         usual: Option<f64>,
@@ -37,7 +37,7 @@ pub enum PointsRule {
     },
 }
 
-/// What a mark comes to.
+/// The result of applying a [`PointsRule`] to a checker's number.
 #[derive(Debug, PartialEq)]
 pub struct Credit {
     pub score: Option<f64>,
@@ -45,30 +45,30 @@ pub struct Credit {
 }
 
 impl PointsRule {
-    /// problemtools does, in a legacy package. Later versions of the format call it a fault.
+    /// problemtools ignores such a number in a legacy package. Later versions of the format make it an error.
     pub fn ignores_the_number_of_a_rejection(self) -> bool {
         matches!(self, Self::Unscored | Self::Nothing | Self::Unbounded { least: f64::NEG_INFINITY, .. })
     }
 
-    /// That of a case in judge.toml's groups, which have the points.
+    /// The rule for a case in judge.toml's groups. The case scores from 0 to 1, and the group has the points.
     pub const SHARE: Self = Self::UpTo { most: 1.0, points_are_percent: false, accepts_partial: false };
 
     pub const PASS_OR_FAIL: Self = Self::Fixed { accepted: None, rejected: None };
 
-    /// The error says what is wrong with the mark.
-    pub fn credit(self, mark: CheckerScore) -> Result<Credit, String> {
-        let (CheckerScore::Share(number) | CheckerScore::Points(number)) = mark;
+    /// The error says what is wrong with the checker's number.
+    pub fn credit(self, checker_score: CheckerScore) -> Result<Credit, String> {
+        let (CheckerScore::Share(number) | CheckerScore::Points(number)) = checker_score;
         let fault = |why: String| Err(format!("gave the score {number}, {why}"));
-        let (most, score) = match (self, mark) {
+        let (most, score) = match (self, checker_score) {
             (Self::Nothing, _) => return Ok(Credit { score: None, is_accepted: true }),
             _ if !number.is_finite() => return fault("which is not a number".to_owned()),
-            (Self::Fixed { .. }, _) => return fault("but the package has it give none for this case".to_owned()),
+            (Self::Fixed { .. }, _) => return fault("but the package allows no score for this case".to_owned()),
             (Self::Unbounded { .. }, CheckerScore::Share(_)) => {
                 return fault("as a share of the full score, but there is no full score".to_owned());
             }
             (Self::Unbounded { least, .. }, _) if number < least => return fault(format!("which is under {least}")),
             (Self::Unbounded { .. }, _) => return Ok(Credit { score: Some(number), is_accepted: true }),
-            // On an unknown scale, 1 point is no sign of full marks.
+            // The scale is unknown, so 1 point does not mean the full score.
             (Self::Unscored, CheckerScore::Points(points)) if points >= 1.0 => {
                 return fault("but the puzzle has no groups and no objective".to_owned());
             }
@@ -87,7 +87,7 @@ impl PointsRule {
         })
     }
 
-    /// Where the checker gave no number.
+    /// The score of an accepted case for which the checker gave no number.
     pub fn of_accepted(self) -> Result<Option<f64>, String> {
         match self {
             Self::Unscored | Self::Nothing => Ok(None),
@@ -114,11 +114,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_mark_is_held_to_what_the_case_is_worth() {
+    fn a_checker_score_must_fit_the_points_rule() {
         let up_to =
             |most, points_are_percent, accepts_partial| PointsRule::UpTo { most, points_are_percent, accepts_partial };
         let unbounded = PointsRule::Unbounded { least: 0.0, usual: None, rejected: None };
-        for (points_rule, mark, credit) in [
+        for (points_rule, checker_score, credit) in [
             (PointsRule::SHARE, Share(0.5), Some((Some(0.5), false))),
             (PointsRule::SHARE, Points(1.0), Some((Some(1.0), true))),
             (PointsRule::SHARE, Share(0.9999999), Some((Some(0.9999999), false))),
@@ -137,8 +137,9 @@ mod tests {
             (unbounded, Share(1.0), None),
             (PointsRule::PASS_OR_FAIL, Points(0.0), None),
         ] {
-            let given = points_rule.credit(mark).ok().map(|Credit { score, is_accepted }| (score, is_accepted));
-            assert_eq!(given, credit, "{points_rule:?} {mark:?}");
+            let given =
+                points_rule.credit(checker_score).ok().map(|Credit { score, is_accepted }| (score, is_accepted));
+            assert_eq!(given, credit, "{points_rule:?} {checker_score:?}");
         }
     }
 }

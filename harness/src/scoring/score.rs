@@ -1,13 +1,13 @@
-//! A score, and which way is better.
+//! A score, and whether higher or lower is better.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-/// From here up, a float has no room for the decimals that [`Score::rounded`] keeps.
+/// A float of this size or more cannot hold the decimals that [`Score::rounded`] keeps.
 const TOO_LARGE_TO_ROUND: f64 = 1e6;
 
-/// Every whole number up to this is a float.
+/// A float can hold every integer up to this one exactly.
 const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 
 /// Scores that are this close count as equal. Kattis's graders print six decimals.
@@ -17,7 +17,7 @@ const MARGIN: f64 = 1e-6;
 pub struct Score(pub f64);
 
 impl Score {
-    /// Without the error that adding fractions leaves, so that three thirds of 100 are 100.
+    /// Removes the rounding error from a sum of fractions, so that three thirds of 100 are 100.
     pub fn rounded(value: f64) -> Self {
         // Adding zero turns -0 into 0.
         Self(0.0 + if value.abs() < TOO_LARGE_TO_ROUND { (value * 1e9).round() / 1e9 } else { value })
@@ -38,7 +38,7 @@ impl Serialize for Score {
     }
 }
 
-/// To four decimals, unless it would then pass for a whole number.
+/// Shows four decimals, or more if a fraction would otherwise look like an integer.
 impl fmt::Display for Score {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self(value) = Self::rounded(self.0);

@@ -1,20 +1,20 @@
-//! Which cases of a scored puzzle need not be run. Learning more results never takes a case off the list, so the
-//! schedule, each shard and the final report agree.
+//! Which cases need not be run. More results never take a case off the list, so the schedule, each shard and the final
+//! report agree.
 
 use std::collections::HashMap;
 
-use super::grading::{Cases, Passing};
+use super::grading::{GradesByCase, Passing};
 use super::verdict::Verdict;
 use super::{CaseGrade, Member, Scoring};
 
 /// After this many timeouts, a solution's later cases are skipped.
-pub const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
+const TIMEOUTS_BEFORE_SKIPPING: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Skip {
-    /// For a case in no group.
+    /// The case is in no group, and the solution has had too many timeouts.
     AfterTimeouts,
-    /// The score of its group is.
+    /// The score of the case's group can no longer change.
     Settled,
     NeedFailed,
 }
@@ -23,22 +23,22 @@ impl Skip {
     pub fn reason(self) -> String {
         let cause = match self {
             Self::AfterTimeouts => format!("after {TIMEOUTS_BEFORE_SKIPPING} timeouts"),
-            Self::Settled => "as the group's score is settled".to_owned(),
-            Self::NeedFailed => "as a group that it needs has failed".to_owned(),
+            Self::Settled => "because the group's score can no longer change".to_owned(),
+            Self::NeedFailed => "because a group that it needs has failed".to_owned(),
         };
         format!("{cause}; --run-all runs every case")
     }
 }
 
 impl Scoring {
-    /// For each case, why it is skipped. One that is in several groups is run if any of them wants it.
-    pub fn skips(&self, seen: &[CaseGrade]) -> Vec<Option<Skip>> {
-        let cases = Cases::new(seen);
+    /// For each case, why it is skipped. A case in several groups is run if any of them needs its result.
+    pub fn skips(&self, results: &[CaseGrade]) -> Vec<Option<Skip>> {
+        let cases = GradesByCase::new(results);
         let passing = self.passing(&cases);
         let mut of_grouped: HashMap<&str, Option<Skip>> = HashMap::new();
         for group in &self.groups {
-            let is_barred = matches!(group.worst_need(&passing), Some((Passing::No, _)));
-            let mut skip = is_barred.then_some(Skip::NeedFailed);
+            let is_blocked = matches!(group.worst_need(&passing), Some((Passing::No, _)));
+            let mut skip = is_blocked.then_some(Skip::NeedFailed);
             for case in group.cases() {
                 let for_all = of_grouped.entry(case).or_insert(skip);
                 *for_all = skip.and(*for_all);
@@ -48,17 +48,17 @@ impl Scoring {
             }
         }
         let mut timeouts = 0;
-        let of_case = |seen: &CaseGrade| {
-            of_grouped.get(seen.case).copied().unwrap_or_else(|| {
+        let of_case = |result: &CaseGrade| {
+            of_grouped.get(result.case).copied().unwrap_or_else(|| {
                 let skip = (timeouts >= TIMEOUTS_BEFORE_SKIPPING).then_some(Skip::AfterTimeouts);
-                timeouts += usize::from(seen.grade.verdict == Verdict::Tle);
+                timeouts += usize::from(result.grade.verdict == Verdict::Tle);
                 skip
             })
         };
-        seen.iter().map(of_case).collect()
+        results.iter().map(of_case).collect()
     }
 
-    /// For each case in a group, a rank that puts it after the cases that could spare it.
+    /// For each case in a group, a rank that puts it after the cases whose failure could cause it to be skipped.
     pub fn running_order(&self) -> HashMap<&str, u32> {
         let members = self.groups.iter().flat_map(|group| &group.members);
         let mut order = HashMap::new();

@@ -45,7 +45,7 @@ fn each_aggregation_gives_its_share_of_the_points() {
 }
 
 #[test]
-fn a_failed_need_bars_all_that_rest_on_it() {
+fn a_failed_group_blocks_all_that_depend_on_it() {
     let needing = |needed, case| Group { needs: vec![needed], ..group("g", &[case], Min, 10.0) };
     let scoring = summed(vec![group("first", &[0], Min, 10.0), needing(0, 1), needing(1, 2)]);
     let results = [(Wa, 0.5), (Ac, 1.0), (Ac, 1.0)];

@@ -1,4 +1,4 @@
-//! What can be said of one run.
+//! The verdict of one run.
 
 use std::fmt;
 
@@ -27,7 +27,7 @@ impl Verdict {
         !matches!(self, Self::Ac | Self::Skip)
     }
 
-    /// `WA or TLE`.
+    /// Joins the verdicts, as in `WA or TLE`.
     pub fn any_of(verdicts: &[Self]) -> String {
         verdicts.iter().map(Self::to_string).collect::<Vec<_>>().join(" or ")
     }

@@ -5,19 +5,19 @@ use std::path::Path;
 
 use super::shell;
 
-/// Controls, and characters that hide, or that reorder or break the text round them.
+/// Control characters, and characters that are hidden, or that reorder or break the text around them.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202f}')
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// One line of text: every invisible character and invalid byte is drawn as an escape.
+/// Escapes one line of text. Every invisible character and invalid byte becomes an escape sequence.
 pub fn line(bytes: impl AsRef<[u8]>) -> String {
     escaped(bytes.as_ref(), is_invisible)
 }
 
-/// A title. As [`line`], but the spaces and joiners that people set text with stay as they are.
+/// Escapes a title like [`line`], but keeps the special spaces and joiners of normal typography.
 pub fn prose(text: &str) -> String {
     escaped(text.as_bytes(), |c| is_invisible(c) && !"\u{a0}\u{ad}\u{200c}\u{200d}\u{202f}\u{2060}".contains(c))
 }
@@ -41,7 +41,7 @@ fn escaped(bytes: &[u8], is_drawn: fn(char) -> bool) -> String {
     text
 }
 
-/// A message of several lines: as [`line`], but line ends stay and tabs become spaces.
+/// Escapes a message of several lines like [`line`], but keeps line ends and turns tabs into spaces.
 pub fn block(bytes: impl AsRef<[u8]>) -> String {
     let lines = bytes.as_ref().trim_ascii_end().split(|&byte| byte == b'\n').map(|text| {
         let pieces = text.trim_ascii_end().split(|&byte| byte == b'\t');
@@ -50,12 +50,12 @@ pub fn block(bytes: impl AsRef<[u8]>) -> String {
     lines.skip_while(String::is_empty).collect::<Vec<_>>().join("\n")
 }
 
-/// With `/` between its names on every system, so that reports from any two agree. Windows takes that form too.
+/// Escapes a path, with `/` as the separator on every system so that reports agree. Windows accepts that form too.
 pub fn path(path: impl AsRef<Path>) -> String {
     path_bytes(path.as_ref().as_os_str().as_encoded_bytes())
 }
 
-/// As [`path`], for a part of one.
+/// Escapes a part of a path like [`path`].
 pub fn path_bytes(bytes: &[u8]) -> String {
     if cfg!(windows) {
         line(Vec::from_iter(bytes.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte })))
@@ -69,7 +69,7 @@ pub fn display(path: &Path) -> String {
     if cfg!(windows) { path.to_string_lossy().replace('\\', "/") } else { path.to_string_lossy().into_owned() }
 }
 
-/// A program's message, with a path that the judge gave it spelt as [`path`] spells it.
+/// Rewrites the path `given` in a program's message to the form that [`path`] uses.
 pub fn respell(message: &str, given: &Path) -> String {
     if !cfg!(windows) {
         return message.to_owned();

@@ -41,7 +41,7 @@ pub fn without_ending(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(name, |(stem, _)| stem)
 }
 
-/// Kattis's format has a judge pass over any other file.
+/// Whether the Kattis format allows this file name. A judge must ignore other files.
 pub fn is_kattis_name(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     !name.starts_with(b"-") && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
@@ -60,7 +60,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     ranked(name, candidates).first().filter(|(likeness, _)| *likeness >= 0.8).map(|(_, candidate)| *candidate)
 }
 
-/// The three most alike candidates, for an error message.
+/// The three most similar candidates, for an error message.
 pub fn nearest_few<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     ranked(name, candidates).iter().take(3).map(|(_, candidate)| *candidate).collect::<Vec<_>>().join(", ")
 }
@@ -74,7 +74,7 @@ fn ranked<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<
     ranked
 }
 
-/// The last part of a command's first word, without the ending that Windows gives a program.
+/// The file name in a command's first word, without `.exe` on Windows.
 pub fn program_name(word: &str) -> &str {
     let name = word.rsplit(std::path::is_separator).next().unwrap_or(word);
     match name.rsplit_once('.') {
@@ -83,7 +83,7 @@ pub fn program_name(word: &str) -> &str {
     }
 }
 
-/// Why Windows would take a name for something other than a file of that name. Always `None` elsewhere.
+/// Why the name cannot be used for a file on Windows. Always `None` on other systems.
 pub fn fault_on_windows(name: &str) -> Option<&'static str> {
     cfg!(windows).then(|| windows_fault(name)).flatten()
 }
@@ -97,7 +97,7 @@ fn windows_fault(name: &str) -> Option<&'static str> {
     } else if name.ends_with(['.', ' ']) {
         Some("Windows drops a dot or a space at the end of a file's name")
     } else if is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str()) {
-        Some("Windows keeps that name for a device")
+        Some("Windows reserves that name for a device")
     } else {
         None
     }

@@ -1,4 +1,4 @@
-//! Whether words could have come from a text. What a program only repeats is no evidence of what befell it.
+//! Searches a text for a phrase. A message that a program only copied from that text is not evidence of how it failed.
 
 use memchr::memmem;
 
@@ -7,14 +7,8 @@ pub struct SearchableText(Vec<u8>);
 
 impl SearchableText {
     pub fn of<'a>(texts: impl IntoIterator<Item = &'a [u8]>) -> Self {
-        Self(
-            texts
-                .into_iter()
-                .flatten()
-                .filter(|byte| byte.is_ascii_alphanumeric())
-                .map(u8::to_ascii_lowercase)
-                .collect(),
-        )
+        let letters = texts.into_iter().flatten().filter(|byte| byte.is_ascii_alphanumeric());
+        Self(letters.map(u8::to_ascii_lowercase).collect())
     }
 
     pub fn has(&self, phrase: &str) -> bool {

@@ -1,9 +1,9 @@
 //! The user's shell: a Unix one, or PowerShell on Windows.
 
-/// What ends the input that is typed at a terminal.
+/// The keys that end the input at a terminal.
 pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
-/// Between two commands. The PowerShell that comes with Windows has no `&&`.
+/// The separator between two commands. The PowerShell that comes with Windows has no `&&`.
 pub const THEN: &str = if cfg!(windows) { "; " } else { " && " };
 
 fn is_plain(word: &str, marks: &str) -> bool {
@@ -15,11 +15,11 @@ pub fn for_unix(word: &str) -> String {
 }
 
 pub fn for_powershell(word: &str) -> String {
-    // It would cut a word such as `-a.b` in two.
+    // PowerShell would split a word such as `-a.b` in two.
     if is_plain(word, "-_./+=:") && !word.starts_with('-') {
         return word.to_owned();
     }
-    // It takes curly quotes for straight ones.
+    // PowerShell treats curly quotes as straight quotes.
     let doubled = word.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from("'‘’‚‛".contains(c))));
     format!("'{}'", String::from_iter(doubled))
 }
@@ -29,7 +29,7 @@ pub fn split(command: &str) -> Option<Vec<String>> {
     if !cfg!(windows) {
         return shlex::split(command);
     }
-    // No argument can hold a zero, so one can stand in.
+    // No argument can contain a NUL, so NUL can replace the backslash during the split.
     Some(shlex::split(&command.replace('\\', "\0"))?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 

@@ -24,7 +24,7 @@ fn unreadable(text: &str, what: &str, examples: &str) -> String {
     }
 }
 
-/// A bare number is seconds.
+/// A number without a unit is in seconds.
 pub fn parse_time(text: &str) -> Result<Duration, String> {
     let fault = || unreadable(text, "a time", "2s, 500ms or 1.5");
     let (value, unit) = number_and_unit(text).ok_or_else(fault)?;
@@ -44,7 +44,7 @@ pub fn time_from_seconds(seconds: f64) -> Option<Duration> {
     Duration::try_from_secs_f64(seconds).ok().filter(|time| (Duration::from_millis(1)..=LONGEST_TIME).contains(time))
 }
 
-/// A bare number is MiB, and so is `MB`: that is what contests mean by it.
+/// A number without a unit is in MiB. `MB` also means MiB, as it does in contests.
 pub fn parse_size(text: &str) -> Result<u64, String> {
     let fault = || unreadable(text, "a size", "256MiB, 256MB, 64k or 1G");
     let (value, unit) = number_and_unit(text).ok_or_else(fault)?;
@@ -68,7 +68,7 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
     value.ok_or_else(|| unreadable(text, "a tolerance", "1e-6 or 0.001"))
 }
 
-/// Rounded to the microsecond, which is all that the kernel reports.
+/// The result has whole microseconds, because the kernel reports no more than that.
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e3
 }
@@ -82,7 +82,7 @@ pub fn show_ms(ms: f64) -> String {
     }
 }
 
-/// A limit, exactly.
+/// Shows a limit with all its digits.
 pub fn show_limit_ms(ms: f64) -> String {
     if ms < 1e3 { format!("{ms} ms") } else { format!("{} s", ms.round() / 1e3) }
 }
@@ -100,12 +100,12 @@ pub fn show_size(bytes: u64) -> String {
     }
 }
 
-/// A measured peak, always in MiB so that a column of them compares at a glance.
+/// A measured peak. It is always shown in MiB, so that the values in a column are easy to compare.
 pub fn show_kib(kib: u64) -> String {
     format!("{:.1} MiB", kib as f64 / 1024.0)
 }
 
-/// `4323` as `4,323`.
+/// Adds thousands separators, as in `4,323`.
 pub fn grouped(number: impl ToString) -> String {
     let mut digits = number.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
@@ -114,7 +114,7 @@ pub fn grouped(number: impl ToString) -> String {
     digits
 }
 
-/// `1 case`, `2,000 cases`.
+/// A number with its noun, as in `1 case` and `2,000 cases`.
 pub fn count(number: impl ToString, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })

@@ -9,27 +9,26 @@ use crate::text::escape;
 use crate::text::glob::Pattern;
 use crate::text::units::MIB;
 
-/// More than the margin within which scores count as equal.
+/// This is larger than the margin within which scores count as equal.
 const LEAST_PARTIAL_SCORE: f64 = 1e-5;
 
-/// Nothing else is expected of any solution but the official one.
+/// A solution without such comments may get any verdict, unless it is the reference.
 pub fn add(puzzle: &mut PuzzleDraft, subtasks: &[Group]) -> Result<()> {
     for solution in &mut puzzle.solutions {
         let text = files::read_string(&solution.source.path, MIB).unwrap_or_default();
         let invalid = |cause: String| Error::invalid(&solution.source.path, escape::line(cause));
         for (kind, patterns) in text.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
             for pattern in patterns.split_whitespace().filter(|word| !["*/", "*)", "}"].contains(word)) {
-                let pattern_covers = Pattern::new(pattern);
-                let named = Vec::from_iter(subtasks.iter().filter(|group| pattern_covers.matches(&group.name)));
+                let glob = Pattern::new(pattern);
+                let named = Vec::from_iter(subtasks.iter().filter(|group| glob.matches(&group.name)));
                 if named.is_empty() {
                     let (kind, pattern) = (escape::line(kind), escape::line(pattern));
                     solution.fault =
-                        Some(format!("@check-{kind} names `{pattern}`, which is no subtask; correct or remove it"));
+                        Some(format!("@check-{kind} names `{pattern}`, which is not a subtask; correct or remove it"));
                 }
                 for group in named {
-                    solution
-                        .expect
-                        .extend(rules(kind, group).ok_or_else(|| invalid(format!("there is no @check-{kind}")))?);
+                    let rules = rules(kind, group).ok_or_else(|| invalid(format!("there is no @check-{kind}")))?;
+                    solution.expect.extend(rules);
                 }
             }
         }
@@ -56,7 +55,7 @@ fn rules(kind: &str, group: &Group) -> Option<Vec<Rule>> {
         Rule { cases, score: Some([Score(least.min(most)), Score(most)]), ..Rule::anything() }
     };
     Some(match kind {
-        "accepted" => vec![Rule { cases, ..Rule::permitting(&[], &[]) }],
+        "accepted" => vec![Rule { cases, ..Rule::accepted() }],
         "partial-score" => {
             vec![Rule { cases: cases.clone(), ..Rule::expecting(&[Wa]) }, scoring(LEAST_PARTIAL_SCORE, points)]
         }

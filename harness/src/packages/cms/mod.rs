@@ -24,12 +24,12 @@ use crate::text::escape;
 use crate::text::names::folder_name;
 use crate::text::units::{parse_size, parse_time};
 
-/// task-maker writes the second from the first.
+/// task-maker generates task.yaml from task.yaml.orig.
 const MANIFESTS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
 
 const CHECKERS: [&str; 4] = ["check/checker", "cor/correttore", "check/correttore", "cor/checker"];
 
-/// Generators and validators expect these in their working folder.
+/// Generators and validators expect these files in their working folder.
 const CONSTRAINTS: [&str; 3] = ["gen/limiti.yaml", "gen/constraints.yaml", "gen/gen.toml"];
 
 struct Task<'a> {
@@ -44,19 +44,13 @@ pub fn owns(folder: &Path) -> bool {
         && ["gen", "sol", "input"].iter().any(|name| folder.join(name).is_dir())
 }
 
-pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
-    let manifest = MANIFESTS
-        .iter()
-        .map(|name| folder.join(name))
-        .find(|path| path.is_file())
-        .unwrap_or_else(|| folder.join(MANIFESTS[1]));
-    let task = Task {
-        folder,
-        settings: yaml::read(&manifest, &Constants::default())?,
-        manifest,
-        languages: setting.languages,
-    };
-    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.to_owned());
+pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
+    let [original, written] = MANIFESTS.map(|name| folder.join(name));
+    let manifest = if original.is_file() { original } else { written };
+    let settings = yaml::read(&manifest, &Constants::default())?;
+    log::debug!("{} has the settings {settings}", manifest.display());
+    let task = Task { folder, manifest, settings, languages: context.languages };
+    let mut puzzle = PuzzleDraft::new(context.name_of(folder), folder.to_owned());
     puzzle.title = task.settings["title"].as_str().map(escape::prose);
     puzzle.unsupported = task.why_unsupported()?;
     puzzle.rules = Rules {
@@ -68,13 +62,13 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     puzzle.rules.comparison.spacing = Spacing::TokensByLine;
     task.apply_settings(&mut puzzle).map_err(|cause| Error::invalid(&task.manifest, cause))?;
     puzzle.rules.external_source.grader = task.grader()?;
-    for path in files::entries(&folder.join("sol"))?.into_iter().filter(|path| task.is_solution(path)) {
-        let language = detect(&path, task.languages)?;
-        puzzle.solutions.push(submission(
-            folder_name(&path),
-            Source { path, ..puzzle.rules.external_source.clone() },
-            language,
-        ));
+    for path in files::entries(&folder.join("sol"))? {
+        if !task.is_solution(&path) {
+            log::debug!("{} is not a submission: it is a grader, a stub, a template or not a program", path.display());
+            continue;
+        }
+        let (name, language) = (folder_name(&path), detect(&path, task.languages)?);
+        puzzle.solutions.push(submission(name, Source { path, ..puzzle.rules.external_source.clone() }, language));
     }
     if puzzle.unsupported.is_some() {
         return Ok(puzzle);
@@ -83,7 +77,7 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     puzzle.authoring.reference = task.only(&["sol/solution", "sol/soluzione"])?.map(|path| folder_name(&path));
     let checker = task.helper(&CHECKERS)?;
     if let (None, Some(path)) = (&checker, task.named(&CHECKERS)?.iter().find(|path| !is_header(path))) {
-        return Err(Error::invalid(path, "it should be the checker, but is in no known language"));
+        return Err(Error::invalid(path, "it should be the checker, but it is not in a known language"));
     }
     puzzle.rules.checkers = Vec::from_iter(checker.map(|source| Helper { source, protocol: Protocol::Cms }));
     let validator = task.helper(&["gen/validator", "gen/valida"])?;
@@ -107,9 +101,8 @@ impl Task<'_> {
         } else if yaml::truth(&self.settings["output_only"]) == Some(true) {
             "output-only tasks are"
         } else if self.folder.join("gen/cases.gen").exists() && !self.folder.join("input").is_dir() {
-            return Ok(Some(
-                "gen/cases.gen is not supported; run task-maker once, so that the cases are in input/".to_owned(),
-            ));
+            let cause = "gen/cases.gen is not supported; run task-maker once, so that the cases are in input/";
+            return Ok(Some(cause.to_owned()));
         } else {
             return Ok(None);
         };
@@ -118,14 +111,12 @@ impl Task<'_> {
 
     fn apply_settings(&self, puzzle: &mut PuzzleDraft) -> Result<(), String> {
         let setting = |keys: &[&str]| {
-            keys.iter()
-                .find_map(|key| self.settings.get(key))
-                .map(|value| if value.is_null() { String::new() } else { yaml::scalar(value) })
+            let value = keys.iter().find_map(|key| self.settings.get(key))?;
+            Some(if value.is_null() { String::new() } else { yaml::scalar(value) })
         };
-        puzzle.rules.limits.time =
-            setting(&["time_limit", "timeout"]).map_or(Ok(puzzle.rules.limits.time), |text| parse_time(&text))?;
-        puzzle.rules.limits.memory =
-            setting(&["memory_limit", "memlimit"]).map_or(Ok(puzzle.rules.limits.memory), |text| parse_size(&text))?;
+        let limits = &mut puzzle.rules.limits;
+        limits.time = setting(&["time_limit", "timeout"]).map_or(Ok(limits.time), |text| parse_time(&text))?;
+        limits.memory = setting(&["memory_limit", "memlimit"]).map_or(Ok(limits.memory), |text| parse_size(&text))?;
         let file = |key: &str, usual: &str| {
             let usual = if self.manifest.ends_with(MANIFESTS[0]) { "" } else { usual };
             parse_file_name(setting(&[key]).as_deref().unwrap_or(usual))
@@ -135,7 +126,6 @@ impl Task<'_> {
         Ok(())
     }
 
-    /// `None` if task.yaml does not have the key.
     fn number<T: FromStr>(&self, key: &str) -> Result<Option<T>> {
         let value = Some(&self.settings[key]).filter(|value| !value.is_null());
         let wrong =
@@ -161,7 +151,7 @@ impl Task<'_> {
         Ok(parts.iter().any(|(_, path)| !is_header(path)).then(|| Arc::new(Grader::Files { parts, puzzle })))
     }
 
-    /// The files with one of these paths, and any ending or none.
+    /// The files that have one of these paths, with any extension or none.
     fn named(&self, stems: &[&str]) -> Result<Vec<PathBuf>> {
         let mut found = Vec::new();
         for stem in stems.iter().map(|stem| self.folder.join(stem)) {
@@ -171,13 +161,13 @@ impl Task<'_> {
         Ok(found)
     }
 
-    /// A source is taken before what was built of it.
+    /// The one program with one of these paths. A source file is preferred to its compiled executable.
     fn only(&self, stems: &[&str]) -> Result<Option<PathBuf>> {
         let (sources, others): (Vec<_>, Vec<_>) =
             self.named(stems)?.into_iter().partition(|path| is_program(path, self.languages));
         match &sources[..] {
             [first, second, ..] => {
-                Err(Error::invalid(first, format!("{} has the same job; remove one", folder_name(second))))
+                Err(Error::invalid(first, format!("{} has the same role; remove one of the two", folder_name(second))))
             }
             _ => Ok(sources.into_iter().chain(others.into_iter().filter(|path| path.extension().is_none())).next()),
         }

@@ -1,6 +1,6 @@
 //! A task's cases and subtasks, from gen/GEN, the files in `input/`, and task.yaml.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,37 +11,38 @@ use super::Task;
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::puzzle::{Case, CaseRecipe, GeneratorCall, PuzzleDraft, ValidatorArgs};
+use crate::packages::check_count;
+use crate::puzzle::{Case, GeneratorCall, PuzzleDraft, ValidatorArgs};
 use crate::scoring::{Aggregation, Group, Member, Scoring};
 use crate::text::escape;
 use crate::text::units::{MIB, count};
 
 const MOST_CASES: usize = 10_000;
 const MOST_SUBTASKS: usize = 200;
-const USUAL_POINTS: f64 = 100.0;
+const DEFAULT_POINTS: f64 = 100.0;
 
-/// What a line of GEN says of a case.
-enum Line {
+/// Where a case's input comes from, according to its line in GEN.
+enum GenLine {
     Copy(String),
     Args(Vec<String>),
-    /// There is no GEN.
+    /// The task has no GEN, so the input is in `input/`.
     Stored,
 }
 
 #[derive(Default)]
-struct Subtask {
+struct CmsSubtask {
     name: Option<String>,
     points: f64,
     cases: Vec<usize>,
-    /// The names of those whose cases are its cases too.
+    /// The names of the subtasks whose cases also belong to this subtask.
     includes: Vec<String>,
 }
 
-/// Returns each subtask with its own cases alone, without those that it includes.
+/// Adds the cases and the scoring. Returns each subtask with only its own cases, without the included ones.
 pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
     let list = task.folder.join("gen/GEN");
     let (mut lines, mut subtasks) = match list.is_file() {
-        true => read_list(&files::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
+        true => parse_gen(&files::read_string(&list, MIB)?).map_err(|cause| Error::invalid(&list, cause))?,
         false => Default::default(),
     };
     let stored = |folder: &str, index: usize| {
@@ -50,31 +51,30 @@ pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
     if !list.is_file() {
         let stated = task.number::<usize>("n_input")?;
         let total = stated.unwrap_or_else(|| (0..).take_while(|&index| stored("input", index).is_some()).count());
-        lines = std::iter::repeat_with(|| Line::Stored).take(total.min(MOST_CASES + 1)).collect();
+        lines = std::iter::repeat_with(|| GenLine::Stored).take(total.min(MOST_CASES + 1)).collect();
     }
-    if lines.len() > MOST_CASES || subtasks.len() > MOST_SUBTASKS {
-        let limits = format!("{}, or {}", count(MOST_CASES, "case"), count(MOST_SUBTASKS, "subtask"));
-        return Err(Error::invalid(task.folder, format!("it has more than the limit of {limits}")));
-    }
-    // Validators go by the subtasks of GEN, however the cases are scored.
+    check_count(lines.len(), MOST_CASES, "case").map_err(|cause| Error::invalid(task.folder, cause))?;
+    check_count(subtasks.len(), MOST_SUBTASKS, "subtask").map_err(|cause| Error::invalid(task.folder, cause))?;
+    // Validators get the subtasks of GEN, even if task.yaml scores the cases differently.
     let validator_args = Vec::from_iter((0..lines.len()).map(|index| Arc::new(validator_args(&subtasks, index))));
     let parameters = &yaml::read_as::<Value>(&task.manifest)?["score_type_parameters"];
     let aggregation = apply_score_type(task, parameters, &mut subtasks, lines.len())
         .map_err(|cause| Error::invalid(&task.manifest, cause))?;
 
     let mut generator = task.helper(&["gen/generator", "gen/generatore"])?;
-    generator
-        .iter_mut()
-        .for_each(|source| source.build_options.working_files.extend(files_named_in(&lines, task.folder)));
+    if let Some(source) = &mut generator {
+        source.build_options.working_files.extend(files_named_in(&lines, task.folder));
+    }
     let generator = generator.map(Arc::new);
-    // Where task-maker would make the cases again, the stored files may be left from an older GEN.
+    // If task-maker would generate the cases again, the stored files may come from an older GEN.
     let can_be_made = list.is_file() && generator.is_some() && puzzle.authoring.reference.is_some();
     let uses_stored = !can_be_made && (0..lines.len()).all(|index| stored("input", index).is_some());
+    log::debug!("{}: the cases can be generated: {can_be_made}; input/ is used: {uses_stored}", puzzle.name);
     for (index, line) in lines.into_iter().enumerate() {
         let name = index.to_string();
         let mut case = match (line, &generator) {
-            (Line::Copy(path), _) if !uses_stored => Case { name, input: task.folder.join(path), ..Case::default() },
-            (Line::Args(args), Some(generator)) if !uses_stored => {
+            (GenLine::Copy(path), _) if !uses_stored => Case { name, input: task.folder.join(path), ..Case::default() },
+            (GenLine::Args(args), Some(generator)) if !uses_stored => {
                 Case::generated(name, GeneratorCall { generator: Arc::clone(generator), args, file: None })
             }
             _ => Case {
@@ -85,7 +85,7 @@ pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
             },
         };
         if case.answer.is_none() && case.generator_call().is_none() {
-            case.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() });
+            case.take_answer_from_reference();
         }
         case.options_mut().validator_args = Arc::clone(&validator_args[index]);
         puzzle.cases.push(case);
@@ -95,15 +95,14 @@ pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
     if uses_stored {
         let used = HashSet::<_>::from_iter(puzzle.cases.iter().flat_map(Case::paths));
         for folder in ["input", "output"] {
-            puzzle
-                .strays
-                .extend(files::entries(&task.folder.join(folder))?.into_iter().filter(|path| !used.contains(path)));
+            let entries = files::entries(&task.folder.join(folder))?;
+            puzzle.strays.extend(entries.into_iter().filter(|path| !used.contains(path)));
         }
     }
-    let total = task.number("total_value")?.filter(|total: &f64| total.is_finite()).unwrap_or(USUAL_POINTS);
+    let total = task.number("total_value")?.filter(|total: &f64| total.is_finite()).unwrap_or(DEFAULT_POINTS);
     let scoring =
         scoring(&subtasks, aggregation, &puzzle.cases, total).map_err(|cause| Error::invalid(&list, cause))?;
-    let alone = |(subtask, group): (&Subtask, &Group)| Group {
+    let alone = |(subtask, group): (&CmsSubtask, &Group)| Group {
         members: subtask.cases.iter().map(|&index| Member::Case(puzzle.cases[index].name.clone())).collect(),
         ..group.clone()
     };
@@ -116,17 +115,17 @@ pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
     Ok(alone)
 }
 
-/// An argument that names a file of the task brings it into the generator's working folder.
-fn files_named_in(lines: &[Line], folder: &Path) -> BTreeMap<PathBuf, PathBuf> {
-    let args = lines.iter().flat_map(|line| if let Line::Args(args) = line { &args[..] } else { &[] });
+/// If an argument names a file of the task, that file is copied to the generator's working folder.
+fn files_named_in(lines: &[GenLine], folder: &Path) -> BTreeMap<PathBuf, PathBuf> {
+    let args = lines.iter().flat_map(|line| if let GenLine::Args(args) = line { &args[..] } else { &[] });
     let is_below =
         |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
     let names = args.map(PathBuf::from).filter(is_below);
     names.map(|name| (name.clone(), folder.join(name))).filter(|(_, path)| path.is_file()).collect()
 }
 
-fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {
-    let (mut lines, mut subtasks) = (Vec::new(), Vec::<Subtask>::new());
+fn parse_gen(text: &str) -> Result<(Vec<GenLine>, Vec<CmsSubtask>), String> {
+    let (mut lines, mut subtasks) = (Vec::new(), Vec::<CmsSubtask>::new());
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let fault = |cause: &str| format!("line {number}: {cause}");
         let (kind, rest) =
@@ -134,14 +133,12 @@ fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {
         let words = Vec::from_iter(rest.split('#').next().unwrap_or_default().split_whitespace().map(str::to_owned));
         match (kind.trim(), &words[..], subtasks.last_mut()) {
             ("case", [], _) => continue,
-            ("case", ..) => lines.push(Line::Args(words)),
-            ("COPY", [path], _) => lines.push(Line::Copy(path.clone())),
+            ("case", ..) => lines.push(GenLine::Args(words)),
+            ("COPY", [path], _) => lines.push(GenLine::Copy(path.clone())),
             ("ST", [points], _) => {
                 let points = points.parse().ok().filter(|points| (0.0..f64::INFINITY).contains(points));
-                subtasks.push(Subtask {
-                    points: points.ok_or_else(|| fault("these are no points"))?,
-                    ..Subtask::default()
-                });
+                let points = points.ok_or_else(|| fault("the points of #ST must be a number that is 0 or more"))?;
+                subtasks.push(CmsSubtask { points, ..CmsSubtask::default() });
                 continue;
             }
             ("STNAME", [name], Some(subtask)) => subtask.name = Some(escape::line(name)),
@@ -161,7 +158,7 @@ fn read_list(text: &str) -> Result<(Vec<Line>, Vec<Subtask>), String> {
 fn apply_score_type(
     task: &Task,
     parameters: &Value,
-    subtasks: &mut Vec<Subtask>,
+    subtasks: &mut Vec<CmsSubtask>,
     cases: usize,
 ) -> Result<Aggregation, String> {
     match task.settings["score_type"].as_str().unwrap_or("min") {
@@ -169,7 +166,7 @@ fn apply_score_type(
         "Sum" if !parameters.is_null() => {
             let each = yaml::number(parameters).ok_or("`score_type_parameters` of Sum is the points for each case")?;
             *subtasks =
-                vec![Subtask { points: each * cases as f64, cases: (0..cases).collect(), ..Subtask::default() }];
+                vec![CmsSubtask { points: each * cases as f64, cases: (0..cases).collect(), ..CmsSubtask::default() }];
             return Ok(Aggregation::Mean);
         }
         "GroupMin" | "min" | "Min" | "sum" if !parameters.is_null() => {
@@ -184,10 +181,8 @@ fn apply_score_type(
 }
 
 /// Each pair has the points, and either a number of cases or a regular expression for their names.
-fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<Subtask>, String> {
-    if pairs.len() > MOST_SUBTASKS {
-        return Err(format!("it has more than the limit of {}", count(MOST_SUBTASKS, "subtask")));
-    }
+fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<CmsSubtask>, String> {
+    check_count(pairs.len(), MOST_SUBTASKS, "subtask")?;
     // CMS calls the cases 000, 001 and so on, and sorts these names as text.
     let mut names = Vec::from_iter((0..cases).map(|index| (format!("{index:03}"), index)));
     names.sort();
@@ -200,15 +195,12 @@ fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<Subtask>, String
             _ if pair[1].is_string() != pairs[0][1].is_string() => return Err(fault()),
             (Some(pattern), _) => matching(pattern, &names)?,
             (None, Some(length)) => {
-                let own = rest.split_off(..length as usize);
-                let own = own.ok_or_else(|| {
-                    format!("`score_type_parameters` asks for more than the {}", count(cases, "case"))
-                })?;
-                own.iter().map(|&(_, index)| index).collect()
+                let too_many = || format!("`score_type_parameters` asks for more than the {}", count(cases, "case"));
+                rest.split_off(..length as usize).ok_or_else(too_many)?.iter().map(|&(_, index)| index).collect()
             }
             (None, None) => return Err(fault()),
         };
-        Ok(Subtask { points, cases: own, ..Subtask::default() })
+        Ok(CmsSubtask { points, cases: own, ..CmsSubtask::default() })
     };
     pairs.iter().map(subtask).collect()
 }
@@ -216,9 +208,8 @@ fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<Subtask>, String
 /// The cases whose names start with a match of the pattern, as with Python's `re.match`.
 fn matching(pattern: &str, names: &[(String, usize)]) -> Result<Vec<usize>, String> {
     let shown = escape::line(pattern);
-    let regex = Regex::new(&format!("^(?:{pattern})")).map_err(|error| {
-        format!("`{shown}` in `score_type_parameters` is no pattern that the judge can use: {error}")
-    })?;
+    let regex = Regex::new(&format!("^(?:{pattern})"))
+        .map_err(|error| format!("`{shown}` in `score_type_parameters` is not a supported pattern: {error}"))?;
     let found = Vec::from_iter(names.iter().filter(|(name, _)| regex.is_match(name)).map(|&(_, index)| index));
     if found.is_empty() && !names.is_empty() {
         return Err(format!(
@@ -228,22 +219,22 @@ fn matching(pattern: &str, names: &[(String, usize)]) -> Result<Vec<usize>, Stri
     Ok(found)
 }
 
-fn validator_args(subtasks: &[Subtask], case: usize) -> ValidatorArgs {
-    let place = subtasks.iter().position(|subtask| subtask.cases.contains(&case)).unwrap_or(0);
-    let mut variables = vec![("TM_SUBTASK", place.to_string()), ("TM_TESTCASE", case.to_string())];
-    variables.extend(subtasks.get(place).and_then(|subtask| Some(("TM_SUBTASK_NAME", subtask.name.clone()?))));
-    ValidatorArgs { for_all: vec![(place + 1).to_string()], variables, ..ValidatorArgs::default() }
+fn validator_args(subtasks: &[CmsSubtask], case: usize) -> ValidatorArgs {
+    let index = subtasks.iter().position(|subtask| subtask.cases.contains(&case)).unwrap_or(0);
+    let mut variables = vec![("TM_SUBTASK", index.to_string()), ("TM_TESTCASE", case.to_string())];
+    variables.extend(subtasks.get(index).and_then(|subtask| Some(("TM_SUBTASK_NAME", subtask.name.clone()?))));
+    ValidatorArgs { for_all: vec![(index + 1).to_string()], variables, ..ValidatorArgs::default() }
 }
 
-/// By custom, the last of several arguments is the seed.
+/// By convention, the last of several arguments is the seed.
 fn with_other_seed(call: &GeneratorCall) -> Option<GeneratorCall> {
     let (last, others) = call.args.split_last()?;
     (!others.is_empty() && last.parse::<u64>().is_ok())
-        .then(|| GeneratorCall { args: [others, &["{seed}".to_owned()]].concat(), ..call.clone() })
+        .then(|| GeneratorCall { args: others.to_vec(), ..call.clone() }.with_seed())
 }
 
 /// Without subtasks, the cases share the `total` evenly.
-fn scoring(subtasks: &[Subtask], aggregation: Aggregation, cases: &[Case], total: f64) -> Result<Scoring, String> {
+fn scoring(subtasks: &[CmsSubtask], aggregation: Aggregation, cases: &[Case], total: f64) -> Result<Scoring, String> {
     let mut scoring = Scoring::default();
     let member = |case: &Case| Member::Case(case.name.clone());
     if subtasks.is_empty() {
@@ -251,34 +242,26 @@ fn scoring(subtasks: &[Subtask], aggregation: Aggregation, cases: &[Case], total
         return Ok(scoring);
     }
     let mut members = Vec::new();
-    for (place, subtask) in subtasks.iter().enumerate() {
-        let mut own =
-            Vec::from_iter(with_included(subtasks, place)?.into_iter().flat_map(|included| &subtasks[included].cases));
-        own.sort();
-        own.dedup();
-        let name = subtask.name.clone().unwrap_or_else(|| format!("st{}", place + 1));
-        members.push(
-            scoring.add(
-                Group::new(name, own.into_iter().map(|&index| member(&cases[index])).collect(), aggregation)
-                    .sharing(subtask.points),
-            ),
-        );
+    for (index, subtask) in subtasks.iter().enumerate() {
+        let all = BTreeSet::from_iter(with_included(subtasks, index)?.into_iter().flat_map(|at| &subtasks[at].cases));
+        let name = subtask.name.clone().unwrap_or_else(|| format!("st{}", index + 1));
+        let group = Group::new(name, all.into_iter().map(|&case| member(&cases[case])).collect(), aggregation);
+        members.push(scoring.add(group.sharing(subtask.points)));
     }
     let max_score = Some(subtasks.iter().map(|subtask| subtask.points).sum());
     scoring.add(Group { max_score, ..Group::new("", members, Aggregation::Sum) });
     Ok(scoring)
 }
 
-/// The subtask, and all that it includes directly or through others.
-fn with_included(subtasks: &[Subtask], first: usize) -> Result<Vec<usize>, String> {
+/// The indexes of the subtask and of all the subtasks that it includes, directly or indirectly.
+fn with_included(subtasks: &[CmsSubtask], first: usize) -> Result<Vec<usize>, String> {
     let (mut found, mut done) = (vec![first], 0);
-    while let Some(&place) = found.get(done) {
-        for name in &subtasks[place].includes {
-            let named = Vec::from_iter(
-                (0..subtasks.len()).filter(|&other| name == "*" || subtasks[other].name.as_ref() == Some(name)),
-            );
+    while let Some(&index) = found.get(done) {
+        for name in &subtasks[index].includes {
+            let is_named = |&other: &usize| name == "*" || subtasks[other].name.as_ref() == Some(name);
+            let named = Vec::from_iter((0..subtasks.len()).filter(is_named));
             if named.is_empty() {
-                return Err(format!("#STDEP names {}, which is no subtask", escape::line(name)));
+                return Err(format!("#STDEP names {}, which is not a subtask", escape::line(name)));
             }
             found.extend(Vec::from_iter(named.into_iter().filter(|other| !found.contains(other))));
         }

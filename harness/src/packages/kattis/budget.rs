@@ -1,5 +1,5 @@
-//! A bound on the memory that a package's settings may take. Constants, aliases and links each let a
-//! few small files stand for a great deal.
+//! A limit on the memory that a package's settings may take. With constants, aliases or links, a few small files can
+//! expand to a huge size.
 
 use std::cell::Cell;
 use std::path::Path;
@@ -9,7 +9,7 @@ use crate::text::units::{KIB, MIB, show_size};
 
 const LIMIT: u64 = 128 * MIB;
 
-// Roughly what each of these takes, or would waste.
+// The approximate cost of each item, in bytes.
 pub const WORD: u64 = 64;
 pub const VALUE: u64 = 128;
 pub const FILE: u64 = 256;
@@ -22,16 +22,14 @@ pub struct MemoryBudget {
 }
 
 impl MemoryBudget {
-    /// `origin` is the file or folder that asks for them.
+    /// `origin` is the file or folder to name in the error.
     pub fn spend(&self, bytes: u64, origin: &Path) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(bytes));
         if self.spent.get() <= LIMIT {
             return Ok(());
         }
-        Err(Error::invalid(
-            origin,
-            format!("with it, the package's names and settings expand past the limit of {}", show_size(LIMIT)),
-        ))
+        let cause = format!("the package's names and settings expand past the limit of {}", show_size(LIMIT));
+        Err(Error::invalid(origin, cause))
     }
 
     pub fn spend_on_words(&self, words: &[String], origin: &Path) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::manifest::{Manifest, check_spelling};
+use super::manifest::{KattisManifest, check_spelling};
 use super::programs::Programs;
 use super::{budget, listed_in};
 use crate::cases::unusable;
@@ -20,16 +20,16 @@ use crate::text::escape;
 use crate::text::names::{folder_name, without_ending};
 use crate::text::units::parse_tolerance;
 
-/// Only a link that loops makes groups this deep.
+/// Groups are nested this deep only if a link forms a loop.
 const DEEPEST_GROUP: usize = 32;
 
 /// Folders in `data/` that are for other tools.
 const FOR_TOOLS: [&str; 5] = ["invalid", "valid", "fuzz", "testing_tool_test", "generators"];
 
-/// What may stand beside a case, or in its place in the statement.
+/// Extensions of the files that hold a case's settings, or that replace the case in the statement.
 const COMPANIONS: [&str; 4] = ["yaml", "interaction", "statement", "download"];
 
-/// Those of a group or a case that could change a verdict or a score, and those that look like them.
+/// The keys that could change a verdict or a score, and valid keys with a similar spelling.
 #[rustfmt::skip]
 const KEYS: [&str; 17] = [
     "on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring", "max_score", "score_aggregation",
@@ -37,9 +37,9 @@ const KEYS: [&str; 17] = [
     "static_validator_args", "static_validation_score",
 ];
 
-struct Reader<'a> {
+struct DataReader<'a> {
     puzzle: &'a mut PuzzleDraft,
-    manifest: &'a Manifest,
+    manifest: &'a KattisManifest,
     custom_validator: bool,
     misnamed: &'a mut Vec<PathBuf>,
 }
@@ -47,26 +47,29 @@ struct Reader<'a> {
 pub fn add_cases(puzzle: &mut PuzzleDraft, custom_validator: bool, programs: &mut Programs) -> Result<()> {
     let (manifest, languages, misnamed) = (programs.manifest, programs.languages, &mut Vec::new());
     let data = puzzle.case_folder.path.clone();
-    let mut reader = Reader { puzzle, manifest, custom_validator, misnamed };
+    let mut reader = DataReader { puzzle, manifest, custom_validator, misnamed };
     let top = reader.options(&Arc::default(), &manifest.validator_flags, &data.with_file_name(super::MANIFEST))?;
     let top = reader.group_options(&data, Arc::new(top))?;
     for path in listed_in(&data, reader.misnamed)? {
         let name = folder_name(&path);
         if name == "sample" || name == "secret" {
             reader.add_group(&path, &top, 0)?;
-        } else if let Some((is_valid, has_outputs)) = kind_of_probes(&name).filter(|_| path.is_dir()) {
-            reader.add_probes(&path, &top, is_valid, has_outputs)?;
+        } else if let Some((is_valid, has_outputs)) = kind_of_helper_tests(&name).filter(|_| path.is_dir()) {
+            reader.add_helper_tests(&path, &top, is_valid, has_outputs)?;
         } else if files::ending(&path) != "yaml" && !FOR_TOOLS.iter().any(|start| name.starts_with(start)) {
-            reader.puzzle.strays.push(path);
+            // Packages often keep the programs that made the cases here.
+            if is_program(&path, languages) || files::ending(&path) == "h" {
+                log::debug!("{} is not a case: it is source code", path.display());
+            } else {
+                reader.puzzle.strays.push(path);
+            }
+        } else {
+            log::debug!("{} is not a case: it holds settings, or is for another tool", path.display());
         }
     }
-    // Packages often keep what made the cases beside them.
-    puzzle
-        .strays
-        .retain(|path| path.parent() != Some(&data) || !is_program(path, languages) && files::ending(path) != "h");
     for path in misnamed.drain(..) {
         if unusable::holds_cases(&path) {
-            let cause = "the format leaves out a file with such a name; use only letters, digits, `_`, `.` and `-`, \
+            let cause = "the format does not allow this file name; use only letters, digits, `_`, `.` and `-`, \
                          and do not start with `-`";
             puzzle.add_fault(&path, Error::invalid(&path, cause).to_string());
         } else {
@@ -76,8 +79,8 @@ pub fn add_cases(puzzle: &mut PuzzleDraft, custom_validator: bool, programs: &mu
     Ok(())
 }
 
-/// For a folder that tries the validators: whether its cases are valid, and whether they are of outputs.
-fn kind_of_probes(folder: &str) -> Option<(bool, bool)> {
+/// For a folder of tests for the validators: whether its tests are valid, and whether they have outputs.
+fn kind_of_helper_tests(folder: &str) -> Option<(bool, bool)> {
     match folder.trim_end_matches('s') {
         "invalid_input" | "bad" => Some((false, false)),
         "invalid_output" => Some((false, true)),
@@ -86,30 +89,28 @@ fn kind_of_probes(folder: &str) -> Option<(bool, bool)> {
     }
 }
 
-impl Reader<'_> {
-    fn add_probes(
+impl DataReader<'_> {
+    fn add_helper_tests(
         &mut self,
         folder: &Path,
         inherited: &Arc<CaseOptions>,
         is_valid: bool,
         has_outputs: bool,
     ) -> Result<()> {
+        log::debug!("{} holds tests of the validators, not cases", folder.display());
         let PuzzleDraft { cases, strays, orphans, .. } = &*self.puzzle;
         let (cases, strays, orphans) = (cases.len(), strays.len(), orphans.len());
         let misnamed = self.misnamed.len();
         self.add_group(folder, inherited, 0)?;
-        // They are no part of judging, so nothing among them is worth a warning.
+        // These files do not affect judging, so they get no warnings.
         self.misnamed.truncate(misnamed);
         self.puzzle.strays.truncate(strays);
         self.puzzle.orphans.truncate(orphans);
         for case in self.puzzle.cases.split_off(cases) {
-            // In BAPCtools' older folder, a case with an answer is not about its input.
+            // In BAPCtools' older `bad` folder, a case with an answer does not test the input validators.
             if has_outputs || case.answer.is_none() || !folder.ends_with("bad") {
-                self.puzzle.authoring.helper_tests.push(HelperTest {
-                    output: has_outputs.then(|| case.input.with_extension("out")),
-                    case,
-                    is_valid,
-                });
+                let output = has_outputs.then(|| case.input.with_extension("out"));
+                self.puzzle.authoring.helper_tests.push(HelperTest { case, output, is_valid });
             }
         }
         Ok(())
@@ -135,13 +136,16 @@ impl Reader<'_> {
                     let name = escape::path(files::below(&path, &self.puzzle.case_folder.path).with_extension(""));
                     self.puzzle.cases.push(Case { name, answer: sibling("ans"), input: path, options: Some(options) });
                 }
-                // Such a sample is only for the statement.
-                "ans" | "out" if sibling("interaction").or(sibling("in.statement")).is_some() => {}
+                "ans" | "out" if sibling("interaction").or(sibling("in.statement")).is_some() => {
+                    log::debug!("{} is not a case: it belongs to a sample for the statement", path.display());
+                }
                 "ans" if sibling("in").is_none() => self.puzzle.orphans.push(path),
                 "ans" | "out" if sibling("in").is_some() && sibling("ans").is_some() => {}
                 "files" if sibling("in").is_some() => {}
                 _ if path.is_dir() || files::is_lost_folder(&path) => self.add_group(&path, &options, depth + 1)?,
-                ending if COMPANIONS.contains(&ending) => {}
+                ending if COMPANIONS.contains(&ending) => {
+                    log::debug!("{} is not a case: it holds settings, or is for the statement", path.display());
+                }
                 _ => self.puzzle.strays.push(path),
             }
         }
@@ -149,7 +153,7 @@ impl Reader<'_> {
     }
 
     fn group_options(&self, folder: &Path, inherited: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
-        super::GROUP_FILES.iter().try_fold(inherited, |options, name| self.changed_by(&folder.join(name), options))
+        super::GROUP_FILES.iter().try_fold(inherited, |options, name| self.apply_file(&folder.join(name), options))
     }
 
     fn case_options(
@@ -159,16 +163,19 @@ impl Reader<'_> {
         files: Option<PathBuf>,
     ) -> Result<Arc<CaseOptions>> {
         let mut options =
-            settings.iter().try_fold(Arc::clone(group), |options, path| self.changed_by(path, options))?;
+            settings.iter().try_fold(Arc::clone(group), |options, path| self.apply_file(path, options))?;
         if files.is_some() {
             Arc::make_mut(&mut options).files = files;
         }
         Ok(options)
     }
 
-    fn changed_by(&self, path: &Path, mut options: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
+    fn apply_file(&self, path: &Path, mut options: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
         let settings = yaml::read(path, &self.manifest.constants)?;
         self.manifest.budget.spend(budget::VALUE * yaml::size(&settings), path)?;
+        if !settings.is_null() {
+            log::debug!("{} has the settings {settings}", path.display());
+        }
         check_spelling(&settings, &KEYS).map_err(|cause| Error::invalid(path, cause))?;
         let flags = &settings["output_validator_flags"];
         if let Some(own) =
@@ -197,7 +204,7 @@ impl Reader<'_> {
     }
 }
 
-/// They are for all the input validators, or a map says for which.
+/// A list of arguments is for all the input validators. A map names the validator for each list.
 fn validator_args(given: &Value) -> ValidatorArgs {
     let words = |value: &Value| yaml::words(value).unwrap_or_default();
     let by_name = match (given["name"].as_str(), given.get("flags")) {

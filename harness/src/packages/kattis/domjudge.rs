@@ -6,15 +6,15 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::PuzzleDraft;
+use crate::scoring::Rule;
 use crate::scoring::Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
-use crate::scoring::{Rule, Verdict};
 use crate::text::escape;
 use crate::text::units::{MIB, parse_time, show_time};
 
 pub const SETTINGS: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
 
-/// Of the places that may state the time limit, problem.yaml comes first, then the settings, then its own file.
+/// The time limit comes from problem.yaml, or else from domjudge-problem.ini, or else from `.timelimit`.
 pub fn apply(puzzle: &mut PuzzleDraft, package: &Path) -> Result<()> {
     let read =
         |name: &str| package.join(name).is_file().then(|| files::read_string(&package.join(name), MIB)).transpose();
@@ -27,6 +27,7 @@ pub fn apply(puzzle: &mut PuzzleDraft, package: &Path) -> Result<()> {
     let (name, own_file) = (&puzzle.name, read(TIME_LIMIT)?);
     for (file, seconds) in [(SETTINGS, setting("timelimit")), (TIME_LIMIT, own_file.as_deref())] {
         let Some(seconds) = seconds else { continue };
+        log::debug!("{name}: {file} gives the time limit {}", seconds.trim());
         let limit =
             parse_time(seconds.trim()).map_err(|cause| Error::invalid(&package.join(file), escape::line(cause)))?;
         if puzzle.inference.take().is_some() {
@@ -35,7 +36,7 @@ pub fn apply(puzzle: &mut PuzzleDraft, package: &Path) -> Result<()> {
             let [other, used] = [limit, puzzle.rules.limits.time].map(show_time);
             puzzle
                 .warnings
-                .push(format!("{name}: {file} says {other}, but the time limit is {used}, which is stated too"));
+                .push(format!("{name}: {file} says {other}, but another file sets the time limit to {used}"));
         }
     }
     let lacks =
@@ -52,7 +53,7 @@ pub fn apply(puzzle: &mut PuzzleDraft, package: &Path) -> Result<()> {
 /// What an `@EXPECTED_RESULTS@:` line in the source says.
 pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
     let text = files::read_string(source, MIB).unwrap_or_default();
-    let Some(list) = text.lines().find_map(|line| line.split_once("@EXPECTED_RESULTS@:")) else { return Ok(None) };
+    let Some(list) = text.lines().find_map(|line| line.split("@EXPECTED_RESULTS@:").nth(1)) else { return Ok(None) };
     let verdicts = |name: &str| match name.to_uppercase().replace('_', "-").as_str() {
         "CORRECT" | "ACCEPTED" => Ok(vec![Ac]),
         "WRONG-ANSWER" | "NO-OUTPUT" => Ok(vec![Wa]),
@@ -60,15 +61,10 @@ pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
         "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => Ok(vec![Re, Mle]),
         "OUTPUT-LIMIT" => Ok(vec![Ole]),
         "COMPILER-ERROR" => Ok(vec![Ce]),
-        _ => Err(Error::invalid(
-            source,
-            format!("`{}` in @EXPECTED_RESULTS@ is not a result of DOMjudge", escape::line(name)),
-        )),
+        _ => Err(format!("`{}` in @EXPECTED_RESULTS@ is not a DOMjudge verdict", escape::line(name))),
     };
-    let names = list
-        .1
-        .split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_')
-        .filter(|name| name.contains(char::is_alphabetic));
-    let verdicts: Vec<Verdict> = names.map(verdicts).collect::<Result<Vec<_>>>()?.concat();
+    let words = list.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_');
+    let verdicts: Result<Vec<_>, _> = words.filter(|word| word.contains(char::is_alphabetic)).map(verdicts).collect();
+    let verdicts = verdicts.map_err(|cause| Error::invalid(source, cause))?.concat();
     Ok(Some(Rule { first_decides: true, ..Rule::expecting(&verdicts) }))
 }

@@ -18,30 +18,32 @@ use crate::text::units::count;
 /// In BAPCtools' list, a map with one of these keys is a case.
 const KEYS_OF_CASES: [&str; 4] = ["generate", "copy", "in", "input"];
 
-pub fn check(puzzle: &mut PuzzleDraft, package: &Path, setting: &ReaderContext) -> Result<()> {
+pub fn check(puzzle: &mut PuzzleDraft, package: &Path, context: &ReaderContext) -> Result<()> {
     let list = package.join("generators/generators.yaml");
     if list.is_file() {
         match yaml::read_as(&list).map(|list| missing_cases(&list, puzzle)) {
             Ok(0) => {}
             Ok(missing) => {
-                let cause = format!("data/ lacks {} that it lists; run `bt generate` first", count(missing, "case"));
-                unusable::add(puzzle, &list, &cause, setting.places);
+                let cause =
+                    format!("data/ lacks {} that this file lists; run `bt generate` first", count(missing, "case"));
+                unusable::add(puzzle, &list, &cause, context.places);
             }
             Err(error) => puzzle.add_fault(&list, error.to_string()),
         }
     } else if !puzzle.cases.iter().any(|case| case.name.starts_with("secret/")) {
-        let mut places = [package.join("generators"), package.join("data")].into_iter().filter(|place| place.is_dir());
-        let has_program = |place: &Path| files::walk(place).flatten().any(|file| is_program(&file, setting.languages));
-        if let Some(place) = places.find(|place| has_program(place)) {
+        let has_program =
+            |folder: &Path| files::walk(folder).flatten().any(|file| is_program(&file, context.languages));
+        let folders = [package.join("generators"), package.join("data")];
+        if let Some(folder) = folders.iter().find(|folder| folder.is_dir() && has_program(folder)) {
             let cause = "it has a generator, but data/secret has no cases; generate them first";
-            unusable::add(puzzle, &place, cause, setting.places);
+            unusable::add(puzzle, folder, cause, context.places);
         }
     }
     Ok(())
 }
 
-/// At least this many are missing. BAPCtools adds numbers to names, so a case is found by a part of its name.
-fn missing_cases(list: &Node, puzzle: &PuzzleDraft) -> usize {
+/// A lower bound. BAPCtools adds numbers to names, so a part of a name is enough to match.
+fn missing_cases(list: &KeyTree, puzzle: &PuzzleDraft) -> usize {
     let missing_in = |group: &str| {
         let mut listed = Vec::new();
         list.get("data").and_then(|data| data.get(group)).into_iter().for_each(|group| add_names(group, &mut listed));
@@ -55,7 +57,7 @@ fn missing_cases(list: &Node, puzzle: &PuzzleDraft) -> usize {
     missing_in("secret") + if puzzle.cases.is_empty() { missing_in("sample") } else { 0 }
 }
 
-fn add_names<'a>(group: &'a Node, names: &mut Vec<&'a str>) {
+fn add_names<'a>(group: &'a KeyTree, names: &mut Vec<&'a str>) {
     for (name, entry) in group.get("data").into_iter().flat_map(|data| &data.0) {
         if entry.0.is_empty() || KEYS_OF_CASES.iter().any(|key| entry.get(key).is_some()) {
             names.push(name.trim_end_matches(".in"));
@@ -65,23 +67,23 @@ fn add_names<'a>(group: &'a Node, names: &mut Vec<&'a str>) {
     }
 }
 
-/// The keys of a map, or of a list of maps. JSON's values cannot hold this file, where a key may be `~`.
+/// The keys of a map, or of a list of maps. A JSON value cannot hold generators.yaml, where a key may be `~` (null).
 #[derive(Default)]
-struct Node(Vec<(String, Node)>);
+struct KeyTree(Vec<(String, KeyTree)>);
 
-impl Node {
+impl KeyTree {
     fn get(&self, key: &str) -> Option<&Self> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, node)| node)
     }
 }
 
-impl<'de> Deserialize<'de> for Node {
+impl<'de> Deserialize<'de> for KeyTree {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Node {
+impl<'de> Visitor<'de> for KeyTree {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -1,10 +1,10 @@
-//! The tree of test groups of a scored package, under the rules of either version of the format.
+//! The tree of test groups of a scored package. Both versions of the format use it.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::manifest::Manifest;
+use super::manifest::KattisManifest;
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
@@ -12,39 +12,38 @@ use crate::puzzle::PuzzleDraft;
 use crate::text::escape;
 
 /// A folder of `data/` that has cases in it or below it.
-pub struct Folder {
-    /// As in the names of its cases. That of `data/` is empty.
+pub struct GroupFolder {
+    /// The path below `data/`, as in the names of the cases. It is empty for `data/` itself.
     pub name: String,
-    /// Its own, without those that it inherits.
+    /// The folder's own settings, without the inherited ones.
     pub settings: Map<String, Value>,
-    /// The file that they are in, or would be.
+    /// The settings file, which may not exist.
     pub origin: PathBuf,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<GroupEntry>,
 }
 
-pub enum Entry {
-    /// Its place among the puzzle's.
+pub enum GroupEntry {
+    /// An index into the puzzle's cases.
     Case(usize),
-    Folder(Folder),
+    Folder(GroupFolder),
 }
 
-impl Folder {
+impl GroupFolder {
     /// `cases` are the indexes of the cases in or below `path`, in order.
-    pub fn read(path: &Path, puzzle: &PuzzleDraft, cases: &[usize], manifest: &Manifest) -> Result<Self> {
+    pub fn read(path: &Path, puzzle: &PuzzleDraft, cases: &[usize], manifest: &KattisManifest) -> Result<Self> {
         let files = super::GROUP_FILES.map(|name| path.join(name));
         let mut settings = Map::new();
         for file in &files {
-            settings.extend(
-                yaml::entries(&yaml::read(file, &manifest.constants)?).map(|(key, value)| (key.clone(), value.clone())),
-            );
+            let own = yaml::read(file, &manifest.constants)?;
+            settings.extend(yaml::entries(&own).map(|(key, value)| (key.clone(), value.clone())));
         }
         settings.retain(|_, value| !value.is_null());
         let inner_folder = |case: &usize| files::below(puzzle.cases[*case].input.parent()?, path).iter().next();
         let mut entries = Vec::new();
         for alike in cases.chunk_by(|a, b| inner_folder(a) == inner_folder(b)) {
             match inner_folder(&alike[0]) {
-                None => entries.extend(alike.iter().copied().map(Entry::Case)),
-                Some(name) => entries.push(Entry::Folder(Self::read(&path.join(name), puzzle, alike, manifest)?)),
+                None => entries.extend(alike.iter().copied().map(GroupEntry::Case)),
+                Some(name) => entries.push(GroupEntry::Folder(Self::read(&path.join(name), puzzle, alike, manifest)?)),
             }
         }
         let origin =
@@ -54,8 +53,8 @@ impl Folder {
 
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
         self.entries.iter().filter_map(|entry| match entry {
-            Entry::Folder(folder) => Some(folder),
-            Entry::Case(_) => None,
+            GroupEntry::Folder(folder) => Some(folder),
+            GroupEntry::Case(_) => None,
         })
     }
 

@@ -19,7 +19,7 @@ pub const KEYS: [&str; 9] = [
     "use_for_time_limit",
 ];
 
-/// What each folder means, written as submissions.yaml would.
+/// The rules of each standard folder, in the syntax of submissions.yaml.
 pub fn folder_defaults(legacy: bool) -> Value {
     let mut folders = json!({
         "accepted": { "permitted": "AC" },
@@ -29,7 +29,7 @@ pub fn folder_defaults(legacy: bool) -> Value {
         "run_time_error": { "permitted": "AC RTE", "required": "RTE" },
         "brute_force": { "permitted": "AC RTE TLE", "required": "RTE TLE" },
         "partially_accepted": {},
-        // DOMjudge's.
+        // DOMjudge adds these folders.
         "compiler_error": { "permitted": "AC CE", "required": "CE", "use_for_time_limit": false },
         "no_output": { "permitted": "AC WA", "required": "WA", "use_for_time_limit": false },
         "output_limit": { "permitted": "AC RTE", "required": "RTE", "use_for_time_limit": false },
@@ -55,7 +55,7 @@ pub fn expect(solution: &mut Solution, matching: &[&Value]) -> Result<(), String
     }
     if solution.expect.is_empty() {
         solution.expect.push(Rule::anything());
-    } else if solution.expect.iter().all(|rule| *rule == Rule::permitting(&[], &[])) {
+    } else if solution.expect.iter().all(|rule| *rule == Rule::accepted()) {
         solution.expect.clear();
     }
     Ok(())
@@ -85,19 +85,19 @@ fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Res
     Ok(())
 }
 
-/// What a folder's name means in a scored package. In the legacy format, that is the verdict that the groups come to.
+/// Adds the rule that a folder implies in a scored package. A legacy folder names the overall verdict.
 pub fn expect_of_score(solution: &mut Solution, folder: &str, legacy: bool) {
-    let coming_to = |overall: &[Verdict]| Rule { overall: overall.to_vec(), ..Rule::anything() };
+    let with_overall = |overall: &[Verdict]| Rule { overall: overall.to_vec(), ..Rule::anything() };
     let rule = match folder {
         "accepted" if legacy => {
-            Rule { full_score: Some(true), permitted: vec![Verdict::Ac], ..coming_to(&[Verdict::Ac]) }
+            Rule { full_score: Some(true), permitted: vec![Verdict::Ac], ..with_overall(&[Verdict::Ac]) }
         }
-        "accepted" if solution.expect.is_empty() => Rule { full_score: Some(true), ..Rule::permitting(&[], &[]) },
+        "accepted" if solution.expect.is_empty() => Rule { full_score: Some(true), ..Rule::accepted() },
         _ if !legacy => return,
-        "partially_accepted" => Rule { full_score: Some(false), ..coming_to(&[Verdict::Ac]) },
-        "wrong_answer" => coming_to(&[Verdict::Wa]),
-        "time_limit_exceeded" => coming_to(&[Verdict::Tle]),
-        "run_time_error" => coming_to(&[Verdict::Re, Verdict::Mle, Verdict::Ole]),
+        "partially_accepted" => Rule { full_score: Some(false), ..with_overall(&[Verdict::Ac]) },
+        "wrong_answer" => with_overall(&[Verdict::Wa]),
+        "time_limit_exceeded" => with_overall(&[Verdict::Tle]),
+        "run_time_error" => with_overall(&[Verdict::Re, Verdict::Mle, Verdict::Ole]),
         _ => return,
     };
     solution.expect.retain(|rule| rule.cases.is_some() || rule.score.is_some() || rule.message.is_some());

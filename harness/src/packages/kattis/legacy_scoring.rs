@@ -1,32 +1,33 @@
-//! Scores in the legacy format, where a grader makes each group's result of its members'.
+//! Scores in the legacy format, where a grader computes each group's result from its members' results.
 
 use serde_json::{Map, Value};
 
-use super::groups::{Entry, Folder};
-use super::manifest::Manifest;
+use super::groups::{GroupEntry, GroupFolder};
+use super::manifest::KattisManifest;
 use crate::config::yaml;
 use crate::error::Result;
 use crate::puzzle::Case;
-use crate::scoring::{Aggregation, Ending, Group, Member, Objective, PointsRule, Scoring, VerdictRule};
+use crate::scoring::{Aggregation, Group, Member, Objective, PointsRule, Scoring, StopRule, VerdictRule};
 
 pub const KEYS: [&str; 6] = ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
 
 type Settings = Map<String, Value>;
 
-struct Reader<'a> {
+struct LegacyGroupReader<'a> {
     scoring: Scoring,
     cases: &'a mut [Case],
-    manifest: &'a Manifest,
+    manifest: &'a KattisManifest,
 }
 
-pub fn read(data: &Folder, cases: &mut [Case], manifest: &Manifest) -> Result<Scoring> {
-    let mut reader = Reader { scoring: Scoring { objective: manifest.objective, groups: Vec::new() }, cases, manifest };
+pub fn read(data: &GroupFolder, cases: &mut [Case], manifest: &KattisManifest) -> Result<Scoring> {
+    let scoring = Scoring { objective: manifest.objective, groups: Vec::new() };
+    let mut reader = LegacyGroupReader { scoring, cases, manifest };
     reader.add(data, &Settings::new())?;
     Ok(reader.scoring)
 }
 
-impl Reader<'_> {
-    fn add(&mut self, folder: &Folder, inherited: &Settings) -> Result<Member> {
+impl LegacyGroupReader<'_> {
+    fn add(&mut self, folder: &GroupFolder, inherited: &Settings) -> Result<Member> {
         let mut settings = inherited.clone();
         let own = folder.settings.iter().chain(yaml::entries(&self.manifest.grading));
         settings.extend(
@@ -35,26 +36,26 @@ impl Reader<'_> {
         let points_rule = self.points_rule(&settings).map_err(|cause| folder.invalid(cause))?;
         let mut group = rules(folder, &settings).map_err(|cause| folder.invalid(cause))?;
 
-        let mut fulls = Vec::new();
+        let mut max_scores = Vec::new();
         for entry in &folder.entries {
             match entry {
-                Entry::Case(index) => {
+                GroupEntry::Case(index) => {
                     self.cases[*index].set_points_rule(points_rule);
                     group.members.push(Member::Case(self.cases[*index].name.clone()));
-                    fulls.push(points_rule.of_accepted().ok().flatten());
+                    max_scores.push(points_rule.of_accepted().ok().flatten());
                 }
-                Entry::Folder(inner) => {
+                GroupEntry::Folder(inner) => {
                     group.members.push(self.add(inner, &settings)?);
-                    fulls.push(self.scoring.whole().and_then(|inner| inner.max_score));
+                    max_scores.push(self.scoring.whole().and_then(|inner| inner.max_score));
                 }
             }
         }
         if group.counts_only_last {
-            fulls.drain(..fulls.len().saturating_sub(1));
+            max_scores.drain(..max_scores.len().saturating_sub(1));
         }
-        // An inherited range is only a bound.
+        // An inherited range is only a bound, not the group's full score.
         let stated = group.range[1].filter(|_| folder.settings.contains_key("range") || folder.name.is_empty());
-        let added_up = Option::<Vec<_>>::from_iter(fulls).filter(|_| group.grader_args.is_none());
+        let added_up = Option::<Vec<_>>::from_iter(max_scores).filter(|_| group.grader_args.is_none());
         if self.scoring.objective == Objective::Max {
             group.max_score = stated.or_else(|| group.aggregation.of(&added_up?)).or(group.range[1]);
         }
@@ -62,13 +63,11 @@ impl Reader<'_> {
     }
 
     fn points_rule(&self, settings: &Settings) -> Result<PointsRule, String> {
-        let score = |key: &str, usual: f64| match settings.get(key) {
-            None => Ok(Some(usual)),
-            Some(value) => {
-                yaml::number(value).map(Some).ok_or_else(|| format!("`{key}` must be a number, not {value}"))
-            }
+        let score = |key: &str, default: f64| {
+            let Some(value) = settings.get(key) else { return Ok(default) };
+            yaml::number(value).ok_or_else(|| format!("`{key}` must be a number, not {value}"))
         };
-        let (accepted, rejected) = (score("accept_score", 1.0)?, score("reject_score", 0.0)?);
+        let (accepted, rejected) = (Some(score("accept_score", 1.0)?), Some(score("reject_score", 0.0)?));
         Ok(if self.manifest.is("score") {
             PointsRule::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected }
         } else if self.manifest.legacy {
@@ -79,15 +78,15 @@ impl Reader<'_> {
     }
 }
 
-/// The group, as yet without members.
-fn rules(folder: &Folder, settings: &Settings) -> Result<Group, String> {
+/// Returns the group without its members.
+fn rules(folder: &GroupFolder, settings: &Settings) -> Result<Group, String> {
     let words = |key: &str| settings.get(key).and_then(yaml::words).unwrap_or_default();
     let mut group =
         Group { verdict_rule: VerdictRule::WorstError, ..Group::new(&folder.name, Vec::new(), Aggregation::Sum) };
     group.ending = match words("on_reject").join(" ").as_str() {
-        // The second of each is how problem.yaml once said it.
-        "" | "break" | "first_error" => Ending::AtRejection,
-        "continue" | "grade" | "worst_error" => Ending::Never,
+        // `first_error`, `grade` and `worst_error` are from older versions of problem.yaml.
+        "" | "break" | "first_error" => StopRule::AtRejection,
+        "continue" | "grade" | "worst_error" => StopRule::Never,
         other => return Err(format!("`on_reject` is break or continue, not `{other}`")),
     };
     group.range = range(&words("range"))?;

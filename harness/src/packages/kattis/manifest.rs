@@ -1,4 +1,4 @@
-//! problem.yaml.
+//! Reads and checks problem.yaml.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::text::units::{GIB, KIB, MIB};
 const KINDS: [&str; 8] =
     ["pass-fail", "scoring", "multi-pass", "interactive", "submit-answer", "default", "custom", "score"];
 
-/// The keys that decide verdicts. Others are passed over, unless they look like one of these misspelt.
+/// The keys that affect verdicts. Other keys are ignored, unless they look like a misspelling of one of these.
 const KEYS: [&str; 8] =
     ["problem_format_version", "type", "limits", "validation", "validator_flags", "constants", "grading", "scoring"];
 #[rustfmt::skip]
@@ -27,7 +27,7 @@ const LIMIT_KEYS: [&str; 14] = [
     "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output", "validation_passes",
 ];
 
-pub struct Manifest {
+pub struct KattisManifest {
     pub legacy: bool,
     pub title: Option<String>,
     /// The words of `type` and `validation`.
@@ -36,11 +36,11 @@ pub struct Manifest {
     pub limits: Limits,
     pub margins: Margins,
     pub code_limit: Option<u64>,
-    /// Empty if all are allowed.
+    /// Empty if all languages are allowed.
     pub languages: Vec<String>,
     pub passes: usize,
     pub objective: Objective,
-    /// Settings that win over every group's own, as problemtools has it.
+    /// Settings that override each group's own, as in problemtools.
     pub grading: Value,
     pub inference: Option<Inference>,
     pub helper_limits: HelperLimits,
@@ -48,9 +48,11 @@ pub struct Manifest {
     pub budget: MemoryBudget,
 }
 
-impl Manifest {
+impl KattisManifest {
     pub fn read(path: &Path) -> Result<Self> {
-        Self::interpret(&yaml::read(path, &Constants::default())?).map_err(|cause| Error::invalid(path, cause))
+        let settings = yaml::read(path, &Constants::default())?;
+        log::debug!("{} has the settings {settings}", path.display());
+        Self::interpret(&settings).map_err(|cause| Error::invalid(path, cause))
     }
 
     pub fn is(&self, kind: &str) -> bool {
@@ -73,22 +75,15 @@ impl Manifest {
 
         let seconds = |key| Ok::<_, String>(positive(limits, key)?.map(Duration::from_secs_f64));
         let bytes = |key| Ok::<_, String>(positive(limits, key)?.map(|mib| (mib * MIB as f64) as u64));
-        let multiplier = if legacy {
-            positive(limits, "time_multiplier")?.unwrap_or(5.0)
+        let default = Margins::default();
+        let (multiplier, margins) = if legacy {
+            let multiplier = positive(limits, "time_multiplier")?.unwrap_or(5.0);
+            let of_slow = positive(limits, "time_safety_margin")?.unwrap_or(2.0);
+            (multiplier, Margins { of_right: default.of_right.min(multiplier), of_slow })
         } else {
-            positive(&limits["time_multipliers"], "ac_to_time_limit")?.unwrap_or(2.0)
-        };
-        let usual = Margins::default();
-        let margins = if legacy {
-            Margins {
-                of_right: usual.of_right.min(multiplier),
-                of_slow: positive(limits, "time_safety_margin")?.unwrap_or(2.0),
-            }
-        } else {
-            Margins {
-                of_right: multiplier,
-                of_slow: positive(&limits["time_multipliers"], "time_limit_to_tle")?.unwrap_or(usual.of_slow),
-            }
+            let multiplier = positive(&limits["time_multipliers"], "ac_to_time_limit")?.unwrap_or(2.0);
+            let of_slow = positive(&limits["time_multipliers"], "time_limit_to_tle")?.unwrap_or(default.of_slow);
+            (multiplier, Margins { of_right: multiplier, of_slow })
         };
         let (time, resolution) =
             (seconds("time_limit")?, seconds("time_resolution")?.unwrap_or(Duration::from_secs(1)));
@@ -105,7 +100,7 @@ impl Manifest {
         };
         let passes = positive(limits, "validation_passes")?.unwrap_or(2.0);
         if passes < 2.0 || passes.fract() != 0.0 {
-            return Err(format!("`validation_passes` must be a whole number from 2, not {passes}"));
+            return Err(format!("`validation_passes` must be a whole number that is at least 2, not {passes}"));
         }
 
         let name = &top["name"];

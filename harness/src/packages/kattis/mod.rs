@@ -23,25 +23,25 @@ use crate::places::Places;
 use crate::puzzle::{PuzzleDraft, Rules};
 use crate::scoring::PointsRule;
 use crate::text::names::is_kattis_name;
-use groups::Folder;
-use manifest::Manifest;
+use groups::GroupFolder;
+use manifest::KattisManifest;
 use programs::Programs;
 
 pub const MANIFEST: &str = "problem.yaml";
 
-/// The settings of a group, in the legacy format and in 2025-09.
+/// The file with a group's settings, in the legacy format and in 2025-09.
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
-/// Older packages, and DOMjudge's, may have none.
+/// Older packages and DOMjudge's packages may have no problem.yaml.
 pub fn owns_without_manifest(folder: &Path) -> bool {
     folder.join(domjudge::SETTINGS).is_file()
         || folder.join("submissions").is_dir()
             && ["data/secret", "data/sample"].iter().any(|cases| folder.join(cases).is_dir())
 }
 
-pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
-    let manifest = Manifest::read(&folder.join(MANIFEST))?;
-    let mut puzzle = PuzzleDraft::new(setting.name_of(folder), folder.join("data"));
+pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
+    let manifest = KattisManifest::read(&folder.join(MANIFEST))?;
+    let mut puzzle = PuzzleDraft::new(context.name_of(folder), folder.join("data"));
     puzzle.title.clone_from(&manifest.title);
     puzzle.inference = manifest.inference;
     puzzle.authoring.margins = manifest.margins;
@@ -53,19 +53,19 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
         passes: manifest.is("multi-pass").then_some(manifest.passes),
         ..Rules::default()
     };
-    let mut programs = Programs::new(folder, &manifest, setting.languages);
+    let mut programs = Programs::new(folder, &manifest, context.languages);
     puzzle.rules.checkers = programs.output_validators()?;
     puzzle.authoring.package_validators = programs.input_validators()?;
     puzzle.authoring.generator = programs.only_generator()?;
-    let custom = !puzzle.rules.checkers.is_empty();
+    let has_custom_validator = !puzzle.rules.checkers.is_empty();
     if (manifest.is("interactive") || puzzle.rules.passes.is_some()) && puzzle.rules.checkers.len() > 1 {
         return Err(Error::invalid(folder, "an interactive or multi-pass problem has only one output validator"));
     } else if manifest.is("interactive") {
         puzzle.rules.interactor = puzzle.rules.checkers.pop();
     }
     domjudge::apply(&mut puzzle, folder)?;
-    data::add_cases(&mut puzzle, custom, &mut programs)?;
-    generators::check(&mut puzzle, folder, setting)?;
+    data::add_cases(&mut puzzle, has_custom_validator, &mut programs)?;
+    generators::check(&mut puzzle, folder, context)?;
     if manifest.is("scoring") {
         add_scoring(&mut puzzle, &manifest)?;
     }
@@ -74,13 +74,13 @@ pub fn read(folder: &Path, setting: &ReaderContext) -> Result<PuzzleDraft> {
     }
     puzzle.rules.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
     submissions::add(&mut puzzle, &mut programs)?;
-    puzzle.warnings.extend(programs.warnings(setting.places));
-    name_the_unsupported(&mut puzzle, folder, &manifest, setting.places)?;
+    puzzle.warnings.extend(programs.warnings(context.places));
+    check_supported(&mut puzzle, folder, &manifest, context.places)?;
     Ok(puzzle)
 }
 
-fn add_scoring(puzzle: &mut PuzzleDraft, manifest: &Manifest) -> Result<()> {
-    let data = Folder::read(&puzzle.case_folder.path, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
+fn add_scoring(puzzle: &mut PuzzleDraft, manifest: &KattisManifest) -> Result<()> {
+    let data = GroupFolder::read(&puzzle.case_folder.path, puzzle, &Vec::from_iter(0..puzzle.cases.len()), manifest)?;
     // problemtools still grades drafts of 2025-09 by the legacy rules.
     let scoring = if manifest.legacy || data.has_any(&legacy_scoring::KEYS) && !data.has_any(&scoring::KEYS) {
         legacy_scoring::read(&data, &mut puzzle.cases, manifest)?
@@ -95,7 +95,7 @@ fn add_scoring(puzzle: &mut PuzzleDraft, manifest: &Manifest) -> Result<()> {
     Ok(())
 }
 
-fn name_the_unsupported(puzzle: &mut PuzzleDraft, folder: &Path, manifest: &Manifest, places: &Places) -> Result<()> {
+fn check_supported(puzzle: &mut PuzzleDraft, folder: &Path, manifest: &KattisManifest, places: &Places) -> Result<()> {
     if manifest.is("submit-answer") {
         puzzle.unsupported = Some("submit-answer problems are not supported yet".to_owned());
     } else if manifest.is("interactive") && puzzle.rules.interactor.is_none() && !puzzle.cases.is_empty() {
@@ -109,10 +109,11 @@ fn name_the_unsupported(puzzle: &mut PuzzleDraft, folder: &Path, manifest: &Mani
     Ok(())
 }
 
-/// A folder's entries, but for those whose names the format does not allow, which are added to `misnamed`.
+/// A folder's entries. An entry whose name the format does not allow goes to `misnamed` instead.
 fn listed_in(folder: &Path, misnamed: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>> {
     let (listed, others): (Vec<_>, Vec<_>) =
         files::entries(folder)?.into_iter().partition(|path| path.file_name().is_some_and(is_kattis_name));
+    others.iter().for_each(|path| log::debug!("{} is ignored: the format does not allow its name", path.display()));
     misnamed.extend(others);
     Ok(listed)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::listed_in;
-use super::manifest::Manifest;
+use super::manifest::KattisManifest;
 use crate::cases::kinds::is_note;
 use crate::config::language::{Languages, is_header};
 use crate::error::{Error, Result};
@@ -14,36 +14,36 @@ use crate::puzzle::{BuildOptions, Helper, Protocol, Recipe, Source, Validator};
 use crate::text::names::is_kattis_name;
 use crate::text::units::MIB;
 
-/// C++23, in the spelling that gcc has known for longest.
+/// C++23, in the spelling that older versions of gcc also accept.
 const STANDARD: &str = "gnu++2b";
 
-/// Either runs a Checktestdata file.
-const CHECKTESTDATA: [&str; 2] = ["checktestdata", PYCTD];
+/// Either of these tools can run a Checktestdata file.
+const CHECKTESTDATA: &str = "checktestdata";
 const PYCTD: &str = "pyctd";
 
 pub struct Programs<'a> {
     pub package: &'a Path,
-    pub manifest: &'a Manifest,
+    pub manifest: &'a KattisManifest,
     pub languages: &'a Languages,
-    /// What the format has the judge pass over.
+    /// Files that are ignored because the format does not allow their names.
     pub misnamed: Vec<PathBuf>,
-    /// What lies among the programs that give verdicts, and is none.
-    pub others: Vec<PathBuf>,
+    /// Files among the output validators or graders that are not programs.
+    non_programs: Vec<PathBuf>,
 }
 
 impl<'a> Programs<'a> {
-    pub fn new(package: &'a Path, manifest: &'a Manifest, languages: &'a Languages) -> Self {
-        Self { package, manifest, languages, misnamed: Vec::new(), others: Vec::new() }
+    pub fn new(package: &'a Path, manifest: &'a KattisManifest, languages: &'a Languages) -> Self {
+        Self { package, manifest, languages, misnamed: Vec::new(), non_programs: Vec::new() }
     }
 
-    /// All but its path.
-    pub fn usual_source(&self) -> Source {
+    /// The settings that all the package's programs share. The path is empty.
+    pub fn base_source(&self) -> Source {
         let build_options =
             BuildOptions { standard: Some(STANDARD.to_owned()), has_kattis_names: true, ..BuildOptions::default() };
         Source { constants: self.manifest.constants.clone(), build_options, ..Source::default() }
     }
 
-    /// The files of a program that count.
+    /// A program's files, except those whose names the format does not allow.
     pub fn files_of(&mut self, path: &Path) -> Result<Vec<PathBuf>> {
         if !path.is_dir() {
             return Ok(vec![path.to_owned()]);
@@ -54,7 +54,7 @@ impl<'a> Programs<'a> {
         Ok(listed)
     }
 
-    /// `None` if it is no program.
+    /// Returns `None` if the path is not a program.
     fn helper(&mut self, path: &Path) -> Result<Option<Source>> {
         let files = self.files_of(path)?;
         let recipe = if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
@@ -64,7 +64,7 @@ impl<'a> Programs<'a> {
         } else {
             return Ok(None);
         };
-        Ok(Some(Source { path: path.to_owned(), recipe, ..self.usual_source() }))
+        Ok(Some(Source { path: path.to_owned(), recipe, ..self.base_source() }))
     }
 
     fn helpers_among(&mut self, paths: Vec<PathBuf>) -> Result<Vec<Source>> {
@@ -73,7 +73,7 @@ impl<'a> Programs<'a> {
             match self.helper(&path)? {
                 Some(helper) => helpers.push(helper),
                 None if is_note(&path) || is_header(&path) || files::ending(&path) == "template" => {}
-                None => self.others.push(path),
+                None => self.non_programs.push(path),
             }
         }
         Ok(helpers)
@@ -90,7 +90,7 @@ impl<'a> Programs<'a> {
         let found = match &inside[..] {
             _ if manifest.legacy && !manifest.is("custom") => {
                 let Some(unused) = self.helpers_in("output_validators")?.pop() else { return Ok(Vec::new()) };
-                let cause = "it would not be used; add `validation: custom` to problem.yaml, or remove this program";
+                let cause = "this program would not be used; add `validation: custom` to problem.yaml, or remove it";
                 return Err(Error::invalid(&unused.path, cause));
             }
             // Drafts of 2025-09 still had the older folder.
@@ -101,11 +101,9 @@ impl<'a> Programs<'a> {
         if found.is_empty() && manifest.is("custom") {
             let cause = "problem.yaml asks for custom validation, but output_validators/ holds no program";
             return Err(Error::invalid(self.package, cause));
-        } else if found.is_empty() && !self.others.is_empty() {
-            return Err(Error::invalid(
-                &self.others[0],
-                "it should be the output validator, but is in no known language",
-            ));
+        } else if found.is_empty() && !self.non_programs.is_empty() {
+            let cause = "it should be the output validator, but it is not in a known language";
+            return Err(Error::invalid(&self.non_programs[0], cause));
         }
         Ok(found.into_iter().map(|source| Helper { source, protocol: Protocol::Kattis }).collect())
     }
@@ -121,12 +119,11 @@ impl<'a> Programs<'a> {
     }
 
     fn input_validator(&mut self, path: PathBuf) -> Result<Option<Validator>> {
+        let is_installed = |tool| files::on_path(tool, self.package).is_some();
         let tool = match files::ending(&path).as_str() {
             _ if self.languages.for_file(&path).is_some() => None,
-            "ctd" => CHECKTESTDATA
-                .into_iter()
-                .find(|tool| files::on_path(tool, self.package).is_some())
-                .or(Some(CHECKTESTDATA[0])),
+            "ctd" if !is_installed(CHECKTESTDATA) && is_installed(PYCTD) => Some(PYCTD),
+            "ctd" => Some(CHECKTESTDATA),
             "viva" => Some("viva"),
             _ => None,
         };
@@ -137,12 +134,12 @@ impl<'a> Programs<'a> {
             };
             return Ok(self.helper(&path)?.map(validator));
         };
-        // Converted once, it takes half the time on each input.
+        // A file that is converted to Python once takes half the time on each input.
         if let Some(python) = (tool == PYCTD).then(|| python_of(&files::on_path(PYCTD, self.package)?)).flatten() {
-            let source = Source { path, recipe: Recipe::Pyctd { python }, ..self.usual_source() };
+            let source = Source { path, recipe: Recipe::Pyctd { python }, ..self.base_source() };
             return Ok(Some(Validator { accepting: &[42], takes_args: false, ..Validator::of_package(source) }));
         }
-        let source = Source { path, recipe: Recipe::Script(tool.to_owned()), ..self.usual_source() };
+        let source = Source { path, recipe: Recipe::Script(tool.to_owned()), ..self.base_source() };
         Ok(Some(Validator { takes_file: true, takes_args: false, ..Validator::of_package(source) }))
     }
 
@@ -152,7 +149,7 @@ impl<'a> Programs<'a> {
         found.map(|[grader]| grader).map_err(|_| Error::invalid(&self.package.join("graders"), cause))
     }
 
-    /// The format does not say how a generator is called, so `stress` can only try one that stands alone.
+    /// The format does not say how generators are called, so `stress` uses one only if there are no others.
     pub fn only_generator(&mut self) -> Result<Option<Source>> {
         let mut found = files::entries(&self.package.join("generators"))?;
         found.retain(|path| self.languages.for_file(path).is_some());
@@ -161,15 +158,15 @@ impl<'a> Programs<'a> {
 
     pub fn warnings(&self, places: &Places) -> Vec<String> {
         let lists =
-            [(&self.misnamed, "as the format does not allow such a name"), (&self.others, "as it is no program")];
+            [(&self.misnamed, "the format does not allow the name"), (&self.non_programs, "it is not a program")];
         let warning = |(paths, why): (&Vec<PathBuf>, _)| {
-            (!paths.is_empty()).then(|| format!("left out, {why}: {}", places.show_some(paths)))
+            (!paths.is_empty()).then(|| format!("ignored, because {why}: {}", places.show_some(paths)))
         };
         lists.into_iter().filter_map(warning).collect()
     }
 }
 
-/// The Python that the first line of a script names, as in those that pip installs.
+/// The Python interpreter in a script's `#!` line. The scripts that pip installs have such a line.
 fn python_of(script: &Path) -> Option<String> {
     let text = files::read_string(script, MIB).ok()?;
     let named = text.lines().next()?.strip_prefix("#!")?;

@@ -1,27 +1,27 @@
-//! Scores in the 2025-09 format, where `secret` and each of its groups has a full score and a way to reach it.
+//! Scores in the 2025-09 format, where `secret` and each of its groups has a maximum score and an aggregation.
 
 use serde_json::Value;
 
-use super::groups::{Entry, Folder};
+use super::groups::{GroupEntry, GroupFolder};
 use crate::config::yaml;
 use crate::error::Result;
 use crate::puzzle::Case;
 use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring};
 
-/// `scoring` is where drafts of the format had the others.
+/// Drafts of the format had the other keys inside `scoring`.
 pub const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
 
 const SAMPLE: &str = "sample";
 const SECRET: &str = "secret";
-const USUAL_MAX_SCORE: f64 = 100.0;
+const DEFAULT_MAX_SCORE: f64 = 100.0;
 
-struct Reader<'a> {
+struct GroupReader<'a> {
     scoring: Scoring,
     cases: &'a mut [Case],
 }
 
-pub fn read(data: &Folder, cases: &mut [Case]) -> Result<Scoring> {
-    let mut reader = Reader { scoring: Scoring::default(), cases };
+pub fn read(data: &GroupFolder, cases: &mut [Case]) -> Result<Scoring> {
+    let mut reader = GroupReader { scoring: Scoring::default(), cases };
     let mut members = Vec::new();
     for folder in data.folders() {
         members.push(reader.add(folder, None)?);
@@ -32,15 +32,15 @@ pub fn read(data: &Folder, cases: &mut [Case]) -> Result<Scoring> {
     Ok(reader.scoring)
 }
 
-impl Reader<'_> {
-    fn add(&mut self, folder: &Folder, parent: Option<&Group>) -> Result<Member> {
+impl GroupReader<'_> {
+    fn add(&mut self, folder: &GroupFolder, parent: Option<&Group>) -> Result<Member> {
         let mut group = self.rules(folder, parent).map_err(|cause| folder.invalid(cause))?;
         let points_rule = points_rule(folder, &group);
         let mut members = Vec::new();
         for entry in &folder.entries {
             match entry {
                 // Groups do not nest: any other folder only keeps cases together.
-                Entry::Folder(inner) if folder.name == SECRET && is_grouped(folder) => {
+                GroupEntry::Folder(inner) if folder.name == SECRET && is_grouped(folder) => {
                     members.push(self.add(inner, Some(&group))?)
                 }
                 _ => {
@@ -55,12 +55,12 @@ impl Reader<'_> {
         Ok(self.scoring.add(group))
     }
 
-    /// The group, as yet without members.
-    fn rules(&self, folder: &Folder, parent: Option<&Group>) -> Result<Group, String> {
+    /// Returns the group without its members.
+    fn rules(&self, folder: &GroupFolder, parent: Option<&Group>) -> Result<Group, String> {
         if folder.name == SAMPLE {
             return Ok(Group::new(SAMPLE, Vec::new(), Aggregation::AllOrNothing).sharing(0.0));
         } else if parent.is_none() && is_grouped(folder) && folder.folders().count() < folder.entries.len() {
-            return Err("secret holds either cases or groups, not both".to_owned());
+            return Err("secret must hold either cases or groups, not both".to_owned());
         } else if let Some(inner) = folder.folders().find(|inner| parent.is_some() && has_keys(inner)) {
             return Err(format!("groups do not nest, so {} cannot have a score of its own", inner.name));
         }
@@ -72,13 +72,10 @@ impl Reader<'_> {
             Some(other) => return Err(format!("`score_aggregation` is pass-fail, sum or min, not `{other}`")),
         };
         let max_score = match setting(folder, "max_score", "score") {
-            None => parent.is_none().then_some(USUAL_MAX_SCORE),
+            None => parent.is_none().then_some(DEFAULT_MAX_SCORE),
             Some(value) if value == "unbounded" => None,
-            Some(value) => Some(
-                yaml::number(value)
-                    .filter(|&most| most >= 0.0)
-                    .ok_or_else(|| format!("`max_score` is a number from 0, or unbounded, not {value}"))?,
-            ),
+            Some(value) if yaml::number(value).is_some_and(|most| most >= 0.0) => yaml::number(value),
+            Some(value) => return Err(format!("`max_score` must be 0 or more, or unbounded, not {value}")),
         };
         let mut group =
             Group { max_score, range: [Some(0.0), max_score], ..Group::new(&folder.name, Vec::new(), aggregation) };
@@ -96,33 +93,33 @@ impl Reader<'_> {
                 Some(needed) => group.needs.push(needed),
                 // There are no samples, so none can fail.
                 None if name == SAMPLE => {}
-                None => return Err(format!("`require_pass` names `{name}`, which is no earlier group that has cases")),
+                None => return Err(format!("`require_pass` names `{name}`, which is not an earlier group with cases")),
             }
         }
         Ok(group)
     }
 }
 
-fn setting<'a>(folder: &'a Folder, key: &str, key_in_drafts: &str) -> Option<&'a Value> {
+fn setting<'a>(folder: &'a GroupFolder, key: &str, key_in_drafts: &str) -> Option<&'a Value> {
     folder.settings.get(key).or_else(|| folder.settings.get("scoring")?.get(key_in_drafts))
 }
 
-fn has_keys(folder: &Folder) -> bool {
+fn has_keys(folder: &GroupFolder) -> bool {
     KEYS.iter().any(|key| folder.settings.contains_key(*key))
 }
 
-fn is_grouped(secret: &Folder) -> bool {
+fn is_grouped(secret: &GroupFolder) -> bool {
     secret.folders().any(|folder| folder.origin.exists())
 }
 
-fn cases_of(entry: &Entry) -> Vec<usize> {
+fn cases_of(entry: &GroupEntry) -> Vec<usize> {
     match entry {
-        Entry::Case(index) => vec![*index],
-        Entry::Folder(folder) => folder.entries.iter().flat_map(cases_of).collect(),
+        GroupEntry::Case(index) => vec![*index],
+        GroupEntry::Folder(folder) => folder.entries.iter().flat_map(cases_of).collect(),
     }
 }
 
-fn points_rule(folder: &Folder, group: &Group) -> PointsRule {
+fn points_rule(folder: &GroupFolder, group: &Group) -> PointsRule {
     let for_validator = folder.settings.get("static_validation_score").and_then(yaml::number).unwrap_or(0.0);
     let most = match (group.aggregation, group.max_score) {
         _ if group.name == SAMPLE => return PointsRule::Nothing,

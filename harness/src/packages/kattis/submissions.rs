@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::manifest::Manifest;
+use super::manifest::KattisManifest;
 use super::programs::Programs;
 use super::{budget, domjudge, labels};
 use crate::cases::kinds::is_note;
@@ -23,7 +23,7 @@ use crate::text::units::show_size;
 
 const SETTINGS: &str = "submissions.yaml";
 
-/// Those in which DOMjudge goes by the folder alone.
+/// The folders in which DOMjudge ignores `@EXPECTED_RESULTS@`.
 const USUAL_FOLDERS: [&str; 4] = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
 pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
@@ -31,22 +31,23 @@ pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
     let settings = read_settings(&folder.join(SETTINGS), programs)?;
     let by_pattern =
         Vec::from_iter(yaml::entries(&settings).map(|(pattern, keys)| (Pattern::within_names(pattern), keys)));
-    let sought =
+    let rules =
         yaml::entries(&settings).flat_map(|(_, keys)| yaml::entries(keys).map(|(_, inner)| inner).chain([keys]));
-    puzzle.rules.sought_messages = sought.filter_map(|keys| keys.get("message")?.as_str().map(str::to_owned)).collect();
+    puzzle.rules.sought_messages = rules.filter_map(|keys| keys.get("message")?.as_str().map(str::to_owned)).collect();
 
-    puzzle.rules.external_source =
-        Source { grader: Some(Arc::new(Grader::Included(includes(programs.package)?))), ..programs.usual_source() };
-    (
-        puzzle.rules.external_source.build_options.prefers_pypy,
-        puzzle.rules.external_source.build_options.brings_its_files,
-    ) = (true, true);
+    let mut source = programs.base_source();
+    source.grader = Some(Arc::new(Grader::Included(includes(programs.package)?)));
+    source.build_options.prefers_pypy = true;
+    source.build_options.brings_its_files = true;
+    puzzle.rules.external_source = source;
     for entry in enabled_in(&folder, programs)? {
-        let mut paths = if entry.is_dir() { enabled_in(&entry, programs)? } else { vec![entry.clone()] };
-        paths.retain(|path| path != &entry || is_program(path, programs.languages));
-        paths.retain(|path| path.is_dir() || !is_note(path));
-        let mut unlabelled = 0;
+        let paths = if entry.is_dir() { enabled_in(&entry, programs)? } else { vec![entry.clone()] };
+        let mut has_unlabelled = false;
         for path in paths {
+            if path == entry && !is_program(&path, programs.languages) || !path.is_dir() && is_note(&path) {
+                log::debug!("{} is not a submission: it is not a program", path.display());
+                continue;
+            }
             let name = escape::path(files::below(&path, &folder));
             let matching =
                 Vec::from_iter(by_pattern.iter().filter(|(pattern, _)| pattern.covers(&name)).map(|(_, keys)| *keys));
@@ -54,17 +55,16 @@ pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
             if solution.expect == [Rule::unlabelled()] && entry.is_dir() {
                 match misspelt_folder(&folder_name(&entry)) {
                     Some(fault) => solution.fault = Some(fault),
-                    None => unlabelled += 1,
+                    None => has_unlabelled = true,
                 }
             }
             puzzle.solutions.push(solution);
         }
-        if unlabelled > 0 {
-            let name = folder_name(&entry);
-            puzzle.warnings.push(format!(
-                "{}: submissions/{name}/ is no known folder, so nothing is expected of its solutions",
-                puzzle.name
-            ));
+        if has_unlabelled {
+            let (name, folder) = (&puzzle.name, folder_name(&entry));
+            let warning =
+                format!("{name}: submissions/{folder}/ is not a known folder, so its solutions may get any verdict");
+            puzzle.warnings.push(warning);
         }
     }
     puzzle.rules.external_source.constants = Arc::default();
@@ -72,11 +72,12 @@ pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
     Ok(())
 }
 
-/// Setters disable a submission by starting its name with a sign such as `#` or `-`. Any other name that the
-/// format does not allow is an accident, so that submission is judged.
+/// Setters disable a submission by starting its name with a symbol such as `#` or `-`. Any other name that the format
+/// does not allow is probably an accident, so that submission is judged.
 fn enabled_in(folder: &Path, programs: &mut Programs) -> Result<Vec<PathBuf>> {
     let is_enabled = |path: &PathBuf| folder_name(path).starts_with(|c: char| c.is_alphanumeric() || c == '_');
     let (enabled, disabled): (Vec<_>, Vec<_>) = files::entries(folder)?.into_iter().partition(is_enabled);
+    disabled.iter().for_each(|path| log::debug!("{} is not a submission: its name disables it", path.display()));
     programs.misnamed.extend(disabled);
     Ok(enabled)
 }
@@ -86,11 +87,11 @@ fn misspelt_folder(name: &str) -> Option<String> {
     let known = labels::folder_defaults(false);
     let is_close = |known: &&String| strsim::damerau_levenshtein(&name.to_lowercase(), known) <= 2;
     let meant = yaml::entries(&known).map(|(known, _)| known).find(is_close)?;
-    Some(format!("submissions/{name}/ is no known folder; rename it to {meant}/, or give it rules in {SETTINGS}"))
+    Some(format!("submissions/{name}/ is not a known folder; rename it to {meant}/, or give it rules in {SETTINGS}"))
 }
 
 /// Why the package's own judge would refuse a submission without running it.
-fn why_refused(files: &[PathBuf], language: &str, manifest: &Manifest) -> Option<String> {
+fn why_refused(files: &[PathBuf], language: &str, manifest: &KattisManifest) -> Option<String> {
     let size: u64 = files.iter().filter_map(|file| file.metadata().ok()).map(|status| status.len()).sum();
     if let Some(limit) = manifest.code_limit.filter(|&limit| size > limit) {
         return Some(format!("it is over the code limit of {}; raise `limits.code`, or shorten it", show_size(limit)));
@@ -101,7 +102,7 @@ fn why_refused(files: &[PathBuf], language: &str, manifest: &Manifest) -> Option
     })
 }
 
-/// What a pattern that matches nothing asks for is never checked.
+/// A pattern that matches nothing is a fault, because its rules would never be checked.
 fn check_patterns(puzzle: &mut PuzzleDraft, settings: &Value, path: &Path) {
     let usual = labels::folder_defaults(false);
     let solutions = Vec::from_iter(puzzle.solutions.iter().map(|solution| &solution.name));
@@ -110,26 +111,26 @@ fn check_patterns(puzzle: &mut PuzzleDraft, settings: &Value, path: &Path) {
         let pattern = Pattern::within_names(pattern);
         !names.iter().any(|name| pattern.covers(name))
     };
-    let mut idle = BTreeSet::new();
+    let mut unmatched = BTreeSet::new();
     for (pattern, keys) in
         yaml::entries(settings).filter(|(pattern, _)| usual.get(pattern.trim_end_matches("/*")).is_none())
     {
         let asks_something = yaml::entries(keys).any(|(key, _)| !["authors", "model_solution"].contains(&key.as_str()));
         if asks_something && covers_none(pattern, &solutions) {
-            idle.insert(escape::line(pattern));
+            unmatched.insert(escape::line(pattern));
         }
     }
     let of_cases = BTreeSet::from_iter(
         puzzle.solutions.iter().flat_map(|solution| &solution.expect).filter_map(|rule| rule.cases.as_ref()),
     );
-    idle.extend(of_cases.into_iter().filter(|pattern| covers_none(pattern, &cases)).map(escape::line));
-    if !idle.is_empty() {
-        let cause = format!("nothing matches {}; correct or remove that", some_of(idle.into_iter()));
+    unmatched.extend(of_cases.into_iter().filter(|pattern| covers_none(pattern, &cases)).map(escape::line));
+    if !unmatched.is_empty() {
+        let cause = format!("nothing matches {}; correct or remove the pattern", some_of(unmatched.into_iter()));
         puzzle.add_fault(path, Error::invalid(path, cause).to_string());
     }
 }
 
-/// Each pattern's keys, laid over what the usual folders mean.
+/// The keys for each pattern: the defaults of the standard folders, overridden by submissions.yaml.
 fn read_settings(path: &Path, Programs { manifest, .. }: &Programs) -> Result<Value> {
     let mut settings = labels::folder_defaults(manifest.legacy);
     for (pattern, changes) in yaml::entries(&yaml::read(path, &Constants::default())?) {
@@ -142,7 +143,7 @@ fn read_settings(path: &Path, Programs { manifest, .. }: &Programs) -> Result<Va
     Ok(settings)
 }
 
-/// `matching` are the settings whose patterns cover it.
+/// `matching` holds the settings whose patterns match this submission.
 fn read_one(
     path: PathBuf,
     name: String,

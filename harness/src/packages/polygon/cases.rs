@@ -1,35 +1,35 @@
-//! A testset's tests, which a package may lack and must then generate, and the tests of its validators and checker.
+//! Reads a testset's tests, which may have to be generated, and the tests of the validators and the checker.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::MANIFEST;
-use super::xml::{Files, OwnTests, Program, Test, Testset};
+use super::xml::{Files, HelperTests, Program, Test, Testset};
 use crate::error::Result;
 use crate::files;
-use crate::puzzle::{Case, CaseRecipe, GeneratorCall, HelperTest, ValidatorArgs};
+use crate::puzzle::{Case, GeneratorCall, HelperTest, ValidatorArgs};
 use crate::text::names::folder_name;
 use crate::text::units::count;
 
 const MOST_TESTS: usize = 1_000_000;
 
-// These keep a small file from asking for a great many results.
+// Without these limits, a small file could ask for a very large number of results.
 const MOST_MISSING_TESTS: usize = 2000;
 const LONGEST_PATTERN: usize = 200;
 
-/// The limits hold for all the testsets together.
-pub struct Reader<'a> {
+/// The limits above apply to all the testsets together.
+pub struct TestsetReader<'a> {
     folder: &'a Path,
     files: &'a Files,
     missing: usize,
 }
 
 fn size_of(testset: &Testset) -> usize {
-    testset.test_count.unwrap_or(0).max(testset.tests.test.len())
+    testset.test_count.unwrap_or(0).max(testset.tests.len())
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TestsetReader<'a> {
     pub fn new(folder: &'a Path, testsets: &[Testset], files: &'a Files) -> Result<Self, String> {
         let total = testsets.iter().map(size_of).fold(0, usize::saturating_add);
         if total > MOST_TESTS {
@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, testset: &Testset) -> Result<Vec<Case>, String> {
         let Self { folder, files, .. } = *self;
         let case = |number: usize| {
-            let test = testset.tests.test.get(number - 1);
+            let test = testset.tests.get(number - 1);
             let mut case = stored(folder, &testset.input_path_pattern, testset.answer_path_pattern.as_deref(), number)?;
             let is_missing = case.input.symlink_metadata().is_err();
             self.missing += usize::from(is_missing);
@@ -50,9 +50,7 @@ impl<'a> Reader<'a> {
             }
             match test.filter(|_| is_missing).and_then(|test| generator_call(test, files, folder)) {
                 Some(generator_call) => case = Case::generated(case.name, generator_call),
-                None if case.answer.is_none() && !is_missing => {
-                    case.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() })
-                }
+                None if case.answer.is_none() && !is_missing => case.take_answer_from_reference(),
                 None => {}
             }
             let group = test.and_then(|test| test.group.as_deref()).into_iter().flat_map(|group| ["--group", group]);
@@ -64,27 +62,27 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// `None` for a test that was typed in, or whose generator is not in the package.
+/// Returns `None` for a manual test, or if the test's generator is not in the package.
 pub fn generator_call(test: &Test, files: &Files, folder: &Path) -> Option<GeneratorCall> {
     let mut words = shlex::split(test.command.as_deref()?)?.into_iter();
     let name = words.next()?;
     let is_named = |program: &&Program| {
         Path::new(&program.source.path).file_stem().is_some_and(|stem| *stem == *name.trim_end_matches(".exe"))
     };
-    let generator = Arc::new(files.executables.executable.iter().find(is_named)?.source.locate(folder));
+    let generator = Arc::new(files.executables.iter().find(is_named)?.source.locate(folder));
     let file =
         test.from_file.clone().filter(|file| Path::new(file).file_name().is_some_and(|name| name == file.as_str()));
     (file == test.from_file).then(|| GeneratorCall { generator, args: words.collect(), file })
 }
 
-/// Those that the package has files for.
+/// The tests of a validator or a checker, except those whose files are missing.
 pub fn helper_tests(program: &Program, folder: &Path) -> Result<Vec<HelperTest>, String> {
-    let Some(OwnTests { input_path_pattern, output_path_pattern, answer_path_pattern, tests }) = &program.testset
+    let Some(HelperTests { input_path_pattern, output_path_pattern, answer_path_pattern, tests }) = &program.testset
     else {
         return Ok(Vec::new());
     };
     let mut helper_tests = Vec::new();
-    for (number, test) in (1..).zip(&tests.test) {
+    for (number, test) in (1..).zip(tests.iter()) {
         let case = stored(folder, input_path_pattern, answer_path_pattern.as_deref(), number)?;
         let output = output_path_pattern.as_ref().map(|pattern| numbered(pattern, number)).transpose()?;
         let is_valid = match test.verdict.as_deref() {
@@ -93,11 +91,8 @@ pub fn helper_tests(program: &Program, folder: &Path) -> Result<Vec<HelperTest>,
             _ => continue,
         };
         let name = format!("{}/{}", folder_name(case.input.parent().unwrap_or(folder)), case.name);
-        helper_tests.extend(case.input.exists().then(|| HelperTest {
-            case: Case { name, ..case },
-            output: output.map(|path| folder.join(path)),
-            is_valid,
-        }));
+        let output = output.map(|path| folder.join(path));
+        helper_tests.extend(case.input.exists().then(|| HelperTest { case: Case { name, ..case }, output, is_valid }));
     }
     Ok(helper_tests)
 }
@@ -109,7 +104,7 @@ fn stored(folder: &Path, inputs: &str, answers: Option<&str>, number: usize) -> 
     Ok(Case { name: folder_name(&input), input, answer, options: None })
 }
 
-/// The files beside the tests that problem.xml does not count among them.
+/// The files in the tests' folder that problem.xml does not list.
 pub fn unlisted_files(cases: &[Case]) -> Result<Vec<PathBuf>> {
     let listed: HashSet<_> = cases.iter().flat_map(Case::paths).collect();
     let Some(folder) = cases.iter().find(|case| case.generator_call().is_none()).and_then(|case| case.input.parent())

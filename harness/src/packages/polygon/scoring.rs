@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::xml::{self, PointsPolicy, Testset};
+use crate::packages::check_count;
 use crate::puzzle::{Case, PuzzleDraft};
 use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring, in_order_of_need};
 use crate::text::escape;
@@ -10,30 +11,25 @@ use crate::text::units::count;
 
 const MOST_GROUPS: usize = 1000;
 
-struct Reader<'a> {
+struct PointsReader<'a> {
     cases: &'a mut [Case],
     testset: &'a Testset,
     points_are_percent: bool,
 }
 
-/// A testset without points has no scores, whatever groups it has.
+/// A testset without points has no scores, even if it has groups.
 pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool) -> Result<(), String> {
-    let tests = &testset.tests.test;
-    let points =
-        tests.iter().map(|test| test.points).chain(testset.groups.group.iter().map(|group| group.points)).flatten();
+    let tests = &testset.tests;
+    let points = tests.iter().map(|test| test.points).chain(testset.groups.iter().map(|group| group.points)).flatten();
     if let Some(wrong) = points.clone().find(|points| !(0.0..f64::INFINITY).contains(points)) {
         return Err(format!("{wrong} is not a number of points"));
     } else if points.sum::<f64>() == 0.0 {
         return Ok(());
     } else if tests.len() != puzzle.cases.len() {
-        return Err(format!(
-            "it counts {}, but gives the points of {}",
-            count(puzzle.cases.len(), "test"),
-            tests.len()
-        ));
+        return Err(format!("it has {}, but gives points for {}", count(puzzle.cases.len(), "test"), tests.len()));
     }
 
-    let mut reader = Reader { cases: &mut puzzle.cases, testset, points_are_percent };
+    let mut reader = PointsReader { cases: &mut puzzle.cases, testset, points_are_percent };
     let mut scoring = Scoring::default();
     let (mut members, mut max_score) = reader.tests_of(&xml::Group::default());
     for (group, needs) in groups_in_order(testset)? {
@@ -51,10 +47,10 @@ pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool
     Ok(())
 }
 
-impl Reader<'_> {
-    /// Gives them their worth, and returns them with the group's points.
+impl PointsReader<'_> {
+    /// Sets the points rule of each test in the group. Returns the tests and the group's points.
     fn tests_of(&mut self, group: &xml::Group) -> (Vec<Member>, f64) {
-        let tests = self.cases.iter_mut().zip(&self.testset.tests.test);
+        let tests = self.cases.iter_mut().zip(self.testset.tests.iter());
         let tests = Vec::from_iter(tests.filter(|(_, test)| test.group.as_deref().unwrap_or_default() == group.name));
         let of_tests: f64 = tests.iter().filter_map(|(_, test)| test.points).sum();
         let points = match group.points.filter(|&points| points > 0.0) {
@@ -77,36 +73,28 @@ impl Reader<'_> {
     }
 }
 
-/// Those that have tests or points, each after those that it needs, and with their places.
+/// The groups that have tests or points, in dependency order, each with the indexes of the groups that it needs.
 fn groups_in_order(testset: &Testset) -> Result<Vec<(xml::Group, Vec<usize>)>, String> {
-    let (listed, mut groups) = (&testset.groups.group, Vec::<xml::Group>::new());
-    let worth_something = listed.iter().filter(|group| group.points.is_some_and(|points| points > 0.0));
-    let names = testset
-        .tests
-        .test
-        .iter()
-        .filter_map(|test| test.group.as_ref())
-        .chain(worth_something.map(|group| &group.name));
+    let (listed, mut groups) = (&testset.groups, Vec::<xml::Group>::new());
+    let with_points = listed.iter().filter(|group| group.points.is_some_and(|points| points > 0.0));
+    let names = testset.tests.iter().filter_map(|test| test.group.as_ref()).chain(with_points.map(|group| &group.name));
     for name in names.filter(|name| !name.is_empty()) {
         if groups.iter().all(|group| group.name != *name) {
             let described = listed.iter().find(|group| group.name == *name).cloned();
             groups.push(described.unwrap_or(xml::Group { name: name.clone(), ..xml::Group::default() }));
         }
-        if groups.len() > MOST_GROUPS {
-            return Err(format!("it has more than the limit of {}", count(MOST_GROUPS, "group")));
-        }
+        check_count(groups.len(), MOST_GROUPS, "group")?;
     }
     let mut needs = vec![Vec::new(); groups.len()];
     for (group, needs) in groups.iter().zip(&mut needs) {
-        for xml::Dependency { group: name } in &group.dependencies.dependency {
-            let needed = groups.iter().position(|group| group.name == *name);
-            needs
-                .push(needed.ok_or_else(|| format!("the group {} depends on {name}, which has no tests", group.name))?);
+        for xml::Dependency { group: name } in group.dependencies.iter() {
+            let unknown = || format!("the group {} depends on {name}, which has no tests", group.name);
+            needs.push(groups.iter().position(|group| group.name == *name).ok_or_else(unknown)?);
         }
         needs.sort_unstable();
         needs.dedup();
     }
     let order =
-        in_order_of_need(&needs).map_err(|place| format!("the group {} depends on itself", groups[place].name))?;
-    Ok(order.into_iter().map(|(place, needs)| (groups[place].clone(), needs)).collect())
+        in_order_of_need(&needs).map_err(|index| format!("the group {} depends on itself", groups[index].name))?;
+    Ok(order.into_iter().map(|(index, needs)| (groups[index].clone(), needs)).collect())
 }

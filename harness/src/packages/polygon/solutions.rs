@@ -14,7 +14,7 @@ use crate::scoring::{Rule, Verdict};
 use crate::text::escape;
 use crate::text::names::folder_name;
 
-/// How the types of each language start.
+/// The prefix of Polygon's file types for each language.
 const TYPES: [(&str, &str); 11] = [
     ("cpp", "cpp"),
     ("c.", "c"),
@@ -29,11 +29,11 @@ const TYPES: [(&str, &str); 11] = [
     ("js", "javascript"),
 ];
 
-/// The resources that are for solutions of certain types.
+/// The resources that are built with solutions of certain types.
 pub fn grader(files: &Files, folder: &Path) -> Option<Arc<Grader>> {
     let mut parts = Vec::new();
-    for Resource { path, for_types, assets } in &files.resources.file {
-        if assets.as_ref().is_some_and(|users| users.asset.iter().all(|user| user.name != "solution")) {
+    for Resource { path, for_types, assets } in files.resources.iter() {
+        if assets.as_ref().is_some_and(|users| users.iter().all(|user| user.name != "solution")) {
             continue;
         }
         for pattern in for_types.iter().flat_map(|types| types.split([';', ',', ' '])).filter(|kind| !kind.is_empty()) {
@@ -57,7 +57,7 @@ pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, language
     };
     let mut solution = submission(folder_name(&source.path), source, language);
     let extras =
-        program.extra_tags.all.iter().filter(|extra| extra.testset.as_ref().is_none_or(|name| *name == testset.name));
+        program.extra_tags.iter().filter(|extra| extra.testset.as_ref().is_none_or(|name| *name == testset.name));
     let (for_groups, for_testset): (Vec<_>, Vec<_>) = extras.partition(|extra| extra.group.is_some());
     let rule_of = |tag: &str| {
         let unknown =
@@ -68,7 +68,7 @@ pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, language
     let usual = rule_of(tag)?;
 
     let cases_where = |is_meant: &dyn Fn(&Option<String>) -> bool| {
-        let cases = puzzle.cases.iter().zip(&testset.tests.test).filter(|(_, test)| is_meant(&test.group));
+        let cases = puzzle.cases.iter().zip(testset.tests.iter()).filter(|(_, test)| is_meant(&test.group));
         Some(format!("{{{}}}", Vec::from_iter(cases.map(|(case, _)| case.name.as_str())).join(",")))
     };
     let mut rules = Vec::new();
@@ -76,15 +76,15 @@ pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, language
         rules.push(Rule { cases: cases_where(&|group| *group == extra.group), ..rule_of(&extra.tag)? });
     }
     if !rules.is_empty() {
-        // A group's tag takes the place of the solution's there.
+        // In its group, a group's tag overrides the solution's tag.
         let cases = cases_where(&|group| for_groups.iter().all(|extra| extra.group != *group));
         rules.push(Rule { cases, required: Vec::new(), ..usual.clone() });
         rules.push(Rule { required: usual.required, ..Rule::anything() });
-    } else if usual != Rule::permitting(&[], &[]) && usual != Rule::anything() {
+    } else if usual != Rule::accepted() && usual != Rule::anything() {
         rules.push(usual);
     }
     solution.expect = rules;
-    let is_empty = |group: &&String| testset.tests.test.iter().all(|test| test.group.as_ref() != Some(*group));
+    let is_empty = |group: &&String| testset.tests.iter().all(|test| test.group.as_ref() != Some(*group));
     if let Some(group) = for_groups.iter().filter_map(|extra| extra.group.as_ref()).find(is_empty) {
         let group = escape::line(group);
         solution.fault =
@@ -98,7 +98,7 @@ pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, language
 
 fn rule_for(tag: &str) -> Option<Rule> {
     Some(match tag {
-        "main" | "accepted" => Rule::permitting(&[], &[]),
+        "main" | "accepted" => Rule::accepted(),
         "wrong-answer" | "presentation-error" => Rule::expecting(&[Wa]),
         "time-limit-exceeded" => Rule::expecting(&[Tle]),
         "memory-limit-exceeded" => Rule::expecting(&[Mle]),

@@ -1,22 +1,41 @@
 //! The parts of problem.xml that the judge reads.
 
+use std::ops::Deref;
+
 use serde::Deserialize;
+
+/// An element that only wraps a list, as `<tests>` wraps each `<test>`.
+#[derive(Clone, Deserialize)]
+pub struct List<T> {
+    #[serde(default = "Vec::new", rename = "test", alias = "name", alias = "group", alias = "dependency")]
+    #[serde(alias = "executable", alias = "validator", alias = "solution", alias = "extra-tag")]
+    #[serde(alias = "file", alias = "asset")]
+    items: Vec<T>,
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self { items: Vec::new() }
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
 
 #[derive(Deserialize)]
 pub struct Problem {
     #[serde(default)]
-    pub names: Names,
+    pub names: List<Name>,
     pub judging: Judging,
     #[serde(default)]
     pub files: Files,
     #[serde(default)]
     pub assets: Assets,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Names {
-    #[serde(default)]
-    pub name: Vec<Name>,
 }
 
 #[derive(Deserialize)]
@@ -49,15 +68,9 @@ pub struct Testset {
     pub input_path_pattern: String,
     pub answer_path_pattern: Option<String>,
     #[serde(default)]
-    pub tests: Tests,
+    pub tests: List<Test>,
     #[serde(default)]
-    pub groups: Groups,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Tests {
-    #[serde(default)]
-    pub test: Vec<Test>,
+    pub groups: List<Group>,
 }
 
 #[derive(Deserialize)]
@@ -70,15 +83,9 @@ pub struct Test {
     pub command: Option<String>,
     #[serde(rename = "@from-file")]
     pub from_file: Option<String>,
-    /// In a validator's own tests.
+    /// Only the tests of a validator or a checker have a verdict.
     #[serde(rename = "@verdict")]
     pub verdict: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Groups {
-    #[serde(default)]
-    pub group: Vec<Group>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -90,7 +97,7 @@ pub struct Group {
     #[serde(rename = "@points-policy", default)]
     pub policy: PointsPolicy,
     #[serde(default)]
-    pub dependencies: Dependencies,
+    pub dependencies: List<Dependency>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -101,12 +108,6 @@ pub enum PointsPolicy {
     CompleteGroup,
 }
 
-#[derive(Clone, Default, Deserialize)]
-pub struct Dependencies {
-    #[serde(default)]
-    pub dependency: Vec<Dependency>,
-}
-
 #[derive(Clone, Deserialize)]
 pub struct Dependency {
     #[serde(rename = "@group")]
@@ -114,41 +115,22 @@ pub struct Dependency {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Files {
-    #[serde(default)]
-    pub resources: Resources,
-    #[serde(default)]
-    pub executables: Executables,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Executables {
-    #[serde(default)]
-    pub executable: Vec<Program>,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Validators {
-    #[serde(default)]
-    pub validator: Vec<Program>,
+    pub resources: List<Resource>,
+    pub executables: List<Program>,
 }
 
 /// The tests of a validator or a checker.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub struct OwnTests {
+pub struct HelperTests {
     #[serde(default)]
     pub input_path_pattern: String,
     pub output_path_pattern: Option<String>,
     pub answer_path_pattern: Option<String>,
     #[serde(default)]
-    pub tests: Tests,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Resources {
-    #[serde(default)]
-    pub file: Vec<Resource>,
+    pub tests: List<Test>,
 }
 
 #[derive(Deserialize)]
@@ -157,51 +139,32 @@ pub struct Resource {
     pub path: String,
     #[serde(rename = "@for-types")]
     pub for_types: Option<String>,
-    pub assets: Option<Users>,
+    pub assets: Option<List<Asset>>,
 }
 
 #[derive(Deserialize)]
-pub struct Users {
-    #[serde(default)]
-    pub asset: Vec<User>,
-}
-
-#[derive(Deserialize)]
-pub struct User {
+pub struct Asset {
     #[serde(rename = "@name")]
     pub name: String,
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Assets {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
-    #[serde(default)]
-    pub validators: Validators,
-    #[serde(default)]
-    pub solutions: Solutions,
-}
-
-#[derive(Default, Deserialize)]
-pub struct Solutions {
-    #[serde(default)]
-    pub solution: Vec<Program>,
+    pub validators: List<Program>,
+    pub solutions: List<Program>,
 }
 
 #[derive(Deserialize)]
 pub struct Program {
     #[serde(rename = "@tag", default)]
     pub tag: String,
-    pub source: File,
-    pub testset: Option<OwnTests>,
+    pub source: SourceFile,
+    pub testset: Option<HelperTests>,
     #[serde(rename = "extra-tags", default)]
-    pub extra_tags: ExtraTags,
-}
-
-#[derive(Default, Deserialize)]
-pub struct ExtraTags {
-    #[serde(rename = "extra-tag", default)]
-    pub all: Vec<ExtraTag>,
+    pub extra_tags: List<ExtraTag>,
 }
 
 #[derive(Deserialize)]
@@ -215,7 +178,7 @@ pub struct ExtraTag {
 }
 
 #[derive(Deserialize)]
-pub struct File {
+pub struct SourceFile {
     #[serde(rename = "@path")]
     pub path: String,
     #[serde(rename = "@type", default)]
