@@ -54,7 +54,8 @@ pub fn hint(defines: &[Define], sources: &Sources) -> Option<String> {
     let mut words = language.compile.iter().chain(&language.run).chain(language.env.keys());
     let is_defined =
         defines.iter().any(|define| define.name == ONLINE_JUDGE) || words.any(|word| word.contains(ONLINE_JUDGE));
-    let tests_it = |text: &[u8]| tests_for(&String::from_utf8_lossy(text), ONLINE_JUDGE);
+    let ending = language.extensions.first().map_or("", String::as_str);
+    let tests_it = |text: &[u8]| tests_for(&String::from_utf8_lossy(text), ending, ONLINE_JUDGE);
     (!is_defined && sources.texts().any(tests_it)).then(|| {
         format!(
             "it tests {ONLINE_JUDGE}, which is not defined; set define = [\"{ONLINE_JUDGE}\"] in judge.toml, \

@@ -1,13 +1,16 @@
 //! Splits C or C++ text into lines as the preprocessor does, to find its directives.
 
-/// Up to a line's end that is not within a comment or a literal, nor follows a backslash.
-pub struct Line<'a> {
+use crate::text::syntax::{Piece, Syntax, pieces};
+
+/// A line that continues past any line break in a comment, in a literal or after a backslash.
+pub struct LogicalLine<'a> {
     pub text: &'a [u8],
-    /// Without its comments.
+    /// The text without comments.
     pub code: String,
 }
 
-impl Line<'_> {
+impl LogicalLine<'_> {
+    /// The directive's name and its argument.
     pub fn directive(&self) -> Option<(&str, &str)> {
         let rest = self.code.trim().strip_prefix('#')?.trim_start();
         let (name, argument) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
@@ -15,9 +18,9 @@ impl Line<'_> {
     }
 }
 
-/// The macro of an `#ifndef` and a `#define` that enclose all of a file.
-pub fn guard_of(lines: &[Line]) -> Option<String> {
-    let mut code = lines.iter().filter(|line| !line.code.trim().is_empty()).map(Line::directive);
+/// The macro of the file's include guard.
+pub fn guard_of(lines: &[LogicalLine]) -> Option<String> {
+    let mut code = lines.iter().filter(|line| !line.code.trim().is_empty()).map(LogicalLine::directive);
     let (Some(("ifndef", guard)), Some(("define", definition))) = (code.next()?, code.next()?) else { return None };
     let mut depth = 1;
     for directive in code {
@@ -32,57 +35,25 @@ pub fn guard_of(lines: &[Line]) -> Option<String> {
     (depth == 0 && definition.split_whitespace().next() == Some(guard)).then(|| guard.to_owned())
 }
 
-pub fn lines_of(text: &[u8]) -> Vec<Line<'_>> {
-    let (mut lines, mut start, mut at, mut code) = (Vec::new(), 0, 0, Vec::new());
-    while start < text.len() {
-        if at == text.len() || text[at] == b'\n' {
-            lines.push(Line {
-                text: &text[start..at],
-                code: String::from_utf8_lossy(&std::mem::take(&mut code)).into_owned(),
-            });
-            (start, at) = (at + 1, at + 1);
-            continue;
+pub fn lines_of(text: &[u8]) -> Vec<LogicalLine<'_>> {
+    let (mut lines, mut start, mut code) = (Vec::new(), 0, Vec::new());
+    let line = |text, code: Vec<u8>| LogicalLine { text, code: String::from_utf8_lossy(&code).into_owned() };
+    for (piece, span) in pieces(text, Syntax::C) {
+        match piece {
+            Piece::Comment => code.push(b' '),
+            Piece::Literal => code.extend(&text[span]),
+            Piece::Code => span.for_each(|at| match text[at] {
+                b'\n' if text[..at].ends_with(b"\\") => _ = code.pop(),
+                b'\n' => {
+                    lines.push(line(&text[start..at], std::mem::take(&mut code)));
+                    start = at + 1;
+                }
+                byte => code.push(byte),
+            }),
         }
-        let piece = &text[at..at + length_of_piece(&text[..at], &text[at..])];
-        code.extend(if [b"//", b"/*"].iter().any(|comment| piece.starts_with(*comment)) {
-            b" "
-        } else if piece == b"\\\n" {
-            &[][..]
-        } else {
-            piece
-        });
-        at += piece.len();
     }
+    lines.extend((start < text.len()).then(|| line(&text[start..], code)));
     lines
-}
-
-/// Of the comment, the literal or the one character that `rest` starts with.
-fn length_of_piece(before: &[u8], rest: &[u8]) -> usize {
-    let through = |from: usize, end: &[u8]| {
-        memchr::memmem::find(&rest[from..], end).map_or(rest.len(), |at| from + at + end.len())
-    };
-    let until_unescaped = |end: u8| {
-        let mut at = 1;
-        while at < rest.len() && rest[at] != end && rest[at] != b'\n' {
-            at += 1 + usize::from(rest[at] == b'\\');
-        }
-        (at + usize::from(rest.get(at) == Some(&end) && end != b'\n')).min(rest.len())
-    };
-    let word =
-        || before.rsplit(|byte| !byte.is_ascii_alphanumeric() && !b"_'".contains(byte)).next().unwrap_or_default();
-    match rest {
-        [b'/', b'*', ..] => through(2, b"*/"),
-        [b'/', b'/', ..] => until_unescaped(b'\n'),
-        [b'\\', b'\n', ..] => 2,
-        [b'"', ..] if [&b"R"[..], b"LR", b"uR", b"UR", b"u8R"].contains(&word()) => {
-            let opening = through(0, b"(");
-            through(opening, &[b")", &rest[1..opening.max(2) - 1], b"\""].concat())
-        }
-        // In a number it only separates digits.
-        [b'\'', ..] if word().first().is_some_and(u8::is_ascii_digit) => 1,
-        [quote @ (b'"' | b'\''), ..] => until_unescaped(*quote),
-        _ => 1,
-    }
 }
 
 #[cfg(test)]
@@ -94,7 +65,7 @@ mod tests {
         let text = b"/*\n#include <a>\n*/ auto s = R\"x(\n#include <b>\n)\")x\"; // \\\n#include <c>\n\
                      int n = 1'000; char q = '\"';\n  #  include /* why */ <d> // why";
         let lines = lines_of(text);
-        assert_eq!(Vec::from_iter(lines.iter().filter_map(Line::directive)), [("include", "<d>")]);
+        assert_eq!(Vec::from_iter(lines.iter().filter_map(LogicalLine::directive)), [("include", "<d>")]);
         assert_eq!(Vec::from_iter(lines.iter().map(|line| line.text)).join(&b'\n'), text);
     }
 }

@@ -112,7 +112,9 @@ fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> BTreeSet<String>
     if !in_message.is_empty() {
         return in_message;
     }
-    let sources = clues.program.sources.iter().map(|path| signs::start_of(Data::File(path)));
-    let in_source = sources.flat_map(|source| source::file_names(&String::from_utf8_lossy(&source), written));
+    let in_source = clues.program.sources.iter().flat_map(|path| {
+        let text = signs::start_of(Data::File(path));
+        source::file_names(&String::from_utf8_lossy(&text), &crate::files::ending(path), written)
+    });
     in_source.filter(|name| is_input_name(name)).map(escape::line).collect()
 }

@@ -6,4 +6,5 @@ pub mod names;
 pub mod searchable;
 pub mod shell;
 pub mod source;
+pub mod syntax;
 pub mod units;

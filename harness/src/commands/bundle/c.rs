@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::search::HeaderSearch;
-use crate::build::directives::{Line, guard_of, lines_of};
+use crate::build::directives::{LogicalLine, guard_of, lines_of};
 use crate::build::sources::SIZE_LIMIT;
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
@@ -62,7 +62,7 @@ impl Bundler<'_> {
         self.innermost().extend(once.iter().chain(&own_guard).cloned());
 
         // A guard's own `#if` and `#endif` are no branch.
-        let is_code = |line: &Line| !line.code.trim().is_empty();
+        let is_code = |line: &LogicalLine| !line.code.trim().is_empty();
         let guard_lines = own_guard.map(|_| [lines.iter().position(is_code), lines.iter().rposition(is_code)]);
         let mut next_number = 1;
         for (index, line) in lines.iter().enumerate() {
@@ -105,7 +105,7 @@ impl Bundler<'_> {
     }
 
     /// A local header will not be there when the bundle is compiled, so a test for one is answered now.
-    fn copy(&mut self, line: &Line, from: &Path) {
+    fn copy(&mut self, line: &LogicalLine, from: &Path) {
         let mut answered = line.code.clone();
         for rest in line.code.split("__has_include").skip(1).filter(|_| line.directive().is_some()) {
             if let Some((test, _)) = rest.split_once(')')

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::copies::Effort;
-use super::plant::{self, Bug, Description, Dialect};
+use super::plant::{self, Bug, Description};
 use super::report::{Mutant, MutantOutcome};
 use super::screen::failure_in_words;
 use crate::cache::fingerprint::Digest;
@@ -43,7 +43,7 @@ pub struct Mutation<'a> {
 
 /// Whether it has a file in a language that bugs can be planted in.
 pub fn can_be_mutated(solution: &Solution) -> bool {
-    own_files(solution).iter().any(|path| Dialect::of_ending(&files::ending(path)).is_some())
+    own_files(solution).iter().any(|path| plant::supported_syntax(path).is_some())
 }
 
 fn own_files(solution: &Solution) -> Vec<PathBuf> {
@@ -100,9 +100,9 @@ impl Original {
 
 impl SourceFile {
     fn read(path: PathBuf, puzzle: &Puzzle) -> Result<Option<Self>> {
-        let Some(dialect) = Dialect::of_ending(&files::ending(&path)) else { return Ok(None) };
+        let Some(syntax) = plant::supported_syntax(&path) else { return Ok(None) };
         let text = std::fs::read(&path).file("read", &path)?;
-        Ok(Some(Self { bugs: plant::bugs(&text, dialect, &puzzle.rules.defines), path, text }))
+        Ok(Some(Self { bugs: plant::bugs(&text, syntax, &puzzle.rules.defines), path, text }))
     }
 }
 

@@ -35,7 +35,8 @@ pub fn is_module(source: &Path, others: &[&Path]) -> bool {
     match files::ending(source).as_str() {
         "py" | "js" => {
             let is_program = ["input", "stdin", "print", "console"].iter().any(|word| has_word(&read(source), word));
-            !is_program && others.iter().any(|other| code_lines(&read(other)).iter().any(brings_it_in))
+            !is_program
+                && others.iter().any(|other| code_lines(&read(other), &files::ending(other)).iter().any(brings_it_in))
         }
         _ => !has_word(&read(source), "main") && others.iter().any(|other| has_word(&read(other), &stem)),
     }
@@ -52,7 +53,9 @@ pub fn named_files(source: &Path) -> NamedFiles {
             && ["fopen", "argc", "argv", "DEBUG", "LOCAL", "ONLINE_JUDGE"].iter().any(|word| has_word(line, word));
         is_directive || is_test || has_word(line, "exists") || line.contains("\"\"\"") || line.starts_with("#else")
     };
-    let mut names = if code_lines(&text).iter().any(is_choice) { Vec::new() } else { file_names(&text, None) };
+    let ending = files::ending(source);
+    let mut names =
+        if code_lines(&text, &ending).iter().any(is_choice) { Vec::new() } else { file_names(&text, &ending, None) };
     names.sort();
     names.dedup();
     let only = |is_named: fn(&str) -> bool| match Vec::from_iter(names.iter().filter(|name| is_named(name)))[..] {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Dialect;
+use super::Syntax;
 use super::tokens::{Kind, Token, tokens};
 
 /// After one of these, a sign starts an expression rather than joins two.
@@ -15,7 +15,7 @@ const ONLY_OF_C: [&str; 11] =
 
 pub struct Code<'a> {
     pub text: &'a str,
-    pub dialect: Dialect,
+    pub syntax: Syntax,
     pub tokens: Vec<Token>,
     /// For each bracket, the other of its pair.
     partners: Vec<Option<usize>>,
@@ -24,8 +24,8 @@ pub struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn new(text: &'a str, dialect: Dialect) -> Self {
-        let tokens = tokens(text, dialect);
+    pub fn new(text: &'a str, syntax: Syntax) -> Self {
+        let tokens = tokens(text, syntax);
         let (mut partners, mut parents, mut open) = (vec![None; tokens.len()], Vec::new(), Vec::new());
         for (at, token) in tokens.iter().enumerate() {
             let sign = &text[token.span.clone()];
@@ -37,7 +37,7 @@ impl<'a> Code<'a> {
             parents.push(open.last().copied());
             open.extend(["(", "[", "{"].contains(&sign).then_some(at));
         }
-        Self { text, dialect, tokens, partners, parents }
+        Self { text, syntax, tokens, partners, parents }
     }
 
     pub fn places(&self) -> Range<usize> {
@@ -95,7 +95,7 @@ impl<'a> Code<'a> {
         let is_in_brackets =
             |place| self.parent(place).is_some() || self.partner(place).is_some_and(|start| start < place);
         let starts = Vec::from_iter(self.places().filter(|&place| {
-            self.tokens[place].starts_line && !(self.dialect == Dialect::Python && is_in_brackets(place))
+            self.tokens[place].starts_line && !(self.syntax == Syntax::Python && is_in_brackets(place))
         }));
         let ends = starts.iter().skip(1).copied().chain([self.tokens.len()]);
         starts.iter().zip(ends).map(|(&start, end)| start..end).collect()
@@ -106,11 +106,11 @@ impl<'a> Code<'a> {
         let Some(last) = place.checked_sub(1) else { return false };
         let text = self.at(last);
         match self.tokens[last].kind {
-            Kind::Word if ONLY_OF_C.contains(&text) => self.dialect != Dialect::C,
+            Kind::Word if ONLY_OF_C.contains(&text) => self.syntax != Syntax::C,
             Kind::Word => KEYWORDS.split(' ').all(|keyword| keyword != text),
             Kind::Number | Kind::Quoted => true,
             Kind::Lifetime => false,
-            Kind::Sign => [")", "]", "++", "--"].contains(&text) || text == "?" && self.dialect == Dialect::Rust,
+            Kind::Sign => [")", "]", "++", "--"].contains(&text) || text == "?" && self.syntax == Syntax::Rust,
         }
     }
 
@@ -123,7 +123,7 @@ impl<'a> Code<'a> {
     /// The `>` that closes the list of types which a `<` opens, if it does open one.
     pub fn end_of_generics(&self, start: usize) -> Option<usize> {
         const IN_TYPES: [&str; 14] = ["::", ",", "&", "*", "(", "[", "->", "=", "+", "-", "?", ":", "...", "/"];
-        if self.dialect == Dialect::Python || self.at(start) != "<" {
+        if self.syntax == Syntax::Python || self.at(start) != "<" {
             return None;
         }
         let mut depth = 0;
@@ -132,7 +132,7 @@ impl<'a> Code<'a> {
                 "<" => depth += 1,
                 ">" => depth -= 1,
                 ">>" => depth -= 2,
-                "?" if self.dialect == Dialect::C => return None,
+                "?" if self.syntax == Syntax::C => return None,
                 sign if self.is(place, Kind::Sign) && !IN_TYPES.contains(&sign) => return None,
                 "and" | "or" => return None,
                 _ => {}

@@ -12,30 +12,19 @@ mod types;
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::path::Path;
 
+use crate::files;
 use crate::puzzle::Define;
+use crate::text::syntax::Syntax;
 use code::Code;
 use spared::Part;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Dialect {
-    Rust,
-    /// And C++.
-    C,
-    Python,
-}
-
-impl Dialect {
-    pub fn of_ending(ending: &str) -> Option<Self> {
-        match ending {
-            "rs" => Some(Self::Rust),
-            "c" | "cpp" | "cc" | "cxx" | "c++" | "h" | "hpp" | "hh" => Some(Self::C),
-            "py" | "py2" | "py3" | "pypy" => Some(Self::Python),
-            _ => None,
-        }
-    }
+/// The file's syntax, if bugs can be planted in its language.
+pub fn supported_syntax(path: &Path) -> Option<Syntax> {
+    Some(Syntax::of_ending(&files::ending(path))).filter(|&syntax| syntax != Syntax::JavaLike)
 }
 
 #[derive(Clone)]
@@ -68,12 +57,12 @@ pub struct Description {
 }
 
 /// In the order of the file.
-pub fn bugs(source: &[u8], dialect: Dialect, defines: &[Define]) -> Vec<Bug> {
+pub fn bugs(source: &[u8], syntax: Syntax, defines: &[Define]) -> Vec<Bug> {
     // Whatever the encoding, each byte keeps its place.
     let mark = if source.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     let letter = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '_' };
     let text = "\n".repeat(mark) + &String::from_iter(source[mark..].iter().map(letter));
-    let code = Code::new(&text, dialect);
+    let code = Code::new(&text, syntax);
     let parts = spared::parts(&code, defines);
     let is_within = |edit: &Edit, allowed: &[Part]| {
         let mut places = (edit.place..parts.len()).take_while(|&place| code.tokens[place].span.start < edit.span.end);

@@ -2,7 +2,7 @@
 
 use super::code::Code;
 use super::tokens::Kind;
-use super::{Dialect, Edit};
+use super::{Edit, Syntax};
 
 const OPERATORS: [(&str, &[&str]); 26] = [
     ("<", &["<="]),
@@ -80,8 +80,8 @@ fn replacements(code: &Code, place: usize) -> Vec<&'static str> {
         _ if is_declared || COMMON.contains(&text) => Vec::new(),
         ".." | "..=" if !code.follows_value(place) || [")", "]", "}", ","].contains(&next) => Vec::new(),
         "*" | "&" | "|" | "&&" if !code.is_evenly_spaced(place) || [">", ">>", ")", ","].contains(&next) => Vec::new(),
-        "%" if code.dialect == Dialect::Python && place > 0 && code.is(place - 1, Kind::Quoted) => Vec::new(),
-        "%" if code.dialect == Dialect::Python => vec!["//"],
+        "%" if code.syntax == Syntax::Python && place > 0 && code.is(place - 1, Kind::Quoted) => Vec::new(),
+        "%" if code.syntax == Syntax::Python => vec!["//"],
         "<<" | ">>" if is_shift(code, place) => vec![if text == "<<" { ">>" } else { "<<" }],
         _ => match OPERATORS.iter().find(|(sign, _)| *sign == text) {
             Some((_, others)) if code.follows_value(place) => others.to_vec(),
@@ -103,9 +103,9 @@ fn is_shift(code: &Code, place: usize) -> bool {
 
 fn dropped_nots(code: &Code) -> impl Iterator<Item = Edit> {
     let is_not = |&place: &usize| match code.at(place) {
-        "not" => code.dialect != Dialect::Rust,
+        "not" => code.syntax != Syntax::Rust,
         "!" => {
-            code.dialect != Dialect::Python
+            code.syntax != Syntax::Python
                 && !code.follows_value(place)
                 && !["#", "->", "operator"].contains(&code.before(place))
         }
@@ -129,17 +129,17 @@ pub fn short_loops(code: &Code) -> Vec<Edit> {
 
 /// The token after the bound of the loop that starts here.
 fn end_of_bound(code: &Code, start: usize) -> Option<usize> {
-    match (code.dialect, code.at(start), code.at(start + 1)) {
-        (Dialect::C, "for", "(") => {
+    match (code.syntax, code.at(start), code.at(start + 1)) {
+        (Syntax::C, "for", "(") => {
             let first = code.find(start + 2, &[";"])?;
             let second = code.find(first + 1, &[";"])?;
             code.has(first..second, &["<"]).then_some(second)
         }
-        (Dialect::Rust, "for", _) => {
+        (Syntax::Rust, "for", _) => {
             let body = code.find(start, &["{", ";"])?;
             code.find(start, &[".."]).filter(|&range| range + 1 < body).map(|_| body)
         }
-        (Dialect::Python, "range", "(") => {
+        (Syntax::Python, "range", "(") => {
             let mut commas = code.onwards(start + 2).filter(|&place| code.at(place) == ",");
             commas.nth(1).or(code.partner(start + 1))
         }

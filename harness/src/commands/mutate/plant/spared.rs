@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Dialect;
+use super::Syntax;
 use super::code::Code;
 use super::tokens::Kind;
 use crate::puzzle::Define;
@@ -20,12 +20,12 @@ pub enum Part {
 
 /// For each token.
 pub fn parts(code: &Code, defines: &[Define]) -> Vec<Part> {
-    let spared = match code.dialect {
-        Dialect::Rust => code.places().filter_map(|place| in_rust(code, place)).collect(),
-        Dialect::C => {
+    let spared = match code.syntax {
+        Syntax::Rust => code.places().filter_map(|place| in_rust(code, place)).collect(),
+        Syntax::C => {
             [directives(code, defines), code.places().filter_map(|place| in_c(code, place)).collect()].concat()
         }
-        Dialect::Python => in_python(code),
+        _ => in_python(code),
     };
     let mut parts = vec![Part::Open; code.tokens.len()];
     code.places().filter_map(|place| aside(code, place)).for_each(|aside| parts[aside].fill(Part::Aside));
@@ -36,7 +36,7 @@ pub fn parts(code: &Code, defines: &[Define]) -> Vec<Part> {
 fn aside(code: &Code, start: usize) -> Option<Range<usize>> {
     let name = code.at(start);
     let is_aside = RUST_MACROS.contains(&name) || name.trim_start_matches("debug_").starts_with("assert");
-    (code.dialect == Dialect::Rust && is_aside && code.at(start + 1) == "!")
+    (code.syntax == Syntax::Rust && is_aside && code.at(start + 1) == "!")
         .then(|| Some(start..code.partner(start + 2)? + 1))?
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::code::Code;
 use super::tokens::Kind;
-use super::{Dialect, Edit};
+use super::{Edit, Syntax};
 
 /// What starts with one of these declares something, or has a body.
 const NOT_DROPPED: &str = "let use const static type fn struct enum mod pub impl trait extern macro_rules typedef using \
@@ -15,8 +15,8 @@ const PYTHON_HEADERS: [&str; 11] =
     ["if", "elif", "else", "for", "while", "def", "class", "try", "except", "finally", "with"];
 
 pub fn drops(code: &Code) -> Vec<Edit> {
-    match code.dialect {
-        Dialect::Python => in_python(code).into_iter().map(|places| Edit::of(code, places, "pass")).collect(),
+    match code.syntax {
+        Syntax::Python => in_python(code).into_iter().map(|places| Edit::of(code, places, "pass")).collect(),
         _ => Vec::from_iter(code.places().filter_map(|start| with_semicolon(code, start))),
     }
 }
@@ -29,7 +29,7 @@ fn is_kept(word: &str) -> bool {
 fn header_before<'a>(code: &Code<'a>, place: usize) -> Option<&'a str> {
     match code.before(place) {
         "else" => Some("else"),
-        ")" if code.dialect == Dialect::C => {
+        ")" if code.syntax == Syntax::C => {
             let open = code.partner(place - 1)?;
             // Contestants' macros, such as `rep(i, n)`, are loops too.
             (open > 0 && code.is(open - 1, Kind::Word) && code.is(place, Kind::Word)).then(|| code.before(open))
@@ -60,7 +60,7 @@ fn is_of_if(code: &Code, block: usize) -> bool {
 
 /// In C, a type and then a name.
 fn is_declaration(code: &Code, start: usize) -> bool {
-    if code.dialect != Dialect::C || !code.is(start, Kind::Word) || code.at(start) == "delete" {
+    if code.syntax != Syntax::C || !code.is(start, Kind::Word) || code.at(start) == "delete" {
         return false;
     }
     let mut last = start;

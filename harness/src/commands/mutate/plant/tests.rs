@@ -1,17 +1,17 @@
 use proptest::prelude::*;
 
-use super::Dialect::{C, Python, Rust};
+use super::Syntax::{C, Python, Rust};
 use super::*;
 
 /// Each changed line, in order.
-fn planted(dialect: Dialect, source: &str) -> Vec<String> {
+fn planted(syntax: Syntax, source: &str) -> Vec<String> {
     let after = |bug: &Bug| String::from_utf8(bug.describe(source.as_bytes()).after).unwrap();
-    bugs(source.as_bytes(), dialect, &[]).iter().map(after).collect()
+    bugs(source.as_bytes(), syntax, &[]).iter().map(after).collect()
 }
 
 #[track_caller]
-fn plants(dialect: Dialect, source: &str, wanted: &[&str]) {
-    let all = planted(dialect, source);
+fn plants(syntax: Syntax, source: &str, wanted: &[&str]) {
+    let all = planted(syntax, source);
     for line in wanted {
         assert!(all.iter().any(|planted| planted == line), "no `{line}` among {all:#?}");
     }
@@ -81,7 +81,7 @@ fn each_kind_of_bug_is_planted_in_python() {
 
 #[test]
 fn comments_strings_tests_and_types_are_left_alone() {
-    for (dialect, source) in [
+    for (syntax, source) in [
         (Rust, "// a < 1\n/* a /* 2 */ + 3 */ const A: [&str] = [\"1 \\\" + 2\n3\", r#\"\" 4 < \"#, b\"5\"];"),
         (Rust, "fn f<'a>(x: &'a Vec<Vec<u8>>) -> Option<char> { Some(['1', '\\'', '\"', '中', '+']) } // '\n"),
         (Rust, "#[cfg(test)]\n#[allow(x = 1)]\nmod tests { fn f() { a < 1; } }\n#[test] fn g() { h(1); }"),
@@ -102,7 +102,7 @@ fn comments_strings_tests_and_types_are_left_alone() {
         ),
         (Python, "\u{feff}from a import *\r\nx = '%d' % y # é < 1\r\n"),
     ] {
-        assert_eq!(planted(dialect, source), [""; 0], "{source}");
+        assert_eq!(planted(syntax, source), [""; 0], "{source}");
     }
 }
 
@@ -127,8 +127,8 @@ fn a_table_of_constants_gives_only_a_few() {
 proptest! {
     #[test]
     fn any_text_can_be_read(source in "(for|if|range|not|def|fn|return|define|test|long|cerr|stderr|R|r|f|1|0x|e|é|[ -/:-@\\[-`{-~\r\n]){0,30}") {
-        for dialect in [Rust, C, Python] {
-            for bug in bugs(source.as_bytes(), dialect, &[]) {
+        for syntax in [Rust, C, Python] {
+            for bug in bugs(source.as_bytes(), syntax, &[]) {
                 let Description { before, after, .. } = bug.describe(source.as_bytes());
                 prop_assert_ne!(before, after);
             }

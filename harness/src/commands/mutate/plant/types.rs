@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::code::Code;
 use super::tokens::Kind;
-use super::{Dialect, Edit};
+use super::{Edit, Syntax};
 
 const IN_RUST: [(&str, &str); 5] = [("i128", "i64"), ("u128", "u64"), ("i64", "i32"), ("u64", "u32"), ("f64", "f32")];
 
@@ -26,10 +26,10 @@ const IN_C: [(&str, &str); 13] = [
 ];
 
 pub fn narrowings(code: &Code) -> Vec<Edit> {
-    match code.dialect {
-        Dialect::Rust => code.places().filter_map(|place| in_rust(code, place)).collect(),
-        Dialect::C => in_c(code),
-        Dialect::Python => Vec::new(),
+    match code.syntax {
+        Syntax::Rust => code.places().filter_map(|place| in_rust(code, place)).collect(),
+        Syntax::C => in_c(code),
+        _ => Vec::new(),
     }
 }
 
