@@ -2,17 +2,17 @@
 
 mod bounds;
 mod copies;
+mod counterexamples;
 mod cover;
-mod hunt;
+mod cross_check;
 mod mutation;
 mod original;
 mod plant;
 mod print;
 mod report;
 mod samples;
-mod screen;
+mod stored_cases;
 mod survivors;
-mod witnesses;
 
 use std::time::Duration;
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::bounds::Bounds;
 use super::copies::Copies;
-use super::hunt::Hunt;
+use super::counterexamples::Hunt;
 use super::original::{Mutation, Original};
 use super::report::{Mutant, MutantOutcome, MutationReport};
-use super::screen::{Screen, Screening};
+use super::stored_cases::{Screen, Screening};
 use super::survivors::{self, Survivor};
-use super::{samples, witnesses};
+use super::{cross_check, samples};
 use crate::engine::plan::Plan;
 use crate::engine::{Engine, inference};
 use crate::error::Result;
@@ -35,9 +35,9 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
     let original = Original::examine(engine, puzzle, solution)?;
     let request = engine.policy.solution_request(puzzle, solution);
     let copies = Copies { engine, request, files: original.files.clone(), sandbox: options.sandbox };
-    let mut consensus = witnesses::gather(engine, puzzle)?;
+    let mut consensus = cross_check::gather(engine, puzzle)?;
     if options.save {
-        witnesses::require_confirmation(&consensus)?;
+        cross_check::require_confirmation(&consensus)?;
     }
     let cases = Vec::from_iter(original.cases.iter().map(|&index| &puzzle.cases[index]));
     let (screen, unchanged) = Screen::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::copies::Effort;
 use super::plant::{self, Bug, Description};
 use super::report::{Mutant, MutantOutcome};
-use super::screen::failure_in_words;
+use super::stored_cases::failure_in_words;
 use crate::cache::fingerprint::Digest;
 use crate::config::language::Compiler;
 use crate::engine::Engine;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::bounds::Bounds;
-use super::witnesses::Opinion;
+use super::cross_check::Opinion;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Outcome, Trial, Worker};

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::copies::BuiltCopy;
+use super::counterexamples::{Hunt, Proof};
 use super::cover;
-use super::hunt::{Hunt, Proof};
 use super::samples::{Sample, distinct};
 use crate::error::Result;
 use crate::scoring::Verdict;

@@ -1,9 +1,9 @@
 //! The bugs that can be planted in a source file. Each kind has a file here.
 
 mod code;
+mod excluded;
 mod numbers;
 mod operators;
-mod spared;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,7 @@ use crate::files;
 use crate::puzzle::Define;
 use crate::text::syntax::Syntax;
 use code::Code;
-use spared::Part;
+use excluded::Part;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -63,7 +63,7 @@ pub fn bugs(source: &[u8], syntax: Syntax, defines: &[Define]) -> Vec<Bug> {
     let letter = |&byte: &u8| if byte.is_ascii() { char::from(byte) } else { '_' };
     let text = "\n".repeat(mark) + &String::from_iter(source[mark..].iter().map(letter));
     let code = Code::new(&text, syntax);
-    let parts = spared::parts(&code, defines);
+    let parts = excluded::parts(&code, defines);
     let is_within = |edit: &Edit, allowed: &[Part]| {
         let mut places = (edit.place..parts.len()).take_while(|&place| code.tokens[place].span.start < edit.span.end);
         places.all(|place| allowed.contains(&parts[place])) && !text[edit.span.clone()].contains(['\n', '\r'])

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::bounds::{Bounds, cutoff_for};
+use super::cross_check::{self, Opinion};
 use super::samples::Sample;
-use super::witnesses::{self, Opinion};
 use crate::build::Program;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -70,12 +70,12 @@ impl Hunt<'_> {
     }
 
     fn is_disputed(&self, worker: &mut Worker, sample: &Sample) -> bool {
-        witnesses::opinion(self.engine, self.consensus, worker, sample) == Opinion::Disputed
+        cross_check::opinion(self.engine, self.consensus, worker, sample) == Opinion::Disputed
     }
 
     /// Whether the sample's answer is sure enough to be saved.
     pub fn is_confirmed(&self, worker: &mut Worker, sample: &Sample) -> bool {
-        witnesses::opinion(self.engine, self.consensus, worker, sample) == Opinion::Confirmed
+        cross_check::opinion(self.engine, self.consensus, worker, sample) == Opinion::Confirmed
     }
 
     /// As small as it gets while each mutant fails on it, and none times out that did not. That takes a validator.
