@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::bounds::{Bounds, cutoff_for};
 use super::cross_check::{self, Opinion};
-use super::samples::Sample;
+use super::extra_cases::Sample;
 use crate::build::Program;
 use crate::engine::Engine;
 use crate::error::Result;

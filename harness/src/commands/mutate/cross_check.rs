@@ -1,6 +1,6 @@
 //! The other solutions that can be trusted. Where the original itself is wrong, it may be the mutant that is right.
 
-use super::samples::{ORIGINAL, Sample};
+use super::extra_cases::{ORIGINAL, Sample};
 use crate::config;
 use crate::engine::Engine;
 use crate::engine::prepare::BuiltPuzzle;

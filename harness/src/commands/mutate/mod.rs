@@ -10,7 +10,7 @@ mod original;
 mod plant;
 mod print;
 mod report;
-mod samples;
+mod extra_cases;
 mod stored_cases;
 mod survivors;
 

@@ -9,7 +9,7 @@ use super::original::{Mutation, Original};
 use super::report::{Mutant, MutantOutcome, MutationReport};
 use super::stored_cases::{Screen, Screening};
 use super::survivors::{self, Survivor};
-use super::{cross_check, samples};
+use super::{cross_check, extra_cases};
 use crate::engine::plan::Plan;
 use crate::engine::{Engine, inference};
 use crate::error::Result;
@@ -41,9 +41,9 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
     }
     let cases = Vec::from_iter(original.cases.iter().map(|&index| &puzzle.cases[index]));
     let (screen, unchanged) = Screen::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;
-    consensus.solutions[samples::ORIGINAL].1 = Arc::clone(&unchanged.program);
+    consensus.solutions[extra_cases::ORIGINAL].1 = Arc::clone(&unchanged.program);
     let (consensus, bounds) = (&consensus, &options.bounds);
-    let samples = samples::generate(engine, consensus, bounds, &original.digest())?;
+    let samples = extra_cases::generate(engine, consensus, bounds, &original.digest())?;
     let hunt = Hunt { engine, consensus, bounds, samples, remembered: Default::default() };
 
     let mutations = original.mutations();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::copies::BuiltCopy;
 use super::counterexamples::{Hunt, Proof};
 use super::cover;
-use super::samples::{Sample, distinct};
+use super::extra_cases::{Sample, distinct};
 use crate::error::Result;
 use crate::scoring::Verdict;
 
