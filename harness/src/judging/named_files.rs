@@ -114,7 +114,7 @@ fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> BTreeSet<String>
     }
     let in_source = clues.program.sources.iter().flat_map(|path| {
         let text = signs::start_of(Data::File(path));
-        source::file_names(&String::from_utf8_lossy(&text), &crate::files::ending(path), written)
+        source::file_names(&String::from_utf8_lossy(&text), &files::ending(path), written)
     });
     in_source.filter(|name| is_input_name(name)).map(escape::line).collect()
 }

@@ -1,4 +1,4 @@
-//! A program of several files as one file, ready to submit.
+//! Turns a program of several files into one file, ready to submit.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,14 +22,14 @@ use crate::text::source::has_word;
 
 pub struct Bundle {
     pub text: Vec<u8>,
-    /// The crates from a registry that it still needs.
+    /// The crates from a registry that the bundle still needs.
     pub crates: Vec<String>,
-    /// The text, built as a contest's judge would build it. Its hint names the macros that it was built without.
+    /// The bundle, built as a contest site would build it. Its hint names the macros that were left undefined.
     pub program: Program,
 }
 
 impl Builder {
-    /// `request` is for the solution. Of its defines, the bundle is built only with `ONLINE_JUDGE` and `site_defines`.
+    /// `request` is the solution's. The bundle keeps only the defines `ONLINE_JUDGE` and `site_defines` from it.
     pub fn bundle(
         &self,
         runner: &mut Runner,
@@ -44,7 +44,7 @@ impl Builder {
         let is_on_site = |define: &Define| define.name == ONLINE_JUDGE || site_defines.contains(define);
         let (kept, dropped): (Vec<_>, Vec<_>) = request.defines.iter().cloned().partition(is_on_site);
         let site =
-            Site { builder: self, request: BuildRequest { defines: &kept, ..request.clone() }, sources: &sources };
+            SiteBuild { builder: self, request: BuildRequest { defines: &kept, ..request.clone() }, sources: &sources };
         let dropped = Vec::from_iter(dropped.iter().map(Define::to_string));
         match Compiler::started_by(&sources.language.compile) {
             Compiler::Gcc => site.bundle_c(runner, request, dropped),
@@ -56,15 +56,15 @@ impl Builder {
     }
 }
 
-/// Builds a solution's bundle as a contest's judge would: alone, and in a clean environment.
-struct Site<'a> {
+/// Builds a solution's bundle as a contest site would: alone, and in a clean environment.
+struct SiteBuild<'a> {
     builder: &'a Builder,
     request: BuildRequest<'a>,
-    /// Those of the solution.
+    /// The solution's sources.
     sources: &'a Sources,
 }
 
-impl Site<'_> {
+impl SiteBuild<'_> {
     /// `usual` is the request for the solution's own build.
     fn bundle_c(
         &self,
@@ -92,7 +92,8 @@ impl Site<'_> {
 
     fn bundle_rust(&self, runner: &mut Runner, macros: Vec<String>) -> Result<Bundle, BuildError> {
         let sources = self.sources;
-        let (manifest, mut bundler) = (self.builder.manifest_for(sources, &sources.origin)?, rust::Bundler::default());
+        let (manifest, mut bundler) =
+            (self.builder.manifest_for(sources, &sources.origin)?, rust::CrateBundler::default());
         let whole = bundler.bundle(&sources.origin, manifest.as_ref())?;
         let mut checked = |text: &str| {
             let mut bundled = self.alone(flags::for_rustc_alone(&sources.language.compile), text.as_bytes());
@@ -103,12 +104,12 @@ impl Site<'_> {
                 bundler.others.keys().filter(|name| has_word(text, &name.replace('-', "_"))).cloned().collect();
             Ok(Bundle { crates, ..self.finish(program, text.into(), macros.clone())? })
         };
-        // Pruning goes by names, so it can drop too much.
+        // Pruning looks only at names, so it can drop too much.
         let pruned = rust::pruned(&whole, &sources.origin)?;
         checked(&pruned).or_else(|error| if pruned == whole { Err(error) } else { checked(&whole) })
     }
 
-    /// The bundle as a program, with none of the user's files beside it but a grader's.
+    /// The bundle's sources. The only other files in them are a grader's.
     fn alone(&self, compile: Vec<String>, text: &[u8]) -> Sources {
         let mut language =
             Language { compile, run: vec!["{binary}".to_owned()], ..Language::clone(&self.sources.language) };
@@ -146,10 +147,10 @@ impl Site<'_> {
     }
 
     fn still_needs(&self, what: &str) -> BuildError {
-        BuildError::Compile(format!("it still reads {what}, which could not be put into it"))
+        BuildError::Compile(format!("it still reads {what}, which could not be put into the bundle"))
     }
 
-    /// `macros` are those that only the user's own build defines.
+    /// `macros` are defined only in the user's own build.
     fn finish(
         &self,
         program: Result<Program, BuildError>,
@@ -161,7 +162,7 @@ impl Site<'_> {
             let name = definition.split('=').next().unwrap_or_default();
             has_word(&source, name) && self.request.defines.iter().all(|define| define.name != name)
         });
-        let hint = hint_for(&macros);
+        let hint = (!macros.is_empty()).then(|| hint_for(&macros));
         match (program, hint) {
             (Err(BuildError::Compile(message)), Some(hint)) => {
                 Err(BuildError::Compile(format!("{message}\nhint: {hint}")))
@@ -171,14 +172,10 @@ impl Site<'_> {
     }
 }
 
-fn hint_for(dropped_macros: &[String]) -> Option<String> {
-    let options =
-        Vec::from_iter(dropped_macros.iter().map(|definition| format!("--define {}", escape::shell_word(definition))));
-    (!options.is_empty()).then(|| {
-        format!(
-            "only your own build defines {}. Define that in the source; or, if the site defines it too, give {}",
-            dropped_macros.join(", "),
-            options.join(" ")
-        )
-    })
+fn hint_for(macros: &[String]) -> String {
+    let options = Vec::from_iter(macros.iter().map(|name| format!("--define {}", escape::shell_word(name))));
+    let (macros, options) = (macros.join(", "), options.join(" "));
+    format!(
+        "only your own build defines {macros}. Define that in the source; or, if the site defines it too, give {options}"
+    )
 }

@@ -1,4 +1,4 @@
-//! A C or C++ file with its local headers in place.
+//! Replaces the `#include` lines of a C or C++ file with its local headers.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,12 @@ use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::text::units::show_size;
 
-/// The compiler's own limit.
+/// The compiler's own limit on nested includes.
 const DEEPEST: usize = 200;
 
-/// `forced` are the headers that the compile command puts ahead of the source, as `-include` does.
+/// `forced` lists the headers that the compile command includes before the source, as `-include` does.
 pub fn bundle(source: &Path, forced: &[String], root: &Path, search: &HeaderSearch) -> Result<Vec<u8>> {
-    let mut bundler = Bundler {
+    let mut bundler = HeaderBundler {
         search,
         source: files::resolved(source),
         text: Vec::new(),
@@ -32,36 +32,36 @@ pub fn bundle(source: &Path, forced: &[String], root: &Path, search: &HeaderSear
     Ok(bundler.text)
 }
 
-struct Bundler<'a> {
+struct HeaderBundler<'a> {
     search: &'a HeaderSearch,
     source: PathBuf,
     text: Vec<u8>,
-    /// For the file and each open `#if`: the guards that are sure to be defined there.
+    /// For the file and each open `#if`: the guards that are certainly defined there.
     branches: Vec<Vec<String>>,
-    /// Made up for the headers that have `#pragma once`.
+    /// The guards that replace `#pragma once`.
     once_guards: HashMap<PathBuf, String>,
 }
 
-impl Bundler<'_> {
+impl HeaderBundler<'_> {
     fn add(&mut self, path: &Path, depth: usize) -> Result<()> {
         if depth > DEEPEST || self.text.len() as u64 > SIZE_LIMIT {
-            let cause = format!("its includes nest without end, or come to more than {}", show_size(SIZE_LIMIT));
+            let cause = format!("its includes are nested endlessly, or total more than {}", show_size(SIZE_LIMIT));
             return Err(Error::invalid(path, cause));
         }
         let bytes = files::read_bytes(path, Decoding::Text, SIZE_LIMIT)?;
         let lines = lines_of(&bytes);
         let has_once = lines.iter().any(|line| line.directive() == Some(("pragma", "once")));
-        let made_up = format!("BUNDLED_HEADER_{}", self.once_guards.len() + 1);
-        let once = has_once.then(|| self.once_guards.entry(files::resolved(path)).or_insert(made_up).clone());
+        let new_guard = format!("BUNDLED_HEADER_{}", self.once_guards.len() + 1);
+        let once = has_once.then(|| self.once_guards.entry(files::resolved(path)).or_insert(new_guard).clone());
         let own_guard = guard_of(&lines);
         if once.iter().chain(&own_guard).any(|guard| self.branches.iter().flatten().any(|known| known == guard)) {
             return Ok(());
         }
-        // The text may come twice: after an `#if` that left it out, or because the source includes itself.
+        // The text may appear twice: after an `#if` that skipped it, or because the source includes itself.
         once.iter().for_each(|guard| self.text.extend(format!("#ifndef {guard}\n#define {guard}\n").bytes()));
         self.innermost().extend(once.iter().chain(&own_guard).cloned());
 
-        // A guard's own `#if` and `#endif` are no branch.
+        // A guard's own `#if` and `#endif` do not count as a branch.
         let is_code = |line: &LogicalLine| !line.code.trim().is_empty();
         let guard_lines = own_guard.map(|_| [lines.iter().position(is_code), lines.iter().rposition(is_code)]);
         let mut next_number = 1;
@@ -81,7 +81,7 @@ impl Bundler<'_> {
                         continue;
                     }
                 }
-                Some((name, argument)) => self.follow(name, argument),
+                Some((name, argument)) => self.track_guards(name, argument),
                 None => {}
             }
             self.copy(line, path);
@@ -94,7 +94,7 @@ impl Bundler<'_> {
         self.branches.last_mut().expect("the file itself is one")
     }
 
-    fn follow(&mut self, directive: &str, argument: &str) {
+    fn track_guards(&mut self, directive: &str, argument: &str) {
         match directive {
             "if" | "ifdef" | "ifndef" => self.branches.push(Vec::new()),
             "else" | "elif" | "elifdef" | "elifndef" => self.innermost().clear(),
@@ -104,7 +104,7 @@ impl Bundler<'_> {
         }
     }
 
-    /// A local header will not be there when the bundle is compiled, so a test for one is answered now.
+    /// Copies a line. `__has_include` of a local header becomes `1`, because the bundle is compiled without that file.
     fn copy(&mut self, line: &LogicalLine, from: &Path) {
         let mut answered = line.code.clone();
         for rest in line.code.split("__has_include").skip(1).filter(|_| line.directive().is_some()) {
@@ -118,7 +118,7 @@ impl Bundler<'_> {
         self.text.push(b'\n');
     }
 
-    /// `name` has its quotes or its angle brackets.
+    /// `name` includes its quotes or its angle brackets.
     fn find(&self, name: &str, from: &Path) -> Option<PathBuf> {
         self.search.own_header(name, from.parent()?)
     }

@@ -1,11 +1,11 @@
-//! Splits a compile command into what a contest's judge would have too, and what only the user has.
+//! Splits a compile command into what a contest site also has, and what only the user has.
 
 use super::search::is_system_folder;
 use crate::build::commands::Commands;
 use crate::puzzle::ONLINE_JUDGE;
 use crate::text::shell;
 
-/// Each takes a value: joined to it, after `=`, or as the next word. A longer name comes before one that it starts with.
+/// Each flag takes a value: attached, after `=`, or as the next word. A flag comes before any that is its prefix.
 const FOLDER_FLAGS: [&str; 7] =
     ["-I", "-isystem", "-iquote", "-idirafter", "--include-directory", "-L", "--library-directory"];
 const HEADER_FLAGS: [&str; 4] = ["-include", "--include", "-imacros", "--imacros"];
@@ -16,9 +16,9 @@ const MACRO_FLAGS: [&str; 2] = ["-D", "--define-macro"];
 pub struct SplitCommand {
     /// The command without the user's folders, files and macros.
     pub alone: Vec<String>,
-    /// The headers that it puts ahead of the source.
+    /// The headers that the command includes before the source.
     pub forced_headers: Vec<String>,
-    /// The macros that it defines, as `NAME` or `NAME=value`.
+    /// The macros that the command defines, as `NAME` or `NAME=value`.
     pub macros: Vec<String>,
 }
 
@@ -29,7 +29,7 @@ impl SplitCommand {
         while let Some(word) = words.next() {
             let flags = FOLDER_FLAGS.iter().chain(&HEADER_FLAGS).chain(&MACRO_FLAGS);
             let Some(flag) = flags.copied().find(|flag| word.starts_with(flag)) else {
-                // A file of the project's is another source or a library.
+                // A file in the project is another source or a library, which the site lacks.
                 if commands.named_file(&word).is_none() {
                     split.alone.push(word);
                 }

@@ -22,23 +22,23 @@ pub const COMMAND: Command = Command {
     group: Group::Solving,
     about: "Print a solution with its headers and modules, as one file",
     examples: &["judge bundle maze/bfs > submit.rs"],
-    add_args: Bundle::augment_args,
+    add_args: BundleArgs::augment_args,
     run: |context, matches| bundle(context, &parse_args(matches)),
 };
 
 #[derive(Args)]
-struct Bundle {
+struct BundleArgs {
     #[command(flatten)]
     one: OneSolution,
     /// A macro that the site defines, such as ONLINE_JUDGE or N=5; may be repeated
     #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
     defines: Vec<Define>,
-    /// Confine the compiler and the runs that check the result (Linux 5.15 or later)
+    /// Run the compiler and the programs in the sandbox (Linux 5.15 or later)
     #[arg(long)]
     sandbox: bool,
 }
 
-fn bundle(context: &Context, args: &Bundle) -> Result<Status> {
+fn bundle(context: &Context, args: &BundleArgs) -> Result<Status> {
     let console = &context.console;
     let judging = JudgingOptions { sandbox: args.sandbox, defines: args.defines.clone(), ..JudgingOptions::default() };
     let (engine, mut plan) = context.one_solution_with_all_cases(&args.one, &judging)?;
@@ -46,7 +46,10 @@ fn bundle(context: &Context, args: &Bundle) -> Result<Status> {
         Bundled::Done { bundle, was_run } => {
             console.write_raw(|out| out.write_all(&bundle.text));
             if !bundle.crates.is_empty() {
-                console.remark(&format!("note: not bundled, so the site must have them: {}", bundle.crates.join(", ")));
+                console.remark(&format!(
+                    "note: these crates are not bundled, so the site must have them: {}",
+                    bundle.crates.join(", ")
+                ));
             }
             if !was_run {
                 console.remark("note: the bundle compiles alone, but there is no case to run it on");

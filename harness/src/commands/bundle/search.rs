@@ -1,4 +1,4 @@
-//! Where the compiler finds headers. The compiler itself is asked, because flags, variables and wrappers all have a say.
+//! Where the compiler finds headers. The compiler itself is asked, because flags, variables and wrappers all matter.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -9,20 +9,20 @@ use crate::build::compile::Compilation;
 use crate::files;
 use crate::process::Runner;
 
-/// A contest's judge is taken to have the libraries in these folders, even where a flag must name them.
+/// A contest site is assumed to have the libraries in these folders, even if a flag must name them.
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/lib"];
 
 /// Compilers search this folder by default, but only the user puts headers there.
 const LOCAL_FOLDER: &str = "/usr/local/include";
 
 pub struct HeaderSearch {
-    /// In the order in which they are searched.
-    folders: Vec<Folder>,
-    /// For each file and line, the names that its `#include` had once macros were expanded.
+    /// The folders, in the order in which they are searched.
+    folders: Vec<SearchFolder>,
+    /// For each file and line, the names in its `#include` after macros were expanded.
     names: BTreeMap<(PathBuf, usize), BTreeSet<String>>,
 }
 
-struct Folder {
+struct SearchFolder {
     path: PathBuf,
     is_only_for_quotes: bool,
     is_own: bool,
@@ -32,25 +32,25 @@ impl HeaderSearch {
     pub fn ask(runner: &mut Runner, compilation: &Compilation) -> Result<Self, BuildError> {
         let root = &compilation.builder.scope.root;
         let (text, messages) = compilation.preprocess(runner, &["-v", "-dI"])?;
-        // With this flag, only the folders that were added to the compiler's own are left.
+        // With `-nostdinc`, only the folders that were added to the compiler's defaults are listed.
         let added = folders_in(&compilation.preprocess(runner, &["-v", "-nostdinc"])?.1, root);
         let folder = |(path, is_only_for_quotes): (PathBuf, bool)| {
             let was_added = added.iter().any(|(other, _)| *other == path);
             let is_own = was_added && !is_system_folder(&path) || path == Path::new(LOCAL_FOLDER);
-            Folder { path, is_only_for_quotes, is_own }
+            SearchFolder { path, is_only_for_quotes, is_own }
         };
         let folders = folders_in(&messages, root).into_iter().map(folder).collect();
         Ok(Self { folders, names: included_names(&text, root) })
     }
 
-    /// The file that `name` stands for in a file in `folder`, if it is the user's. `name` has its quotes or brackets.
+    /// The user's own header that `#include name` finds from `folder`. `name` includes its quotes or brackets.
     pub fn own_header(&self, name: &str, folder: &Path) -> Option<PathBuf> {
         let quoted = name.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
         let name = quoted.or_else(|| name.strip_prefix('<')?.strip_suffix('>'))?;
         let beside = (quoted.is_some() || Path::new(name).is_absolute()).then(|| (folder.join(name), true));
         let searched = self.folders.iter().filter(|folder| quoted.is_some() || !folder.is_only_for_quotes);
-        let mut places = beside.into_iter().chain(searched.map(|folder| (folder.path.join(name), folder.is_own)));
-        places.find(|(path, _)| path.is_file()).and_then(|(path, is_own)| is_own.then_some(path))
+        let mut candidates = beside.into_iter().chain(searched.map(|folder| (folder.path.join(name), folder.is_own)));
+        candidates.find(|(path, _)| path.is_file()).and_then(|(path, is_own)| is_own.then_some(path))
     }
 
     /// The name in the `#include` on these lines of `file`, if the compiler reached it and it was always the same.
@@ -93,8 +93,8 @@ fn included_names(text: &str, root: &Path) -> BTreeMap<(PathBuf, usize), BTreeSe
             let (number, rest) = rest.split_once(" \"")?;
             Some((rest.rsplit_once('"')?.0, number.parse().ok()?))
         });
-        if let Some(place) = marker {
-            (file, number) = place;
+        if let Some(position) = marker {
+            (file, number) = position;
             continue;
         }
         if let Some(name) = line.strip_prefix("#include ") {

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::bounds::{Bounds, cutoff_for};
-use super::cross_check::{self, Opinion};
-use super::extra_cases::Sample;
+use super::bounds::{WorkBounds, cutoff_for};
+use super::cross_check;
+use super::extra_cases::{ExtraCase, Opinion};
 use crate::build::Program;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -15,80 +15,91 @@ use crate::scoring::Verdict;
 use crate::search::consensus::Consensus;
 use crate::search::shrink;
 
-/// After this many runs that were slow but in time, only the largest input could still show anything.
+/// After this many runs that were slow but within the limit, only the largest input is still tried.
 const MOST_SLOW_RUNS: usize = 3;
 
 const MOST_SHRINK_ATTEMPTS: usize = 600;
 const MOST_SHRINK_TIME: Duration = Duration::from_secs(4);
 
-/// Mutants of one program shrink through much the same inputs, so the answers to short ones are kept.
-const LONGEST_REMEMBERED: usize = 4096;
+/// Shrinking tries many of the same inputs for each mutant, so the answers to short inputs are cached.
+const LONGEST_CACHED: usize = 4096;
 
-pub struct Hunt<'a> {
+pub struct Finder<'a> {
     pub engine: &'a Engine,
     pub consensus: &'a Consensus<'a>,
-    pub bounds: &'a Bounds,
-    pub samples: Vec<Arc<Sample>>,
-    pub remembered: Mutex<HashMap<String, Option<Arc<Sample>>>>,
+    pub bounds: &'a WorkBounds,
+    pub extras: Vec<Arc<ExtraCase>>,
+    pub cache: Mutex<HashMap<String, Option<Arc<ExtraCase>>>>,
 }
 
 /// An input on which a mutant fails under the puzzle's own limits.
 #[derive(Clone)]
-pub struct Proof {
-    pub sample: Arc<Sample>,
+pub struct Counterexample {
+    pub extra: Arc<ExtraCase>,
     pub judgement: Judgement,
 }
 
-impl Hunt<'_> {
-    pub fn find(&self, worker: &mut Worker, mutant: &Program) -> Result<Option<Proof>> {
+impl Finder<'_> {
+    pub fn find(&self, worker: &mut Worker, mutant: &Program) -> Result<Option<Counterexample>> {
         let mut slow_runs = 0;
-        for sample in self.samples.iter().take_while(|_| !self.bounds.is_over()) {
-            let Some(verdict) = self.quick_verdict(worker, mutant, sample)? else { continue };
-            if let Some(proof) = self.prove(worker, mutant, sample)? {
-                let smaller = self.shrunk(worker, sample, &[(mutant, verdict)]);
-                return Ok(Some(self.prove(worker, mutant, &smaller)?.unwrap_or(proof)));
+        for extra in self.extras.iter().take_while(|_| !self.bounds.is_over()) {
+            let Some(verdict) = self.quick_verdict(worker, mutant, extra)? else { continue };
+            if let Some(failure) = self.full_run(worker, mutant, extra)? {
+                let smaller = self.shrunk(worker, extra, &[(mutant, verdict)]);
+                return Ok(Some(self.full_run(worker, mutant, &smaller)?.unwrap_or(failure)));
             }
             slow_runs += usize::from(verdict == Verdict::Tle);
             if slow_runs == MOST_SLOW_RUNS {
-                return self.prove(worker, mutant, self.samples.last().unwrap_or(sample));
+                return self.full_run(worker, mutant, self.extras.last().unwrap_or(extra));
             }
         }
         Ok(None)
     }
 
-    /// How the mutant fails, where a run that is cut off counts as a timeout.
-    pub fn quick_verdict(&self, worker: &mut Worker, mutant: &Program, sample: &Sample) -> Result<Option<Verdict>> {
-        let trial = sample.trial().cut_off_at(cutoff_for(sample.time));
+    /// The mutant's verdict if it fails. A run that is cut off counts as TLE.
+    pub fn quick_verdict(&self, worker: &mut Worker, mutant: &Program, extra: &ExtraCase) -> Result<Option<Verdict>> {
+        let trial = extra.trial().cut_off_at(cutoff_for(extra.time));
         let verdict = self.consensus.evaluator.evaluate(worker, mutant, &trial)?.verdict();
-        Ok((Verdict::REJECTIONS.contains(&verdict) && !self.is_disputed(worker, sample)).then_some(verdict))
+        Ok((Verdict::REJECTIONS.contains(&verdict) && !self.is_disputed(worker, extra)).then_some(verdict))
     }
 
-    pub fn prove(&self, worker: &mut Worker, mutant: &Program, sample: &Arc<Sample>) -> Result<Option<Proof>> {
-        let judgement = self.consensus.evaluator.evaluate(worker, mutant, &sample.trial())?;
-        let holds = Verdict::REJECTIONS.contains(&judgement.verdict()) && !self.is_disputed(worker, sample);
-        Ok(holds.then(|| Proof { sample: Arc::clone(sample), judgement }))
+    /// Runs the mutant with the full time limit.
+    pub fn full_run(
+        &self,
+        worker: &mut Worker,
+        mutant: &Program,
+        extra: &Arc<ExtraCase>,
+    ) -> Result<Option<Counterexample>> {
+        let judgement = self.consensus.evaluator.evaluate(worker, mutant, &extra.trial())?;
+        let holds = Verdict::REJECTIONS.contains(&judgement.verdict()) && !self.is_disputed(worker, extra);
+        Ok(holds.then(|| Counterexample { extra: Arc::clone(extra), judgement }))
     }
 
-    fn is_disputed(&self, worker: &mut Worker, sample: &Sample) -> bool {
-        cross_check::opinion(self.engine, self.consensus, worker, sample) == Opinion::Disputed
+    fn is_disputed(&self, worker: &mut Worker, extra: &ExtraCase) -> bool {
+        cross_check::opinion(self.engine, self.consensus, worker, extra) == Opinion::Disputed
     }
 
-    /// Whether the sample's answer is sure enough to be saved.
-    pub fn is_confirmed(&self, worker: &mut Worker, sample: &Sample) -> bool {
-        cross_check::opinion(self.engine, self.consensus, worker, sample) == Opinion::Confirmed
+    /// Whether the answer is certain enough to be saved.
+    pub fn is_confirmed(&self, worker: &mut Worker, extra: &ExtraCase) -> bool {
+        cross_check::opinion(self.engine, self.consensus, worker, extra) == Opinion::Confirmed
     }
 
-    /// As small as it gets while each mutant fails on it, and none times out that did not. That takes a validator.
-    pub fn shrunk(&self, worker: &mut Worker, sample: &Arc<Sample>, mutants: &[(&Program, Verdict)]) -> Arc<Sample> {
-        let mut smallest = Arc::clone(sample);
-        let text = String::from_utf8(sample.input.bytes.clone()).ok();
+    /// Shrinks the input while every mutant still fails on it, with no new TLE. Shrinking needs a validator.
+    pub fn shrunk(
+        &self,
+        worker: &mut Worker,
+        extra: &Arc<ExtraCase>,
+        mutants: &[(&Program, Verdict)],
+    ) -> Arc<ExtraCase> {
+        let mut smallest = Arc::clone(extra);
+        let text = String::from_utf8(extra.input.bytes.clone()).ok();
         let Some(text) = text.filter(|_| self.consensus.evaluator.has_validators()) else { return smallest };
         let started = Instant::now();
         shrink::shrink(text, MOST_SHRINK_ATTEMPTS, &mut |candidate| {
             if started.elapsed() > MOST_SHRINK_TIME || self.bounds.is_over() {
                 return None;
             }
-            let Some(smaller) = self.sample_of(worker, candidate).ok()? else { return Some(false) };
+            let Some(smaller) = self.with_answer(worker, candidate).ok()? else { return Some(false) };
             for &(mutant, before) in mutants {
                 match self.quick_verdict(worker, mutant, &smaller).ok()? {
                     Some(now) if now != Verdict::Tle || before == Verdict::Tle => {}
@@ -101,16 +112,16 @@ impl Hunt<'_> {
         smallest
     }
 
-    fn sample_of(&self, worker: &mut Worker, input: &str) -> Result<Option<Arc<Sample>>> {
-        let remembered = || self.remembered.lock().expect("storing does not panic");
-        if let Some(known) = remembered().get(input) {
+    fn with_answer(&self, worker: &mut Worker, input: &str) -> Result<Option<Arc<ExtraCase>>> {
+        let cache = || self.cache.lock().expect("storing does not panic");
+        if let Some(known) = cache().get(input) {
             return Ok(known.clone());
         }
-        let sample = Sample::of(worker, self.consensus, input.into())?.ok().map(Arc::new);
-        let answer = sample.as_ref().and_then(|sample| sample.answer.as_ref());
-        if input.len() + answer.map_or(0, Vec::len) <= LONGEST_REMEMBERED {
-            remembered().insert(input.to_owned(), sample.clone());
+        let extra = ExtraCase::of(worker, self.consensus, input.into())?.ok().map(Arc::new);
+        let answer = extra.as_ref().and_then(|extra| extra.answer.as_ref());
+        if input.len() + answer.map_or(0, Vec::len) <= LONGEST_CACHED {
+            cache().insert(input.to_owned(), extra.clone());
         }
-        Ok(sample)
+        Ok(extra)
     }
 }

@@ -1,42 +1,42 @@
-//! The fewest of some sets that together have every item.
+//! Set cover: the fewest sets that together contain every item.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-/// The search is exact within this many steps. Past them, it keeps the best so far, which starts as the greedy choice.
+/// After this many steps, the search keeps its best result so far, which is no worse than the greedy one.
 const MOST_STEPS: usize = 20_000;
 
-/// Returns places in `sets`. Of two that do as well, the earlier is taken.
+/// Returns indices into `sets`. If two sets are equally good, the earlier one is chosen.
 pub fn fewest(sets: &[BTreeSet<usize>]) -> Vec<usize> {
-    let mut search = Search { sets, chosen: Vec::new(), best: None, steps: 0 };
+    let mut search = CoverSearch { sets, chosen: Vec::new(), best: None, steps: 0 };
     search.cover(&sets.iter().flatten().copied().collect());
     search.best.unwrap_or_default()
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     sets: &'a [BTreeSet<usize>],
     chosen: Vec<usize>,
     best: Option<Vec<usize>>,
     steps: usize,
 }
 
-impl Search<'_> {
-    fn cover(&mut self, lacking: &BTreeSet<usize>) {
+impl CoverSearch<'_> {
+    fn cover(&mut self, uncovered: &BTreeSet<usize>) {
         let sets = self.sets;
-        let with = |item: usize| (0..sets.len()).filter(move |&place| sets[place].contains(&item));
-        let Some(&rarest) = lacking.iter().min_by_key(|&&item| with(item).count()) else {
+        let with = |item: usize| (0..sets.len()).filter(move |&index| sets[index].contains(&item));
+        let Some(&rarest) = uncovered.iter().min_by_key(|&&item| with(item).count()) else {
             self.best = Some(self.chosen.clone());
             return;
         };
         let mut choices = Vec::from_iter(with(rarest));
-        choices.sort_by_cached_key(|&place| Reverse(sets[place].intersection(lacking).count()));
-        for place in choices {
+        choices.sort_by_cached_key(|&index| Reverse(sets[index].intersection(uncovered).count()));
+        for index in choices {
             if self.best.as_ref().is_some_and(|best| self.chosen.len() + 1 >= best.len() || self.steps > MOST_STEPS) {
                 return;
             }
             self.steps += 1;
-            self.chosen.push(place);
-            self.cover(&(lacking - &sets[place]));
+            self.chosen.push(index);
+            self.cover(&(uncovered - &sets[index]));
             self.chosen.pop();
         }
     }

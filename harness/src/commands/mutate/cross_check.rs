@@ -1,6 +1,6 @@
-//! The other solutions that can be trusted. Where the original itself is wrong, it may be the mutant that is right.
+//! Checks the original's answers with other trusted solutions. If the original is wrong, the mutant may be right.
 
-use super::extra_cases::{ORIGINAL, Sample};
+use super::extra_cases::{ExtraCase, ORIGINAL, Opinion};
 use crate::config;
 use crate::engine::Engine;
 use crate::engine::prepare::BuiltPuzzle;
@@ -10,16 +10,7 @@ use crate::puzzle::Puzzle;
 use crate::search::consensus::Consensus;
 use crate::text::names::without_ending;
 
-/// What the other solutions say of the original's answer to one input.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Opinion {
-    Confirmed,
-    Unconfirmed,
-    /// More of them are against it than for it.
-    Disputed,
-}
-
-/// The puzzle's first solution, and those of its others that are built and pass the stored cases.
+/// Builds the original, and keeps each other solution that builds and passes the stored cases.
 pub fn gather<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> {
     let BuiltPuzzle { evaluator, solutions: built, .. } =
         engine.prepare(puzzle, &puzzle.solutions, engine.policy.for_new_inputs())?;
@@ -35,8 +26,8 @@ pub fn gather<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> 
     let mut consensus = Consensus::new(evaluator, solutions);
     consensus.try_on_stored_cases(engine, &consensus.everyone()[ORIGINAL + 1..], &puzzle.cases)?;
     for (index, failure) in std::mem::take(&mut consensus.stored_failures).into_iter().rev() {
-        let (witness, _) = consensus.solutions.remove(index);
-        leave_out(&witness.name, format!("is wrong on {}", failure.case.name));
+        let (other, _) = consensus.solutions.remove(index);
+        leave_out(&other.name, format!("is wrong on {}", failure.case.name));
     }
     Ok(consensus)
 }
@@ -46,7 +37,7 @@ fn needs_no_confirmation(consensus: &Consensus) -> bool {
     !puzzle.rules.needs_answers() || puzzle.authoring.reference.as_ref() == Some(&consensus.solution(ORIGINAL).name)
 }
 
-/// Fails if no answer of the original's could be confirmed, and so none could be saved.
+/// Fails if nothing can confirm the original's answers, because then no case could be saved.
 pub fn require_confirmation(consensus: &Consensus) -> Result<()> {
     if needs_no_confirmation(consensus) || consensus.solutions.len() > 1 {
         return Ok(());
@@ -60,17 +51,16 @@ pub fn require_confirmation(consensus: &Consensus) -> Result<()> {
     )))
 }
 
-/// The other solutions are asked only once about each sample.
-pub fn opinion(engine: &Engine, consensus: &Consensus, worker: &mut Worker, sample: &Sample) -> Opinion {
-    *sample.opinion.get_or_init(|| {
+/// The other solutions are asked only once about each extra.
+pub fn opinion(engine: &Engine, consensus: &Consensus, worker: &mut Worker, extra: &ExtraCase) -> Opinion {
+    *extra.opinion.get_or_init(|| {
         let (mut against, mut agreeing) = (Vec::new(), 0);
-        for witness in consensus.everyone().into_iter().filter(|&index| index != ORIGINAL) {
-            let asked =
-                consensus.ask_trusting(worker, sample.input.trial(0), &[ORIGINAL, witness], &|one| one == witness);
+        for other in consensus.everyone().into_iter().filter(|&index| index != ORIGINAL) {
+            let asked = consensus.ask_trusting(worker, extra.input.trial(0), &[ORIGINAL, other], &|one| one == other);
             let Ok(agreement) = asked else { return Opinion::Disputed };
             if agreement.failures.iter().any(|(failed, _)| *failed == ORIGINAL) {
-                against.push(&consensus.solution(witness).name);
-            } else if agreement.accepted.contains(&witness) {
+                against.push(&consensus.solution(other).name);
+            } else if agreement.accepted.contains(&other) {
                 agreeing += 1;
             }
         }

@@ -5,12 +5,12 @@ mod copies;
 mod counterexamples;
 mod cover;
 mod cross_check;
+mod extra_cases;
 mod mutation;
 mod original;
 mod plant;
 mod print;
 mod report;
-mod extra_cases;
 mod stored_cases;
 mod survivors;
 
@@ -30,8 +30,8 @@ use crate::puzzle::{Puzzle, Solution};
 use crate::scoring::Verdict;
 use crate::text::escape;
 use crate::text::units::parse_time;
-use bounds::Bounds;
-use mutation::Options;
+use bounds::WorkBounds;
+use mutation::MutateOptions;
 use original::can_be_mutated;
 
 pub const COMMAND: Command = Command {
@@ -45,7 +45,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Mutate {
-    /// The puzzle, to plant the bugs in its reference; or PUZZLE/SOLUTION [default: the only puzzle]
+    /// The solution to plant bugs in; PUZZLE alone means its reference solution [default: the only puzzle]
     #[arg(value_name = "PUZZLE[/SOLUTION]")]
     selector: Option<String>,
     /// Add the fewest cases that catch the bugs that were missed
@@ -54,13 +54,13 @@ struct Mutate {
     /// Try only this many bugs, spread over the source
     #[arg(long, value_name = "N", value_parser = number_in(1..))]
     mutants: Option<usize>,
-    /// Start nothing new after this long
+    /// Start no new work after this much time
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     duration: Option<Duration>,
     /// How many inputs to generate [default: 50 to 500, fewer for a slow solution]
     #[arg(long, value_name = "N", value_parser = number_in(1..))]
     runs: Option<usize>,
-    /// Run the mutants unconfined, even where there is a sandbox
+    /// Run the mutants outside the sandbox, even if this system has one
     #[arg(long, conflicts_with = "sandbox")]
     no_sandbox: bool,
     #[command(flatten)]
@@ -71,8 +71,8 @@ struct Mutate {
     judging: JudgingOptions,
 }
 
-/// Of the other solutions that can be trusted, so many check the answers.
-const MOST_WITNESSES: usize = 3;
+/// How many other trusted solutions check the original's answers.
+const MOST_CROSS_CHECKS: usize = 3;
 
 fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let console = &context.console;
@@ -81,8 +81,8 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     if args.save && !engine.places.is_project() {
         return Err(Error::message("--save writes cases, so it works only in a project, not in a package or a zip"));
     }
-    let may_confine = !args.no_sandbox && sandbox::require().is_ok();
-    if may_confine {
+    let use_sandbox = !args.no_sandbox && sandbox::require().is_ok();
+    if use_sandbox {
         engine.builder.policy.get_or_insert_with(|| selection.read_policy(&engine.host));
     }
     let Generating { generator, seed, max_size } = &args.generating;
@@ -94,12 +94,12 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
 
     let puzzle = &mut plan.puzzles[0].puzzle;
     let solution = choose(puzzle)?;
-    let is_witness = |other: &Solution| puzzle.trusts(other) && other.name != solution.name && other.skip.is_none();
-    let witnesses = Vec::from_iter(puzzle.solutions.iter().cloned().chain(trusted).filter(is_witness));
-    puzzle.solutions = [solution].into_iter().chain(witnesses.into_iter().take(MOST_WITNESSES)).collect();
+    let can_check = |other: &Solution| puzzle.trusts(other) && other.name != solution.name && other.skip.is_none();
+    let others = Vec::from_iter(puzzle.solutions.iter().cloned().chain(trusted).filter(can_check));
+    puzzle.solutions = [solution].into_iter().chain(others.into_iter().take(MOST_CROSS_CHECKS)).collect();
     let deadline = args.duration.map(|duration| context.started + duration);
-    let bounds = Bounds { mutants: args.mutants, deadline, seed: *seed, runs: args.runs, max_size: *max_size };
-    let options = Options { bounds, sandbox: may_confine || puzzle.rules.sandbox, save: args.save };
+    let bounds = WorkBounds { mutants: args.mutants, deadline, seed: *seed, runs: args.runs, max_size: *max_size };
+    let options = MutateOptions { bounds, sandbox: use_sandbox || puzzle.rules.sandbox, save: args.save };
 
     let mut report = mutation::mutate(&engine, &mut plan, &options)?;
     report.warnings = plan.warnings.iter().chain(&engine.take_warnings()).map(escape::block).collect();
@@ -115,15 +115,15 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     })
 }
 
-/// Of the selected solutions, the reference, or else the first that is meant to pass.
+/// Chooses the reference from the selected solutions, or else the first that is expected to pass.
 fn choose(puzzle: &Puzzle) -> Result<Solution> {
     if puzzle.cases.is_empty() {
         return Err(Error::message(format!("{} has no cases", puzzle.name)));
     }
-    let unfitness = |solution: &&Solution| {
+    let drawbacks = |solution: &&Solution| {
         let may_fail = Verdict::REJECTIONS.iter().any(|&verdict| solution.may_get(verdict));
         (!can_be_mutated(solution), solution.skip.is_some(), !puzzle.trusts(solution), may_fail)
     };
-    let best = puzzle.solutions.iter().min_by_key(unfitness);
+    let best = puzzle.solutions.iter().min_by_key(drawbacks);
     best.cloned().ok_or_else(|| Error::message(format!("{} has no solution to plant bugs in", puzzle.name)))
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::bounds::Bounds;
+use super::bounds::WorkBounds;
 use super::copies::Copies;
-use super::counterexamples::Hunt;
+use super::counterexamples::Finder;
 use super::original::{Mutation, Original};
 use super::report::{Mutant, MutantOutcome, MutationReport};
-use super::stored_cases::{Screen, Screening};
+use super::stored_cases::{StoredCases, StoredResult};
 use super::survivors::{self, Survivor};
 use super::{cross_check, extra_cases};
 use crate::engine::plan::Plan;
@@ -20,14 +20,14 @@ use crate::scoring::Verdict;
 use crate::search::found_cases::FoundCase;
 use crate::text::units::count;
 
-pub struct Options {
-    pub bounds: Bounds,
+pub struct MutateOptions {
+    pub bounds: WorkBounds,
     pub sandbox: bool,
     pub save: bool,
 }
 
-/// The plan is of one puzzle. Its first solution is mutated; the others check its answers.
-pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<MutationReport> {
+/// The plan has one puzzle. Its first solution is mutated, and the others check that solution's answers.
+pub fn mutate(engine: &Engine, plan: &mut Plan, options: &MutateOptions) -> Result<MutationReport> {
     engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
     inference::infer_time_limits(engine, plan)?;
     let puzzle = &plan.puzzles[0].puzzle;
@@ -40,35 +40,35 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
         cross_check::require_confirmation(&consensus)?;
     }
     let cases = Vec::from_iter(original.cases.iter().map(|&index| &puzzle.cases[index]));
-    let (screen, unchanged) = Screen::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;
+    let (stored, unchanged) = StoredCases::set_up(&copies, &consensus.evaluator, &cases, original.efforts)?;
     consensus.solutions[extra_cases::ORIGINAL].1 = Arc::clone(&unchanged.program);
     let (consensus, bounds) = (&consensus, &options.bounds);
-    let samples = extra_cases::generate(engine, consensus, bounds, &original.digest())?;
-    let hunt = Hunt { engine, consensus, bounds, samples, remembered: Default::default() };
+    let extras = extra_cases::generate(engine, consensus, bounds, &original.digest())?;
+    let finder = Finder { engine, consensus, bounds, extras, cache: Default::default() };
 
     let mutations = original.mutations();
-    let (mut mutants, mut survivors, mut places) = (Vec::new(), Vec::new(), Vec::new());
-    for (mutant, survivor) in try_all(&screen, &hunt, &mutations)? {
-        places.extend(survivor.is_some().then_some(mutants.len()));
+    let (mut mutants, mut survivors, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+    for (mutant, survivor) in try_all(&stored, &finder, &mutations)? {
+        indices.extend(survivor.is_some().then_some(mutants.len()));
         survivors.extend(survivor);
         mutants.push(mutant);
     }
-    survivors::share_proofs(&hunt, &mut survivors)?;
-    for (survivor, &place) in survivors.iter().zip(&places) {
-        if let Some(proof) = &survivor.proof {
-            let mutant = &mut mutants[place];
-            (mutant.outcome, mutant.input) = (MutantOutcome::Missed, Some(head(&mut &proof.sample.input.bytes[..])));
-            note_failure(engine, mutant, proof.judgement.clone());
+    survivors::share_failures(&finder, &mut survivors)?;
+    for (survivor, &index) in survivors.iter().zip(&indices) {
+        if let Some(failure) = &survivor.failure {
+            let mutant = &mut mutants[index];
+            (mutant.outcome, mutant.input) = (MutantOutcome::Missed, Some(head(&mut &failure.extra.input.bytes[..])));
+            note_failure(engine, mutant, failure.judgement.clone());
         }
     }
 
     let mut saved = Vec::new();
-    let additions = if options.save { survivors::fewest_additions(&hunt, &survivors)? } else { Vec::new() };
+    let additions = if options.save { survivors::fewest_additions(&finder, &survivors)? } else { Vec::new() };
     for addition in additions {
-        let sample = &addition.sample;
-        let found = FoundCase { by: "mutant", input: &sample.input.bytes, answer: sample.answer.as_deref() };
+        let extra = &addition.extra;
+        let found = FoundCase { by: "mutant", input: &extra.input.bytes, answer: extra.answer.as_deref() };
         let (case, is_new) = found.save(puzzle, &engine.places)?;
-        addition.catches.iter().for_each(|&survivor| mutants[places[survivor]].case = Some(case.name.clone()));
+        addition.catches.iter().for_each(|&survivor| mutants[indices[survivor]].case = Some(case.name.clone()));
         saved.extend(is_new.then(|| engine.places.show(&case.input)));
     }
     explain_judge_errors(engine, &mutants);
@@ -87,7 +87,7 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
         solution: solution.name.clone(),
         sandboxed: options.sandbox,
         cases: puzzle.cases.len(),
-        inputs: hunt.samples.len(),
+        inputs: finder.extras.len(),
         untried: mutations.len() - mutants.len(),
         saved,
         mutants,
@@ -95,46 +95,46 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &Options) -> Result<Mut
     Ok(MutationReport { ok: unsaved == 0 && !report.could_not_judge(), ..report })
 }
 
-/// Those that the bounds allow for, in their order.
-fn try_all(screen: &Screen, hunt: &Hunt, mutations: &[Mutation]) -> Result<Vec<(Mutant, Option<Survivor>)>> {
-    let Hunt { engine, bounds, .. } = *hunt;
-    // Any start of this order is spread over the whole file.
+/// Tries as many mutations as the bounds allow, and returns the results in the order of the source.
+fn try_all(stored: &StoredCases, finder: &Finder, mutations: &[Mutation]) -> Result<Vec<(Mutant, Option<Survivor>)>> {
+    let Finder { engine, bounds, .. } = *finder;
+    // Every prefix of this order is spread over the whole file.
     let mut order = Vec::from_iter(0..mutations.len());
-    order.sort_by_key(|place| place.reverse_bits());
+    order.sort_by_key(|index| index.reverse_bits());
     order.truncate(bounds.mutants.unwrap_or(usize::MAX));
     engine.progress.begin("mutating", Some(order.len()));
-    let tried = engine.workers.map(&order, |worker, &place| {
-        let tried = (!bounds.is_over()).then(|| try_one(worker, screen, hunt, &mutations[place]));
+    let tried = engine.workers.map(&order, |worker, &index| {
+        let tried = (!bounds.is_over()).then(|| try_one(worker, stored, finder, &mutations[index]));
         engine.progress.step(false);
-        tried.map(|tried| (place, tried))
+        tried.map(|tried| (index, tried))
     })?;
     let mut tried = Vec::from_iter(tried.into_iter().flatten());
-    tried.sort_by_key(|(place, _)| *place);
+    tried.sort_by_key(|(index, _)| *index);
     tried.into_iter().map(|(_, tried)| tried).collect()
 }
 
 fn try_one(
     worker: &mut Worker,
-    screen: &Screen,
-    hunt: &Hunt,
+    stored: &StoredCases,
+    finder: &Finder,
     mutation: &Mutation,
 ) -> Result<(Mutant, Option<Survivor>)> {
-    let report = |outcome| mutation.report(hunt.engine, outcome);
+    let report = |outcome| mutation.report(finder.engine, outcome);
     let on_case = |outcome, case: &Case, judgement| {
         let mut mutant = Mutant { case: Some(case.name.clone()), ..report(outcome) };
-        note_failure(hunt.engine, &mut mutant, judgement);
+        note_failure(finder.engine, &mut mutant, judgement);
         (mutant, None)
     };
-    Ok(match screen.judge(worker, (mutation.path(), &mutation.text()), hunt.bounds)? {
-        Screening::Unbuilt => (report(MutantOutcome::Unbuilt), None),
-        Screening::Caught(case, judgement) => on_case(MutantOutcome::Caught, case, judgement),
-        Screening::NotJudged(case, judgement) => on_case(MutantOutcome::Undecided, case, judgement),
-        Screening::CutOff(case) => {
+    Ok(match stored.judge(worker, (mutation.path(), &mutation.text()), finder.bounds)? {
+        StoredResult::Unbuilt => (report(MutantOutcome::Unbuilt), None),
+        StoredResult::Caught(case, judgement) => on_case(MutantOutcome::Caught, case, judgement),
+        StoredResult::NotJudged(case, judgement) => on_case(MutantOutcome::Undecided, case, judgement),
+        StoredResult::CutOff(case) => {
             (Mutant { case: Some(case.name.clone()), cut_off: true, ..report(MutantOutcome::Undecided) }, None)
         }
-        Screening::Passed(copy) => {
-            let proof = hunt.find(worker, &copy.program)?;
-            (report(MutantOutcome::Undecided), Some(Survivor { copy, proof }))
+        StoredResult::Passed(copy) => {
+            let failure = finder.find(worker, &copy.program)?;
+            (report(MutantOutcome::Undecided), Some(Survivor { copy, failure }))
         }
     })
 }

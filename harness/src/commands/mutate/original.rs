@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::copies::Effort;
-use super::plant::{self, Bug, Description};
+use super::plant::{self, Bug, BugDescription};
 use super::report::{Mutant, MutantOutcome};
 use super::stored_cases::failure_in_words;
 use crate::cache::fingerprint::Digest;
@@ -19,12 +19,12 @@ use crate::text::escape;
 use crate::text::source::has_word;
 
 pub struct Original {
-    /// Its own, and those of the user's that it reads as it is built or run.
+    /// The solution's files, and the user's other files that it reads while it is built or run.
     pub files: BTreeSet<PathBuf>,
     sources: Vec<SourceFile>,
-    /// The places of the cases that are not the same files as an earlier one.
+    /// The indices of the cases, without those that repeat an earlier case.
     pub cases: Vec<usize>,
-    /// The ways in which its mutants are built, the usual one first.
+    /// How the mutants are built. The usual build comes first.
     pub efforts: &'static [Effort],
 }
 
@@ -34,14 +34,13 @@ struct SourceFile {
     bugs: Vec<Bug>,
 }
 
-/// A bug, and where it goes.
 #[derive(Clone, Copy)]
 pub struct Mutation<'a> {
     file: &'a SourceFile,
     bug: &'a Bug,
 }
 
-/// Whether it has a file in a language that bugs can be planted in.
+/// Whether the solution has a file in a language that bugs can be planted in.
 pub fn can_be_mutated(solution: &Solution) -> bool {
     own_files(solution).iter().any(|path| plant::supported_syntax(path).is_some())
 }
@@ -52,15 +51,19 @@ fn own_files(solution: &Solution) -> Vec<PathBuf> {
 }
 
 impl Original {
-    /// Judges it, since it must pass.
+    /// Judges the solution, and fails unless it passes every case.
     pub fn examine(engine: &Engine, puzzle: &Puzzle, solution: &Solution) -> Result<Self> {
         let label = puzzle.label(solution);
         let unfit = |why: String| Error::message(format!("mutate needs a solution that passes, and {label} {why}"));
-        let sources = own_files(solution).into_iter().filter_map(|path| SourceFile::read(path, puzzle).transpose());
-        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let mut sources = Vec::new();
+        for path in own_files(solution) {
+            let Some(syntax) = plant::supported_syntax(&path) else { continue };
+            let text = std::fs::read(&path).file("read", &path)?;
+            sources.push(SourceFile { bugs: plant::bugs(&text, syntax, &puzzle.rules.defines), path, text });
+        }
         if sources.is_empty() {
             return Err(Error::message(format!(
-                "mutate covers Rust, C, C++ and Python, and {label} is in none of them"
+                "mutate supports only Rust, C, C++ and Python, and {label} is in another language"
             )));
         }
 
@@ -88,21 +91,12 @@ impl Original {
         Ok(Self { files, sources, cases, efforts })
     }
 
-    /// In the order of its files.
     pub fn mutations(&self) -> Vec<Mutation<'_>> {
         self.sources.iter().flat_map(|file| file.bugs.iter().map(move |bug| Mutation { file, bug })).collect()
     }
 
     pub fn digest(&self) -> String {
         Digest::of(Vec::from_iter(self.sources.iter().map(|file| (&file.path, &file.text))))
-    }
-}
-
-impl SourceFile {
-    fn read(path: PathBuf, puzzle: &Puzzle) -> Result<Option<Self>> {
-        let Some(syntax) = plant::supported_syntax(&path) else { return Ok(None) };
-        let text = std::fs::read(&path).file("read", &path)?;
-        Ok(Some(Self { bugs: plant::bugs(&text, syntax, &puzzle.rules.defines), path, text }))
     }
 }
 
@@ -115,9 +109,9 @@ impl Mutation<'_> {
         self.bug.planted_in(&self.file.text)
     }
 
-    /// With nothing yet to say why that is its fate.
+    /// The mutant's entry in the report, without a case or a verdict yet.
     pub fn report(&self, engine: &Engine, outcome: MutantOutcome) -> Mutant {
-        let Description { line, before, after, old, new, further_lines } = self.bug.describe(&self.file.text);
+        let BugDescription { line, before, after, old, new, further_lines } = self.bug.describe(&self.file.text);
         let change = match new.as_str() {
             "" | ";" | "pass" => format!("without {}", escape::block(old)),
             _ => format!("{} → {new}", escape::block(old)),
@@ -130,12 +124,7 @@ impl Mutation<'_> {
             change,
             further_lines,
             outcome,
-            case: None,
-            cut_off: false,
-            verdict: None,
-            input: None,
-            mismatch: None,
-            message: None,
+            ..Mutant::default()
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What `mutate` says of the bugs that it planted. Its JSON form is public.
+//! The result of `mutate`. Its JSON form is public.
 
 use serde::Serialize;
 
@@ -16,19 +16,19 @@ pub struct MutationReport {
     pub sandboxed: bool,
     /// How many cases the mutants were judged on.
     pub cases: usize,
-    /// How many generated inputs those that passed were tried on.
+    /// How many generated inputs were tried on the mutants that passed every case.
     pub inputs: usize,
-    /// How many more mutants there are than the bounds allowed for.
+    /// How many mutants were not tried because of `--mutants` or `--duration`.
     pub untried: usize,
     /// The inputs of the cases that were added.
     pub saved: Vec<String>,
     pub mutants: Vec<Mutant>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Mutant {
     pub path: String,
-    /// From 1.
+    /// The line number, counted from 1.
     pub line: usize,
     pub before: String,
     pub after: String,
@@ -37,14 +37,14 @@ pub struct Mutant {
     /// How many later lines are changed in the same way.
     pub further_lines: usize,
     pub outcome: MutantOutcome,
-    /// The case that caught it, or the one that was saved for it.
+    /// The case that caught the mutant, or that was saved to catch it.
     pub case: Option<String>,
-    /// It was stopped for being far slower than the original, and `--duration` left no time to run it to the limit.
+    /// The mutant was stopped as far slower than the original, and `--duration` left no time for a full run.
     pub cut_off: bool,
-    /// On that case, or on `input`.
+    /// The verdict on `case`, or on `input`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
-    /// The start of an input that shows a missed one to be wrong.
+    /// The start of an input on which a missed mutant is wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,34 +53,25 @@ pub struct Mutant {
     pub message: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MutantOutcome {
     Caught,
-    /// It passes every case, and is wrong on a generated input.
+    /// The mutant passes every case, but is wrong on a generated input.
     Missed,
-    /// It passes every case and every generated input, so it may be no bug.
+    /// The mutant passes every case and every generated input, so it may be correct.
+    #[default]
     Undecided,
     Unbuilt,
 }
 
-impl MutantOutcome {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Caught => "caught",
-            Self::Missed => "missed",
-            Self::Undecided => "undecided",
-            Self::Unbuilt => "unbuilt",
-        }
-    }
-}
-
 impl MutationReport {
-    /// No mutant was run, or one could not be judged.
+    /// Whether no mutant ran, or some mutant could not be judged.
     pub fn could_not_judge(&self) -> bool {
         self.mutants.iter().all(|mutant| mutant.outcome == MutantOutcome::Unbuilt)
             || self.mutants.iter().any(|mutant| mutant.verdict == Some(Verdict::Je))
     }
+
     pub fn with(&self, outcome: MutantOutcome) -> Vec<&Mutant> {
         self.mutants.iter().filter(|mutant| mutant.outcome == outcome).collect()
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::bounds::{Bounds, cutoff_for};
+use super::bounds::{WorkBounds, cutoff_for};
 use super::copies::{BuiltCopy, Change, Copies, Effort};
 use crate::build::Program;
 use crate::engine::Engine;
@@ -14,38 +14,38 @@ use crate::judging::{Evaluator, Judgement, Trial, Worker};
 use crate::puzzle::Case;
 use crate::scoring::Verdict;
 
-/// A case that takes an unoptimised build longer than this is left to the usual one.
+/// A case that takes an unoptimised build longer than this is run only with the usual build.
 const QUICK: Duration = Duration::from_millis(60);
 /// After a mutant is cut off on this many cases, it is given the whole time limit.
 const MOST_CUT_OFF: usize = 2;
 
-pub struct Screen<'a> {
+pub struct StoredCases<'a> {
     copies: &'a Copies<'a>,
     evaluator: &'a Evaluator<'a>,
-    /// Most mutants fail here, for the price of an unoptimised build.
+    /// The cases for an unoptimised build, which is cheap and catches most mutants.
     quick: Vec<TimedCase<'a>>,
     all: Vec<TimedCase<'a>>,
 }
 
 struct TimedCase<'a> {
     case: &'a Case,
-    /// That of the unchanged copy.
+    /// The time that the unchanged copy took.
     time: Duration,
     catches: AtomicUsize,
 }
 
-pub enum Screening<'a> {
+pub enum StoredResult<'a> {
     Unbuilt,
     Caught(&'a Case, Judgement),
-    /// No case catches it, but this one got JE.
+    /// No case catches the mutant, but this case got JE.
     NotJudged(&'a Case, Judgement),
-    /// It was stopped early on this case, and there was no time left to see whether it keeps the time limit.
+    /// The mutant was stopped early on this case, and no time was left to run it up to the time limit.
     CutOff(&'a Case),
     Passed(BuiltCopy),
 }
 
-impl<'a> Screen<'a> {
-    /// Also returns an unchanged copy. That must pass, or a mutant's failure would say nothing.
+impl<'a> StoredCases<'a> {
+    /// Also returns an unchanged copy. That copy must pass, or a mutant's failure would mean nothing.
     pub fn set_up(
         copies: &'a Copies<'a>,
         evaluator: &'a Evaluator<'a>,
@@ -56,9 +56,15 @@ impl<'a> Screen<'a> {
         engine.progress.begin("building", None);
         let mut built = engine.workers.map(efforts, |worker, &effort| copies.build(worker, None, effort))?.into_iter();
         let usual = built.next().expect("the usual build is the first")?;
-        let usual = usual.map_err(|message| copies.unlike(&format!("does not compile:\n{message}")))?;
+        let copy_fails = |failure: &str| {
+            let path = engine.places.show(&copies.request.source.path);
+            let is_sandbox_optional = copies.sandbox && !copies.request.sandbox;
+            let advice = if is_sandbox_optional { "\n--no-sandbox runs the mutants outside the sandbox" } else { "" };
+            Error::message(format!("{path} passes, but an unchanged copy of it {failure}{advice}"))
+        };
+        let usual = usual.map_err(|message| copy_fails(&format!("does not compile:\n{message}")))?;
         let all = timed_cases(engine, evaluator, &usual.program, cases, Duration::MAX)?;
-        let all = all.into_iter().collect::<Result<_, _>>().map_err(|failure| copies.unlike(&failure))?;
+        let all = all.into_iter().collect::<Result<_, _>>().map_err(|failure| copy_fails(&failure))?;
         let quick = match built.next() {
             Some(Ok(Ok(copy))) => timed_cases(engine, evaluator, &copy.program, cases, QUICK)?,
             _ => Vec::new(),
@@ -66,32 +72,34 @@ impl<'a> Screen<'a> {
         Ok((Self { copies, evaluator, quick: quick.into_iter().flatten().collect(), all }, usual))
     }
 
-    pub fn judge(&self, worker: &mut Worker, change: Change, bounds: &Bounds) -> Result<Screening<'a>> {
+    pub fn judge(&self, worker: &mut Worker, change: Change, bounds: &WorkBounds) -> Result<StoredResult<'a>> {
         if !self.quick.is_empty() {
             let Ok(copy) = self.copies.build(worker, Some(change), Effort::Unoptimised)? else {
-                return Ok(Screening::Unbuilt);
+                return Ok(StoredResult::Unbuilt);
             };
             for timed_case in most_promising_first(&self.quick) {
                 let judgement = self.run(worker, &copy.program, timed_case.case, cutoff_for(timed_case.time))?;
                 match judgement.verdict() {
                     Verdict::Ac => {}
                     Verdict::Wa | Verdict::Re => return Ok(timed_case.catch(judgement)),
-                    // Only the usual build can be held to the limits.
+                    // The limits apply only to the usual build.
                     _ => break,
                 }
             }
         }
-        let Ok(copy) = self.copies.build(worker, Some(change), Effort::Usual)? else { return Ok(Screening::Unbuilt) };
+        let Ok(copy) = self.copies.build(worker, Some(change), Effort::Usual)? else {
+            return Ok(StoredResult::Unbuilt);
+        };
         self.judge_usual_build(worker, copy, bounds)
     }
 
-    fn judge_usual_build(&self, worker: &mut Worker, copy: BuiltCopy, bounds: &Bounds) -> Result<Screening<'a>> {
+    fn judge_usual_build(&self, worker: &mut Worker, copy: BuiltCopy, bounds: &WorkBounds) -> Result<StoredResult<'a>> {
         let limit = copy.program.language.time_limit(self.evaluator.puzzle.rules.limits.time);
         let (mut slow, mut not_judged) = (Vec::new(), None);
-        let mut sort_out = |timed_case: &TimedCase<'a>, judgement: Judgement| match judgement.verdict() {
+        let mut check = |timed_case: &TimedCase<'a>, judgement: Judgement| match judgement.verdict() {
             Verdict::Ac => None,
             Verdict::Je => {
-                not_judged.get_or_insert(Screening::NotJudged(timed_case.case, judgement));
+                not_judged.get_or_insert(StoredResult::NotJudged(timed_case.case, judgement));
                 None
             }
             _ => Some(timed_case.catch(judgement)),
@@ -103,7 +111,7 @@ impl<'a> Screen<'a> {
             match run.transpose()?.filter(|judgement| judgement.verdict() != Verdict::Tle) {
                 None => slow.push(timed_case),
                 Some(judgement) => {
-                    if let Some(caught) = sort_out(timed_case, judgement) {
+                    if let Some(caught) = check(timed_case, judgement) {
                         return Ok(caught);
                     }
                 }
@@ -111,17 +119,17 @@ impl<'a> Screen<'a> {
         }
         for timed_case in slow {
             if bounds.is_over() {
-                return Ok(Screening::CutOff(timed_case.case));
+                return Ok(StoredResult::CutOff(timed_case.case));
             }
             let mut judgement = self.run(worker, &copy.program, timed_case.case, limit)?;
             if judgement.is_near_miss() {
                 judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::apart(timed_case.case))?;
             }
-            if let Some(caught) = sort_out(timed_case, judgement) {
+            if let Some(caught) = check(timed_case, judgement) {
                 return Ok(caught);
             }
         }
-        Ok(not_judged.unwrap_or(Screening::Passed(copy)))
+        Ok(not_judged.unwrap_or(StoredResult::Passed(copy)))
     }
 
     fn run(&self, worker: &mut Worker, program: &Program, case: &Case, cutoff: Duration) -> Result<Judgement> {
@@ -130,20 +138,20 @@ impl<'a> Screen<'a> {
 }
 
 impl<'a> TimedCase<'a> {
-    fn catch(&self, judgement: Judgement) -> Screening<'a> {
+    fn catch(&self, judgement: Judgement) -> StoredResult<'a> {
         self.catches.fetch_add(1, Relaxed);
-        Screening::Caught(self.case, judgement)
+        StoredResult::Caught(self.case, judgement)
     }
 }
 
-/// The cases that have caught the most mutants, and among those the quickest.
+/// Sorts by the number of mutants caught, and then by speed.
 fn most_promising_first<'h, 'a>(timed_cases: &'h [TimedCase<'a>]) -> Vec<&'h TimedCase<'a>> {
     let mut order = Vec::from_iter(timed_cases);
     order.sort_by_cached_key(|timed_case| (Reverse(timed_case.catches.load(Relaxed)), timed_case.time));
     order
 }
 
-/// For each case, its hurdle or how the program fails it.
+/// For each case, the program's time or a description of its failure.
 fn timed_cases<'a>(
     engine: &Engine,
     evaluator: &Evaluator,
@@ -168,13 +176,4 @@ pub fn failure_in_words(engine: &Engine, judgement: Judgement, case: &Case) -> S
     let said = result.evidence.and_then(|evidence| evidence.stderr);
     let details = result.message.into_iter().chain(said).map(|text| format!("\n{text}"));
     format!("gets {} on {}{}", result.verdict, case.name, String::from_iter(details))
-}
-
-impl Copies<'_> {
-    fn unlike(&self, failure: &str) -> Error {
-        let path = self.engine.places.show(&self.request.source.path);
-        let advice =
-            if self.sandbox && !self.request.sandbox { "\n--no-sandbox runs the mutants unconfined" } else { "" };
-        Error::message(format!("{path} passes, but an unchanged copy of it {failure}{advice}"))
-    }
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 
 pub fn tokens_of(text: &str, origin: &Path) -> Result<TokenStream> {
     text.parse().map_err(|error: proc_macro2::LexError| {
-        Error::invalid(origin, format!("line {} is not Rust", error.span().start().line))
+        Error::invalid(origin, format!("line {} is not valid Rust", error.span().start().line))
     })
 }
 
@@ -26,7 +26,11 @@ pub fn is(token: Option<&TokenTree>, text: &str) -> bool {
     }
 }
 
-/// Whether `::` starts at this place.
+pub fn is_any(token: Option<&TokenTree>, texts: &[&str]) -> bool {
+    texts.iter().any(|text| is(token, text))
+}
+
+/// Whether `::` starts at this index.
 pub fn is_separator(tokens: &[TokenTree], at: usize) -> bool {
     matches!(tokens.get(at), Some(TokenTree::Punct(mark)) if mark.as_char() == ':' && mark.spacing() == proc_macro2::Spacing::Joint)
         && is(tokens.get(at + 1), ":")
@@ -47,14 +51,14 @@ pub fn each_level(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
     }
 }
 
-/// A doc comment is one too.
+/// An attribute or a doc comment.
 pub struct Attribute {
     pub range: Range<usize>,
-    /// What is in its brackets, with no spaces between the tokens.
+    /// The contents of the brackets, with no spaces between the tokens.
     pub text: String,
 }
 
-/// The attribute that starts at this place, and how many tokens it has.
+/// The attribute that starts at this index, and how many tokens it has.
 pub fn attribute_at(tokens: &[TokenTree], at: usize) -> Option<(Attribute, usize)> {
     let length = if is(tokens.get(at + 1), "!") { 3 } else { 2 };
     let TokenTree::Group(group) = tokens.get(at + length - 1)? else { return None };
@@ -68,7 +72,7 @@ pub struct Item {
     pub range: Range<usize>,
     pub attributes: Vec<Attribute>,
     pub is_public: bool,
-    /// From its keyword on. An inner attribute is an item with none.
+    /// The tokens from the keyword on. An inner attribute is an item with no tokens.
     pub tokens: Vec<TokenTree>,
 }
 
@@ -86,26 +90,25 @@ pub fn items_of(stream: TokenStream) -> Vec<Item> {
         }
         let own = if is_inner { Vec::new() } else { tokens[at..at + length_of_item(&tokens[at..])].to_vec() };
         at += own.len();
-        items.push(Item {
-            range: range_of(&tokens[first]).start..range_of(&tokens[at - 1]).end,
-            attributes,
-            is_public,
-            tokens: own,
-        });
+        let range = range_of(&tokens[first]).start..range_of(&tokens[at - 1]).end;
+        items.push(Item { range, attributes, is_public, tokens: own });
     }
     items
 }
 
 fn length_of_item(tokens: &[TokenTree]) -> usize {
     let is_function = tokens.iter().take(4).any(|token| is(Some(token), "fn"));
-    let needs_semicolon = ["use", "static", "type"].iter().any(|word| is(tokens.first(), word))
-        || is(tokens.first(), "const") && !is_function;
-    let is_block =
-        |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
-    tokens
-        .iter()
-        .position(|token| is(Some(token), ";") || !needs_semicolon && is_block(token))
-        .map_or(tokens.len(), |last| last + 1)
+    let needs_semicolon =
+        is_any(tokens.first(), &["use", "static", "type"]) || is(tokens.first(), "const") && !is_function;
+    let is_last = |token| is(Some(token), ";") || !needs_semicolon && block(token).is_some();
+    tokens.iter().position(is_last).map_or(tokens.len(), |last| last + 1)
+}
+
+fn block(token: &TokenTree) -> Option<&Group> {
+    match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group),
+        _ => None,
+    }
 }
 
 impl Item {
@@ -117,31 +120,24 @@ impl Item {
         self.attributes.iter().any(|attribute| attribute.text.starts_with(start))
     }
 
-    /// What it defines, unless that is nothing or unknown.
+    /// The name that the item defines, if one is known.
     pub fn name(&self) -> Option<String> {
         const KEYWORDS: [&str; 10] =
             ["mod", "fn", "struct", "enum", "union", "trait", "type", "const", "static", "macro_rules"];
         const MODIFIERS: [&str; 5] = ["unsafe", "async", "extern", "mut", "!"];
-        let is_among = |words: &[&str], token: &TokenTree| words.iter().any(|word| is(Some(token), word));
-        let is_in_heading = |token: &TokenTree| {
-            is_among(&KEYWORDS, token) || is_among(&MODIFIERS, token) || matches!(token, TokenTree::Literal(_))
-        };
+        let is_keyword = |token| is_any(Some(token), &KEYWORDS);
+        let is_in_heading =
+            |token| is_keyword(token) || is_any(Some(token), &MODIFIERS) || matches!(token, TokenTree::Literal(_));
         let (heading, rest) = self.tokens.split_at(self.tokens.iter().position(|token| !is_in_heading(token))?);
-        heading
-            .iter()
-            .any(|token| is_among(&KEYWORDS, token))
-            .then(|| rest[0].to_string().trim_start_matches("r#").to_owned())
+        heading.iter().any(is_keyword).then(|| rest[0].to_string().trim_start_matches("r#").to_owned())
     }
 
     pub fn body(&self) -> Option<&Group> {
-        match self.tokens.last()? {
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group),
-            _ => None,
-        }
+        block(self.tokens.last()?)
     }
 }
 
-/// Changes to a text. One that lies within an earlier one is dropped.
+/// Changes to a text. A change inside an earlier change is dropped.
 #[derive(Default)]
 pub struct Edits(Vec<(Range<usize>, String)>);
 
@@ -164,12 +160,10 @@ impl Edits {
             edited += &text[copied..range.start];
             edited += &replacement;
             copied = range.end;
-            // What had lines to itself leaves no gap.
+            // Removing whole lines leaves no empty line.
             let kept = edited.trim_end_matches([' ', '\t']).len();
-            if replacement.is_empty()
-                && text[copied..].starts_with('\n')
-                && (kept == 0 || edited[..kept].ends_with('\n'))
-            {
+            let starts_line = kept == 0 || edited[..kept].ends_with('\n');
+            if replacement.is_empty() && starts_line && text[copied..].starts_with('\n') {
                 edited.truncate(kept);
                 copied += 1 + usize::from(edited.ends_with("\n\n") && text[copied..].starts_with("\n\n"));
             }

@@ -1,4 +1,4 @@
-//! A Rust file with its modules and its path crates in place.
+//! Puts a Rust file's modules and path crates into it.
 
 mod items;
 mod modules;
@@ -13,28 +13,29 @@ use toml::{Table, Value};
 use crate::build::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::text::source::has_word;
-use paths::{HOME, Rewriting};
+use paths::{LIBRARIES, Rewriting};
 
 pub use prune::pruned;
 
 #[derive(Default)]
-pub struct Bundler {
-    /// By folder.
+pub struct CrateBundler {
+    /// The path crates, by folder.
     libraries: BTreeMap<PathBuf, Library>,
-    /// The dependencies that are not bundled, of the solution and of its libraries.
+    /// The dependencies of the solution and its libraries that are not bundled.
     pub others: Table,
 }
 
+#[derive(Default)]
 struct Library {
     module: String,
     root: PathBuf,
     text: String,
-    /// The modules of its own libraries, by the names that it knows them under.
+    /// The module of each library that this one uses, by the name that it uses for it.
     uses: BTreeMap<String, String>,
     features: BTreeSet<String>,
 }
 
-impl Bundler {
+impl CrateBundler {
     pub fn bundle(&mut self, source: &Path, manifest: Option<&Manifest>) -> Result<String> {
         let text = modules::expanded(source)?;
         let uses = manifest.map(|manifest| self.add_libraries(manifest, &text, true)).transpose()?.unwrap_or_default();
@@ -50,12 +51,15 @@ impl Bundler {
             macros.extend(exported);
         }
         let own = paths::import_macros_by_glob(&own, &macros, source)?;
-        let libraries =
-            if modules.is_empty() { modules } else { format!("\n#[allow(warnings)]\nmod {HOME} {{\n{modules}}}\n") };
+        let libraries = if modules.is_empty() {
+            modules
+        } else {
+            format!("\n#[allow(warnings)]\nmod {LIBRARIES} {{\n{modules}}}\n")
+        };
         Ok(format!("{}\n{libraries}", own.trim_end()))
     }
 
-    /// Takes in the path crates that `text` names, and returns the module of each by that name.
+    /// Adds the path crates that `text` names, and returns the module of each by that name.
     fn add_libraries(&mut self, manifest: &Manifest, text: &str, with_own: bool) -> Result<BTreeMap<String, String>> {
         let mut uses = BTreeMap::new();
         for (key, entry) in manifest.all_dependencies(with_own) {
@@ -69,20 +73,16 @@ impl Bundler {
             if !has_word(text, &name) {
                 continue;
             } else if theirs.is_macro() {
-                return Err(Error::invalid(
-                    &theirs.path(),
-                    "it is a procedural macro, which cannot be put into one file",
-                ));
+                let cause = "it is a procedural macro, which cannot be put into one file";
+                return Err(Error::invalid(&theirs.path(), cause));
             }
             if !self.libraries.contains_key(&folder) {
                 let is_taken = self.libraries.values().any(|library| library.module == module);
                 let module = if is_taken { format!("{module}_{}", self.libraries.len()) } else { module };
                 let text = modules::expanded(&root)?;
-                // It is entered first, so that two crates which name each other end.
-                self.libraries.insert(
-                    folder.clone(),
-                    Library { module, root, text: text.clone(), uses: BTreeMap::new(), features: BTreeSet::new() },
-                );
+                // The library is recorded first, so that two crates that name each other do not recurse forever.
+                let library = Library { module, root, text: text.clone(), ..Library::default() };
+                self.libraries.insert(folder.clone(), library);
                 let their_uses = self.add_libraries(&theirs, &text, false)?;
                 self.libraries.entry(folder.clone()).and_modify(|library| library.uses = their_uses);
             }

@@ -1,4 +1,4 @@
-//! A crate as one text: its `mod` and `include!` files in place, and without its tests.
+//! Turns a crate into one text: its `mod` and `include!` files are inserted, and its tests are removed.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use crate::build::sources::SIZE_LIMIT;
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 
-/// Only a module that holds itself is this deep.
+/// Only a module that includes itself is nested this deeply.
 const DEEPEST: usize = 64;
 
 pub fn expanded(root: &Path) -> Result<String> {
@@ -20,10 +20,10 @@ fn folder_of(file: &Path) -> PathBuf {
     file.with_file_name("")
 }
 
-/// The files of its modules are in `modules_folder`.
+/// `modules_folder` has the files of this file's modules.
 fn expand(file: &Path, modules_folder: &Path, depth: usize) -> Result<String> {
     if depth > DEEPEST {
-        return Err(Error::invalid(file, "its modules nest without end"));
+        return Err(Error::invalid(file, "its modules are nested endlessly"));
     }
     let text = files::read_string(file, SIZE_LIMIT)?;
     let (stream, mut edits) = (tokens_of(&text, file)?, Edits::default());
@@ -32,7 +32,7 @@ fn expand(file: &Path, modules_folder: &Path, depth: usize) -> Result<String> {
     let mut inclusions = Vec::new();
     each_level(stream, &mut |tokens| inclusions.extend((0..tokens.len()).filter_map(|at| inclusion_at(tokens, at))));
     for Inclusion { kind, name, range, semicolon_end } in inclusions {
-        // One that is missing may be in code that is left out.
+        // A missing file may be named in code that is not compiled.
         let Some(path) = Some(folder_of(file).join(name)).filter(|path| path.is_file()) else { continue };
         let bytes = || files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT);
         match kind.as_str() {
@@ -76,10 +76,8 @@ fn add_modules(
         };
         if file.is_file() {
             attribute.iter().for_each(|attribute| edits.remove(attribute.range.clone()));
-            edits.replace(
-                item.range.end - 1..item.range.end,
-                format!(" {{\n{}\n}}", expand(&file, &inner, depth + 1)?.trim_end()),
-            );
+            let body = expand(&file, &inner, depth + 1)?;
+            edits.replace(item.range.end - 1..item.range.end, format!(" {{\n{}\n}}", body.trim_end()));
         }
     }
     Ok(())
@@ -96,12 +94,12 @@ fn unquoted(literal: &str) -> &str {
     literal.trim_start_matches('r').trim_matches('#').trim_matches('"')
 }
 
-/// `include!("name")` or one of its kin.
+/// A call of `include!`, `include_str!` or `include_bytes!`.
 struct Inclusion {
     kind: String,
     name: String,
     range: std::ops::Range<usize>,
-    /// Where it ends, if it stands for items rather than a value.
+    /// The end of the semicolon, if the call stands for items rather than a value.
     semicolon_end: Option<usize>,
 }
 

@@ -11,12 +11,12 @@ use super::items::{
 use crate::error::Result;
 
 /// The module that holds the libraries.
-pub const HOME: &str = "bundled";
+pub const LIBRARIES: &str = "bundled";
 
 pub struct Rewriting<'a> {
     /// The crate's own module, if it is a library.
     pub own: Option<&'a str>,
-    /// The module of each library, by the name that this crate knows it under.
+    /// The module of each library, by the name that this crate uses for it.
     pub libraries: &'a BTreeMap<String, String>,
     pub features: &'a BTreeSet<String>,
 }
@@ -30,7 +30,7 @@ impl Rewriting<'_> {
         Ok(edits.applied_to(text))
     }
 
-    /// `hidden` are the libraries whose names stand for something else round these tokens.
+    /// `hidden` lists the libraries whose names are shadowed around these tokens.
     fn rewrite_all(&self, stream: TokenStream, hidden: &BTreeSet<String>, edits: &mut Edits) {
         let tokens = Vec::from_iter(stream);
         let hidden =
@@ -40,10 +40,10 @@ impl Rewriting<'_> {
                 self.rewrite(&tokens, at, edits);
             }
             if let TokenTree::Group(group) = token {
-                let is_apart = at >= 2
+                let is_new_scope = at >= 2
                     && is(tokens.get(at - 2), "mod")
                     && !group.to_string().replace(' ', "").contains("usesuper::*");
-                self.rewrite_all(group.stream(), &if is_apart { BTreeSet::new() } else { hidden.clone() }, edits);
+                self.rewrite_all(group.stream(), &if is_new_scope { BTreeSet::new() } else { hidden.clone() }, edits);
             }
         }
     }
@@ -61,16 +61,16 @@ impl Rewriting<'_> {
         }
         let TokenTree::Ident(word) = &tokens[at] else { return };
         if let Some(own) = self.own.filter(|_| word == "crate" && is_separator(tokens, at + 1)) {
-            edits.replace(range, format!("crate::{HOME}::{own}"));
+            edits.replace(range, format!("crate::{LIBRARIES}::{own}"));
         } else if word == "cfg" || word == "cfg_attr" {
             if let Some(TokenTree::Group(condition)) = tokens.get(at + 1 + usize::from(is(tokens.get(at + 1), "!"))) {
-                self.settle_features(condition.stream(), edits);
+                self.resolve_features(condition.stream(), edits);
             }
         } else if let Some(module) = self.libraries.get(&word.to_string()) {
-            let path = format!("crate::{HOME}::{module}");
+            let path = format!("crate::{LIBRARIES}::{module}");
             let renamed =
                 if word == module || is(tokens.get(at + 1), "as") { String::new() } else { format!(" as {word}") };
-            // In `a::name`, it is something of `a`'s.
+            // In `a::name`, the name is an item of `a`, and not the library.
             let is_inner = follows_separator(tokens, at) && continues_path(before(3));
             let is_method = is(before(1), ".") && !is(before(2), ".");
             if is(before(1), "crate") && is(before(2), "extern") {
@@ -84,8 +84,8 @@ impl Rewriting<'_> {
         }
     }
 
-    /// The bundle is compiled with no features, so each test of one becomes what it is now.
-    fn settle_features(&self, condition: TokenStream, edits: &mut Edits) {
+    /// The bundle is compiled with no features, so each test of a feature is replaced by its current value.
+    fn resolve_features(&self, condition: TokenStream, edits: &mut Edits) {
         each_level(condition, &mut |tokens| {
             for test in tokens.windows(3).filter(|test| is(test.first(), "feature") && is(test.get(1), "=")) {
                 let is_on = self.features.contains(test[2].to_string().trim_matches('"'));
@@ -95,12 +95,12 @@ impl Rewriting<'_> {
     }
 }
 
-/// Empty for anything but a name.
+/// The token's text if it is an identifier, or else nothing.
 fn token_name(token: &TokenTree) -> String {
     if let TokenTree::Ident(word) = token { word.to_string() } else { String::new() }
 }
 
-/// Of the modules that these tokens declare, and of what they import under another name.
+/// The names of the modules that these tokens declare, and of their imports with `as`.
 fn names_brought_in(tokens: &[TokenTree]) -> Vec<String> {
     let is_new = |&at: &usize| {
         let is_alias = is(tokens.get(at - 1), "as") && is(tokens.get(at + 1), ";");
@@ -109,7 +109,7 @@ fn names_brought_in(tokens: &[TokenTree]) -> Vec<String> {
     (1..tokens.len()).filter(is_new).map(|at| token_name(&tokens[at])).collect()
 }
 
-/// Whether a `::` after this token goes on with a path, rather than starts one.
+/// Whether a `::` after this token continues a path, rather than starts one.
 fn continues_path(token: Option<&TokenTree>) -> bool {
     const KEYWORDS: [&str; 12] =
         ["use", "return", "in", "as", "impl", "for", "dyn", "if", "match", "let", "mut", "while"];
@@ -126,7 +126,7 @@ pub fn exported_macros(stream: TokenStream) -> Vec<String> {
     items_of(stream).into_iter().flat_map(of_item).collect()
 }
 
-/// An exported macro is at the top of the bundle already, where importing it by name is an error. A glob is not.
+/// An exported macro is already at the top of the bundle. Importing it there by name is an error, but by glob is not.
 pub fn import_macros_by_glob(text: &str, macros: &BTreeSet<String>, origin: &Path) -> Result<String> {
     let mut edits = Edits::default();
     for (number, item) in items_of(tokens_of(text, origin)?).into_iter().filter(|item| item.is("use")).enumerate() {
@@ -134,17 +134,13 @@ pub fn import_macros_by_glob(text: &str, macros: &BTreeSet<String>, origin: &Pat
         each_level(item.tokens.iter().cloned().collect(), &mut |tokens| {
             let is_leaf = |at: usize| !is_separator(tokens, at + 1) && !is(tokens.get(at + 1), "as");
             names_one |= (0..tokens.len()).any(|at| is_leaf(at) && macros.contains(&tokens[at].to_string()));
-            is_from_library |= tokens.iter().any(|token| is(Some(token), HOME));
+            is_from_library |= tokens.iter().any(|token| is(Some(token), LIBRARIES));
         });
         if names_one && is_from_library {
             let statement = range_of(&item.tokens[0]).start..item.range.end;
             let import = &text[statement.clone()];
-            edits.replace(
-                statement,
-                format!(
-                    "use imports_{number}::*;\n#[allow(unused_imports)]\nmod imports_{number} {{ pub(crate) {import} }}"
-                ),
-            );
+            let module = format!("#[allow(unused_imports)]\nmod imports_{number} {{ pub(crate) {import} }}");
+            edits.replace(statement, format!("use imports_{number}::*;\n{module}"));
         }
     }
     Ok(edits.applied_to(text))

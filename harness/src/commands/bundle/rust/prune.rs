@@ -1,6 +1,6 @@
 //! Drops the modules that a program does not use.
 //!
-//! It goes by names alone: a module stays if the code that stays has its name, or a name that it provides.
+//! Only names are compared: a module stays if the code that stays mentions its name, or a name that it provides.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -8,23 +8,23 @@ use std::path::Path;
 
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::items::{Edits, Item, each_level, follows_separator, is, is_separator, items_of, tokens_of};
+use super::items::{Edits, Item, each_level, follows_separator, is, is_any, is_separator, items_of, tokens_of};
 use crate::error::Result;
 
 type Names = BTreeSet<String>;
 
 /// A module without its inner modules, or one `pub use` in it.
 #[derive(Default)]
-struct Part {
+struct Unit {
     range: Range<usize>,
     parent: Option<usize>,
-    /// A module's own, as it stands in a path.
+    /// The module's name. A `pub use` has none.
     name: Option<String>,
-    /// Any one of these, in code that stays, keeps it.
+    /// The unit stays if code that stays mentions one of these names.
     provides: Names,
-    /// The modules whose items a `pub use` passes on with `*`.
+    /// The modules whose items a `pub use` re-exports with `*`.
     globs: Names,
-    /// It adds to what others define, so it stays with its parent.
+    /// The unit adds to what others define, so it stays whenever its parent does.
     is_implicit: bool,
     mentions: Mentions,
 }
@@ -36,20 +36,20 @@ struct Mentions {
 }
 
 #[derive(Default)]
-struct Tree {
-    parts: Vec<Part>,
-    /// By the name of a module, its items; by that of a trait, its methods, through which it is used unnamed.
+struct ModuleTree {
+    units: Vec<Unit>,
+    /// The items of each module, and the methods of each trait: a trait can be used without its name.
     members: BTreeMap<String, Names>,
-    /// By the name of a macro that gives a type methods, the words in that `impl`'s heading.
+    /// For each macro that adds methods to a type, the words in the heading of its `impl`.
     method_macros: BTreeMap<String, Names>,
 }
 
 pub fn pruned(text: &str, origin: &Path) -> Result<String> {
-    let mut tree = Tree { method_macros: method_macros(tokens_of(text, origin)?), ..Tree::default() };
-    tree.add_module(tokens_of(text, origin)?, Part { is_implicit: true, ..Part::default() });
+    let mut tree = ModuleTree { method_macros: method_macros(tokens_of(text, origin)?), ..ModuleTree::default() };
+    tree.add_module(tokens_of(text, origin)?, Unit { is_implicit: true, ..Unit::default() });
     let mut edits = Edits::default();
-    for (part, _) in tree.parts.iter().zip(tree.kept()).filter(|(_, is_kept)| !is_kept) {
-        edits.remove(part.range.clone());
+    for (unit, _) in tree.units.iter().zip(tree.kept()).filter(|(_, is_kept)| !is_kept) {
+        edits.remove(unit.range.clone());
     }
     Ok(edits.applied_to(text))
 }
@@ -77,53 +77,53 @@ impl Mentions {
     }
 }
 
-impl Tree {
-    fn add_module(&mut self, body: TokenStream, part: Part) {
-        let (index, is_root) = (self.parts.len(), part.parent.is_none());
-        self.parts.push(part);
+impl ModuleTree {
+    fn add_module(&mut self, body: TokenStream, unit: Unit) {
+        let (index, is_root) = (self.units.len(), unit.parent.is_none());
+        self.units.push(unit);
         let items = items_of(body);
         let defined = Names::from_iter(items.iter().filter_map(Item::name));
         let mut members = Names::new();
         for item in &items {
-            let inner = Part { range: item.range.clone(), parent: Some(index), ..Part::default() };
+            let inner = Unit { range: item.range.clone(), parent: Some(index), ..Unit::default() };
             members.extend(item.name().filter(|_| item.is_public));
             if let Some(body) = item.body().filter(|_| item.is("mod")) {
-                self.add_module(body.stream(), Part { name: item.name(), ..inner });
+                self.add_module(body.stream(), Unit { name: item.name(), ..inner });
             } else if item.is("use") && item.is_public && !is_root {
                 let export = export_of(item, inner);
                 members.extend(export.provides.iter().chain(&export.globs).cloned());
-                self.parts.push(export);
+                self.units.push(export);
             } else {
                 self.add_item(index, item, &defined);
             }
         }
-        let part = &mut self.parts[index];
-        // All that it has may come from macros.
-        part.is_implicit |= defined.is_empty() && items.iter().any(|item| is(item.tokens.get(1), "!"));
-        self.members.entry(part.name.clone().unwrap_or_default()).or_default().extend(members);
+        let unit = &mut self.units[index];
+        // All of the module's items may come from macros.
+        unit.is_implicit |= defined.is_empty() && items.iter().any(|item| is(item.tokens.get(1), "!"));
+        self.members.entry(unit.name.clone().unwrap_or_default()).or_default().extend(members);
     }
 
     fn add_item(&mut self, module: usize, item: &Item, defined: &Names) {
-        let part = &mut self.parts[module];
-        part.mentions.add(&item.tokens, item.is("use"));
+        let unit = &mut self.units[module];
+        unit.mentions.add(&item.tokens, item.is("use"));
         if item.is("macro_rules") {
-            part.provides.extend(item.name());
+            unit.provides.extend(item.name());
         } else if item.is("impl") {
             let mut heading = Mentions::default();
             heading.add(&item.tokens[..item.tokens.len() - 1], false);
-            part.is_implicit |= heading.words.is_disjoint(defined);
+            unit.is_implicit |= heading.words.is_disjoint(defined);
         } else if let Some(heading) = item.tokens.iter().find_map(|name| self.method_macros.get(&name.to_string())) {
-            // Without such a method, a trait's of the same name would be called, and nothing would fail to compile.
+            // If such a method were dropped, a trait's method of the same name could be called with no error.
             let mut given = Mentions::default();
             given.add(&item.tokens, false);
-            part.is_implicit |= (heading | &given.words).is_disjoint(defined);
+            unit.is_implicit |= (heading | &given.words).is_disjoint(defined);
         } else if let (true, Some(name), Some(body)) = (item.is("trait"), item.name(), item.body()) {
             self.members.entry(name).or_default().extend(items_of(body.stream()).iter().filter_map(Item::name));
         }
-        part.is_implicit |= ["no_mangle", "unsafe(", "global_allocator"].iter().any(|start| item.has_attribute(start));
+        unit.is_implicit |= ["no_mangle", "unsafe(", "global_allocator"].iter().any(|start| item.has_attribute(start));
     }
 
-    /// With the members of each that is a module or a trait.
+    /// The names, and the members of each module or trait among them.
     fn with_members(&self, names: &Names) -> Names {
         let (mut all, mut pending) = (Names::new(), Vec::from_iter(names));
         while let Some(name) = pending.pop() {
@@ -135,32 +135,30 @@ impl Tree {
     }
 
     fn kept(&self) -> Vec<bool> {
-        let provided = Vec::from_iter(self.parts.iter().map(|part| match part.name {
-            Some(_) => part.provides.clone(),
-            None => self.with_members(&(&part.provides | &part.globs)),
+        let provided = Vec::from_iter(self.units.iter().map(|unit| match unit.name {
+            Some(_) => unit.provides.clone(),
+            None => self.with_members(&(&unit.provides | &unit.globs)),
         }));
-        let (mut is_kept, mut used) = (vec![false; self.parts.len()], Mentions::default());
+        let (mut is_kept, mut used) = (vec![false; self.units.len()], Mentions::default());
         loop {
             let is_needed = |&index: &usize| {
-                let part = &self.parts[index];
-                let is_reached = part.is_implicit
-                    || part.name.as_ref().is_some_and(|name| used.in_paths.contains(name))
-                    || part.name.is_none() && !provided[index].is_disjoint(&used.words);
+                let unit = &self.units[index];
+                let is_reached = unit.is_implicit
+                    || unit.name.as_ref().is_some_and(|name| used.in_paths.contains(name))
+                    || unit.name.is_none() && !provided[index].is_disjoint(&used.words);
                 // An exported macro is reached without its module's name.
-                let has_used_macro = part.name.is_some() && !provided[index].is_disjoint(&used.words);
-                !is_kept[index] && (has_used_macro || is_reached && part.parent.is_none_or(|parent| is_kept[parent]))
+                let has_used_macro = unit.name.is_some() && !provided[index].is_disjoint(&used.words);
+                !is_kept[index] && (has_used_macro || is_reached && unit.parent.is_none_or(|parent| is_kept[parent]))
             };
-            let needed = Vec::from_iter((0..self.parts.len()).filter(is_needed));
+            let needed = Vec::from_iter((0..self.units.len()).filter(is_needed));
             if needed.is_empty() {
                 return is_kept;
             }
-            for index in needed
-                .into_iter()
-                .flat_map(|index| std::iter::successors(Some(index), |&index| self.parts[index].parent))
-            {
+            let with_parents = |index| std::iter::successors(Some(index), |&index: &usize| self.units[index].parent);
+            for index in needed.into_iter().flat_map(with_parents) {
                 is_kept[index] = true;
-                used.words.extend(self.parts[index].mentions.words.iter().cloned());
-                used.in_paths.extend(self.parts[index].mentions.in_paths.iter().cloned());
+                used.words.extend(self.units[index].mentions.words.iter().cloned());
+                used.in_paths.extend(self.units[index].mentions.in_paths.iter().cloned());
             }
         }
     }
@@ -185,20 +183,19 @@ fn method_macros(stream: TokenStream) -> BTreeMap<String, Names> {
     found
 }
 
-/// The part for a `pub use`.
-fn export_of(item: &Item, mut part: Part) -> Part {
-    part.mentions.add(&item.tokens, true);
+fn export_of(item: &Item, mut unit: Unit) -> Unit {
+    unit.mentions.add(&item.tokens, true);
     each_level(item.tokens.iter().cloned().collect(), &mut |tokens| {
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| matches!(token, TokenTree::Ident(_))) {
             let is_last = !is_separator(tokens, at + 1);
-            // In `a::{self, *}`, what is passed on cannot be told from the braces alone.
-            let has_own = matches!(tokens.get(at + 3), Some(TokenTree::Group(group)) if group.stream().into_iter().any(|token| is(Some(&token), "self") || is(Some(&token), "*")));
+            // In `a::{self, *}`, the braces alone do not show what is re-exported.
+            let has_own = matches!(tokens.get(at + 3), Some(TokenTree::Group(group)) if group.stream().into_iter().any(|token| is_any(Some(&token), &["self", "*"])));
             if !is_last && (is(tokens.get(at + 3), "*") || has_own) {
-                part.globs.insert(token.to_string());
-            } else if is_last && !["use", "as", "self"].iter().any(|word| is(Some(token), word)) {
-                part.provides.insert(token.to_string());
+                unit.globs.insert(token.to_string());
+            } else if is_last && !is_any(Some(token), &["use", "as", "self"]) {
+                unit.provides.insert(token.to_string());
             }
         }
     });
-    part
+    unit
 }

@@ -3,44 +3,44 @@
 use std::ops::Range;
 
 use super::Syntax;
-use super::code::Code;
-use super::tokens::Kind;
+use super::code::SourceTokens;
+use super::tokens::TokenKind;
 use crate::puzzle::Define;
 
 const RUST_MACROS: [&str; 7] = ["eprint", "eprintln", "dbg", "panic", "unreachable", "todo", "unimplemented"];
 const WORDS_OF_C: [&str; 6] = ["cerr", "clog", "assert", "static_assert", "sync_with_stdio", "stderr"];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Open,
-    /// An assertion or the like in Rust. It gets no bug of its own, but must follow a change of type.
-    Aside,
-    Spared,
+pub enum Scope {
+    Mutable,
+    /// A Rust assertion or similar macro. It gets no bug of its own, but changes when a type changes everywhere.
+    TypesOnly,
+    Excluded,
 }
 
-/// For each token.
-pub fn parts(code: &Code, defines: &[Define]) -> Vec<Part> {
-    let spared = match code.syntax {
-        Syntax::Rust => code.places().filter_map(|place| in_rust(code, place)).collect(),
+/// The scope of each token.
+pub fn scopes(code: &SourceTokens, defines: &[Define]) -> Vec<Scope> {
+    let excluded = match code.syntax {
+        Syntax::Rust => code.indices().filter_map(|index| in_rust(code, index)).collect(),
         Syntax::C => {
-            [directives(code, defines), code.places().filter_map(|place| in_c(code, place)).collect()].concat()
+            [directives(code, defines), code.indices().filter_map(|index| in_c(code, index)).collect()].concat()
         }
         _ => in_python(code),
     };
-    let mut parts = vec![Part::Open; code.tokens.len()];
-    code.places().filter_map(|place| aside(code, place)).for_each(|aside| parts[aside].fill(Part::Aside));
-    spared.into_iter().for_each(|spared| parts[spared].fill(Part::Spared));
-    parts
+    let mut scopes = vec![Scope::Mutable; code.tokens.len()];
+    code.indices().filter_map(|index| assertion(code, index)).for_each(|range| scopes[range].fill(Scope::TypesOnly));
+    excluded.into_iter().for_each(|range| scopes[range].fill(Scope::Excluded));
+    scopes
 }
 
-fn aside(code: &Code, start: usize) -> Option<Range<usize>> {
+fn assertion(code: &SourceTokens, start: usize) -> Option<Range<usize>> {
     let name = code.at(start);
-    let is_aside = RUST_MACROS.contains(&name) || name.trim_start_matches("debug_").starts_with("assert");
-    (code.syntax == Syntax::Rust && is_aside && code.at(start + 1) == "!")
+    let is_assertion = RUST_MACROS.contains(&name) || name.trim_start_matches("debug_").starts_with("assert");
+    (code.syntax == Syntax::Rust && is_assertion && code.at(start + 1) == "!")
         .then(|| Some(start..code.partner(start + 2)? + 1))?
 }
 
-fn in_rust(code: &Code, start: usize) -> Option<Range<usize>> {
+fn in_rust(code: &SourceTokens, start: usize) -> Option<Range<usize>> {
     let end_of_item = |from| code.find(from, &[";", "{"]).map(|end| code.partner(end).unwrap_or(end));
     let last = match (code.at(start), code.at(start + 1)) {
         ("#", "[" | "!") => {
@@ -62,36 +62,37 @@ fn in_rust(code: &Code, start: usize) -> Option<Range<usize>> {
 }
 
 /// Whether an attribute says `not(test)`.
-fn is_negated(code: &Code, attribute: Range<usize>) -> bool {
-    attribute.into_iter().any(|place| code.at(place) == "not" && code.at(place + 2) == "test")
+fn is_negated(code: &SourceTokens, attribute: Range<usize>) -> bool {
+    attribute.into_iter().any(|index| code.at(index) == "not" && code.at(index + 2) == "test")
 }
 
-/// From the start of the expression that has such a word, to the end of its statement.
-fn in_c(code: &Code, place: usize) -> Option<Range<usize>> {
-    let start = match code.at(place) {
-        "stderr" => code.parent(place)?.checked_sub(1)?,
-        "dbg" | "debug" if code.at(place + 1) == "(" => place,
-        "tie" if [".", "->"].contains(&code.before(place)) => place,
-        word if WORDS_OF_C.contains(&word) => place,
+/// The debugging or setup statement that has this token, from the start of its call.
+fn in_c(code: &SourceTokens, index: usize) -> Option<Range<usize>> {
+    let start = match code.at(index) {
+        "stderr" => code.parent(index)?.checked_sub(1)?,
+        "dbg" | "debug" if code.at(index + 1) == "(" => index,
+        "tie" if [".", "->"].contains(&code.before(index)) => index,
+        word if WORDS_OF_C.contains(&word) => index,
         _ => return None,
     };
     // A macro's body has no semicolon of its own.
-    let starts_directive = |place: usize| code.tokens[place].starts_line && code.at(place) != "<<" && place > start;
-    let end = code.onwards(start).take_while(|&place| code.at(place) != ";" && !starts_directive(place)).last()?;
+    let starts_directive = |index: usize| code.tokens[index].starts_line && code.at(index) != "<<" && index > start;
+    let end = code.onwards(start).take_while(|&index| code.at(index) != ";" && !starts_directive(index)).last()?;
     Some(start..code.partner(end).unwrap_or(end).max(end) + 1)
 }
 
-/// All of each directive but the body of a macro, and all that is compiled only for debugging or tests.
-fn directives(code: &Code, defines: &[Define]) -> Vec<Range<usize>> {
+/// Each directive except a macro's body, and the code that is compiled only for debugging or tests.
+fn directives(code: &SourceTokens, defines: &[Define]) -> Vec<Range<usize>> {
     let is_off = |name: &str| {
-        let is_defined = code.places().any(|place| code.before(place) == "define" && code.at(place) == name)
+        let is_defined = code.indices().any(|index| code.before(index) == "define" && code.at(index) == name)
             || defines.iter().any(|define| define.name == name);
         name == "0" || ["LOCAL", "DEBUG", "TEST"].iter().any(|word| name.contains(word)) && !is_defined
     };
     let (mut parts, mut branches_off) = (Vec::new(), Vec::new());
     for line in code.lines() {
         let directive = (code.at(line.start) == "#").then(|| code.at(line.start + 1));
-        let words = (line.start + 2..line.end).filter(|&place| !code.is(place, Kind::Sign)).map(|place| code.at(place));
+        let words =
+            (line.start + 2..line.end).filter(|&index| !code.is(index, TokenKind::Symbol)).map(|index| code.at(index));
         let words = Vec::from_iter(words.filter(|&word| word != "defined"));
         match (directive, &words[..]) {
             (Some("if" | "ifdef"), [name]) => branches_off.push(is_off(name) && !code.has(line.clone(), &["!"])),
@@ -110,7 +111,7 @@ fn directives(code: &Code, defines: &[Define]) -> Vec<Range<usize>> {
     parts
 }
 
-fn in_python(code: &Code) -> Vec<Range<usize>> {
+fn in_python(code: &SourceTokens) -> Vec<Range<usize>> {
     let lines = code.lines();
     let indent = |line: &Range<usize>| {
         let before = &code.text[..code.tokens[line.start].span.start];

@@ -1,7 +1,7 @@
-//! One operator or word for another, and loops that stop one short.
+//! Swapped operators and words, and loops that stop one step early.
 
-use super::code::Code;
-use super::tokens::Kind;
+use super::code::SourceTokens;
+use super::tokens::TokenKind;
 use super::{Edit, Syntax};
 
 const OPERATORS: [(&str, &[&str]); 26] = [
@@ -33,11 +33,11 @@ const OPERATORS: [(&str, &[&str]); 26] = [
     ("^=", &["|="]),
 ];
 
-/// Each is put for the other.
+/// Pairs of words that replace each other.
 const WORDS: [(&str, &str); 6] =
     [("true", "false"), ("True", "False"), ("and", "or"), ("break", "continue"), ("++", "--"), ("..", "..=")];
 
-/// The same, where they are called.
+/// Pairs of functions whose calls replace each other.
 const FUNCTIONS: [(&str, &str); 16] = [
     ("min", "max"),
     ("fmin", "fmax"),
@@ -57,78 +57,78 @@ const FUNCTIONS: [(&str, &str); 16] = [
     ("appendleft", "append"),
 ];
 
-/// These are only put right, as most containers lack the other of their pair.
-const COMMON: [&str; 3] = ["push_back", "pop", "append"];
+/// These functions are never replaced, because most containers lack the other one of the pair.
+const NEVER_REPLACED: [&str; 3] = ["push_back", "pop", "append"];
 
-pub fn swaps(code: &Code) -> Vec<Edit> {
+pub fn swaps(code: &SourceTokens) -> Vec<Edit> {
     let mut is_bracket = vec![false; code.tokens.len()];
-    for start in code.places() {
+    for start in code.indices() {
         code.end_of_generics(start).into_iter().for_each(|end| [is_bracket[start], is_bracket[end]] = [true; 2]);
     }
-    let edits = |place| replacements(code, place).into_iter().map(move |new| Edit::of(code, place..place + 1, new));
-    code.places().filter(|&place| !is_bracket[place]).flat_map(edits).chain(dropped_nots(code)).collect()
+    let edits = |index| replacements(code, index).into_iter().map(move |new| Edit::of(code, index..index + 1, new));
+    code.indices().filter(|&index| !is_bracket[index]).flat_map(edits).chain(dropped_nots(code)).collect()
 }
 
 fn other_of(pairs: &[(&'static str, &'static str)], word: &str) -> Option<&'static str> {
     pairs.iter().find_map(|&(one, other)| (word == one).then_some(other).or((word == other).then_some(one)))
 }
 
-fn replacements(code: &Code, place: usize) -> Vec<&'static str> {
-    let (text, next) = (code.at(place), code.at(place + 1));
-    let is_declared = ["fn", "def", "operator"].contains(&code.before(place));
+fn replacements(code: &SourceTokens, index: usize) -> Vec<&'static str> {
+    let (text, next) = (code.at(index), code.at(index + 1));
+    let is_declared = ["fn", "def", "operator"].contains(&code.before(index));
     match text {
-        _ if is_declared || COMMON.contains(&text) => Vec::new(),
-        ".." | "..=" if !code.follows_value(place) || [")", "]", "}", ","].contains(&next) => Vec::new(),
-        "*" | "&" | "|" | "&&" if !code.is_evenly_spaced(place) || [">", ">>", ")", ","].contains(&next) => Vec::new(),
-        "%" if code.syntax == Syntax::Python && place > 0 && code.is(place - 1, Kind::Quoted) => Vec::new(),
+        _ if is_declared || NEVER_REPLACED.contains(&text) => Vec::new(),
+        ".." | "..=" if !code.follows_value(index) || [")", "]", "}", ","].contains(&next) => Vec::new(),
+        "*" | "&" | "|" | "&&" if !code.is_evenly_spaced(index) || [">", ">>", ")", ","].contains(&next) => Vec::new(),
+        "%" if code.syntax == Syntax::Python && index > 0 && code.is(index - 1, TokenKind::Literal) => Vec::new(),
         "%" if code.syntax == Syntax::Python => vec!["//"],
-        "<<" | ">>" if is_shift(code, place) => vec![if text == "<<" { ">>" } else { "<<" }],
-        _ => match OPERATORS.iter().find(|(sign, _)| *sign == text) {
-            Some((_, others)) if code.follows_value(place) => others.to_vec(),
+        "<<" | ">>" if is_shift(code, index) => vec![if text == "<<" { ">>" } else { "<<" }],
+        _ => match OPERATORS.iter().find(|(symbol, _)| *symbol == text) {
+            Some((_, others)) if code.follows_value(index) => others.to_vec(),
             Some(_) => Vec::new(),
             None => Vec::from_iter(other_of(&WORDS, text).or(other_of(&FUNCTIONS, text).filter(|_| next == "("))),
         },
     }
 }
 
-/// Not a stream's, nor the end of two lists of types.
-fn is_shift(code: &Code, place: usize) -> bool {
-    let mut statement = (0..place).rev().take_while(|&other| ![";", "{", "}"].contains(&code.at(other)));
+/// Whether a `<<` or `>>` is a shift, and not a stream operator or the end of nested generics.
+fn is_shift(code: &SourceTokens, index: usize) -> bool {
+    let mut statement = (0..index).rev().take_while(|&other| ![";", "{", "}"].contains(&code.at(other)));
     let has_stream =
-        statement.any(|other| code.parent(other) == code.parent(place) && ["cout", "cin"].contains(&code.at(other)));
-    let has_number =
-        code.is(place + 1, Kind::Number) || code.at(place) == "<<" && place > 0 && code.is(place - 1, Kind::Number);
+        statement.any(|other| code.parent(other) == code.parent(index) && ["cout", "cin"].contains(&code.at(other)));
+    let has_number = code.is(index + 1, TokenKind::Number)
+        || code.at(index) == "<<" && index > 0 && code.is(index - 1, TokenKind::Number);
     has_number && !has_stream
 }
 
-fn dropped_nots(code: &Code) -> impl Iterator<Item = Edit> {
-    let is_not = |&place: &usize| match code.at(place) {
+fn dropped_nots(code: &SourceTokens) -> impl Iterator<Item = Edit> {
+    let is_not = |&index: &usize| match code.at(index) {
         "not" => code.syntax != Syntax::Rust,
         "!" => {
             code.syntax != Syntax::Python
-                && !code.follows_value(place)
-                && !["#", "->", "operator"].contains(&code.before(place))
+                && !code.follows_value(index)
+                && !["#", "->", "operator"].contains(&code.before(index))
         }
         _ => false,
     };
-    code.places().filter(is_not).filter_map(|place| {
-        let span = code.tokens[place].span.start..code.tokens.get(place + 1)?.span.start;
-        Some(Edit { span, ..Edit::of(code, place..place + 1, "") })
+    code.indices().filter(is_not).filter_map(|index| {
+        let span = code.tokens[index].span.start..code.tokens.get(index + 1)?.span.start;
+        Some(Edit { span, ..Edit::of(code, index..index + 1, "") })
     })
 }
 
-/// Takes one from the bound of each counting loop.
-pub fn short_loops(code: &Code) -> Vec<Edit> {
+/// Subtracts one from the bound of each counting loop.
+pub fn short_loops(code: &SourceTokens) -> Vec<Edit> {
     let bound = |start: usize| {
         let end = end_of_bound(code, start)?;
-        let last = end.checked_sub(1).filter(|&last| !code.is(last, Kind::Number) && code.follows_value(end))?;
+        let last = end.checked_sub(1).filter(|&last| !code.is(last, TokenKind::Number) && code.follows_value(end))?;
         Some(Edit::of(code, last..end, format!("{} - 1", code.at(last))))
     };
-    code.places().filter_map(bound).collect()
+    code.indices().filter_map(bound).collect()
 }
 
 /// The token after the bound of the loop that starts here.
-fn end_of_bound(code: &Code, start: usize) -> Option<usize> {
+fn end_of_bound(code: &SourceTokens, start: usize) -> Option<usize> {
     match (code.syntax, code.at(start), code.at(start + 1)) {
         (Syntax::C, "for", "(") => {
             let first = code.find(start + 2, &[";"])?;
@@ -140,7 +140,7 @@ fn end_of_bound(code: &Code, start: usize) -> Option<usize> {
             code.find(start, &[".."]).filter(|&range| range + 1 < body).map(|_| body)
         }
         (Syntax::Python, "range", "(") => {
-            let mut commas = code.onwards(start + 2).filter(|&place| code.at(place) == ",");
+            let mut commas = code.onwards(start + 2).filter(|&index| code.at(index) == ",");
             commas.nth(1).or(code.partner(start + 1))
         }
         _ => None,

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::Syntax::{C, Python, Rust};
 use super::*;
 
-/// Each changed line, in order.
+/// The changed line of each bug, in order.
 fn planted(syntax: Syntax, source: &str) -> Vec<String> {
     let after = |bug: &Bug| String::from_utf8(bug.describe(source.as_bytes()).after).unwrap();
     bugs(source.as_bytes(), syntax, &[]).iter().map(after).collect()
@@ -129,7 +129,7 @@ proptest! {
     fn any_text_can_be_read(source in "(for|if|range|not|def|fn|return|define|test|long|cerr|stderr|R|r|f|1|0x|e|é|[ -/:-@\\[-`{-~\r\n]){0,30}") {
         for syntax in [Rust, C, Python] {
             for bug in bugs(source.as_bytes(), syntax, &[]) {
-                let Description { before, after, .. } = bug.describe(source.as_bytes());
+                let BugDescription { before, after, .. } = bug.describe(source.as_bytes());
                 prop_assert_ne!(before, after);
             }
         }

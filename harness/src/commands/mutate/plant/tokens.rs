@@ -1,28 +1,27 @@
-//! Source code as tokens, without its comments, and with each string as one token that is never looked into.
+//! Source code as tokens. Comments are dropped, and each literal is one token.
 
 use std::ops::Range;
 
 use crate::text::syntax::{Piece, Syntax, line_continuation, pieces};
 
-/// Longest first.
+/// An operator comes before any shorter operator that it starts with.
 const OPERATORS: &str =
     "<<= >>= **= //= ..= ... <=> << >> <= >= == != && || ++ -- += -= *= /= %= &= |= ^= -> => :: := .. ** //";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Word,
     Number,
-    /// A string or a character.
-    Quoted,
+    Literal,
     Lifetime,
-    Sign,
+    Symbol,
 }
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Range<usize>,
-    /// No token stands before it on its line, or on one that a backslash joins to that.
+    /// Whether the token is the first on its line. A backslash joins two lines into one.
     pub starts_line: bool,
 }
 
@@ -40,8 +39,11 @@ pub fn tokens(text: &str, syntax: Syntax) -> Vec<Token> {
                 continue;
             }
             let is_field = syntax == Syntax::Rust && tokens.last().is_some_and(|last| &text[last.span.clone()] == ".");
-            let (kind, length) =
-                if piece == Piece::Literal { (Kind::Quoted, rest.len()) } else { unquoted(rest, syntax, is_field) };
+            let (kind, length) = if piece == Piece::Literal {
+                (TokenKind::Literal, rest.len())
+            } else {
+                unquoted(rest, syntax, is_field)
+            };
             tokens.push(Token { kind, span: at..at + length, starts_line });
             (at, starts_line) = (at + length, false);
         }
@@ -54,24 +56,24 @@ fn word(text: &str) -> &str {
 }
 
 /// `is_field` is true after a dot in Rust, where `0.1` is two tuple fields.
-fn unquoted(text: &str, syntax: Syntax, is_field: bool) -> (Kind, usize) {
+fn unquoted(text: &str, syntax: Syntax, is_field: bool) -> (TokenKind, usize) {
     let is_digit = |c: char| c.is_ascii_digit();
     let starts_fraction = syntax != Syntax::Rust && text.starts_with('.') && text[1..].starts_with(is_digit);
     if text.starts_with(is_digit) || starts_fraction {
-        (Kind::Number, if is_field { word(text).len() } else { number(text, syntax) })
+        (TokenKind::Number, if is_field { word(text).len() } else { number(text, syntax) })
     } else if !word(text).is_empty() {
-        (Kind::Word, word(text).len())
+        (TokenKind::Word, word(text).len())
     } else if text.starts_with('\'') {
-        (Kind::Lifetime, 1 + word(&text[1..]).len())
+        (TokenKind::Lifetime, 1 + word(&text[1..]).len())
     } else {
-        let is_there = |sign: &&str| match *sign {
+        let is_there = |symbol: &&str| match *symbol {
             "++" | "--" => syntax == Syntax::C,
             "**" | "**=" | ":=" => syntax == Syntax::Python,
             "::" => syntax != Syntax::Python,
             _ => true,
         };
-        let sign = OPERATORS.split(' ').filter(is_there).find(|sign| text.starts_with(sign));
-        (Kind::Sign, sign.map_or(1, str::len))
+        let symbol = OPERATORS.split(' ').filter(is_there).find(|symbol| text.starts_with(symbol));
+        (TokenKind::Symbol, symbol.map_or(1, str::len))
     }
 }
 
