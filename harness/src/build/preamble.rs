@@ -54,7 +54,7 @@ impl Preamble {
                 // Library Checker tests name their problem here, which would give each file its own preamble.
                 ("define", [PROBLEM, ..]) => continue,
                 ("define", [name] | [name, "1"]) if SWITCHES.contains(name) => {}
-                // gcc ignores this pragma. `GCC optimize` and `GCC target` define more macros when they are precompiled.
+                // gcc ignores this pragma. `GCC optimize` and `GCC target` define more macros when precompiled.
                 ("pragma", ["comment", ..]) => {}
                 ("ifdef" | "ifndef", [name]) if CONDITIONS.contains(name) => depth += 1,
                 ("else", []) => {}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
 use crate::error::{Error, Result};
 
@@ -32,7 +32,7 @@ pub fn is_any(token: Option<&TokenTree>, texts: &[&str]) -> bool {
 
 /// Whether `::` starts at this index.
 pub fn is_separator(tokens: &[TokenTree], at: usize) -> bool {
-    matches!(tokens.get(at), Some(TokenTree::Punct(mark)) if mark.as_char() == ':' && mark.spacing() == proc_macro2::Spacing::Joint)
+    matches!(tokens.get(at), Some(TokenTree::Punct(mark)) if mark.as_char() == ':' && mark.spacing() == Spacing::Joint)
         && is(tokens.get(at + 1), ":")
 }
 

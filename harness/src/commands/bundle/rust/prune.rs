@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream, TokenTree};
 
 use super::items::{Edits, Item, each_level, follows_separator, is, is_any, is_separator, items_of, tokens_of};
 use crate::error::Result;
@@ -189,7 +189,8 @@ fn export_of(item: &Item, mut unit: Unit) -> Unit {
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| matches!(token, TokenTree::Ident(_))) {
             let is_last = !is_separator(tokens, at + 1);
             // In `a::{self, *}`, the braces alone do not show what is re-exported.
-            let has_own = matches!(tokens.get(at + 3), Some(TokenTree::Group(group)) if group.stream().into_iter().any(|token| is_any(Some(&token), &["self", "*"])));
+            let is_wide = |group: &Group| group.stream().into_iter().any(|token| is_any(Some(&token), &["self", "*"]));
+            let has_own = matches!(tokens.get(at + 3), Some(TokenTree::Group(group)) if is_wide(group));
             if !is_last && (is(tokens.get(at + 3), "*") || has_own) {
                 unit.globs.insert(token.to_string());
             } else if is_last && !is_any(Some(token), &["use", "as", "self"]) {
