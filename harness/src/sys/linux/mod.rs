@@ -8,9 +8,9 @@ mod procfs;
 mod held;
 mod sampler;
 
+mod fallbacks;
 mod forks;
 mod lookups;
-mod stand_ins;
 mod syscalls;
 
 mod spawn;
@@ -78,7 +78,7 @@ fn filter(pass: Pass, confines: bool, traces: bool) -> io::Result<bpf::Code> {
     let mut rules = if confines { held::hold_all_handlers() } else { held::hold_sigchld_handlers() };
     if confines {
         rules.extend(syscalls::rules(pass));
-        rules.extend(stand_ins::rules(Version::in_use()));
+        rules.extend(fallbacks::rules(Version::in_use()));
     }
     if traces {
         rules.extend(lookups::rules(pass));
@@ -188,7 +188,7 @@ impl Platform for Linux {
             call.make_handler_restart();
         } else if call.number.is_some_and(syscalls::is_fork) {
             outcome = self.run.forks.admit(&call);
-        } else if let Some(admission) = stand_ins::admit(&call) {
+        } else if let Some(admission) = fallbacks::admit(&call) {
             outcome = admission;
         } else if let Some(tracer) = &mut self.run.tracer {
             news = tracer.note(&call);
