@@ -3,6 +3,7 @@
 mod decode;
 mod write;
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
@@ -24,16 +25,28 @@ pub use write::{Existing, check_room, write, write_together, write_with};
 const MOST_ENTRIES: usize = 2_000_000;
 const MOST_LINKED_FOLDERS: usize = 10_000;
 
-/// Hidden files and editors' leavings.
-pub fn is_ignored(name: &std::ffi::OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    name.starts_with(b".")
-        || name.starts_with(b"#") && name.ends_with(b"#")
-        || name.ends_with(b"~")
-        || name == b"__MACOSX"
-        || name == b"__pycache__"
-        || name.eq_ignore_ascii_case(b"Thumbs.db")
-        || name.eq_ignore_ascii_case(b"desktop.ini")
+/// Whether every listing leaves out a file or folder with this name.
+pub fn is_ignored(name: &OsStr) -> bool {
+    reason_to_ignore(name).is_some()
+}
+
+fn reason_to_ignore(name: &OsStr) -> Option<&'static str> {
+    match name.as_encoded_bytes() {
+        [b'.', ..] => Some("its name starts with a dot"),
+        [b'#'] | [b'#', .., b'#'] | [.., b'~'] => Some("it is named like an editor's backup"),
+        b"__pycache__" => Some("it is Python's cache"),
+        b"__MACOSX" => Some("macOS adds it to archives"),
+        _ if name.eq_ignore_ascii_case("Thumbs.db") || name.eq_ignore_ascii_case("desktop.ini") => {
+            Some("Windows adds it to folders")
+        }
+        _ => None,
+    }
+}
+
+/// Whether a listing leaves out this path. The debug log says why.
+fn is_left_out(path: &Path) -> bool {
+    let reason = path.file_name().and_then(reason_to_ignore);
+    reason.inspect(|reason| log::debug!("{} is ignored: {reason}", path.display())).is_some()
 }
 
 /// A folder that a tool fills, such as cargo's `target`.
@@ -53,7 +66,7 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
         other => other.file("list", folder)?,
     };
     let mut paths = listing.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().file("list", folder)?;
-    paths.retain(|path| !path.file_name().is_some_and(is_ignored));
+    paths.retain(|path| !is_left_out(path));
     paths.sort();
     Ok(paths)
 }
@@ -67,7 +80,19 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
 pub fn walk_without(folder: &Path, unwanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     let mut entries = entries.filter_entry(move |entry| {
-        !(is_ignored(entry.file_name()) || entry.file_type().is_dir() && unwanted(entry.path()))
+        let path = entry.path();
+        if is_left_out(path) {
+            return false;
+        }
+        let is_unwanted = entry.file_type().is_dir() && unwanted(path);
+        if is_unwanted {
+            log::debug!(
+                "{} is ignored: {}",
+                path.display(),
+                if is_generated(path) { "a tool generates it" } else { "it is not part of this search" }
+            );
+        }
+        !is_unwanted
     });
     let (mut seen, mut linked_folders) = (0, 0);
     std::iter::from_fn(move || {
@@ -77,7 +102,7 @@ pub fn walk_without(folder: &Path, unwanted: impl Fn(&Path) -> bool) -> impl Ite
                 Ok(entry) if entry.file_type().is_dir() => linked_folders += usize::from(entry.path_is_symlink()),
                 Ok(entry) if seen <= MOST_ENTRIES => return Some(Ok(entry.into_path())),
                 Ok(_) => {}
-                Err(error) if error.path().and_then(Path::file_name).is_some_and(is_ignored) => {}
+                Err(error) if error.path().is_some_and(is_left_out) => {}
                 Err(error) => return Some(dangling_link(error, folder)),
             }
             if seen > MOST_ENTRIES || linked_folders > MOST_LINKED_FOLDERS {

@@ -1,6 +1,7 @@
 //! Running programs under limits, and the facts that come of it. The operating system ends here:
 //! nothing above sees a descriptor, a process id or a signal.
 
+mod debug_log;
 mod dialogue;
 mod execution;
 mod job;

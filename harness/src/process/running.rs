@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::debug_log;
 use super::execution::Execution;
 use super::job::Job;
 use super::tail::Tail;
@@ -23,6 +24,7 @@ pub struct Running<'a> {
     launcher: &'a mut Launcher,
     cancel: &'a Cancel,
     program: PathBuf,
+    number_in_log: u64,
     limits: Limits,
     is_talking: bool,
     /// Until the launcher has said that it has told of every path.
@@ -70,11 +72,13 @@ impl<'a> Running<'a> {
     ) -> Result<Self> {
         let is_talking = request.budget.wall.is_none();
         let program = PathBuf::from(&request.argv[0]);
+        let number_in_log = debug_log::started(job, &request);
         launcher.start(request, streams).file("run", &program)?;
         Ok(Self {
             launcher,
             cancel,
             program,
+            number_in_log,
             limits: job.limits,
             is_talking,
             unfinished_trace: job.command.trace.clone(),
@@ -156,12 +160,16 @@ impl<'a> Running<'a> {
                     }
                 }
                 Event::Ended(usage) => {
+                    debug_log::ended(self.number_in_log, &usage);
                     self.usage = Some(usage);
                     if let Some(trace) = self.unfinished_trace.take() {
                         trace.note_gap();
                     }
                 }
-                Event::Failed(cause) => return Err(io::Error::other(cause)).file("run", &self.program),
+                Event::Failed(cause) => {
+                    log::debug!("run {} failed: {cause}", self.number_in_log);
+                    return Err(io::Error::other(cause)).file("run", &self.program);
+                }
             }
         }
         if self.usage.is_some() {

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
+use super::debug_log::command_line;
 use super::job::Job;
 use crate::error::{Error, IoContext, Result};
 use crate::sys;
@@ -53,6 +54,10 @@ pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) ->
     }
     let environment = Vec::from_iter(job.command.environment.iter().map(|entry| job.fill(entry)));
     let variables = environment.iter().filter_map(|entry| entry.to_str()?.split_once('='));
+    let name = &tool.0[0];
+    log::debug!("{name} starts in {}, with no limits: {name} {}", folder.display(), command_line(command.get_args()));
     let status = sys::run_in_foreground(command.envs(variables).current_dir(folder), job.stack);
-    status.map_err(|error| Error::message(format!("cannot start `{}`: {error}", tool.0[0])))
+    let code = status.map_err(|error| Error::message(format!("cannot start `{name}`: {error}")))?;
+    log::debug!("{name} exited with code {code}");
+    Ok(code)
 }

@@ -213,3 +213,22 @@ fn the_limit_on_files_cannot_be_raised_but_asking_for_more_stack_is_harmless() {
         outcome.gives_cases("a.c", "1=OLE 2=AC");
     }
 }
+
+#[test]
+fn the_debug_log_shows_each_run_and_each_ignored_file_but_no_variable() {
+    let project = Fixture::new(
+        "[defaults]\ntime_limit = 20\n[language.own]\nextensions = ['x']\nrun = ['sh', '{source}', 'two words']\n\
+         env = { OWN = 'secret-1' }",
+    );
+    project.solution("a.x", "exit 3").case("1", "", "").file("cases/p/.2.in", "").file("cases/p/1.in~", "");
+    let outcome = project
+        .run_with("", |command| command.env("JUDGE_LOG", "debug").env("TOKEN", "secret-2"))
+        .gives("a.x=RE")
+        .says(" 'two words' (limits: CPU 20 s, wall 41 s, memory 256 MiB, output 64 MiB; not sandboxed, not traced)")
+        .says("exited with code 3 (CPU ")
+        .says(".2.in is ignored: its name starts with a dot")
+        .says("1.in~ is ignored: it is named like an editor's backup")
+        .never_says("secret-");
+    assert_eq!(outcome.stderr.matches(" starts in ").count(), outcome.stderr.matches(" (CPU ").count(), "{outcome}");
+    project.run_with("", |command| command.env_remove("JUDGE_LOG")).never_says("starts in").never_says("is ignored");
+}
