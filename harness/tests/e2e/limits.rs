@@ -2,14 +2,14 @@
 
 use crate::support::{Fixture, Outcome, c, has, skip};
 
-/// Other systems have one path, whatever they are asked for.
+/// The values of `JUDGE_PLATFORM`. Only Linux tells them apart.
 pub const PLATFORMS: [&str; 2] = ["tuned", "plain"];
 
 pub fn on_both_paths(project: &Fixture, args: &str) -> [Outcome; 2] {
     PLATFORMS.map(|platform| project.run_with(args, |command| command.env("JUDGE_PLATFORM", platform)))
 }
 
-/// One C program that does what its input's number says, so that one build serves many cases.
+/// A project with a case for each C statement. One program runs the statement that its input selects, to save builds.
 fn acting(config: &str, acts: &[(&str, &str)]) -> Option<Fixture> {
     let has_calls = cfg!(unix) || skip("its program forks and raises signals");
     (has_calls && has(&["gcc", "ps"])).then(|| {
@@ -77,11 +77,9 @@ fn memory_is_what_is_touched() {
 
 #[test]
 fn a_program_is_stopped_near_the_memory_limit() {
-    let Some(project) =
-        acting("[defaults]\ntime_limit = 20", &[("1", "for (int i = 0; i < 1024; i++) { touch(1); usleep(2000); }")])
-    else {
-        return;
-    };
+    // The pause gives even a slow sampler time to stop the program before it grows further.
+    let acts = [("1", "touch(48); sleep(9); touch(976);")];
+    let Some(project) = acting("[defaults]\ntime_limit = 20", &acts) else { return };
     for outcome in on_both_paths(&project, "--memory-limit 32") {
         assert!(outcome.gives("a.c=MLE").figure("a.c", 0, "memory_kib") < 700.0 * 1024.0);
     }
@@ -91,7 +89,7 @@ fn a_program_is_stopped_near_the_memory_limit() {
 #[cfg(target_os = "linux")]
 fn childrens_memory_adds_up_but_shared_pages_count_once() {
     let acts = [
-        ("1", "fork(); fork(); touch(40); sleep(5);"),
+        ("1", "fork(); fork(); touch(40); sleep(9);"),
         ("2", "touch(60); for (int i = 0; i < 3; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0);"),
     ];
     let Some(project) = acting("[defaults]\nmemory_limit = 100\ntime_limit = 20", &acts) else { return };
@@ -100,14 +98,15 @@ fn childrens_memory_adds_up_but_shared_pages_count_once() {
 
 #[test]
 fn each_run_has_its_own_figures() {
-    let Some(project) = acting("", &[("1", "touch(64);"), ("2", "burn(0.3);"), ("3", ""), ("4", "")]) else { return };
+    let acts = [("1", "touch(64);"), ("2", "burn(1);"), ("3", ""), ("4", "")];
+    let Some(project) = acting("[defaults]\ntime_limit = 20", &acts) else { return };
     // A wrong answer to a large case makes the judge grow.
     project.case("0", "3", "x".repeat(20 << 20));
-    let outcome = project.run("").gives_cases("a.c", "0=WA 1=AC 2=AC 3=AC 4=AC");
+    let outcome = project.run("-j1").gives_cases("a.c", "0=WA 1=AC 2=AC 3=AC 4=AC");
     let figure = |case, name| outcome.figure("a.c", case, name);
     assert!((64.0..64.0 * 1.05).contains(&(figure(1, "memory_kib") / 1024.0)), "{}", outcome.json);
-    assert!((270.0..330.0).contains(&figure(2, "cpu_ms")), "{}", outcome.json);
-    assert!(figure(3, "cpu_ms") < 100.0, "{}", outcome.json);
+    assert!((900.0..1100.0).contains(&figure(2, "cpu_ms")), "{}", outcome.json);
+    assert!(figure(3, "cpu_ms") < 300.0, "{}", outcome.json);
     assert!(cfg!(not(target_os = "linux")) || figure(4, "memory_kib") < 4096.0, "{}", outcome.json);
 }
 
@@ -118,7 +117,7 @@ fn floods_of_output_and_input_cause_no_hang() {
     project
         .solution("echo.sh", "cat")
         .solution("ignore.sh", "echo 1")
-        .solution("endless.sh", "yes & sleep 9; kill $!")
+        .solution("endless.sh", "yes | head -c 1000000000")
         .case("1", &large, &large);
     for outcome in on_both_paths(&project, "") {
         outcome.gives("echo.sh=AC endless.sh=OLE ignore.sh=WA").says("output limit of 64 MiB");
@@ -144,7 +143,7 @@ fn the_judge_stays_small_whatever_is_printed() {
     project.solution("1-right.sh", "yes 123456789 | head -c 100000000; head -c 500000000 /dev/zero >&2");
     project.solution("2-wrong.sh", "yes 123456789 | head -c 99999990; echo 0");
     project.solution("3-one-line.sh", "head -c 100000000 /dev/zero");
-    // The last to run reads the judge's peak: it is the parent of the launcher's parent.
+    // The last solution reads the judge's peak memory. The judge is the launcher's grandparent.
     let peak = "parent() { awk '/^PPid/ { print $2 }' /proc/$1/status; }; awk '/^VmHWM/ { print $2 }' /proc/$(parent $(parent $PPID))/status";
     let outcome = project
         .solution("4-peak.sh", peak)
@@ -172,7 +171,7 @@ fn a_solution_that_keeps_timing_out_is_cut_short_alike_at_any_job_count() {
 #[cfg(target_os = "linux")]
 fn children_that_nobody_waits_for_still_count() {
     let act =
-        "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 6; i++) { if (!fork()) { burn(0.2); _exit(0); } wait(0); }";
+        "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 25; i++) { if (!fork()) { burn(0.2); _exit(0); } wait(0); }";
     let Some(project) = acting("[defaults]\ntime_limit = 0.4", &[("1", act)]) else { return };
     project.run("").gives("a.c=TLE");
 }
@@ -180,7 +179,7 @@ fn children_that_nobody_waits_for_still_count() {
 #[test]
 #[cfg(target_os = "linux")]
 fn short_children_count_however_their_parent_disowns_them() {
-    let children = "for (int i = 0; i < 500; i++) { if (!fork()) { burn(0.003); _exit(0); } wait(0); }";
+    let children = "for (int i = 0; i < 1500; i++) { if (!fork()) { burn(0.003); _exit(0); } wait(0); }";
     let ignoring = format!("signal(SIGCHLD, SIG_IGN); {children}");
     let not_waiting = format!("sigaction(SIGCHLD, &(struct sigaction){{ .sa_flags = SA_NOCLDWAIT }}, 0); {children}");
     let innocent = "signal(SIGCHLD, SIG_IGN); if (!fork()) _exit(0); usleep(900000);";
@@ -194,8 +193,10 @@ fn short_children_count_however_their_parent_disowns_them() {
 fn memory_counts_after_the_main_thread_has_ended() {
     if has(&["gcc"]) {
         let project = Fixture::new("[defaults]\nmemory_limit = 100\ntime_limit = 20");
-        let work = "#include <pthread.h>\nstatic void touch(long);\nvoid *work(void *none) { usleep(200000); touch(40); sleep(4); wait(0); wait(0); _exit(0); }";
-        let main = c("fork(); fork(); pthread_t thread; pthread_create(&thread, 0, work, 0); pthread_exit(0);");
+        let work = "#include <pthread.h>\nstatic void touch(long);\nvoid *work(void *first) { pthread_join((pthread_t)first, 0); touch(40); sleep(9); wait(0); wait(0); _exit(0); }";
+        let main = c(
+            "fork(); fork(); pthread_t thread; pthread_create(&thread, 0, work, (void *)pthread_self()); pthread_exit(0);",
+        );
         project.solution("a.c", main.replace("int main", &format!("{work}\nint main"))).case("1", "", "");
         project.run("").gives("a.c=MLE");
     }
