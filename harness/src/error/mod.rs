@@ -28,7 +28,7 @@ pub enum Error {
     Cancelled,
 }
 
-/// A fault that can be pointed at in a file's text.
+/// An error at a known position in a file's text.
 #[derive(Debug)]
 pub struct Located {
     pub path: PathBuf,

@@ -12,7 +12,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::sys;
 use crate::text::units::show_size;
 
-/// What is done to a case's files before they are used.
+/// How a case's files are decoded before use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Hash)]
 #[serde(rename_all = "lowercase")]
 pub enum Decoding {
@@ -21,7 +21,7 @@ pub enum Decoding {
     Raw,
 }
 
-/// Opens a regular file, and tells its size.
+/// Opens a regular file, and also returns its size.
 pub fn open_regular(path: &Path) -> Result<(File, u64)> {
     let file = sys::open_without_waiting(path).map_err(|source| match path.read_link() {
         Ok(target) if source.kind() == io::ErrorKind::NotFound => {
@@ -49,7 +49,7 @@ pub fn decoded<'a>(source: impl Read + 'a, decoding: Decoding) -> Box<dyn Read +
     Box::new(LineFeeds { source: BufReader::new(text) })
 }
 
-/// A file that a program wrote, as its output would be read: on Windows, text has CRLF for a line feed.
+/// Reads a file that a program wrote in the same way as its stdout: on Windows, CRLF in text becomes LF.
 pub fn as_printed(file: File, is_text: bool) -> Box<dyn Read> {
     if cfg!(windows) && is_text { Box::new(LineFeeds { source: BufReader::new(file) }) } else { Box::new(file) }
 }
@@ -58,10 +58,8 @@ pub fn as_printed(file: File, is_text: bool) -> Box<dyn Read> {
 pub fn read_bytes(path: &Path, decoding: Decoding, limit: u64) -> Result<Vec<u8>> {
     let (mut stream, size) = open_decoded(path, decoding)?;
     if size > limit {
-        return Err(Error::invalid(
-            path,
-            format!("it is {}; the limit for such a file is {}", show_size(size), show_size(limit)),
-        ));
+        let cause = format!("it is {}; the limit for such a file is {}", show_size(size), show_size(limit));
+        return Err(Error::invalid(path, cause));
     }
     let mut bytes = Vec::with_capacity(size as usize);
     stream.read_to_end(&mut bytes).file("read", path)?;

@@ -54,12 +54,12 @@ pub fn is_generated(folder: &Path) -> bool {
     folder.ends_with("node_modules") || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| folder.join(mark).exists())
 }
 
-/// A link to nothing, named as a folder would be. Passing over it could drop cases in silence.
+/// Whether the path is a broken link with a name like a folder's. Skipping it could silently drop cases.
 pub fn is_lost_folder(path: &Path) -> bool {
     path.extension().is_none() && path.is_symlink() && !path.exists()
 }
 
-/// What a folder holds directly, in order, without what is ignored. A missing folder holds nothing.
+/// A folder's direct entries, sorted, without the ignored ones. A missing folder has none.
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound && !folder.is_symlink() => return Ok(Vec::new()),
@@ -71,12 +71,12 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Every file below a folder, in no order. A dangling link counts, so that using it can fail aloud.
+/// Every file below a folder, unsorted. A broken link is included, so that using it gives an error.
 pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
     walk_without(folder, |_| false)
 }
 
-/// As [`walk`], but not into the folders that are `unwanted`.
+/// Like [`walk`], but does not enter `unwanted` folders.
 pub fn walk_without(folder: &Path, unwanted: impl Fn(&Path) -> bool) -> impl Iterator<Item = Result<PathBuf>> {
     let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
     let mut entries = entries.filter_entry(move |entry| {
@@ -135,26 +135,21 @@ pub fn below<'a>(path: &'a Path, folder: &Path) -> &'a Path {
     path.strip_prefix(folder).unwrap_or(path)
 }
 
-/// A file's ending, in lower case.
+/// A file's extension, in lower case.
 pub fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Copies one folder's files into another.
 pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
-    for path in walk(from) {
-        let path = path?;
-        copy_into(&path, to, below(&path, from))?;
-    }
-    Ok(())
+    walk(from).try_for_each(|path| path.and_then(|path| copy_into(&path, to, below(&path, from))))
 }
 
-/// `name` may have folders in it.
+/// Copies `file` to `folder/name`. `name` may include folders, which are created.
 pub fn copy_into(file: &Path, folder: &Path, name: &Path) -> Result<()> {
     let target = folder.join(name);
     let folder = target.parent().unwrap_or(folder);
     fs::create_dir_all(folder).file("make", folder)?;
-    // It may be a copy of one that cannot be written.
+    // An earlier copy may be read-only.
     _ = fs::remove_file(&target);
     patiently(|| fs::copy(file, &target)).map(drop).file("write", &target)
 }
@@ -164,7 +159,7 @@ pub fn is_same(first: &Path, second: &Path) -> bool {
     sys::is_same_file(first, second).unwrap_or_else(|| resolved(first) == resolved(second))
 }
 
-/// The files that a wildcard in the path's last name stands for, or else the path. Windows' shells leave this to programs.
+/// Expands a wildcard in the path's last part, which shells on Windows do not do. Without a match, returns the path.
 pub fn expanded(path: &Path) -> Vec<PathBuf> {
     let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     if path.exists() {
@@ -176,24 +171,24 @@ pub fn expanded(path: &Path) -> Vec<PathBuf> {
     if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
-/// The path from the top, without links or `..`. Unlike `canonicalize`, in a form that other programs take on Windows.
+/// The absolute path without links or `..`. Unlike `canonicalize`, it gives a form that programs on Windows accept.
 pub fn real(path: impl AsRef<Path>) -> io::Result<PathBuf> {
     sys::real_path(path.as_ref())
 }
 
-/// As `fs::rename`, but it waits for a virus scanner or the like to let go.
+/// Like `fs::rename`, but retries while another program, such as a virus scanner, has the file open.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     patiently(|| fs::rename(from, to))
 }
 
-/// As [`real`], also where the end of it does not exist yet.
+/// Like [`real`], but the last parts of the path need not exist.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let found = path.ancestors().find_map(|start| Some(real(start).ok()?.join(below(&path, start))));
     tidied(found.as_ref().unwrap_or(&path))
 }
 
-/// The path with each `..` taken to undo the name before it.
+/// Removes each `..` with the name before it, without looking at the file system.
 pub fn tidied(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {

@@ -27,7 +27,7 @@ impl Existing {
         self.check_all([path])
     }
 
-    /// As [`Self::check`]. The error names every file that `--overwrite` would replace.
+    /// Checks several files. The error names every file that `--overwrite` would replace.
     pub fn check_all(self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         let existing = paths.into_iter().filter(|path| self == Self::Keep && path.as_ref().symlink_metadata().is_ok());
         match &Vec::from_iter(existing)[..] {
@@ -50,13 +50,13 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>, existing: Existing) -> Result
 }
 
 pub fn write_with(path: &Path, existing: Existing, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    Draft::new(path, existing, fill)?.put_in_place()
+    PendingWrite::new(path, existing, fill)?.commit()
 }
 
-/// On a full disk, none of them is written.
+/// Writes several files. If the disk fills up, none of them is written.
 pub fn write_together(files: &[(&Path, &[u8])], existing: Existing) -> Result<()> {
-    let drafts = files.iter().map(|(path, bytes)| Draft::new(path, existing, |file| file.write_all(bytes)));
-    drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::put_in_place)
+    let pending = files.iter().map(|(path, bytes)| PendingWrite::new(path, existing, |file| file.write_all(bytes)));
+    pending.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(PendingWrite::commit)
 }
 
 /// Fails if the folder's disk is full, or the user's quota on it is used up.
@@ -67,15 +67,15 @@ pub fn check_room(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// Where a draft is written. Either kind is removed if it is dropped.
-enum DraftFile {
+/// Either kind of file is removed when it is dropped.
+enum TemporaryFile {
     Nameless(NamelessFile),
     Hidden(NamedTempFile),
 }
 
-impl DraftFile {
+impl TemporaryFile {
     fn create_in(folder: &Path) -> io::Result<Self> {
-        // Ctrl-C would end some commands at once, and leave the hidden file. From now on it lets them finish.
+        // Ctrl-C would end some commands at once, and leave the hidden file behind. This handler lets them finish.
         static SIGNALS: LazyLock<Option<Cancel>> = LazyLock::new(|| Cancel::on_signals().ok());
         if let Some(file) = NamelessFile::create_in(folder) {
             return Ok(Self::Nameless(file));
@@ -104,21 +104,21 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// A file's new content, written in the folder of its target.
-struct Draft<'a> {
-    file: DraftFile,
+struct PendingWrite<'a> {
+    file: TemporaryFile,
     path: &'a Path,
     target: PathBuf,
     existing: Existing,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PendingWrite<'a> {
     fn new(path: &'a Path, existing: Existing, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
-        // Replacing a link would cut it; what it points to is what the user means.
+        // Write to a link's target, and keep the link.
         let target = if existing == Existing::Replace { super::real(path).ok() } else { None };
         let target = target.unwrap_or_else(|| path.to_owned());
         let folder = folder_of(&target);
         fs::create_dir_all(folder).file("make", folder)?;
-        let file = DraftFile::create_in(folder).file("write", path)?;
+        let file = TemporaryFile::create_in(folder).file("write", path)?;
         if let Ok(old) = fs::metadata(&target) {
             file.file().set_permissions(old.permissions()).file("write", path)?;
         }
@@ -128,12 +128,12 @@ impl<'a> Draft<'a> {
         Ok(Self { file, path, target, existing })
     }
 
-    fn put_in_place(self) -> Result<()> {
+    fn commit(self) -> Result<()> {
         let Self { file, path, target, existing } = self;
-        let mut draft = file.into_hidden_path(folder_of(&target)).file("write", path)?;
+        let mut temporary = file.into_hidden_path(folder_of(&target)).file("write", path)?;
         let moved = match existing {
-            Existing::Replace => super::rename(&draft, &target).inspect(|()| draft.disable_cleanup(true)),
-            Existing::Keep => move_if_absent(draft, &target),
+            Existing::Replace => super::rename(&temporary, &target).inspect(|()| temporary.disable_cleanup(true)),
+            Existing::Keep => move_if_absent(temporary, &target),
         };
         match moved {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Err(already_exists(path)),
@@ -142,11 +142,11 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn move_if_absent(draft: TempPath, target: &Path) -> io::Result<()> {
-    let mut draft = Some(draft);
+fn move_if_absent(temporary: TempPath, target: &Path) -> io::Result<()> {
+    let mut temporary = Some(temporary);
     crate::sys::patiently(|| {
-        draft.take().expect("each failure gives it back").persist_noclobber(target).map_err(|failure| {
-            draft = Some(failure.path);
+        temporary.take().expect("each failure gives it back").persist_noclobber(target).map_err(|failure| {
+            temporary = Some(failure.path);
             failure.error
         })
     })

@@ -1,4 +1,4 @@
-//! The facts of a finished run.
+//! The result of a finished run.
 
 use std::fmt;
 use std::time::Duration;
@@ -14,13 +14,13 @@ use crate::text::units::{show_size, show_time};
 pub struct Execution {
     pub usage: Usage,
     pub limits: Limits,
-    /// The output limit, if it was passed.
+    /// The output limit, if the program exceeded it.
     pub output_exceeded: Option<u64>,
     pub stdout: Tail,
     pub stderr: Tail,
 }
 
-/// Why a run cannot count, whatever it printed.
+/// Why a run failed, whatever it printed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum AbnormalEnd {
     Output(u64),
@@ -29,9 +29,9 @@ pub enum AbnormalEnd {
     Cpu(Duration),
     Idle(Duration),
     Signal(i32),
-    /// From outside, as when the machine runs out of memory.
+    /// Killed from outside, for example because the machine ran out of memory.
     Killed,
-    /// By the judge.
+    /// Stopped by the judge.
     Stopped,
 }
 
@@ -61,7 +61,7 @@ impl Execution {
     }
 }
 
-/// As a shell would give it.
+/// The exit code that a shell would report for this run.
 pub fn shell_exit_code(usage: &Usage) -> u8 {
     match usage.ending {
         // Windows has wider codes, and a failure must not be cut down to 0.
@@ -72,7 +72,7 @@ pub fn shell_exit_code(usage: &Usage) -> u8 {
 }
 
 impl AbnormalEnd {
-    /// Whether other programs on the machine could have brought it about.
+    /// Whether other programs on the machine could have caused this end.
     pub fn could_be_crowding(self) -> bool {
         matches!(self, Self::Cpu(_) | Self::Idle(_) | Self::Killed)
     }

@@ -1,4 +1,4 @@
-//! What to run, and on which terms.
+//! What to run, and under which limits.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -12,39 +12,39 @@ use crate::puzzle::{Limits, Rules};
 use crate::sys::{self, Budget, Request};
 use crate::text::units::{GIB, KIB, MIB};
 
-/// A program may run this much past its time limit, to tell a near miss from a clear one.
+/// A program may run for this multiple of its time limit, to tell a near miss from a clear timeout.
 pub const OVERTIME: f64 = 1.25;
 
-/// The most that the JVM takes as a thread's stack.
+/// The largest stack that the JVM accepts for a thread.
 const LARGEST_RUNTIME_STACK: u64 = GIB;
 
-/// With less, a runtime would refuse to start, and a tiny memory limit would give RE in place of MLE.
+/// With a smaller heap a runtime refuses to start, and a tiny memory limit would give RE instead of MLE.
 const SMALLEST_HEAP: u64 = 16 * MIB;
 
 /// Keeps a program that writes files without end from filling the disk.
 const LARGEST_FILE: u64 = GIB;
 
-/// In the sandbox. A compiler may start one for each core.
+/// The sandbox's limits on processes. A compiler may start one for each core.
 const MOST_PROCESSES: u64 = 16;
 const COMPILER_PROCESSES: u64 = 256;
 
-/// Something that can be run.
 #[derive(Clone, Default)]
 pub struct Command {
-    /// The first is an absolute path. `{memory_kib}`, `{stack_kib}` and `{heap_mib}` are filled in at each run.
+    /// The program's absolute path, then its arguments. Each run fills in `{memory_kib}`, `{stack_kib}` and
+    /// `{heap_mib}`.
     pub argv: Vec<OsString>,
     /// `NAME=value`, with the same placeholders.
     pub environment: Vec<OsString>,
-    /// Of the user's variables, it gets only those that a compiler needs in order to start.
+    /// The program inherits only the variables that a compiler needs in order to start.
     pub has_clean_environment: bool,
-    /// What its runtime needs besides the heap. `{heap_mib}` leaves room for this.
+    /// The memory that the runtime needs besides the heap. `{heap_mib}` leaves room for it.
     pub runtime_memory: u64,
-    /// In a sandbox, all that it may read outside its working folder.
+    /// The paths that the program may read outside its working folder. `None` means no sandbox.
     pub readable: Option<Vec<PathBuf>>,
-    /// In a sandbox, its system calls are restricted too.
+    /// The sandbox also restricts the program's system calls.
     pub filtered: bool,
     pub is_compiler: bool,
-    /// Collects what all its runs look for.
+    /// Collects the paths that the command's runs look up.
     pub trace: Option<Arc<Trace>>,
 }
 
@@ -61,7 +61,7 @@ impl Command {
         Self { trace, ..self }
     }
 
-    /// The command untraced, if tracing has slowed it down. What its runs read is then no longer known.
+    /// An untraced copy, if tracing has slowed the command down. The trace is then marked as incomplete.
     pub fn without_costly_trace(&self) -> Option<Self> {
         self.trace.as_ref().filter(|trace| trace.is_costly())?.note_gap();
         Some(Self { trace: None, ..self.clone() })
@@ -76,15 +76,15 @@ pub struct Job<'a> {
     pub output_limit: u64,
     pub stack: u64,
     pub largest_file: u64,
-    /// Where it starts, if not in its working folder.
+    /// The folder to start in, instead of the working folder.
     pub start_in: Option<&'a Path>,
-    /// Standard error goes where the output does.
+    /// Stderr goes into the same pipe as stdout.
     pub merges_errors: bool,
-    /// How much of the end of its stderr is kept.
+    /// How many bytes of the end of stderr are kept.
     pub errors_kept: usize,
-    /// All that it prints is also passed to the judge's own streams, as it comes.
+    /// The program's output is also copied to the judge's own streams, as it arrives.
     pub is_shown: bool,
-    /// On Windows, where runtimes print a line feed as CRLF, the judge then takes CRLF for a line feed.
+    /// The judge reads CRLF in the output as LF on Windows, where runtimes print LF as CRLF.
     pub prints_text: bool,
 }
 
@@ -105,13 +105,13 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// One whose output is a case's, or is judged. That is text, unless the cases are raw and compared exactly.
+    /// A job whose output is judged or becomes a case. The output is text, unless cases are raw and compared exactly.
     pub fn under_rules(rules: &Rules, command: &'a Command, limits: Limits) -> Self {
         let is_binary = rules.decoding == Decoding::Raw && rules.comparison.spacing == Spacing::Exact;
         Self { prints_text: !is_binary, ..Self::new(command, limits) }
     }
 
-    /// A compiler or the like. Each of its threads would take a stack as large as the memory limit.
+    /// A job for a compiler or a similar tool. The stack is small, because every thread would get one of that size.
     pub fn for_tool(command: &'a Command, limits: Limits, start_in: &'a Path) -> Self {
         Self { stack: 64 * MIB, start_in: Some(start_in), ..Self::new(command, limits) }
     }
@@ -120,7 +120,7 @@ impl<'a> Job<'a> {
     pub(super) fn fill(&self, word: &OsString) -> OsString {
         let Some(word) = word.to_str().filter(|word| word.contains("ib}")) else { return word.clone() };
         let memory = self.limits.memory;
-        // A collector's own tables grow with the heap, and it may pass its limit a little before it collects.
+        // A garbage collector's tables grow with the heap, and it may exceed its limit a little before it collects.
         let heap = (memory - memory / 20).saturating_sub(self.command.runtime_memory).max(SMALLEST_HEAP);
         word.replace("{memory_kib}", &(memory / KIB).to_string())
             .replace("{stack_kib}", &(memory.min(LARGEST_RUNTIME_STACK) / KIB).to_string())

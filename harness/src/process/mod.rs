@@ -1,5 +1,5 @@
-//! Running programs under limits, and the facts that come of it. The operating system ends here:
-//! nothing above sees a descriptor, a process id or a signal.
+//! Runs programs under limits, and reports how they ended. No code above this module sees a descriptor, a process id or
+//! a signal.
 
 mod debug_log;
 mod dialogue;

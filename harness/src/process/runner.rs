@@ -1,4 +1,4 @@
-//! Where programs are run.
+//! Starts programs, each in an empty working folder.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::sys::{self, AsStream, Host, Launcher, Pipe};
 
 /// Runs programs one after another, making a launcher when it first needs one.
 pub struct Runner {
-    /// The open one and the filtered one. They go before the host, which waits for them.
+    /// The unfiltered and the filtered launcher. They must be dropped before the host, which waits for them.
     launchers: [Option<Launcher>; 2],
     pub host: Arc<Host>,
 }
@@ -27,7 +27,7 @@ impl Runner {
         self.folder_of_launcher(false)
     }
 
-    /// An empty folder for `command` alone, in which it starts as quickly as it can.
+    /// An empty folder for `command` only, with the launcher that starts it fastest.
     pub fn folder_for(&mut self, command: &Command) -> Result<WorkingFolder<'_>> {
         self.folder_of_launcher(command.filtered && command.trace.is_none())
     }
@@ -36,17 +36,17 @@ impl Runner {
         if self.host.cancel.is_set() {
             return Err(Error::Cancelled);
         }
-        let place = &mut self.launchers[usize::from(filtered)];
+        let slot = &mut self.launchers[usize::from(filtered)];
         // A broken launcher, or one whose folder cannot be emptied, is replaced.
-        let launcher = match place.take() {
+        let launcher = match slot.take() {
             Some(launcher) if launcher.is_idle() && launcher.clear_folder().is_ok() => launcher,
             _ => self.host.launcher(filtered)?,
         };
-        Ok(WorkingFolder { host: &self.host, launcher: place.insert(launcher) })
+        Ok(WorkingFolder { host: &self.host, launcher: slot.insert(launcher) })
     }
 }
 
-/// For one run. Its files last until the runner is next used.
+/// The folder for one run. Its files remain until the runner is used again.
 pub struct WorkingFolder<'a> {
     pub(super) host: &'a Host,
     launcher: &'a mut Launcher,
@@ -63,11 +63,13 @@ impl<'a> WorkingFolder<'a> {
         io::copy(input, &mut copy).system("copy the input")?;
         let copy = sys::seal(copy).system("copy the input")?;
         let request = job.request(self.path());
-        Ok(Running::start(self.launcher, &self.host.cancel, job, request, copy.as_stream())?.reading(copy))
+        let mut running = Running::start(self.launcher, &self.host.cancel, job, request, copy.as_stream())?;
+        running.input = Some(copy);
+        Ok(running)
     }
 
-    /// Starts the job with no wall deadline, and also returns the way to its stdin.
-    pub(super) fn start_talking(self, job: &Job) -> Result<(Running<'a>, Pipe)> {
+    /// Starts the job with no wall deadline, and also returns the pipe to its stdin.
+    pub(super) fn start_interactive(self, job: &Job) -> Result<(Running<'a>, Pipe)> {
         let (ours, theirs) = sys::input_pipe().system("make a pipe")?;
         let mut request = job.request(self.path());
         request.budget.wall = None;
@@ -79,14 +81,8 @@ impl<'a> WorkingFolder<'a> {
         let mut request = job.request(self.path());
         request.budget.wall = None;
         let (input, output, errors) = (io::stdin(), io::stdout(), io::stderr());
-        Running::start_on(
-            self.launcher,
-            &self.host.cancel,
-            job,
-            request,
-            [input.as_stream(), output.as_stream(), errors.as_stream()],
-        )?
-        .finish()
+        let streams = [input.as_stream(), output.as_stream(), errors.as_stream()];
+        Running::start_on(self.launcher, &self.host.cancel, job, request, streams)?.finish()
     }
 
     /// Runs the job to its end, and keeps at most `keep` bytes of its output.

@@ -1,4 +1,4 @@
-//! A program while it runs. Reading from it gives its output, and meanwhile drains its stderr.
+//! A running program. Reading from it returns its stdout, and also drains its stderr.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, Write};
@@ -15,9 +15,9 @@ use crate::puzzle::Limits;
 use crate::sys::{self, AsStream, Cancel, Event, Interest, Launcher, Pipe, Pulse, Request, Stream, Usage, wait_for};
 
 /// A program that has printed this much is likely to print much more.
-const TALKATIVE: u64 = 32 << 10;
+const LARGE_OUTPUT: u64 = 32 << 10;
 
-/// Enough to show what came before a crash.
+/// Enough of the end of stdout to show what came before a crash.
 const OUTPUT_KEPT: usize = 1 << 10;
 
 pub struct Running<'a> {
@@ -26,22 +26,22 @@ pub struct Running<'a> {
     program: PathBuf,
     number_in_log: u64,
     limits: Limits,
-    is_talking: bool,
-    /// Until the launcher has said that it has told of every path.
+    is_interactive: bool,
+    /// The command's trace, until the launcher reports that it has sent every path.
     unfinished_trace: Option<Arc<Trace>>,
     output_limit: u64,
     counts_stderr: bool,
-    /// Shares its position with the program's stdin.
-    input: Option<File>,
+    /// The input file, which shares its read position with the program's stdin.
+    pub(super) input: Option<File>,
     stdout: Option<Pipe>,
     stderr: Option<Pipe>,
     printed: u64,
     is_shown: bool,
     last_output: Tail,
     tail: Tail,
-    pulse: Option<Pulse>,
+    pub(super) pulse: Option<Pulse>,
     usage: Option<Usage>,
-    /// What went wrong behind the `Read` interface, for `finish` to report.
+    /// An error that happened inside `Read::read`, kept for `finish` to return.
     failure: Option<Error>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Running<'a> {
         Ok(running)
     }
 
-    /// With streams that the judge does not read.
+    /// Starts the program on streams that the judge does not read.
     pub(super) fn start_on(
         launcher: &'a mut Launcher,
         cancel: &'a Cancel,
@@ -70,7 +70,7 @@ impl<'a> Running<'a> {
         request: Request,
         streams: [Stream; 3],
     ) -> Result<Self> {
-        let is_talking = request.budget.wall.is_none();
+        let is_interactive = request.budget.wall.is_none();
         let program = PathBuf::from(&request.argv[0]);
         let number_in_log = debug_log::started(job, &request);
         launcher.start(request, streams).file("run", &program)?;
@@ -80,7 +80,7 @@ impl<'a> Running<'a> {
             program,
             number_in_log,
             limits: job.limits,
-            is_talking,
+            is_interactive,
             unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
             counts_stderr: job.limits.counts_stderr,
@@ -97,12 +97,7 @@ impl<'a> Running<'a> {
         })
     }
 
-    pub(super) fn reading(mut self, input: File) -> Self {
-        self.input = Some(input);
-        self
-    }
-
-    /// Whether it has read nothing from a stdin that was a file.
+    /// Whether the program's stdin is a file, and it has read none of it.
     pub fn has_ignored_input(&self) -> bool {
         self.input.as_ref().is_some_and(|mut input| input.stream_position().is_ok_and(|position| position == 0))
     }
@@ -111,14 +106,14 @@ impl<'a> Running<'a> {
         self.printed > 0
     }
 
-    /// What to wait on for [`Self::attend`].
+    /// What to wait for before [`Self::read_ready`]: stdout, stderr and the launcher.
     pub(super) fn interests(&self) -> [Interest<'_>; 3] {
         let launcher = Some(&*self.launcher).filter(|_| self.usage.is_none());
         [Interest::reading(self.stdout.as_ref()), Interest::reading(self.stderr.as_ref()), Interest::reading(launcher)]
     }
 
-    /// Takes what is ready, and returns how much output it put in `buffer`.
-    pub(super) fn attend(&mut self, [output, errors, news]: [bool; 3], buffer: &mut [u8]) -> Result<usize> {
+    /// Reads the sources that are ready. Returns how many bytes of stdout are in `buffer`.
+    pub(super) fn read_ready(&mut self, [output, errors, events]: [bool; 3], buffer: &mut [u8]) -> Result<usize> {
         if errors {
             let mut chunk = [0; 16 << 10];
             let length = read_or_close(&mut self.stderr, &mut chunk)?;
@@ -127,12 +122,12 @@ impl<'a> Running<'a> {
                 show(io::stderr(), &chunk[..length]);
             }
         }
-        if news {
-            self.hear_launcher()?;
+        if events {
+            self.receive_events()?;
         }
         let length = if output { read_or_close(&mut self.stdout, buffer)? } else { 0 };
         self.last_output.push(&buffer[..length]);
-        if self.is_shown && !self.is_talking {
+        if self.is_shown && !self.is_interactive {
             show(io::stdout(), &buffer[..length]);
         }
         let before = self.printed;
@@ -140,13 +135,13 @@ impl<'a> Running<'a> {
         if self.printed > self.output_limit {
             self.stop();
             self.stdout = None;
-        } else if !self.is_talking && before < TALKATIVE && self.printed >= TALKATIVE {
+        } else if !self.is_interactive && before < LARGE_OUTPUT && self.printed >= LARGE_OUTPUT {
             self.stdout.iter().for_each(Pipe::widen);
         }
         Ok(length)
     }
 
-    fn hear_launcher(&mut self) -> Result<()> {
+    fn receive_events(&mut self) -> Result<()> {
         self.launcher.receive().file("run", &self.program)?;
         while let Some(event) = self.launcher.next_event() {
             match event {
@@ -173,32 +168,32 @@ impl<'a> Running<'a> {
             }
         }
         if self.usage.is_some() {
-            // All that the program wrote is in the pipes by now. Their ends may never come, if a
-            // process that is out of reach holds them.
+            // All the program's output is in the pipes by now. They may never close, if an escaped process still has
+            // them open.
             [&self.stdout, &self.stderr].into_iter().flatten().try_for_each(Pipe::never_block).system("read a pipe")?;
         }
         Ok(())
     }
 
-    /// Which of [`Self::interests`] need attending to without any waiting.
-    pub(super) fn leftovers(&self) -> [bool; 3] {
+    /// Which of [`Self::interests`] can be read without waiting, because the program has ended.
+    pub(super) fn unread_pipes(&self) -> [bool; 3] {
         let ended = self.usage.is_some();
         [ended && self.stdout.is_some(), ended && self.stderr.is_some(), false]
     }
 
     fn next_output(&mut self, buffer: &mut [u8]) -> Result<usize> {
         while !self.is_over() {
-            let mut ready = self.leftovers();
+            let mut ready = self.unread_pipes();
             if self.usage.is_none() {
-                let [output, errors, news] = self.interests();
-                let [waited @ .., _] = wait_for([output, errors, news, Interest::reading(Some(self.cancel))], None)
+                let [output, errors, events] = self.interests();
+                let [waited @ .., _] = wait_for([output, errors, events, Interest::reading(Some(self.cancel))], None)
                     .system("wait for a program")?;
                 ready = waited;
             }
             if self.cancel.is_set() {
                 return Err(Error::Cancelled);
             }
-            match self.attend(ready, buffer)? {
+            match self.read_ready(ready, buffer)? {
                 0 => {}
                 length => return Ok(length),
             }
@@ -206,17 +201,13 @@ impl<'a> Running<'a> {
         Ok(0)
     }
 
-    /// It has ended, and all that it wrote has been read.
+    /// Whether the program has ended, and all its output has been read.
     pub(super) fn is_over(&self) -> bool {
         self.usage.is_some() && self.stdout.is_none() && self.stderr.is_none()
     }
 
     pub(super) fn has_closed_output(&self) -> bool {
         self.stdout.is_none()
-    }
-
-    pub(super) fn take_pulse(&mut self) -> Option<Pulse> {
-        self.pulse.take()
     }
 
     pub(super) fn stop(&self) {
@@ -243,7 +234,7 @@ impl<'a> Running<'a> {
     }
 }
 
-/// A reader that has left is no reason to stop the program.
+/// Ignores errors: a closed stream is no reason to stop the program.
 pub(super) fn show(mut stream: impl Write + IsTerminal, bytes: &[u8]) {
     // A console on Windows refuses all that follows a byte which is not UTF-8.
     let is_refused = cfg!(windows) && stream.is_terminal() && str::from_utf8(bytes).is_err();
@@ -277,7 +268,7 @@ impl Drop for Running<'_> {
         // An abandoned program must be gone before anything else is measured.
         if self.usage.is_none() {
             self.stop();
-            while self.launcher.is_running() && self.hear_launcher().is_ok() {}
+            while self.launcher.is_running() && self.receive_events().is_ok() {}
         }
     }
 }

@@ -9,13 +9,13 @@ use crate::error::{Error, Result};
 use crate::puzzle::Case;
 use crate::sys::{self, SYSTEM_FILES};
 
-/// Folders that have a `bin`, as a toolchain's has, but hold much else.
+/// Folders that have a `bin`, like a toolchain, but also hold unrelated files.
 const NOT_TOOLCHAINS: [&str; 2] = [".local", ".cargo"];
 
 pub struct ReadPolicy {
-    /// No folder is granted with one of these in it.
+    /// Paths that must stay unreadable. A folder that contains one is not granted as a whole.
     secrets: BTreeSet<PathBuf>,
-    /// No folder that has one of these in it is taken for a toolchain.
+    /// A folder that contains one of these paths is never treated as a toolchain.
     private: Vec<PathBuf>,
     system: Vec<PathBuf>,
 }
@@ -29,18 +29,12 @@ impl ReadPolicy {
         let home = std::env::home_dir();
         let private: Vec<_> =
             [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
-        let secrets = places
-            .into_iter()
-            .chain(case_places.iter().map(PathBuf::as_path))
-            .filter_map(real)
-            .chain(private.iter().cloned())
-            .collect();
+        let places = places.into_iter().chain(case_places.iter().map(PathBuf::as_path));
+        let secrets = places.filter_map(real).chain(private.iter().cloned()).collect();
 
         // Debian keeps part of each Java installation in /etc.
-        let settings = fs::read_dir("/etc").into_iter().flatten().flatten();
-        let java = settings
-            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"java"))
-            .map(|entry| entry.path());
+        let settings = fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path());
+        let java = settings.filter(|path| path.as_os_str().as_encoded_bytes().starts_with(b"/etc/java"));
         let mut policy = Self { secrets, private, system: Vec::new() };
         policy.system = policy.without_secrets(SYSTEM_FILES.iter().map(PathBuf::from).chain(java));
         policy
@@ -48,17 +42,14 @@ impl ReadPolicy {
 
     /// The system's files, the installations of `tools`, and `own`.
     pub fn readable(&self, tools: &[&Path], own: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let installations = tools
-            .iter()
-            .flat_map(|tool| [Some(tool.to_path_buf()), real(tool)])
-            .flatten()
-            .map(|tool| self.installation(tool));
+        let tools = tools.iter().flat_map(|tool| [Some(tool.to_path_buf()), real(tool)]).flatten();
+        let installations = tools.map(|tool| self.installation(tool));
         let mut readable = self.without_secrets(installations.chain(own));
         readable.retain(|path| !self.system.iter().any(|system| path.starts_with(system)));
         [self.system.clone(), readable].concat()
     }
 
-    /// `X` for a tool in `X/bin`; the tool alone where `X` is more than a toolchain.
+    /// The folder `X` for a tool in `X/bin`, or only the tool if `X` holds more than a toolchain.
     fn installation(&self, tool: PathBuf) -> PathBuf {
         let prefix = tool.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent).and_then(real);
         let is_toolchain = |prefix: &PathBuf| {
@@ -90,7 +81,7 @@ pub fn search_path(tool: &Path) -> OsString {
     OsString::from_iter(["PATH=".as_ref(), own_folder, ":/usr/local/bin:/usr/bin:/bin".as_ref()])
 }
 
-/// As an entry among the readable paths: the folder's names, and none of its files.
+/// The readable path that lets a program list a folder, but not read its files.
 pub fn listing_of(folder: &Path) -> PathBuf {
     folder.join("")
 }

@@ -10,6 +10,7 @@ pub const KEPT: usize = 64 << 10;
 
 const LINES_SHOWN: usize = 10;
 const LONGEST_LINE: usize = 300;
+const HALF_LINE: usize = LONGEST_LINE / 2;
 
 #[derive(Debug)]
 pub struct Tail {
@@ -29,13 +30,10 @@ impl Tail {
         Self { bytes: Vec::new(), total: 0, kept }
     }
 
-    /// Without its last `length` bytes.
+    /// A copy without the last `length` bytes.
     pub fn before_last(&self, length: usize) -> Self {
-        Self {
-            bytes: self.bytes[..self.bytes.len() - length].to_vec(),
-            total: self.total - length as u64,
-            kept: self.kept,
-        }
+        let bytes = self.bytes[..self.bytes.len() - length].to_vec();
+        Self { bytes, total: self.total - length as u64, kept: self.kept }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -63,11 +61,7 @@ impl Tail {
             self.bytes.trim_ascii_end().split(|&byte| byte == b'\n').skip_while(|line| line.is_empty()).collect();
         let (earlier, last) = lines.split_at(lines.len().saturating_sub(LINES_SHOWN));
         let clip = |line: &&[u8]| match line.len().checked_sub(LONGEST_LINE) {
-            Some(cut @ 1..) => format!(
-                "{}…{}",
-                escape::block(&line[..LONGEST_LINE / 2]),
-                escape::block(&line[cut + LONGEST_LINE / 2..])
-            ),
+            Some(cut @ 1..) => escape::block(&line[..HALF_LINE]) + "…" + &escape::block(&line[cut + HALF_LINE..]),
             _ => escape::block(line),
         };
         let marked = earlier.iter().rposition(|line| has_any(line, markers)).unwrap_or(earlier.len());

@@ -1,21 +1,21 @@
-//! Every path that the runs of a command have asked the system about.
+//! The paths that a command's runs have opened or looked for.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard};
 
 use crate::sys::Lookup;
 
-/// Each call takes some microseconds more when it is traced.
+/// Tracing adds some microseconds to each call, so this many calls make a run measurably slower.
 const COSTLY_CALLS: u64 = 5000;
 
 #[derive(Default)]
-pub struct Trace(Mutex<Seen>);
+pub struct Trace(Mutex<Collected>);
 
 #[derive(Default)]
-struct Seen {
+struct Collected {
     lookups: HashSet<Lookup>,
     has_gaps: bool,
-    /// In one run.
+    /// The most traced calls in any one run.
     most_calls: u64,
 }
 
@@ -30,18 +30,18 @@ impl Trace {
         self.seen().most_calls >= COSTLY_CALLS
     }
 
-    /// A run has ended without a full account, as every run does on the plain path.
+    /// Records that a run was not fully traced, which is always so on the plain path.
     pub(super) fn note_gap(&self) {
         self.seen().has_gaps = true;
     }
 
-    /// `None` unless they are known to be all.
+    /// `None` if some lookups may be missing.
     pub fn lookups(&self) -> Option<Vec<Lookup>> {
         let seen = self.seen();
         (!seen.has_gaps).then(|| seen.lookups.iter().cloned().collect())
     }
 
-    fn seen(&self) -> MutexGuard<'_, Seen> {
+    fn seen(&self) -> MutexGuard<'_, Collected> {
         self.0.lock().expect("storing does not panic")
     }
 }

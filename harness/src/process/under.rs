@@ -1,4 +1,4 @@
-//! Running a program under a debugger or the like, which has the terminal and no limits.
+//! Runs a program under a debugger or a similar tool, on the terminal and without limits.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -12,7 +12,7 @@ use crate::sys;
 use crate::text::names::program_name;
 use crate::text::shell;
 
-/// A command to which the program's is added.
+/// The tool's command line. The program's command line is appended to it.
 pub struct Tool(pub Vec<String>);
 
 impl Tool {
@@ -20,7 +20,7 @@ impl Tool {
         names.iter().any(|name| program_name(&self.0[0]).contains(name))
     }
 
-    /// It would mislead with a program that is not optimised.
+    /// A profiler's results would mislead if the program were not optimised.
     pub fn is_profiler(&self) -> bool {
         self.is(&["perf", "time", "samply", "flamegraph"])
             || self.0.iter().any(|word| word.ends_with("grind") && word.starts_with("--tool="))
@@ -37,7 +37,7 @@ pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) ->
         word if cfg!(windows) => format!("\"{}\"", word.replace('"', "\\\"")),
         word => shell::for_unix(&word),
     };
-    // A debugger needs stdin for itself, and is told the program's before the user's own commands run.
+    // A debugger needs stdin for itself, so the program's input is set before the user's own commands run.
     if tool.is(&["gdb"]) {
         let words = args.iter().map(quoted).chain(input.map(|path| format!("< {}", quoted(&path.into()))));
         let rest = tool.0[1..].iter().filter(|word| *word != "--args");

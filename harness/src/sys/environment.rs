@@ -1,15 +1,15 @@
 //! The environment variables that programs get.
 //!
-//! A variable that says where something is installed is passed on. One that changes how a compiler or a runtime
-//! behaves is not, so that a verdict is the same for every user.
+//! Programs inherit variables that say where something is installed. They do not inherit variables that change how a
+//! compiler or a runtime behaves, so that every user gets the same verdict.
 
 use std::ffi::{OsStr, OsString};
 
 use super::message::Request;
 
-/// These are not passed on. A `*` at the end stands for any ending.
+/// Variables that programs do not inherit. A final `*` matches any ending.
 #[rustfmt::skip]
-const SETTINGS: &[&str] = &[
+const REMOVED: &[&str] = &[
     // Locale and time zone.
     "LANG", "LANGUAGE", "LC_*", "LOCPATH", "NLSPATH", "OUTPUT_CHARSET", "TZ",
     // Colours and the terminal.
@@ -32,8 +32,8 @@ const SETTINGS: &[&str] = &[
     "GOMEMLIMIT", "GOOS", "GORACE", "GOTRACEBACK",
 ];
 
-/// These match [`SETTINGS`], but only say where something is installed.
-const PLACES: &[&str] =
+/// Exceptions to [`REMOVED`], which only say where something is installed.
+const KEPT: &[&str] =
     &["GCC_EXEC_PREFIX", "PYTHONHOME", "PYTHONPATH", "PYTHONPLATLIBDIR", "PYTHONUSERBASE", "NODE_PATH"];
 
 /// A compiler cannot start, or find its own files, without these.
@@ -46,11 +46,11 @@ const FOR_TOOLCHAIN: &[&str] = &[
 /// Every program gets these, unless its language's `env` sets them.
 const FIXED: [&str; 2] = [if cfg!(target_os = "macos") { "LANG=en_US.UTF-8" } else { "LANG=C.UTF-8" }, "TZ=UTC"];
 
-/// The names and values of the user's variables that are passed on.
+/// The user's variables that programs inherit.
 pub fn inherited_variables() -> impl Iterator<Item = (OsString, OsString)> {
     // Windows keeps each drive's current folder under a name that starts with `=`.
     let variables = std::env::vars_os().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"="));
-    variables.filter(|(name, _)| !is_among(name, SETTINGS) || is_among(name, PLACES))
+    variables.filter(|(name, _)| !is_among(name, REMOVED) || is_among(name, KEPT))
 }
 
 pub fn is_toolchain_variable(name: &OsStr) -> bool {

@@ -1,4 +1,4 @@
-//! What the judge and a launcher say to each other.
+//! The messages between the judge and a launcher.
 
 use std::ffi::OsString;
 use std::fs;
@@ -14,55 +14,55 @@ pub const KILL: i32 = 9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
-    /// The first is an absolute path.
+    /// The program's absolute path, then its arguments.
     pub argv: Vec<OsString>,
-    /// `NAME=value`. These win over the user's variables, of which a sandboxed program gets none.
+    /// `NAME=value` entries, which override the user's variables. A sandboxed program inherits none of the user's.
     pub environment: Vec<OsString>,
-    /// Of the user's variables, it gets only those that a compiler needs in order to start.
+    /// The program inherits only the variables that a compiler needs in order to start.
     pub has_clean_environment: bool,
     pub folder: PathBuf,
     /// The one folder that a sandboxed program may write in.
     pub writable: PathBuf,
-    /// All else that it may read. A folder that ends in a slash may only be listed. `None` is no sandbox.
+    /// The other paths that it may read. A folder that ends in a slash may only be listed. `None` means no sandbox.
     pub readable: Option<Vec<PathBuf>>,
-    /// Its system calls are held to the sandbox's rules too.
+    /// The sandbox also restricts the program's system calls.
     pub filtered: bool,
-    /// Each path that it asks for is reported, where that can be done.
+    /// The launcher reports each path that the program looks up, if the system allows that.
     pub traced: bool,
     pub budget: Budget,
 }
 
-/// The figures at which the launcher kills a program.
+/// The limits at which the launcher kills a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Budget {
     pub cpu: Duration,
-    /// Time spent computing or asleep, but not waiting for a core or for the judge. Without it, the
-    /// launcher sends a [`Pulse`] at each look at the program, and the judge keeps the time.
+    /// Time spent computing or asleep, but not waiting for a core or for the judge. If this is `None`, the launcher
+    /// sends a [`Pulse`] at each sample, and the judge enforces the deadline.
     pub wall: Option<Duration>,
     pub memory: u64,
-    /// Nobody wants its peak memory, so samples need only tell whether it is over the limit.
+    /// The peak memory is not reported, so samples need only show whether it is over the limit.
     pub ignores_peak: bool,
     pub stack: u64,
-    /// Of any one file that it writes.
+    /// The largest file that the program may write.
     pub file_size: u64,
-    /// In the sandbox, how many it may have at once. One more is refused rather than fatal.
+    /// How many processes a sandboxed program may have at once. A further fork fails, and the program continues.
     pub processes: u64,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Event {
     Pulse(Pulse),
-    /// With `are_all`, no path was asked for but these and those that were sent before.
+    /// A batch of traced paths. `are_all` means that it is the last batch, and that no path was missed.
     #[cfg_attr(windows, expect(dead_code, reason = "nothing is traced there"))]
     Lookups {
         lookups: Vec<Lookup>,
-        /// How many have been held so far.
+        /// How many system calls have been traced so far.
         calls: u64,
         are_all: bool,
     },
     /// The program and everything it started are gone.
     Ended(Usage),
-    /// The fault is the judge's or the machine's.
+    /// The program could not be run, because of the judge or the machine.
     Failed(String),
 }
 
@@ -74,13 +74,13 @@ pub struct Pulse {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
-    /// Or waiting for a core.
+    /// Running, or waiting for a core.
     Computing,
     /// Asleep until its stdin has something.
     AwaitingInput,
     /// Asleep, and not reading its stdin.
     Pausing,
-    /// One of the last two.
+    /// Asleep for an unknown reason.
     Asleep,
 }
 
@@ -121,13 +121,12 @@ pub struct Usage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
-    /// On Windows, by the exception with this code.
+    /// Killed by this signal or, on Windows, by the exception with this code.
     Signalled(i32),
     OutOfCpu,
     OutOfWall,
     OutOfMemory,
-    /// It wrote a file past the size limit.
     OutOfFileSize,
-    /// On the judge's instruction.
+    /// Killed at the judge's request.
     Stopped,
 }

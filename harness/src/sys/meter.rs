@@ -1,4 +1,4 @@
-//! Holds a running program to its budget, going by samples.
+//! Checks samples of a running program against its budget.
 
 use std::time::Duration;
 
@@ -7,17 +7,17 @@ use super::message::{Budget, Ending};
 /// A longer gap between samples means that the launcher was frozen, and the program may have been too.
 const LONGEST_INTERVAL: Duration = Duration::from_millis(500);
 
-/// A look at a running program and all that it has started.
+/// One measurement of a running program and its descendants.
 #[derive(Default)]
 pub struct Sample {
-    /// So far, that of the processes which have ended included.
+    /// The CPU time so far, including that of processes that have ended.
     pub cpu: Duration,
     pub memory: u64,
     /// Some thread is running, or waiting for a core.
     pub runnable: bool,
 }
 
-/// What the samples have shown.
+/// The totals of the samples so far.
 #[derive(Default)]
 pub struct Meter {
     pub cpu: Duration,
@@ -25,7 +25,7 @@ pub struct Meter {
     pub asleep: Duration,
 }
 
-/// How much of the time since the last sample counts.
+/// The part of the time since the last sample that counts against the program.
 pub fn counted(interval: Duration) -> Duration {
     interval.min(LONGEST_INTERVAL)
 }
@@ -41,7 +41,7 @@ impl Meter {
         }
     }
 
-    /// The part of the budget that the program has overrun, if any.
+    /// The limit that the program has exceeded, if any.
     pub fn overrun(&self, budget: Budget) -> Option<Ending> {
         if self.memory > budget.memory {
             Some(Ending::OutOfMemory)

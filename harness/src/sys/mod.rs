@@ -1,6 +1,6 @@
-//! All `unsafe` code, and all that depends on the operating system. Only the mechanisms use it.
+//! All `unsafe` code, and all code that depends on the operating system.
 //!
-//! Each system gives the same names to the rest of the judge. docs/architecture.md says how they differ inside.
+//! Every system exports the same names. docs/architecture.md says how they differ inside.
 
 #![allow(unsafe_code)]
 
@@ -12,15 +12,13 @@ mod meter;
 mod nameless;
 mod stamp;
 
-// Unix: its system calls, then what Linux and macOS each add, then the processes that run programs.
-#[cfg(unix)]
-mod unix;
-
+// `unix` has the system calls, `linux` and `macos` add to it, and `unix_host` has the processes that run programs.
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
 mod macos;
-
+#[cfg(unix)]
+mod unix;
 #[cfg(unix)]
 mod unix_host;
 

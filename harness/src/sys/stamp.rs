@@ -1,4 +1,4 @@
-//! Telling that a file has changed, without reading it.
+//! Detects that a file has changed, without reading it.
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct Stamp(pub(super) u64);
 
 impl Stamp {
-    /// Stands for any folder, where only its being there matters.
+    /// The stamp of any folder, when only its existence matters.
     pub const FOLDER: Self = Self(0);
 
     pub(super) fn from_parts(parts: [u64; 4]) -> Self {

@@ -1,11 +1,11 @@
-//! What one side has said and the other has not yet been given.
+//! Output of one side that has not yet been written to the other.
 
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-/// The rest goes to a file.
+/// A backlog keeps anything more in a file.
 const MOST_IN_MEMORY: usize = 256 << 10;
 
 pub struct Backlog<'a> {

@@ -1,9 +1,8 @@
-//! Carries a dialogue between a solution and an interactor.
+//! Connects a solution and an interactor.
 //!
-//! Passing everything through the judge gives a transcript, and takes the races out of a verdict:
-//! neither side is ever killed by a broken pipe, and the judge chooses when each sees the end of its
-//! input. An interactor sees that of a failed solution only when it has come back for more, so a
-//! rejection of what the solution said always comes first.
+//! All data passes through the judge. That gives a transcript, and keeps races out of the verdict: a broken pipe never
+//! kills either side, and the judge chooses when each side's input ends. After a solution fails, the interactor's input
+//! ends only when it waits for more. So it can always first reject what the solution printed.
 
 mod backlog;
 mod side;
@@ -21,33 +20,33 @@ use crate::text::units::{KIB, MIB};
 use side::Side;
 use transcript::{Speaker, Transcript};
 
-/// A side whose partner has left this much unread must wait, as it would at a full pipe.
+/// A side must wait, as at a full pipe, when this much of its output is unread.
 const USUAL_BACKLOG: u64 = 64 * KIB;
 
-/// But an interactor that still has the solution's words to deal with may get this far ahead.
+/// The larger limit for an interactor that still has output of the solution to read.
 const LARGEST_BACKLOG: u64 = 256 * MIB;
 
-/// An interactor has come back for more once it has been seen reading for the first time, or, where
-/// its sleep cannot be seen into, once it has slept for the second.
+/// An interactor waits for more input if it has been blocked in a read for `SURELY_READING`. If the system does not say
+/// why it sleeps, it must have slept for `PROBABLY_READING`.
 const SURELY_READING: Duration = Duration::from_millis(15);
 const PROBABLY_READING: Duration = Duration::from_secs(1);
 
-/// Passing words to and fro takes longer than a solution's work on them, so its deadline grows with that work.
+/// Exchanging messages takes longer than the solution's work on them, so its deadline grows with its CPU time.
 const DEADLINE_PER_CPU: u32 = 9;
 
 pub struct Dialogue {
     pub solution: Execution,
     pub interactor: Execution,
-    /// The solution had ended or left the dialogue, and the interactor was shown that before it did.
+    /// The solution ended or closed its output, and the interactor's input was closed before the interactor ended.
     pub interactor_saw_end: bool,
     /// The solution's deadline passed while each side waited for the other.
     pub was_deadlocked: bool,
-    /// The last of what the solution said.
+    /// The end of the solution's output.
     pub said: Tail,
     pub transcript: String,
 }
 
-/// `rejects` is given the interactor's ending and what the solution said. If it holds, the solution is stopped.
+/// `rejects` gets the interactor's result and the solution's output. If it returns true, the solution is stopped.
 pub fn converse(
     solution: (WorkingFolder, &Job),
     interactor: (WorkingFolder, &Job),
@@ -64,18 +63,18 @@ pub fn converse(
         flooded_at: None,
     };
     let mut buffer = vec![0; 64 << 10];
-    let mut has_ruled = false;
+    let mut has_checked_interactor = false;
     while relay.solution.execution.is_none() || relay.interactor.execution.is_none() {
-        relay.pass_on(cancel, &mut buffer)?;
+        relay.forward(cancel, &mut buffer)?;
         if let Some(execution) = &relay.interactor.execution
-            && !std::mem::replace(&mut has_ruled, true)
+            && !std::mem::replace(&mut has_checked_interactor, true)
             && !relay.interactor_saw_end
             && rejects(execution, &relay.said)
         {
             relay.solution.stop();
         }
-        relay.keep_time();
-        relay.pass_on_ends();
+        relay.check_deadlines();
+        relay.close_inputs();
     }
     let Relay { solution, interactor, transcript, said, interactor_saw_end, was_deadlocked, .. } = relay;
     let [solution, interactor] = [solution, interactor].map(|side| side.execution.expect("both have ended"));
@@ -89,13 +88,13 @@ struct Relay<'a> {
     said: Tail,
     interactor_saw_end: bool,
     was_deadlocked: bool,
-    /// The interactor's age when the solution failed, if it had more to hear than a pipe holds.
+    /// The interactor's age when the solution failed, if more output was waiting for it than a pipe holds.
     flooded_at: Option<Duration>,
 }
 
 impl Relay<'_> {
-    /// Waits for something to happen, and moves what words there are.
-    fn pass_on(&mut self, cancel: &Cancel, buffer: &mut [u8]) -> Result<()> {
+    /// Waits until a side is ready, and forwards its output to the other.
+    fn forward(&mut self, cancel: &Cancel, buffer: &mut [u8]) -> Result<()> {
         let Self { solution, interactor, transcript, said, .. } = self;
         let room_for_replies = if interactor.backlog.is_empty() { USUAL_BACKLOG } else { LARGEST_BACKLOG };
         let [a, b, c, d] = solution.interests(interactor.backlog.len() < USUAL_BACKLOG);
@@ -113,14 +112,14 @@ impl Relay<'_> {
     }
 
     /// A side's sleep counts towards its wall deadline only if the other is not what it is waiting for.
-    fn keep_time(&mut self) {
+    fn check_deadlines(&mut self) {
         let Self { solution, interactor, .. } = self;
         let was_just_answered = solution.steady_for.is_none();
         if let Some(slept) = solution.take_pulse() {
-            let is_held_up = interactor.is(Activity::Computing)
+            let is_waiting_for_other = interactor.is(Activity::Computing)
                 || awaits_a_reply(solution, interactor)
                 || solution.is(Activity::AwaitingInput) && was_just_answered;
-            if !is_held_up {
+            if !is_waiting_for_other {
                 solution.idle += slept;
             }
             if solution.idle > solution.limits.wall() + solution.cpu * DEADLINE_PER_CPU && solution.stop_as_overdue() {
@@ -137,25 +136,25 @@ impl Relay<'_> {
         }
     }
 
-    /// Shows each side the end of the other's output, when it is time to.
-    fn pass_on_ends(&mut self) {
+    /// Closes each side's input, when it should see that the other's output has ended.
+    fn close_inputs(&mut self) {
         let Self { solution, interactor, .. } = self;
-        if interactor.execution.is_some() || interactor.lingers_with_output_closed() {
+        if interactor.execution.is_some() || interactor.runs_with_output_closed() {
             solution.close_input();
         }
         let Some(ended) = &solution.execution else {
-            if solution.lingers_with_output_closed() && solution.may_be_awaiting_input() {
+            if solution.runs_with_output_closed() && solution.may_be_awaiting_input() {
                 interactor.close_input();
-            } else if solution.lingers_with_output_closed() && has_come_back_for_more(interactor) {
-                // It has left the dialogue, and how it goes on to end says why.
+            } else if solution.runs_with_output_closed() && is_waiting_for_more(interactor) {
+                // The solution has left the dialogue. The way that it ends will show why.
                 self.interactor_saw_end |= interactor.close_input();
             }
             return;
         };
-        if ended.succeeded() || has_come_back_for_more(interactor) {
+        if ended.succeeded() || is_waiting_for_more(interactor) {
             self.interactor_saw_end |= interactor.close_input();
         }
-        // A failed solution that flooded a slow interactor is not worth hearing out.
+        // Do not wait long for a slow interactor to read all the output of a failed solution.
         if !ended.succeeded() && !interactor.backlog.is_empty() {
             self.flooded_at.get_or_insert(interactor.age);
         }
@@ -165,17 +164,17 @@ impl Relay<'_> {
     }
 }
 
-/// Whether the solution has read all there is, and the interactor is taking its time.
+/// Whether the solution has read all its input, and the interactor is pausing before it replies.
 fn awaits_a_reply(solution: &Side, interactor: &Side) -> bool {
     interactor.is(Activity::Pausing) && solution.may_be_awaiting_input() && solution.backlog.is_empty()
 }
 
-fn has_come_back_for_more(interactor: &Side) -> bool {
+fn is_waiting_for_more(interactor: &Side) -> bool {
     let steady_for = interactor.steady_for.unwrap_or_default();
     match interactor.activity {
         Activity::AwaitingInput if steady_for >= SURELY_READING => true,
         Activity::Asleep if steady_for >= PROBABLY_READING => true,
-        // One that looks for input between pauses is never seen to read, and must hear in time.
+        // An interactor that polls for input is never seen reading, but its input must close before its deadline.
         _ => interactor.idle > interactor.limits.wall() / 2,
     }
 }

@@ -11,22 +11,21 @@ use crate::process::running::Running;
 use crate::puzzle::Limits;
 use crate::sys::{Activity, Ending, Interest, Pipe};
 
-/// A longer gap between pulses means that the judge was held up, which counts against neither side.
+/// A longer gap between pulses means that the judge was delayed, which counts against neither side.
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
-/// A side that goes on for this long after its output has closed did not close it by ending.
-/// On Windows a process takes much longer to end.
-const LINGERING: Duration = Duration::from_millis(if cfg!(windows) { 500 } else { 30 });
+/// A side that still runs this long after its output closed is not just exiting. Exiting takes much longer on Windows.
+const LONGEST_EXIT: Duration = Duration::from_millis(if cfg!(windows) { 500 } else { 30 });
 
 pub struct Side<'a> {
     running: Running<'a>,
     input: Option<Pipe>,
-    /// For `input`, from the other side.
+    /// The other side's output, waiting to be written to `input`.
     pub backlog: Backlog<'a>,
     pub limits: Limits,
     pub execution: Option<Execution>,
     pub activity: Activity,
-    /// For how long the pulses have shown `activity` with nothing given to it meanwhile.
+    /// How long the pulses have shown the same `activity`, with no new input in that time.
     pub steady_for: Option<Duration>,
     pub cpu: Duration,
     /// The sleep that counts towards its deadline.
@@ -41,7 +40,7 @@ pub struct Side<'a> {
 impl<'a> Side<'a> {
     pub fn start(folder: WorkingFolder<'a>, job: &Job) -> Result<Self> {
         let backlog = Backlog::new(folder.host.scratch());
-        let (running, input) = folder.start_talking(job)?;
+        let (running, input) = folder.start_interactive(job)?;
         Ok(Self {
             running,
             input: Some(input),
@@ -59,14 +58,14 @@ impl<'a> Side<'a> {
         })
     }
 
-    /// Its output, if it `may_speak`; its stderr; news of it; and room in its input.
-    pub fn interests(&self, may_speak: bool) -> [Interest<'_>; 4] {
-        let [output, errors, news] = self.running.interests();
+    /// What to wait for: stdout if `may_write`, stderr, the launcher, and room in stdin.
+    pub fn interests(&self, may_write: bool) -> [Interest<'_>; 4] {
+        let [output, errors, events] = self.running.interests();
         let room = Interest::writing(self.input.as_ref().filter(|_| !self.backlog.is_empty()));
-        [if may_speak { output } else { Interest::Nothing }, errors, news, room]
+        [if may_write { output } else { Interest::Nothing }, errors, events, room]
     }
 
-    /// Takes what this side has to say, and passes it on.
+    /// Reads this side's output, and forwards it to `other`.
     pub fn listen(
         &mut self,
         mut ready: [bool; 3],
@@ -75,12 +74,12 @@ impl<'a> Side<'a> {
         mut record: impl FnMut(&[u8]),
     ) -> Result<()> {
         while ready.contains(&true) {
-            let length = self.running.attend(ready, buffer)?;
+            let length = self.running.read_ready(ready, buffer)?;
             record(&buffer[..length]);
-            other.backlog.push(&buffer[..length]).system("keep what a program said")?;
-            ready = self.running.leftovers();
+            other.backlog.push(&buffer[..length]).system("store a program's output")?;
+            ready = self.running.unread_pipes();
         }
-        other.deliver().system("pass on what a program said")?;
+        other.deliver().system("send one program's output to the other")?;
         if self.running.has_closed_output() {
             self.age_at_closing.get_or_insert(self.age);
         }
@@ -113,9 +112,9 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
-    /// Takes in the latest pulse, if there is one. Returns how long the side has slept since the one before.
+    /// Handles the latest pulse, if any. Returns how long the side has slept since the previous pulse.
     pub fn take_pulse(&mut self) -> Option<Duration> {
-        let pulse = self.running.take_pulse()?;
+        let pulse = self.running.pulse.take()?;
         let gap = std::mem::replace(&mut self.last_pulse, Instant::now()).elapsed().min(LONGEST_GAP);
         let progress = pulse.cpu.saturating_sub(std::mem::replace(&mut self.cpu, pulse.cpu));
         let slept = if pulse.activity == Activity::Computing { Duration::ZERO } else { gap.saturating_sub(progress) };
@@ -128,7 +127,6 @@ impl<'a> Side<'a> {
         Some(slept)
     }
 
-    /// Whether it is still running, and doing this.
     pub fn is(&self, activity: Activity) -> bool {
         self.execution.is_none() && self.activity == activity
     }
@@ -137,11 +135,11 @@ impl<'a> Side<'a> {
         self.is(Activity::AwaitingInput) || self.is(Activity::Asleep)
     }
 
-    pub fn lingers_with_output_closed(&self) -> bool {
-        self.execution.is_none() && self.age_at_closing.is_some_and(|then| self.age - then >= LINGERING)
+    pub fn runs_with_output_closed(&self) -> bool {
+        self.execution.is_none() && self.age_at_closing.is_some_and(|then| self.age - then >= LONGEST_EXIT)
     }
 
-    /// Closes it once the backlog has been delivered. Returns whether this call did.
+    /// Closes the input if the backlog is empty. Returns whether this call closed it.
     pub fn close_input(&mut self) -> bool {
         self.backlog.is_empty() && self.input.take().is_some()
     }
@@ -152,7 +150,7 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Stops it for passing its wall deadline. Returns whether this call did.
+    /// Stops the side for missing its wall deadline. Returns true only the first time.
     pub fn stop_as_overdue(&mut self) -> bool {
         self.stop();
         !std::mem::replace(&mut self.is_overdue, true)

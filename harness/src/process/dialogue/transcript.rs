@@ -19,13 +19,13 @@ impl Speaker {
 
 #[derive(Default)]
 pub struct Transcript {
-    /// All of it also goes to the judge's stdout, as it comes.
+    /// The whole dialogue is also printed to the judge's stdout, as it arrives.
     is_shown: bool,
-    lines: VecDeque<Line>,
+    lines: VecDeque<TranscriptLine>,
     is_cut: bool,
 }
 
-struct Line {
+struct TranscriptLine {
     speaker: Speaker,
     text: Vec<u8>,
     is_finished: bool,
@@ -50,7 +50,7 @@ impl Transcript {
             }
             if starts_line {
                 self.is_cut |= self.lines.len() == Self::LINES && self.lines.pop_front().is_some();
-                self.lines.push_back(Line { speaker, text: Vec::new(), is_finished: false });
+                self.lines.push_back(TranscriptLine { speaker, text: Vec::new(), is_finished: false });
             }
             let line = self.lines.back_mut().expect("there is a line");
             line.is_finished = piece.ends_with(b"\n");
@@ -63,12 +63,8 @@ impl Transcript {
 
     pub fn show(&self) -> String {
         let lines = self.lines.iter().map(|line| {
-            let speaker = line.speaker.label();
-            format!(
-                "{speaker} {}{}",
-                escape::line(&line.text),
-                if line.text.len() == Self::LONGEST_LINE { "…" } else { "" }
-            )
+            let ellipsis = if line.text.len() == Self::LONGEST_LINE { "…" } else { "" };
+            format!("{} {}{ellipsis}", line.speaker.label(), escape::line(&line.text))
         });
         self.is_cut.then(|| "…".to_owned()).into_iter().chain(lines).collect::<Vec<_>>().join("\n")
     }

@@ -1,4 +1,4 @@
-//! Seccomp filters: writing one, and putting the calling process under it.
+//! Builds and installs seccomp filters.
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
@@ -24,20 +24,20 @@ const CALL: u32 = 0;
 const ARCH: u32 = 4;
 const ARGUMENTS: u32 = 16;
 
-/// The argument that carries a [`Pass`]. The calls that take one do not use it.
-const PASS_ARGUMENT: u32 = 3;
+/// The argument that carries a [`BypassKey`]. The calls that carry the key do not use this argument.
+const KEY_ARGUMENT: u32 = 3;
 
-/// A secret that lets through the calls that start a program: nobody would be there to release them.
+/// A secret that lets the launcher's own calls through the filter. If they were held, nothing could release them.
 #[derive(Clone, Copy)]
-pub struct Pass(pub u64);
+pub struct BypassKey(pub u64);
 
-impl Pass {
+impl BypassKey {
     pub fn new() -> Self {
         Self(RandomState::new().hash_one(std::process::id()))
     }
 
-    pub fn allow_bearer(self) -> Code {
-        let low_half = ARGUMENTS + 8 * PASS_ARGUMENT;
+    pub fn allow_if_given(self) -> Code {
+        let low_half = ARGUMENTS + 8 * KEY_ARGUMENT;
         when(low_half, libc::BPF_JEQ, self.0 as u32, when(low_half + 4, libc::BPF_JEQ, (self.0 >> 32) as u32, allow()))
     }
 }
@@ -109,15 +109,15 @@ pub fn filter(foreign: Code, rules: Code) -> io::Result<Code> {
     Ok([vec![load(ARCH), test], foreign, rules, allow()].concat())
 }
 
-/// Puts the calling process under the filter for good, and returns where its held calls arrive. Does not allocate.
-/// With `is_patient`, a signal does not interrupt a call that is being seen to.
-pub fn install(filter: &[sock_filter], is_patient: bool) -> io::Result<OwnedFd> {
+/// Installs the filter permanently, and returns the descriptor where held calls arrive. Does not allocate. With
+/// `ignores_signals`, a signal does not interrupt a call that the launcher is handling.
+pub fn install(filter: &[sock_filter], ignores_signals: bool) -> io::Result<OwnedFd> {
     rustix::thread::set_no_new_privs(true)?;
     let len = u16::try_from(filter.len()).map_err(|_| io::ErrorKind::InvalidInput)?;
     let program = libc::sock_fprog { len, filter: filter.as_ptr().cast_mut() };
     // Without the last flag, some kernels would slow the program down to guard it against speculation.
     let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
-        | if is_patient { libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV } else { 0 }
+        | if ignores_signals { libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV } else { 0 }
         | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads the program, which outlives the call. The new descriptor is ours alone.
     unsafe {

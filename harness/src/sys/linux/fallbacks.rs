@@ -1,4 +1,4 @@
-//! Seccomp rules for what an older Landlock lacks. Those for sockets and for `ioctl` are in force on every kernel.
+//! Seccomp rules that replace what an older Landlock lacks. The rules for sockets and `ioctl` apply on every kernel.
 
 use libc::c_long;
 use rustix::process::Pid;
@@ -8,13 +8,13 @@ use super::held::HeldCall;
 use super::landlock::Version;
 use super::procfs;
 
-/// Each with the argument that holds its flags.
+/// The calls that open files, each with the index of its flags argument.
 #[cfg(target_arch = "x86_64")]
 const OPENS: &[(c_long, u32)] = &[(libc::SYS_openat, 2), (libc::SYS_open, 1)];
 #[cfg(not(target_arch = "x86_64"))]
 const OPENS: &[(c_long, u32)] = &[(libc::SYS_openat, 2)];
 
-/// Their first argument is the thread, process or group that the signal goes to.
+/// The calls that send signals. Their first argument is the target thread, process or group.
 const SIGNALS: [c_long; 5] =
     [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
 
@@ -25,9 +25,9 @@ pub fn rules(version: Version) -> Code {
     let mut rules = Vec::new();
     if !version.guards_truncation() {
         rules.push(on_call(libc::SYS_truncate, fail(libc::EPERM)));
-        // Its flags are out of a filter's sight; programs fall back to `openat`.
+        // A filter cannot read this call's flags. Programs fall back to `openat`.
         rules.push(on_call(libc::SYS_openat2, fail(libc::ENOSYS)));
-        rules.extend(OPENS.iter().map(|&(call, flags)| on_call(call, truncates_only_to_write(flags))));
+        rules.extend(OPENS.iter().map(|&(call, flags)| on_call(call, truncate_needs_write_access(flags))));
     }
     if !version.guards_signals() {
         rules.extend(SIGNALS.map(|call| on_call(call, hold())));
@@ -42,14 +42,14 @@ pub fn rules(version: Version) -> Code {
 }
 
 /// Landlock asks for the right to write only where just one of the two bits for writing is set.
-fn truncates_only_to_write(flags: u32) -> Code {
+fn truncate_needs_write_access(flags: u32) -> Code {
     let (write_only, read_write) = (libc::O_WRONLY as u32, libc::O_RDWR as u32);
     let neither = unless_argument_has(flags, write_only | read_write, fail(libc::EACCES));
     let both = if_argument_has(flags, write_only, if_argument_has(flags, read_write, fail(libc::EACCES)));
     if_argument_has(flags, libc::O_TRUNC as u32, [neither, both].concat())
 }
 
-/// Whether a call that these rules held stays within the run. `None` for any other call.
+/// Allows a held call only if its target belongs to the run. `None` for a call that these rules do not hold.
 pub fn admit(call: &HeldCall) -> Option<Result<(), i32>> {
     let [first, second] = [0, 1].map(|index| call.arguments[index] as i32);
     Some(match (call.number?, first) {

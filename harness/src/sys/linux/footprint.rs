@@ -1,4 +1,4 @@
-//! Keeps launchers small, since a launcher's peak size is the least that it can report of a program.
+//! Keeps launchers small, because a launcher cannot report a program's peak memory as less than its own.
 //!
 //! Most of that size is code. When one page of it is touched the kernel maps its neighbours too,
 //! megabytes of them on recent versions, but never past the end of the mapping.
@@ -10,21 +10,21 @@ use std::ops::Range;
 /// Smaller pieces mean a smaller launcher but a slower start. A dev build's code is more scattered.
 const PIECE: usize = if cfg!(debug_assertions) { 16 << 10 } else { 64 << 10 };
 
-/// A launcher is made to shed its code once it has passed this size.
+/// A launcher unmaps its code when it grows past this size.
 const LARGEST_KIB: libc::c_long = if cfg!(debug_assertions) { 3584 } else { 2560 };
 
-const FUTILE_SHEDDINGS: u32 = 8;
-const LEEWAY_KIB: libc::c_long = 1024;
+const MOST_UNMAPS_IN_A_ROW: u32 = 8;
+const MARGIN_KIB: libc::c_long = 1024;
 
 /// Where the code and constants of the judge and its libraries are mapped. These pages are never written.
-pub struct Code {
+pub struct MappedCode {
     ranges: Vec<Range<usize>>,
     largest_kib: libc::c_long,
-    /// How many of the latest programs in a row were each started with a shedding.
-    sheddings: u32,
+    /// How many programs in a row have needed an unmap before they started.
+    unmaps: u32,
 }
 
-impl Code {
+impl MappedCode {
     pub fn find() -> Self {
         unsafe extern "C" fn add(object: *mut libc::dl_phdr_info, _: usize, ranges: *mut c_void) -> c_int {
             // SAFETY: the loader passes a valid record, and `find` passes its list.
@@ -45,11 +45,11 @@ impl Code {
         // SAFETY: `add` is called only before this returns.
         unsafe { libc::dl_iterate_phdr(Some(add), (&raw mut ranges).cast()) };
         ranges.retain(|range| range.len() > 2 * PIECE);
-        Self { ranges, largest_kib: LARGEST_KIB, sheddings: 0 }
+        Self { ranges, largest_kib: LARGEST_KIB, unmaps: 0 }
     }
 
-    /// Cuts it into small mappings, by giving every other piece a flag that changes nothing else.
-    pub fn cut_up(&self) {
+    /// Splits the code into small mappings, by giving every second piece a flag that has no other effect.
+    pub fn split_mappings(&self) {
         for range in &self.ranges {
             for piece in range.clone().step_by(2 * PIECE) {
                 // SAFETY: the flag only leaves the piece out of core dumps, which are turned off.
@@ -65,18 +65,18 @@ impl Code {
             libc::getrusage(libc::RUSAGE_SELF, &mut usage);
             usage.ru_maxrss
         };
-        self.sheddings = if peak_kib > self.largest_kib { self.sheddings + 1 } else { 0 };
-        if self.sheddings > 0 {
-            self.shed();
+        self.unmaps = if peak_kib > self.largest_kib { self.unmaps + 1 } else { 0 };
+        if self.unmaps > 0 {
+            self.unmap();
         }
-        // Shedding is slow. If every run needs more than the bound, the bound must give a little.
-        if self.sheddings >= FUTILE_SHEDDINGS && peak_kib < LARGEST_KIB + LEEWAY_KIB {
+        // Unmapping is slow. If every run exceeds the bound, raise the bound a little.
+        if self.unmaps >= MOST_UNMAPS_IN_A_ROW && peak_kib < LARGEST_KIB + MARGIN_KIB {
             self.largest_kib = peak_kib;
         }
     }
 
-    /// Unmaps it, and has the kernel forget our peak. Only what is used again comes back.
-    fn shed(&self) {
+    /// Unmaps the code, and resets the kernel's record of our peak. Only pages that are used again come back.
+    fn unmap(&self) {
         let Ok(peak) = fs::File::options().write(true).open("/proc/self/clear_refs") else { return };
         for range in &self.ranges {
             // SAFETY: the pages are unchanged copies of the file, and are read from it again.

@@ -1,5 +1,5 @@
-//! The sandbox's bound on processes and threads. Unlike `RLIMIT_NPROC`, it holds for root, and
-//! ignores the user's other processes.
+//! The sandbox's limit on processes and threads. Unlike `RLIMIT_NPROC`, it also applies to root, and ignores the user's
+//! other processes.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use super::procfs;
 
 const THREADS_EACH: usize = 32;
 
-/// No fork is still under way after this long.
+/// Every fork has finished after this long.
 const SLOWEST_FORK: Duration = Duration::from_secs(1);
 
 /// A fork that was allowed, and whose child may not be there yet to be counted.
@@ -22,7 +22,7 @@ struct Permit {
 
 pub struct Forks {
     most_processes: usize,
-    /// Upper bounds, counted afresh only when they reach the limit.
+    /// Upper bounds, which are counted again only when they reach the limit.
     processes: usize,
     threads: usize,
     permits: Vec<Permit>,

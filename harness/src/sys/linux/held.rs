@@ -1,4 +1,4 @@
-//! System calls that a filter holds until the launcher has seen to them.
+//! System calls that a filter holds until the launcher has handled them.
 
 use std::ffi::c_void;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
@@ -7,7 +7,7 @@ use rustix::process::Pid;
 
 use super::bpf::{self, Code};
 
-/// Has the kernel pass the core straight from the program to the launcher and back (Linux 6.6).
+/// Makes the kernel switch directly from the program to the launcher and back (Linux 6.6).
 const SYNC_WAKE_UP: libc::c_ulong = 1;
 
 /// The launcher's own requests, which its filter must let through.
@@ -57,7 +57,7 @@ impl Listener {
     }
 
     /// Whether every process under the filter has ended.
-    pub fn is_deserted(&self) -> bool {
+    pub fn is_unused(&self) -> bool {
         let mut entry = libc::pollfd { fd: self.0.as_raw_fd(), events: 0, revents: 0 };
         // SAFETY: one record, which outlives the call.
         unsafe { libc::poll(&mut entry, 1, 0) };
@@ -72,7 +72,7 @@ impl AsFd for Listener {
 }
 
 impl HeldCall {
-    /// Reads the caller's memory, up to the first page that is not there.
+    /// Reads the caller's memory, up to the first unmapped page.
     pub fn read(&self, address: u64, buffer: &mut [u8]) -> std::io::Result<usize> {
         let ours = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
         let theirs = libc::iovec { iov_base: address as *mut c_void, iov_len: buffer.len() };

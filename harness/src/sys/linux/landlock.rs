@@ -12,15 +12,14 @@ use ::landlock::{
 
 use crate::sys::unix::io::checked;
 
-/// The first version that needs nothing to stand in for it.
+/// The first version that needs no fallback rules.
 const NEWEST: i32 = 6;
 
-/// Makes the sandbox work as on an older kernel, so that that can be tested.
+/// This variable makes the sandbox act as on an older kernel, for tests.
 const CAP: &str = "JUDGE_LANDLOCK_VERSION";
 
 const RULESETS_KEPT: usize = 16;
 
-/// The version of Landlock that is in use.
 #[derive(Clone, Copy)]
 pub struct Version(ABI);
 
@@ -37,7 +36,7 @@ impl Version {
     }
 
     /// Linux 5.19, which also lets a held call wait without being interrupted.
-    pub fn has_patient_calls(self) -> bool {
+    pub fn can_hold_through_signals(self) -> bool {
         self.0 >= ABI::V2
     }
 
@@ -73,7 +72,7 @@ fn cap() -> Result<i32, String> {
 pub fn check() -> Result<(), String> {
     cap()?;
     Version::in_use().deny_everything().map(drop).map_err(|_| {
-        "it cannot keep a program from your files without Landlock, which takes Linux 5.15 or later, with `landlock` \
+        "it cannot keep a program from your files without Landlock, which needs Linux 5.15 or later, with `landlock` \
          among its security modules"
             .to_owned()
     })
@@ -120,7 +119,7 @@ impl Rulesets {
     }
 }
 
-/// Confines the calling process for good. Does not allocate.
+/// Confines the calling process permanently. Does not allocate.
 pub fn enter(ruleset: BorrowedFd) -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
     // SAFETY: a plain system call on an open descriptor.

@@ -9,25 +9,25 @@ use std::{fs, io};
 use libc::c_long;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::bpf::{self, Code, Pass, fail, hold, on_call};
+use super::bpf::{self, BypassKey, Code, fail, hold, on_call};
 use super::held::HeldCall;
 use crate::sys::message::{Event, Lookup, LookupKind};
 use crate::sys::stamp::Stamp;
 
-/// They go to the judge this many at a time, so that the launcher stays small.
+/// Lookups go to the judge in batches of this size, so that the launcher stays small.
 const BATCH: usize = 64;
 
-/// Of a program that asks about more paths than this, nothing is known for sure.
+/// With more paths than this, the trace is marked as incomplete.
 const MOST_PATHS: usize = 50_000;
 
 /// What a call does with its path.
 #[derive(Clone, Copy)]
-enum Use {
+enum PathUse {
     Looks,
     Changes,
-    /// As the flags in the next argument say.
+    /// The next argument holds the flags.
     Opens,
-    /// As the flags that the next argument points to say.
+    /// The next argument points to the flags.
     OpensIndirectly,
 }
 
@@ -40,9 +40,9 @@ enum Argument {
 }
 
 use Argument::{At, Plain};
-use Use::{Changes, Looks, Opens, OpensIndirectly};
+use PathUse::{Changes, Looks, Opens, OpensIndirectly};
 
-const CALLS: &[(c_long, Argument, Use)] = &[
+const CALLS: &[(c_long, Argument, PathUse)] = &[
     (libc::SYS_openat, At(1), Opens),
     (libc::SYS_openat2, At(1), OpensIndirectly),
     (libc::SYS_newfstatat, At(1), Looks),
@@ -64,7 +64,7 @@ const CALLS: &[(c_long, Argument, Use)] = &[
 ];
 
 #[cfg(target_arch = "x86_64")]
-const OLD_CALLS: &[(c_long, Argument, Use)] = &[
+const OLD_CALLS: &[(c_long, Argument, PathUse)] = &[
     (libc::SYS_open, Plain(0), Opens),
     (libc::SYS_stat, Plain(0), Looks),
     (libc::SYS_lstat, Plain(0), Looks),
@@ -83,12 +83,12 @@ const OLD_CALLS: &[(c_long, Argument, Use)] = &[
 ];
 
 #[cfg(not(target_arch = "x86_64"))]
-const OLD_CALLS: &[(c_long, Argument, Use)] = &[];
+const OLD_CALLS: &[(c_long, Argument, PathUse)] = &[];
 
-pub fn rules(pass: Pass) -> Code {
+pub fn rules(key: BypassKey) -> Code {
     let mut rules = vec![
-        on_call(libc::SYS_execve, pass.allow_bearer()),
-        // A ring would open files unseen. Programs fall back as they would on an older kernel.
+        on_call(libc::SYS_execve, key.allow_if_given()),
+        // io_uring would open files without being traced. Programs fall back as they would on an older kernel.
         on_call(libc::SYS_io_uring_setup, fail(libc::ENOSYS)),
         // This is how C libraries ask about a file that is already open.
         on_call(libc::SYS_newfstatat, bpf::if_argument_is(3, libc::AT_EMPTY_PATH as u32, bpf::allow())),
@@ -130,7 +130,7 @@ impl Tracer {
         Event::Lookups { lookups: self.unsent, calls: self.calls, are_all: !self.has_missed_any }
     }
 
-    fn note_path(&mut self, call: &HeldCall, argument: Argument, usage: Use) -> io::Result<()> {
+    fn note_path(&mut self, call: &HeldCall, argument: Argument, usage: PathUse) -> io::Result<()> {
         let Some(path) = path_in(call, argument)? else { return Ok(()) };
         let (Plain(index) | At(index)) = argument;
         let flags = match usage {
@@ -161,7 +161,7 @@ impl Tracer {
     }
 }
 
-/// The whole path. `None` if it is empty, which stands for a file that is already open.
+/// The absolute path. `None` for an empty path, which means a file that is already open.
 fn path_in(call: &HeldCall, argument: Argument) -> io::Result<Option<PathBuf>> {
     let (Plain(index) | At(index)) = argument;
     let mut bytes = [0; libc::PATH_MAX as usize];

@@ -1,19 +1,16 @@
 //! The tuned path: `vfork`-style spawning, a subreaper, `/proc`, Landlock and seccomp.
 
 mod bpf;
-mod footprint;
-mod landlock;
-mod procfs;
-
-mod held;
-mod sampler;
-
 mod fallbacks;
+mod footprint;
 mod forks;
+mod held;
+mod landlock;
 mod lookups;
-mod syscalls;
-
+mod procfs;
+mod sampler;
 mod spawn;
+mod syscalls;
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
@@ -29,14 +26,14 @@ use crate::sys::unix::exec::Exec;
 use crate::sys::unix::io::checked;
 use crate::sys::unix::platform::{Platform, Reaped};
 use crate::sys::unix::signals::only_sigchld;
-use bpf::Pass;
-use footprint::Code;
+use bpf::BypassKey;
+use footprint::MappedCode;
 use forks::Forks;
 use held::Listener;
 use landlock::Version;
 use lookups::Tracer;
-use sampler::Sampler;
-use spawn::{Birth, OwnFilter};
+use sampler::TreeSampler;
+use spawn::{ChildSetup, OwnFilter};
 
 const TICK: Duration = Duration::from_millis(10);
 
@@ -46,26 +43,30 @@ const SAMPLING_SHARE: u32 = 20;
 pub struct Linux {
     child_events: OwnedFd,
     rulesets: landlock::Rulesets,
-    pass: Pass,
-    /// Of the launcher's own filter, which its programs inherit, or else of the running program's.
+    key: BypassKey,
+    /// The listener of the launcher's own filter, which its programs inherit, or else of the running program's filter.
     listener: Option<Listener>,
     is_filtered: bool,
     child_stack: Vec<u128>,
-    code: Code,
-    run: Run,
+    code: MappedCode,
+    run: RunState,
 }
 
-/// What starts afresh with each program.
-struct Run {
-    sampler: Sampler,
+struct RunState {
+    sampler: TreeSampler,
     tick: Duration,
     forks: Forks,
     tracer: Option<Tracer>,
 }
 
-impl Run {
+impl RunState {
     fn new(budget: Budget) -> Self {
-        Self { sampler: Sampler::new(budget), tick: TICK, forks: Forks::new(budget.processes as usize), tracer: None }
+        Self {
+            sampler: TreeSampler::new(budget),
+            tick: TICK,
+            forks: Forks::new(budget.processes as usize),
+            tracer: None,
+        }
     }
 }
 
@@ -74,14 +75,14 @@ pub fn check_sandbox() -> Result<(), String> {
     landlock::check()
 }
 
-fn filter(pass: Pass, confines: bool, traces: bool) -> io::Result<bpf::Code> {
+fn filter(key: BypassKey, confines: bool, traces: bool) -> io::Result<bpf::Code> {
     let mut rules = if confines { held::hold_all_handlers() } else { held::hold_sigchld_handlers() };
     if confines {
-        rules.extend(syscalls::rules(pass));
+        rules.extend(syscalls::rules(key));
         rules.extend(fallbacks::rules(Version::in_use()));
     }
     if traces {
-        rules.extend(lookups::rules(pass));
+        rules.extend(lookups::rules(key));
     }
     bpf::filter(if confines { bpf::kill() } else { bpf::hold() }, rules)
 }
@@ -90,28 +91,29 @@ impl Linux {
     pub fn new(is_filtered: bool) -> io::Result<Self> {
         // Whatever a program leaves behind becomes our child, even from a session of its own.
         set_child_subreaper(Some(getpid()))?;
-        // So that `pkill -9 judge` leaves those who clean up after it.
+        // Another name keeps `pkill -9 judge` from killing the processes that clean up after the judge.
         rustix::thread::set_name(c"launcher")?;
         // SAFETY: the set is valid, and the new descriptor is ours alone.
         let child_events = unsafe {
             OwnedFd::from_raw_fd(checked(libc::signalfd(-1, &only_sigchld(), libc::SFD_CLOEXEC | libc::SFD_NONBLOCK))?)
         };
-        let (pass, mut listener) = (Pass::new(), None);
-        // Where signals are held, the launcher's own would wait for ever, so each program gets a filter to itself.
+        let (key, mut listener) = (BypassKey::new(), None);
+        // If the filter holds signal calls, the launcher's own would block forever. Each program then gets its own
+        // filter.
         let is_filtered = is_filtered && Version::in_use().guards_signals();
         if is_filtered {
             syscalls::drop_capabilities()?;
-            listener = Some(Listener::new(bpf::install(&filter(pass, true, false)?, true)?));
+            listener = Some(Listener::new(bpf::install(&filter(key, true, false)?, true)?));
         }
         Ok(Self {
             child_events,
             rulesets: landlock::Rulesets::default(),
-            pass,
+            key,
             listener,
             is_filtered,
             child_stack: Vec::with_capacity(4096),
-            code: Code::find(),
-            run: Run::new(Budget::default()),
+            code: MappedCode::find(),
+            run: RunState::new(Budget::default()),
         })
     }
 }
@@ -126,26 +128,27 @@ impl Platform for Linux {
     }
 
     fn prepare_to_launch(&self) {
-        self.code.cut_up();
+        self.code.split_mappings();
     }
 
     fn spawn(&mut self, request: &Request, exec: &Exec) -> io::Result<Pid> {
-        self.run = Run::new(request.budget);
+        self.run = RunState::new(request.budget);
         let ruleset =
             request.readable.as_ref().map(|readable| self.rulesets.get(readable, &request.writable)).transpose()?;
         self.code.keep_small();
-        let birth = Birth { exec, pass: self.pass, ruleset, filter: None };
+        let setup = ChildSetup { exec, key: self.key, ruleset, filter: None };
         let confines = request.filtered;
         if self.is_filtered || !confines && (!request.traced || bpf::ARCHITECTURE.is_none()) {
-            return birth.spawn(self.child_stack.spare_capacity_mut());
+            return setup.spawn(self.child_stack.spare_capacity_mut());
         }
 
-        let code = filter(self.pass, confines, request.traced)?;
+        let code = filter(self.key, confines, request.traced)?;
         let (ours, theirs) = UnixStream::pair()?;
-        // A kernel that has no patience leaves a program untraced, unless it is filtered anyway.
-        let is_patient = !confines || Version::in_use().has_patient_calls();
-        let filter = Some(OwnFilter { code: &code, confines, is_patient, handover: theirs.as_fd() });
-        let program = Birth { filter, ..birth }.spawn(self.child_stack.spare_capacity_mut())?;
+        // If the kernel cannot hold calls through signals, the program runs untraced, unless the sandbox filters it
+        // anyway.
+        let ignores_signals = !confines || Version::in_use().can_hold_through_signals();
+        let filter = Some(OwnFilter { code: &code, confines, ignores_signals, handover: theirs.as_fd() });
+        let program = ChildSetup { filter, ..setup }.spawn(self.child_stack.spare_capacity_mut())?;
         drop(theirs);
         let mut handover = Channel::new(ours);
         _ = handover.receive();
@@ -180,10 +183,10 @@ impl Platform for Linux {
     fn release_call(&mut self) -> Option<Event> {
         let listener = self.listener.as_ref()?;
         let Some(call) = listener.receive() else {
-            self.listener.take_if(|listener| listener.is_deserted());
+            self.listener.take_if(|listener| listener.is_unused());
             return None;
         };
-        let (mut outcome, mut news) = (Ok(()), None);
+        let (mut outcome, mut event) = (Ok(()), None);
         if call.number == Some(libc::SYS_rt_sigaction) {
             call.make_handler_restart();
         } else if call.number.is_some_and(syscalls::is_fork) {
@@ -191,10 +194,10 @@ impl Platform for Linux {
         } else if let Some(admission) = fallbacks::admit(&call) {
             outcome = admission;
         } else if let Some(tracer) = &mut self.run.tracer {
-            news = tracer.note(&call);
+            event = tracer.note(&call);
         }
         listener.release(&call, outcome);
-        news
+        event
     }
 
     fn end_run(&mut self) -> Option<Event> {

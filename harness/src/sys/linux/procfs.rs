@@ -10,9 +10,9 @@ use rustix::process::{Pid, getpid};
 use crate::sys::message::Activity;
 
 /// The fields of `/proc/PID/stat` that matter here.
-pub struct Status {
+pub struct ProcessStatus {
     pub id: Pid,
-    /// Of the main thread: `R` is running or waiting for a core, `Z` has ended.
+    /// The main thread's state: `R` is running or waiting for a core, and `Z` has ended.
     pub state: u8,
     parent: i32,
     pub group: i32,
@@ -25,21 +25,21 @@ pub struct Status {
     pub ignores_sigchld: bool,
 }
 
-impl Status {
+impl ProcessStatus {
     pub fn is_of_descendant(&self) -> bool {
         let mut parents = std::iter::successors(Pid::from_raw(self.parent), |&id| Pid::from_raw(status(id)?.parent));
         parents.any(|parent| parent == getpid())
     }
 }
 
-fn read_status(id: Pid, path: &str) -> Option<Status> {
+fn read_status(id: Pid, path: &str) -> Option<ProcessStatus> {
     let bytes = fs::read(path).ok()?;
     // The program's name comes before the fields, and can hold anything.
     let fields = &bytes[bytes.iter().rposition(|&byte| byte == b')')? + 1..];
     let fields: Vec<_> = str::from_utf8(fields).ok()?.split_ascii_whitespace().take(31).collect();
     let number = |index: usize| fields.get(index)?.parse::<u64>().ok();
     let time = |ticks: u64| Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
-    Some(Status {
+    Some(ProcessStatus {
         id,
         state: *fields.first()?.as_bytes().first()?,
         parent: number(1)? as i32,
@@ -54,11 +54,11 @@ fn read_status(id: Pid, path: &str) -> Option<Status> {
     })
 }
 
-pub fn status(process: Pid) -> Option<Status> {
+pub fn status(process: Pid) -> Option<ProcessStatus> {
     read_status(process, &format!("/proc/{process}/stat"))
 }
 
-pub fn thread_statuses(process: Pid) -> impl Iterator<Item = Status> {
+pub fn thread_statuses(process: Pid) -> impl Iterator<Item = ProcessStatus> {
     threads(process).filter_map(move |thread| read_status(thread, &format!("/proc/{process}/task/{thread}/stat")))
 }
 
@@ -85,7 +85,7 @@ pub fn children(process: Pid) -> Vec<Pid> {
 }
 
 /// Parents come before their children, so a child that is reaped meanwhile is never counted twice.
-pub fn descendants() -> Vec<Status> {
+pub fn descendants() -> Vec<ProcessStatus> {
     let mut found = Vec::new();
     let mut pending = children(getpid());
     while let Some(process) = pending.pop() {
@@ -104,7 +104,7 @@ pub fn proportional_memory(thread: Pid) -> Option<u64> {
     Some(kib.split_ascii_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
 
-/// What sleeping descendants wait for, going by the calls that their threads are in. `input` is a pipe's number.
+/// Why the descendants are asleep, judging by their threads' current system calls. `input` is the stdin pipe's inode.
 pub fn reason_for_sleep(input: u64) -> Activity {
     let mut reason = Activity::Pausing;
     let living = descendants().into_iter().flat_map(|process| thread_statuses(process.id));
@@ -133,7 +133,7 @@ fn reason_of_thread(thread: Pid, input: u64) -> Option<Activity> {
         (_, true) if threads(thread).nth(1).is_none() => Activity::AwaitingInput,
         _ => Activity::Asleep,
     };
-    // An event loop always has its stdin among its streams, so there a timeout shows a timer.
+    // An event loop always watches stdin, so a timeout there means that it waits for a timer.
     let in_event_loop = || {
         let streams = fs::read_to_string(format!("/proc/{thread}/fdinfo/{first}")).unwrap_or_default();
         let is_for_input = (fourth as i32) < 0 && streams.contains(&format!(" ino:{input:x} "));

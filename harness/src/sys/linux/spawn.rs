@@ -9,15 +9,15 @@ use libc::sock_filter;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::{Pid, Signal, WaitOptions, set_parent_process_death_signal, waitpid};
 
-use super::bpf::{self, Pass};
+use super::bpf::{self, BypassKey};
 use super::{landlock, syscalls};
 use crate::sys::unix::exec::Exec;
 use crate::sys::unix::io::checked;
 
 /// What the child does before its program starts.
-pub struct Birth<'a> {
+pub struct ChildSetup<'a> {
     pub exec: &'a Exec,
-    pub pass: Pass,
+    pub key: BypassKey,
     pub ruleset: Option<BorrowedFd<'a>>,
     pub filter: Option<OwnFilter<'a>>,
 }
@@ -25,23 +25,23 @@ pub struct Birth<'a> {
 /// A filter for this one program.
 pub struct OwnFilter<'a> {
     pub code: &'a [sock_filter],
-    /// It has the sandbox's rules, so the program must not start without it.
+    /// The filter has the sandbox's rules, so the program must not start without it.
     pub confines: bool,
-    pub is_patient: bool,
+    pub ignores_signals: bool,
     /// A socket on which to send the launcher the filter's listener.
     pub handover: BorrowedFd<'a>,
 }
 
-impl Birth<'_> {
+impl ChildSetup<'_> {
     /// `stack` is for the child.
     pub fn spawn(&self, stack: &mut [MaybeUninit<u128>]) -> io::Result<Pid> {
         let mut shared = (self, None::<io::Error>);
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-        let (stack_top, pass) = (stack.as_mut_ptr_range().end, self.pass.0);
+        let (stack_top, key) = (stack.as_mut_ptr_range().end, self.key.0);
         // SAFETY: the child has a stack of its own and does not allocate; we are suspended until it
         // is done with our memory. With these flags the kernel ignores the last three arguments.
         let child = checked(unsafe {
-            libc::clone(child_main, stack_top.cast(), flags, (&raw mut shared).cast(), pass, pass, pass)
+            libc::clone(child_main, stack_top.cast(), flags, (&raw mut shared).cast(), key, key, key)
         })?;
         let child = Pid::from_raw(child).expect("the parent is given the child's id");
         let Some(error) = shared.1 else { return Ok(child) };
@@ -51,21 +51,21 @@ impl Birth<'_> {
 
     /// Returns only if it fails.
     fn become_program(&self) -> io::Result<()> {
-        // Sound here, as it is not from a thread pool: the launcher's one thread lives as long as it does.
+        // This signal follows the parent thread. That is safe, because the launcher has only one thread.
         _ = set_parent_process_death_signal(Some(Signal::KILL));
         self.ruleset.map_or(Ok(()), landlock::enter)?;
         self.exec.set_up_this_process()?;
         self.filter.as_ref().map_or(Ok(()), OwnFilter::enter)?;
         let (program, argv, environment) = self.exec.execve_arguments();
         // SAFETY: `exec` keeps the strings alive. The kernel ignores the last argument.
-        checked(unsafe { libc::syscall(libc::SYS_execve, program, argv, environment, self.pass.0) }).map(drop)
+        checked(unsafe { libc::syscall(libc::SYS_execve, program, argv, environment, self.key.0) }).map(drop)
     }
 }
 
 extern "C" fn child_main(shared: *mut c_void) -> libc::c_int {
     // SAFETY: `spawn` passes this pair, and is suspended until this process execs or exits.
-    let (birth, error) = unsafe { &mut *shared.cast::<(&Birth, Option<io::Error>)>() };
-    *error = birth.become_program().err();
+    let (setup, error) = unsafe { &mut *shared.cast::<(&ChildSetup, Option<io::Error>)>() };
+    *error = setup.become_program().err();
     127
 }
 
@@ -74,7 +74,7 @@ impl OwnFilter<'_> {
         if self.confines {
             syscalls::drop_capabilities()?;
         }
-        let listener = match bpf::install(self.code, self.is_patient) {
+        let listener = match bpf::install(self.code, self.ignores_signals) {
             Ok(listener) => listener,
             Err(error) if self.confines => return Err(error),
             // The kernel is too old, or the judge is under such a filter itself. The program goes untraced.

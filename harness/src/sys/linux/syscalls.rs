@@ -5,12 +5,12 @@ use std::io;
 use libc::c_long;
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
-use super::bpf::{self, Code, Pass, allow, fail, hold, if_argument_has, if_argument_is, on_call};
+use super::bpf::{self, BypassKey, Code, allow, fail, hold, if_argument_has, if_argument_is, on_call};
 use super::held;
 use crate::sys::unix::io::checked;
 
-/// Calls from `fchmodat2` on are too new to have been weighed, and so are x32's. Programs fall back
-/// from them as they would on an older kernel.
+/// Calls from `fchmodat2` on, and x32 calls, have not been checked for safety. Programs fall back as they would on an
+/// older kernel.
 const FIRST_UNKNOWN_CALL: u32 = 452;
 
 #[rustfmt::skip]
@@ -55,9 +55,10 @@ const HARMLESS_CONTROLS: &[u32] = &[
     libc::FIONCLEX as u32,
 ];
 
-/// `F_SETLEASE` would hold up others who open the file, and `F_SET_RW_HINT` is an attribute of it.
+/// `F_SETLEASE` would block others who open the file, and `F_SET_RW_HINT` changes an attribute of the file.
 const FORBIDDEN_FILE_COMMANDS: [u32; 2] = [libc::F_SETLEASE as u32, 1036];
 
+/// Calls that newer architectures do not have.
 #[cfg(target_arch = "x86_64")]
 mod old {
     pub const FORBIDDEN: &[libc::c_long] =
@@ -77,14 +78,14 @@ pub fn is_fork(call: c_long) -> bool {
     call == libc::SYS_clone || old::FORKS.contains(&call)
 }
 
-pub fn rules(pass: Pass) -> Code {
+pub fn rules(key: BypassKey) -> Code {
     let mut rules = vec![
         bpf::on_calls_from(FIRST_UNKNOWN_CALL, fail(libc::ENOSYS)),
-        // Its flags are out of a filter's sight; C libraries fall back to `clone`.
+        // A filter cannot read this call's flags. C libraries fall back to `clone`.
         on_call(libc::SYS_clone3, fail(libc::ENOSYS)),
-        // It could take space past the limit on a file's size. Linkers do without it where a file system lacks it.
+        // This call could allocate space past the limit on file size. Linkers work without it.
         on_call(libc::SYS_fallocate, fail(libc::EOPNOTSUPP)),
-        on_call(libc::SYS_clone, pass.allow_bearer()),
+        on_call(libc::SYS_clone, key.allow_if_given()),
         on_call(libc::SYS_clone, if_argument_has(0, libc::CLONE_NEWUSER as u32, fail(libc::EPERM))),
         on_call(libc::SYS_clone, hold()),
     ];

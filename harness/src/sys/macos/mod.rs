@@ -12,7 +12,7 @@ use super::meter::Sample;
 use super::unix::io::checked;
 use super::unix::plain::Sampler;
 
-/// More than a user may have by default.
+/// More processes than a user may have by default.
 const MOST_PROCESSES: usize = 16 << 10;
 
 #[repr(C)]
@@ -28,11 +28,11 @@ unsafe extern "C" {
 
 pub const SAMPLER: Sampler = Sampler { sample_group, tick: Duration::from_millis(10) };
 
-/// The system does not say what a process is asleep for.
+/// macOS does not say why a process is asleep.
 fn sample_group(group: Pid) -> io::Result<(Sample, Activity)> {
     let mut sample = Sample::default();
     for process in members_of(group)? {
-        // One that has just ended has neither.
+        // Both calls fail for a process that has just ended.
         if let Some(usage) = usage_of(process) {
             let own = usage.ri_user_time + usage.ri_system_time;
             sample.cpu += from_ticks(own + usage.ri_child_user_time + usage.ri_child_system_time);

@@ -12,28 +12,28 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::io::{Interest, wait_for};
 
-/// Readable, as a descriptor, for as long as it is set.
+/// A flag whose descriptor is readable while it is set.
 pub struct Cancel {
     signal: Arc<AtomicUsize>,
     outdated: AtomicBool,
-    bell: UnixStream,
-    ringer: UnixStream,
+    reader: UnixStream,
+    writer: UnixStream,
 }
 
 impl Cancel {
     pub fn on_signals() -> io::Result<Self> {
-        let (bell, ringer) = UnixStream::pair()?;
-        bell.set_nonblocking(true)?;
-        ringer.set_nonblocking(true)?;
+        let (reader, writer) = UnixStream::pair()?;
+        reader.set_nonblocking(true)?;
+        writer.set_nonblocking(true)?;
         let signal = Arc::new(AtomicUsize::new(0));
         for number in [SIGINT, SIGTERM] {
             signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
-            signal_hook::low_level::pipe::register(number, ringer.try_clone()?)?;
+            signal_hook::low_level::pipe::register(number, writer.try_clone()?)?;
         }
-        Ok(Self { signal, outdated: AtomicBool::new(false), bell, ringer })
+        Ok(Self { signal, outdated: AtomicBool::new(false), reader, writer })
     }
 
-    /// The exit code that tells which signal came, if one did.
+    /// The exit code for the signal that arrived, if any.
     pub fn exit_code(&self) -> Option<u8> {
         Some(self.signal.load(SeqCst) as u8).filter(|&signal| signal != 0).map(|signal| 128 + signal)
     }
@@ -44,38 +44,38 @@ impl Cancel {
 
     pub fn outdate(&self) {
         self.outdated.store(true, SeqCst);
-        self.ring();
+        self.wake();
     }
 
-    /// Forgets [`Self::outdate`]. A signal is never forgotten.
+    /// Undoes [`Self::outdate`]. A signal cannot be undone.
     pub fn resume(&self) {
         self.outdated.store(false, SeqCst);
-        while (&self.bell).read(&mut [0; 256]).is_ok_and(|length| length > 0) {}
+        while (&self.reader).read(&mut [0; 256]).is_ok_and(|length| length > 0) {}
         if self.is_set() {
-            self.ring();
+            self.wake();
         }
     }
 
-    /// Waits until this is set or the time is up, and tells whether it is set.
+    /// Waits until the flag is set or the time is up. Returns whether it is set.
     pub fn wait(&self, time: Duration) -> bool {
         _ = wait_for([Interest::reading(Some(self))], Some(time));
         self.is_set()
     }
 
-    /// Waits until this is set or someone calls, and tells whether someone has.
+    /// Waits until the flag is set or a client connects. Returns whether a client has connected.
     pub fn wait_for_caller(&self, listener: &TcpListener) -> io::Result<bool> {
         let [called, _] = wait_for([Interest::reading(Some(listener)), Interest::reading(Some(self))], None)?;
         Ok(called)
     }
 
-    fn ring(&self) {
-        // A full socket is already ringing.
-        _ = (&self.ringer).write(&[0]);
+    fn wake(&self) {
+        // A full socket is already readable.
+        _ = (&self.writer).write(&[0]);
     }
 }
 
 impl AsFd for Cancel {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.bell.as_fd()
+        self.reader.as_fd()
     }
 }

@@ -37,7 +37,7 @@ impl Channel {
         (&self.socket).write_all(&bytes[sent..])
     }
 
-    /// Waits for more bytes. The other side's end is an error.
+    /// Waits for more bytes. Fails if the other side has closed the socket.
     pub fn receive(&mut self) -> io::Result<()> {
         let mut bytes = [0; 2048];
         let mut space = [MaybeUninit::uninit(); DESCRIPTOR_SPACE];

@@ -16,10 +16,10 @@ use crate::sys::environment;
 use crate::sys::message::Request;
 use crate::text::units::MIB;
 
-/// With less, a tiny memory limit would leave no room for the program's arguments.
+/// With a smaller stack, a tiny memory limit would leave no room for the program's arguments.
 const SMALLEST_STACK: u64 = MIB;
 
-/// All that the child needs, made beforehand: it may share our memory, so it cannot allocate.
+/// Everything that the child needs, prepared in advance. The child may share our memory, so it cannot allocate.
 pub struct Exec {
     argv: CStrings,
     environment: CStrings,
@@ -41,14 +41,14 @@ impl CStrings {
     }
 }
 
-/// The soft limit `wanted`, or as near to it as the caller's hard limit lets us come.
+/// The soft limit `wanted`, or the caller's hard limit if that is lower.
 fn limit(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
     let maximum = getrlimit(resource).maximum;
     (resource, Rlimit { current: Some(maximum.map_or(wanted, |maximum| maximum.min(wanted))), maximum })
 }
 
 /// A limit that the program cannot raise again.
-pub fn firm_limit(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
+pub fn hard_limit(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
     let (_, Rlimit { current, .. }) = limit(resource, wanted);
     (resource, Rlimit { current, maximum: current })
 }
@@ -62,7 +62,7 @@ impl Exec {
             limits: [
                 // Many solutions ask for more stack. They gain nothing, as it counts towards their memory.
                 limit(Resource::Stack, request.budget.stack.max(SMALLEST_STACK)),
-                firm_limit(Resource::Fsize, request.budget.file_size),
+                hard_limit(Resource::Fsize, request.budget.file_size),
             ],
             stdio: [-1; 3],
         })

@@ -18,7 +18,6 @@ use crate::sys::stamp::Stamp;
 use crate::text::units::MIB;
 
 impl Stamp {
-    /// `status` is that of the path.
     pub fn of(_: &Path, status: &Metadata) -> Self {
         Self::from_parts([status.ino(), status.len(), status.ctime() as u64, status.ctime_nsec() as u64])
     }
@@ -29,12 +28,12 @@ pub fn changed_at(_: &Path, status: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::new(status.ctime().max(0) as u64, status.ctime_nsec() as u32)
 }
 
-/// The path from the top, without links.
+/// The absolute path, without links.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
-/// Here no other program can hold a file against being changed, so there is nothing to wait for.
+/// On Unix, an open file can still be changed, so there is no need to retry.
 pub fn patiently<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     change()
 }
@@ -61,7 +60,7 @@ pub fn make_link(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 
-/// Makes a folder that only its owner can enter. One that is already there is closed to others.
+/// Makes a folder that only its owner can enter. An existing folder is made private.
 pub fn make_private_folder(path: &Path) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(status) if status.mode() & 0o077 == 0 => Ok(()),
@@ -81,7 +80,7 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
     OsString::from_vec(bytes)
 }
 
-/// `None` unless both are there.
+/// `None` unless both files exist.
 pub fn is_same_file(first: &Path, second: &Path) -> Option<bool> {
     let identity = |path| fs::metadata(path).ok().map(|status| (status.dev(), status.ino()));
     Some(identity(first)? == identity(second)?)
@@ -119,18 +118,18 @@ pub fn input_file(scratch: &Path) -> io::Result<File> {
 
 /// Makes a filled [`input_file`] ready to be read.
 pub fn seal(mut file: File) -> io::Result<File> {
-    // A file in memory must not become room that no limit counts. One on disk takes no seals.
+    // A program must not use this file as memory that no limit counts. Sealing fails harmlessly for a file on disk.
     #[cfg(target_os = "linux")]
     let _ = rustix::fs::fcntl_add_seals(&file, rustix::fs::SealFlags::GROW | rustix::fs::SealFlags::WRITE);
     file.rewind().map(|()| file)
 }
 
-/// Opens a file for reading without hanging should it be a named pipe.
+/// Opens a file for reading, without blocking if it is a named pipe.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)
 }
 
-/// What to [`lock`] in order to have a folder to oneself.
+/// Opens the file to [`lock`] for exclusive use of a folder.
 pub fn open_lock(folder: &Path) -> io::Result<File> {
     File::open(folder)
 }
@@ -143,7 +142,7 @@ pub fn lock(file: &File) -> io::Result<bool> {
     }
 }
 
-/// Marks on numbers, which other processes can see, and which last until this is dropped or its process dies.
+/// Claims on numbers, which other processes can see. They last until this is dropped or its process dies.
 ///
 /// Each is a shared lock on one byte of a folder, so any number of them take one descriptor and no file.
 pub struct Claims(File);
@@ -157,7 +156,7 @@ impl Claims {
         self.control(libc::F_OFD_SETLK, libc::F_RDLCK as _, number).map(drop)
     }
 
-    /// Whether any other `Claims` on the folder has the number.
+    /// Whether another `Claims` on the same folder has claimed the number.
     pub fn is_claimed(&self, number: u32) -> bool {
         self.control(libc::F_OFD_GETLK, libc::F_WRLCK as _, number)
             .is_ok_and(|kind| kind != libc::F_UNLCK as libc::c_short)
@@ -173,7 +172,7 @@ impl Claims {
     }
 }
 
-/// Removes all that a folder holds, even what a program has taken the permissions from.
+/// Removes a folder's contents, even if a program has removed their permissions.
 pub fn empty_folder(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -193,7 +192,7 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     Ok(rustix::fs::access(path, rustix::fs::Access::WRITE_OK)?)
 }
 
-/// Whether a full disk or a limit on the size of files could well stop a compiler that writes in `folder`.
+/// Whether a full disk or a limit on file size is likely to stop a compiler that writes in `folder`.
 pub fn is_short_of_room(folder: &Path) -> bool {
     const AMPLE: u64 = 256 * MIB;
     let is_full = rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < AMPLE);

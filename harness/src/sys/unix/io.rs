@@ -20,13 +20,13 @@ pub trait AsStream: AsFd {
 
 impl<T: AsFd> AsStream for T {}
 
-/// The judge's end, which reads, and the program's. Text needs no changing here.
+/// Returns the judge's end, which reads, and the program's end. Unix needs no conversion of text.
 pub fn output_pipe(_is_text: bool) -> io::Result<(Pipe, OwnedFd)> {
     let (reader, writer) = io::pipe()?;
     Ok((Pipe(reader.into()), writer.into()))
 }
 
-/// The judge's end, which writes and never blocks, and the program's.
+/// Returns the judge's end, which writes and never blocks, and the program's end.
 pub fn input_pipe() -> io::Result<(Pipe, OwnedFd)> {
     let (reader, writer) = io::pipe()?;
     let ours = Pipe(writer.into());
@@ -53,7 +53,7 @@ impl Pipe {
         Ok(rustix::io::ioctl_fionbio(&self.0, true)?)
     }
 
-    /// Lets a program with much to say run further ahead of its reader, where that can be had.
+    /// Enlarges the pipe where possible, so that a program with much output blocks less often.
     pub fn widen(&self) {
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&self.0, 256 << 10);
@@ -83,7 +83,7 @@ impl<'a> Interest<'a> {
     }
 }
 
-/// Waits until something is ready, and tells which. A signal or the timeout leaves all false.
+/// Waits until something is ready, and returns which. After a signal or the timeout, all are false.
 pub fn wait_for<const N: usize>(interests: [Interest; N], timeout: Option<Duration>) -> io::Result<[bool; N]> {
     let mut entries = interests.map(|interest| {
         let (fd, events) = match interest {

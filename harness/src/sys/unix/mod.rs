@@ -1,10 +1,9 @@
-//! What every Unix has. The files are listed from the bottom up.
+//! The calls that every Unix has.
 
 // Thin wrappers of system calls.
-pub mod io;
-
 pub mod cancel;
 pub mod files;
+pub mod io;
 pub mod machine;
 pub mod signals;
 
@@ -14,8 +13,7 @@ pub mod wire;
 
 // Starting and watching one program.
 pub mod exec;
-pub mod platform;
-
 pub mod plain;
+pub mod platform;
 #[cfg(not(target_os = "macos"))]
 pub mod ps;

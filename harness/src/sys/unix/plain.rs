@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, WaitOptions, setrlimit, waitpid};
 
-use super::exec::{Exec, firm_limit, fork};
+use super::exec::{Exec, fork, hard_limit};
 use super::platform::{Platform, Reaped};
 use super::signals::only_sigchld;
 use crate::sys::message::{Activity, Request};
 use crate::sys::meter::Sample;
 
-/// A way to look at a process group.
+/// A way to sample a process group.
 pub struct Sampler {
-    /// Also tells what the group is asleep for.
+    /// Also returns why the group is asleep.
     pub sample_group: fn(Pid) -> io::Result<(Sample, Activity)>,
     pub tick: Duration,
 }
@@ -24,15 +24,14 @@ pub struct Plain {
     sampler: Sampler,
     child_events: UnixStream,
     handler: signal_hook::SigId,
-    /// As of the last sample.
     reason_for_sleep: Activity,
 }
 
 impl Plain {
     pub fn new(sampler: Sampler) -> io::Result<Self> {
-        let (child_events, ringer) = UnixStream::pair()?;
+        let (child_events, writer) = UnixStream::pair()?;
         child_events.set_nonblocking(true)?;
-        let handler = signal_hook::low_level::pipe::register(libc::SIGCHLD, ringer)?;
+        let handler = signal_hook::low_level::pipe::register(libc::SIGCHLD, writer)?;
         // SAFETY: the set is valid, and the old mask is not asked for.
         unsafe { libc::sigprocmask(libc::SIG_UNBLOCK, &only_sigchld(), std::ptr::null_mut()) };
         Ok(Self { sampler, child_events, handler, reason_for_sleep: Activity::Asleep })
@@ -58,7 +57,7 @@ impl Platform for Plain {
         if request.readable.is_some() {
             return Err(io::ErrorKind::Unsupported.into());
         }
-        // This closes by itself when the program starts, so anything read from it is a failure.
+        // The pipe closes when the program starts, so anything read from it is an error code.
         let (mut failure, mut reporter) = io::pipe()?;
         // SAFETY: a launcher has one thread.
         let Some(child) = (unsafe { fork() })? else {
@@ -96,10 +95,10 @@ impl Platform for Plain {
     }
 }
 
-/// Returns only if that fails.
+/// Returns only if the program cannot be started.
 fn become_program(request: &Request, exec: &Exec) -> io::Error {
-    // A backstop, since here a launcher's death does not end its program.
-    let (resource, limit) = firm_limit(Resource::Cpu, request.budget.cpu.as_secs() + 2);
+    // A fallback, because on the plain path a program survives its launcher's death.
+    let (resource, limit) = hard_limit(Resource::Cpu, request.budget.cpu.as_secs() + 2);
     if let Err(error) = exec.set_up_this_process().and_then(|()| Ok(setrlimit(resource, limit)?)) {
         return error;
     }

@@ -10,7 +10,7 @@ use super::exec::Exec;
 use crate::sys::message::{Activity, Event, Request};
 use crate::sys::meter::Sample;
 
-/// What has been used by those of a program's processes that the launcher has reaped.
+/// The total usage of the processes that the launcher has reaped.
 #[derive(Clone, Copy, Default)]
 pub struct Reaped {
     pub cpu: Duration,
@@ -32,7 +32,7 @@ pub trait Platform {
     /// `interval` is the time since the last sample.
     fn sample(&mut self, program: Pid, reaped: Reaped, interval: Duration) -> io::Result<Sample>;
 
-    /// What a program that the last sample showed to be asleep is waiting for. `input` is its stdin.
+    /// Why the program was asleep at the last sample. `input` is the inode of its stdin.
     fn reason_for_sleep(&self, input: u64) -> Activity;
 
     /// The time between samples.
@@ -41,17 +41,17 @@ pub trait Platform {
     /// This process's children, including orphans that it has inherited.
     fn children(&self) -> Vec<Pid>;
 
-    /// Readable when a system call of the program's waits to be seen to.
+    /// Readable when one of the program's system calls is waiting for the launcher.
     fn held_calls(&self) -> Option<BorrowedFd<'_>> {
         None
     }
 
-    /// Sees to one. Returns any news for the judge.
+    /// Handles one held call. Returns an event for the judge, if there is one.
     fn release_call(&mut self) -> Option<Event> {
         None
     }
 
-    /// The last news of a program that is gone.
+    /// Returns the last event of a program that has ended, if there is one.
     fn end_run(&mut self) -> Option<Event> {
         None
     }

@@ -19,11 +19,11 @@ fn sample_group(group: Pid) -> io::Result<(Sample, Activity)> {
     let columns = ["pgid=", "rss=", "state=", "time=", WAIT_CHANNEL].into_iter().flat_map(|column| ["-o", column]);
     let listing = Command::new("ps").arg("-A").args(columns).output();
     let listing =
-        listing.map_err(|error| io::Error::other(format!("`ps` is needed to hold it to its limits: {error}")))?;
+        listing.map_err(|error| io::Error::other(format!("`ps` is needed to enforce its limits: {error}")))?;
     Ok(sum_group(&String::from_utf8_lossy(&listing.stdout), &group.to_string()))
 }
 
-/// Also tells what the group is asleep for, which not every `ps` shows.
+/// Also returns why the group is asleep, which not every `ps` shows.
 fn sum_group(listing: &str, group: &str) -> (Sample, Activity) {
     let (mut sample, mut reason) = (Sample::default(), Activity::Asleep);
     for line in listing.lines() {

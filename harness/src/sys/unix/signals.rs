@@ -1,8 +1,8 @@
-//! Signals: their names, and which of them a process hears.
+//! The names of signals, and a process's signal mask.
 
 use std::ptr;
 
-/// `SIGSEGV (invalid memory access)`.
+/// For example, `SIGSEGV (invalid memory access)`.
 pub fn signal_name(signal: i32) -> String {
     let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
     match signal {
@@ -25,7 +25,7 @@ pub fn survive_file_size_limit() {
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
 
-/// Programs would inherit an ignored signal.
+/// Without this, programs would inherit ignored signals.
 pub fn restore_default_actions() {
     for signal in 1..32 {
         // SAFETY: sets no handler.

@@ -1,7 +1,7 @@
 //! Messages as bytes.
 //!
-//! The encoding is by hand because every page of code that a launcher touches raises the smallest
-//! peak memory that it can report. Both ends are one binary, so frames are always well formed.
+//! This avoids a serialisation library, because every page of code that a launcher touches raises the smallest peak
+//! memory that it can report. Both ends are the same binary, so frames are always well formed.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -158,15 +158,9 @@ impl Wire for Ending {
     }
 
     fn take(frame: &mut &[u8]) -> Self {
-        match (u64::take(frame), u64::take(frame) as i32) {
-            (0, code) => Self::Exited(code),
-            (1, signal) => Self::Signalled(signal),
-            (2, _) => Self::OutOfCpu,
-            (3, _) => Self::OutOfWall,
-            (4, _) => Self::OutOfMemory,
-            (5, _) => Self::OutOfFileSize,
-            _ => Self::Stopped,
-        }
+        let (tag, code) = (u64::take(frame) as usize, u64::take(frame) as i32);
+        use Ending::*;
+        [Exited(code), Signalled(code), OutOfCpu, OutOfWall, OutOfMemory, OutOfFileSize, Stopped][tag]
     }
 }
 

@@ -14,7 +14,7 @@ pub fn is_tuned() -> bool {
     cfg!(target_os = "linux") && std::env::var_os("JUDGE_PLATFORM").is_none_or(|choice| choice != "plain")
 }
 
-/// With `filtered`, the calling process and all its programs are held to the sandbox's rules for system calls.
+/// With `filtered`, the sandbox's rules for system calls apply to the calling process and all its programs.
 pub fn platform(filtered: bool) -> io::Result<Box<dyn Platform>> {
     #[cfg(target_os = "linux")]
     if is_tuned() {
@@ -28,5 +28,5 @@ pub fn check_sandbox() -> Result<(), String> {
     if is_tuned() {
         return crate::sys::linux::check_sandbox();
     }
-    Err(if cfg!(target_os = "linux") { "it needs Linux and its tuned path" } else { "it needs Linux" }.to_owned())
+    Err(if cfg!(target_os = "linux") { "JUDGE_PLATFORM=plain turns it off" } else { "it needs Linux" }.to_owned())
 }

@@ -21,16 +21,16 @@ use crate::sys::unix::wire::{self, Instruction};
 
 const PRIVATE: u32 = 0o700;
 
-/// Its hard limit is "unlimited", which it may refuse as a soft one.
+/// On macOS the hard limit is "unlimited", which may be refused as a soft limit.
 const MOST_DESCRIPTORS_ON_MACOS: u64 = 10_240;
 
-/// The means to run programs. Dropping it waits until they and their files are gone.
+/// Owns the keeper and the temporary folder. Dropping it waits until all programs and their files are gone.
 pub struct Host {
     pub cancel: Cancel,
     scratch: PathBuf,
     folders_made: AtomicUsize,
     // Fields drop in order: the keeper leaves only once the launchers' sockets and its own have closed.
-    /// Asked for at once, so that it gets ready while the judge reads the project.
+    /// A launcher that is requested at once, so that it starts while the judge reads the project.
     first_launcher: Mutex<Option<Launcher>>,
     control: Mutex<Channel>,
     _keeper: Keeper,
@@ -89,8 +89,8 @@ impl Host {
         &self.scratch
     }
 
-    /// A `filtered` launcher holds all its programs to the sandbox's rules for system calls, which is
-    /// quicker than setting those up for each.
+    /// A `filtered` launcher applies the sandbox's rules for system calls once, for all its programs. That is faster
+    /// than applying them to each.
     pub fn launcher(&self, filtered: bool) -> Result<Launcher> {
         if !filtered && let Some(first) = self.first_launcher.lock().expect("taking does not panic").take() {
             return Ok(first);
@@ -99,15 +99,15 @@ impl Host {
         let (ours, theirs) = UnixStream::pair().system("make a socket")?;
         let mut control = self.control.lock().expect("sending does not panic");
         control.send(&[filtered.into()], &[theirs.as_fd()]).system("start a launcher")?;
-        // macOS can break a socket that its sender closes while it is on its way.
+        // Wait for the keeper's reply: macOS can break a socket that the sender closes before it has been received.
         if !choice::is_tuned() {
             control.wait_for_frame().system("start a launcher")?;
         }
-        Ok(Launcher { channel: Channel::new(ours), folder, state: State::Idle })
+        Ok(Launcher { channel: Channel::new(ours), folder, state: LauncherState::Idle })
     }
 }
 
-/// A new process may else wait for its parent's core while another is idle. It stays free to move again.
+/// Otherwise a new process may wait for its parent's core while another core is idle. The process is not pinned.
 fn move_to_another_core(process: Pid) {
     #[cfg(target_os = "linux")]
     if let Ok(allowed) = rustix::thread::sched_getaffinity(None) {
@@ -124,11 +124,11 @@ fn move_to_another_core(process: Pid) {
 pub struct Launcher {
     channel: Channel,
     folder: PathBuf,
-    state: State,
+    state: LauncherState,
 }
 
 #[derive(PartialEq)]
-enum State {
+enum LauncherState {
     Idle,
     Running,
     Broken,
@@ -139,7 +139,7 @@ impl Launcher {
         &self.folder
     }
 
-    /// Empties the working folder. Looking into an old one is much cheaper than making a new one.
+    /// Empties the working folder, which is much cheaper than making a new one.
     pub fn clear_folder(&self) -> Result<()> {
         let folder = &self.folder;
         let cleared = match fs::symlink_metadata(folder) {
@@ -156,16 +156,16 @@ impl Launcher {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.state == State::Idle
+        self.state == LauncherState::Idle
     }
 
     pub fn is_running(&self) -> bool {
-        self.state == State::Running
+        self.state == LauncherState::Running
     }
 
     pub fn start(&mut self, request: Request, stdio: [BorrowedFd; 3]) -> io::Result<()> {
         let sent = self.channel.send(&wire::encode(&Instruction::Start(request)), &stdio);
-        self.state = if sent.is_ok() { State::Running } else { State::Broken };
+        self.state = if sent.is_ok() { LauncherState::Running } else { LauncherState::Broken };
         sent
     }
 
@@ -174,17 +174,17 @@ impl Launcher {
         _ = self.channel.send(&wire::encode(&Instruction::Stop), &[]);
     }
 
-    /// Waits for news, unless the launcher has been seen to be readable.
+    /// Receives events. It blocks unless the launcher is readable.
     pub fn receive(&mut self) -> io::Result<()> {
-        self.channel.receive().inspect_err(|_| self.state = State::Broken)
+        self.channel.receive().inspect_err(|_| self.state = LauncherState::Broken)
     }
 
     pub fn next_event(&mut self) -> Option<Event> {
         let event = wire::decode(&self.channel.next_frame()?);
         self.state = match event {
-            Event::Pulse(_) | Event::Lookups { .. } => State::Running,
-            Event::Ended(_) => State::Idle,
-            Event::Failed(_) => State::Broken,
+            Event::Pulse(_) | Event::Lookups { .. } => LauncherState::Running,
+            Event::Ended(_) => LauncherState::Idle,
+            Event::Failed(_) => LauncherState::Broken,
         };
         Some(event)
     }

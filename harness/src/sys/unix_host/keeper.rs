@@ -31,14 +31,14 @@ fn exit_after(work: impl FnOnce()) -> ! {
     unsafe { libc::_exit(0) }
 }
 
-/// Lets go of all that the judge's caller passed down, so that no program inherits it.
+/// Drops everything inherited from the judge's caller, so that no program inherits it.
 fn detach(control: RawFd) -> io::Result<()> {
-    // Signals sent to the judge's group must not end those who clean up after it.
+    // Signals sent to the judge's group must not kill the processes that clean up after it.
     signals::block_all();
     setsid()?;
     signals::restore_default_actions();
     setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
-    // With it, root's programs could raise their hard limits again.
+    // With this capability, root's programs could raise their hard limits again.
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::remove_capability_from_bounding_set(rustix::thread::CapabilitySet::SYS_RESOURCE);
     close_inherited(control);
@@ -78,7 +78,8 @@ fn keep(control: Channel) -> io::Result<()> {
                             exit_after(|| launcher::serve(channel, filtered))
                         }
                         Err(error) => {
-                            _ = channel.send(&wire::encode(&Event::Failed(format!("no launcher: {error}"))), &[])
+                            _ = channel
+                                .send(&wire::encode(&Event::Failed(format!("cannot start a launcher: {error}"))), &[])
                         }
                     }
                 }
@@ -107,7 +108,7 @@ fn keep(control: Channel) -> io::Result<()> {
     }
 }
 
-/// A frame that carries a descriptor is always received by itself. On the plain path it gets a receipt.
+/// A frame with a descriptor always arrives by itself. On the plain path, the keeper confirms it with an empty frame.
 fn next_launcher_wanted(control: &mut Channel) -> Option<(bool, OwnedFd)> {
     let frame = control.wait_for_frame().ok()?;
     if !choice::is_tuned() {

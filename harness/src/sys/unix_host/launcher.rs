@@ -11,7 +11,7 @@ use crate::sys::unix::channel::Channel;
 use crate::sys::unix::exec::Exec;
 use crate::sys::unix::wire::{self, Instruction};
 
-/// A request, made ready. Most repeat the one before, and need no preparing.
+/// A decoded request. It is kept because most requests repeat the previous one.
 struct Prepared {
     frame: Vec<u8>,
     request: Request,
@@ -32,7 +32,7 @@ pub fn serve(mut channel: Channel, filtered: bool) {
                 last.insert(Prepared { frame, exec: Exec::new(&request), request })
             }
         };
-        // Holding the pipes until the report is sent spares the judge a wake-up at their end.
+        // Keeping the pipes open until the report is sent saves the judge one wake-up.
         let mut stdio = channel.take_descriptors();
         let event = match (&mut platform, exec, &stdio[..]) {
             (Ok(platform), Ok(exec), [input, output, errors]) => {

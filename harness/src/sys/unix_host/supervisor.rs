@@ -1,4 +1,4 @@
-//! One program's life: started, held to its budget, and killed with all that it leaves behind.
+//! Starts one program, enforces its budget, and kills all that it leaves behind.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -37,15 +37,15 @@ pub fn run(
     let outputs = stdio.get(1..).unwrap_or_default();
     let tree = ProcessTree { program, ending: None, reaped: Reaped::default(), memory: 0, childless: false };
     let mut supervisor = Supervisor { channel, platform, request, input, outputs, tree, seen: Meter::default() };
-    let cut_short = supervisor.watch();
+    let reason_to_kill = supervisor.watch();
     let wall = started.elapsed();
 
     let Supervisor { mut tree, seen, .. } = supervisor;
     tree.kill_all(platform);
-    if let Some(news) = platform.end_run() {
-        channel.send(&wire::encode(&news), &[])?;
+    if let Some(event) = platform.end_run() {
+        channel.send(&wire::encode(&event), &[])?;
     }
-    let ending = cut_short?.or(tree.ending).unwrap_or(Ending::Stopped);
+    let ending = reason_to_kill?.or(tree.ending).unwrap_or(Ending::Stopped);
     if ending == Ending::OutOfFileSize
         && let Some(limit) = getrlimit(Resource::Fsize).maximum.filter(|&limit| limit < request.budget.file_size)
     {
@@ -64,9 +64,9 @@ struct Supervisor<'a> {
     channel: &'a mut Channel,
     platform: &'a mut dyn Platform,
     request: &'a Request,
-    /// In a dialogue, the number of the pipe that is the program's stdin.
+    /// In a dialogue, the inode of the program's stdin pipe.
     input: u64,
-    /// Outside a dialogue, its stdout and stderr.
+    /// Outside a dialogue, the program's stdout and stderr.
     outputs: &'a [OwnedFd],
     tree: ProcessTree,
     seen: Meter,
@@ -95,8 +95,8 @@ impl Supervisor<'_> {
             if instructed {
                 self.channel.receive()?;
             }
-            if call_is_held && let Some(news) = self.platform.release_call() {
-                self.channel.send(&wire::encode(&news), &[])?;
+            if call_is_held && let Some(event) = self.platform.release_call() {
+                self.channel.send(&wire::encode(&event), &[])?;
             }
             let interval = last_sample.elapsed();
             if interval >= self.platform.tick() {
@@ -108,16 +108,16 @@ impl Supervisor<'_> {
         }
     }
 
-    /// Returns the part of the budget that the program has overrun, if any.
+    /// Returns the limit that the program has exceeded, if any.
     fn sample(&mut self, interval: Duration) -> io::Result<Option<Ending>> {
         let sample = self.platform.sample(self.tree.program, self.tree.reaped, interval)?;
-        // A full pipe means that the judge is suspended or behind, which is not the program's doing.
+        // A full pipe means that the judge is suspended or slow, which is not the program's fault.
         self.seen.add(&sample, interval, || !self.outputs.iter().all(is_writable));
         let overrun = self.seen.overrun(self.request.budget);
         if overrun.is_some() || self.request.budget.wall.is_some() {
             return Ok(overrun);
         }
-        // A judge that is suspended has no use for pulses, and must not hold up the next sample.
+        // A suspended judge needs no pulses, and must not delay the next sample.
         if is_writable(self.channel) {
             let activity =
                 if sample.runnable { Activity::Computing } else { self.platform.reason_for_sleep(self.input) };
@@ -141,7 +141,7 @@ struct ProcessTree {
 }
 
 impl ProcessTree {
-    /// Whether a child was reaped.
+    /// Returns whether a child was reaped.
     fn reap(&mut self) -> bool {
         let mut status = 0;
         // SAFETY: all zeros is a valid `rusage`, and both places outlive the call.
@@ -168,7 +168,7 @@ impl ProcessTree {
         true
     }
 
-    /// Each death can hand us more orphans, so this goes on until there is no child at all.
+    /// Each killed process can leave us more orphans, so this repeats until there are no children.
     fn kill_all(&mut self, platform: &dyn Platform) {
         _ = kill_process_group(self.program, Signal::KILL);
         if self.ending.is_none() {

@@ -13,7 +13,7 @@ use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetCon
 
 use super::handle::{Bell, Source, checked, first_signalled};
 
-/// As a Unix shell gives them, so that they are the same on every system.
+/// The exit codes that a Unix shell gives, so that they are the same on every system.
 const INTERRUPTED: u8 = 130;
 const TERMINATED: u8 = 143;
 
@@ -22,7 +22,7 @@ const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(5);
 
 const CALLER_TICK_MS: i32 = 50;
 
-// A console's handler is given nothing of ours.
+// These are statics, because a console's handler takes no argument of ours.
 static EXIT_CODE: AtomicU8 = AtomicU8::new(0);
 static BELL: OnceLock<Bell> = OnceLock::new();
 
@@ -50,7 +50,7 @@ impl Cancel {
         Ok(Self { outdated: AtomicBool::new(false), bell })
     }
 
-    /// The exit code that tells what came from the console, if anything did.
+    /// The exit code for the console event that arrived, if any.
     pub fn exit_code(&self) -> Option<u8> {
         Some(EXIT_CODE.load(SeqCst)).filter(|&code| code != 0)
     }
@@ -64,7 +64,7 @@ impl Cancel {
         self.bell.ring();
     }
 
-    /// Forgets [`Self::outdate`]. Ctrl-C is never forgotten.
+    /// Undoes [`Self::outdate`]. Ctrl-C cannot be undone.
     pub fn resume(&self) {
         self.outdated.store(false, SeqCst);
         self.bell.silence();
@@ -73,15 +73,15 @@ impl Cancel {
         }
     }
 
-    /// Waits until this is set or the time is up, and tells whether it is set.
+    /// Waits until the flag is set or the time is up. Returns whether it is set.
     pub fn wait(&self, time: Duration) -> bool {
         _ = first_signalled(&[self.bell.handle()], Some(time));
         self.is_set()
     }
 
-    /// Waits until this is set or someone calls, and tells whether someone has.
+    /// Waits until the flag is set or a client connects. Returns whether a client has connected.
     pub fn wait_for_caller(&self, listener: &TcpListener) -> io::Result<bool> {
-        // To wait for a socket as for an event would leave it, and all that it accepts, unable to block.
+        // Poll, because waiting on an event would make the socket, and all that it accepts, non-blocking.
         while !self.is_set() {
             let mut entry = WSAPOLLFD { fd: listener.as_raw_socket() as _, events: POLLRDNORM, revents: 0 };
             // SAFETY: there is one record, whose socket is borrowed for the call.

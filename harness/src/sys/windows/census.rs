@@ -1,4 +1,4 @@
-//! The system's list of all its processes, which alone tells a thread that sleeps from one that waits for a core.
+//! The system's list of all processes. Only this list tells a sleeping thread from one that waits for a core.
 
 use std::io;
 use std::time::Duration;
@@ -15,11 +15,11 @@ const TIMES_AT: [usize; 2] = [32, 40];
 
 #[derive(Default)]
 pub struct Census {
-    /// Kept from one look to the next. The records must be aligned.
+    /// Reused between samples. It holds `u64`, because the records must be aligned.
     buffer: Vec<u64>,
 }
 
-/// Of some processes that are alive.
+/// The totals for a set of living processes.
 #[derive(Default)]
 pub struct Count {
     pub cpu: Duration,
@@ -61,7 +61,7 @@ impl Census {
             match unsafe {
                 NtQuerySystemInformation(SystemProcessInformation, self.buffer.as_mut_ptr().cast(), room, &mut needed)
             } {
-                // With room to spare, as the list may grow meanwhile.
+                // Allocate extra room, because the list may grow before the next call.
                 STATUS_INFO_LENGTH_MISMATCH => self.buffer.resize(needed.max(room).max(4096) as usize / 4, 0),
                 0.. => return Ok(()),
                 // SAFETY: it only looks the number up.

@@ -21,10 +21,11 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
 }
 
-/// Makes the program's process in `job`. It runs none of its code until [`resume`], so it can start nothing outside.
+/// Creates the program's process in `job`. It runs no code until [`resume`], so it cannot start anything outside the
+/// job.
 ///
-/// The standard library does the making: it quotes the arguments, also those of a batch file, and lets no
-/// program inherit the streams of another that is being made.
+/// The standard library creates it: it quotes the arguments, even for a batch file, and keeps a program from inheriting
+/// the streams of another that starts at the same time.
 pub(super) fn start_suspended(request: &Request, stdio: [OwnedHandle; 3], job: &JobObject) -> io::Result<Child> {
     if request.readable.is_some() {
         return Err(io::ErrorKind::Unsupported.into());
@@ -35,7 +36,7 @@ pub(super) fn start_suspended(request: &Request, stdio: [OwnedHandle; 3], job: &
         .args(&request.argv[1..])
         .env_clear()
         .envs(environment::for_request(request).iter().filter_map(|entry| name_and_value(entry)));
-    // In a group of its own it does not hear Ctrl-C, which would look like a crash.
+    // In its own group the program does not receive Ctrl-C, which would look like a crash.
     command.current_dir(&request.folder).creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
     command.stdin(input).stdout(output).stderr(errors);
     let mut child = once_readable(|| command.spawn())?;
@@ -60,7 +61,7 @@ fn name_and_value(entry: &OsStr) -> Option<(&OsStr, &OsStr)> {
     })
 }
 
-/// Runs a command as the judge's own child. Its stack is as its file says. Returns its exit code as a shell would.
+/// Runs a command as the judge's own child, with the stack size from its file. Returns its exit code as a shell would.
 pub fn run_in_foreground(command: &mut Command, _stack: u64) -> io::Result<u8> {
     Ok(match ending(command.status()?.code().unwrap_or(1) as u32)? {
         Ending::Exited(code) => (code as u8).max(u8::from(code != 0)),

@@ -27,10 +27,10 @@ use super::handle::{checked, is_error, wide};
 use crate::sys::stamp::Stamp;
 use crate::text::units::MIB;
 
-/// Those that can be started without a shell of the user's choosing, in the order that `cmd` tries them.
+/// The extensions of files that run without a special shell, in the order that `cmd` tries them.
 const PROGRAM_ENDINGS: [&str; 4] = ["com", "exe", "bat", "cmd"];
 
-/// How a file that someone has open refuses to be read, and to be moved or removed.
+/// The errors from reading, and from moving or removing, a file that another program has open.
 const HELD: [u32; 2] = [ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION];
 const HELD_IN_PLACE: [u32; 4] =
     [ERROR_ACCESS_DENIED, ERROR_DELETE_PENDING, ERROR_DIR_NOT_EMPTY, ERROR_USER_MAPPED_FILE];
@@ -41,7 +41,7 @@ const PAUSES_MS: [u64; 10] = [1, 4, 15, 30, 50, 100, 200, 400, 600, 600];
 /// File times are in tenths of a microsecond, from 1601.
 const UNIX_EPOCH_AS_FILE_TIME: u64 = 116_444_736_000_000_000;
 
-/// A file or a folder, in a way that stands in nobody's way.
+/// Opens a file or a folder without blocking other programs' access to it.
 fn open_for(access: u32, path: &Path) -> io::Result<File> {
     File::options().access_mode(access).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
 }
@@ -60,7 +60,7 @@ fn identity_at(path: &Path) -> Option<(u32, u64)> {
     identity(&open_for(FILE_READ_ATTRIBUTES, path).ok()?)
 }
 
-/// FAT keeps no such time, and gives 0.
+/// The time of the last change. FAT does not store it, and gives 0.
 fn change_time(file: &File) -> Option<u64> {
     let (mut facts, size) = (FILE_BASIC_INFO::default(), size_of::<FILE_BASIC_INFO>() as u32);
     // SAFETY: the record is of the class that is asked for, and the call is given its size.
@@ -72,7 +72,6 @@ fn change_time(file: &File) -> Option<u64> {
 }
 
 impl Stamp {
-    /// `status` is that of the path.
     pub fn of(path: &Path, status: &Metadata) -> Self {
         let file = open_for(FILE_READ_ATTRIBUTES, path).ok();
         let number = file.as_ref().and_then(identity).map_or(0, |(_, number)| number);
@@ -92,7 +91,7 @@ pub fn changed_at(path: &Path, status: &Metadata) -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_nanos(ticks.saturating_mul(100))
 }
 
-/// The path from the top, without links, and without the `\\?\` that compilers and `cmd` do not take.
+/// The absolute path, without links, and without the `\\?\` that compilers and `cmd` do not accept.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     // The drivers of some RAM disks and shared folders cannot tell a file's final name.
     let real =
@@ -123,12 +122,12 @@ fn again_while<T>(is_passing: impl Fn(&io::Error) -> bool, mut call: impl FnMut(
     call()
 }
 
-/// Virus scanners, indexers and editors hold a file for a moment after it changes, and so does a program that has ended.
+/// Retries a change. Virus scanners, indexers, editors and programs that have just ended keep a file open briefly.
 pub fn patiently<T>(change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     again_while(|error| is_error(error, &HELD) || is_error(error, &HELD_IN_PLACE), change)
 }
 
-/// As [`patiently`], for what only reads a file.
+/// Like [`patiently`], for an operation that only reads a file.
 pub(super) fn once_readable<T>(read: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     again_while(|error| is_error(error, &HELD), read)
 }
@@ -150,7 +149,7 @@ pub fn program_files(path: PathBuf) -> impl Iterator<Item = PathBuf> {
     candidates.into_iter().filter(|path| path.is_file())
 }
 
-/// A file's name says that here, and not its permissions.
+/// On Windows the extension makes a file executable, not the permissions.
 pub fn is_executable(_: &Metadata) -> bool {
     false
 }
@@ -168,17 +167,17 @@ pub fn make_private_folder(path: &Path) -> io::Result<()> {
     std::fs::create_dir_all(path)
 }
 
-/// It matters only for tracing.
+/// Only tracing needs this, and Windows has no tracing.
 pub fn needs_privileges(_: &Path) -> bool {
     false
 }
 
-/// A file's name from its bytes. One that is not Unicode is given a name that no file has.
+/// A file's name from its bytes. Bytes that are not Unicode give a name that no file has.
 pub fn os_string(bytes: Vec<u8>) -> OsString {
     String::from_utf8_lossy(&bytes).into_owned().into()
 }
 
-/// `None` unless both are there.
+/// `None` unless both files exist.
 pub fn is_same_file(first: &Path, second: &Path) -> Option<bool> {
     Some(identity_at(first)? == identity_at(second)?)
 }
@@ -197,7 +196,7 @@ pub fn is_null_device(path: &Path) -> bool {
     ["nul", r"\\.\nul", "/dev/null"].iter().any(|name| path.as_os_str().eq_ignore_ascii_case(name))
 }
 
-/// A file to copy an input into, so that a program never holds the case itself. It goes when it is closed.
+/// A file to copy an input into, so that a program never holds the case itself. It is deleted when it is closed.
 pub fn input_file(scratch: &Path) -> io::Result<File> {
     tempfile::tempfile_in(scratch)
 }
@@ -212,12 +211,12 @@ pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     once_readable(|| File::options().read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path))
 }
 
-/// A folder cannot be locked, so a file in it stands for it.
+/// A folder cannot be locked, so a file in it is locked instead.
 fn open_in(folder: &Path, name: &str) -> io::Result<File> {
     once_readable(|| File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name)))
 }
 
-/// What to [`lock`] in order to have a folder to oneself.
+/// Opens the file to [`lock`] for exclusive use of a folder.
 pub fn open_lock(folder: &Path) -> io::Result<File> {
     open_in(folder, ".lock")
 }
@@ -226,7 +225,7 @@ fn halves(number: u64) -> (u32, u32) {
     (number as u32, (number >> 32) as u32)
 }
 
-/// False if the flags say not to wait, and another has some of the bytes.
+/// False if the flags say not to wait, and another handle has locked some of the bytes.
 fn lock_bytes(file: &File, bytes: Range<u64>, flags: u32) -> io::Result<bool> {
     let (mut place, (low, high)) = (OVERLAPPED::default(), halves(bytes.end - bytes.start));
     (place.Anonymous.Anonymous.Offset, place.Anonymous.Anonymous.OffsetHigh) = halves(bytes.start);
@@ -242,10 +241,10 @@ pub fn lock(file: &File) -> io::Result<bool> {
     lock_bytes(file, 0..1, LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY)
 }
 
-/// Marks on numbers, which other processes can see, and which last until this is dropped or its process dies.
+/// Claims on numbers, which other processes can see. They last until this is dropped or its process dies.
 ///
-/// Each number has a stretch of an empty file, and a claim is a shared lock on one byte of it. A handle's own locks
-/// stand in its way here, so each `Claims` has a byte of its own, and looks only at those on either side.
+/// Each number has a range of an empty file, and a claim is a shared lock on one byte of it. On Windows a handle
+/// conflicts with its own locks, so each `Claims` has its own byte, and tests only the bytes on either side.
 pub struct Claims {
     file: File,
     own_byte: u64,
@@ -264,7 +263,7 @@ impl Claims {
         lock_bytes(&self.file, byte..byte + 1, 0).map(drop)
     }
 
-    /// Whether any other `Claims` on the folder has the number.
+    /// Whether another `Claims` on the same folder has claimed the number.
     pub fn is_claimed(&self, number: u32) -> bool {
         let start = u64::from(number) * Self::STRETCH;
         let own = start + self.own_byte;
@@ -306,7 +305,7 @@ pub fn check_writable(folder: &Path) -> io::Result<()> {
     tempfile::tempfile_in(folder).map(drop)
 }
 
-/// Whether a full disk could well stop a compiler that writes in `folder`.
+/// Whether a full disk is likely to stop a compiler that writes in `folder`.
 pub fn is_short_of_room(folder: &Path) -> bool {
     const AMPLE: u64 = 256 * MIB;
     let (folder, mut free) = (wide(folder), 0);

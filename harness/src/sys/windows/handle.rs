@@ -69,7 +69,7 @@ impl Bell {
 
 /// Something that can be waited for.
 pub trait Source {
-    /// If it is not, its handle will be signalled when that may have changed.
+    /// If this is false, the handle is signalled when the answer may have changed.
     fn is_ready(&self) -> io::Result<bool>;
 
     fn handle(&self) -> HANDLE;

@@ -1,4 +1,4 @@
-//! The means to run programs. A launcher is a thread here: a job object does what takes a process on a Unix.
+//! Runs programs. A launcher is a thread here, because a job object does the work that needs a process on Unix.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -41,7 +41,7 @@ impl Host {
     pub fn start() -> Result<Self> {
         // SAFETY: it only sets flags. Programs inherit them, so a crash or a missing DLL opens no dialog.
         unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX) };
-        // A program is born into the judge's job, so it dies with the judge even before it has joined its own.
+        // A program starts in the judge's job, so it dies with the judge even before it has joined its own job.
         // SAFETY: the call only names this process.
         if let Ok(job) = JobObject::new()
             && job.add(unsafe { GetCurrentProcess() }).is_ok()
@@ -67,7 +67,7 @@ impl Host {
         self.scratch.path()
     }
 
-    /// A `filtered` one is for the sandbox.
+    /// A `filtered` launcher is for the sandbox, which Windows lacks.
     pub fn launcher(&self, filtered: bool) -> Result<Launcher> {
         let folder = self.new_folder()?;
         if filtered { Err(io::ErrorKind::Unsupported.into()) } else { Launcher::new(folder) }.system("start a launcher")
@@ -77,7 +77,7 @@ impl Host {
 /// What a worker and its launcher's thread share.
 struct Mailbox {
     events: Mutex<VecDeque<Event>>,
-    /// Rings for as long as there are events.
+    /// Signalled while there are events.
     news: Bell,
     stop: Bell,
 }
@@ -108,7 +108,7 @@ fn serve(orders: mpsc::Receiver<Order>, mailbox: &Mailbox) {
 
 /// Runs one program at a time, in a folder of its own.
 pub struct Launcher {
-    /// The thread ends when its orders do.
+    /// The thread ends when the sender is dropped.
     thread: Option<(mpsc::Sender<Order>, JoinHandle<()>)>,
     mailbox: Arc<Mailbox>,
     folder: PathBuf,
@@ -131,7 +131,7 @@ impl Launcher {
         // A program may have put a link in its place, which must not be followed.
         let is_folder = fs::symlink_metadata(&self.folder).is_ok_and(|status| status.is_dir());
         let emptied = if is_folder { empty_folder(&self.folder) } else { Err(io::ErrorKind::NotADirectory.into()) };
-        // A file that someone has open may stay until it is closed, and must not pass for the next program's.
+        // An open file may remain until it is closed, and must not be mistaken for the next program's file.
         let is_empty = emptied.and_then(|()| fs::read_dir(&self.folder)).map(|mut entries| entries.next().is_none());
         is_empty
             .and_then(|is_empty| if is_empty { Ok(()) } else { Err(io::ErrorKind::DirectoryNotEmpty.into()) })
@@ -160,7 +160,7 @@ impl Launcher {
         self.mailbox.stop.ring();
     }
 
-    /// Waits for news, unless the launcher has been seen to have some.
+    /// Receives events. It blocks unless the launcher is ready.
     pub fn receive(&mut self) -> io::Result<()> {
         first_signalled(&[self.mailbox.news.handle()], None).map(drop)
     }

@@ -16,7 +16,7 @@ use super::overlapped::{Direction, Gauge, PipeEnd, Progress};
 #[derive(Clone, Copy)]
 pub struct Stream<'a> {
     pub(super) handle: BorrowedHandle<'a>,
-    /// If the judge reads it.
+    /// Set if the judge reads this stream.
     pub(super) gauge: Option<&'a Gauge>,
 }
 
@@ -39,14 +39,14 @@ impl AsStream for Output {
     }
 }
 
-/// The judge's end, which reads, and the program's. In text, CRLF is read as a line feed.
+/// Returns the judge's end, which reads, and the program's end. In text, CRLF is read as LF.
 pub fn output_pipe(is_text: bool) -> io::Result<(Pipe, Output)> {
     let (end, theirs) = PipeEnd::new(Direction::FromProgram)?;
     let theirs = Output(theirs, end.gauge());
     Ok((Pipe::new(end, Direction::FromProgram, is_text.then(LineEnds::default)), theirs))
 }
 
-/// The judge's end, which writes and never blocks, and the program's.
+/// Returns the judge's end, which writes and never blocks, and the program's end.
 pub fn input_pipe() -> io::Result<(Pipe, File)> {
     let (end, theirs) = PipeEnd::new(Direction::ToProgram)?;
     Ok((Pipe::new(end, Direction::ToProgram, None), theirs))
@@ -62,7 +62,7 @@ struct Inner {
     end: PipeEnd,
     line_ends: Option<LineEnds>,
     arrived: Vec<u8>,
-    /// Of `arrived`.
+    /// How many bytes of `arrived` have been read.
     taken: usize,
     is_closed: bool,
     blocks: bool,
@@ -77,7 +77,7 @@ impl Pipe {
     pub fn read(&self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut inner = self.inner.borrow_mut();
         while !inner.fill()? {
-            let progress = if inner.blocks { inner.end.complete()? } else { inner.last_words()? };
+            let progress = if inner.blocks { inner.end.complete()? } else { inner.cancel_and_drain()? };
             inner.take_in(progress);
         }
         let length = io::Read::read(&mut &inner.arrived[inner.taken..], buffer)?;
@@ -87,7 +87,7 @@ impl Pipe {
 
     /// Writes what fits. `None` means that the reader has gone.
     ///
-    /// Bytes count only once they are in the pipe, so what did not count must be offered again.
+    /// Bytes count as written only once they are in the pipe, so the caller must offer the rest again.
     pub fn write(&self, bytes: &[u8]) -> io::Result<Option<usize>> {
         Ok(match self.inner.borrow_mut().end.write(bytes)? {
             Progress::Pending => Some(0),
@@ -96,7 +96,7 @@ impl Pipe {
         })
     }
 
-    /// From now on, a pipe that is empty has ended.
+    /// After this call, an empty pipe counts as closed.
     pub fn never_block(&self) -> io::Result<()> {
         self.inner.borrow_mut().blocks = false;
         Ok(())
@@ -118,8 +118,8 @@ impl Inner {
         Ok(true)
     }
 
-    /// A read that is still pending may already have its bytes, which only calling it off shows for sure.
-    fn last_words(&mut self) -> io::Result<Progress> {
+    /// A pending read may already have its bytes. Only cancelling it shows that for sure.
+    fn cancel_and_drain(&mut self) -> io::Result<Progress> {
         Ok(match self.end.cancel()? {
             Progress::Moved(0) if !self.end.gauge().has_unread_bytes() => Progress::Closed,
             progress => progress,
@@ -175,7 +175,7 @@ impl<'a> Interest<'a> {
     }
 }
 
-/// Waits until something is ready, and tells which. The timeout leaves all false.
+/// Waits until something is ready, and returns which. After the timeout, all are false.
 pub fn wait_for<const N: usize>(interests: [Interest; N], timeout: Option<Duration>) -> io::Result<[bool; N]> {
     let (sources, started) = (interests.map(Interest::source), Instant::now());
     loop {

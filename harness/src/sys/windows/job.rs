@@ -15,10 +15,10 @@ use windows_sys::Win32::System::JobObjects::{
 use super::census::from_ticks;
 use super::handle::{checked, is_error, owned};
 
-/// Any more are killed with the rest, and their time counts, but not their memory.
+/// Further processes are killed with the rest, and their time counts, but their memory does not.
 const MOST_LISTED: usize = 4096;
 
-/// Its processes are killed when it is closed, which the system sees to if the judge dies.
+/// Closing the job kills its processes. The system closes it if the judge dies.
 pub struct JobObject(OwnedHandle);
 
 #[repr(C)]
@@ -33,7 +33,7 @@ impl JobObject {
         // SAFETY: the job is new, and has no name.
         let job = unsafe { owned(CreateJobObjectW(ptr::null(), ptr::null())) }?;
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        // The second keeps a crash from opening a dialog.
+        // The second flag keeps a crash from opening a dialog.
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
         let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
@@ -47,13 +47,13 @@ impl JobObject {
         checked(unsafe { AssignProcessToJobObject(self.0.as_raw_handle(), process) })
     }
 
-    /// Only begins to: they are gone once there are no [`Self::processes`].
+    /// Starts to kill the processes. They are gone once [`Self::processes`] is empty.
     pub fn kill(&self) -> io::Result<()> {
         // SAFETY: the handle is open.
         checked(unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) })
     }
 
-    /// That of the processes which have ended included.
+    /// The CPU time, including that of processes that have ended.
     pub fn cpu(&self) -> io::Result<Duration> {
         let mut account = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
         // SAFETY: the record is of that class.
@@ -61,7 +61,7 @@ impl JobObject {
         Ok(from_ticks((account.TotalUserTime + account.TotalKernelTime) as u64))
     }
 
-    /// The ids of those that are alive.
+    /// The ids of the living processes.
     pub fn processes(&self) -> io::Result<Vec<u32>> {
         let mut list = ProcessList { assigned: 0, listed: 0, ids: [0; MOST_LISTED] };
         // SAFETY: the record is of that class, with a longer list at its end.

@@ -9,7 +9,6 @@ pub struct LineEnds {
 }
 
 impl LineEnds {
-    /// Adds a piece of the stream to `text`.
     pub fn push(&mut self, piece: &[u8], text: &mut Vec<u8>) {
         let Some(&first) = piece.first() else { return };
         if std::mem::take(&mut self.holds_return) && first != b'\n' {

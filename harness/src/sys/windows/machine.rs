@@ -15,7 +15,7 @@ use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, Re
 use super::files::real_path;
 use super::handle::{checked, wide};
 
-/// There is no sandbox to grant them.
+/// Empty, because Windows has no sandbox.
 pub const SYSTEM_FILES: &[&str] = &[];
 
 fn folder_in(variable: &str) -> Option<PathBuf> {
@@ -36,7 +36,7 @@ pub fn installed() -> impl Iterator<Item = &'static Path> {
         let is_apart = |folder: &PathBuf| {
             env::home_dir().is_none_or(|home| !home.starts_with(folder)) && folder.parent().is_some()
         };
-        // A compiler names its headers by the way that it was reached, which may be through a link.
+        // A compiler reports its headers under the path that it was started by, which may go through a link.
         let both_names = |folder: PathBuf| [real_path(&folder).ok(), Some(folder)];
         of_system.chain(of_user).chain(toolchains.filter(is_apart)).flat_map(both_names).flatten().collect()
     });
@@ -51,7 +51,7 @@ pub fn user_cache() -> Option<PathBuf> {
 /// Programs get no resource limits from whoever started the judge.
 pub fn inherited_limits() -> impl std::hash::Hash {}
 
-/// It matters only for tracing.
+/// Only tracing needs this, and Windows has no tracing.
 pub fn is_kernel_state(_: &Path) -> bool {
     false
 }
@@ -77,7 +77,7 @@ pub fn terminal_size() -> Option<(usize, usize)> {
     Some(((window.Right - window.Left + 1).try_into().ok()?, (window.Bottom - window.Top + 1).try_into().ok()?))
 }
 
-/// A console shows escape sequences as text until it is asked not to, and an old one cannot be asked.
+/// Turns on escape sequences, which a console otherwise shows as text. An old console does not support them.
 pub fn terminal_takes_colour() -> bool {
     static TAKES_COLOUR: LazyLock<bool> = LazyLock::new(|| take_colour(io::stdout()) & take_colour(io::stderr()));
     *TAKES_COLOUR

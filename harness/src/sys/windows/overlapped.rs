@@ -1,6 +1,6 @@
 //! The judge's end of a pipe, with one transfer at a time going on in the background.
 //!
-//! An anonymous pipe can only be used by blocking on it, so each of these is a named one.
+//! An anonymous pipe allows only blocking calls, so these are named pipes.
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
@@ -34,7 +34,7 @@ pub enum Direction {
 
 pub enum Progress {
     Pending,
-    /// It may be of no bytes, which is not the end.
+    /// A transfer of zero bytes does not mean that the pipe has closed.
     Moved(usize),
     Closed,
 }
@@ -42,7 +42,7 @@ pub enum Progress {
 pub struct PipeEnd {
     pipe: Arc<OwnedHandle>,
     bell: Bell,
-    /// The system holds on to it during a transfer, so it has a fixed place and no reference to it is kept.
+    /// The system uses this during a transfer, so it has a fixed address and no reference to it is kept.
     shared: *mut Shared,
     state: State,
 }
@@ -60,12 +60,12 @@ enum State {
 }
 
 impl PipeEnd {
-    /// Also returns the program's end, which is an ordinary one.
+    /// Also returns the program's end, which is an ordinary blocking handle.
     pub fn new(direction: Direction) -> io::Result<(Self, File)> {
         let name = format!(r"\\.\pipe\judge-{}-{:016x}", std::process::id(), RandomState::new().hash_one(()));
         let is_output = direction == Direction::FromProgram;
         let access = if is_output { PIPE_ACCESS_INBOUND } else { PIPE_ACCESS_OUTBOUND };
-        // There is one instance, so were another process to connect first, the opening below would fail.
+        // The pipe has one instance, so if another process connected first, opening it below would fail.
         let (mode, size) = (access | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE, CAPACITY as u32);
         let path = wide(&name);
         // SAFETY: the name outlives the call, and the handle is new.
@@ -127,7 +127,7 @@ impl PipeEnd {
         self.progress(true)
     }
 
-    /// Calls the transfer off. It may have been carried out all the same.
+    /// Cancels the transfer. It may have completed anyway.
     pub fn cancel(&mut self) -> io::Result<Progress> {
         if self.state == State::Busy {
             // SAFETY: the handle is open, and the record is that of its transfer.
@@ -183,13 +183,13 @@ impl Drop for PipeEnd {
     }
 }
 
-/// Runtimes ask what kind of pipe they have, and some set its mode, so it has the rights to both.
+/// Runtimes query their pipe's type, and some set its mode, so this end has the rights for both.
 fn their_end(name: &str, is_output: bool) -> io::Result<File> {
     let access = if is_output { GENERIC_WRITE | FILE_READ_ATTRIBUTES } else { GENERIC_READ | FILE_WRITE_ATTRIBUTES };
     File::options().access_mode(access).open(name)
 }
 
-/// Lets any thread look into a pipe from a program, without keeping it open.
+/// Lets any thread check a program's pipe for unread bytes, without keeping the pipe open.
 #[derive(Clone)]
 pub struct Gauge(Weak<OwnedHandle>);
 

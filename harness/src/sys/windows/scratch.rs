@@ -18,7 +18,7 @@ const PREFIX: &str = "judge-";
 /// A file that marks a folder as a judge's, and that nobody else can open while that judge lives.
 const MARK: &str = "in-use-by-judge";
 
-/// Holds the rest, so that the mark can go last.
+/// The subfolder for everything else, so that the mark can be removed last.
 const CONTENTS: &str = "0";
 
 pub struct Scratch {
@@ -62,7 +62,7 @@ fn sweep(temporary: &Path) {
     }
 }
 
-/// What cannot be removed now keeps its mark, for a later judge to try again.
+/// A folder that cannot be removed now keeps its mark, so that a later judge tries again.
 fn remove(top: &Path, mark: File) -> io::Result<()> {
     let contents = top.join(CONTENTS);
     if contents.exists() {

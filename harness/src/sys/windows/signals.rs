@@ -6,11 +6,11 @@ use crate::sys::message::Ending;
 
 const CONTROL_C: u32 = 0xC000_013A;
 
-/// Each with its meaning, and the number of the signal that Linux would send.
+/// Each exception's code, its meaning, and the number of the signal that Linux would send.
 const EXCEPTIONS: &[(u32, &str, u8)] = &[
     (0xC000_0005, "an access violation (invalid memory access)", 11),
     (0xC000_0006, "a page that could not be read (invalid memory access)", 7),
-    (0x8000_0001, "a touch of a guard page (invalid memory access)", 11),
+    (0x8000_0001, "an access to a guard page (invalid memory access)", 11),
     (0x8000_0002, "a misaligned address (invalid memory access)", 7),
     (0xC000_00FD, "a stack overflow (too deep a recursion, or too large a local array)", 11),
     (0xC000_0094, "an integer division by zero", 8),
@@ -31,7 +31,7 @@ const EXCEPTIONS: &[(u32, &str, u8)] = &[
     (CONTROL_C, "Ctrl-C or Ctrl-Break", 2),
 ];
 
-/// The program never began, so these say nothing of it.
+/// These codes mean that the program never started, so they are not its fault.
 const FAILURES_TO_START: &[(u32, &str)] = &[
     (0xC000_0135, "a DLL that it needs is not on PATH"),
     (0xC000_0139, "a DLL on PATH is not the version that it was built for"),
@@ -57,13 +57,13 @@ fn described(code: i32) -> Option<&'static (u32, &'static str, u8)> {
     EXCEPTIONS.iter().find(|(known, ..)| *known == code as u32)
 }
 
-/// `an integer division by zero, exception 0xC0000094`.
+/// For example, `an integer division by zero, exception 0xC0000094`.
 pub fn signal_name(code: i32) -> String {
     let meaning = described(code).map(|(_, meaning, _)| format!("{meaning}, "));
     format!("{}exception {code:#010X}", meaning.unwrap_or_default())
 }
 
-/// The exit code that a Unix shell would give for the like of this exception.
+/// The exit code that a Unix shell would give for the matching signal.
 pub fn shell_code_for(code: i32) -> u8 {
     128 + described(code).map_or(6, |&(.., signal)| signal)
 }

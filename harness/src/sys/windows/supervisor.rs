@@ -1,4 +1,4 @@
-//! One program's life: started, held to its budget, and killed with all that it leaves behind.
+//! Starts one program, enforces its budget, and kills all that it leaves behind.
 
 use std::collections::HashMap;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
@@ -26,21 +26,20 @@ const TICK: Duration = Duration::from_millis(15);
 /// Listing the working folder costs more than the rest of a sample.
 const FILES_TICK: Duration = Duration::from_millis(250);
 
-/// A process that a driver holds up can outlast being killed.
+/// A killed process can remain for a while, if a driver blocks it.
 const LONGEST_DEATH: Duration = Duration::from_secs(10);
 
-/// Ctrl-Break reaches a program as soon as it does the judge, which is given this long to say so.
+/// Ctrl-Break reaches a program and the judge together. The judge gets this long to report it.
 const CONSOLE_DELAY: Duration = Duration::from_millis(500);
 
-/// A program to run.
 pub struct Order {
     pub request: Request,
     pub stdio: [OwnedHandle; 3],
-    /// Of its outputs that the judge reads.
+    /// One gauge for each output that the judge reads.
     pub gauges: Vec<Gauge>,
 }
 
-/// Returns once the program and all that it started are gone. `stop` rings if it is to be killed.
+/// Returns once the program and its descendants are gone. Signalling `stop` kills the program.
 pub fn run(order: Order, stop: &Bell, census: &mut Census, send: &dyn Fn(Pulse)) -> io::Result<Usage> {
     let Order { request, stdio, gauges } = order;
     let given_files = files_over(request.budget.file_size, &request.writable);
@@ -67,11 +66,11 @@ pub fn run(order: Order, stop: &Bell, census: &mut Census, send: &dyn Fn(Pulse))
 struct Supervisor<'a> {
     request: &'a Request,
     gauges: Vec<Gauge>,
-    /// Those that were over the size limit before it started, as an input may be.
+    /// Files that were over the size limit before the program started, as an input may be.
     given_files: Vec<(PathBuf, u64)>,
     job: JobObject,
     program: Child,
-    /// Those that were alive at the last sample. A process's peak can be read for as long as a handle to it is open.
+    /// The processes that were alive at the last sample. An open handle keeps a process's peak memory readable.
     members: HashMap<u32, OwnedHandle>,
     census: &'a mut Census,
     seen: Meter,
@@ -89,7 +88,7 @@ impl Supervisor<'_> {
             }
             let interval = meter::counted(std::mem::replace(&mut last_sample, Instant::now()).elapsed());
             let sample = self.sample(interval)?;
-            // What it has printed lies unread only while the judge is behind, which is not the program's doing.
+            // Output is unread only while the judge is slow, which is not the program's fault.
             self.seen.add(&sample, interval, || self.gauges.iter().any(Gauge::has_unread_bytes));
             if let Some(ending) = self.seen.overrun(self.request.budget) {
                 return Ok(ending);
@@ -101,7 +100,7 @@ impl Supervisor<'_> {
                 last_listing = Instant::now();
             }
             if self.request.budget.wall.is_none() {
-                // The system does not say what a thread is asleep for.
+                // Windows does not say why a thread is asleep.
                 let activity = if sample.runnable { Activity::Computing } else { Activity::Asleep };
                 send(Pulse { cpu: self.seen.cpu, activity });
             }
@@ -133,7 +132,7 @@ impl Supervisor<'_> {
             alive.contains(id)
         });
         let (cpu, memory) = (self.job.cpu()?, together.max(largest_peak) as u64);
-        // A census is slow, and a program that is plainly at work needs none.
+        // Listing all processes is slow, and not needed for a program that is clearly computing.
         if cpu.saturating_sub(self.seen.cpu) > interval / 2 {
             return Ok(Sample { cpu, memory, runnable: true });
         }
@@ -141,7 +140,7 @@ impl Supervisor<'_> {
         Ok(Sample { cpu: cpu.max(count.cpu), memory, runnable: count.runnable })
     }
 
-    /// Windows cannot limit the size of a file, so those in the working folder are looked at.
+    /// Windows cannot limit the size of a file, so this checks the files in the working folder.
     fn has_written_too_much(&self) -> bool {
         let large = files_over(self.request.budget.file_size, &self.request.writable);
         large.iter().any(|file| !self.given_files.contains(file))
@@ -168,7 +167,7 @@ fn memory_of(process: HANDLE) -> PROCESS_MEMORY_COUNTERS {
     counters
 }
 
-/// Each with its size. A folder's list has an old size for a file that is open, so each is asked by itself.
+/// The files over `limit`, with their sizes. A folder's listing has an old size for an open file, so each is queried.
 fn files_over(limit: u64, folder: &Path) -> Vec<(PathBuf, u64)> {
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     let sized =
