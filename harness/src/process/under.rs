@@ -1,17 +1,18 @@
-//! Running a program under a debugger or the like, which has the terminal and no limits.
+//! Runs a program under a debugger or a similar tool, on the terminal and without limits.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
+use super::debug_log::command_line;
 use super::job::Job;
 use crate::error::{Error, IoContext, Result};
 use crate::sys;
 use crate::text::names::program_name;
 use crate::text::shell;
 
-/// A command to which the program's is added.
+/// The tool's command line. The program's command line is appended to it.
 pub struct Tool(pub Vec<String>);
 
 impl Tool {
@@ -19,7 +20,7 @@ impl Tool {
         names.iter().any(|name| program_name(&self.0[0]).contains(name))
     }
 
-    /// It would mislead with a program that is not optimised.
+    /// A profiler's results would mislead if the program were not optimised.
     pub fn is_profiler(&self) -> bool {
         self.is(&["perf", "time", "samply", "flamegraph"])
             || self.0.iter().any(|word| word.ends_with("grind") && word.starts_with("--tool="))
@@ -36,7 +37,7 @@ pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) ->
         word if cfg!(windows) => format!("\"{}\"", word.replace('"', "\\\"")),
         word => shell::for_unix(&word),
     };
-    // A debugger needs stdin for itself, and is told the program's before the user's own commands run.
+    // A debugger needs stdin for itself, so the program's input is set before the user's own commands run.
     if tool.is(&["gdb"]) {
         let words = args.iter().map(quoted).chain(input.map(|path| format!("< {}", quoted(&path.into()))));
         let rest = tool.0[1..].iter().filter(|word| *word != "--args");
@@ -53,6 +54,10 @@ pub fn run_under(tool: &Tool, job: &Job, input: Option<&Path>, folder: &Path) ->
     }
     let environment = Vec::from_iter(job.command.environment.iter().map(|entry| job.fill(entry)));
     let variables = environment.iter().filter_map(|entry| entry.to_str()?.split_once('='));
+    let name = &tool.0[0];
+    log::debug!("{name} starts in {}, with no limits: {name} {}", folder.display(), command_line(command.get_args()));
     let status = sys::run_in_foreground(command.envs(variables).current_dir(folder), job.stack);
-    status.map_err(|error| Error::message(format!("cannot start `{}`: {error}", tool.0[0])))
+    let code = status.map_err(|error| Error::message(format!("cannot start `{name}`: {error}")))?;
+    log::debug!("{name} exited with code {code}");
+    Ok(code)
 }
