@@ -224,7 +224,7 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, opt
     tasks.sort_unstable();
 
     engine.progress.begin("judging", Some(tasks.len()));
-    engine.workers.share(tasks.len(), |worker, task| {
+    engine.workers.share(tasks.len(), &|worker, task| {
         let Task { run, case, .. } = tasks[task];
         let is_surprise = runs[run as usize].judge(worker, case as usize, options.earlier);
         engine.progress.step(is_surprise);

@@ -1,11 +1,11 @@
-//! The workers. Each blocks on one running program, so their number is the number of jobs.
+//! The worker threads. Each waits for one running program, so there is one for each job.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::thread;
 
 use crate::error::{Error, Result};
 use crate::judging::{Turns, Worker};
@@ -14,8 +14,6 @@ use crate::process::Host;
 pub struct Workers {
     host: Arc<Host>,
     workers: Vec<Mutex<Worker>>,
-    /// All the workers but the calling thread. Without it, that thread does everything.
-    pool: OnceLock<Option<ThreadPool>>,
 }
 
 impl Workers {
@@ -24,7 +22,6 @@ impl Workers {
         Self {
             host: Arc::clone(host),
             workers: (0..jobs).map(|_| Mutex::new(Worker::new(host, &turns))).collect(),
-            pool: OnceLock::new(),
         }
     }
 
@@ -32,18 +29,18 @@ impl Workers {
         self.workers.len()
     }
 
-    /// Their launchers can then end while the report is being written.
+    /// Lets the workers' launchers exit while the report is being written.
     pub fn dismiss(&self) {
         self.workers.iter().for_each(|worker| worker.lock().expect("a worker does not panic").dismiss_launchers());
     }
 
-    /// Works with nothing else running.
+    /// Does the work on this thread, with nothing else running.
     pub fn alone<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
         work(&mut self.workers[0].lock().expect("a worker does not panic"))
     }
 
-    /// Hands out `0..count` one at a time, in order, until one breaks or the work is cancelled.
-    pub fn share(&self, count: usize, work: impl Fn(&mut Worker, usize) -> ControlFlow<()> + Sync) {
+    /// Gives the numbers `0..count` to the workers in order, until `work` returns `Break` or is cancelled.
+    pub fn share(&self, count: usize, work: &(dyn Fn(&mut Worker, usize) -> ControlFlow<()> + Sync)) {
         let next = AtomicUsize::new(0);
         let serve = |worker: &Mutex<Worker>| {
             let mut worker = worker.lock().expect("a worker does not panic");
@@ -56,16 +53,13 @@ impl Workers {
                 }
             }
         };
-        let helpers = &self.workers[1..self.workers.len().min(count.max(1))];
-        let make_pool = || ThreadPoolBuilder::new().num_threads(self.workers.len() - 1).build().ok();
-        let pool = if helpers.is_empty() { None } else { self.pool.get_or_init(make_pool).as_ref() };
-        match pool {
-            None => serve(&self.workers[0]),
-            Some(pool) => pool.in_place_scope(|scope| {
-                helpers.iter().for_each(|worker| scope.spawn(|_| serve(worker)));
-                serve(&self.workers[0]);
-            }),
-        }
+        thread::scope(|scope| {
+    for worker in self.workers.iter().take(count).skip(1) {
+        // If a thread cannot be started, the others do its share.
+        _ = thread::Builder::new().spawn_scoped(scope, || serve(worker));
+    }
+    serve(&self.workers[0]);
+});
     }
 
     pub fn map<T: Sync, U: Send + Sync>(
@@ -74,7 +68,7 @@ impl Workers {
         work: impl Fn(&mut Worker, &T) -> U + Sync,
     ) -> Result<Vec<U>> {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
-        self.share(items.len(), |worker, index| {
+        self.share(items.len(), &|worker, index| {
             _ = results[index].set(work(worker, &items[index]));
             ControlFlow::Continue(())
         });
@@ -91,7 +85,7 @@ impl Workers {
         look: impl Fn(&mut Worker, usize) -> Option<T> + Sync,
     ) -> Option<(usize, T)> {
         let found = Mutex::new(Vec::new());
-        self.share(count, |worker, index| {
+        self.share(count, &|worker, index| {
             let Some(value) = look(worker, index) else { return ControlFlow::Continue(()) };
             found.lock().expect("pushing does not panic").push((index, value));
             ControlFlow::Break(())

@@ -1,6 +1,6 @@
 //! Library Checker's problems.
 
-use sha2::{Digest, Sha256};
+use hmac_sha256::Hash;
 
 use crate::support::{Fixture, has};
 
@@ -11,7 +11,7 @@ const PRELUDE: &str = "#include <stdio.h>\n#include <stdlib.h>\n";
 
 fn write_hashes(problems: &Fixture, inputs: [u32; 3]) {
     let hash =
-        |number: u32| String::from_iter(Sha256::digest(format!("{number}\n")).iter().map(|byte| format!("{byte:02x}")));
+        |number: u32| String::from_iter(Hash::hash(format!("{number}\n").as_bytes()).iter().map(|byte| format!("{byte:02x}")));
     let pairs = ["example_00", "random_00", "random_01"]
         .iter()
         .zip(inputs)

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
 
 use crate::cache::Section;
 use crate::cache::fingerprint::{Digest, Fingerprint};
@@ -108,7 +107,7 @@ impl<'a> Store<'a> {
 }
 
 pub fn check_hash(bytes: &[u8], expected: &str, name: &str) -> Result<()> {
-    let actual = String::from_iter(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")));
+    let actual = String::from_iter(hmac_sha256::Hash::hash(bytes).iter().map(|byte| format!("{byte:02x}")));
     if actual.eq_ignore_ascii_case(expected) {
         return Ok(());
     }
