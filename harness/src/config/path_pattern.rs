@@ -1,24 +1,14 @@
 //! A glob over paths that can also capture, and be filled with, the names of a contest and a puzzle.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
 
-const MOST_ALTERNATIVES: usize = 1000;
-const LONGEST: usize = 1000;
+use crate::text::glob::{self, Glob, Mode, Token};
 
-#[derive(Clone, Debug, PartialEq)]
-enum Part {
-    Character(char),
-    /// `?`, or `[a-z]`, or with `is_negated` `[!a-z]`.
-    Class {
-        ranges: Vec<RangeInclusive<char>>,
-        is_negated: bool,
-    },
-    Star,
-    /// `**/`: any number of folders.
-    Folders,
-    Puzzle,
-    Contest,
-}
+const MAX_ALTERNATIVES: usize = 1000;
+const MAX_LENGTH: usize = 1000;
+
+const PUZZLE: Token = Token::CaptureName;
+const CONTEST: Token = Token::CapturePath;
 
 /// What `{contest}` and `{puzzle}` stand for. Each is empty until it is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,48 +31,51 @@ impl<'a> Names<'a> {
 #[derive(Clone, Debug)]
 pub struct PathPattern {
     pub text: String,
-    /// One for each choice among its `{a,b}`.
-    alternatives: Vec<Vec<Part>>,
+    /// The pattern with each `{a,b}` written out.
+    alternatives: Vec<Vec<Token>>,
+    /// One glob for each alternative.
+    globs: Vec<Glob>,
 }
 
 impl PathPattern {
     pub fn parse(text: &str) -> Result<Self, String> {
-        if text.len() > LONGEST {
-            return Err(format!("it is longer than the limit of {LONGEST} bytes"));
+        if text.len() > MAX_LENGTH {
+            return Err(format!("it is longer than the limit of {MAX_LENGTH} bytes"));
         }
         let text = text.replace('\\', "/");
-        let tidy = Vec::from_iter(
-            text.split('/').enumerate().filter(|&(at, name)| name != "." && (at == 0 || !name.is_empty())),
-        );
-        let tidy = Vec::from_iter(tidy.into_iter().map(|(_, name)| name)).join("/");
-        Ok(Self { alternatives: alternatives(&tidy)?, text })
+        let names = text.split('/').enumerate().filter(|&(at, name)| name != "." && (at == 0 || !name.is_empty()));
+        let tidy = Vec::from_iter(names.map(|(_, name)| name)).join("/");
+        let tokens = glob::tokenize(&tidy, &[("{puzzle}", PUZZLE), ("{contest}", CONTEST)])?;
+        let (alternatives, _) = expand(&mut tokens.into_iter())?;
+        let globs = alternatives.iter().map(|tokens| Glob::new(tokens, Mode::WithinNames)).collect();
+        Ok(Self { text, alternatives, globs })
     }
 
     /// The length of all its alternatives together.
     pub fn full_length(&self) -> usize {
-        self.alternatives.iter().map(|parts| 1 + parts.len()).sum()
+        self.alternatives.iter().map(|tokens| 1 + tokens.len()).sum()
     }
 
-    /// A pattern's text that matches just this path.
+    /// The text of a pattern that matches only this path.
     pub fn escape(path: &str) -> String {
         path.chars().map(|c| if "*?[{}".contains(c) { format!("[{c}]") } else { c.to_string() }).collect()
     }
 
-    fn always_has(&self, part: &Part) -> bool {
-        self.alternatives.iter().all(|parts| parts.contains(part))
+    fn always_has(&self, token: &Token) -> bool {
+        self.alternatives.iter().all(|tokens| tokens.contains(token))
     }
 
     pub fn has_puzzle(&self) -> bool {
-        self.always_has(&Part::Puzzle)
+        self.always_has(&PUZZLE)
     }
 
     pub fn has_contest(&self) -> bool {
-        self.always_has(&Part::Contest)
+        self.always_has(&CONTEST)
     }
 
     /// Whether it has any text of its own besides the slashes.
     pub fn has_fixed_text(&self) -> bool {
-        self.alternatives.iter().flatten().any(|part| matches!(part, Part::Character(c) if *c != '/'))
+        self.alternatives.iter().flatten().any(|token| matches!(token, Token::Character(c) if *c != '/'))
     }
 
     /// The folders that everything it matches is in, with a slash at the end.
@@ -90,138 +83,93 @@ impl PathPattern {
         let first = &self.alternatives[0];
         let shared = (0..)
             .zip(first)
-            .take_while(|&(at, part)| self.alternatives.iter().all(|parts| parts.get(at) == Some(part)));
-        let start = String::from_iter(
-            shared.map_while(|(_, part)| if let Part::Character(c) = part { Some(*c) } else { None }),
-        );
+            .take_while(|&(at, token)| self.alternatives.iter().all(|tokens| tokens.get(at) == Some(token)));
+        let start = String::from_iter(shared.map_while(|(_, token)| token.character()));
         start[..start.rfind('/').map_or(0, |slash| slash + 1)].to_owned()
     }
 
     pub fn captures<'a>(&self, path: &'a str) -> Option<Names<'a>> {
-        self.alternatives.iter().find_map(|parts| captures(parts, path, Names::default()))
+        self.alternatives
+            .iter()
+            .zip(&self.globs)
+            .find_map(|(tokens, glob)| captures(tokens, glob, path, Names::default()))
     }
 
     /// A path for each alternative that can be filled. `star` stands for a `*` in the last name.
     pub fn filled(&self, names: Names, star: Option<&str>) -> Vec<String> {
-        let fill = |parts: &Vec<Part>| {
-            let last_slash = parts.iter().rposition(|part| *part == Part::Character('/'));
-            let text = |(at, part): (usize, &Part)| match part {
-                Part::Character(c) => Some(c.to_string()),
-                Part::Puzzle => Some(names.puzzle.to_owned()),
-                Part::Contest => (!names.contest.is_empty()).then(|| names.contest.to_owned()),
-                Part::Folders => star.map(|_| String::new()),
-                Part::Star if last_slash < Some(at) => star.map(str::to_owned),
-                Part::Star | Part::Class { .. } => None,
+        let fill = |tokens: &Vec<Token>| {
+            let last_slash = tokens.iter().rposition(|token| *token == Token::Character('/'));
+            let text = |(at, token): (usize, &Token)| match *token {
+                Token::Character(c) => Some(c.to_string()),
+                PUZZLE => Some(names.puzzle.to_owned()),
+                CONTEST => (!names.contest.is_empty()).then(|| names.contest.to_owned()),
+                Token::Folders => star.map(|_| String::new()),
+                Token::Star if last_slash < Some(at) => star.map(str::to_owned),
+                _ => None,
             };
-            parts.iter().enumerate().map(text).collect()
+            tokens.iter().enumerate().map(text).collect()
         };
         self.alternatives.iter().filter_map(fill).collect()
     }
 
-    /// Whether names are all that it takes to fill it.
+    /// Whether it has placeholders and braces only, and no wildcards.
     pub fn is_definite(&self) -> bool {
         self.filled(Names { contest: "c", puzzle: "p" }, None).len() == self.alternatives.len()
     }
 }
 
-fn alternatives(mut text: &str) -> Result<Vec<Vec<Part>>, String> {
+/// Writes out the braces, up to the end of the current choice. Also returns whether a comma ended it.
+fn expand(tokens: &mut impl Iterator<Item = Token>) -> Result<(Vec<Vec<Token>>, bool), String> {
     let mut all = vec![Vec::new()];
-    while let Some(first) = text.chars().next() {
-        let (choices, length) = match first {
-            '*' if text.starts_with("**/") => (vec![vec![Part::Folders]], 3),
-            '*' if text == "**" => (vec![vec![Part::Folders, Part::Star]], 2),
-            '*' => (vec![vec![Part::Star]], text.len() - text.trim_start_matches('*').len()),
-            '?' => (vec![vec![Part::Class { ranges: Vec::new(), is_negated: true }]], 1),
-            '[' => class(text).map(|(part, length)| (vec![vec![part]], length))?,
-            '{' => braces(text)?,
-            _ => (vec![vec![Part::Character(first)]], first.len_utf8()),
-        };
-        if all.len() * choices.len() > MOST_ALTERNATIVES {
-            return Err(format!("it has more than {MOST_ALTERNATIVES} alternatives"));
-        }
-        if let [only] = &choices[..] {
-            all.iter_mut().for_each(|parts| parts.extend_from_slice(only));
-        } else {
-            all =
-                all.iter().flat_map(|start| choices.iter().map(move |choice| [&start[..], choice].concat())).collect();
-        }
-        text = &text[length..];
-    }
-    Ok(all)
-}
-
-/// The class at the start of `text`, and its length.
-fn class(text: &str) -> Result<(Part, usize), String> {
-    let end = text.char_indices().skip(2).find(|(_, c)| *c == ']').ok_or("a `[` is not closed; `[[]` matches one")?.0;
-    let is_negated = text[1..].starts_with(['!', '^']);
-    let members = Vec::from_iter(text[1 + usize::from(is_negated)..end].chars());
-    let (mut ranges, mut rest) = (Vec::new(), &members[..]);
-    while let Some((&first, after)) = rest.split_first() {
-        let (last, after) = if let ['-', last, after @ ..] = after { (*last, after) } else { (first, after) };
-        ranges.push(first..=last);
-        rest = after;
-    }
-    Ok(match members[..] {
-        [only] if !is_negated => (Part::Character(only), end + 1),
-        _ => (Part::Class { ranges, is_negated }, end + 1),
-    })
-}
-
-/// What the braces at the start of `text` can stand for, and their length.
-fn braces(text: &str) -> Result<(Vec<Vec<Part>>, usize), String> {
-    let (mut depth, mut cuts) = (0, Vec::new());
-    for (at, c) in text.char_indices() {
-        depth += i32::from(c == '{') - i32::from(c == '}');
-        if at == 0 || depth == 0 || depth == 1 && c == ',' {
-            cuts.push(at);
-        }
-        if depth > 0 {
-            continue;
-        }
-        let choices = match &text[..=at] {
-            "{puzzle}" => vec![vec![Part::Puzzle]],
-            "{contest}" => vec![vec![Part::Contest]],
-            other if cuts.len() == 2 => {
-                return Err(format!("unknown placeholder `{other}`; there are {{puzzle}} and {{contest}}"));
+    while let Some(token) = tokens.next() {
+        match token {
+            Token::Comma | Token::CloseBrace => return Ok((all, token == Token::Comma)),
+            Token::OpenBrace => {
+                let (mut choices, mut has_more) = (Vec::new(), true);
+                while has_more {
+                    let (choice, ends_in_comma) = expand(tokens)?;
+                    choices.extend(choice);
+                    has_more = ends_in_comma;
+                    if all.len() * choices.len() > MAX_ALTERNATIVES {
+                        return Err(format!("it has more than {MAX_ALTERNATIVES} alternatives"));
+                    }
+                }
+                all = all.iter().flat_map(|start| choices.iter().map(move |end| [&start[..], end].concat())).collect();
             }
-            _ => cuts
-                .windows(2)
-                .map(|cut| alternatives(&text[cut[0] + 1..cut[1]]))
-                .collect::<Result<Vec<_>, _>>()?
-                .concat(),
-        };
-        return Ok((choices, at + 1));
+            _ => all.iter_mut().for_each(|tokens| tokens.push(token.clone())),
+        }
     }
-    Err("a `{` is not closed; `[{]` matches one".to_owned())
+    Ok((all, false))
 }
 
-/// A placeholder takes as much as it can. One that comes twice stands for the same text.
-fn captures<'a>(parts: &[Part], path: &'a str, known: Names<'a>) -> Option<Names<'a>> {
-    let Some((part, rest)) = parts.split_first() else { return path.is_empty().then_some(known) };
-    let name_length = || path.find('/').unwrap_or(path.len());
-    let cuts = |most: usize| (0..=most).rev().filter(|&at| path.is_char_boundary(at)).map(|at| path.split_at(at));
-    match part {
-        Part::Character(c) => captures(rest, path.strip_prefix(*c)?, known),
-        Part::Class { ranges, is_negated } => {
-            let is_member = |c: char| c != '/' && ranges.iter().any(|range| range.contains(&c)) != *is_negated;
-            captures(rest, path.strip_prefix(is_member)?, known)
+/// A placeholder that comes twice must stand for the same text, which a regular expression cannot require. So if its
+/// captures differ, each of their prefixes is tried in its place, longest first.
+fn captures<'a>(tokens: &[Token], glob: &Glob, path: &'a str, known: Names<'a>) -> Option<Names<'a>> {
+    let ranges = glob.captures(path)?;
+    let mut names = known;
+    for placeholder in [CONTEST, PUZZLE] {
+        let with = |text| match placeholder {
+            PUZZLE => Names { puzzle: text, ..names },
+            _ => Names { contest: text, ..names },
+        };
+        let found = tokens.iter().filter(|token| [CONTEST, PUZZLE].contains(token)).zip(&ranges);
+        let texts = found.filter(|(token, _)| **token == placeholder).map(|(_, range)| &path[range.clone()]);
+        let texts = BTreeSet::from_iter(texts);
+        if texts.len() > 1 {
+            let prefixes = texts.iter().flat_map(|text| (1..=text.len()).filter_map(|end| text.get(..end)));
+            let repeated = prefixes.filter(|text| !text.ends_with('/') && path.matches(text).nth(1).is_some());
+            return BTreeSet::from_iter(repeated.map(|text| (text.len(), text))).iter().rev().find_map(|&(_, text)| {
+                let fill = |token: &Token| match *token == placeholder {
+                    true => text.chars().map(Token::Character).collect(),
+                    false => vec![token.clone()],
+                };
+                let tokens = Vec::from_iter(tokens.iter().flat_map(fill));
+                captures(&tokens, &Glob::new(&tokens, Mode::WithinNames), path, with(text))
+            });
         }
-        Part::Star => cuts(name_length()).find_map(|(_, after)| captures(rest, after, known)),
-        Part::Folders => {
-            let mut ends = cuts(path.len()).filter(|(taken, _)| taken.is_empty() || taken.ends_with('/'));
-            ends.find_map(|(_, after)| captures(rest, after, known))
-        }
-        Part::Puzzle if !known.puzzle.is_empty() => captures(rest, path.strip_prefix(known.puzzle)?, known),
-        Part::Contest if !known.contest.is_empty() => captures(rest, path.strip_prefix(known.contest)?, known),
-        Part::Puzzle => {
-            let mut names = cuts(name_length()).filter(|(puzzle, _)| !puzzle.is_empty());
-            names.find_map(|(puzzle, after)| captures(rest, after, Names { puzzle, ..known }))
-        }
-        Part::Contest => {
-            let mut names = cuts(path.len()).filter(|(contest, _)| !contest.is_empty() && !contest.ends_with('/'));
-            names.find_map(|(contest, after)| captures(rest, after, Names { contest, ..known }))
-        }
+        names = texts.first().map_or(names, |text| with(text));
     }
+    Some(names)
 }
 
 #[cfg(test)]
@@ -245,6 +193,9 @@ mod tests {
             ("{contest}/{puzzle}/{puzzle}*.cpp", "1/a/gen.cpp", None),
             ("{contest}_{puzzle}.[b-d]?", "abc_300_a.cc", Some("abc_300/a")),
             ("{puzzle}/{main,{puzzle}}.[!c]", "a/a.d", Some("a")),
+            ("{puzzle}_{puzzle}.c", "a_b_a_b.c", Some("a_b")),
+            ("{puzzle}*/{puzzle}_*.c", "卡片游戏/卡片_x_y.c", Some("卡片")),
+            ("{contest}/{puzzle}/{contest}{puzzle}.c", "12/ab/12ab.c", Some("12/ab")),
         ] {
             assert_eq!(name_by(pattern, path).as_deref(), name, "{pattern} on {path}");
         }
@@ -257,7 +208,17 @@ mod tests {
     }
 
     #[test]
+    fn hostile_patterns_end() {
+        for start in ["*a", "{puzzle}", "{contest}{puzzle}*"] {
+            assert_eq!(name_by(&(start.repeat(20) + "b"), &"a".repeat(100)), None);
+        }
+        assert_eq!(name_by("{puzzle}*a*a*a*a*a*/{puzzle}", &format!("{0}/{0}b", "a".repeat(100))), None);
+    }
+
+    #[test]
     fn mistakes_are_refused() {
-        assert!(["{problem}/a", "{puzzle", "[a"].iter().all(|text| PathPattern::parse(text).is_err()));
+        assert!(
+            ["{problem}/a", "{puzzle", "[a", &"{a,b}".repeat(10)].iter().all(|text| PathPattern::parse(text).is_err())
+        );
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::text::glob::{Glob, Mode, Token};
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Patterns")]
 pub struct CaseNames {
@@ -33,11 +35,12 @@ impl CaseNames {
     }
 }
 
-/// What stands before and after a case's name. It applies in every folder, and in any letter case.
+/// The text before and after a case's name. The pattern applies in every folder, and in any letter case.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamePattern {
     before: String,
     after: String,
+    glob: Glob,
 }
 
 impl NamePattern {
@@ -46,30 +49,23 @@ impl NamePattern {
         let stays_inside = text.split('/').all(|part| !part.is_empty() && !part.starts_with('.'));
         match text.split_once('*') {
             Some((before, after)) if stays_inside && !after.contains('*') && !text.contains(['?', '[', '{']) => {
-                Ok(Self { before: before.to_owned(), after: after.to_owned() })
+                let tokens = text.chars().map(|c| if c == '*' { Token::CaptureName } else { Token::Character(c) });
+                let glob = Glob::new(&Vec::from_iter([Token::Folders].into_iter().chain(tokens)), Mode::IgnoreCase);
+                Ok(Self { before: before.to_owned(), after: after.to_owned(), glob })
             }
             _ => Err(format!("`{text}` must be a path among the cases with one `*` for the case's name, such as *.q")),
         }
     }
 
-    /// The more it says, the better its claim to a file that two patterns match.
+    /// If two patterns match a file, the longer one wins.
     pub fn length(&self) -> usize {
         self.before.len() + self.after.len()
     }
 
     /// The case that a file of this name belongs to.
     pub fn case_of(&self, file: &str) -> Option<String> {
-        let (stem, after) = file.split_at_checked(file.len().checked_sub(self.after.len())?)?;
-        let start = self.start_in(stem)?;
-        let (before, name) = stem[start..].split_at_checked(self.before.len())?;
-        let matches = before.eq_ignore_ascii_case(&self.before) && after.eq_ignore_ascii_case(&self.after);
-        (matches && !name.is_empty()).then(|| [&stem[..start], name].concat())
-    }
-
-    /// Where the pattern begins: as many folders from the end as it has itself.
-    fn start_in(&self, stem: &str) -> Option<usize> {
-        let mut starts = stem.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]);
-        starts.nth(self.before.matches('/').count())
+        let name = self.glob.captures(file)?.pop()?;
+        Some([&file[..name.start - self.before.len()], &file[name]].concat())
     }
 
     pub fn file_of(&self, case: &str) -> String {
