@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::customary::strip_ending;
+use super::standard_names::strip_ending;
 use super::same_text;
 use crate::cache::archive::is_zip;
 use crate::error::Error;

@@ -2,13 +2,13 @@
 
 mod cargo_compete;
 pub mod context;
-mod customary;
+mod standard_names;
 pub mod filter;
 pub mod kinds;
 mod listing;
 mod neighbours;
 mod pairing;
-mod placing;
+mod new_files;
 pub mod strays;
 #[cfg(test)]
 mod tests;
@@ -35,7 +35,7 @@ use pairing::{Paired, take_free_name};
 
 pub use cargo_compete::{is_suite, seems_to_be_suite};
 pub use neighbours::Neighbours;
-pub use placing::{check_writable, new_case, place_for_answer, usual_answer_path};
+pub use new_files::{check_writable, new_case, place_for_answer, usual_answer_path};
 
 /// What a file is to its case. Answers come in order of preference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -151,7 +151,7 @@ pub fn put_faults_first(puzzle: &mut PuzzleDraft) {
 
 /// Whether it has one of the few names, such as `1.in`, that only a case's file has.
 pub fn is_named_as_case(file: &Path) -> bool {
-    customary::classify(&folder_name(file), &HashSet::new()).is_some()
+    standard_names::classify(&folder_name(file), &HashSet::new()).is_some()
 }
 
 /// Whether it is named as the expected output, and not merely as an output.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Role;
-use super::customary::{classify, split_last, strip_ending};
+use super::standard_names::{classify, split_last, strip_ending};
 use super::words::{Reading, Wording};
 use crate::puzzle::CaseNames;
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::Role;
-use super::customary::classify;
+use super::standard_names::classify;
 use super::pairing::pair;
 use crate::puzzle::CaseNames;
 
@@ -115,7 +115,7 @@ proptest! {
         let case_names = std::collections::BTreeSet::from_iter(pairing.cases.iter().map(|case| &case.name));
         prop_assert_eq!(case_names.len(), pairing.cases.len());
 
-        let folders = names.iter().map(|name| super::customary::split_last(name).0).collect();
+        let folders = names.iter().map(|name| super::standard_names::split_last(name).0).collect();
         let readings = Vec::from_iter(names.iter().map(|name| classify(name, &folders)));
         for (file, (name, role)) in readings.iter().enumerate().filter_map(|(file, reading)| Some((file, reading.clone()?))) {
             if role != Role::Input && readings.contains(&Some((name.clone(), Role::Input))) {

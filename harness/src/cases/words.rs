@@ -2,7 +2,7 @@
 //! other a word for answer.
 
 use super::Role;
-use super::customary::{split_last, strip_ending};
+use super::standard_names::{split_last, strip_ending};
 
 const INPUT: [&str; 4] = ["in", "inp", "input", "stdin"];
 const EXPECTED: [&str; 9] = ["ans", "answer", "correct", "exp", "expect", "expected", "ok", "sol", "solution"];

@@ -3,7 +3,7 @@
 pub mod homes;
 pub mod locate;
 pub mod ownership;
-pub mod sites;
+mod discovery;
 pub mod subtasks;
 pub mod templates;
 pub mod tree;
@@ -23,7 +23,7 @@ use crate::places::{Kind, Places};
 use crate::puzzle::{Puzzle, PuzzleDraft, Solution, Source};
 use crate::text::names::{folder_name, natural_order};
 use locate::folder_of_config;
-use sites::Found;
+use discovery::Found;
 
 pub struct Project {
     pub places: Places,
@@ -43,7 +43,7 @@ impl Project {
             Kind::Packages => {
                 read_packages(&places.root, &setting).map(|drafts| Found { drafts, warnings: Vec::new() })
             }
-            Kind::Project | Kind::Loose => sites::read(&places.root, &setting),
+            Kind::Project | Kind::Loose => discovery::read(&places.root, &setting),
         };
         let found = found.map_err(|error| places.explain(error))?;
         Ok(Self::new(places, config, languages, found))
@@ -64,7 +64,7 @@ impl Project {
     /// The root as a project, whatever else it could be taken for. A layout may still lack its first solution.
     pub fn with_config(places: Places, config: Config, languages: Languages) -> Result<Self> {
         let setting = ReaderContext { places: &places, config: &config, languages: &languages };
-        let (found, _) = sites::find(&places.root, &setting)?;
+        let (found, _) = discovery::find(&places.root, &setting)?;
         Ok(Self::new(Places { kind: Kind::Project, ..places }, config, languages, found))
     }
 

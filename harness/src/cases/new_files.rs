@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::customary::{self, classify};
+use super::standard_names::{self, classify};
 use super::words::{Reading, Wording};
 use crate::error::{Error, Result};
 use crate::files;
@@ -55,14 +55,14 @@ fn is_customary(file: &str) -> bool {
 
 /// Where the answer to an input belongs, going by the input's own name and by those of the other cases.
 pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
-    let Some(file) = &name_among_cases(puzzle, input) else { return customary::answer_path(input) };
+    let Some(file) = &name_among_cases(puzzle, input) else { return standard_names::answer_path(input) };
     let folder = input.ancestors().nth(Path::new(file).iter().count()).unwrap_or(input);
     if let Some(names) = &puzzle.case_folder.names
         && let Some(case) = names.input.case_of(file)
     {
         return folder.join(names.answer.file_of(&case));
     } else if is_customary(file) {
-        return customary::answer_path(input);
+        return standard_names::answer_path(input);
     }
     let reading = if Wording::of(file, Reading::Strict).words().is_empty() { Reading::Loose } else { Reading::Strict };
     let ours = Wording::of(file, reading);

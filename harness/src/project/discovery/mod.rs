@@ -1,7 +1,7 @@
 //! A project: the judge's own layout, and any that judge.toml describes.
 
 mod layouts;
-mod usual;
+mod default_layout;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -65,7 +65,7 @@ pub(super) fn read(root: &Path, setting: &ReaderContext) -> Result<Found> {
 pub(super) fn find(root: &Path, setting: &ReaderContext) -> Result<(Found, Option<usize>)> {
     let mut sites = Sites::default();
     let claims = layouts::find(&mut sites, setting)?;
-    usual::Search { sites: &mut sites, setting, claims: &claims }.add_contest(Path::new(""))?;
+    default_layout::Search { sites: &mut sites, setting, claims: &claims }.add_contest(Path::new(""))?;
 
     let Sites { by_puzzle, outside, unused_layout, mut warnings } = sites;
     check_spellings(&by_puzzle)?;
