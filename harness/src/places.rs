@@ -17,7 +17,6 @@ pub struct Places {
     pub root: PathBuf,
     pub current: PathBuf,
     pub archives: Archives,
-    /// What is at the root.
     pub kind: Kind,
 }
 
@@ -26,7 +25,7 @@ impl Places {
         self.archives.origin(&self.root).is_some()
     }
 
-    /// The path, or if it is in the cache, where it is in its archive.
+    /// The path that the user knows. For a file that was unpacked into the cache, that is its path in the archive.
     pub fn as_known(&self, path: &Path) -> PathBuf {
         self.archives.origin(path).unwrap_or_else(|| path.to_owned())
     }
@@ -37,7 +36,7 @@ impl Places {
         if root_is_below || self.is_in_archive() { &self.current } else { &self.root }
     }
 
-    /// From the working folder if the path is below it, and otherwise from the root.
+    /// The path relative to the working folder if the root is below that, and otherwise relative to the root.
     pub fn show(&self, path: &Path) -> String {
         escape::path(files::below(&self.as_known(path), self.base()))
     }
@@ -67,7 +66,7 @@ impl Places {
         some_of(paths.iter().map(|path| self.show(path)))
     }
 
-    /// Whether it is one that commands may write into.
+    /// Whether the root is a project that commands may write into.
     pub fn is_project(&self) -> bool {
         self.kind == Kind::Project && !self.is_in_archive()
     }
@@ -76,7 +75,7 @@ impl Places {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Project,
-    /// One, or a folder of them.
+    /// One package, or a folder of packages.
     Packages,
     /// One file, with no project around it.
     Loose,

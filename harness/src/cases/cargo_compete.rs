@@ -22,7 +22,7 @@ const LIMITS: yaml::YamlLimits = yaml::YamlLimits { bytes: 64 * MIB, values: 5_0
 #[derive(Deserialize)]
 struct Suite {
     #[serde(rename = "type")]
-    kind: Kind,
+    kind: SuiteType,
     timelimit: Option<String>,
     #[serde(rename = "match", default)]
     matching: Value,
@@ -35,7 +35,7 @@ struct Suite {
 }
 
 #[derive(Deserialize, PartialEq)]
-enum Kind {
+enum SuiteType {
     Batch,
     Interactive,
     Unsubmittable,
@@ -70,7 +70,7 @@ pub fn is_suite(path: &Path) -> bool {
     ["yml", "yaml"].contains(&files::ending(path).as_str()) && !path.is_dir()
 }
 
-/// Unlike the other YAML files that a repository may have.
+/// Tells a cargo-compete file from a repository's other YAML files, by its content.
 pub fn seems_to_be_suite(path: &Path) -> bool {
     let is_its_type = |line: &str| ["type: Batch", "type: Interactive"].contains(&line.trim_end());
     files::read_string(path, LIMITS.bytes).is_ok_and(|text| text.lines().any(is_its_type))
@@ -80,7 +80,7 @@ pub fn seems_to_be_suite(path: &Path) -> bool {
 pub fn read(puzzle: &mut PuzzleDraft, path: &Path) -> Vec<PathBuf> {
     let suite = files::read_string(path, LIMITS.bytes).and_then(|text| {
         let suite: Suite = serde_saphyr::from_str_with_options(&text, LIMITS.options()).map_err(|error| {
-            Error::invalid(path, LIMITS.breach(&error).unwrap_or_else(|| error.without_snippet().to_string()))
+            Error::invalid(path, LIMITS.limit_message(&error).unwrap_or_else(|| error.without_snippet().to_string()))
         })?;
         suite.apply(puzzle, path).map_err(|cause| Error::invalid(path, cause))
     });
@@ -93,21 +93,22 @@ pub fn read(puzzle: &mut PuzzleDraft, path: &Path) -> Vec<PathBuf> {
 impl Suite {
     fn apply(self, puzzle: &mut PuzzleDraft, path: &Path) -> Result<Vec<PathBuf>, String> {
         if let Some(limit) = &self.timelimit {
+            log::debug!("{} sets the time limit {limit}, unless the puzzle's table has one", path.display());
             puzzle.rules.limits.time = time_limit(limit)?;
         }
         let has_own_judge = !puzzle.rules.compares_outputs();
         match self.kind {
-            Kind::Interactive if puzzle.rules.interactor.is_none() => {
+            SuiteType::Interactive if puzzle.rules.interactor.is_none() => {
                 puzzle.unsupported = Some("it is interactive, and judge.toml gives it no `interactor`".to_owned());
             }
-            Kind::Batch if !has_own_judge && self.matching.get("Checker").is_some() => {
+            SuiteType::Batch if !has_own_judge && self.matching.get("Checker").is_some() => {
                 puzzle.unsupported =
                     Some("its checker is a shell command; give it a `checker` in judge.toml".to_owned());
             }
-            Kind::Batch if !has_own_judge => {
+            SuiteType::Batch if !has_own_judge => {
                 puzzle.rules.comparison = comparison(&self.matching, puzzle.rules.comparison)?
             }
-            Kind::Batch | Kind::Interactive | Kind::Unsubmittable => {}
+            SuiteType::Batch | SuiteType::Interactive | SuiteType::Unsubmittable => {}
         }
 
         let mut unused = BTreeSet::from_iter(keys_with_values(&self.unknown));
@@ -120,6 +121,7 @@ impl Suite {
             let embedded = Some(Embedded { input: sample.input, answer: sample.out });
             let options = Some(Arc::new(CaseOptions { comparison: own, embedded, ..CaseOptions::default() }));
             let name = sample.name.filter(|name| !name.is_empty()).map_or_else(|| number.to_string(), escape::line);
+            log::debug!("{} holds the case {name}, in cargo-compete's format", path.display());
             puzzle.cases.push(Case { name, input: path.to_owned(), answer, options });
         }
         let mut folders = Vec::new();
@@ -130,7 +132,7 @@ impl Suite {
                 continue;
             };
             let names = CaseNames::new(input.trim_start_matches('/'), answer.trim_start_matches('/'));
-            // Files that the patterns alone would pair are otherwise named in a warning.
+            // If these patterns cannot be used, the files that only they would pair are reported later.
             puzzle.case_folder.names = puzzle.case_folder.names.take().or(names.ok());
             folders.push(files::tidied(&path.with_file_name("").join(folder)));
         }
@@ -158,7 +160,7 @@ fn keys_with_values(map: &BTreeMap<String, Value>) -> impl Iterator<Item = Strin
     map.iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| format!("`{key}`"))
 }
 
-/// `Lines` is what cargo-compete writes unasked, so it leaves the `usual` comparison as it is.
+/// `Lines` is cargo-compete's default, so it does not change the `usual` comparison.
 fn comparison(matching: &Value, usual: Comparison) -> Result<Comparison, String> {
     match (matching.as_str(), matching.get("Float")) {
         (Some("Lines"), _) => Ok(usual),

@@ -9,7 +9,6 @@ use crate::places::Places;
 use crate::text::escape;
 use crate::text::names::folder_name;
 
-/// What a reader goes by, besides its folder.
 pub struct ReaderContext<'a> {
     pub places: &'a Places,
     pub config: &'a Config,
@@ -21,7 +20,7 @@ pub fn top_of_packages(folder: &Path) -> PathBuf {
     if folder.join("contest.xml").exists() { folder.join("problems") } else { folder.to_owned() }
 }
 
-/// Among others, a package is called by its path.
+/// In a folder of packages, a package is named by its path.
 pub fn name_within(folder: &Path, package: &Path) -> String {
     if package == folder { folder_name(package) } else { escape::path(files::below(package, &top_of_packages(folder))) }
 }

@@ -23,12 +23,12 @@ impl<'a> CaseFilter<'a> {
         Self { pattern: Pattern::new(&text), text, paths, places }
     }
 
-    /// For each of a puzzle's cases, whether it is meant. The first way to read the text that finds any holds.
+    /// Whether each case is selected. The text is tried as a name, then as a glob, then as a path, until one matches.
     pub fn selected(&self, cases: &[Case]) -> Vec<bool> {
         let is_at = |file: &PathBuf| self.is_path_of(&self.places.as_known(file));
-        let readings: [&dyn Fn(&Case) -> bool; 3] =
+        let tests: [&dyn Fn(&Case) -> bool; 3] =
             [&|case| case.name == self.text, &|case| self.pattern.covers(&case.name), &|case| case.paths().any(is_at)];
-        let mut selections = readings.iter().map(|is_meant| Vec::from_iter(cases.iter().map(is_meant)));
+        let mut selections = tests.iter().map(|test| Vec::from_iter(cases.iter().map(test)));
         selections.find(|selected| selected.contains(&true)).unwrap_or_else(|| vec![false; cases.len()])
     }
 

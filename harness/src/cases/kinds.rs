@@ -1,5 +1,6 @@
 //! Telling what kind of file something is, mostly by its name.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -7,6 +8,7 @@ use crate::cache::archive;
 use crate::config;
 use crate::config::language::{self, Languages};
 use crate::files;
+use crate::places::Places;
 
 #[rustfmt::skip]
 const NOTE_ENDINGS: &[&str] = &[
@@ -14,14 +16,14 @@ const NOTE_ENDINGS: &[&str] = &[
     "png", "jpg", "jpeg", "gif", "svg", "desc", "hint",
 ];
 
-/// With `.txt`, or with no ending.
+/// Names of notes, with `.txt` or with no ending.
 #[rustfmt::skip]
 const NOTE_NAMES: &[&str] = &[
     "readme", "notes", "note", "todo", "license", "licence", "copying", "authors", "credits",
     "statement", "description", "editorial",
 ];
 
-/// Old or illustrative copies of cases.
+/// Endings of old copies of cases, and of copies that are only for display.
 #[rustfmt::skip]
 const COPY_ENDINGS: &[&str] = &[
     "bak", "orig", "old", "tmp", "swp", "rej", "log", "diff",
@@ -34,7 +36,7 @@ const TOOL_ENDINGS: &[&str] = &[
     "exe", "obj", "class", "jar", "pyc", "pdb", "gch", "json", "toml", "lock", "iml", "xml", "cmake", "prob", "cbp",
 ];
 
-/// A shell script with one of these in its name works on the solutions, and is not one of them.
+/// A shell script with one of these words in its name is a tool, not a solution.
 #[rustfmt::skip]
 const SCRIPT_WORDS: &[&str] = &[
     "run", "test", "build", "make", "compile", "stress", "gen", "check", "bench", "submit", "download", "clean", "setup",
@@ -56,7 +58,7 @@ pub fn could_be_data(path: &Path) -> bool {
     !is_note(path) && !archive::is_packed(path) && !COPY_ENDINGS.contains(&files::ending(path).as_str())
 }
 
-/// In a folder that holds both sources and cases: whether the file is there for the sources.
+/// Whether the file is a source or a tool's file. Used in folders that hold both sources and cases.
 pub fn belongs_with_sources(path: &Path, languages: &Languages) -> bool {
     let (ending, name) = (files::ending(path), path.file_name().unwrap_or_default().to_string_lossy().to_lowercase());
     is_code(path, languages)
@@ -81,7 +83,22 @@ pub fn missing_language(path: &Path, languages: &Languages) -> Option<String> {
     })
 }
 
-/// Whether its first bytes are those of a compiled program, a library or a script.
+/// Logs the entries of these folders that every listing leaves out. Reads nothing if the log is off.
+pub fn log_ignored<'a>(folders: impl IntoIterator<Item = &'a Path>, places: &Places) {
+    if log::log_enabled!(log::Level::Debug) {
+        let entries = BTreeSet::from_iter(folders).into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+        for entry in entries.filter(|entry| files::is_ignored(&entry.file_name())) {
+            log::debug!("{} is ignored: it is hidden, or made by an editor or the system", places.show(&entry.path()));
+        }
+    }
+}
+
+/// Whether the name has a digit just before its ending, as `test2.in` does.
+pub fn is_numbered(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit))
+}
+
+/// Whether the file's first bytes are those of a compiled program, a library or a script.
 pub fn is_program(path: &Path) -> bool {
     const MARKS: [&[u8]; 6] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0", b"#!/", b"!<ar"];
     let mut start = Vec::new();

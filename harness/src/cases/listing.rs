@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::standard_names::strip_ending;
-use super::same_text;
+use super::{kinds, same_text};
 use crate::cache::archive::is_zip;
 use crate::error::Error;
 use crate::files;
@@ -14,7 +14,7 @@ use crate::text::names::folder_name;
 
 #[derive(Default)]
 pub struct Listing {
-    /// Each file's path among the cases, which is what pairing goes by.
+    /// Each file's path relative to the folder of cases. Pairing uses these names.
     pub names: Vec<String>,
     pub paths: Vec<PathBuf>,
     /// The folders and archives that cannot be read.
@@ -39,7 +39,8 @@ impl Listing {
         if paths == [folder] {
             return self.unreadable.push((folder.to_owned(), Error::invalid(folder, "it is a link to nothing")));
         }
-        self.add(folder, paths, "", &format!("{}/", folder_name(folder)));
+        kinds::log_ignored(paths.iter().filter_map(|path| path.parent()).chain([folder]), places);
+        self.add(folder, paths, "", &format!("{}/", folder_name(folder)), places);
         zips.sort();
         for zip in zips {
             let name = escape::path(files::below(&zip, folder));
@@ -47,8 +48,8 @@ impl Listing {
         }
     }
 
-    /// `start` goes before the names of its members. `name` is the archive's own.
-    pub fn add_zip(&mut self, zip: &Path, start: &str, name: &str, places: &Places) {
+    /// `prefix` goes before the names of the members. `name` is the name of the zip itself.
+    pub fn add_zip(&mut self, zip: &Path, prefix: &str, name: &str, places: &Places) {
         let members = places.archives.open(zip).and_then(|mut folder| {
             // `tests.zip` is often made from a folder `tests`.
             if let [only] = &files::entries(&folder)?[..]
@@ -60,23 +61,27 @@ impl Listing {
             Ok((files::walk_sorted(&folder)?, folder))
         });
         match members {
-            Ok((paths, folder)) => self.add(&folder, paths, start, &format!("{name}/")),
+            Ok((paths, folder)) => self.add(&folder, paths, prefix, &format!("{name}/"), places),
             Err(error) => self.unreadable.push((zip.to_owned(), error)),
         }
     }
 
-    /// Copies of files that are listed already are left out. If a file of the same name differs, these
-    /// are other cases, and their names begin with `other_start`.
-    fn add(&mut self, folder: &Path, paths: Vec<PathBuf>, start: &str, other_start: &str) {
+    /// Copies of files that are already listed are left out. If a listed file has the same name but other content,
+    /// these are different cases, and their names begin with `other_prefix`.
+    fn add(&mut self, folder: &Path, paths: Vec<PathBuf>, prefix: &str, other_prefix: &str, places: &Places) {
         let skip = folder.join("").as_os_str().len();
-        let name_of = |start: &str, path: &Path| {
-            start.to_owned() + &escape::path_bytes(&path.as_os_str().as_encoded_bytes()[skip..])
+        let name_of = |prefix: &str, path: &Path| {
+            prefix.to_owned() + &escape::path_bytes(&path.as_os_str().as_encoded_bytes()[skip..])
         };
         let listed: HashMap<_, _> = self.names.iter().zip(&self.paths).collect();
-        let twin = |path: &Path| if listed.is_empty() { None } else { listed.get(&name_of(start, path)) };
-        let are_others = paths.iter().any(|path| twin(path).is_some_and(|twin| !same_text(twin, path)));
-        let paths = Vec::from_iter(paths.into_iter().filter(|path| are_others || twin(path).is_none()));
-        self.names.extend(paths.iter().map(|path| name_of(if are_others { other_start } else { start }, path)));
+        let namesake = |path: &Path| if listed.is_empty() { None } else { listed.get(&name_of(prefix, path)) };
+        let are_others = paths.iter().any(|path| namesake(path).is_some_and(|namesake| !same_text(namesake, path)));
+        let (paths, copies): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| are_others || namesake(path).is_none());
+        for copy in copies {
+            log::debug!("{} is left out: a file with the same name and text is already listed", places.show(&copy));
+        }
+        self.names.extend(paths.iter().map(|path| name_of(if are_others { other_prefix } else { prefix }, path)));
         self.paths.extend(paths);
     }
 

@@ -2,13 +2,13 @@
 
 mod cargo_compete;
 pub mod context;
-mod standard_names;
 pub mod filter;
 pub mod kinds;
 mod listing;
 mod neighbours;
-mod pairing;
 mod new_files;
+mod pairing;
+mod standard_names;
 pub mod strays;
 #[cfg(test)]
 mod tests;
@@ -31,13 +31,13 @@ use crate::puzzle::{Case, PuzzleDraft};
 use crate::text::escape;
 use crate::text::names::{folder_name, natural_order};
 use listing::Listing;
-use pairing::{Paired, take_free_name};
+use pairing::{PairedCase, take_free_name};
 
 pub use cargo_compete::{is_suite, seems_to_be_suite};
 pub use neighbours::Neighbours;
 pub use new_files::{check_writable, new_case, place_for_answer, usual_answer_path};
 
-/// What a file is to its case. Answers come in order of preference.
+/// A file's role in its case. Answers are in order of preference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Input,
@@ -47,24 +47,24 @@ enum Role {
     Output,
 }
 
-/// What surrounds a puzzle's cases.
-pub struct Surroundings<'a> {
+/// What the reader of one puzzle's cases needs to know about the rest of the project.
+pub struct CaseContext<'a> {
     pub places: &'a Places,
     pub config: &'a Config,
     pub languages: &'a Languages,
     /// `None` where the command line names the cases.
     pub neighbours: Option<Neighbours<'a>>,
-    /// The folders of every puzzle's cases. One inside another is no part of it.
+    /// The case folders of all puzzles. One that is inside another is not read as part of it.
     pub puzzle_folders: &'a HashSet<PathBuf>,
 }
 
-/// The folder that goes with a zip or a cargo-compete file, or the place itself.
+/// The folder with the same name as a zip or a cargo-compete file. Any other path is returned as it is.
 pub fn folder_of(place: &Path) -> PathBuf {
     if is_zip(place) || is_suite(place) { place.with_extension("") } else { place.to_owned() }
 }
 
-/// Gives a puzzle what is in its `case_places`, in natural order.
-pub fn read(puzzle: &mut PuzzleDraft, around: &Surroundings) {
+/// Reads a puzzle's cases from its `case_folder.places`, in natural order.
+pub fn read(puzzle: &mut PuzzleDraft, context: &CaseContext) {
     let (mut folders, mut zips) = (Vec::new(), Vec::new());
     for place in puzzle.case_folder.places.clone() {
         if is_suite(&place) && place.symlink_metadata().is_ok() {
@@ -75,61 +75,69 @@ pub fn read(puzzle: &mut PuzzleDraft, around: &Surroundings) {
         folders.push(folder_of(&place));
     }
     let is_shared = shares_folder_with_sources(puzzle);
-    if let Some(neighbours) = around.neighbours.as_ref().filter(|_| !is_shared) {
+    if let Some(neighbours) = context.neighbours.as_ref().filter(|_| !is_shared) {
         zips.extend(neighbours.check(puzzle));
     }
     let mut seen = HashSet::new();
     folders.retain(|folder| seen.insert(folder.clone()) && (folder.is_dir() || folder.is_symlink()));
 
-    let (mut listing, of_others) = (Listing::default(), RefCell::new(Vec::new()));
+    let (mut listing, other_puzzles) = (Listing::default(), RefCell::new(Vec::new()));
     for folder in &folders {
+        log::debug!("{} has its cases in {}", puzzle.name, context.places.show(folder));
         let unwanted = |inner: &Path| {
-            let is_a_puzzles = around.puzzle_folders.contains(inner);
-            if is_a_puzzles && !folders.iter().any(|own| own == inner) {
-                of_others.borrow_mut().push(inner.to_owned());
+            let is_puzzle_folder = context.puzzle_folders.contains(inner);
+            if is_puzzle_folder && !folders.iter().any(|own| own == inner) {
+                log::debug!("{} is skipped: it holds another puzzle's cases", context.places.show(inner));
+                other_puzzles.borrow_mut().push(inner.to_owned());
             }
-            is_a_puzzles || is_shared && files::is_generated(inner)
+            is_puzzle_folder || is_shared && files::is_generated(inner)
         };
-        listing.add_folder(folder, unwanted, around.places);
+        listing.add_folder(folder, unwanted, context.places);
     }
     for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
-        listing.add_zip(zip, "", &folder_name(zip), around.places);
+        listing.add_zip(zip, "", &folder_name(zip), context.places);
     }
     if is_shared {
-        listing.retain(|path| !kinds::belongs_with_sources(path, around.languages));
+        listing.retain(|path| {
+            let is_source = kinds::belongs_with_sources(path, context.languages);
+            if is_source {
+                log::debug!("{} is not a case: it is a source, or a tool's file", context.places.show(path));
+            }
+            !is_source
+        });
     }
-    check_case_names(puzzle, &listing, around);
-    add_listed(puzzle, listing, around);
-    let mut of_others = of_others.into_inner();
-    if !of_others.is_empty() && !puzzle.cases.is_empty() {
-        of_others.sort();
-        let (name, folders) = (&puzzle.name, around.places.show_some(&of_others));
+    check_case_names(puzzle, &listing, context);
+    add_listed(puzzle, listing, context);
+    let mut other_puzzles = other_puzzles.into_inner();
+    if !other_puzzles.is_empty() && !puzzle.cases.is_empty() {
+        other_puzzles.sort();
+        let (name, folders) = (&puzzle.name, context.places.show_some(&other_puzzles));
         puzzle.warnings.push(format!(
             "{name} is not judged on {folders}: the sources there make another puzzle, unless the layout excludes them"
         ));
     }
 }
 
-/// Whether a folder of its cases also holds one of its solutions, and so what their author leaves there.
+/// Whether a folder of cases also holds one of the puzzle's solutions. It may then hold their build products too.
 pub fn shares_folder_with_sources(puzzle: &PuzzleDraft) -> bool {
     let mut folders = puzzle.case_folder.places.iter().map(|place| folder_of(place));
     folders.any(|folder| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(&folder)))
 }
 
 /// A puzzle's own `case_names` must match some input, once it has any data.
-fn check_case_names(puzzle: &mut PuzzleDraft, listing: &Listing, around: &Surroundings) {
-    let Some(names) = puzzle.case_folder.names.as_ref().filter(|_| around.config.has_own_case_names(&puzzle.name))
+fn check_case_names(puzzle: &mut PuzzleDraft, listing: &Listing, context: &CaseContext) {
+    let Some(names) = puzzle.case_folder.names.as_ref().filter(|_| context.config.has_own_case_names(&puzzle.name))
     else {
         return;
     };
-    let is_data = |path: &PathBuf| kinds::could_be_data(path) && !kinds::is_code(path, around.languages);
+    let is_data = |path: &PathBuf| kinds::could_be_data(path) && !kinds::is_code(path, context.languages);
     if listing.paths.iter().any(is_data) && listing.names.iter().all(|name| names.input.case_of(name).is_none()) {
-        let (pattern, folder) = (escape::line(names.input.file_of("*")), around.places.show(&puzzle.case_folder.path));
+        let (pattern, folder) = (escape::line(names.input.file_of("*")), context.places.show(&puzzle.case_folder.path));
         let message = format!(
             "no file in {folder} matches `{pattern}` of case_names; correct or remove it in {}",
             config::FILE_NAME
         );
-        puzzle.add_fault(&around.config.folder().join(config::FILE_NAME), message);
+        puzzle.add_fault(&context.config.folder().join(config::FILE_NAME), message);
     }
 }
 
@@ -144,27 +152,27 @@ pub fn put_faults_first(puzzle: &mut PuzzleDraft) {
         return;
     }
     puzzle.faults.sort_by(|a, b| natural_order(&a.name, &b.name));
-    let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+    let mut taken = names_of(&puzzle.cases);
     let faults = puzzle.faults.drain(..).map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case });
     puzzle.cases.splice(..0, faults);
 }
 
-/// Whether it has one of the few names, such as `1.in`, that only a case's file has.
+/// Whether the file has a standard name such as `1.in`, which only a case's file has.
 pub fn is_named_as_case(file: &Path) -> bool {
     standard_names::classify(&folder_name(file), &HashSet::new()).is_some()
 }
 
-/// Whether it is named as the expected output, and not merely as an output.
+/// Whether the name has a word for the expected output, such as `ans`, and not only one such as `out`.
 pub fn is_named_as_expected(name: &str) -> bool {
-    words::Wording::of(name, words::Reading::Strict).has_word_for_expected()
+    words::KeywordPath::of(name, words::Strictness::Strict).has_word_for_expected()
 }
 
-/// Puts judge.toml's generated cases among the others.
+/// Adds the cases from `[[generate]]` tables.
 pub fn add_generated(puzzle: &mut PuzzleDraft) {
     if puzzle.generated_cases.is_empty() {
         return;
     }
-    let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
+    let mut taken = names_of(&puzzle.cases);
     for mut case in std::mem::take(&mut puzzle.generated_cases) {
         if !taken.insert(case.name.clone()) {
             let fault =
@@ -176,16 +184,17 @@ pub fn add_generated(puzzle: &mut PuzzleDraft) {
     puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
 }
 
-/// Whether any of these files pair up.
+/// Whether any two of these files are an input and its answer.
 pub fn are_among(names: &[String]) -> bool {
     let pairing = pairing::pair(names, None, |file| kinds::could_be_data(names[file].as_ref()));
     pairing.cases.iter().any(|case| !case.others.is_empty())
 }
 
-fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }: Listing, around: &Surroundings) {
+fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }: Listing, context: &CaseContext) {
     let could_be_data =
-        |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], around.languages);
+        |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], context.languages);
     let pairing = pairing::pair(&names, puzzle.case_folder.names.as_ref(), could_be_data);
+    pairing.log(|file| context.places.show(&paths[file]));
     for (path, error) in unreadable {
         let advice =
             if matches!(error, Error::File { .. }) { "; make it readable, or move it away from the cases" } else { "" };
@@ -197,7 +206,7 @@ fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }
         paired.others.sort_unstable_by_key(|&(role, file)| (role, &paths[file]));
         let answer = paired.others.iter().find(|(role, _)| *role != Role::Input).map(|&(_, file)| paths[file].clone());
         let input = paths[paired.input].clone();
-        puzzle.cases.push(match conflict(&paired, &paths, &mut puzzle.warnings, around.places) {
+        puzzle.cases.push(match conflict(&paired, &paths, &mut puzzle.warnings, context.places) {
             Some(fault) => Case { answer, ..Case::faulty(paired.name, input, fault) },
             None => Case { name: paired.name, input, answer, options: None },
         });
@@ -213,16 +222,15 @@ fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }
         }
     }
     if !embedded.is_empty() {
-        let mut taken = HashSet::<_>::from_iter(puzzle.cases.iter().map(|case| case.name.clone()));
-        puzzle
-            .cases
-            .extend(embedded.into_iter().map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case }));
+        let mut taken = names_of(&puzzle.cases);
+        let embedded = embedded.into_iter().map(|case| Case { name: take_free_name(&case.name, &mut taken), ..case });
+        puzzle.cases.extend(embedded);
     }
     puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
 }
 
-/// Why the case cannot be judged, if its files allow two readings that are equally good.
-fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Warnings, places: &Places) -> Option<String> {
+/// Why the case cannot be judged, if its files can be paired in two equally good ways.
+fn conflict(paired: &PairedCase, paths: &[PathBuf], warnings: &mut Warnings, places: &Places) -> Option<String> {
     let differ =
         |a: usize, b: usize| (!same_text(&paths[a], &paths[b])).then(|| [a, b].map(|file| places.show(&paths[file])));
     let answer = paired.others.iter().find(|(role, _)| *role != Role::Input);
@@ -242,6 +250,10 @@ fn conflict(paired: &Paired, paths: &[PathBuf], warnings: &mut Warnings, places:
         fault = Some(format!("{answer} could be the answer to {ours} or to {theirs}; rename one, or set case_names"));
     }
     fault
+}
+
+fn names_of(cases: &[Case]) -> HashSet<String> {
+    cases.iter().map(|case| case.name.clone()).collect()
 }
 
 fn same_text(first: &Path, second: &Path) -> bool {

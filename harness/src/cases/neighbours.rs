@@ -17,23 +17,22 @@ type Index = HashMap<String, Vec<PathBuf>>;
 
 pub struct Neighbours<'a> {
     places: &'a Places,
-    /// The places of the cases that some solution is judged on.
+    /// The folders, zips and cargo-compete files that some solution is judged on.
     in_use: HashSet<PathBuf>,
     /// Each folder is listed once, however many puzzles it holds.
     indexes: RefCell<HashMap<PathBuf, Index>>,
 }
 
-/// The name without what people often spell in two ways: letter case, and the marks between words.
+/// The name in lower case and without separators, since people often spell those in two ways.
 fn simplified(name: &str) -> String {
     name.to_lowercase().replace(['-', '_', ' '], "")
 }
 
-/// The simplified name, up to its first dot.
 fn key_of(name: &str) -> String {
     simplified(name.split('.').next().unwrap_or_default())
 }
 
-/// `maze` for `maze.tar.gz` and for `maze.in`.
+/// Gives `maze` for `maze.tar.gz` and for `maze.in`.
 fn without_data_endings(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     while path.extension().is_some() && !path.is_dir() && (is_packed(&path) || is_named_as_case(&path)) {
@@ -85,11 +84,11 @@ impl<'a> Neighbours<'a> {
         zips
     }
 
-    /// Whether `path` is test data that is named as `place` or its folder, and that no puzzle reads.
+    /// Whether `path` is test data that no puzzle reads, with a name like that of `place` or its folder.
     fn is_meant_for(&self, path: &Path, place: &Path) -> bool {
         let folder = folder_of(place);
         let is_plain_file = path.is_file() && folder_of(path) == path;
-        // Where letter case does not count, another spelling leads to the same file.
+        // On a file system that ignores letter case, another spelling leads to the same file.
         let is_read = || self.in_use.contains(path) || files::is_same(path, place) || files::is_same(path, &folder);
         if !is_plain_file && is_read() {
             return false;
@@ -99,7 +98,7 @@ impl<'a> Neighbours<'a> {
         is_data && are_alike(&without_data_endings(path), &folder) || place != folder && are_alike(path, place)
     }
 
-    /// `cases/abc.zip` for the folder `cases/abc/a`.
+    /// Finds `cases/abc.zip` for the folder `cases/abc/a`.
     fn archives_of_contests(&self, folder: &Path) -> Vec<PathBuf> {
         let top = self.places.root.join(CASES);
         let contests = folder.ancestors().skip(1).take_while(|above| above.starts_with(&top) && *above != top);
@@ -113,7 +112,7 @@ impl<'a> Neighbours<'a> {
         contests.flat_map(archives_of).collect()
     }
 
-    /// What is at this path in any letter case, with any endings after its last name.
+    /// The entries that have this path in any letter case, with any endings after the last name.
     fn named_like(&self, folder: &Path) -> Vec<PathBuf> {
         let Ok(names) = folder.strip_prefix(&self.places.root) else { return Vec::new() };
         let (mut found, mut indexes) = (vec![self.places.root.clone()], self.indexes.borrow_mut());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::standard_names::{self, classify};
-use super::words::{Reading, Wording};
+use super::words::{KeywordPath, Strictness};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::Places;
@@ -16,10 +16,8 @@ pub fn check_writable(case: &Case, places: &Places) -> Result<()> {
     if let Some(origin) = places.archives.origin(&case.input) {
         Err(Error::invalid(&origin, "the judge does not write into an archive; unpack it to change this case"))
     } else if case.embedded().is_some() {
-        Err(Error::invalid(
-            &case.input,
-            format!("the judge does not write into this file; edit the case `{}` in it", case.name),
-        ))
+        let cause = format!("the judge does not write into this file; edit the case `{}` in it", case.name);
+        Err(Error::invalid(&case.input, cause))
     } else {
         Ok(())
     }
@@ -34,26 +32,26 @@ pub fn new_case(puzzle: &Puzzle, name: &str) -> Case {
     Case { name: name.to_owned(), input: puzzle.case_folder.path.join(file), ..Case::default() }
 }
 
-/// `in3.txt` beside `in1.txt` and `in2.txt`, so that the tool which made those sees it too.
+/// Gives `in3.txt` beside `in1.txt` and `in2.txt`, so that the tool which made those files finds it too.
 fn numbered_like_the_others(puzzle: &Puzzle, name: &str) -> Option<String> {
     let is_number = |name: &str| name.parse::<u32>().is_ok();
     let files =
-        puzzle.cases.iter().map(|case| name_among_cases(puzzle, &case.input).filter(|file| !is_customary(file)));
+        puzzle.cases.iter().map(|case| name_among_cases(puzzle, &case.input).filter(|file| !has_standard_name(file)));
     let (model, case) = (files.collect::<Option<Vec<_>>>()?.pop()?, puzzle.cases.last()?);
     (is_number(name) && is_number(&case.name)).then(|| model.replacen(&case.name, name, 1))
 }
 
 fn name_among_cases(puzzle: &Puzzle, path: &Path) -> Option<String> {
-    let folders = puzzle.case_folder.places.iter().map(|place| super::folder_of(place));
+    let folders = puzzle.case_folder.places.iter().map(|answer_path| super::folder_of(answer_path));
     let names = folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
     names.min_by_key(|name| name.len()).map(|name| escape::display(name.as_ref()))
 }
 
-fn is_customary(file: &str) -> bool {
+fn has_standard_name(file: &str) -> bool {
     classify(file, &HashSet::new()).is_some()
 }
 
-/// Where the answer to an input belongs, going by the input's own name and by those of the other cases.
+/// Where the answer to an input belongs, according to the input's name and the names of the other cases.
 pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
     let Some(file) = &name_among_cases(puzzle, input) else { return standard_names::answer_path(input) };
     let folder = input.ancestors().nth(Path::new(file).iter().count()).unwrap_or(input);
@@ -61,20 +59,24 @@ pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
         && let Some(case) = names.input.case_of(file)
     {
         return folder.join(names.answer.file_of(&case));
-    } else if is_customary(file) {
+    } else if has_standard_name(file) {
         return standard_names::answer_path(input);
     }
-    let reading = if Wording::of(file, Reading::Strict).words().is_empty() { Reading::Loose } else { Reading::Strict };
-    let ours = Wording::of(file, reading);
+    let strictness = if KeywordPath::of(file, Strictness::Strict).words().is_empty() {
+        Strictness::Loose
+    } else {
+        Strictness::Strict
+    };
+    let ours = KeywordPath::of(file, strictness);
     let model = puzzle.cases.iter().find_map(|case| {
         let names = [name_among_cases(puzzle, &case.input)?, name_among_cases(puzzle, case.answer.as_deref()?)?];
-        let [input, answer] = names.each_ref().map(|name| Wording::of(name, reading));
-        (input.words() == ours.words() && input.frame() == answer.frame()).then(|| names[1].clone())
+        let [input, answer] = names.each_ref().map(|name| KeywordPath::of(name, strictness));
+        (input.words() == ours.words() && input.template() == answer.template()).then(|| names[1].clone())
     });
-    folder.join(ours.answer_like(model.as_ref().map(|name| Wording::of(name, reading)).as_ref()))
+    folder.join(ours.answer_like(model.as_ref().map(|name| KeywordPath::of(name, strictness)).as_ref()))
 }
 
-/// Where to write a case's answer. It is an error for another file to look as if it were that answer.
+/// Where to write a case's answer. Fails if an unpaired file looks like that answer.
 pub fn place_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result<PathBuf> {
     check_writable(case, places)?;
     if let Some(fault) = case.fault() {
@@ -82,27 +84,20 @@ pub fn place_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result
     } else if let Some(answer) = &case.answer {
         return Ok(answer.clone());
     }
-    let place = usual_answer_path(puzzle, &case.input);
+    let answer_path = usual_answer_path(puzzle, &case.input);
     let is_lookalike = |stray: &&PathBuf| {
         let is_numbered = files::ending(stray).starts_with(|c: char| c.is_ascii_digit());
         stray.with_extension("") == case.input.with_extension("") && !is_numbered
-            || stray.with_extension("") == place
-            || telling_words(stray) == telling_words(&case.input)
+            || stray.with_extension("") == answer_path
+            || identifying_words(stray) == identifying_words(&case.input)
     };
-    match puzzle.case_folder.unpaired_files.iter().find(is_lookalike) {
-        None => Ok(place),
-        Some(stray) => {
-            let (input, place) = (escape::path(&case.input), escape::path(place));
-            Err(Error::invalid(
-                stray,
-                format!("it looks like the answer to {input}; rename it to {place}, or remove it"),
-            ))
-        }
-    }
+    let Some(stray) = puzzle.case_folder.unpaired_files.iter().find(is_lookalike) else { return Ok(answer_path) };
+    let (input, answer_path) = (escape::path(&case.input), escape::path(answer_path));
+    Err(Error::invalid(stray, format!("it looks like the answer to {input}; rename it to {answer_path}, or remove it")))
 }
 
 /// The runs of letters and of digits in a path, without those that only say what kind of file it is.
-fn telling_words(path: &Path) -> Vec<String> {
+fn identifying_words(path: &Path) -> Vec<String> {
     #[rustfmt::skip]
     const KINDS: &[&str] = &[
         "i", "in", "inp", "input", "o", "out", "output", "ans", "answer", "sol", "solution",

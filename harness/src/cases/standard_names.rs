@@ -1,5 +1,5 @@
-//! The few names, such as `NAME.in`, by which a file belongs to a case even when it is alone. They come before
-//! the general rule, and must not change: baselines know cases by the names that they give.
+//! The standard names, such as `NAME.in`, by which a file belongs to a case even when it is alone. They are tried
+//! before the general rule. They must not change, since baselines store the case names that they give.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,9 @@ use super::Role;
 use crate::files;
 
 /// Folders of inputs, and the folders of answers that go with them.
-const TWIN_FOLDERS: [(&str, &str); 2] = [("in", "out"), ("input", "output")];
+const FOLDER_PAIRS: [(&str, &str); 2] = [("in", "out"), ("input", "output")];
 
-/// The folder, with its slash, and the last name.
+/// Splits a path into its folder, with the slash, and its last name.
 pub fn split_last(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
 }
@@ -20,16 +20,16 @@ pub fn strip_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(ending).then_some(stem)
 }
 
-/// The case that a file belongs to, and what it is to that case.
+/// The case that a file belongs to, and its role in that case.
 pub fn classify(path: &str, folders: &HashSet<&str>) -> Option<(String, Role)> {
     let (folder, file) = split_last(path);
     let (above, folder_name) = split_last(folder.trim_end_matches('/'));
-    let twin = TWIN_FOLDERS.iter().find_map(|&(inputs, answers)| match folder_name {
+    let partner = FOLDER_PAIRS.iter().find_map(|&(inputs, answers)| match folder_name {
         _ if folder_name == inputs => Some((Role::Input, answers)),
         _ if folder_name == answers => Some((Role::Output, inputs)),
         _ => None,
     });
-    let has_twin = twin.is_some_and(|(_, twin)| folders.contains(format!("{above}{twin}/").as_str()));
+    let has_partner = partner.is_some_and(|(_, partner)| folders.contains(format!("{above}{partner}/").as_str()));
 
     // Windows hides `.txt`, so `1.in.txt` looks like `1.in` there.
     let text_stem = strip_ending(file, ".txt");
@@ -43,30 +43,31 @@ pub fn classify(path: &str, folders: &HashSet<&str>) -> Option<(String, Role)> {
             start.eq_ignore_ascii_case(prefix).then_some((if rest.is_empty() { "input" } else { rest }, role))
         })
     };
-    let by_folder = || text_stem.zip(twin.map(|(role, _)| role));
+    let by_folder = || text_stem.zip(partner.map(|(role, _)| role));
     let is_numbered = file.bytes().all(|byte| byte.is_ascii_digit());
-    let by_number = || is_numbered.then_some((file, twin.filter(|_| has_twin).map_or(Role::Input, |(role, _)| role)));
+    let by_number =
+        || is_numbered.then_some((file, partner.filter(|_| has_partner).map_or(Role::Input, |(role, _)| role)));
     let (stem, role) = by_ending.or_else(by_prefix).or_else(by_folder).or_else(by_number)?;
 
-    let folder_is_role = has_twin || twin.is_some() && by_ending.is_none() && text_stem.is_some();
+    let folder_is_role = has_partner || partner.is_some() && by_ending.is_none() && text_stem.is_some();
     Some(([if folder_is_role { above } else { folder }, stem].concat(), role))
 }
 
 /// Where the answer to an input belongs, in the input's own layout.
 pub fn answer_path(input: &Path) -> PathBuf {
     let folder = input.parent().unwrap_or(input);
-    let twin = TWIN_FOLDERS.iter().find(|(inputs, _)| folder.ends_with(inputs));
-    let twin = twin.map(|(_, answers)| folder.with_file_name(answers));
-    // A name need not be text.
+    let partner = FOLDER_PAIRS.iter().find(|(inputs, _)| folder.ends_with(inputs));
+    let partner = partner.map(|(_, answers)| folder.with_file_name(answers));
+    // A file name need not be valid UTF-8.
     let file = input.file_name().unwrap_or_default().as_encoded_bytes();
     let lower = file.to_ascii_lowercase();
     let named = |folder: &Path, parts: [&[u8]; 2]| folder.join(files::os_string(parts.concat()));
     if let Some(stem) = lower.strip_suffix(b".txt").unwrap_or(&lower).strip_suffix(b".in") {
-        named(twin.as_deref().filter(|twin| twin.is_dir()).unwrap_or(folder), [&file[..stem.len()], b".out"])
+        named(partner.as_deref().filter(|partner| partner.is_dir()).unwrap_or(folder), [&file[..stem.len()], b".out"])
     } else if lower.starts_with(b"input") {
-        named(twin.as_deref().unwrap_or(folder), [b"output", &file["input".len()..]])
+        named(partner.as_deref().unwrap_or(folder), [b"output", &file["input".len()..]])
     } else if lower.ends_with(b".txt") {
-        named(twin.as_deref().unwrap_or(folder), [file, b""])
+        named(partner.as_deref().unwrap_or(folder), [file, b""])
     } else {
         named(folder, [file, b".a"])
     }

@@ -1,5 +1,5 @@
-//! Files among the cases that belong to none. Test data among them is [`unusable`]. Each other file is
-//! named in a warning, unless it is a note or a program that is in use.
+//! Strays: files in a folder of cases that belong to no case. Test data among them is [`unusable`]. Any other stray
+//! gets a warning, unless it is a note or a program that is in use.
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,8 @@ use crate::text::escape;
 use crate::text::names::folder_name;
 use crate::text::units::{MIB, count};
 
-/// The path for judge.toml of a program beside the cases that is named as a `role`, such as a generator, would be.
+/// Finds a program beside the cases whose name suggests the `role`, such as `gen.py` for "generator". The path is
+/// relative to judge.toml.
 pub fn unconfigured(puzzle: &Puzzle, role: &str, places: &Places) -> Option<String> {
     let is_named_so = |path: &&PathBuf| folder_name(path).to_lowercase().contains(&role[..3]);
     let languages = Config::load(&places.root).ok()?.1;
@@ -25,15 +26,12 @@ pub fn unconfigured(puzzle: &Puzzle, role: &str, places: &Places) -> Option<Stri
             || puzzle.solutions.iter().any(|solution| solution.source.path.parent() == Some(folder))
     });
     let entries = Vec::from_iter(folders.flat_map(|folder| files::entries(folder).unwrap_or_default()));
-    entries
-        .iter()
-        .filter(is_named_so)
-        .find(|path| languages.for_file(path).is_some())
-        .map(|path| escape::path(files::below(path, &places.root)))
+    let program = entries.iter().filter(is_named_so).find(|path| languages.for_file(path).is_some())?;
+    Some(escape::path(files::below(program, &places.root)))
 }
 
-fn warning(strays: &[PathBuf], setting: &ReaderContext) -> Option<String> {
-    let names = setting.places.show_some(strays);
+fn warning(strays: &[PathBuf], context: &ReaderContext) -> Option<String> {
+    let names = context.places.show_some(strays);
     match strays.len() {
         0 => None,
         1 => Some(format!("{names} is not a case, a configured program or a note, so it is not used")),
@@ -44,7 +42,7 @@ fn warning(strays: &[PathBuf], setting: &ReaderContext) -> Option<String> {
     }
 }
 
-/// Those of every puzzle, since one may use another's.
+/// The programs of all puzzles, since one puzzle may use another's.
 pub struct Programs {
     helpers: Vec<PathBuf>,
     solutions: Vec<PathBuf>,
@@ -66,28 +64,35 @@ impl Programs {
         Self { helpers: sorted(helpers.collect()), solutions: sorted(solutions.flat_map(paths_of).collect()) }
     }
 
-    /// Leaves in the puzzle's `strays` only those that could be data.
-    pub fn check_strays(&self, puzzle: &mut PuzzleDraft, setting: &ReaderContext) {
-        self.drop_known(&mut puzzle.strays, setting);
+    /// Reports the puzzle's strays, and keeps in `strays` only the files that could be data.
+    pub fn check_strays(&self, puzzle: &mut PuzzleDraft, context: &ReaderContext) {
+        self.drop_known(&mut puzzle.strays, context);
         puzzle.orphans.retain(|path| !self.has(path));
-        let harmless = unusable::add_among(puzzle, &puzzle.strays.clone(), &puzzle.orphans.clone(), setting);
-        puzzle.warnings.extend(warning(&harmless, setting));
-        puzzle.strays.retain(|path| !is_code(path, setting.languages));
+        let harmless = unusable::add_among(puzzle, &puzzle.strays.clone(), &puzzle.orphans.clone(), context);
+        puzzle.warnings.extend(warning(&harmless, context));
+        puzzle.strays.retain(|path| !is_code(path, context.languages));
     }
 
-    /// For files that are in no puzzle's folder.
-    pub fn warn_of_others(&self, mut paths: Vec<PathBuf>, setting: &ReaderContext) -> Option<String> {
-        self.drop_known(&mut paths, setting);
-        match (paths.len(), setting.places.show_some(&paths)) {
+    /// The warning for files that are in no puzzle's folder.
+    pub fn warn_of_others(&self, mut paths: Vec<PathBuf>, context: &ReaderContext) -> Option<String> {
+        self.drop_known(&mut paths, context);
+        match (paths.len(), context.places.show_some(&paths)) {
             (0, _) => None,
             (1, name) => Some(format!("{name} is not in a puzzle's folder, so it is not judged")),
             (_, names) => Some(format!("{names} are not in a puzzle's folder, so they are not judged")),
         }
     }
 
-    fn drop_known(&self, paths: &mut Vec<PathBuf>, setting: &ReaderContext) {
+    fn drop_known(&self, paths: &mut Vec<PathBuf>, context: &ReaderContext) {
         paths.retain(|path| {
-            !(is_note(path) || self.has(path) || is_code(path, setting.languages) && self.may_use(path))
+            let what = match path {
+                _ if is_note(path) => "a note",
+                _ if self.has(path) => "a solution or a helper",
+                _ if is_code(path, context.languages) && self.may_use(path) => "code that a program may include",
+                _ => return true,
+            };
+            log::debug!("{} is not a case: it is {what}", context.places.show(path));
+            false
         });
         paths.sort();
     }
@@ -99,7 +104,7 @@ impl Programs {
         is_among(&self.helpers) || is_among(&self.solutions)
     }
 
-    /// Whether it is shared code, or a header or a module that a helper beside it names.
+    /// Whether the file is shared code, or a header or a module that a helper beside it mentions.
     fn may_use(&self, code: &Path) -> bool {
         let name = code.file_stem().unwrap_or_default().as_encoded_bytes();
         let mut nearby =

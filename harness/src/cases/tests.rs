@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 
 use super::Role;
-use super::standard_names::classify;
 use super::pairing::pair;
+use super::standard_names::classify;
 use crate::puzzle::CaseNames;
 
-/// As `case=input>answer`, then `?orphan` and `!stray`, each in order.
+/// The result as `case=input>answer`, then `?orphan` and `!stray`, each in order.
 fn paired(files: &str, patterns: Option<&CaseNames>) -> String {
     let names = Vec::from_iter(files.split(' ').map(str::to_owned));
     let pairing = pair(&names, patterns, |_| true);
@@ -66,7 +66,7 @@ fn cases_that_are_named_by_such_words_are_not_each_others_answers() {
 }
 
 #[test]
-fn a_customary_case_keeps_its_name() {
+fn a_case_with_a_standard_name_keeps_its_name() {
     assert_eq!(paired("in1.txt ans1.txt 1.in 1.out I.1 O.1", None), "1=1.in>1.out I.1=I.1>O.1 in1=in1.txt>ans1.txt");
     assert_eq!(paired("1.ok 1.in 1.out", None), "1=1.in>1.ok>1.out");
     assert_eq!(
@@ -104,7 +104,7 @@ fn configured_names_come_first() {
 
 proptest! {
     #[test]
-    fn no_file_is_lost_no_name_is_shared_and_customary_pairs_stand(
+    fn no_file_is_lost_no_name_is_shared_and_standard_pairs_stay(
         names in prop::collection::btree_set("((in|out|ans|t)/)?(in|input|ans|out|output|I|O|1|2|a)[._]?(1|2|in|out|sol)?(\\.txt|\\.in|\\.out)?", 1..12)
     ) {
         let names = Vec::from_iter(names);
@@ -117,7 +117,7 @@ proptest! {
 
         let folders = names.iter().map(|name| super::standard_names::split_last(name).0).collect();
         let readings = Vec::from_iter(names.iter().map(|name| classify(name, &folders)));
-        for (file, (name, role)) in readings.iter().enumerate().filter_map(|(file, reading)| Some((file, reading.clone()?))) {
+        for (file, (name, role)) in readings.iter().enumerate().filter_map(|(file, strictness)| Some((file, strictness.clone()?))) {
             if role != Role::Input && readings.contains(&Some((name.clone(), Role::Input))) {
                 prop_assert!(pairing.cases.iter().any(|case| case.name == name && case.others.contains(&(role, file))));
             }

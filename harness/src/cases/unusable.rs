@@ -1,4 +1,4 @@
-//! Test data that the judge sees and cannot use. It makes its puzzle JE, since a pass would say nothing about it.
+//! Test data that the judge finds but cannot use. Its puzzle becomes JE, since a pass would hide untested cases.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ const NOT_IN_PACKAGE: &str =
     "it holds test data that is not among the package's cases; add it to them as the format says, or remove it";
 
 pub fn add(puzzle: &mut PuzzleDraft, path: &Path, cause: &str, places: &Places) {
+    log::debug!("{} makes {} JE: {cause}", places.show(path), puzzle.name);
     puzzle.add_fault(&places.as_known(path), format!("{}: {cause}", places.show(path)));
 }
 
@@ -29,29 +30,32 @@ pub(super) fn add_among(
     puzzle: &mut PuzzleDraft,
     strays: &[PathBuf],
     orphans: &[PathBuf],
-    setting: &ReaderContext,
+    context: &ReaderContext,
 ) -> Vec<PathBuf> {
     if strays.is_empty() && orphans.is_empty() {
         return Vec::new();
     }
-    let folder = Folder::of(puzzle, strays, setting);
-    let of_strays = strays.iter().map(|path| (path, folder.fault_of_stray(path)));
-    let of_orphans = orphans.iter().map(|path| (path, folder.is_answer(path).then_some(NO_INPUT)));
+    let classifier = StrayClassifier::of(puzzle, strays, context);
+    let of_strays = strays.iter().map(|path| (path, classifier.fault_of_stray(path)));
+    let of_orphans = orphans.iter().map(|path| (path, classifier.is_answer(path).then_some(NO_INPUT)));
     let mut harmless = Vec::new();
     for (path, fault) in Vec::from_iter(of_strays.chain(of_orphans)) {
         match fault {
-            Some(cause) => add(puzzle, path, cause, setting.places),
-            None => harmless.push(path.clone()),
+            Some(cause) => add(puzzle, path, cause, context.places),
+            None => {
+                log::debug!("{} is a stray: it does not look like test data", context.places.show(path));
+                harmless.push(path.clone());
+            }
         }
     }
     harmless.sort();
     harmless
 }
 
-/// What is known of the place where a puzzle's cases are.
-struct Folder<'a> {
+/// Decides which of a puzzle's strays are test data.
+struct StrayClassifier<'a> {
     puzzle: &'a PuzzleDraft,
-    setting: &'a ReaderContext<'a>,
+    context: &'a ReaderContext<'a>,
     has_sources: bool,
     /// The paths of the cases' inputs, without their endings.
     inputs: HashSet<PathBuf>,
@@ -59,23 +63,23 @@ struct Folder<'a> {
     stems: HashMap<PathBuf, usize>,
 }
 
-impl<'a> Folder<'a> {
-    fn of(puzzle: &'a PuzzleDraft, strays: &[PathBuf], setting: &'a ReaderContext) -> Self {
+impl<'a> StrayClassifier<'a> {
+    fn of(puzzle: &'a PuzzleDraft, strays: &[PathBuf], context: &'a ReaderContext) -> Self {
         let inputs = puzzle.cases.iter().map(|case| case.input.with_extension("")).collect();
-        let mut folder =
-            Self { puzzle, setting, has_sources: shares_folder_with_sources(puzzle), inputs, stems: HashMap::new() };
+        let mut classifier =
+            Self { puzzle, context, has_sources: shares_folder_with_sources(puzzle), inputs, stems: HashMap::new() };
         for path in strays {
-            if folder.is_numbered_data(path) {
-                *folder.stems.entry(path.with_extension("")).or_default() += 1;
+            if classifier.is_numbered_data(path) {
+                *classifier.stems.entry(path.with_extension("")).or_default() += 1;
             }
         }
-        folder
+        classifier
     }
 
     fn is_numbered_data(&self, path: &Path) -> bool {
-        path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit))
+        kinds::is_numbered(path)
             && kinds::could_be_data(path)
-            && !kinds::belongs_with_sources(path, self.setting.languages)
+            && !kinds::belongs_with_sources(path, self.context.languages)
     }
 
     fn fault_of_stray(&self, path: &Path) -> Option<&'static str> {
@@ -86,7 +90,7 @@ impl<'a> Folder<'a> {
         } else if self.puzzle.case_folder.places.is_empty() {
             holds_cases(path).then_some(NOT_IN_PACKAGE)
         } else {
-            // `2.q` with `2.r` is a case. So is a numbered file where nothing else is.
+            // `2.q` with `2.r` is a case. A lone numbered file is one too, if the puzzle has no other cases.
             let has_partner = self.stems.get(&stem).is_some_and(|&files| files > 1) && !self.inputs.contains(&stem);
             let is_case = self.is_numbered_data(path) && (has_partner || self.puzzle.cases.is_empty());
             (is_case && !self.has_sources).then_some(NOT_PAIRED)
@@ -108,7 +112,7 @@ impl<'a> Folder<'a> {
     }
 }
 
-/// Whether it is a case's file or an archive, or a folder with one in it.
+/// Whether the path is a case's file or an archive, or a folder that holds one.
 pub fn holds_cases(path: &Path) -> bool {
     let is_data = |file: &Path| is_packed(file) || is_named_as_case(file) && !kinds::is_program(file);
     if path.is_dir() { files::walk(path).any(|file| file.map_or(true, |file| is_data(&file))) } else { is_data(path) }

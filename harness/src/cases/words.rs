@@ -8,28 +8,29 @@ const INPUT: [&str; 4] = ["in", "inp", "input", "stdin"];
 const EXPECTED: [&str; 9] = ["ans", "answer", "correct", "exp", "expect", "expected", "ok", "sol", "solution"];
 const OUTPUT: [&str; 5] = ["out", "output", "res", "result", "stdout"];
 
-/// These often mean something else, as the problems `i` and `o` do.
-const DOUBTFUL: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Output)];
+/// Words that often mean something else, such as the problems `i` and `o`.
+const AMBIGUOUS: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Output)];
 
-/// How a path is read. Files pair up by the first way that they can.
+/// Which words of a path count as keywords. Pairing tries these in order.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
+pub enum Strictness {
     /// Only the words in its folders count, since a case in `in/` may well be called `no_solution`.
     Folders,
     Strict,
-    /// Also doubtful words, words within words, and `expected_output` as one. Letter case and `.txt` do not count.
+    /// Also counts ambiguous words and parts of words, and takes `expected_output` as one word. Letter case and `.txt`
+    /// are ignored.
     Loose,
 }
 
-/// A path, with its words for input and for answer picked out.
-pub struct Wording<'a> {
+/// A path with its keywords: the words for input and for answer.
+pub struct KeywordPath<'a> {
     path: &'a str,
-    reading: Reading,
-    words: Vec<Word>,
+    strictness: Strictness,
+    words: Vec<Keyword>,
 }
 
 #[derive(Clone, Copy)]
-struct Word {
+struct Keyword {
     start: usize,
     end: usize,
     role: Role,
@@ -53,26 +54,26 @@ fn runs(path: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-fn word_in(start: usize, run: &str, reading: Reading) -> Option<Word> {
+fn word_in(start: usize, run: &str, strictness: Strictness) -> Option<Keyword> {
     let part = |from: usize, to: usize| {
-        role_of(&run[from..to]).map(|role| Word { start: start + from, end: start + to, role })
+        role_of(&run[from..to]).map(|role| Keyword { start: start + from, end: start + to, role })
     };
     let whole = part(0, run.len());
-    if whole.is_some() || reading != Reading::Loose {
+    if whole.is_some() || strictness != Strictness::Loose {
         return whole;
     }
-    match DOUBTFUL.iter().find(|(word, _)| word.eq_ignore_ascii_case(run)) {
-        Some(&(_, role)) => Some(Word { start, end: start + run.len(), role }),
+    match AMBIGUOUS.iter().find(|(word, _)| word.eq_ignore_ascii_case(run)) {
+        Some(&(_, role)) => Some(Keyword { start, end: start + run.len(), role }),
         None => (1..run.len()).find_map(|cut| part(cut, run.len()).or_else(|| part(0, run.len() - cut))),
     }
 }
 
-impl<'a> Wording<'a> {
-    pub fn of(path: &'a str, reading: Reading) -> Self {
-        let searched = if reading == Reading::Folders { split_last(path).0 } else { path };
-        let mut words = Vec::from_iter(runs(searched).filter_map(|(start, run)| word_in(start, run, reading)));
+impl<'a> KeywordPath<'a> {
+    pub fn of(path: &'a str, strictness: Strictness) -> Self {
+        let searched = if strictness == Strictness::Folders { split_last(path).0 } else { path };
+        let mut words = Vec::from_iter(runs(searched).filter_map(|(start, run)| word_in(start, run, strictness)));
         words.dedup_by(|next, word| {
-            let is_one = reading == Reading::Loose
+            let is_one = strictness == Strictness::Loose
                 && ["", "_", "-", " ", "."].contains(&&path[word.end..next.start])
                 && word.role != Role::Input
                 && next.role != Role::Input;
@@ -81,15 +82,15 @@ impl<'a> Wording<'a> {
             }
             is_one
         });
-        Self { path, reading, words }
+        Self { path, strictness, words }
     }
 
-    fn text(&self, word: &Word) -> &'a str {
+    fn text(&self, word: &Keyword) -> &'a str {
         &self.path[word.start..word.end]
     }
 
     /// The path with each word replaced.
-    fn with(&self, mut replace: impl FnMut(usize, &Word) -> String) -> String {
+    fn with(&self, mut replace: impl FnMut(usize, &Keyword) -> String) -> String {
         let (mut text, mut copied) = (String::new(), 0);
         for (index, word) in self.words.iter().enumerate() {
             text += &self.path[copied..word.start];
@@ -99,17 +100,17 @@ impl<'a> Wording<'a> {
         text + &self.path[copied..]
     }
 
-    /// What an input and its answer have in common. `None` for a path that has none of the words.
-    pub fn frame(&self) -> Option<String> {
+    /// The path with its keywords blanked out, which is the same for an input and its answer. `None` if it has none.
+    pub fn template(&self) -> Option<String> {
         self.words.first()?;
-        let frame = self.with(|_, _| "\0".to_owned());
-        Some(match self.reading {
-            Reading::Folders | Reading::Strict => frame,
-            Reading::Loose => strip_ending(&frame, ".txt").unwrap_or(&frame).to_lowercase(),
+        let template = self.with(|_, _| "\0".to_owned());
+        Some(match self.strictness {
+            Strictness::Folders | Strictness::Strict => template,
+            Strictness::Loose => strip_ending(&template, ".txt").unwrap_or(&template).to_lowercase(),
         })
     }
 
-    /// What a file with the same frame is to this one, if it is its answer.
+    /// The role of `other`, which has the same template, if it is an answer to this file.
     pub fn role_of_answer(&self, other: &Self) -> Option<Role> {
         let differing = self
             .words
@@ -129,9 +130,9 @@ impl<'a> Wording<'a> {
         self.words.iter().any(|word| word.role == Role::Expected)
     }
 
-    /// Whether the name ends in a word that can only mean an answer, or is in a folder of that name. A note may
-    /// well be called `solution.txt` or `results.txt`.
-    pub fn is_plainly_answer(&self) -> bool {
+    /// Whether the name ends in a word that can only mean an answer, or is in a folder of that name. `solution.txt` and
+    /// `results.txt` do not count, since they may be notes.
+    pub fn is_clearly_answer(&self) -> bool {
         self.words.iter().any(|word| {
             let (before, after) = (&self.path[..word.start], &self.path[word.end..]);
             let is_folder = after.starts_with('/') && (before.is_empty() || before.ends_with('/'));
@@ -142,12 +143,12 @@ impl<'a> Wording<'a> {
         })
     }
 
-    /// In lower case.
+    /// The keywords, in lower case.
     pub fn words(&self) -> Vec<String> {
         self.words.iter().map(|word| self.text(word).to_lowercase()).collect()
     }
 
-    /// The input's path without its words for input, but for those that its `answer` has too.
+    /// The input's path without its words for input, except those that its `answer` has too.
     pub fn case_name(&self, answer: Option<&Self>) -> String {
         let marked = self.with(|index, word| {
             let is_shared = answer.is_some_and(|answer| answer.words[index].role == Role::Input);
@@ -164,7 +165,8 @@ impl<'a> Wording<'a> {
         Vec::from_iter(names.filter(|name| !name.is_empty())).join("/")
     }
 
-    /// The path of the input's answer: in the words of the answer to a like input, or else in the usual ones.
+    /// The path of this input's answer. It takes the keywords of `model`, which is another case's answer, or else the
+    /// usual ones.
     pub fn answer_like(&self, model: Option<&Self>) -> String {
         self.with(|index, word| {
             let ours = self.text(word);

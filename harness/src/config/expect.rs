@@ -2,11 +2,11 @@
 
 use toml::{Spanned, Value};
 
-use super::Fault;
+use super::{ConfigError, as_list};
 use crate::scoring::{Rule, Score, Verdict};
 
-/// `None` for what is expected anyway.
-pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rule>, Fault> {
+/// Returns `None` for AC, which is the default.
+pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rule>, ConfigError> {
     let Some(table) = value.get_ref().as_table() else {
         let verdicts = expected_verdicts(value)?;
         return Ok((verdicts != [Verdict::Ac]).then(|| Rule::expecting(&verdicts)));
@@ -19,30 +19,24 @@ pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rul
         score => score.and_then(number).map(|score| (score, score)),
     };
     match ends.filter(|(least, most)| least <= most) {
-        None => Err(Fault::new(value.span(), "this is not a score that can be expected")
+        None => Err(ConfigError::new(value.span(), "this is not a score that can be expected")
             .help("write { score = 30 }, or { score = [10, 60] } with the lower end first")),
-        Some(_) if !is_scored => Err(Fault::new(value.span(), "the puzzle has no scores")
+        Some(_) if !is_scored => Err(ConfigError::new(value.span(), "the puzzle has no scores")
             .help("give it groups, as [[puzzle.NAME.group]], or an objective")),
         Some((least, most)) => Ok(Some(Rule { score: Some([Score(least), Score(most)]), ..Rule::anything() })),
     }
 }
 
-fn expected_verdicts(value: &Spanned<Value>) -> Result<Vec<Verdict>, Fault> {
+fn expected_verdicts(value: &Spanned<Value>) -> Result<Vec<Verdict>, ConfigError> {
     let valid = [&[Verdict::Ac, Verdict::Ce][..], &Verdict::REJECTIONS].concat();
     let fault = |given: &Value| {
-        Fault::new(value.span(), format!("{given} is not a verdict that can be expected"))
+        ConfigError::new(value.span(), format!("{given} is not a verdict that can be expected"))
             .help(format!("write {}, or a list of them", Verdict::any_of(&valid)))
     };
-    let list = value
-        .get_ref()
-        .as_array()
-        .filter(|list| !list.is_empty())
-        .map_or(std::slice::from_ref(value.get_ref()), Vec::as_slice);
+    let list = Some(as_list(value.get_ref())).filter(|list| !list.is_empty()).ok_or_else(|| fault(value.get_ref()))?;
     let find = |given: &Value| {
-        valid
-            .iter()
-            .copied()
-            .find(|verdict| given.as_str().is_some_and(|name| verdict.to_string().eq_ignore_ascii_case(name)))
+        let name = given.as_str()?;
+        valid.iter().copied().find(|verdict| verdict.to_string().eq_ignore_ascii_case(name))
     };
     list.iter().map(|given| find(given).ok_or_else(|| fault(given))).collect()
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Fault;
+use super::{ConfigError, as_list};
 use crate::puzzle::{Case, GeneratorCall, Source};
 use crate::text::escape;
 use crate::text::units::grouped;
 
-/// In all the tables of one judge.toml.
-const MOST_SEEDS: u64 = 100_000;
-const LONGEST_NAME: usize = 200;
+/// The limit for all the tables of one judge.toml together.
+const MAX_SEEDS: u64 = 100_000;
+const MAX_NAME_LENGTH: usize = 200;
 
 #[derive(PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [[puzzle.NAME.generate]]")]
@@ -23,38 +23,38 @@ pub struct GenerateTable {
     size: u64,
 }
 
-/// Counts the seeds before any case is made of them.
-pub(super) fn check_total<'a>(tables: impl Iterator<Item = &'a GenerateTable>) -> Result<(), Fault> {
+/// Checks the number of seeds before any case is made, since too many would exhaust memory.
+pub(super) fn check_total<'a>(tables: impl Iterator<Item = &'a GenerateTable>) -> Result<(), ConfigError> {
     let mut total = 0u64;
     for table in tables {
         for range in table.seeds()? {
             total = total.saturating_add(range.end() - range.start()).saturating_add(1);
         }
-        if total > MOST_SEEDS {
-            let message = format!("with these, judge.toml has more than the limit of {} seeds", grouped(MOST_SEEDS));
-            return Err(Fault::new(table.seeds.span(), message));
+        if total > MAX_SEEDS {
+            let message = format!("with these, judge.toml has more than the limit of {} seeds", grouped(MAX_SEEDS));
+            return Err(ConfigError::new(table.seeds.span(), message));
         }
     }
     Ok(())
 }
 
 impl GenerateTable {
-    fn seeds(&self) -> Result<Vec<RangeInclusive<u64>>, Fault> {
+    fn seeds(&self) -> Result<Vec<RangeInclusive<u64>>, ConfigError> {
         seeds(self.seeds.get_ref()).ok_or_else(|| {
-            Fault::new(self.seeds.span(), format!("these are not from 1 to {} seeds", grouped(MOST_SEEDS)))
+            ConfigError::new(self.seeds.span(), format!("these are not from 1 to {} seeds", grouped(MAX_SEEDS)))
                 .help("write a range such as \"1..20\", which has both ends, or a number, or a list of those")
         })
     }
 
-    pub(super) fn cases(&self, generator: &Arc<Source>) -> Result<Vec<Case>, Fault> {
+    pub(super) fn cases(&self, generator: &Arc<Source>) -> Result<Vec<Case>, ConfigError> {
         let name = escape::prose(self.name.get_ref());
         if name.split('/').any(|part| ["", ".", ".."].contains(&part)) {
-            return Err(Fault::new(
+            return Err(ConfigError::new(self.name.span(), "`name` must be a folder name, such as \"large\""));
+        } else if self.name.get_ref().len() > MAX_NAME_LENGTH {
+            return Err(ConfigError::new(
                 self.name.span(),
-                "this is to be the folder in the cases' names, such as \"large\"",
+                format!("it is longer than the limit of {MAX_NAME_LENGTH} bytes"),
             ));
-        } else if self.name.get_ref().len() > LONGEST_NAME {
-            return Err(Fault::new(self.name.span(), format!("it is longer than the limit of {LONGEST_NAME} bytes")));
         }
         let case = |seed: u64| {
             let args = vec![seed.to_string(), self.size.to_string()];
@@ -74,9 +74,8 @@ fn seeds(value: &Value) -> Option<Vec<RangeInclusive<u64>>> {
         Some(first.trim().parse().ok()?..=last.trim_start_matches('=').trim().parse().ok()?)
             .filter(|range| !range.is_empty())
     };
-    let ranges: Vec<RangeInclusive<u64>> =
-        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(range).collect::<Option<_>>()?;
+    let ranges: Vec<RangeInclusive<u64>> = as_list(value).iter().map(range).collect::<Option<_>>()?;
     let total =
         ranges.iter().try_fold(0u64, |total, range| total.checked_add(range.end() - range.start())?.checked_add(1))?;
-    (1..=MOST_SEEDS).contains(&total).then_some(ranges)
+    (1..=MAX_SEEDS).contains(&total).then_some(ranges)
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::puzzle::Protocol;
 
-/// A table, or only the path.
+/// Written as a table, or as only the path.
 #[derive(PartialEq)]
 pub struct HelperSettings {
     pub source: String,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Fault;
+use super::ConfigError;
 use super::settings::Size;
 use crate::error::Error;
 use crate::files;
@@ -17,7 +17,7 @@ use crate::text::names::{nearest, program_name};
 const PLACEHOLDERS: [&str; 9] =
     ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib", "heap_mib"];
 
-/// Endings of languages that are not built in, so that such a file is named and not passed over.
+/// File endings of languages that are not built in. Such a solution is reported, not silently ignored.
 const OTHER_LANGUAGES: &[(&str, &str)] = &[
     ("adb", "Ada"),
     ("bash", "Bash"),
@@ -55,7 +55,7 @@ const OTHER_LANGUAGES: &[(&str, &str)] = &[
 /// `[language.NAME]`: only the keys that it sets.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [language.cpp]")]
-pub struct Changes {
+pub struct LanguageTable {
     extensions: Option<Vec<String>>,
     entry: Option<String>,
     compile: Option<Spanned<Vec<String>>>,
@@ -75,23 +75,23 @@ pub struct Changes {
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
-    /// Where a program of several files starts. Without it, `{source}` is all of them.
+    /// The main file of a program that has several. Without it, `{source}` is all the files.
     pub entry: Option<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
-    /// Tried first, and dropped if the program does not link with them.
+    /// Flags that are tried first, and dropped if the program does not link with them.
     pub static_flags: Vec<String>,
     pub debug: Vec<String>,
-    /// Its table says what `--debug` adds, even if that is nothing.
+    /// Whether the language's table says what `--debug` adds, even if that is nothing.
     pub supports_debug: bool,
     pub env: BTreeMap<String, String>,
-    /// Laid over `env` for runs under `--debug`.
+    /// Variables that override `env` under `--debug`.
     pub debug_env: BTreeMap<String, String>,
     /// Text on stderr that shows an uncaught error.
     pub crash: Vec<String>,
     /// Text on stderr that shows a failed allocation, from judge.toml.
     pub out_of_memory: Vec<String>,
-    /// In its place, the runtime's own ways to say so. Each is a list of texts that come in that order.
+    /// The built-in default for `out_of_memory`. Each entry is a list of texts that appear in that order.
     pub allocation_failures: &'static [&'static [&'static str]],
     /// Multiplies the time limit of its solutions.
     pub time_factor: Option<f64>,
@@ -99,7 +99,7 @@ pub struct Language {
     pub runtime_memory: u64,
     /// The compile command is known to read only the files that it is given.
     pub compiles_in_isolation: bool,
-    /// judge.toml says how it is compiled or run.
+    /// Whether judge.toml sets `compile` or `run`.
     pub has_own_commands: bool,
 }
 
@@ -114,7 +114,7 @@ pub enum Compiler {
 impl Compiler {
     pub fn of(command: &[String]) -> Self {
         let name = command.first().map_or("", |tool| program_name(tool));
-        // As in `g++-14` or `x86_64-linux-gnu-gcc`.
+        // The name may have a version or a target, as in `g++-14` or `x86_64-linux-gnu-gcc`.
         match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '.').rsplit('-').next() {
             Some("gcc" | "g++" | "cc" | "c++" | "clang" | "clang++") => Self::Gcc,
             Some("rustc") => Self::Rustc,
@@ -122,7 +122,7 @@ impl Compiler {
         }
     }
 
-    /// As [`Self::of`], but the compiler may also follow a launcher such as ccache.
+    /// Also finds a compiler that follows a launcher such as ccache.
     pub fn started_by(command: &[String]) -> Self {
         match Self::of(command) {
             Self::Other => Self::of(command.get(1..).unwrap_or_default()),
@@ -149,7 +149,7 @@ impl Language {
         self.time_factor.map_or(of_puzzle, |factor| of_puzzle.mul_f64(factor))
     }
 
-    fn apply(&mut self, changes: Changes) -> Result<(), Fault> {
+    fn apply(&mut self, changes: LanguageTable) -> Result<(), ConfigError> {
         self.has_own_commands |= changes.compile.is_some() || changes.run.is_some();
         if let Some(compile) = changes.compile.map(checked_command).transpose()? {
             // A command is run as given; only flags that the same compiler takes carry over.
@@ -168,7 +168,7 @@ impl Language {
         }
         if let Some(factor) = changes.time_factor {
             if !(0.01..=1000.0).contains(factor.get_ref()) {
-                return Err(Fault::new(factor.span(), "a time factor is a number from 0.01 to 1000"));
+                return Err(ConfigError::new(factor.span(), "a time factor is a number from 0.01 to 1000"));
             }
             self.time_factor = Some(factor.into_inner());
         }
@@ -209,16 +209,16 @@ fn allocation_failures(language: &str) -> &'static [&'static [&'static str]] {
     }
 }
 
-fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, Fault> {
+fn checked_command(command: Spanned<Vec<String>>) -> Result<Vec<String>, ConfigError> {
     let names = command
         .get_ref()
         .iter()
         .flat_map(|word| word.split('{').skip(1))
         .filter_map(|rest| Some(rest.split_once('}')?.0));
-    // Braces are common in scripts, so only a near miss is taken for a mistake.
+    // Braces are common in scripts, so only a name that is close to a placeholder is a mistake.
     for name in names.filter(|name| !PLACEHOLDERS.contains(name)) {
         if let Some(meant) = nearest(name, PLACEHOLDERS) {
-            return Err(Fault::new(command.span(), format!("unknown placeholder `{{{name}}}`"))
+            return Err(ConfigError::new(command.span(), format!("unknown placeholder `{{{name}}}`"))
                 .help(format!("did you mean `{{{meant}}}`?")));
         }
     }
@@ -233,7 +233,8 @@ pub fn no_language(file: &Path) -> Error {
     Error::invalid(file, "no language has this file ending; a [language.NAME] table in judge.toml adds one")
 }
 
-/// The first wins a shared file ending: one for which judge.toml names endings, then one that it touches at all.
+/// If languages share a file ending, the first wins. Those whose `extensions` judge.toml sets come first, then the
+/// others that it changes.
 #[derive(Clone)]
 pub struct Languages(Vec<Arc<Language>>);
 
@@ -262,7 +263,7 @@ impl Languages {
         languages
     }
 
-    pub(super) fn changed(mut self, table: BTreeMap<Spanned<String>, Changes>) -> Result<Self, Fault> {
+    pub(super) fn changed(mut self, table: BTreeMap<Spanned<String>, LanguageTable>) -> Result<Self, ConfigError> {
         let mut table = Vec::from_iter(table);
         table.sort_by_key(|(_, changes)| changes.extensions.is_some());
         for (name, changes) in table {
@@ -275,7 +276,7 @@ impl Languages {
             language.apply(changes)?;
             if known.is_none() && language.extensions.is_empty() || language.run.is_empty() {
                 let names = self.0.iter().map(|language| language.name.as_str());
-                let fault = Fault::new(name.span(), "a language needs `extensions`, and `compile` or `run`");
+                let fault = ConfigError::new(name.span(), "a language needs `extensions`, and `compile` or `run`");
                 return Err(fault.suggest(name.get_ref(), names));
             }
             language.name = name.into_inner();
@@ -292,7 +293,7 @@ impl Languages {
         self.0.iter().find(|language| language.owns(file))
     }
 
-    /// The name of a language that the file is in but that is not set up.
+    /// The name of the file's language, if that language is known but not set up.
     pub fn missing_for(&self, file: &Path) -> Option<&'static str> {
         let ending = files::ending(file);
         OTHER_LANGUAGES

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::path_pattern::{Names, PathPattern};
-use super::{Fault, SIZE_LIMIT};
+use super::{ConfigError, SIZE_LIMIT};
 use crate::text::units::show_size;
 
 #[derive(Deserialize)]
@@ -27,15 +27,15 @@ pub struct Layout {
     pub(super) span: Range<usize>,
 }
 
-pub(super) fn read(tables: &[LayoutTable]) -> Result<Vec<Layout>, Fault> {
+pub(super) fn read(tables: &[LayoutTable]) -> Result<Vec<Layout>, ConfigError> {
     let mut total = 0;
     let mut parse = |text: &Spanned<String>| {
-        let pattern = PathPattern::parse(text.get_ref()).map_err(|cause| Fault::new(text.span(), cause))?;
+        let pattern = PathPattern::parse(text.get_ref()).map_err(|cause| ConfigError::new(text.span(), cause))?;
         total += pattern.full_length() as u64;
         if total > SIZE_LIMIT {
             let limit = show_size(SIZE_LIMIT);
             let message = format!("with their alternatives written out, the layouts are over the limit of {limit}");
-            return Err(Fault::new(text.span(), message));
+            return Err(ConfigError::new(text.span(), message));
         }
         Ok(pattern)
     };
@@ -45,19 +45,18 @@ pub(super) fn read(tables: &[LayoutTable]) -> Result<Vec<Layout>, Fault> {
 impl Layout {
     fn new(
         table: &LayoutTable,
-        mut parse: impl FnMut(&Spanned<String>) -> Result<PathPattern, Fault>,
-    ) -> Result<Self, Fault> {
+        mut parse: impl FnMut(&Spanned<String>) -> Result<PathPattern, ConfigError>,
+    ) -> Result<Self, ConfigError> {
         let (solutions, cases) = (parse(&table.solutions)?, parse(&table.cases)?);
         if !solutions.has_puzzle() {
-            let fault = Fault::new(table.solutions.span(), "it needs {puzzle}, to say which puzzle a file solves");
+            let fault =
+                ConfigError::new(table.solutions.span(), "it needs {puzzle}, to say which puzzle a file solves");
             return Err(fault.help("such as \"{contest}/{puzzle}/*.cpp\""));
         } else if !cases.is_definite() {
-            return Err(Fault::new(
-                table.cases.span(),
-                "it names one folder, zip or cargo-compete file, so it takes no `*`, `?` or `[`",
-            ));
+            let message = "it names one folder, zip or cargo-compete file, so it takes no `*`, `?` or `[`";
+            return Err(ConfigError::new(table.cases.span(), message));
         } else if cases.text.contains("{contest}") && !solutions.has_contest() {
-            return Err(Fault::new(table.cases.span(), "it has {contest}, and `solutions` does not"));
+            return Err(ConfigError::new(table.cases.span(), "it has {contest}, and `solutions` does not"));
         }
         let exclude = table.exclude.iter().map(parse).collect::<Result<_, _>>()?;
         Ok(Self { solutions, cases, exclude, span: table.solutions.span() })

@@ -41,11 +41,17 @@ pub fn toml_message(error: &toml::de::Error) -> &str {
     }
 }
 
+/// The items of a list, or else the one value.
+fn as_list(value: &toml::Value) -> &[toml::Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// The contests that a puzzle is in, outermost first.
 fn contests_of(puzzle: &str) -> impl Iterator<Item = &str> + Clone {
     puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash])
 }
 
-/// A name as a table's header has it.
+/// The name as a TOML key, in quotes if it needs them.
 pub fn key(name: &str) -> String {
     let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     if is_bare { name.to_owned() } else { toml::Value::from(name).to_string() }
@@ -59,7 +65,7 @@ struct Tables {
     #[serde(default)]
     puzzle: BTreeMap<Spanned<String>, Settings>,
     #[serde(default)]
-    language: BTreeMap<Spanned<String>, language::Changes>,
+    language: BTreeMap<Spanned<String>, language::LanguageTable>,
     #[serde(default)]
     layout: Vec<layout::LayoutTable>,
     #[serde(default)]
@@ -72,6 +78,7 @@ struct CacheTable {
     max_size: Option<settings::Size>,
 }
 
+#[derive(Default)]
 pub struct Config {
     path: PathBuf,
     text: String,
@@ -81,15 +88,15 @@ pub struct Config {
     puzzles: BTreeMap<Spanned<String>, Settings>,
 }
 
-/// A mistake at some place in the file.
+/// A mistake in judge.toml, with its position.
 #[derive(Debug)]
-struct Fault {
+struct ConfigError {
     span: Range<usize>,
     message: String,
     help: Option<String>,
 }
 
-impl Fault {
+impl ConfigError {
     fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self { span, message: message.into(), help: None }
     }
@@ -109,19 +116,19 @@ impl Fault {
 
     fn in_file(self, path: &Path, text: &str) -> Error {
         let Self { span, message, help } = self;
-        // Text pasted from a page or a word processor can look right and not be.
-        let is_impostor =
+        // Text pasted from a web page can have characters that only look like ASCII.
+        let is_lookalike =
             |c: &char| "“”‘’＝，：".contains(*c) || !c.is_ascii() && (c.is_whitespace() || escape::is_invisible(*c));
         let at_fault = text.get(span.start..).unwrap_or_default().lines().next().unwrap_or_default();
-        let impostor = at_fault.chars().find(is_impostor).map(|c| {
+        let lookalike = at_fault.chars().find(is_lookalike).map(|c| {
             format!("this line has U+{:04X}, which only looks like plain punctuation or a space", u32::from(c))
         });
-        let help = impostor.or(help);
+        let help = lookalike.or(help);
         Error::Located(Box::new(Located { path: path.to_owned(), text: text.to_owned(), span, message, help }))
     }
 }
 
-impl From<toml::de::Error> for Fault {
+impl From<toml::de::Error> for ConfigError {
     fn from(error: toml::de::Error) -> Self {
         let span = error.span().unwrap_or_default();
         // serde tells the valid names only in its message: "unknown field `a`, expected `b` or `c`".
@@ -144,7 +151,13 @@ impl Config {
     /// A folder with no judge.toml has the defaults.
     pub fn load(root: &Path) -> Result<(Self, Languages)> {
         let path = root.join(FILE_NAME);
-        let text = if path.symlink_metadata().is_ok() { files::read_string(&path, SIZE_LIMIT)? } else { String::new() };
+        let exists = path.symlink_metadata().is_ok();
+        log::debug!(
+            "{} {}",
+            path.display(),
+            if exists { "has the settings" } else { "does not exist; using defaults" }
+        );
+        let text = if exists { files::read_string(&path, SIZE_LIMIT)? } else { String::new() };
         Self::parse(path, text)
     }
 
@@ -158,14 +171,14 @@ impl Config {
             let config = Self { path: path.clone(), text: text.clone(), layouts, cache_size, defaults, puzzles };
             Ok((config, Languages::built_in().changed(language)?))
         };
-        read().map_err(|fault: Fault| fault.in_file(&path, &text))
+        read().map_err(|fault: ConfigError| fault.in_file(&path, &text))
     }
 
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Where its paths start.
+    /// The folder that paths in judge.toml are relative to.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
@@ -175,15 +188,8 @@ impl Config {
     }
 
     pub fn only_layouts(&self) -> Self {
-        let (path, layouts) = (self.path.clone(), self.layouts.clone());
-        Self {
-            path,
-            layouts,
-            cache_size: self.cache_size,
-            text: String::new(),
-            defaults: Settings::default(),
-            puzzles: BTreeMap::new(),
-        }
+        let (path, layouts, cache_size) = (self.path.clone(), self.layouts.clone(), self.cache_size);
+        Self { path, layouts, cache_size, ..Self::default() }
     }
 
     /// A puzzle that has only the plain values of `[defaults]`.
@@ -201,17 +207,19 @@ impl Config {
         self.puzzles.contains_key(name)
     }
 
-    /// Whether the puzzle's own table has `case_names`. A default may well be meant for other puzzles.
+    /// Whether the puzzle's own table has `case_names`. A default may be meant for other puzzles.
     pub fn has_own_case_names(&self, puzzle: &str) -> bool {
         self.puzzles.get(puzzle).is_some_and(Settings::has_case_names)
     }
 
-    /// Gives a puzzle, whose solutions have been found, its settings.
+    /// Applies the settings to a puzzle. Its solutions must have been found already.
     pub fn configure(&self, puzzle: &mut PuzzleDraft) -> Result<()> {
         let root = self.folder();
         let (name, own) = (puzzle.name.clone(), self.puzzles.get(puzzle.name.as_str()));
-        let mut layers = [&self.defaults].into_iter().chain(self.of_contests(&name)).chain(own);
-        self.of_contests(&name)
+        self.log_tables(&name, contests_of(&name).chain([name.as_str()]));
+        let mut contests = self.tables(contests_of(&name));
+        let mut layers = [&self.defaults].into_iter().chain(contests.clone()).chain(own);
+        contests
             .try_for_each(Settings::check_as_defaults)
             .and_then(|()| layers.clone().try_for_each(|settings| settings.apply(puzzle, root)))
             .and_then(|()| layers.try_for_each(|settings| settings.check_against(puzzle)))
@@ -219,21 +227,27 @@ impl Config {
             .map_err(|fault| fault.in_file(&self.path, &self.text))
     }
 
-    /// A puzzle's own table also wins over the settings that came with its cases.
-    pub fn reassert(&self, puzzle: &mut PuzzleDraft) {
+    /// Applies a puzzle's and its contests' tables again, so that they override a cargo-compete file's settings.
+    pub fn apply_overrides(&self, puzzle: &mut PuzzleDraft) {
         let name = puzzle.name.clone();
-        self.of_contests(&name)
-            .chain(self.puzzles.get(name.as_str()))
-            .for_each(|settings| settings.apply_values(puzzle));
+        self.tables(contests_of(&name).chain([name.as_str()])).for_each(|settings| settings.apply_values(puzzle));
     }
 
-    /// The tables of the contests that a puzzle is in, outermost first.
-    fn of_contests(&self, name: &str) -> impl Iterator<Item = &Settings> + Clone {
-        contests_of(name).filter_map(|contest| self.puzzles.get(contest))
+    fn tables<'a>(&self, names: impl Iterator<Item = &'a str> + Clone) -> impl Iterator<Item = &Settings> + Clone {
+        names.filter_map(|name| self.puzzles.get(name))
     }
 
-    /// A table that names no puzzle is an error, since the puzzle that was meant would get the wrong settings. A title
-    /// changes no verdict.
+    fn log_tables<'a>(&self, puzzle: &str, names: impl Iterator<Item = &'a str>) {
+        if log::log_enabled!(log::Level::Debug) {
+            let defaults = (self.defaults != Settings::default()).then(|| "[defaults]".to_owned());
+            let own = names.filter(|name| self.has_puzzle(name)).map(|name| format!("[puzzle.{}]", key(name)));
+            let tables = defaults.into_iter().chain(own).reduce(|all, table| all + ", then " + &table);
+            log::debug!("{puzzle} uses {} of {}", tables.as_deref().unwrap_or("no table"), self.path.display());
+        }
+    }
+
+    /// A table for an unknown puzzle is an error, since the intended puzzle would get the wrong settings. A table with
+    /// only a title is allowed, since it changes no verdict.
     pub fn check_puzzle_names(&self, found: &[&str]) -> Result<()> {
         let known = BTreeSet::from_iter(found.iter().flat_map(|&name| contests_of(name).chain([name])));
         let mut tables = self.puzzles.iter().filter(|(_, settings)| !settings.has_only_a_title());
@@ -244,12 +258,14 @@ impl Config {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "correct the name, or remove this table".to_owned(),
         };
-        Err(Fault::new(name.span(), format!("there is no puzzle `{name}`")).help(help).in_file(&self.path, &self.text))
+        Err(ConfigError::new(name.span(), format!("there is no puzzle `{name}`"))
+            .help(help)
+            .in_file(&self.path, &self.text))
     }
 
     /// The error for a layout whose `solutions` match nothing.
     pub fn unused_layout(&self, layout: &Layout) -> Error {
-        Fault::new(layout.span.clone(), format!("no source matches the layout `{}`", layout.solutions.text))
+        ConfigError::new(layout.span.clone(), format!("no source matches the layout `{}`", layout.solutions.text))
             .help("correct the pattern, or remove this layout")
             .in_file(&self.path, &self.text)
     }

@@ -1,6 +1,7 @@
 //! The keys of `[defaults]` and `[puzzle.NAME]`.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,17 +12,17 @@ use toml::{Spanned, Value};
 use super::generate::GenerateTable;
 use super::groups::{self, GroupTable};
 use super::helper::HelperSettings;
-use super::{Fault, expect};
+use super::{ConfigError, expect};
 use crate::compare::{Spacing, Tolerance};
 use crate::files::Decoding;
 use crate::puzzle::{
-    Case, CaseNames, Define, Grader, Helper, Protocol, PuzzleDraft, Source, Validator, parse_file_name,
+    Case, CaseNames, Define, Grader, Helper, Protocol, PuzzleDraft, Rules, Source, Validator, parse_file_name,
 };
 use crate::scoring::Objective;
 use crate::text::escape;
 use crate::text::units::{parse_size, parse_time, parse_tolerance};
 
-const MOST_PASSES: usize = 1000;
+const MAX_PASSES: usize = 1000;
 
 #[derive(Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [puzzle.NAME]")]
@@ -32,7 +33,7 @@ pub struct Settings {
     compile_time_limit: Option<Time>,
     checker_time_limit: Option<Time>,
     compare: Option<Spanned<Spacing>>,
-    tolerance: Option<Spanned<Margin>>,
+    tolerance: Option<Spanned<ToleranceValue>>,
     ignore_case: Option<Spanned<bool>>,
     input: Option<Decoding>,
     input_file: Option<FileName>,
@@ -73,7 +74,7 @@ macro_rules! quantity {
 
 quantity!(Time(Duration), parse_time);
 quantity!(Size(u64), parse_size);
-quantity!(Margin(f64), parse_tolerance);
+quantity!(ToleranceValue(f64), parse_tolerance);
 
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
@@ -87,10 +88,18 @@ impl TryFrom<String> for FileName {
     }
 }
 
-fn set<T>(place: &mut T, value: Option<T>) {
+fn set<T>(target: &mut T, value: Option<T>) {
     if let Some(value) = value {
-        *place = value;
+        *target = value;
     }
+}
+
+fn plain<T: Clone>(value: &Option<Spanned<T>>) -> Option<T> {
+    value.clone().map(Spanned::into_inner)
+}
+
+fn span<T>(value: &Option<Spanned<T>>) -> Option<Range<usize>> {
+    value.as_ref().map(Spanned::span)
 }
 
 pub fn is_key(name: &str) -> bool {
@@ -99,44 +108,35 @@ pub fn is_key(name: &str) -> bool {
 }
 
 impl Settings {
-    pub(super) fn check_as_defaults(&self) -> Result<(), Fault> {
-        let spans = [
-            self.title.as_ref().map(Spanned::span),
-            self.expect.as_ref().map(Spanned::span),
-            self.reference.as_ref().map(Spanned::span),
-            self.group.as_ref().map(Spanned::span),
-            self.generate.as_ref().map(Spanned::span),
-        ];
+    pub(super) fn check_as_defaults(&self) -> Result<(), ConfigError> {
+        let spans =
+            [span(&self.title), span(&self.expect), span(&self.reference), span(&self.group), span(&self.generate)];
         match spans.into_iter().flatten().next() {
-            Some(span) => Err(Fault::new(span, "this is about one puzzle, so it cannot be a default")
+            Some(span) => Err(ConfigError::new(span, "this is about one puzzle, so it cannot be a default")
                 .help("move it under [puzzle.NAME]")),
             None => Ok(()),
         }
     }
 
-    /// The keys that are plain values.
+    /// Applies the keys that are plain values, and so cannot fail.
     pub(super) fn apply_values(&self, puzzle: &mut PuzzleDraft) {
-        set(&mut puzzle.rules.limits.time, self.time_limit.map(|time| time.0));
-        set(&mut puzzle.rules.limits.memory, self.memory_limit.map(|size| size.0));
-        set(&mut puzzle.rules.limits.output, self.output_limit.map(|size| Some(size.0)));
-        set(&mut puzzle.rules.helper_limits.compile_time, self.compile_time_limit.map(|time| time.0));
-        set(&mut puzzle.rules.helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
-        set(&mut puzzle.rules.comparison.spacing, self.compare.clone().map(Spanned::into_inner));
-        set(
-            &mut puzzle.rules.comparison.tolerance,
-            self.tolerance.as_ref().map(|margin| Some(Tolerance::either(margin.get_ref().0))),
-        );
-        set(&mut puzzle.rules.comparison.ignore_case, self.ignore_case.clone().map(Spanned::into_inner));
+        let Rules { limits, helper_limits, comparison, file_names, .. } = &mut puzzle.rules;
+        set(&mut limits.time, self.time_limit.map(|time| time.0));
+        set(&mut limits.memory, self.memory_limit.map(|size| size.0));
+        set(&mut limits.output, self.output_limit.map(|size| Some(size.0)));
+        set(&mut helper_limits.compile_time, self.compile_time_limit.map(|time| time.0));
+        set(&mut helper_limits.run.time, self.checker_time_limit.map(|time| time.0));
+        set(&mut comparison.spacing, plain(&self.compare));
+        set(&mut comparison.tolerance, plain(&self.tolerance).map(|tolerance| Some(Tolerance::either(tolerance.0))));
+        set(&mut comparison.ignore_case, plain(&self.ignore_case));
+        set(&mut file_names.input, self.input_file.clone().map(|name| name.0));
+        set(&mut file_names.output, self.output_file.clone().map(|name| name.0));
         set(&mut puzzle.rules.decoding, self.input);
-        set(&mut puzzle.rules.file_names.input, self.input_file.clone().map(|name| name.0));
-        set(&mut puzzle.rules.file_names.output, self.output_file.clone().map(|name| name.0));
-        set(&mut puzzle.case_folder.names, self.case_names.clone().map(Some));
         set(&mut puzzle.rules.defines, self.define.clone());
         set(&mut puzzle.rules.sandbox, self.sandbox);
-        set(
-            &mut puzzle.title,
-            self.title.as_ref().map(|title| Some(escape::prose(title.get_ref())).filter(|title| !title.is_empty())),
-        );
+        set(&mut puzzle.case_folder.names, self.case_names.clone().map(Some));
+        let title = plain(&self.title).map(|title| escape::prose(&title));
+        set(&mut puzzle.title, title.map(|title| (!title.is_empty()).then_some(title)));
     }
 
     pub(super) fn has_only_a_title(&self) -> bool {
@@ -152,16 +152,15 @@ impl Settings {
     }
 
     /// A package comes from someone else, so its own judge.toml cannot turn off the sandbox of its contest.
-    pub(super) fn apply_to_package(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), Fault> {
+    pub(super) fn apply_to_package(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), ConfigError> {
         puzzle.rules.sandbox |= self.sandbox == Some(true);
         self.apply_for_stress(puzzle, root)
     }
 
-    fn apply_for_stress(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), Fault> {
-        set(
-            &mut puzzle.authoring.generator,
-            self.generator.as_ref().map(|path| source(path, root).map(Some)).transpose()?,
-        );
+    fn apply_for_stress(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), ConfigError> {
+        if let Some(path) = &self.generator {
+            puzzle.authoring.generator = Some(source(path, root)?);
+        }
         if let Some(reference) = &self.reference {
             puzzle.authoring.reference =
                 solution_called(reference, puzzle)?.map(|index| puzzle.solutions[index].name.clone());
@@ -169,7 +168,7 @@ impl Settings {
         Ok(())
     }
 
-    pub(super) fn apply(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), Fault> {
+    pub(super) fn apply(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), ConfigError> {
         self.apply_values(puzzle);
         self.apply_for_stress(puzzle, root)?;
         if let Some(path) = &self.validator {
@@ -180,7 +179,10 @@ impl Settings {
         }
         if let Some(interactor) = &self.interactor {
             if [Protocol::Cms, Protocol::Atcoder].contains(&interactor.get_ref().protocol) {
-                return Err(Fault::new(interactor.span(), "an interactor's protocol is \"testlib\" or \"kattis\""));
+                return Err(ConfigError::new(
+                    interactor.span(),
+                    "an interactor's protocol is \"testlib\" or \"kattis\"",
+                ));
             }
             puzzle.rules.interactor = Some(helper(interactor, root)?);
         }
@@ -190,11 +192,8 @@ impl Settings {
             puzzle.solutions.iter_mut().for_each(|solution| solution.source.grader = grader.clone());
             puzzle.rules.external_source.grader = grader;
         }
-        set(
-            &mut puzzle.rules.passes,
-            self.passes.as_ref().map(|passes| Some(*passes.get_ref()).filter(|&passes| passes > 1)),
-        );
-        set(&mut puzzle.rules.objective, self.objective.as_ref().map(|objective| Some(*objective.get_ref())));
+        set(&mut puzzle.rules.passes, plain(&self.passes).map(|passes| (passes > 1).then_some(passes)));
+        set(&mut puzzle.rules.objective, plain(&self.objective).map(Some));
         set(&mut puzzle.subtasks, self.group.as_ref().map(|tables| groups::subtasks(tables.get_ref())).transpose()?);
         if let Some(tables) = &self.generate {
             puzzle.generated_cases = generated_cases(tables, puzzle)?;
@@ -209,24 +208,20 @@ impl Settings {
     }
 
     /// Fails if this table says how to compare outputs, and the puzzle does not compare them.
-    pub(super) fn check_comparison_is_used(&self, puzzle: &PuzzleDraft) -> Result<(), Fault> {
-        let spans = [
-            self.compare.as_ref().map(Spanned::span),
-            self.tolerance.as_ref().map(Spanned::span),
-            self.ignore_case.as_ref().map(Spanned::span),
-        ];
+    pub(super) fn check_comparison_is_used(&self, puzzle: &PuzzleDraft) -> Result<(), ConfigError> {
+        let spans = [span(&self.compare), span(&self.tolerance), span(&self.ignore_case)];
         match spans.into_iter().flatten().next().zip(puzzle.rules.judging_program()) {
             Some((span, check)) => {
                 let name = &puzzle.name;
-                Err(Fault::new(span, format!("this has no effect, since {name} is judged by its {check}"))
+                Err(ConfigError::new(span, format!("this has no effect, since {name} is judged by its {check}"))
                     .help(format!("remove it, and let the {check} decide what is allowed")))
             }
             None => Ok(()),
         }
     }
 
-    /// For the keys that depend on others, which may come from another table. The puzzle has them all.
-    pub(super) fn check_against(&self, puzzle: &PuzzleDraft) -> Result<(), Fault> {
+    /// Checks the keys that depend on other keys. Every table must have been applied to the puzzle.
+    pub(super) fn check_against(&self, puzzle: &PuzzleDraft) -> Result<(), ConfigError> {
         let protocols =
             Vec::from_iter(puzzle.rules.checkers.iter().chain(&puzzle.rules.interactor).map(|helper| helper.protocol));
         if self.checker.is_some() || self.interactor.is_some() {
@@ -237,32 +232,30 @@ impl Settings {
             && !puzzle.rules.checkers.is_empty()
         {
             let message = "a Kattis interactor gives the verdict itself, so it takes no checker";
-            return Err(Fault::new(interactor.span(), message));
+            return Err(ConfigError::new(interactor.span(), message));
         }
         if let Some(passes) = &self.passes {
-            if !(1..=MOST_PASSES).contains(passes.get_ref()) {
-                return Err(Fault::new(passes.span(), format!("`passes` is a number from 1 to {MOST_PASSES}")));
+            if !(1..=MAX_PASSES).contains(passes.get_ref()) {
+                return Err(ConfigError::new(passes.span(), format!("`passes` is a number from 1 to {MAX_PASSES}")));
             } else if puzzle.rules.passes.is_some() && protocols != [Protocol::Kattis] {
-                return Err(Fault::new(
-                    passes.span(),
-                    "several passes need a checker or an interactor to hand on the input",
-                )
-                .help("give one, with protocol = \"kattis\""));
+                let message = "several passes need a checker or an interactor to write the next input";
+                return Err(ConfigError::new(passes.span(), message).help("give one, with protocol = \"kattis\""));
             }
         }
         if let Some(objective) = &self.objective {
             if protocols.is_empty() {
-                return Err(Fault::new(
-                    objective.span(),
-                    "an objective needs a checker or an interactor to give the score",
-                ));
+                let message = "an objective needs a checker or an interactor to give the score";
+                return Err(ConfigError::new(objective.span(), message));
             } else if !puzzle.subtasks.is_empty() {
-                return Err(Fault::new(objective.span(), "a puzzle has either groups with points or an objective"));
+                return Err(ConfigError::new(
+                    objective.span(),
+                    "a puzzle has either groups with points or an objective",
+                ));
             }
         }
         match &self.checker {
             Some(checker) if protocols.contains(&Protocol::Atcoder) && puzzle.rules.objective.is_none() => {
-                Err(Fault::new(checker.span(), "an atcoder checker only gives a score")
+                Err(ConfigError::new(checker.span(), "an atcoder checker only gives a score")
                     .help("set objective = \"max\" or \"min\""))
             }
             _ => Ok(()),
@@ -270,48 +263,45 @@ impl Settings {
     }
 }
 
-fn generated_cases(tables: &Spanned<Vec<GenerateTable>>, puzzle: &PuzzleDraft) -> Result<Vec<Case>, Fault> {
+fn generated_cases(tables: &Spanned<Vec<GenerateTable>>, puzzle: &PuzzleDraft) -> Result<Vec<Case>, ConfigError> {
     let Some(generator) = puzzle.authoring.generator.clone().map(Arc::new) else {
-        return Err(
-            Fault::new(tables.span(), "generated cases need a generator").help("set `generator` under [puzzle.NAME]")
-        );
+        return Err(ConfigError::new(tables.span(), "generated cases need a generator")
+            .help("set `generator` under [puzzle.NAME]"));
     };
     if puzzle.rules.needs_answers() && puzzle.authoring.reference.is_none() && !puzzle.solutions.is_empty() {
-        return Err(Fault::new(tables.span(), "generated cases need a solution to answer them")
+        return Err(ConfigError::new(tables.span(), "generated cases need a solution to answer them")
             .help("set `reference` under [puzzle.NAME]"));
     }
     Ok(tables.get_ref().iter().map(|table| table.cases(&generator)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-fn helper(settings: &Spanned<HelperSettings>, root: &Path) -> Result<Helper, Fault> {
+fn helper(settings: &Spanned<HelperSettings>, root: &Path) -> Result<Helper, ConfigError> {
     let HelperSettings { source: path, protocol } = settings.get_ref();
     Ok(Helper { source: source(&Spanned::new(settings.span(), path.clone()), root)?, protocol: *protocol })
 }
 
-fn source(path: &Spanned<String>, root: &Path) -> Result<Source, Fault> {
+fn source(path: &Spanned<String>, root: &Path) -> Result<Source, ConfigError> {
     let full = root.join(path.get_ref().replace('\\', "/"));
     if full.exists() {
         Ok(Source::at(full))
     } else {
-        Err(Fault::new(path.span(), format!("`{path}` does not exist")).help("paths are relative to judge.toml"))
+        Err(ConfigError::new(path.span(), format!("`{path}` does not exist")).help("paths are relative to judge.toml"))
     }
 }
 
-/// `None` for a puzzle that has no solutions yet, which has a warning of its own.
-fn solution_called(name: &Spanned<String>, puzzle: &PuzzleDraft) -> Result<Option<usize>, Fault> {
+/// The solution's index. `None` if the puzzle has no solutions yet, which gets its own warning.
+fn solution_called(name: &Spanned<String>, puzzle: &PuzzleDraft) -> Result<Option<usize>, ConfigError> {
     let called: Vec<_> =
         (0..puzzle.solutions.len()).filter(|&index| puzzle.solutions[index].is_called(name.get_ref())).collect();
     let names = puzzle.solutions.iter().map(|solution| solution.name.as_str());
     match called[..] {
         [index] => Ok(Some(index)),
         [] if puzzle.solutions.is_empty() => Ok(None),
-        [] => {
-            Err(Fault::new(name.span(), format!("{} has no solution `{name}`", puzzle.name))
-                .suggest(name.get_ref(), names))
-        }
+        [] => Err(ConfigError::new(name.span(), format!("{} has no solution `{name}`", puzzle.name))
+            .suggest(name.get_ref(), names)),
         [first, second, ..] => {
             let [first, second] = [first, second].map(|index| &puzzle.solutions[index].name);
-            Err(Fault::new(name.span(), format!("`{name}` could be {first} or {second}"))
+            Err(ConfigError::new(name.span(), format!("`{name}` could be {first} or {second}"))
                 .help("give the file's ending too, in quotes"))
         }
     }

@@ -13,16 +13,16 @@ use crate::files;
 use crate::puzzle::Constants;
 use crate::text::units::{MIB, grouped, show_size};
 
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
-/// What a file may hold, both as it is written and with its constants and aliases filled in.
+/// Limits on a file, both as it is written and with its constants and aliases filled in.
 #[derive(Clone, Copy)]
 pub struct YamlLimits {
     pub bytes: u64,
     pub values: usize,
 }
 
-const OF_PACKAGES: YamlLimits = YamlLimits { bytes: MIB, values: 250_000 };
+const PACKAGE_LIMITS: YamlLimits = YamlLimits { bytes: MIB, values: 250_000 };
 
 impl YamlLimits {
     /// The parser's other limits are lifted, since these two and the depth already bound its work.
@@ -31,7 +31,7 @@ impl YamlLimits {
             budget: serde_saphyr::budget! {
                 max_total_scalar_bytes: self.bytes as usize,
                 max_nodes: self.values,
-                max_depth: DEEPEST,
+                max_depth: MAX_DEPTH,
                 flow_nesting_limit: usize::MAX,
                 max_events: usize::MAX,
                 max_aliases: usize::MAX,
@@ -48,15 +48,15 @@ impl YamlLimits {
     }
 
     /// The judge's own message if the file is over a limit.
-    pub fn breach(self, error: &serde_saphyr::Error) -> Option<String> {
+    pub fn limit_message(self, error: &serde_saphyr::Error) -> Option<String> {
         match error.without_snippet() {
             serde_saphyr::Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
-                Some(format!("its lists and maps are nested deeper than the limit of {DEEPEST} levels"))
+                Some(format!("its lists and maps are nested deeper than the limit of {MAX_DEPTH} levels"))
             }
-            // A breach within an alias arrives only as text.
+            // Inside an alias, the parser reports a limit only as text.
             serde_saphyr::Error::AliasError { msg, .. } if !msg.contains("budget") => None,
             serde_saphyr::Error::Budget { .. } | serde_saphyr::Error::AliasError { .. } => Some(format!(
-                "it is too large; with its aliases filled in, the limit is {} of text, {} values and {DEEPEST} levels",
+                "it is too large; with its aliases filled in, the limit is {} of text, {} values and {MAX_DEPTH} levels",
                 show_size(self.bytes),
                 grouped(self.values)
             )),
@@ -72,7 +72,7 @@ pub fn read(path: &Path, constants: &Constants) -> Result<Value> {
     match parse(&text, path)? {
         Value::Null => Ok(Value::Null),
         shape @ Value::Object(_) => {
-            serde_saphyr::with_deserializer_from_str_with_options(&text, OF_PACKAGES.options(), |yaml| {
+            serde_saphyr::with_deserializer_from_str_with_options(&text, PACKAGE_LIMITS.options(), |yaml| {
                 AsWritten(&shape).deserialize(yaml)
             })
             .map_err(|error| unreadable(path, &error))
@@ -90,7 +90,7 @@ fn filled_text(path: &Path, constants: &Constants) -> Result<String> {
     if path.symlink_metadata().is_err() {
         return Ok(String::new());
     }
-    let limit = OF_PACKAGES.bytes;
+    let limit = PACKAGE_LIMITS.bytes;
     let too_large = || Error::invalid(path, format!("it expands past the limit of {}", show_size(limit)));
     let text = constants.fill(files::read_string(path, limit)?.as_bytes(), limit).ok_or_else(too_large)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
@@ -100,7 +100,7 @@ fn parse<T: DeserializeOwned + Default>(text: &str, path: &Path) -> Result<T> {
     if text.is_empty() {
         return Ok(T::default());
     }
-    serde_saphyr::from_str_with_options(text, OF_PACKAGES.options()).map_err(|error| unreadable(path, &error))
+    serde_saphyr::from_str_with_options(text, PACKAGE_LIMITS.options()).map_err(|error| unreadable(path, &error))
 }
 
 /// Reads a value whose shape is known from a first reading.
@@ -146,7 +146,7 @@ impl<'de> Visitor<'de> for AsWritten<'_> {
     }
 }
 
-/// In any of YAML's spellings.
+/// A boolean, in any of YAML's spellings.
 pub fn truth(value: &Value) -> Option<bool> {
     match scalar(value).to_lowercase().as_str() {
         "true" | "yes" | "on" => Some(true),
@@ -155,7 +155,7 @@ pub fn truth(value: &Value) -> Option<bool> {
     }
 }
 
-/// How many values it holds, itself included.
+/// The number of values in `value`, itself included.
 pub fn size(value: &Value) -> u64 {
     1 + value.as_array().into_iter().flatten().chain(entries(value).map(|(_, value)| value)).map(size).sum::<u64>()
 }
@@ -182,5 +182,5 @@ pub fn words(value: &Value) -> Option<Vec<String>> {
 }
 
 fn unreadable(path: &Path, error: &serde_saphyr::Error) -> Error {
-    Error::invalid(path, OF_PACKAGES.breach(error).unwrap_or_else(|| error.to_string()))
+    Error::invalid(path, PACKAGE_LIMITS.limit_message(error).unwrap_or_else(|| error.to_string()))
 }

@@ -16,12 +16,12 @@ pub struct Home {
     pub cases: PathBuf,
 }
 
-/// How much has been said of the solution's file.
+/// What the user has chosen about the solution's file name.
 #[derive(Clone, Copy)]
 pub enum FileChoice<'a> {
     Name(&'a str),
     Ending(&'a str),
-    /// A layout that allows only another ending wins.
+    /// A default ending. If a layout allows only another ending, that one is used.
     UsualEnding(&'a str),
 }
 
@@ -50,7 +50,7 @@ impl Project {
         Ok(Home { cases: known.map_or(home.cases, |puzzle| puzzle.case_folder.path.clone()), ..home })
     }
 
-    /// `known_folder` has the puzzle's other solutions.
+    /// `known_folder` is the folder of the puzzle's other solutions.
     fn home_in(&self, layout: &Layout, name: &str, file: FileChoice, known_folder: Option<&Path>) -> Option<Home> {
         // A new puzzle would share another's cases.
         if known_folder.is_none() && !layout.cases.has_puzzle() {
@@ -66,21 +66,15 @@ impl Project {
                 Vec::from(["main", names.puzzle].map(|stem| format!("{stem}.{ending}")))
             }
         };
-        let folders = known_folder
-            .map(|folder| files::below(folder, root))
-            .into_iter()
-            .chain(filled.iter().filter_map(|path| path.parent()));
+        let known_folder = known_folder.map(|folder| files::below(folder, root));
+        let folders = known_folder.into_iter().chain(filled.iter().filter_map(|path| path.parent()));
         let mut paths = Vec::from_iter(folders.flat_map(|folder| file_names.iter().map(|file| folder.join(file))));
-        paths.extend(
-            filled
-                .iter()
-                .filter(|path| match file {
-                    FileChoice::Name(_) => false,
-                    FileChoice::Ending(ending) => files::ending(path) == ending,
-                    FileChoice::UsualEnding(_) => self.languages.for_file(path).is_some(),
-                })
-                .cloned(),
-        );
+        let has_wanted_ending = |path: &&PathBuf| match file {
+            FileChoice::Name(_) => false,
+            FileChoice::Ending(ending) => files::ending(path) == ending,
+            FileChoice::UsualEnding(_) => self.languages.for_file(path).is_some(),
+        };
+        paths.extend(filled.iter().filter(has_wanted_ending).cloned());
         let is_found = |path: &PathBuf| {
             let text = escape::path(path);
             layout.solutions.captures(&text).is_some_and(|found| found.joined() == name) && !layout.excludes(&text)
@@ -94,14 +88,14 @@ impl Project {
 pub fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
     let is_plain = |part: &str| {
         !part.trim().is_empty()
-            && !crate::files::is_ignored(part.as_ref())
+            && !files::is_ignored(part.as_ref())
             && !part.contains(|c: char| c.is_control() || c == '\\')
     };
     if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
         let fault = name.split('/').find_map(crate::text::names::fault_on_windows);
         return fault.map_or(Ok(()), |fault| Err(Error::message(format!("`{name}` cannot be used: {fault}"))));
     }
-    let name = crate::text::escape::line(name);
+    let name = escape::line(name);
     Err(Error::message(format!(
         "`{name}` cannot be used as a name: it must stay inside its folder, and not be empty or start with a dot"
     )))

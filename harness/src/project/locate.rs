@@ -16,6 +16,7 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
     let above = here.root.ancestors().skip(1).take_while(|_| given.is_none());
     let mut candidates = [here.root.as_path()].into_iter().chain(above.filter(|folder| is_project_or_package(folder)));
     if let Some((root, kind)) = candidates.find_map(|folder| Some((folder.to_owned(), kind_of(folder)?))) {
+        log::debug!("the root is {}: {}", root.display(), why_root(&root, kind, given.is_some()));
         return Ok(Places { root, kind, ..here });
     }
     let searched = if given.is_some() { "here" } else { "here or above" };
@@ -30,6 +31,17 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
         &here.as_known(&here.root),
         format!("there is no judge.toml or problem package {searched}; {advice}"),
     ))
+}
+
+fn why_root(root: &Path, kind: Kind, is_given: bool) -> String {
+    let which = if is_given { "the given folder, which" } else { "the nearest folder at or above this one that" };
+    let what = match kind {
+        Kind::Packages if is_package(root) => "is a problem package",
+        Kind::Packages => "contains problem packages",
+        _ if has(root, config::FILE_NAME) => "has a judge.toml",
+        _ => "has solutions/ and cases/",
+    };
+    format!("it is {which} {what}")
 }
 
 /// Exactly the given folder or zip, or the working folder, whatever is in it.
@@ -61,7 +73,7 @@ fn kind_of(folder: &Path) -> Option<Kind> {
     }
 }
 
-/// After a brief look, since the folder could be a home folder or larger.
+/// Looks only at the first files, since the folder could be a home folder or larger.
 pub fn has_sources(folder: &Path) -> bool {
     let languages = Languages::built_in();
     files::walk_without(folder, files::is_generated)
@@ -70,12 +82,13 @@ pub fn has_sources(folder: &Path) -> bool {
         .any(|path| languages.for_file(&path).is_some())
 }
 
-/// Whether the folder itself says what it is. One that merely has packages in it, such as a home folder, does not.
+/// Whether the folder itself is a project or a package. A folder that only contains packages, such as a home folder, is
+/// neither.
 pub fn is_project_or_package(folder: &Path) -> bool {
     has(folder, config::FILE_NAME) || is_project(folder) || is_package(folder)
 }
 
-/// A package, or a folder of them, that has no judge.toml goes by that of its contest.
+/// A package, or a folder of packages, that has no judge.toml uses the one of its contest.
 pub fn folder_of_config(root: &Path) -> &Path {
     let nearest = root.ancestors().take(1 + DEEPEST_PACKAGE).find(|folder| has(folder, config::FILE_NAME));
     nearest.filter(|&folder| folder != root && !is_project(root) && !is_project(folder)).unwrap_or(root)

@@ -1,9 +1,9 @@
 //! Finds what there is to judge: a project, some packages, or one file with its cases.
 
+mod discovery;
 pub mod homes;
 pub mod locate;
 pub mod ownership;
-mod discovery;
 pub mod subtasks;
 pub mod templates;
 pub mod tree;
@@ -13,7 +13,7 @@ use std::path::Path;
 
 use crate::cases::context::ReaderContext;
 use crate::cases::strays::Programs;
-use crate::cases::{self, Neighbours, Surroundings};
+use crate::cases::{self, CaseContext, Neighbours};
 use crate::config::language::Languages;
 use crate::config::{self, Config};
 use crate::error::{IoContext, Result, Warnings};
@@ -22,49 +22,57 @@ use crate::packages::contest::read_packages;
 use crate::places::{Kind, Places};
 use crate::puzzle::{Puzzle, PuzzleDraft, Solution, Source};
 use crate::text::names::{folder_name, natural_order};
+use crate::text::units::{show_size, show_time};
+use discovery::FoundPuzzles;
 use locate::folder_of_config;
-use discovery::Found;
 
 pub struct Project {
     pub places: Places,
     pub config: Config,
     pub languages: Languages,
-    /// [`Self::take_puzzles`] finishes those that are wanted.
+    /// The puzzles, without their cases. [`Self::take_puzzles`] finishes the wanted ones.
     pub drafts: Vec<PuzzleDraft>,
-    /// Those that belong to no one puzzle.
+    /// Warnings that are not about one puzzle.
     pub warnings: Warnings,
 }
 
 impl Project {
     pub fn read(places: Places) -> Result<Self> {
         let (config, languages) = Config::load(folder_of_config(&places.root))?;
-        let setting = ReaderContext { places: &places, config: &config, languages: &languages };
+        let context = ReaderContext { places: &places, config: &config, languages: &languages };
         let found = match places.kind {
             Kind::Packages => {
-                read_packages(&places.root, &setting).map(|drafts| Found { drafts, warnings: Vec::new() })
+                read_packages(&places.root, &context).map(|drafts| FoundPuzzles { drafts, warnings: Vec::new() })
             }
-            Kind::Project | Kind::Loose => discovery::read(&places.root, &setting),
+            Kind::Project | Kind::Loose => discovery::find(&context).and_then(|(found, unused_layout)| {
+                unused_layout.map_or(Ok(found), |index| Err(config.unused_layout(&config.layouts[index])))
+            }),
         };
         let found = found.map_err(|error| places.explain(error))?;
         Ok(Self::new(places, config, languages, found))
     }
 
-    fn new(places: Places, config: Config, languages: Languages, Found { mut drafts, warnings }: Found) -> Self {
+    fn new(
+        places: Places,
+        config: Config,
+        languages: Languages,
+        FoundPuzzles { mut drafts, warnings }: FoundPuzzles,
+    ) -> Self {
         drafts.sort_by(|a, b| natural_order(&a.name, &b.name));
         Self { places, config, languages, drafts, warnings: warnings.into() }
     }
 
-    /// For a command that adds a solution, and so may be what mends the project: a puzzle's table may name it.
+    /// Reads the project without its puzzles' tables, since a table may name the solution that is about to be added.
     pub fn read_for_writing(places: Places) -> Result<Self> {
         let (config, languages) = Config::load(&places.root)?;
         let project = Self::with_config(places, config.only_layouts(), languages)?;
         Ok(Self { config, ..project })
     }
 
-    /// The root as a project, whatever else it could be taken for. A layout may still lack its first solution.
+    /// Reads the root as a project, even if it looks like a package. A layout may have no solutions yet.
     pub fn with_config(places: Places, config: Config, languages: Languages) -> Result<Self> {
-        let setting = ReaderContext { places: &places, config: &config, languages: &languages };
-        let (found, _) = discovery::find(&places.root, &setting)?;
+        let context = ReaderContext { places: &places, config: &config, languages: &languages };
+        let (found, _) = discovery::find(&context)?;
         Ok(Self::new(Places { kind: Kind::Project, ..places }, config, languages, found))
     }
 
@@ -80,10 +88,10 @@ impl Project {
         draft.case_folder.places.extend(place);
         draft.solutions.push(solution);
         config.configure(&mut draft)?;
-        Ok(Self::new(places, config, languages, Found { drafts: vec![draft], warnings: Vec::new() }))
+        Ok(Self::new(places, config, languages, FoundPuzzles { drafts: vec![draft], warnings: Vec::new() }))
     }
 
-    /// Where the paths in its languages' commands start.
+    /// The folder that paths in the languages' commands are relative to.
     pub fn base(&self) -> &Path {
         if self.places.kind == Kind::Packages { self.config.folder() } else { &self.places.root }
     }
@@ -100,31 +108,35 @@ impl Project {
         let finish = |mut draft: PuzzleDraft| {
             subtasks::add_scoring(&mut draft, &self.places);
             cases::put_faults_first(&mut draft);
+            log::debug!(
+                "{} has the limits {} and {}, before any options or time inference",
+                draft.name,
+                show_time(draft.rules.limits.time),
+                show_size(draft.rules.limits.memory)
+            );
             draft.finish()
         };
         drafts.map(finish).collect()
     }
 
-    /// Reads the cases of the puzzles whose places in the list are `wanted`, so that no one waits for the others'.
+    /// Reads the cases of only the drafts at the `wanted` indices, since reading all of them can be slow.
     pub fn read_cases(&mut self, wanted: impl Fn(usize) -> bool) {
         let Self { places, config, languages, drafts: puzzles, .. } = self;
-        let mut puzzle_folders = HashSet::new();
-        for puzzle in puzzles.iter() {
-            puzzle_folders.extend(puzzle.case_folder.places.iter().map(|place| cases::folder_of(place)));
-        }
+        let all_places = puzzles.iter().flat_map(|puzzle| &puzzle.case_folder.places);
+        let puzzle_folders = HashSet::from_iter(all_places.map(|place| cases::folder_of(place)));
         let neighbours = (places.kind == Kind::Project).then(|| Neighbours::of(puzzles, places));
-        let around = Surroundings { places, config, languages, neighbours, puzzle_folders: &puzzle_folders };
+        let case_context = CaseContext { places, config, languages, neighbours, puzzle_folders: &puzzle_folders };
         let programs = Programs::of(puzzles);
-        let setting = ReaderContext { places, config, languages };
+        let context = ReaderContext { places, config, languages };
         for (_, puzzle) in puzzles.iter_mut().enumerate().filter(|(index, _)| wanted(*index)) {
             if !puzzle.case_folder.places.is_empty() {
                 let about_solutions = std::mem::take(&mut puzzle.warnings).take();
-                cases::read(puzzle, &around);
+                cases::read(puzzle, &case_context);
                 cases::add_generated(puzzle);
                 puzzle.warnings.extend(about_solutions);
-                config.reassert(puzzle);
+                config.apply_overrides(puzzle);
             }
-            programs.check_strays(puzzle, &setting);
+            programs.check_strays(puzzle, &context);
         }
     }
 }

@@ -34,8 +34,9 @@ pub fn is_part_of_a_puzzle(file: &Path, current: Option<&Path>) -> bool {
     if paths.iter().any(|path| path.ends_with(config::FILE_NAME) || is_code(path)) {
         return true;
     }
-    let around = paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| is_project_or_package(folder)));
-    let mut roots = Vec::from_iter(around.chain(current.filter(|root| is_project_or_package(root))));
+    let enclosing =
+        paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| is_project_or_package(folder)));
+    let mut roots = Vec::from_iter(enclosing.chain(current.filter(|root| is_project_or_package(root))));
     roots.sort();
     roots.dedup();
     roots.into_iter().any(|root| match is_package(root) {
@@ -63,7 +64,7 @@ fn is_in_project(paths: &[PathBuf], root: &Path) -> bool {
                     || project.drafts.iter().any(|puzzle| is_in_folder_of(puzzle.files(), path, &project.places.root))
             }) || !is_named_like_a_report(&paths[0]) && is_linked_case(&paths[0], project)
         }
-        // Nothing says where its puzzles are, so any folder in it could be one.
+        // The project cannot be read, so any folder in it could be a puzzle's.
         Err(_) => paths.iter().any(|path| path.starts_with(root) && path.parent() != Some(root)),
     }
 }

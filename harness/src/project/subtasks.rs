@@ -1,4 +1,4 @@
-//! From judge.toml's groups or objective, and the cases that were found, to the puzzle's scoring.
+//! Makes a puzzle's scoring from judge.toml's groups or objective, and the cases that were found.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::text::escape;
 pub fn add_scoring(puzzle: &mut PuzzleDraft, places: &Places) {
     let mut scoring = Scoring::default();
     if let Some(objective) = puzzle.rules.objective {
-        // Where less is better, a failure must not pass for the best score of all.
+        // When lower is better, a failure must not score 0, which would be the best score.
         let rejected = (objective == Objective::Max).then_some(0.0);
         puzzle.rules.default_points_rule = PointsRule::Unbounded { least: f64::NEG_INFINITY, usual: None, rejected };
         scoring.objective = objective;

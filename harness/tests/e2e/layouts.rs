@@ -226,3 +226,69 @@ fn a_layout_does_not_take_a_source_from_the_one_that_has_its_cases() {
     let project = with_files(&config, "x/a/a.sh x/a/1.in d/src/d.sh d/tests/1.in solutions/p/p.sh cases/p/1.in");
     assert_eq!(listed(&project), "d:d.sh:1 p:p.sh:1 x/a:a.sh:1");
 }
+
+#[track_caller]
+fn assert_logs(project: &Fixture, lines: &[&str]) {
+    let outcome = project.run_with("list", |command| command.env("JUDGE_LOG", "debug"));
+    lines.iter().fold(outcome, |outcome, line| outcome.says(line));
+    lines.iter().fold(project.run("list"), |outcome, line| outcome.never_says(line));
+}
+
+#[test]
+fn the_debug_log_names_the_project_and_each_puzzles_tables() {
+    let project = nested();
+    project
+        .config("[defaults]\nmemory_limit = '64 MiB'\n[puzzle.abc]\ntime_limit = 5\n[puzzle.'abc/b']\ntime_limit = 7");
+    let lines = [
+        "that has a judge.toml",
+        "judge.toml has the settings",
+        "abc is a contest",
+        "abc/b uses [defaults], then [puzzle.abc], then [puzzle.\"abc/b\"] of ",
+        "abc/a has the limits 5 s and 64 MiB",
+        "abc/b has the limits 7 s and 64 MiB",
+    ];
+    assert_logs(&project, &lines);
+}
+
+#[test]
+fn the_debug_log_says_why_each_file_is_or_is_not_a_solution() {
+    let project = with_files(
+        &(layout("x/{puzzle}/*", "x/{puzzle}/test") + "exclude = ['**/gen.*']\n[puzzle.a]\nvalidator = 'x/a/valid.sh'"),
+        "x/a/a.sh x/a/gen.sh x/a/_lib.sh x/a/valid.sh x/a/plan.txt x/top.sh x/a/test/1.in
+         solutions/p/p.sh solutions/p/p.txt solutions/p/p.sh~ solutions/loose.sh",
+    );
+    let lines = [
+        "x/a/a.sh is a solution of a, by the layout `x/{puzzle}/*`",
+        "x/a/gen.sh is excluded from the layout",
+        "_lib.sh is skipped: its name starts with _",
+        "x/a/valid.sh is not a solution after all",
+        "x/a/plan.txt is not a solution: no language",
+        "x/top.sh matches no [[layout]]",
+        "solutions/p/p.sh is a solution of p, by its folder",
+        "solutions/p/p.txt is not a solution",
+        "solutions/p/p.sh~ is ignored",
+        "solutions/loose.sh is not a solution: it is in no puzzle's folder",
+    ];
+    assert_logs(&project, &lines);
+}
+
+#[test]
+fn the_debug_log_says_why_each_file_is_or_is_not_a_case() {
+    let project =
+        with_files("[puzzle.p]\ncase_names = { input = '*.q', answer = '*.r' }", "solutions/p/p.sh cases/p/README.md");
+    for name in ["1.q", "1.r", "2.in", "2.sol", "3.ans", ".4.in", "big.bak"] {
+        project.file(format!("cases/p/{name}"), "1");
+    }
+    let lines = [
+        "cases/p/1.q is the input of the case 1, by case_names",
+        "cases/p/1.r is an answer of the case 1, by case_names",
+        "cases/p/2.in is the input of the case 2, by its standard name",
+        "cases/p/2.sol is an answer of the case 2, by the words",
+        "cases/p/3.ans is named as an answer, but has no input",
+        "cases/p/3.ans makes p JE",
+        "cases/p/.4.in is ignored",
+        "cases/p/README.md is not a case: it is a note",
+        "cases/p/big.bak is a stray",
+    ];
+    assert_logs(&project, &lines);
+}

@@ -1,9 +1,9 @@
-//! The judge's own layout: `solutions/<puzzle>/` and `cases/<puzzle>/`, where the puzzle may be nested.
+//! The default layout: `solutions/<puzzle>/` and `cases/<puzzle>/`, where the puzzle may be nested.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Sites;
+use super::Discovery;
 use super::layouts::Claims;
 use crate::cache::archive::is_zip;
 use crate::cases::context::ReaderContext;
@@ -11,21 +11,21 @@ use crate::cases::kinds;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
-use crate::project::tree::is_shared_code;
+use crate::project::tree::{is_shared_code, is_skipped};
 use crate::text::escape;
 
 /// Only a link that loops makes contests this deep.
-const DEEPEST_CONTEST: usize = 16;
+const MAX_CONTEST_DEPTH: usize = 16;
 
-pub struct Search<'a> {
-    pub sites: &'a mut Sites,
-    pub setting: &'a ReaderContext<'a>,
+pub struct DefaultLayout<'a> {
+    pub discovery: &'a mut Discovery,
+    pub context: &'a ReaderContext<'a>,
     pub claims: &'a Claims,
 }
 
-impl Search<'_> {
+impl DefaultLayout<'_> {
     fn folder(&self, top: &str, name: &Path) -> PathBuf {
-        self.setting.places.root.join(top).iter().chain(name).collect()
+        self.context.places.root.join(top).iter().chain(name).collect()
     }
 
     fn zip_of(&self, name: &Path) -> PathBuf {
@@ -47,13 +47,19 @@ impl Search<'_> {
                     names.extend(path.file_stem().map(ToOwned::to_owned));
                     zips.push(path);
                 } else if top == SOLUTIONS && self.is_source(&path) {
-                    loose.extend(Some(path).filter(|path| !self.claims.has_source(path)));
+                    if !self.claims.has_source(&path) {
+                        log::debug!(
+                            "{} is not a solution: it is in no puzzle's folder",
+                            self.context.places.show(&path)
+                        );
+                        loose.push(path);
+                    }
                 } else if !path.is_dir() {
-                    self.sites.outside.extend(Some(path).filter(could_be_case));
-                } else if is_shared_code(&path) {
-                    self.sites.outside.extend(files::walk(&path).flatten().filter(could_be_case));
-                } else if !files::is_generated(&path) {
+                    self.discovery.outside.extend(Some(path).filter(could_be_case));
+                } else if !is_skipped(&path) {
                     names.extend(path.file_name().map(ToOwned::to_owned));
+                } else if is_shared_code(&path) {
+                    self.discovery.outside.extend(files::walk(&path).flatten().filter(could_be_case));
                 }
             }
         }
@@ -61,7 +67,8 @@ impl Search<'_> {
             let (path, entries) = (contest.join(&name), self.solution_entries(&contest.join(&name))?);
             let zip = zips.iter().find(|zip| zip.file_stem() == Some(&name)).cloned();
             if self.is_contest(&path, &entries, zip.is_some())? {
-                self.sites.outside.extend(zip);
+                log::debug!("{} is a contest: it has folders and no solutions", escape::path(&path));
+                self.discovery.outside.extend(zip);
                 self.add_contest(&path)?;
             } else {
                 self.add_puzzle(&path, entries, zip, &loose);
@@ -73,38 +80,39 @@ impl Search<'_> {
     fn solution_entries(&self, name: &Path) -> Result<Vec<PathBuf>> {
         let folder = self.folder(SOLUTIONS, name);
         let mut entries = if folder.is_file() { Vec::new() } else { files::entries(&folder)? };
-        entries.retain(|path| !is_shared_code(path) && !self.claims.has_source(path));
+        kinds::log_ignored([folder.as_path()], self.context.places);
+        entries.retain(|path| !self.claims.has_source(path) && !(is_shared_code(path) && is_skipped(path)));
         Ok(entries)
     }
 
     fn is_source(&self, path: &Path) -> bool {
-        self.setting.languages.for_file(path).is_some() && !path.is_dir()
+        self.context.languages.for_file(path).is_some() && !path.is_dir()
     }
 
     fn has_cases(&self, name: &Path) -> bool {
         self.folder(CASES, name).is_dir() || self.zip_of(name).exists()
     }
 
-    /// A folder that has folders in place of solutions, unless judge.toml or its cases show it to be one puzzle.
+    /// A folder with subfolders and no solutions is a contest, unless judge.toml or its cases show that it is a puzzle.
     fn is_contest(&self, name: &Path, entries: &[PathBuf], has_zip: bool) -> Result<bool> {
         let inner = entries.iter().filter(|path| path.is_dir() && !files::is_generated(path));
         let mut inner = inner.filter_map(|path| Some(name.join(path.file_name()?))).peekable();
         if entries.iter().any(|path| self.is_source(path))
             || inner.peek().is_none()
-            || name.iter().count() > DEEPEST_CONTEST
+            || name.iter().count() > MAX_CONTEST_DEPTH
         {
             return Ok(false);
         }
         let cases = self.folder(CASES, name);
         let has_own_cases = has_zip || cases.is_dir() && !files::entries(&cases)?.iter().all(|path| path.is_dir());
         Ok(inner.any(|inner| self.has_cases(&inner))
-            || !has_own_cases && !self.setting.config.has_puzzle(&escape::path(name)))
+            || !has_own_cases && !self.context.config.has_puzzle(&escape::path(name)))
     }
 
     /// `loose` are the sources beside the puzzle's folder of solutions.
     fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>, loose: &[PathBuf]) {
         let is_solution =
-            |path: &PathBuf| self.is_source(path) || kinds::missing_language(path, self.setting.languages).is_some();
+            |path: &PathBuf| self.is_source(path) || kinds::missing_language(path, self.context.languages).is_some();
         let (sources, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_solution);
         let cases = self.folder(CASES, name);
         let is_claimed = |folder: &Path| self.claims.cover(folder) || self.claims.are_within(folder);
@@ -114,23 +122,30 @@ impl Search<'_> {
         {
             return;
         }
+        let places = self.context.places;
+        for path in &sources {
+            log::debug!("{} is a solution of {}, by its folder", places.show(path), escape::path(name));
+        }
+        for path in &others {
+            log::debug!("{} is not a solution: it is not a file in a known language", places.show(path));
+        }
         let misplaced_cases =
             Vec::from_iter(others.iter().filter(|path| is_numbered_case(path) && !self.claims.cover(path)).cloned());
         let why_not_judged =
             |path: PathBuf| Some((path.clone(), self.why_not_judged(name, &path, !sources.is_empty())?));
         let mut unjudged = Vec::from_iter(others.into_iter().filter_map(why_not_judged));
         for path in loose.iter().filter(|path| sources.is_empty() && path.file_stem() == name.file_name()) {
-            let folder = self.setting.places.show(&self.folder(SOLUTIONS, name));
+            let folder = places.show(&self.folder(SOLUTIONS, name));
             unjudged.push((path.clone(), format!("a solution belongs in its puzzle's folder; move it into {folder}")));
         }
-        let site = self.sites.of(&escape::path(name));
-        site.sources.extend(sources);
-        site.unjudged.extend(unjudged);
-        site.misplaced_cases.extend(misplaced_cases);
-        [cases].into_iter().chain(zip).for_each(|place| site.add_case_place(place));
+        let paths = self.discovery.of(&escape::path(name));
+        paths.sources.extend(sources);
+        paths.unjudged.extend(unjudged);
+        paths.misplaced_cases.extend(misplaced_cases);
+        [cases].into_iter().chain(zip).for_each(|place| paths.add_case_place(place));
     }
 
-    /// For a folder among a puzzle's solutions that holds a program.
+    /// The message for a folder that is among a puzzle's solutions and holds a program.
     fn why_not_judged(&self, puzzle: &Path, path: &Path, has_solutions: bool) -> Option<String> {
         if !path.is_dir() || files::is_generated(path) {
             return None;
@@ -143,7 +158,7 @@ impl Search<'_> {
         let has_program =
             files.any(|path| self.is_source(&path) && (!has_solutions || is_main(&path) || self.has_cases(&inner)));
         has_program.then(|| {
-            let folder = self.setting.places.show(&self.folder(SOLUTIONS, puzzle));
+            let folder = self.context.places.show(&self.folder(SOLUTIONS, puzzle));
             format!(
                 "{folder} is a puzzle, so its solutions are the files directly in it. Move this program there, or \
                  start its folder's name with _. A contest has a folder of solutions and one of cases for each puzzle"
@@ -155,9 +170,7 @@ impl Search<'_> {
 /// Whether it is an input such as `2.in` with an answer beside it. A pair with no number, such as `fence.in` and
 /// `fence.out`, is usually left from running a solution by hand.
 fn is_numbered_case(path: &Path) -> bool {
-    let is_numbered =
-        path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit));
-    is_numbered
+    kinds::is_numbered(path)
         && files::ending(path) == "in"
         && ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file())
 }

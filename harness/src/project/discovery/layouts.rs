@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Sites, is_present};
+use super::{Discovery, is_present};
 use crate::cases::context::ReaderContext;
 use crate::cases::{folder_of, kinds};
 use crate::config::language::Languages;
@@ -16,13 +16,13 @@ use crate::places::{CASES, SOLUTIONS};
 use crate::project::tree;
 use crate::text::escape;
 
-/// The files that the layouts have spoken for, which the judge's own layout then leaves alone.
+/// The files that belong to a `[[layout]]`. The default layout ignores them.
 #[derive(Default)]
 pub struct Claims {
     sources: HashSet<PathBuf>,
     case_places: HashSet<PathBuf>,
-    /// All of those, and the folders that they are in.
-    holders: HashSet<PathBuf>,
+    /// All the claimed paths, and the folders that contain them.
+    ancestors: HashSet<PathBuf>,
 }
 
 impl Claims {
@@ -36,45 +36,44 @@ impl Claims {
     }
 
     pub fn are_within(&self, folder: &Path) -> bool {
-        self.holders.contains(folder)
+        self.ancestors.contains(folder)
     }
 
     fn add_source(&mut self, path: &Path) {
-        self.add_holders(path);
+        self.add_ancestors(path);
         self.sources.insert(path.to_owned());
     }
 
     fn add_case_place(&mut self, path: &Path) {
-        self.add_holders(path);
+        self.add_ancestors(path);
         self.case_places.insert(path.to_owned());
     }
 
-    fn add_holders(&mut self, path: &Path) {
-        for holder in path.ancestors() {
-            if !self.holders.insert(holder.to_owned()) {
+    fn add_ancestors(&mut self, path: &Path) {
+        for ancestor in path.ancestors() {
+            if !self.ancestors.insert(ancestor.to_owned()) {
                 break;
             }
         }
     }
 }
 
-/// One way to take a source.
-struct Reading {
-    /// Its place among the layouts.
+/// A layout that matches a source, and the puzzle that it gives.
+struct LayoutMatch {
     layout: usize,
     puzzle: String,
     case_places: Vec<PathBuf>,
 }
 
-impl Reading {
+impl LayoutMatch {
     fn has_cases(&self, languages: &Languages) -> bool {
         let is_data = |path: PathBuf| kinds::could_be_data(&path) && !kinds::belongs_with_sources(&path, languages);
         self.case_places.iter().any(|place| place.is_file() || files::walk(&folder_of(place)).flatten().any(is_data))
     }
 }
 
-pub fn find(sites: &mut Sites, setting: &ReaderContext) -> Result<Claims> {
-    let (root, layouts) = (&setting.places.root, &setting.config.layouts);
+pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims> {
+    let (root, layouts) = (&context.places.root, &context.config.layouts);
     let starts = layouts.iter().flat_map(|layout| [layout.solutions.fixed_start(), layout.cases.fixed_start()]);
     let mut unreadable = Vec::new();
     let all_files = files_below(starts.collect(), root, &mut unreadable)?;
@@ -82,41 +81,62 @@ pub fn find(sites: &mut Sites, setting: &ReaderContext) -> Result<Claims> {
         Vec::from_iter(layout.case_places(names).into_iter().map(|place| files::tidied(&root.join(place))))
     };
 
+    kinds::log_ignored(all_files.values().filter_map(|path| path.parent()), context.places);
+
     let (mut claims, mut is_used) = (Claims::default(), vec![false; layouts.len()]);
     // For each layout: the puzzles that it gives sources to, and whether it finds a place of cases for any.
     let mut outcomes = vec![(Vec::new(), false); layouts.len()];
     for (name, path) in &all_files {
-        if setting.languages.for_file(path).is_none() && kinds::missing_language(path, setting.languages).is_none() {
+        if context.languages.for_file(path).is_none() && kinds::missing_language(path, context.languages).is_none() {
+            if log::log_enabled!(log::Level::Debug)
+                && layouts.iter().any(|layout| layout.solutions.captures(name).is_some())
+            {
+                log::debug!("{name} is not a solution: no language has its file ending");
+            }
             continue;
         }
-        let (mut readings, mut is_matched) = (Vec::new(), false);
+        let (mut matches, mut is_matched) = (Vec::new(), false);
         for (index, (layout, is_used)) in layouts.iter().zip(&mut is_used).enumerate() {
             let Some(names) = layout.solutions.captures(name) else { continue };
             (*is_used, is_matched) = (true, true);
-            if !layout.excludes(name) {
-                readings.push(Reading { layout: index, puzzle: names.joined(), case_places: places_of(layout, names) });
+            if layout.excludes(name) {
+                log::debug!("{name} is excluded from the layout `{}`", layout.solutions.text);
+            } else {
+                matches.push(LayoutMatch {
+                    layout: index,
+                    puzzle: names.joined(),
+                    case_places: places_of(layout, names),
+                });
             }
         }
-        // Of layouts that disagree on its puzzle, the first that has cases for it is believed. The usual one is last.
-        let usual_cases = path.parent().and_then(|folder| folder.strip_prefix(root.join(SOLUTIONS)).ok());
-        let is_usual =
-            usual_cases.is_some_and(|name| !name.as_os_str().is_empty() && root.join(CASES).join(name).is_dir());
-        let is_contested = is_usual || readings.iter().any(|reading| reading.puzzle != readings[0].puzzle);
-        let with_cases = readings.iter().find(|reading| !is_contested || reading.has_cases(setting.languages));
-        if !is_matched || is_usual && with_cases.is_none() && !readings.is_empty() {
+        // If layouts give different puzzles, the first that has cases wins. The default layout comes last.
+        let default_name = path.parent().and_then(|folder| folder.strip_prefix(root.join(SOLUTIONS)).ok());
+        let is_default =
+            default_name.is_some_and(|name| !name.as_os_str().is_empty() && root.join(CASES).join(name).is_dir());
+        let is_contested = is_default || matches.iter().any(|found| found.puzzle != matches[0].puzzle);
+        let with_cases = matches.iter().find(|found| !is_contested || found.has_cases(context.languages));
+        if !is_matched {
+            log::debug!("{name} matches no [[layout]]");
+            continue;
+        } else if is_default && with_cases.is_none() && !matches.is_empty() {
+            log::debug!("{name} is left to the default layout: no [[layout]] has cases for it");
             continue;
         }
         claims.add_source(path);
-        let Some(chosen) = with_cases.or(readings.first()) else { continue };
+        let Some(chosen) = with_cases.or(matches.first()) else { continue };
+        log::debug!(
+            "{name} is a solution of {}, by the layout `{}`",
+            chosen.puzzle,
+            layouts[chosen.layout].solutions.text
+        );
         let (puzzles, finds_cases) = &mut outcomes[chosen.layout];
         puzzles.push(chosen.puzzle.clone());
         *finds_cases = *finds_cases || chosen.case_places.iter().any(|place| is_present(place));
-        let site = sites.of(&chosen.puzzle);
-        site.sources.push(path.clone());
-        for place in
-            readings.iter().filter(|reading| reading.puzzle == chosen.puzzle).flat_map(|reading| &reading.case_places)
-        {
-            site.add_case_place(place.clone());
+        let paths = discovery.of(&chosen.puzzle);
+        paths.sources.push(path.clone());
+        let agreeing = matches.iter().filter(|found| found.puzzle == chosen.puzzle);
+        for place in agreeing.flat_map(|found| &found.case_places) {
+            paths.add_case_place(place.clone());
             claims.add_case_place(place);
         }
     }
@@ -124,38 +144,39 @@ pub fn find(sites: &mut Sites, setting: &ReaderContext) -> Result<Claims> {
     for (layout, (puzzles, finds_cases)) in layouts.iter().zip(outcomes) {
         for (puzzle, place) in unsolved(layout, &all_files, &claims) {
             claims.add_case_place(&place);
-            sites.of(&puzzle).add_case_place(place);
+            discovery.of(&puzzle).add_case_place(place);
         }
         for puzzle in puzzles.iter().filter(|_| !finds_cases) {
             let (pattern, file) = (escape::line(&layout.cases.text), config::FILE_NAME);
-            sites.of(puzzle).fault_without_cases = Some(format!(
+            discovery.of(puzzle).fault_without_cases = Some(format!(
                 "the layout's `{pattern}` leads to no cases for any puzzle; correct it in {file}, or add a case"
             ));
         }
     }
-    sites.unused_layout = is_used.iter().position(|is_used| !is_used);
-    unreadable.iter().for_each(|error| add_unreadable(error, sites, &claims, setting));
+    discovery.unused_layout = is_used.iter().position(|is_used| !is_used);
+    unreadable.iter().for_each(|error| add_unreadable(error, discovery, &claims, context));
     Ok(claims)
 }
 
-/// A closed folder where solutions could be becomes a puzzle that is JE. One among a puzzle's cases is found with them.
-fn add_unreadable(error: &Error, sites: &mut Sites, claims: &Claims, setting: &ReaderContext) {
+/// An unreadable folder that could hold solutions becomes a puzzle that is JE. An unreadable folder of cases is
+/// reported when the cases are read.
+fn add_unreadable(error: &Error, discovery: &mut Discovery, claims: &Claims, context: &ReaderContext) {
     let Error::File { path, source, .. } = error else { return };
-    let name = escape::path(files::below(path, &setting.places.root));
+    let name = escape::path(files::below(path, &context.places.root));
     let is_searched =
         |layout: &Layout| format!("{name}/").starts_with(&layout.solutions.fixed_start()) && !layout.excludes(&name);
-    if claims.cover(path) || !setting.config.layouts.iter().any(is_searched) {
+    if claims.cover(path) || !context.config.layouts.iter().any(is_searched) {
         return;
     } else if source.kind() != io::ErrorKind::PermissionDenied {
-        return sites.warnings.push(error.to_string());
+        return discovery.warnings.push(error.to_string());
     }
     let message = format!("{error}; make it readable, or add it to the layout's `exclude`");
-    let site = sites.of(&name);
-    site.unjudged.push((path.clone(), message.clone()));
-    site.fault_without_cases = Some(message);
+    let paths = discovery.of(&name);
+    paths.unjudged.push((path.clone(), message.clone()));
+    paths.fault_without_cases = Some(message);
 }
 
-/// Each file by the name that patterns are matched with. `starts` are folders, as patterns spell them.
+/// Each file, keyed by the name that patterns match. `starts` are folders, spelled as in the patterns.
 fn files_below(mut starts: Vec<String>, root: &Path, unreadable: &mut Vec<Error>) -> Result<BTreeMap<String, PathBuf>> {
     starts.sort();
     starts.dedup_by(|inner, outer| {
@@ -170,11 +191,12 @@ fn files_below(mut starts: Vec<String>, root: &Path, unreadable: &mut Vec<Error>
     Ok(all)
 }
 
-/// The places of cases that no solution has led to. A pattern of placeholders alone would match any folder.
+/// The cases of puzzles that have no solution. A pattern of only placeholders is skipped, since it would match any
+/// folder.
 fn unsolved(layout: &Layout, all_files: &BTreeMap<String, PathBuf>, claims: &Claims) -> BTreeMap<String, PathBuf> {
     let mut found = BTreeMap::new();
-    let is_telling = layout.cases.has_puzzle() && layout.cases.has_contest() == layout.solutions.has_contest();
-    if !is_telling || !layout.cases.has_fixed_text() {
+    let names_puzzle = layout.cases.has_puzzle() && layout.cases.has_contest() == layout.solutions.has_contest();
+    if !names_puzzle || !layout.cases.has_fixed_text() {
         return found;
     }
     for (name, path) in all_files.iter().filter(|(name, path)| !claims.cover(path) && !layout.excludes(name)) {

@@ -1,7 +1,7 @@
-//! A project: the judge's own layout, and any that judge.toml describes.
+//! Finds a project's puzzles, in the default layout and in those that judge.toml describes.
 
-mod layouts;
 mod default_layout;
+mod layouts;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,20 +16,19 @@ use crate::text::escape;
 use crate::text::names::{folder_name, natural_order};
 use crate::{config, files};
 
-/// Where one puzzle's files are.
 #[derive(Default)]
-struct Site {
+struct PuzzlePaths {
     sources: Vec<PathBuf>,
     /// Solutions that cannot be judged, each with the cause.
     unjudged: Vec<(PathBuf, String)>,
     case_places: Vec<PathBuf>,
     /// The inputs of cases that lie among the solutions, where they are not read.
     misplaced_cases: Vec<PathBuf>,
-    /// Why the puzzle is JE if it has no cases, although that is harmless in a puzzle that was just started.
+    /// If this is set, having no cases makes the puzzle JE. Otherwise that is harmless, as in a new puzzle.
     fault_without_cases: Option<String>,
 }
 
-impl Site {
+impl PuzzlePaths {
     fn add_case_place(&mut self, place: PathBuf) {
         if !self.case_places.contains(&place) {
             self.case_places.push(place);
@@ -38,44 +37,36 @@ impl Site {
 }
 
 #[derive(Default)]
-struct Sites {
-    by_puzzle: BTreeMap<String, Site>,
+struct Discovery {
+    by_puzzle: BTreeMap<String, PuzzlePaths>,
     /// Files that could be cases, and are in no puzzle's folder.
     outside: Vec<PathBuf>,
-    /// The place of the first layout that matches no source.
+    /// The index of the first layout that matches no source.
     unused_layout: Option<usize>,
     warnings: Vec<String>,
 }
 
-impl Sites {
-    fn of(&mut self, puzzle: &str) -> &mut Site {
+impl Discovery {
+    fn of(&mut self, puzzle: &str) -> &mut PuzzlePaths {
         self.by_puzzle.entry(puzzle.to_owned()).or_default()
     }
 }
 
-/// The puzzles come without their cases.
-pub(super) fn read(root: &Path, setting: &ReaderContext) -> Result<Found> {
-    match find(root, setting)? {
-        (found, None) => Ok(found),
-        (_, Some(unused)) => Err(setting.config.unused_layout(&setting.config.layouts[unused])),
-    }
-}
+/// Finds the puzzles, without their cases. Also returns the index of the first layout that matches no source.
+pub(super) fn find(context: &ReaderContext) -> Result<(FoundPuzzles, Option<usize>)> {
+    let mut discovery = Discovery::default();
+    let claims = layouts::find(&mut discovery, context)?;
+    default_layout::DefaultLayout { discovery: &mut discovery, context, claims: &claims }.add_contest(Path::new(""))?;
 
-/// As [`read`], but a layout that matches no source is no error. The place of the first such layout is returned.
-pub(super) fn find(root: &Path, setting: &ReaderContext) -> Result<(Found, Option<usize>)> {
-    let mut sites = Sites::default();
-    let claims = layouts::find(&mut sites, setting)?;
-    default_layout::Search { sites: &mut sites, setting, claims: &claims }.add_contest(Path::new(""))?;
-
-    let Sites { by_puzzle, outside, unused_layout, mut warnings } = sites;
+    let Discovery { by_puzzle, outside, unused_layout, mut warnings } = discovery;
     check_spellings(&by_puzzle)?;
     let puzzles =
-        by_puzzle.into_iter().map(|(name, site)| puzzle_at(name, site, root, setting)).collect::<Result<Vec<_>>>()?;
+        by_puzzle.into_iter().map(|(name, paths)| make_draft(name, paths, context)).collect::<Result<Vec<_>>>()?;
     if !outside.is_empty() {
-        warnings.extend(Programs::of(&puzzles).warn_of_others(outside, setting));
+        warnings.extend(Programs::of(&puzzles).warn_of_others(outside, context));
     }
-    setting.config.check_puzzle_names(&Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())))?;
-    Ok((Found { drafts: puzzles, warnings }, unused_layout))
+    context.config.check_puzzle_names(&Vec::from_iter(puzzles.iter().map(|puzzle| puzzle.name.as_str())))?;
+    Ok((FoundPuzzles { drafts: puzzles, warnings }, unused_layout))
 }
 
 /// Whether a place of cases exists, also as a folder or a zip of its name.
@@ -85,12 +76,12 @@ fn is_present(place: &Path) -> bool {
     place.exists() || folder_of(place).exists() || Path::new(&zip).exists()
 }
 
-/// Where letter case does not count in a file's name, `solutions/Sum` and `cases/sum` would each make a puzzle of
-/// the same files, and only one would get its settings.
-fn check_spellings(sites: &BTreeMap<String, Site>) -> Result<()> {
+/// On a file system that ignores letter case, `solutions/Sum` and `cases/sum` would make two puzzles of the same files,
+/// and only one would get its settings.
+fn check_spellings(discovery: &BTreeMap<String, PuzzlePaths>) -> Result<()> {
     let mut by_lower_case = BTreeMap::new();
-    for (name, site) in sites {
-        let Some(source) = site.sources.first() else { continue };
+    for (name, paths) in discovery {
+        let Some(source) = paths.sources.first() else { continue };
         if let Some((other, its_source)) = by_lower_case.insert(name.to_lowercase(), (name, source))
             && files::is_same(source, its_source)
         {
@@ -104,18 +95,15 @@ fn check_spellings(sites: &BTreeMap<String, Site>) -> Result<()> {
     Ok(())
 }
 
-fn puzzle_at(
-    name: String,
-    Site { sources, unjudged, case_places, misplaced_cases, fault_without_cases }: Site,
-    root: &Path,
-    setting: &ReaderContext,
-) -> Result<PuzzleDraft> {
+fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Result<PuzzleDraft> {
+    let PuzzlePaths { sources, unjudged, case_places, misplaced_cases, fault_without_cases } = paths;
+    let root = &context.places.root;
     let in_use = case_places.iter().find(|place| case_places.len() == 1 || place.exists()).or(case_places.first());
     let cases_dir = in_use.map(|place| folder_of(place)).unwrap_or_default();
     let solution = |path: &PathBuf| {
         let is_unique = sources.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
         let name = if is_unique { folder_name(path) } else { escape::path(files::below(path, root)) };
-        let fault = kinds::missing_language(path, setting.languages);
+        let fault = kinds::missing_language(path, context.languages);
         Solution { name, source: Source::at(path), fault, ..Solution::default() }
     };
     let mut solutions = Vec::from_iter(sources.iter().map(solution));
@@ -128,7 +116,7 @@ fn puzzle_at(
     solutions.sort_by(|a, b| natural_order(&a.name, &b.name));
     let mut puzzle = PuzzleDraft { solutions, ..PuzzleDraft::new(name, cases_dir) };
     puzzle.case_folder.places = case_places;
-    setting.config.configure(&mut puzzle)?;
+    context.config.configure(&mut puzzle)?;
     let has_cases =
         !puzzle.generated_cases.is_empty() || puzzle.case_folder.places.iter().any(|place| is_present(place));
     if let Some(message) = fault_without_cases.filter(|_| !has_cases) {
@@ -138,9 +126,9 @@ fn puzzle_at(
     for input in misplaced_cases {
         let cause = format!(
             "it is not used, since cases belong in {}; move it there with its answer",
-            setting.places.show(&puzzle.case_folder.path)
+            context.places.show(&puzzle.case_folder.path)
         );
-        crate::cases::unusable::add(&mut puzzle, &input, &cause, setting.places);
+        crate::cases::unusable::add(&mut puzzle, &input, &cause, context.places);
     }
     // The puzzle's checker or generator may lie among its solutions.
     let helpers = Vec::from_iter(puzzle.files().helper_paths().map(|path| files::tidied(path)));
@@ -148,14 +136,23 @@ fn puzzle_at(
     puzzle.solutions.retain(|Solution { source, fault, .. }| {
         let is_usual =
             fault.is_none() && source.path.parent() == Some(&usual_folder) && !helpers.contains(&source.path);
-        is_usual || !helpers.iter().any(|helper| source.path.starts_with(helper) || helper.starts_with(&source.path))
+        let overlaps = |helper: &PathBuf| source.path.starts_with(helper) || helper.starts_with(&source.path);
+        let is_helper = !is_usual && helpers.iter().any(overlaps);
+        if is_helper {
+            log::debug!(
+                "{} is not a solution after all: judge.toml makes it a helper",
+                context.places.show(&source.path)
+            );
+        } else if let Some(fault) = fault {
+            log::debug!("{} cannot be judged: {fault}", context.places.show(&source.path));
+        }
+        !is_helper
     });
     Ok(puzzle)
 }
 
-/// What a reader yields.
 #[derive(Default)]
-pub struct Found {
+pub struct FoundPuzzles {
     pub drafts: Vec<PuzzleDraft>,
     pub warnings: Vec<String>,
 }

@@ -25,7 +25,7 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("js", "const tokens = require(\"fs\").readFileSync(0, \"utf8\").trim().split(/\\s+/);\n"),
 ];
 
-/// That of the project's one template, if it has just one. In an adopted repository, the commonest.
+/// The file ending for a new solution: that of the only template, or the most common one in a project with layouts.
 pub fn usual_ending(project: &Project) -> Result<String> {
     let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
     own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
@@ -33,26 +33,20 @@ pub fn usual_ending(project: &Project) -> Result<String> {
         return Ok(files::ending(only));
     }
     let mut uses = BTreeMap::new();
-    for solution in
-        project.drafts.iter().flat_map(|puzzle| &puzzle.solutions).filter(|_| !project.config.layouts.is_empty())
-    {
+    let solutions = project.drafts.iter().flat_map(|puzzle| &puzzle.solutions);
+    for solution in solutions.filter(|_| !project.config.layouts.is_empty()) {
         *uses.entry(files::ending(&solution.source.path)).or_insert(0) += 1;
     }
     Ok(uses.into_iter().max_by_key(|(_, uses)| *uses).map_or("rs".to_owned(), |(ending, _)| ending))
 }
 
-/// What a new solution at `path` starts as.
 pub fn template(Project { places, languages, .. }: &Project, path: &Path) -> Result<Vec<u8>> {
     let language = languages.for_file(path).ok_or_else(|| no_language(path))?;
     let endings = || [files::ending(path)].into_iter().chain(language.extensions.iter().cloned());
-    match endings()
-        .map(|ending| places.root.join(TEMPLATES).join(format!("solution.{ending}")))
-        .find(|own| own.exists())
-    {
-        Some(own) => files::read_bytes(&own, Decoding::Raw, 16 * MIB),
-        None => Ok(endings()
-            .find_map(|ending| BUILT_IN.iter().find(|(known, _)| *known == ending))
-            .map_or("", |(_, text)| text)
-            .into()),
+    let mut own = endings().map(|ending| places.root.join(TEMPLATES).join(format!("solution.{ending}")));
+    if let Some(own) = own.find(|own| own.exists()) {
+        return files::read_bytes(&own, Decoding::Raw, 16 * MIB);
     }
+    let built_in = endings().find_map(|ending| BUILT_IN.iter().find(|(known, _)| *known == ending));
+    Ok(built_in.map_or("", |(_, text)| text).into())
 }
