@@ -81,7 +81,7 @@ impl DefaultLayout<'_> {
         let folder = self.folder(SOLUTIONS, name);
         let mut entries = if folder.is_file() { Vec::new() } else { files::entries(&folder)? };
         kinds::log_ignored([folder.as_path()], self.context.places);
-        entries.retain(|path| !self.claims.has_source(path) && !(is_shared_code(path) && is_skipped(path)));
+        entries.retain(|path| !(self.claims.has_source(path) || is_shared_code(path) && is_skipped(path)));
         Ok(entries)
     }
 
