@@ -135,10 +135,10 @@ fn a_text_in_the_score_parameters_is_a_pattern_for_the_start_of_a_name() {
     scored("[[40, 2], [60, 1]]").scores("a.sh=40");
     scored("[[100, '2']]").exits(2).says("no case matches `2`");
     scored("[[40, 2], [60, '002']]").exits(2).says("as the other subtasks do");
-    scored("[[100, '0[']]").exits(2).says("is no pattern");
+    scored("[[100, '0[']]").exits(2).says("is not a supported pattern");
 }
 
 #[test]
 fn a_check_comment_that_names_no_subtask_is_an_error() {
-    task().file("sol/a.sh", "# @check-accepted: smal").run("").exits(2).says("`smal`, which is no subtask");
+    task().file("sol/a.sh", "# @check-accepted: smal").run("").exits(2).says("`smal`, which is not a subtask");
 }

@@ -280,7 +280,7 @@ fn a_python_that_only_opens_the_store_is_passed_over_for_the_launcher() {
 #[cfg(windows)]
 fn names_that_windows_would_misread_are_refused() {
     let project = Fixture::new("");
-    project.judge("new aux").exits(2).says("keeps that name for a device");
+    project.judge("new aux").exits(2).says("reserves that name for a device");
     project.judge("new c:up").exits(2).says("allows none of");
     project.judge("--output-file a:stream").exits(2).says("allows none of");
 }

@@ -29,7 +29,7 @@ fn a_time_limit_may_be_stated_in_domjudges_files() {
     for (file, text) in [(".timelimit", "3.5\n"), ("domjudge-problem.ini", "timelimit = '3.5'\n")] {
         let package = package("");
         package.file(file, text).run("").exits(0).says("3.5 s").never_says("inferred");
-        package.file("problem.yaml", CURRENT).run("").exits(0).says("says 3.5 s, but the time limit is 5 s");
+        package.file("problem.yaml", CURRENT).run("").exits(0).says("says 3.5 s, but another file sets the time limit to 5 s");
         package.file(file, text.replace("3.5", "soon")).run("").exits(2).says(file);
     }
 }
@@ -68,7 +68,7 @@ fn what_the_format_passes_over_is_named() {
     package.file("data/secret/a b.txt", "").file("submissions/accepted/#a.sh", "exit 1");
     package.file("submissions/other/b.sh", "").file("submissions/loose.sh", "exit 1");
     let outcome = package.run("").exits(0).gives("accepted/a.sh=AC loose.sh=RE other/b.sh=AC");
-    outcome.says("a b.txt").says("#a.sh").says("other/ is no known folder");
+    outcome.says("a b.txt").says("#a.sh").says("other/ is not a known folder");
 }
 
 #[test]

@@ -162,7 +162,7 @@ fn a_solution_that_keeps_timing_out_is_cut_short_alike_at_any_job_count() {
         let outcome = project.run(jobs).exits(1).gives_cases("a.c", "1=TLE 2=AC 3=TLE 4=TLE 5=SKIP 6=SKIP");
         outcome
             .says("2 cases skipped, after 3 timeouts; --run-all runs every case")
-            .says("· 2 cases unseen after timeouts");
+            .says("· 2 cases not judged after timeouts");
     }
     project.run("--run-all").gives_cases("a.c", "1=TLE 2=AC 3=TLE 4=TLE 5=AC 6=TLE");
 }

@@ -139,7 +139,7 @@ fn web_pages_and_bad_requests_are_refused() {
     listener.click(&problem("A", 1));
 
     let port = listener.address.rsplit(':').next().unwrap();
-    project.judge(&format!("listen --port {port}")).exits(2).says("--port takes another");
+    project.judge(&format!("listen --port {port}")).exits(2).says("choose another with --port");
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn without_a_generator_it_is_undecided_and_no_mutant_stays_in_the_cache() {
     project.solution("a.c", IN_C).judge("").exits(0);
     let builds = || std::fs::read_dir(project.outside("cache/judge-builds")).unwrap().count();
     let before = builds();
-    let outcome = project.run("mutate").exits(0).says("it takes a generator");
+    let outcome = project.run("mutate").exits(0).says("generated inputs are needed");
     assert_eq!((&mutant(&outcome, ">=")["outcome"], builds()), (&"undecided".into(), before));
     assert_eq!(std::fs::read_dir(project.outside("tmp")).unwrap().count(), 0);
 }
@@ -166,7 +166,7 @@ fn a_solution_that_fails_or_is_in_another_language_is_refused() {
     let project = project("");
     project.solution("a.py", "print('no')").solution("b.sh", "cat");
     project.judge("mutate p/a").exits(2).says("needs a solution that passes").says("gets WA on high");
-    project.judge("mutate p/b").exits(2).says("covers Rust, C, C++ and Python");
+    project.judge("mutate p/b").exits(2).says("supports only Rust, C, C++ and Python");
 }
 
 #[test]

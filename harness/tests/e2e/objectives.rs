@@ -30,7 +30,7 @@ fn a_failure_is_never_the_lowest_score() {
     for source in ["echo 0", "exit 1"] {
         let project = optimising("min", "expect = { b = { score = [0, 100] } }");
         let outcome = project.solution("b.sh", source).run("").exits(1).scores("a.sh=110 b.sh=null");
-        outcome.says("a.sh wins on 0000, 0001, 0002").says("it has none, as a case failed");
+        outcome.says("a.sh wins on 0000, 0001, 0002").says("it has no score, because a case failed");
     }
     optimising("max", "")
         .solution("b.sh", "echo 0")

@@ -42,9 +42,9 @@ fn a_legacy_label_is_held_to_what_the_groups_come_to() {
         ("accepted", "*2", 0, "WA"),
         ("partially_accepted", "*a/2", 70, ""),
         ("partially_accepted", "none", 100, "expected less than the full score"),
-        ("partially_accepted", "*2", 0, "come to AC, but they come to WA"),
+        ("partially_accepted", "*2", 0, "overall verdict AC, but it is WA"),
         ("wrong_answer", "*2", 0, ""),
-        ("wrong_answer", "*b/2", 30, "come to WA, but they come to AC"),
+        ("wrong_answer", "*b/2", 30, "overall verdict WA, but it is AC"),
     ] {
         let outcome = subtasks().file(format!("submissions/{folder}/a.sh"), failing(pattern)).run("");
         outcome.exits(i32::from(!cause.is_empty())).says(cause).scores(&format!("{folder}/a.sh={score}"));
@@ -84,7 +84,7 @@ fn a_legacy_validators_score_counts_and_is_held_to_the_range() {
     scoring("echo 0 > $3/score.txt; exit 43").exits(1).gives("accepted/a.sh=WA");
     scoring("true").exits(2).says("gave it no score");
     package.file("problem.yaml", "type: scoring\nvalidation: custom");
-    scoring("echo 1 > $3/score.txt").exits(2).says("give none for this case");
+    scoring("echo 1 > $3/score.txt").exits(2).says("allows no score for this case");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn groups_of_2025_09_are_aggregated_and_may_require_others() {
     }
     for (a, cause) in [
         ("score_aggregation: sum", "needs a `max_score`"),
-        ("max_score: 1\nrequire_pass: secret/b", "no earlier group"),
+        ("max_score: 1\nrequire_pass: secret/b", "not an earlier group"),
         ("max_score: 41", "the group secret scores 101"),
     ] {
         let package = kattis(CURRENT, &[("secret/a", a), ("secret/b", "max_score: 60")]);
@@ -148,7 +148,7 @@ fn a_partial_score_of_2025_09_is_accepted_and_held_to_submissions_yaml() {
         outcome.exits(i32::from(!cause.is_empty())).says(cause).gives("other/a.sh=AC");
     }
     package.file("output_validator/v.sh", "echo 21 > $3/score.txt; exit 42").run("").exits(2).says("not from 0 to 20");
-    package.file("data/secret/b/test_group.yaml", "max_score: 40").run("").exits(2).says("give none for this case");
+    package.file("data/secret/b/test_group.yaml", "max_score: 40").run("").exits(2).says("allows no score for this case");
 }
 
 #[test]

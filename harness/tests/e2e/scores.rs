@@ -83,7 +83,7 @@ fn a_settled_or_barred_group_runs_no_further_and_a_shared_case_runs_once() {
         .gives_cases("a.sh", cases)
         .says("nothing for large: small did not pass in full");
     assert_eq!(runs(&project), "sample small/1 small/2 large/2 large/4");
-    project.run("-j1 --run-all").scores("a.sh=20").never_says("unseen");
+    project.run("-j1 --run-all").scores("a.sh=20").never_says("not judged after");
     assert_eq!(runs(&project).split(' ').count(), 8);
 }
 
@@ -104,7 +104,7 @@ fn timeouts_skip_nothing_in_another_group_or_in_a_sum() {
 #[test]
 fn an_expected_failure_skips_no_case_that_could_fail_in_another_way() {
     let project = failing("small/1", "expect = { a = ['WA'] }");
-    project.run("").exits(0).never_says("unseen");
+    project.run("").exits(0).never_says("not judged after");
     project.config(&format!("[puzzle.p]\nexpect = {{ a = 'RE' }}\n{GROUPS}")).run("").exits(1);
 }
 

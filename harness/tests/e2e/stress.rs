@@ -163,7 +163,7 @@ fn even_a_few_rounds_go_from_the_least_size_to_the_largest() {
     stress(&project, "p -j 1 --seed 10 --runs 4 --max-size 27")
         .exits(0)
         .says("no failure in 4 rounds, up to size 27 · 2 solutions")
-        .says("--seed 14 goes on from here");
+        .says("--seed 14 continues from here");
     assert_eq!(std::fs::read_to_string(log).unwrap(), "10:1\n11:3\n12:9\n13:27\n");
     stress(&project, "p --duration 100ms").exits(0).says("no failure in");
 }

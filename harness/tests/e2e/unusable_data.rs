@@ -172,7 +172,7 @@ fn a_missing_checker_or_interactor_is_je_beside_puzzles_that_pass() {
 #[test]
 fn a_packages_data_that_is_not_judged_is_je() {
     for (files, cause) in [
-        ("data/secret/a+b.in data/secret/a+b.ans", "the format leaves out a file with such a name"),
+        ("data/secret/a+b.in data/secret/a+b.ans", "the format does not allow this file name"),
         ("data/secret/2.ans", "an answer with no input"),
         ("data/hidden/2.in", "data/hidden: it holds test data"),
         ("data/secret.tar.xz", "this kind of archive"),

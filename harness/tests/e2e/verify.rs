@@ -113,7 +113,7 @@ fn all_of_a_packages_validators_run_with_their_arguments() {
     }
     package.run("").exits(0);
     package.file("data/secret/test_group.yaml", "input_validator_args: { least: ['1'] }");
-    finds(package.run("verify").exits(0), "warning:").says("`least`, which is no input validator");
+    finds(package.run("verify").exits(0), "warning:").says("`least`, which is not an input validator");
 }
 
 #[test]
