@@ -1,8 +1,8 @@
 //! The cache folder. All that it holds can be made again, so damage to it is never an error.
 
 pub mod archive;
+mod cleanup;
 pub mod fingerprint;
-mod room;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
