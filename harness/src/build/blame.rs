@@ -10,7 +10,7 @@ use crate::files;
 use crate::process::AbnormalEnd;
 use crate::text::searchable::SearchableText;
 
-const LACK_OF_ROOM: [&str; 5] = [
+const OUT_OF_SPACE: [&str; 5] = [
     "There is not enough space on the disk",
     "No space left on device",
     "Disk quota exceeded",
@@ -29,7 +29,7 @@ const OTHER_MACHINE_FAULTS: [&str; 8] = [
     "error while loading shared libraries",
 ];
 
-/// A Mac has stand-ins for the compilers and for Java, which say this until the real ones are installed.
+/// A Mac has placeholders for the compilers and for Java, which print these messages until the real ones are installed.
 const NOT_INSTALLED: [&str; 5] = [
     "xcrun: error: ",
     "No developer tools were found",
@@ -38,7 +38,7 @@ const NOT_INSTALLED: [&str; 5] = [
     "No Java runtime present",
 ];
 
-/// As clang and gcc say it.
+/// The messages of clang and of gcc.
 const LACKS_STANDARD_HEADER: [&str; 2] = ["'bits/stdc++.h' file not found", "bits/stdc++.h: No such file"];
 
 const STANDARD_HEADER_HINT: &str = "hint: bits/stdc++.h comes only with GCC, and on macOS `g++` is Apple's clang. Include \
@@ -57,7 +57,7 @@ pub fn check(
     folder: &Path,
 ) -> Result<(), BuildError> {
     let with = |headline: &str| format!("{headline}\n{}", shorten(messages)).trim().to_owned();
-    let lacks_room = || LACK_OF_ROOM.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
+    let is_out_of_space = || OUT_OF_SPACE.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
     let says = |signs: &[&str]| compiler_says(signs, messages, || SearchableText::of(sources.texts()));
     match exit_code {
         Ok(0) => Ok(()),
@@ -65,7 +65,7 @@ pub fn check(
             "the compiler for {} is not installed:",
             sources.language.name
         )))),
-        _ if lacks_room() || says(&LACK_OF_ROOM) || says(&OTHER_MACHINE_FAULTS) => {
+        _ if is_out_of_space() || says(&OUT_OF_SPACE) || says(&OTHER_MACHINE_FAULTS) => {
             Err(BuildError::Judge(with("the compiler could not do its work:")))
         }
         Ok(_) if cfg!(windows) && cannot_spell_name(messages) => Err(BuildError::Judge(with(
@@ -84,27 +84,27 @@ pub fn check(
             Err(BuildError::Compile(format!("{}\n{CODE_PAGE_HINT}", shorten(messages))))
         }
         Ok(_) => Err(BuildError::Compile(shorten(messages))),
-        Err(breach @ (AbnormalEnd::Signal(_) | AbnormalEnd::Killed | AbnormalEnd::FileSize)) => {
-            Err(BuildError::Judge(with(&format!("the compiler {breach}"))))
+        Err(end @ (AbnormalEnd::Signal(_) | AbnormalEnd::Killed | AbnormalEnd::FileSize)) => {
+            Err(BuildError::Judge(with(&format!("the compiler {end}"))))
         }
-        Err(breach) => Err(BuildError::Compile(with(&format!("the compiler {breach}")))),
+        Err(end) => Err(BuildError::Compile(with(&format!("the compiler {end}")))),
     }
 }
 
-/// Windows hands an old gcc a `?` for each such letter, which no file's name can have.
+/// Windows gives an old gcc a `?` for each letter outside the code page, and no file name can contain `?`.
 fn cannot_spell_name(messages: &str) -> bool {
     let is_about_name = |line: &str| line.contains('?') && line.ends_with(": Invalid argument");
     messages.lines().next().is_some_and(is_about_name)
 }
 
-/// It passes over such a folder in silence, so the header may also simply be missing.
+/// An old gcc silently skips a folder whose name is outside the code page, so the header may also simply be missing.
 fn may_not_spell_folder(argv: &[OsString], messages: &str) -> bool {
     let is_odd_folder = |word: &OsString| word.as_encoded_bytes().starts_with(b"-I") && !word.is_ascii();
     messages.contains(": No such file or directory") && argv.iter().any(is_odd_folder)
 }
 
 /// A source can make a compiler say anything. So a sign counts only in a line that neither quotes
-/// the source nor points into it, and only if the source does not spell it.
+/// the source nor points into it, and only if the source does not contain it.
 fn compiler_says(signs: &[&str], messages: &str, source: impl Fn() -> SearchableText) -> bool {
     let lines: Vec<_> = messages.lines().collect();
     let is_about_source = |index: usize| {
@@ -135,7 +135,7 @@ mod tests {
             ("  File \"a.py\", line 1\n    print(\"Input/output error\"\nSyntaxError", "", false),
             ("ld: undefined reference to `Too many open files'", "asm(\"Too many \" \"open files\")", false),
         ] {
-            let signs = [&LACK_OF_ROOM[..], &OTHER_MACHINE_FAULTS, &NOT_INSTALLED].concat();
+            let signs = [&OUT_OF_SPACE[..], &OTHER_MACHINE_FAULTS, &NOT_INSTALLED].concat();
             assert_eq!(
                 compiler_says(&signs, messages, || SearchableText::of([source.as_bytes()])),
                 blamed,

@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use super::layout::BINARY;
 use super::sources::Sources;
-use super::store::BINARY;
 use super::tools::Tool;
 
 const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
@@ -14,7 +14,7 @@ pub struct Commands<'a> {
 }
 
 impl Commands<'_> {
-    /// `{source}` as a word of its own stands for all the `files`. `folder` is the build's.
+    /// `{source}` as a word of its own stands for all the `files`. `folder` is the build's folder.
     pub fn expand(
         &self,
         words: &[String],

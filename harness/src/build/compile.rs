@@ -8,12 +8,11 @@ use std::time::SystemTime;
 use memchr::memmem;
 
 use super::crates::Crates;
+use super::layout::{BINARY, COPIES, DEPENDENCIES, PRECOMPILED_HEADER, WARNINGS};
 use super::preamble::TESTLIB;
-use super::precompiled::{Precompiled, is_plain_gcc};
 use super::program::BuildError;
 use super::request::BuildRequest;
-use super::sources::{COPIES, Form, Sources};
-use super::store::{BINARY, DEPENDENCIES, WARNINGS};
+use super::sources::{Form, Sources};
 use super::tools::Tool;
 use super::{Builder, blame, defines, java, listing, messages, stack};
 use crate::cache::fingerprint::Fingerprint;
@@ -29,7 +28,7 @@ use crate::text::units::{GIB, KIB};
 const MEMORY_LIMIT: u64 = 4 * GIB;
 const BYTES_KEPT: u64 = 256 * KIB;
 
-/// Signs that it may have been linking that failed.
+/// Messages which suggest that linking failed.
 const LINK_FAULTS: [&str; 4] = ["linking with", "ld returned", "linker command failed", "-static"];
 
 #[derive(Clone, Copy)]
@@ -39,6 +38,31 @@ pub struct Compilation<'a> {
     pub sources: &'a Sources,
     pub compiler: Option<&'a Tool>,
     pub crates: Option<&'a Crates>,
+    /// The folder for the result, if the build is not to be cached.
+    pub destination: Option<&'a Path>,
+}
+
+/// Huge pages for the heaps of the compiler and the linker, which otherwise spend a tenth of their time on page faults.
+const MALLOC_TUNING: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
+
+pub struct Precompiled {
+    pub folder: PathBuf,
+    /// The files that the header was made from. A compiler that uses the header does not read them again.
+    pub fingerprint: Fingerprint,
+}
+
+impl Precompiled {
+    /// These flags go before the command's own.
+    fn flags(&self) -> Vec<OsString> {
+        let copies = self.folder.join(COPIES);
+        vec![
+            "-pipe".into(),
+            "-I".into(),
+            copies.clone().into(),
+            "-include".into(),
+            copies.join(PRECOMPILED_HEADER).into(),
+        ]
+    }
 }
 
 /// One way to run the compiler.
@@ -51,17 +75,19 @@ struct Attempt<'a> {
 impl Compilation<'_> {
     /// Returns the folder with the result, which lasts until the runner is next used. What the compiler
     /// read is added to `fingerprint`, even if it failed.
-    pub fn run(&self, runner: &mut Runner, fingerprint: &mut Fingerprint) -> Result<PathBuf, BuildError> {
-        let Self { builder, request, sources, .. } = *self;
-        let language = &sources.language;
-        let defines = defines::compiler_flags(request.defines, language);
-        let flags = [request.flags(language), defines.clone()].concat();
-        let header = (sources.form() != Form::Generated).then(|| builder.headers.find(runner, self, &flags)).flatten();
+    pub fn run(
+        &self,
+        runner: &mut Runner,
+        header: Option<&Precompiled>,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<PathBuf, BuildError> {
+        let (request, language) = (self.request, &self.sources.language);
+        let (flags, defines) = (request.flags(language), defines::compiler_flags(request.defines, language));
         let may_be_static = flags.len() > defines.len() && !request.debug && request.symbols.is_none();
         let mut compile = |flags, header| self.attempt(runner, Attempt { flags, header }, fingerprint);
         // Only a plain compile can show that the fault is the source's.
-        if let Some(header) = &header
-            && let Ok(folder) = compile(&flags, Some(header))
+        if header.is_some()
+            && let Ok(folder) = compile(&flags, header)
         {
             return Ok(folder);
         }
@@ -97,6 +123,25 @@ impl Compilation<'_> {
         Ok((String::from_utf8_lossy(&text).into_owned(), String::from_utf8_lossy(&messages).into_owned()))
     }
 
+    /// Whether the command is gcc itself, with one source and nothing that it reads ahead of that source.
+    pub fn is_plain_gcc(&self) -> bool {
+        let Self { builder, sources, compiler, .. } = self;
+        let words = &sources.language.compile;
+        let reads_more = |word: &String| {
+            ["-include", "--include", "-imacros", "-iquote", "-I-", "@", "-Wp,", "-Xpre"]
+                .iter()
+                .any(|flag| word.starts_with(flag))
+        };
+        let is_gcc = compiler.is_some_and(|tool| {
+            tool.version.is_none() && !files::resolved(&tool.path).to_string_lossy().contains("clang")
+        });
+        Compiler::of(words) == Compiler::Gcc
+            && is_gcc
+            && ["{source}", "{binary}"].iter().all(|needed| words.iter().any(|word| word == needed))
+            && !words.iter().any(reads_more)
+            && builder.commands().named_files(words).is_empty()
+    }
+
     fn limits(&self) -> Limits {
         Limits::new(self.request.time_limit, MEMORY_LIMIT, Some(GIB))
     }
@@ -114,7 +159,7 @@ impl Compilation<'_> {
         let makefile = if sources.is_bundle { &output } else { folder.path() }.join(DEPENDENCIES);
         fs::create_dir(&output).file("make", &output)?;
         let copies = output.join(COPIES);
-        if sources.form() != Form::InPlace {
+        if sources.form != Form::InPlace {
             sources.write_copies(&copies)?;
         }
         if language.compile.is_empty() {
@@ -133,12 +178,12 @@ impl Compilation<'_> {
         let is_traced = command.trace.as_ref().is_some_and(|trace| traced.add_trace(trace, scope));
         fingerprint.include_files(&traced);
         // A compiler that never looked at the source has left the work to a server.
-        let saw_source = sources.form() != Form::InPlace || sources.on_disk().iter().any(|path| traced.mentions(path));
+        let saw_source = sources.form != Form::InPlace || sources.on_disk().iter().any(|path| traced.mentions(path));
         if !is_traced || !saw_source {
-            listing::add_listed(fingerprint, self, &makefile, started);
+            listing::add_listed(fingerprint, builder, sources, &makefile, started);
         }
         if listing::has_read_unnamed_variable(&makefile, start_in) {
-            fingerprint.mark_partial();
+            fingerprint.mark_partial("rustc read a variable whose name is not written in any source");
         }
 
         blame::check(&command.argv, execution.exit_code(), &messages, sources, &output)?;
@@ -169,7 +214,7 @@ impl Compilation<'_> {
         let Self { builder, request, sources, .. } = *self;
         let (words, commands) = (&sources.language.compile, builder.commands());
         let mut files = sources.compiled(commands.root);
-        if sources.form() == Form::Generated {
+        if sources.form == Form::Generated {
             files.iter_mut().for_each(|file| *file = output.join(COPIES).join(&file));
         } else if Compiler::started_by(words) == Compiler::Gcc {
             // `#include __FILE__` looks in the file's own folder, so it needs the whole path. An old gcc on Windows
@@ -184,13 +229,13 @@ impl Compilation<'_> {
         argv.extend(flags.iter().map(OsString::from));
         // Most of the time goes on the parts of testlib that a checker does not call.
         let uses_testlib = |text: &[u8]| memmem::find(text, format!("\"{TESTLIB}\"").as_bytes()).is_some();
-        if sources.form() != Form::Generated
+        if sources.form != Form::Generated
             && sources.only_compiled().is_some_and(|(_, text)| uses_testlib(text))
-            && is_plain_gcc(self)
+            && self.is_plain_gcc()
         {
             argv.push("-fwhole-program".into());
         }
-        // Or else a validator would demand CRLF, which the judge takes out of a case.
+        // Without this, a validator would require CRLF, which the judge removes from a case.
         if cfg!(windows) && Compiler::of(words) == Compiler::Gcc && sources.texts().any(mentions_testlib) {
             argv.push("-DFOR_LINUX".into());
         }
@@ -213,12 +258,12 @@ impl Compilation<'_> {
                 .flat_map(|folder| headers_in(folder))
                 .collect();
             let precompiled = Vec::from_iter(header.map(|header| header.folder.clone()));
-            let own = if sources.form() == Form::Generated { Vec::new() } else { builder.readable_sources(sources) };
+            let own = if sources.form == Form::Generated { Vec::new() } else { sources.readable() };
             [own, crates, headers, precompiled, go_module_files(words, commands.root), commands.named_files(words)]
                 .concat()
         });
         if header.is_some() {
-            Precompiled::tune(&mut command);
+            command.set_variable(MALLOC_TUNING.0, MALLOC_TUNING.1);
         }
         command.has_clean_environment = sources.is_bundle;
         Command { filtered: request.sandbox, is_compiler: request.source.recipe != Recipe::Scripts, ..command }.traced()
@@ -237,8 +282,8 @@ fn mentions_testlib(text: &[u8]) -> bool {
     [TESTLIB, "_TESTLIB_H_"].iter().any(|name| memmem::find(text, name.as_bytes()).is_some())
 }
 
-/// The folder itself is withheld from the sandbox if it is the project's own or holds cases, so this also
-/// names what a compiler could want from it.
+/// The sandbox hides the folder itself if it is the project's root or holds cases. So this also lists
+/// the entries that a compiler may need.
 fn headers_in(folder: &Path) -> Vec<PathBuf> {
     let mut entries = files::entries(folder).unwrap_or_default();
     let is_code = |path: &Path| is_header(path) || ["c", "cc", "cpp", "cxx"].contains(&files::ending(path).as_str());

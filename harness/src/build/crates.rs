@@ -92,11 +92,13 @@ fn get_or_build(
             && known.identify() == known.identity
         {
             fingerprint.include_files(&known.fingerprint);
+            log::debug!("the crates in {}: reused from the cache", package.display());
             return Ok(known);
         } else if known.fingerprint.has_edited_files() {
             stale = known.local;
         }
     }
+    log::debug!("the crates in {}: running cargo", package.display());
     let cargo =
         builder.tools.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
     let mut cargo = Cargo { builder, program: cargo, package, request };
@@ -122,7 +124,7 @@ struct Cargo<'a> {
 }
 
 impl Cargo<'_> {
-    /// The `stale` crates are built afresh: cargo goes by modification times, which an edit can keep.
+    /// The `stale` crates are cleaned first: cargo compares modification times, which an edit can leave the same.
     fn build(&self, runner: &mut Runner, stale: &[String], fingerprint: &mut Fingerprint) -> Result<Crates> {
         let StandIn { manifest, lock_file } = &self.request.stand_in;
         for (name, content) in [("Cargo.lock", lock_file.as_str()), ("lib.rs", ""), ("Cargo.toml", manifest)] {
@@ -158,7 +160,7 @@ impl Cargo<'_> {
         let job = Job::for_tool(&command, LIMITS, &scope.root);
         let (execution, output) = runner.folder()?.capture(&job, &mut std::io::empty(), 64 * MIB)?;
         if !command.trace.as_ref().is_some_and(|trace| fingerprint.add_trace(trace, scope)) {
-            fingerprint.mark_partial();
+            fingerprint.mark_partial("cargo could not be traced");
         }
         if !execution.succeeded() {
             let said = execution.stderr.show(&["error".to_owned()]).unwrap_or_default();

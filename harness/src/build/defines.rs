@@ -1,4 +1,4 @@
-//! How a language is told of a `define`.
+//! How a `define` is passed to a program in each language.
 
 use std::ffi::OsString;
 
@@ -10,29 +10,29 @@ use crate::text::names::program_name;
 use crate::text::source::tests_for;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum DefineStyle {
     Macro,
     Cfg,
     Property,
     Variable,
 }
 
-fn form_in(language: &Language) -> Form {
+fn style_of(language: &Language) -> DefineStyle {
     let runtime = language.run.first().map(|tool| program_name(tool));
     match (Compiler::started_by(&language.compile), runtime) {
-        (Compiler::Gcc, _) => Form::Macro,
-        (Compiler::Rustc, _) => Form::Cfg,
-        (Compiler::Other, Some("java" | "kotlin")) => Form::Property,
-        (Compiler::Other, _) => Form::Variable,
+        (Compiler::Gcc, _) => DefineStyle::Macro,
+        (Compiler::Rustc, _) => DefineStyle::Cfg,
+        (Compiler::Other, Some("java" | "kotlin")) => DefineStyle::Property,
+        (Compiler::Other, _) => DefineStyle::Variable,
     }
 }
 
 pub fn compiler_flags(defines: &[Define], language: &Language) -> Vec<String> {
-    let flag = |define: &Define| match (form_in(language), &define.value) {
-        (Form::Macro, _) => Some(format!("-D{define}")),
-        (Form::Cfg, None) => Some(format!("--cfg={define}")),
-        (Form::Cfg, Some(value)) => Some(format!("--cfg={}={value:?}", define.name)),
-        (Form::Property | Form::Variable, _) => None,
+    let flag = |define: &Define| match (style_of(language), &define.value) {
+        (DefineStyle::Macro, _) => Some(format!("-D{define}")),
+        (DefineStyle::Cfg, None) => Some(format!("--cfg={define}")),
+        (DefineStyle::Cfg, Some(value)) => Some(format!("--cfg={}={value:?}", define.name)),
+        (DefineStyle::Property | DefineStyle::Variable, _) => None,
     };
     defines.iter().filter_map(flag).collect()
 }
@@ -40,15 +40,15 @@ pub fn compiler_flags(defines: &[Define], language: &Language) -> Vec<String> {
 pub fn add_to_run(command: &mut Command, defines: &[Define], language: &Language) {
     for Define { name, value } in defines {
         let setting = |usual: &str| format!("{name}={}", value.as_deref().unwrap_or(usual));
-        match form_in(language) {
-            Form::Property => command.argv.insert(1, OsString::from(format!("-D{}", setting("true")))),
-            Form::Variable => command.environment.push(setting("1").into()),
-            Form::Macro | Form::Cfg => {}
+        match style_of(language) {
+            DefineStyle::Property => command.argv.insert(1, OsString::from(format!("-D{}", setting("true")))),
+            DefineStyle::Variable => command.environment.push(setting("1").into()),
+            DefineStyle::Macro | DefineStyle::Cfg => {}
         }
     }
 }
 
-/// For a source that was written to behave otherwise on a real judge, should it fail.
+/// The hint to show if a source fails that was written to behave differently on an online judge.
 pub fn hint(defines: &[Define], sources: &Sources) -> Option<String> {
     let language = &sources.language;
     let mut words = language.compile.iter().chain(&language.run).chain(language.env.keys());

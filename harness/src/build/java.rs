@@ -13,7 +13,7 @@ use crate::text::escape;
 /// Java names the class of a file with `main` outside any class after the file, whose own name may not be a valid one.
 const IMPLICIT_CLASS: &str = "ImplicitMain";
 
-/// Returns the class to run: `entry`, or else one that has `main`, the grader's or `Main` for choice.
+/// Returns the class to run: `entry`, or else a class with `main`. The grader's is preferred, then `Main`.
 pub fn arrange(
     contents: &mut BTreeMap<PathBuf, Vec<u8>>,
     origins: &mut BTreeMap<PathBuf, PathBuf>,
@@ -87,8 +87,8 @@ pub fn helpers(own: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path) -> Result<Vec<(P
                 let bytes = files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
                 let text = String::from_utf8_lossy(&bytes).into_owned();
                 let outline = Outline::of(&text);
-                let is_rival = path.parent() == Some(folder) && !outline.runnable.is_empty();
-                if !is_rival && outline.files().any(|file| file == name) {
+                let is_other_solution = path.parent() == Some(folder) && !outline.runnable.is_empty();
+                if !is_other_solution && outline.files().any(|file| file == name) {
                     pending.push(text);
                     found.push((name, path, bytes));
                 }
@@ -113,12 +113,12 @@ fn possible_files(text: &str) -> BTreeSet<PathBuf> {
 
 #[derive(Debug, Default, PartialEq)]
 struct Outline {
-    /// As a folder.
+    /// The package, as a relative path.
     package: PathBuf,
-    /// Those at the top level.
+    /// The top-level classes.
     classes: Vec<String>,
     public: Option<String>,
-    /// With their package.
+    /// The full names of the classes that have `main`.
     runnable: Vec<String>,
 }
 

@@ -1,5 +1,5 @@
-//! What a program depends on, where it could not be traced. The compiler's own list serves for plain
-//! cases; in any other, the fingerprint is marked as partial and the work is done again each time.
+//! What a build depends on, if the compiler could not be traced. In simple cases the compiler's own list of files
+//! is enough. Otherwise the fingerprint is marked as partial and the work is done again each time.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -7,13 +7,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::compile::Compilation;
-use super::program::Program;
-use super::sources::SIZE_LIMIT;
-use crate::cache::fingerprint::{Fingerprint, Scope};
+use super::Builder;
+use super::sources::{SIZE_LIMIT, Sources};
+use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::Compiler;
 use crate::files::{self, Decoding};
-use crate::places::SOLUTIONS;
 
 /// Flags that can bring in files which the compiler does not list.
 const UNLISTED_FLAGS: [&str; 12] =
@@ -34,9 +32,14 @@ pub fn flags(command: &[String], makefile: &Path) -> Vec<OsString> {
     }
 }
 
-/// `started` is when the compiler was.
-pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, makefile: &Path, started: SystemTime) {
-    let Compilation { builder, sources, .. } = *compilation;
+/// `started` is when the compiler started.
+pub fn add_listed(
+    fingerprint: &mut Fingerprint,
+    builder: &Builder,
+    sources: &Sources,
+    makefile: &Path,
+    started: SystemTime,
+) {
     let (words, scope) = (&sources.language.compile, &builder.scope);
     let mut listed = BTreeSet::from_iter(sources.on_disk());
     let mut is_whole = sources.language.compiles_in_isolation;
@@ -55,12 +58,12 @@ pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, make
     let mut sought = BTreeSet::from_iter(builder.commands().named_files(words));
     for path in &listed {
         is_whole &= path.exists();
-        sought.extend(places_that_would_hide(path, &searched));
+        sought.extend(paths_that_would_hide(path, &searched));
         if !scope.is_installed(path) {
             let text = read_text(path);
             is_whole &= !may_bring_in_more(&text);
             if files::ending(path) == "rs" {
-                sought.insert(other_place_of_module(path));
+                sought.insert(other_path_of_module(path));
             }
             let folders = || searched.iter().map(PathBuf::as_path).chain(path.parent());
             sought.extend(included_names(&text).flat_map(|name| folders().map(move |folder| folder.join(name))));
@@ -74,7 +77,7 @@ pub fn add_listed(fingerprint: &mut Fingerprint, compilation: &Compilation, make
         fingerprint.add_file(&precompiled, scope);
     }
     if !is_whole {
-        fingerprint.mark_partial();
+        fingerprint.mark_partial("the compiler could not be traced, and may have read files that it does not list");
     }
 }
 
@@ -85,14 +88,14 @@ fn may_bring_in_more(source: &str) -> bool {
 }
 
 /// `a/mod.rs` for `a.rs`, and the other way round. It is an error to have both.
-fn other_place_of_module(path: &Path) -> PathBuf {
+fn other_path_of_module(path: &Path) -> PathBuf {
     match path.parent() {
         Some(folder) if path.ends_with("mod.rs") => folder.with_extension("rs"),
         _ => path.with_extension("").join("mod.rs"),
     }
 }
 
-/// Whether rustc read a variable that no source spells out, which a fingerprint would not cover.
+/// Whether rustc read a variable whose name is in no source. A fingerprint does not cover such a variable.
 pub fn has_read_unnamed_variable(makefile: &Path, started_in: &Path) -> bool {
     let makefile = fs::read_to_string(makefile).unwrap_or_default();
     let mut variables = makefile.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
@@ -105,13 +108,13 @@ pub fn names_in(makefile: &str) -> impl Iterator<Item = PathBuf> {
     rules.map(|name| PathBuf::from(name.replace("\\ ", " ").replace("\\#", "#").replace("\\:", ":").replace("$$", "$")))
 }
 
-/// A header may have been asked for by its last name, or by its last two or three.
-fn places_that_would_hide(header: &Path, searched: &[PathBuf]) -> Vec<PathBuf> {
+/// The `#include` may have named the last one, two or three parts of the header's path.
+fn paths_that_would_hide(header: &Path, searched: &[PathBuf]) -> Vec<PathBuf> {
     let names = header.ancestors().skip(1).take(3).map(|folder| files::below(header, folder));
     names.flat_map(|name| searched.iter().map(move |folder| folder.join(name))).collect()
 }
 
-/// Also those in `__has_include`, which the compiler does not list if it finds nothing.
+/// Includes the names in `__has_include`, which the compiler does not list if it finds nothing.
 fn included_names(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().filter(|line| line.contains("include"));
     lines.flat_map(|line| line.split(['"', '<', '>']).skip(1).step_by(2))
@@ -119,21 +122,4 @@ fn included_names(text: &str) -> impl Iterator<Item = &str> {
 
 fn read_text(path: &Path) -> String {
     String::from_utf8_lossy(&files::read_bytes(path, Decoding::Raw, SIZE_LIMIT).unwrap_or_default()).into_owned()
-}
-
-/// An untraced script could load anything, so its results are never reused. For `watch` and for shards
-/// to go by, this takes in the code that is beside it or shared.
-pub fn add_likely_modules(fingerprint: &mut Fingerprint, program: &Program, scope: &Scope) {
-    fingerprint.mark_partial();
-    let is_shared = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
-    let library = scope.root.join(SOLUTIONS);
-    for folder in
-        BTreeSet::from_iter(program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]))
-    {
-        let entries = files::entries(folder).unwrap_or_default();
-        let in_shared = entries.iter().filter(|path| is_shared(path)).flat_map(|path| files::walk(path).flatten());
-        for path in in_shared.chain(entries.iter().cloned()).filter(|path| program.language.owns(path)) {
-            fingerprint.add_file(&path, scope);
-        }
-    }
 }

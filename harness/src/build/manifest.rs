@@ -14,10 +14,12 @@ const FILE_NAME: &str = "Cargo.toml";
 #[derive(Clone)]
 pub struct Manifest {
     pub folder: PathBuf,
+    /// Whether its crates' build scripts and macros may run outside the sandbox.
+    pub is_trusted: bool,
     table: Table,
-    /// The root's folder, and its `[workspace]`.
+    /// The folder of the workspace's root, and its `[workspace]`.
     workspace: Option<(PathBuf, Value)>,
-    /// The file is one that cargo would give the `[dev-dependencies]` too.
+    /// Cargo would give the source file the `[dev-dependencies]` too.
     is_for_development: bool,
 }
 
@@ -28,7 +30,7 @@ pub struct Wanted {
     pub own_library: bool,
 }
 
-/// It has the same dependencies as the user's package, and no solutions.
+/// A package with the same dependencies as the user's package, and no solutions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StandIn {
     pub manifest: String,
@@ -53,6 +55,7 @@ impl Manifest {
             ["examples", "tests", "benches"].iter().any(|name| source.starts_with(folder.join(name)));
         Ok(Self {
             folder: folder.to_owned(),
+            is_trusted: false,
             table,
             workspace: folder.ancestors().find_map(with_workspace),
             is_for_development,
@@ -100,7 +103,7 @@ impl Manifest {
         kinds.iter().filter_map(|kind| self.table.get(*kind)?.as_table()).flatten()
     }
 
-    /// `[target.NAME.dependencies]`.
+    /// The `[target.NAME.dependencies]` tables.
     fn for_targets(&self) -> impl Iterator<Item = (&String, &Table)> {
         let targets = self.table.get("target").and_then(Value::as_table).into_iter().flatten();
         targets.filter_map(|(target, tables)| Some((target, tables.get("dependencies")?.as_table()?)))
@@ -136,7 +139,7 @@ impl Manifest {
         self.table.get("lib").and_then(|library| library.get("proc-macro")?.as_bool()) == Some(true)
     }
 
-    /// For any target, and with full paths.
+    /// The dependencies for every target, with absolute paths.
     pub fn all_dependencies(&self, with_own_library: bool) -> Table {
         let entries = self.dependencies().chain(self.for_targets().flat_map(|(_, own)| own));
         let own = self.package_name().filter(|_| with_own_library).map(|name| (name.to_owned(), self.as_dependency()));
@@ -157,7 +160,7 @@ impl Manifest {
         self
     }
 
-    /// `None` if it would have no dependencies.
+    /// `None` if the package would have no dependencies.
     pub fn stand_in(&self, wanted: Wanted) -> Option<StandIn> {
         if wanted == Wanted::default() {
             return None;

@@ -1,8 +1,8 @@
-//! A compiler's messages, made fit to read.
+//! Making a compiler's messages easier to read.
 
 use std::path::Path;
 
-use super::precompiled::START;
+use super::layout::PRECOMPILED_HEADER;
 use super::sources::Sources;
 use crate::cache::fingerprint::Scope;
 use crate::files;
@@ -13,10 +13,10 @@ use crate::text::units::count;
 const LINES_SHOWN: usize = 40;
 const LONGEST_LINE: usize = 400;
 
-/// MinGW falls back on the entry of a program with windows.
+/// Without `main`, MinGW looks for `WinMain`, the entry point of a graphical program.
 const NO_MAIN: [&str; 2] = ["undefined reference to `main'", "undefined reference to `WinMain"];
 
-/// With the user's own files in place of the judge's copies, and without the judge's own part in the build.
+/// Names the user's own files in place of the judge's copies, and drops lines about the judge's own build steps.
 pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies: &Path) -> String {
     let shown = |path: &Path| escape::path(files::below(path, &scope.root));
     let mut text = escape::respell(&escape::block(messages), &copies.join(""));
@@ -37,7 +37,9 @@ pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies:
         _ if line.contains("in statically linked applications") => None,
         _ if line.contains("(node:internal/") || line.starts_with("Node.js v") => None,
         _ if line.ends_with(" from <command-line>:") => None,
-        _ if line.contains(START) => Some(format!("{}from {source}:", line.split("from ").next().unwrap_or_default())),
+        _ if line.contains(PRECOMPILED_HEADER) => {
+            Some(format!("{}from {source}:", line.split("from ").next().unwrap_or_default()))
+        }
         _ if NO_MAIN.iter().any(|sign| line.contains(sign)) => {
             Some(format!("{source}: error: there is no function `main`"))
         }
@@ -58,9 +60,9 @@ fn without_scratch_files(line: &str, source: &str, scope: &Scope) -> String {
         .join(" ")
 }
 
-/// Of a build that succeeded.
+/// `messages` are from a build that succeeded.
 pub fn warnings_in(messages: &str) -> Option<String> {
-    // The JVM that runs a compiler has its own.
+    // The JVM that runs a compiler prints warnings of its own.
     let lines = Vec::from_iter(messages.lines().filter(|line| !line.contains(" VM warning")));
     lines.iter().any(|line| line.contains("warning") || line.contains("Warning: ")).then(|| shorten(&lines.join("\n")))
 }

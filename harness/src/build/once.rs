@@ -1,4 +1,4 @@
-//! Work that several workers may need, and only the first does.
+//! Work that several workers may need. Only the first worker does it.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -13,9 +13,9 @@ impl<K, V> Default for OncePerKey<K, V> {
 }
 
 impl<K: Eq + Hash, V: Clone> OncePerKey<K, V> {
-    /// Others who ask for the same key wait for the value.
+    /// Other workers that ask for the same key wait for the value.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let place = Arc::clone(self.0.lock().expect("storing does not panic").entry(key).or_default());
-        place.get_or_init(make).clone()
+        let cell = Arc::clone(self.0.lock().expect("storing does not panic").entry(key).or_default());
+        cell.get_or_init(make).clone()
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::grader::Part;
+use super::grader::ProgramFile;
 use super::program::BuildError;
 use super::sources::SIZE_LIMIT;
 use crate::cache::fingerprint::Digest;
@@ -18,14 +18,14 @@ use crate::text::source::has_word;
 /// PyPy comes without these.
 const ONLY_FOR_CPYTHON: [&str; 3] = ["numpy", "scipy", "numba"];
 
-/// A command from judge.toml stays as it is.
+/// Adapts a language to the package's options. A command from judge.toml stays as it is.
 pub fn language(
     usual: Arc<Language>,
     build_options: &BuildOptions,
-    own: &[Part],
+    own: &[ProgramFile],
     languages: &Languages,
 ) -> Arc<Language> {
-    let needs_cpython = |part: &Part| {
+    let needs_cpython = |part: &ProgramFile| {
         let text = files::read_string(&part.path, SIZE_LIMIT).unwrap_or_default();
         ONLY_FOR_CPYTHON.iter().any(|module| has_word(&text, module))
     };
@@ -56,7 +56,7 @@ fn with_gmp(language: &Language) -> Arc<Language> {
     Arc::new(Language { compile, ..language.clone() })
 }
 
-/// Where GMP is missing, a submission that needs it is in a language that is not installed.
+/// If GMP is missing, a submission that needs it is treated like one whose compiler is not installed.
 pub fn blame_missing_gmp(error: BuildError, build_options: &BuildOptions) -> BuildError {
     const SIGNS: [&str; 5] = [
         "gmp.h: No such file",
@@ -73,7 +73,7 @@ pub fn blame_missing_gmp(error: BuildError, build_options: &BuildOptions) -> Bui
     }
 }
 
-/// Those that a C compiler is to search. The made-up header is found by its name, and by `../NAME` as well.
+/// The folders that a C compiler must search. The generated header is found by its name, and by `../NAME` as well.
 pub fn include_folders(build_options: &BuildOptions, cache: &Cache) -> Result<Vec<PathBuf>> {
     let mut folders = build_options.include_folders.clone();
     if let Some((name, text)) = &build_options.header {

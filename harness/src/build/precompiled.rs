@@ -1,82 +1,38 @@
-//! Precompiled headers for gcc: one for each compiler, set of flags and preamble, made only once it will pay.
+//! Precompiled headers for gcc: one for each compiler, set of flags and preamble, made only when it will save time.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::compile::Compilation;
+use super::compile::{Compilation, Precompiled};
 use super::directives::{guard_of, lines_of};
+use super::layout::{COPIES, PRECOMPILED_HEADER};
 use super::once::OncePerKey;
 use super::preamble::{Preamble, STANDARD, TESTLIB};
 use super::request::BuildRequest;
-use super::sources::{COPIES, SIZE_LIMIT, Sources};
+use super::sources::{Form, SIZE_LIMIT, Sources};
 use super::{Builder, store};
 use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::{Compiler, Language};
+use crate::config::language::Language;
 use crate::files::{self, Decoding};
-use crate::process::{Command, Runner};
+use crate::process::Runner;
 use crate::puzzle::HelperLimits;
 use crate::text::units::MIB;
 
-/// One takes over 100 MiB, so in a smaller cache it would be dropped and made again and again.
-const LEAST_CACHE: u64 = 512 * MIB;
+/// A header takes over 100 MiB, so in a smaller cache it would be dropped and made again and again.
+const MIN_CACHE_SIZE: u64 = 512 * MIB;
 
-/// Making one takes as long as two plain builds, during which the other workers wait.
-const FILES_EACH_WORKER: usize = 3;
+/// Making a header takes as long as two plain builds, during which the other workers wait.
+const MIN_FILES_PER_WORKER: usize = 3;
 
-pub const START: &str = "precompiled-start.h";
-
-/// Found in place of the standard header, so that its hundred parts are not opened again for nothing.
+/// The compiler finds this text in place of the standard header, and so does not open its hundred parts again.
 const SKIP_ONCE: &str = "#pragma GCC system_header\n#ifdef _JUDGE_PRECOMPILED\n#include_next <bits/stdc++.h>\n\
                          #endif\n#define _JUDGE_PRECOMPILED\n";
 
-/// Huge pages for the heaps of the compiler and the linker, which otherwise spend a tenth of their time on page faults.
-const MALLOC_TUNING: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
-
-pub struct Precompiled {
-    pub folder: PathBuf,
-    /// What it was made from, which the compiler no longer looks at.
-    pub fingerprint: Fingerprint,
-}
-
-impl Precompiled {
-    /// They go ahead of the command's own.
-    pub fn flags(&self) -> Vec<OsString> {
-        let copies = self.folder.join(COPIES);
-        vec!["-pipe".into(), "-I".into(), copies.clone().into(), "-include".into(), copies.join(START).into()]
-    }
-
-    /// Whether a plain compile would read the same files, and get the same from them.
-    fn fits(&self, Compilation { builder, sources, compiler, .. }: &Compilation, preamble: &Preamble) -> bool {
-        // The header was made without the folders that a package adds, so a file in one could hide a file that it read.
-        let added = sources.include_folders.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
-        let names = BTreeSet::from_iter(added.filter_map(|path| Some(path.file_name()?.to_owned())));
-        // A compiler may be installed anywhere, and the files that come with it are not the user's.
-        let installation = compiler.and_then(|tool| Some(files::resolved(&tool.path).parent()?.parent()?.to_owned()));
-        let installation = installation.filter(|folder| !builder.scope.root.starts_with(folder));
-        let mut own_files = self.fingerprint.files_read();
-        own_files.retain(|path| installation.as_ref().is_none_or(|folder| !path.starts_with(folder)));
-        let is_harmless = |path: &Path| fs::read(path).is_ok_and(|text| preamble.can_precede(&text));
-        // Copies are compiled from another folder, where a relative `-I` leads elsewhere.
-        (own_files.is_empty() || !sources.are_copied())
-            && self.fingerprint.paths().filter(|path| path.is_file()).all(|path| {
-                // Users also add to the installed bits/stdc++.h.
-                let may_be_edited = own_files.contains(&files::tidied(path)) || path.ends_with(STANDARD);
-                !path.iter().any(|part| names.contains(part)) && (!may_be_edited || is_harmless(path))
-            })
-    }
-
-    pub fn tune(command: &mut Command) {
-        let (name, value) = MALLOC_TUNING;
-        command.set_variable(name, value);
-    }
-}
-
 #[derive(Default)]
 pub struct PrecompiledHeaders {
-    /// By key, and whether it is for drafts. What is decided holds for the rest of the run.
+    /// By the header's key, and whether it is for uncached builds. A decision holds for the rest of the run.
     decided: OncePerKey<(String, bool), Option<Arc<Precompiled>>>,
     /// The sources that this run builds, and how many at a time.
     expected: Mutex<(Vec<PathBuf>, usize)>,
@@ -88,24 +44,28 @@ impl PrecompiledHeaders {
         *self.expected.lock().expect("storing does not panic") = (sources, jobs);
     }
 
-    /// `flags` are those that the program is compiled with, besides its command.
-    pub fn find(&self, runner: &mut Runner, compilation: &Compilation, flags: &[String]) -> Option<Arc<Precompiled>> {
-        let Compilation { builder, sources, .. } = *compilation;
+    pub fn find(&self, runner: &mut Runner, compilation: &Compilation) -> Option<Arc<Precompiled>> {
+        let Compilation { builder, request, sources, .. } = *compilation;
+        if sources.form == Form::Generated || !compilation.is_plain_gcc() || !builder.cache.can_keep(MIN_CACHE_SIZE) {
+            return None;
+        }
+        let flags = &request.flags(&sources.language);
         let (path, text) = sources.only_compiled()?;
-        let preamble = Preamble::of(&String::from_utf8_lossy(text)).filter(|_| can_precompile(compilation))?;
+        let preamble = Preamble::of(&String::from_utf8_lossy(text))?;
         let start = start_of(&preamble, compilation, &path)?;
         let fingerprint = key_of(compilation, flags, preamble.header, &start);
-        // Drafts come by the dozen.
-        let is_draft = compilation.request.draft.is_some();
-        let key = (fingerprint.key(), is_draft);
+        // A program that is not cached is compiled each time that it is needed, so a header soon saves time.
+        let is_uncached = compilation.destination.is_some();
+        let key = (fingerprint.key(), is_uncached);
         let decide = || {
-            let will_pay = is_draft || was_wanted_before(builder, &fingerprint) || self.is_shared_by_many(&preamble);
-            will_pay
+            let saves_time =
+                is_uncached || was_wanted_before(builder, &fingerprint) || self.is_shared_by_many(&preamble);
+            saves_time
                 .then(|| make(runner, compilation, flags, preamble.header, start, fingerprint))
                 .flatten()
                 .map(Arc::new)
         };
-        self.decided.get(key, decide).filter(|header| header.fits(compilation, &preamble))
+        self.decided.get(key, decide).filter(|header| fits(header, compilation, &preamble))
     }
 
     fn is_shared_by_many(&self, preamble: &Preamble) -> bool {
@@ -115,11 +75,35 @@ impl PrecompiledHeaders {
             Preamble::of(&String::from_utf8_lossy(&text))
                 .is_some_and(|other| (other.header, &other.lines) == (preamble.header, &preamble.lines))
         };
-        sources.iter().filter(has_it).nth(FILES_EACH_WORKER * jobs - 1).is_some()
+        sources.iter().filter(has_it).nth(MIN_FILES_PER_WORKER * jobs - 1).is_some()
     }
 }
 
-/// From now on, it was.
+/// Whether a plain compile would read the same files as the header did, with the same result.
+fn fits(
+    header: &Precompiled,
+    Compilation { builder, sources, compiler, .. }: &Compilation,
+    preamble: &Preamble,
+) -> bool {
+    // The header was made without the folders that a package adds, so a file in one could hide a file that it read.
+    let added = sources.include_folders.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
+    let names = BTreeSet::from_iter(added.filter_map(|path| Some(path.file_name()?.to_owned())));
+    // A compiler may be installed anywhere, and the files that come with it are not the user's.
+    let installation = compiler.and_then(|tool| Some(files::resolved(&tool.path).parent()?.parent()?.to_owned()));
+    let installation = installation.filter(|folder| !builder.scope.root.starts_with(folder));
+    let mut own_files = header.fingerprint.files_read();
+    own_files.retain(|path| installation.as_ref().is_none_or(|folder| !path.starts_with(folder)));
+    let is_harmless = |path: &Path| fs::read(path).is_ok_and(|text| preamble.can_precede(&text));
+    // Copies are compiled from another folder, where a relative `-I` leads elsewhere.
+    (own_files.is_empty() || !sources.are_copied())
+        && header.fingerprint.paths().filter(|path| path.is_file()).all(|path| {
+            // Users also add to the installed bits/stdc++.h.
+            let may_be_edited = own_files.contains(&files::tidied(path)) || path.ends_with(STANDARD);
+            !path.iter().any(|part| names.contains(part)) && (!may_be_edited || is_harmless(path))
+        })
+}
+
+/// Also records that the header is wanted now.
 fn was_wanted_before(builder: &Builder, header: &Fingerprint) -> bool {
     let record = builder.cache.record("header", header.key());
     let was_wanted = record.load().unwrap_or(false);
@@ -127,27 +111,6 @@ fn was_wanted_before(builder: &Builder, header: &Fingerprint) -> bool {
         record.save(&true);
     }
     was_wanted
-}
-
-/// Whether the command is gcc itself, with one source and nothing that it reads ahead of that source.
-pub fn is_plain_gcc(Compilation { builder, sources, compiler, .. }: &Compilation) -> bool {
-    let words = &sources.language.compile;
-    let reads_more = |word: &String| {
-        ["-include", "--include", "-imacros", "-iquote", "-I-", "@", "-Wp,", "-Xpre"]
-            .iter()
-            .any(|flag| word.starts_with(flag))
-    };
-    let is_gcc = compiler
-        .is_some_and(|tool| tool.version.is_none() && !files::resolved(&tool.path).to_string_lossy().contains("clang"));
-    Compiler::of(words) == Compiler::Gcc
-        && is_gcc
-        && ["{source}", "{binary}"].iter().all(|needed| words.iter().any(|word| word == needed))
-        && !words.iter().any(reads_more)
-        && builder.commands().named_files(words).is_empty()
-}
-
-fn can_precompile(compilation: &Compilation) -> bool {
-    is_plain_gcc(compilation) && compilation.builder.cache.can_keep(LEAST_CACHE)
 }
 
 /// The text to precompile. `path` is the source's name among its program's files.
@@ -183,39 +146,45 @@ fn key_of(
     let has_own_files =
         !builder.commands().include_folders(compile).is_empty() || compile.iter().any(|word| word.contains(['/', '.']));
     let mut fingerprint = Fingerprint::default();
-    fingerprint.add_terms((env!("CARGO_PKG_VERSION"), compile, env, flags, header, start, request.sandbox));
-    fingerprint.add_local((compiler.map(|tool| &tool.path), has_own_files.then_some(&builder.scope.root)));
+    fingerprint.add_named_term("the judge's version", env!("CARGO_PKG_VERSION"));
+    fingerprint.add_named_term("the compile command or its settings", (compile, env, flags, request.sandbox));
+    fingerprint.add_named_term("the text to precompile", (header, start));
+    fingerprint.add_named_local("the compiler's path", compiler.map(|tool| &tool.path));
+    fingerprint.add_local(has_own_files.then_some(&builder.scope.root));
     fingerprint.add_variables(&compile.join(" "));
     fingerprint
 }
 
-/// `None` if it cannot be made. The program's own compile will then say what is wrong, if anything is.
+/// `None` if the header cannot be made. The program's own compile will then say what is wrong, if anything is.
 fn make(
     runner: &mut Runner,
-    of_program: &Compilation,
+    program: &Compilation,
     flags: &[String],
     header: &str,
     start: String,
     mut fingerprint: Fingerprint,
 ) -> Option<Precompiled> {
-    let language = &of_program.sources.language;
+    let language = &program.sources.language;
     let for_header = |word: &String| match word.as_str() {
         "{source}" => vec!["-c".to_owned(), "-xc++-header".to_owned(), word.clone()],
-        "{binary}" => vec![format!("{{folder}}/{COPIES}/{START}.gch")],
+        "{binary}" => vec![format!("{{folder}}/{COPIES}/{PRECOMPILED_HEADER}.gch")],
         _ => vec![word.clone()],
     };
     let compile = language.compile.iter().flat_map(for_header).chain(flags.iter().cloned()).collect();
     let header_language = Language { compile, env: language.env.clone(), ..Language::default() };
-    let mut files = vec![(START, start.as_bytes())];
+    let mut files = vec![(PRECOMPILED_HEADER, start.as_bytes())];
     files.extend((header == STANDARD).then_some((STANDARD, SKIP_ONCE.as_bytes())));
     let sources = Sources::generated(header_language, &files);
     let request = BuildRequest {
         defines: &[],
         symbols: None,
         time_limit: HelperLimits::default().compile_time,
-        ..of_program.request.clone()
+        ..program.request.clone()
     };
-    let compilation = Compilation { sources: &sources, request: &request, ..*of_program };
-    let folder = store::get_or_build(runner, &compilation, &mut fingerprint).ok()?;
+    // The header for an uncached build stays out of the cache too, but later builds of this run use it.
+    let destination = program.destination.map(|_| runner.host.new_folder()).transpose().ok()?;
+    let compilation =
+        Compilation { sources: &sources, request: &request, destination: destination.as_deref(), ..*program };
+    let folder = store::get_or_build(runner, &compilation, &mut fingerprint, |_| None).ok()?;
     Some(Precompiled { folder, fingerprint })
 }

@@ -1,18 +1,20 @@
-//! What comes of a build.
+//! The result of a build.
+
+use std::collections::BTreeSet;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::listing;
 use crate::cache::fingerprint::{Fingerprint, Scope};
 use crate::config::language::Language;
 use crate::error::Error;
 use crate::files;
+use crate::places::SOLUTIONS;
 use crate::process::Command;
 
 pub struct Build {
     pub program: Result<Arc<Program>, BuildError>,
-    /// Of the build alone, whether or not it succeeded.
+    /// Covers only the build, whether or not it succeeded.
     pub(super) fingerprint: Fingerprint,
 }
 
@@ -20,18 +22,17 @@ pub struct Build {
 pub struct Program {
     pub command: Command,
     pub language: Arc<Language>,
-    /// The files that it was made from.
     pub sources: Vec<PathBuf>,
-    /// Where copies of those were built or are run: each one's path as messages give it, and the user's own.
+    /// For each source that was copied: the copy's path as it appears in messages, and the path of the user's file.
     pub originals: Vec<(PathBuf, PathBuf)>,
-    /// What is copied into its working folder: each file's name there, and its path.
+    /// The files to copy into the working folder: the name there, and the path to copy from.
     pub working_files: Vec<(PathBuf, PathBuf)>,
     pub warnings: Option<String>,
-    /// With run-time checks, it has the scope that tells the user's frames in a stack trace from the others.
+    /// Set if the program has run-time checks. The scope tells the user's frames in a stack trace from the others.
     pub checked: Option<Scope>,
-    /// What to suggest if it fails.
+    /// What to suggest if the program fails.
     pub hint: Option<String>,
-    /// It may load more code as it runs.
+    /// The program may load more code as it runs.
     pub is_script: bool,
 }
 
@@ -47,7 +48,7 @@ impl Program {
 
 #[derive(Clone, Debug)]
 pub enum BuildError {
-    /// The source's fault: the compiler's message.
+    /// The source is at fault. Holds the compiler's message.
     Compile(String),
     NotInstalled(String),
     Judge(String),
@@ -60,7 +61,7 @@ impl From<Error> for BuildError {
 }
 
 impl Build {
-    /// A name for all that was known before it was built.
+    /// A digest of everything that was known before the build.
     pub fn key(&self) -> String {
         self.fingerprint.key()
     }
@@ -71,8 +72,25 @@ impl Build {
         let Ok(program) = &self.program else { return fingerprint };
         let is_traced = program.command.trace.as_ref().is_some_and(|trace| fingerprint.add_trace(trace, scope));
         if program.is_script && !is_traced {
-            listing::add_likely_modules(&mut fingerprint, program, scope);
+            add_likely_modules(&mut fingerprint, program, scope);
         }
         fingerprint
+    }
+}
+
+/// An untraced script could load anything, so its results are never reused. `watch` and shards still need
+/// a list of files, so this adds the code that is beside the script or shared.
+fn add_likely_modules(fingerprint: &mut Fingerprint, program: &Program, scope: &Scope) {
+    fingerprint.mark_partial("the script's runs were not traced, so it may have loaded any file");
+    let is_shared = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
+    let library = scope.root.join(SOLUTIONS);
+    for folder in
+        BTreeSet::from_iter(program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]))
+    {
+        let entries = files::entries(folder).unwrap_or_default();
+        let in_shared = entries.iter().filter(|path| is_shared(path)).flat_map(|path| files::walk(path).flatten());
+        for path in in_shared.chain(entries.iter().cloned()).filter(|path| program.language.owns(path)) {
+            fingerprint.add_file(&path, scope);
+        }
     }
 }

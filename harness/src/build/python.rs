@@ -1,4 +1,4 @@
-//! Python looks for modules beside a script first, so a solution named `heapq.py` would stand in for that
+//! Python looks for modules beside a script first, so a solution named `heapq.py` would replace that
 //! module in its neighbours. Where there is such a name, the script's folder is searched last instead.
 
 use std::ffi::OsString;
@@ -23,7 +23,7 @@ const MODULES: &str = "abc argparse array ast asyncio atexit base64 bdb binascii
     weakref xml zipfile zlib zoneinfo \
     atcoder bitarray gmpy2 more_itertools mpmath networkx numba numpy pandas scipy sortedcontainers sympy";
 
-/// Python imports `sitecustomize` before it puts the script's folder first. An entry with no importer is passed over.
+/// Python imports `sitecustomize` before it puts the script's folder first. An entry with no importer is skipped.
 const START_UP: &str = "import os, sys; folder = os.environ['JUDGE_SCRIPT_FOLDER']; \
     sys.path_importer_cache[folder] = None; sys.path.append(os.path.join(folder, ''))\n";
 

@@ -1,12 +1,13 @@
 //! What is asked of the builder.
 
-use std::path::Path;
 use std::time::Duration;
 
+use super::defines;
+use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::{Compiler, Language};
 use crate::puzzle::{Define, Source};
 
-/// A source, and the terms on which it is built.
+/// A source, and how to build it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct BuildRequest<'a> {
     pub source: &'a Source,
@@ -14,27 +15,14 @@ pub struct BuildRequest<'a> {
     pub debug: bool,
     pub symbols: Option<Symbols>,
     pub defines: &'a [Define],
-    /// The files beside it are other solutions, rather than its own modules.
-    pub has_rivals: bool,
+    /// The files beside the source are other solutions, rather than its own modules.
+    pub is_among_solutions: bool,
     /// The program's runs are to be traced, for a fingerprint.
     pub traced: bool,
     pub time_limit: Duration,
-    pub draft: Option<Draft<'a>>,
 }
 
-/// The source is a changed copy of the user's, and nothing that is built of it is cached.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Draft<'a> {
-    pub original: &'a Path,
-    /// Holds the copy and the files that it needs, and takes the result.
-    pub folder: &'a Path,
-    /// The original is not confined, so its crates need not be.
-    pub is_trusted: bool,
-    /// Only rustc heeds this.
-    pub is_unoptimised: bool,
-}
-
-/// A build for a tool to look into.
+/// A build with debug symbols, for a tool to inspect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Symbols {
     /// Unoptimised, so that every variable and line is there.
@@ -44,11 +32,23 @@ pub enum Symbols {
 }
 
 impl BuildRequest<'_> {
-    /// Those that are added to the language's command.
+    pub(super) fn add_to(&self, fingerprint: &mut Fingerprint, language: &Language) {
+        fingerprint.add_named_term("the flags for --debug, debug symbols or static linking", self.mode_flags(language));
+        fingerprint.add_named_term("the language's `env` setting", &language.env);
+        fingerprint.add_named_term("the `sandbox` setting", self.sandbox);
+        let flags = defines::compiler_flags(self.defines, language);
+        for (define, flag) in self.defines.iter().zip(flags) {
+            fingerprint.add_named_term(format!("the define {}", define.name), flag);
+        }
+    }
+
+    /// All the flags that are added to the language's compile command.
     pub(super) fn flags(&self, language: &Language) -> Vec<String> {
-        let is_unoptimised = self.draft.is_some_and(|draft| draft.is_unoptimised);
+        [self.mode_flags(language), defines::compiler_flags(self.defines, language)].concat()
+    }
+
+    fn mode_flags(&self, language: &Language) -> Vec<String> {
         let for_tool: &[&str] = match (self.symbols, Compiler::of(&language.compile)) {
-            (None, Compiler::Rustc) if is_unoptimised => &["-Copt-level=0", "-Cdebug-assertions=off"],
             (None, _) if !self.debug => return language.static_flags.clone(),
             (None, _) | (_, Compiler::Other) => &[],
             (Some(Symbols::ForDebugger), Compiler::Gcc) => &["-g2", "-O0"],

@@ -6,17 +6,16 @@ use super::compile::Compilation;
 use super::crates::{self, CratesRequest};
 use super::manifest::{Manifest, Wanted};
 use super::program::BuildError;
-use super::request::BuildRequest;
 use super::store;
 use crate::cache::fingerprint::Fingerprint;
 use crate::process::Runner;
 use crate::text::escape;
 use crate::text::source::has_word;
 
-/// What rustc says of a crate that it was not given.
+/// The error codes of rustc for a crate that it was not given.
 const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
 
-/// Crates can take minutes to build, so that is left until a source names one, or the compiler misses one.
+/// Crates can take minutes to build, so they are built only if a source names one or rustc cannot find one.
 pub fn get_or_build(
     runner: &mut Runner,
     compilation: &Compilation,
@@ -48,7 +47,7 @@ fn with_crates(
     fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf, BuildError> {
     let Some(mut stand_in) = manifest.stand_in(wanted) else {
-        return store::get_or_build(runner, compilation, fingerprint);
+        return store::get_or_build(runner, compilation, fingerprint, |_| None);
     };
     let builder = compilation.builder;
     if compilation.request.debug || compilation.request.symbols.is_some() {
@@ -56,12 +55,10 @@ fn with_crates(
         stand_in.manifest +=
             &format!("[profile.release]\ndebug = true\noverflow-checks = {checks}\ndebug-assertions = {checks}\n");
     }
-    // Any other manifest may have come with the code that the sandbox is for.
-    let BuildRequest { sandbox, draft, .. } = compilation.request;
-    let is_trusted = !sandbox || draft.is_some_and(|draft| draft.is_trusted) || manifest.folder == builder.library();
-    let crates = crates::get(builder, runner, &CratesRequest { stand_in, is_trusted });
-    fingerprint.add_local(&crates.identity);
-    let built = store::get_or_build(runner, &Compilation { crates: Some(&crates), ..*compilation }, fingerprint);
+    let crates = crates::get(builder, runner, &CratesRequest { stand_in, is_trusted: manifest.is_trusted });
+    fingerprint.add_named_local("the set of built crates", &crates.identity);
+    let compilation = Compilation { crates: Some(&crates), ..*compilation };
+    let built = store::get_or_build(runner, &compilation, fingerprint, |_| None);
     fingerprint.include_files(&crates.fingerprint);
     fingerprint.add_file(&manifest.path(), &builder.scope);
     fingerprint.add_file(&manifest.lock_path(), &builder.scope);

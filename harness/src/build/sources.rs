@@ -1,61 +1,54 @@
-//! Which files make up a program, and in which language.
+//! The files of one program, read into memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use memchr::memmem;
-
-use super::grader::{self, Part};
-use super::program::BuildError;
-use super::{java, package_options};
+use super::layout::COPIES;
 use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
-use crate::config::language::{Language, Languages, is_header, no_language};
+use crate::config::language::{Language, is_header};
 use crate::error::{Error, IoContext, Result};
-use crate::files::{self, Decoding};
-use crate::puzzle::{Grader, Recipe, Source};
+use crate::files;
 use crate::text::escape;
-use crate::text::names::is_kattis_name;
-use crate::text::units::{MIB, show_size};
+use crate::text::units::MIB;
 
-/// For all the files of one program together.
+/// The limit for all the files of one program together.
 pub const SIZE_LIMIT: u64 = 64 * MIB;
 
-/// Where changed copies of the sources go, inside a build.
-pub const COPIES: &str = "source";
-
-const USUAL_EDITION: &str = "2021";
-
+#[derive(Default)]
 pub struct Sources {
     pub origin: PathBuf,
     pub language: Arc<Language>,
     /// The class to run, for a language that needs one.
     pub class: String,
-    /// Rust's.
+    /// The Rust edition.
     pub edition: String,
     pub features: BTreeSet<String>,
-    /// Searched for headers, besides any that the language's command names.
+    /// Folders to search for headers, besides any that the language's command names.
     pub include_folders: Vec<PathBuf>,
-    /// It is compiled as a contest's judge would: in a folder of its own, and in a clean environment.
+    /// Folders of shared code that the compiler or interpreter may read in the sandbox.
+    pub libraries: Vec<PathBuf>,
+    /// The program is compiled as a contest's judge would: in a folder of its own, and in a clean environment.
     pub is_bundle: bool,
     /// The folder that the names below are relative to.
-    folder: PathBuf,
-    contents: BTreeMap<PathBuf, Vec<u8>>,
+    pub(super) folder: PathBuf,
+    pub(super) contents: BTreeMap<PathBuf, Vec<u8>>,
     /// Links that are kept as links, each with its target, because a build script may make or replace the target.
-    links: BTreeMap<PathBuf, PathBuf>,
+    pub(super) links: BTreeMap<PathBuf, PathBuf>,
     /// The files that the contents came from, each with a digest of what was read.
-    read: Vec<(PathBuf, String)>,
+    pub(super) read: Vec<(PathBuf, String)>,
     /// The files that are given to the compiler.
-    named: Vec<PathBuf>,
-    form: Form,
-    /// The user's file that each came from.
-    origins: BTreeMap<PathBuf, PathBuf>,
-    of_grader: BTreeSet<PathBuf>,
+    pub(super) named: Vec<PathBuf>,
+    pub(super) form: Form,
+    /// The user's file that each name came from.
+    pub(super) origins: BTreeMap<PathBuf, PathBuf>,
+    pub(super) of_grader: BTreeSet<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Form {
+    #[default]
     InPlace,
     /// The contents differ from what is on disk, so copies are compiled.
     Copied,
@@ -63,149 +56,19 @@ pub enum Form {
     Generated,
 }
 
-fn words(words: &[&str]) -> Vec<String> {
-    words.iter().map(|&word| word.to_owned()).collect()
-}
-
-/// The result needs only the standard library.
-fn converted_by_pyctd(python: &str) -> Language {
-    Language {
-        name: "ctd".to_owned(),
-        compile: words(&["pyctd", "--convert", "{folder}/validator.py", "{source}"]),
-        run: words(&[python, "-I", "-S", "{folder}/validator.py"]),
-        compiles_in_isolation: true,
-        ..Language::default()
-    }
-}
-
-/// A package's program with `build` and `run` scripts, as a language.
-fn scripts() -> Language {
-    let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo there is no run script; exit 1; }";
-    Language {
-        name: "scripts".to_owned(),
-        entry: Some("run".to_owned()),
-        compile: words(&["sh", "-c", build]),
-        // Through a shell, which also runs a script that has no `#!` line.
-        run: words(&["sh", "-c", "exec \"$0\" \"$@\"", "{source}"]),
-        ..Language::default()
-    }
-}
-
-/// The name of the program's file that this part links to, whether or not that file exists yet.
-fn target_within_program(part: &Part) -> Option<PathBuf> {
-    let target = files::tidied(&part.name.with_file_name("").join(part.path.read_link().ok()?));
-    target.components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir)).then_some(target)
-}
-
 impl Sources {
-    pub fn gather(source: &Source, languages: &Languages) -> Result<Self, BuildError> {
-        let origin = source.path.clone();
-        let folder = if origin.is_dir() { &origin } else { origin.parent().unwrap_or(&origin) }.to_owned();
-        let mut own = grader::parts_at(&origin)?;
-        own.retain(|part| {
-            !source.build_options.has_kattis_names || !origin.is_dir() || part.name.iter().all(is_kattis_name)
-        });
-        let language = match &source.recipe {
-            Recipe::Scripts => Some(Arc::new(scripts())),
-            Recipe::Script(tool) => {
-                let run = vec![tool.clone(), "{source}".to_owned()];
-                Some(Arc::new(Language {
-                    name: files::ending(&origin),
-                    run,
-                    compiles_in_isolation: true,
-                    ..Language::default()
-                }))
-            }
-            Recipe::Pyctd { python } => Some(Arc::new(converted_by_pyctd(python))),
-            Recipe::Language(name) => languages.named(name).cloned(),
-            _ => own.iter().find_map(|part| languages.for_file(&part.path)).cloned(),
-        };
-        let language =
-            language.ok_or_else(|| BuildError::NotInstalled(escape::block(no_language(&origin).to_string())))?;
-        let language = package_options::language(language, &source.build_options, &own, languages);
-
-        let mut links = BTreeMap::new();
-        if source.recipe == Recipe::Scripts {
-            links.extend(own.iter().filter_map(|part| Some((part.name.clone(), target_within_program(part)?))));
-            own.retain(|part| !links.contains_key(&part.name));
-        }
-
-        let mut added = Vec::new();
-        if let Some(grader) = &source.grader {
-            added = grader::parts_for(grader, &language, languages)?;
-            if !added.is_empty() && !origin.is_dir() {
-                own = grader::rename(own.remove(0), grader, &added, &language)?;
-            }
-        }
-        let mut copied = !added.is_empty() || source.recipe == Recipe::Scripts;
-        let of_grader = BTreeSet::from_iter(added.iter().map(|part| part.name.clone()));
-        let mut origins = BTreeMap::new();
-        let (mut contents, mut read, mut room) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
-        for Part { name, path } in own.into_iter().chain(added) {
-            let bytes = files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
-            let filled = source.constants.fill(&bytes, room).ok_or_else(|| {
-                Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
-            })?;
-            room -= filled.len() as u64;
-            copied |= filled != bytes;
-            origins.insert(name.clone(), path.clone());
-            read.push((path, Digest::default().add(bytes).finish()));
-            contents.insert(name, filled);
-        }
-        let mut class = String::new();
-        if language.uses("{class}") {
-            class = java::arrange(&mut contents, &mut origins, &of_grader, source.entry.as_deref())?;
-            for (name, path, bytes) in java::helpers(&contents, &folder)? {
-                origins.entry(name.clone()).or_insert(path.clone());
-                read.push((path, Digest::default().add(&bytes).finish()));
-                contents.entry(name).or_insert(java::without_mark(bytes));
-            }
-            copied = true;
-        }
-        let mut sources = Self {
-            origin,
-            language,
-            class,
-            edition: USUAL_EDITION.to_owned(),
-            features: BTreeSet::new(),
-            include_folders: Vec::new(),
-            is_bundle: false,
-            folder,
-            contents,
-            links,
-            read,
-            named: Vec::new(),
-            form: if copied { Form::Copied } else { Form::InPlace },
-            origins,
-            of_grader,
-        };
-        sources.named =
-            if source.recipe == Recipe::Scripts { vec!["run".into()] } else { sources.choose_named(source)? };
-        Ok(sources)
-    }
-
     /// The first file is the one to compile.
     pub fn generated(language: Language, files: &[(&str, &[u8])]) -> Self {
         Self {
-            origin: PathBuf::new(),
             language: Arc::new(language),
-            class: String::new(),
-            edition: String::new(),
-            features: BTreeSet::new(),
-            include_folders: Vec::new(),
-            is_bundle: false,
-            folder: PathBuf::new(),
             contents: files.iter().map(|(name, text)| (name.into(), text.to_vec())).collect(),
-            links: BTreeMap::new(),
-            read: Vec::new(),
             named: vec![files[0].0.into()],
             form: Form::Generated,
-            origins: BTreeMap::new(),
-            of_grader: BTreeSet::new(),
+            ..Self::default()
         }
     }
 
-    /// With `text` in place of the solution's only file, and none of the user's files beside it but the grader's.
+    /// The same program with `text` in place of the solution's only file. Only the grader's files are beside it.
     pub fn with_text(&self, language: Language, text: &[u8]) -> Self {
         let content = |(name, bytes): (&PathBuf, &Vec<u8>)| {
             (name.clone(), if self.of_grader.contains(name) { bytes.clone() } else { text.to_vec() })
@@ -222,20 +85,19 @@ impl Sources {
             language: Arc::clone(&self.language),
             folder: self.folder.clone(),
             named: vec![name],
-            form: Form::InPlace,
-            ..Self::generated(Language::default(), &[("", b"")])
+            ..Self::default()
         }
     }
 
     /// Each file by its name in the program, and where to find it as it was built. `build` is the build's folder.
     pub fn as_built(&self, build: &Path) -> Vec<(PathBuf, PathBuf)> {
-        let place = |(name, origin): (&PathBuf, &PathBuf)| {
+        let locate = |(name, origin): (&PathBuf, &PathBuf)| {
             (name.clone(), if self.are_copied() { build.join(COPIES).join(name) } else { origin.clone() })
         };
-        self.origins.iter().map(place).collect()
+        self.origins.iter().map(locate).collect()
     }
 
-    /// The solution's own, without its grader's.
+    /// The solution's files, without the grader's.
     pub fn own_files(&self) -> BTreeSet<&PathBuf> {
         self.origins.iter().filter(|(name, _)| !self.of_grader.contains(*name)).map(|(_, path)| path).collect()
     }
@@ -263,70 +125,13 @@ impl Sources {
         if self.form == Form::Copied { self.origins.clone().into_iter().collect() } else { Vec::new() }
     }
 
-    fn choose_named(&self, source: &Source) -> Result<Vec<PathBuf>, BuildError> {
-        let entry = source.entry.as_deref();
-        let mut own: Vec<_> = self
-            .contents
-            .keys()
-            .filter(|name| self.language.owns(name) || name.extension().is_some_and(|ending| ending == "C"))
-            .cloned()
-            .collect();
-        if own.is_empty() {
-            own = self.contents.keys().cloned().collect();
-        }
-        // A grader may take in the solution's text, rather than be linked with it.
-        let is_included = |name: &PathBuf| {
-            let line = format!("#include \"{}\"", name.display());
-            self.of_grader
-                .iter()
-                .filter_map(|part| self.contents.get(part))
-                .any(|text| memmem::find(text, line.as_bytes()).is_some())
-        };
-        own.retain(|name| !is_included(name));
-        let (Some(usual), 2..) = (&self.language.entry, own.len()) else { return Ok(own) };
-        let is_entry = |name: &&PathBuf| match entry {
-            Some(entry) => name.as_os_str() == entry,
-            None => {
-                name.as_os_str() == usual.as_str()
-                    || name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
-            }
-        };
-        let (of_grader, of_solution): (Vec<_>, Vec<_>) = own.iter().partition(|name| self.of_grader.contains(*name));
-        let by_name = |names: &[&PathBuf]| {
-            names.iter().copied().filter(is_entry).min_by_key(|name| name.as_os_str() != usual.as_str()).cloned()
-        };
-        let only = |names: &[&PathBuf]| (names.len() == 1 && entry.is_none()).then(|| names[0].clone());
-        let found = match source.grader.as_deref() {
-            // What a Kattis package includes may be a library as well as a driver.
-            Some(Grader::At { .. } | Grader::Files { .. }) if !of_grader.is_empty() => {
-                let is_called_so =
-                    |name: &&&PathBuf| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
-                by_name(&of_grader)
-                    .or_else(|| of_grader.iter().find(is_called_so).map(|&name| name.clone()))
-                    .or_else(|| only(&of_grader))
-            }
-            _ => by_name(&of_grader).or_else(|| by_name(&of_solution)).or_else(|| only(&of_solution)),
-        };
-        let missing = || {
-            BuildError::Compile(format!(
-                "a program of several files starts from {}, which is not there",
-                entry.unwrap_or(usual)
-            ))
-        };
-        Ok(vec![found.ok_or_else(missing)?])
-    }
-
-    pub fn form(&self) -> Form {
-        self.form
-    }
-
     pub fn are_copied(&self) -> bool {
         self.form == Form::Copied
     }
 
     /// The files for the compiler: relative to the copies, or to `root` so that messages are short.
     pub fn compiled(&self, root: &Path) -> Vec<PathBuf> {
-        let place = |name: &PathBuf| {
+        let locate = |name: &PathBuf| {
             if self.form != Form::InPlace {
                 name.clone()
             } else {
@@ -336,26 +141,22 @@ impl Sources {
         let not_a_flag = |path: PathBuf| {
             if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }
         };
-        self.named.iter().map(place).map(not_a_flag).collect()
+        self.named.iter().map(locate).map(not_a_flag).collect()
     }
 
-    /// The same wherever the files are.
-    pub fn digest(&self) -> String {
-        let mut digest = Digest::default();
-        digest.add_value((&self.named, &self.class, &self.edition, &self.features, &self.links));
-        for (name, bytes) in &self.contents {
-            digest.add_value(name).add(bytes);
-        }
-        digest.finish()
-    }
-
-    /// Takes in the files themselves, so that a later change to one is seen.
+    /// Adds the contents, which are the same in any copy of the project, and the files, so that a later edit is seen.
     pub fn add_to(&self, fingerprint: &mut Fingerprint, scope: &Scope) {
+        fingerprint.add_named_term("the list of files to compile", (&self.named, &self.links));
+        fingerprint.add_named_term("the main class", &self.class);
+        fingerprint.add_named_term("the edition or a feature in Cargo.toml", (&self.edition, &self.features));
+        for (name, bytes) in &self.contents {
+            let path = files::below(self.origins.get(name).unwrap_or(name), &scope.root);
+            fingerprint.add_named_term(escape::path(path), (name, bytes));
+        }
         for (path, digest) in &self.read {
             fingerprint.add_file(path, scope);
-            // It was saved again in the moment since it was read.
             if !fs::read(path).is_ok_and(|now| Digest::default().add(now).finish() == *digest) {
-                fingerprint.mark_partial();
+                fingerprint.mark_partial(&format!("{} was saved again just after it was read", path.display()));
             }
         }
     }
@@ -391,13 +192,13 @@ impl Sources {
         Ok(())
     }
 
-    /// The source files and headers beside the program's own. Links are left out: one could lead anywhere.
-    pub fn neighbours(&self) -> Vec<PathBuf> {
-        files::entries(&self.folder)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|path| self.is_code(path) && !path.is_symlink())
-            .collect()
+    /// The parts of the project that a sandboxed compiler or interpreter may read. They include the code beside the
+    /// program, except links, which could lead anywhere.
+    pub fn readable(&self) -> Vec<PathBuf> {
+        let mut readable = files::entries(&self.folder).unwrap_or_default();
+        readable.retain(|path| self.is_code(path) && !path.is_symlink());
+        readable.extend(self.on_disk().into_iter().filter(|path| path.is_symlink()));
+        [readable, self.libraries.clone(), vec![self.origin.clone()]].concat()
     }
 
     fn is_code(&self, path: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! A deep stack where the judge cannot give one as a program starts: Windows takes its size from the program's
+//! A large stack on systems where the judge cannot set it when a program starts. Windows takes the size from the program's
 //! file, and macOS allows no more than 64 MiB unless the file asks for it.
 
 use std::fs::File;
@@ -15,13 +15,13 @@ const SIZE: u64 = 512 * MIB;
 /// A 32-bit program has 2 GiB of addresses, for its heap and the stacks of all its threads.
 const SIZE_IN_32_BITS: u64 = 256 * MIB;
 
-/// For Apple's linker. None if the command sets a size itself, or does not link a program.
+/// The flag for Apple's linker. `None` if the command sets a size itself, or does not link a program.
 pub fn flags_for_macos(command: &[String]) -> Option<String> {
     let option = format!("-Wl,-stack_size,{SIZE:#x}");
-    let is_settled =
+    let needs_no_flag =
         |word: &String| word.contains("-stack_size") || ["-c", "-shared", "-dynamiclib"].contains(&&**word);
     match Compiler::of(command) {
-        _ if command.iter().any(is_settled) => None,
+        _ if command.iter().any(needs_no_flag) => None,
         Compiler::Gcc => Some(option),
         Compiler::Rustc => Some(format!("-Clink-arg={option}")),
         Compiler::Other => None,

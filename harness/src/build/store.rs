@@ -1,71 +1,79 @@
 //! The cache of builds.
 //!
 //! An entry is named by what is known before compiling. Its manifest adds what the compiler turned out
-//! to read, and names the folder with the result. Such a folder never changes once it is named, so a
-//! judge can run from it while another builds anew.
+//! to read, and names the folder with the result. That folder never changes afterwards, so one
+//! judge can run a program from it while another judge builds the program again.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::Compilation;
+use super::compile::{Compilation, Precompiled};
 use super::program::BuildError;
-use super::sources::Form;
+use super::rebuild_log::RebuildLog;
 use crate::cache::fingerprint::{Digest, Fingerprint};
 use crate::cache::{Cache, Record, Section};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Stamp};
 use crate::process::{Cancel, Runner};
 
-pub const BINARY: &str = if cfg!(windows) { "program.exe" } else { "program" };
-/// The compiler's list of the files that it read. Only a bundle's build keeps it.
-pub const DEPENDENCIES: &str = "dependencies";
-pub const WARNINGS: &str = "compiler-warnings";
-
 const LOCK_RETRY: Duration = Duration::from_millis(20);
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct CachedBuild {
     folder: String,
-    /// While these stay the same, the result need not be read to tell that it is unharmed.
+    /// While these stay the same, the result need not be read to check it for damage.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     digest: String,
     fingerprint: Fingerprint,
 }
 
 /// Returns the folder with the result, and adds what the compiler read to `fingerprint`.
+/// `find_header` is called only if the compiler has to run.
 pub fn get_or_build(
     runner: &mut Runner,
     compilation: &Compilation,
     fingerprint: &mut Fingerprint,
+    find_header: impl FnOnce(&mut Runner) -> Option<Arc<Precompiled>>,
 ) -> Result<PathBuf, BuildError> {
-    if let Some(draft) = compilation.request.draft {
-        let output = compilation.run(runner, fingerprint)?;
-        // A precompiled header serves the drafts that follow too.
-        let is_shared = compilation.sources.form() == Form::Generated;
-        let folder = if is_shared { runner.host.new_folder()? } else { draft.folder.join("build") };
-        fs::create_dir_all(&folder).file("make", &folder)?;
-        files::copy_folder(&output, &folder)?;
-        return Ok(folder);
+    let log = RebuildLog(compilation);
+    let compile = |runner: &mut Runner, fingerprint: &mut Fingerprint| {
+        let header = find_header(runner);
+        compilation.run(runner, header.as_deref(), fingerprint)
+    };
+    if let Some(folder) = compilation.destination {
+        log.building_uncached();
+        let output = compile(runner, fingerprint)?;
+        fs::create_dir_all(folder).file("make", folder)?;
+        files::copy_folder(&output, folder)?;
+        return Ok(folder.to_owned());
     }
     let cache = &compilation.builder.cache;
     let entry = CacheEntry { folder: cache.claim(Section::Builds, &fingerprint.key()), cache };
-    if let Some(folder) = entry.get(fingerprint) {
+    if let Ok(folder) = entry.get(fingerprint).inspect(|_| log.reused()) {
         return Ok(folder);
     }
     let _lock = entry.lock(&runner.host.cancel)?;
     // Another judge may have built it while we waited.
-    if let Some(folder) = entry.get(fingerprint) {
-        return Ok(folder);
+    match entry.get(fingerprint).inspect(|_| log.reused()) {
+        Ok(folder) => return Ok(folder),
+        Err(why_stale) => log.building(fingerprint, why_stale),
     }
-    let output = compilation.run(runner, fingerprint)?;
-    if fingerprint.is_whole() {
-        match entry.keep(&output, fingerprint) {
-            Ok(folder) => return Ok(folder),
-            Err(error) => compilation.builder.note_cache_trouble(&error),
-        }
+    let output =
+        compile(runner, fingerprint).inspect_err(|_| log.finished(fingerprint, Some("the build failed".to_owned())))?;
+    let kept = match fingerprint.why_partial() {
+        Some(why) => Err(why),
+        None => entry.keep(&output, fingerprint).map_err(|error| {
+            compilation.builder.note_cache_trouble(&error);
+            error.to_string()
+        }),
+    };
+    log.finished(fingerprint, kept.clone().err());
+    if let Ok(folder) = kept {
+        return Ok(folder);
     }
     let for_this_run = runner.host.new_folder()?;
     files::copy_folder(&output, &for_this_run)?;
@@ -82,16 +90,19 @@ impl CacheEntry<'_> {
         self.cache.record_at(self.folder.join("manifest.json"))
     }
 
-    /// A build that is out of date or damaged is simply not there.
-    fn get(&self, fingerprint: &mut Fingerprint) -> Option<PathBuf> {
-        let manifest: Manifest = self.manifest().load()?;
+    /// The error says why the build cannot be used. It is `None` if there is no build.
+    fn get(&self, fingerprint: &mut Fingerprint) -> Result<PathBuf, Option<String>> {
+        let manifest: CachedBuild = self.manifest().load().ok_or(None)?;
+        if let Some(why) = manifest.fingerprint.why_stale() {
+            return Err(Some(why));
+        }
         let folder = self.folder.join(&manifest.folder);
         let is_untouched = manifest.stamps.iter().all(|(path, stamp)| files::stamp(&folder.join(path)) == *stamp);
-        if !manifest.fingerprint.still_holds() || !is_untouched && digest(&folder).ok()? != manifest.digest {
-            return None;
+        if !is_untouched && !digest(&folder).is_ok_and(|now| now == manifest.digest) {
+            return Err(Some("its files in the cache are damaged".to_owned()));
         }
         fingerprint.include_files(&manifest.fingerprint);
-        Some(folder)
+        Ok(folder)
     }
 
     fn keep(&self, output: &Path, fingerprint: &Fingerprint) -> Result<PathBuf> {
@@ -102,14 +113,14 @@ impl CacheEntry<'_> {
         let stamps =
             files::walk_sorted(kept.path())?.into_iter().chain([kept.path().to_owned()]).map(stamped).collect();
         let manifest =
-            Manifest { folder: name, stamps, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
+            CachedBuild { folder: name, stamps, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
         self.manifest().try_save(&manifest)?;
         self.cache.note_growth(kept.path());
         self.drop_earlier_builds(kept.path());
         Ok(kept.keep())
     }
 
-    /// Each change to a header leaves one behind.
+    /// Each change to a header leaves an old build in the entry.
     fn drop_earlier_builds(&self, latest: &Path) {
         let earlier = Vec::from_iter(
             files::entries(&self.folder).unwrap_or_default().into_iter().filter(|path| path.is_dir() && path != latest),
@@ -119,7 +130,7 @@ impl CacheEntry<'_> {
         }
     }
 
-    /// Where no lock can be had, two judges only do the same work twice.
+    /// If locking fails, the only harm is that two judges may do the same work twice.
     fn lock(&self, cancel: &Cancel) -> Result<Option<File>> {
         if self.folder.is_file() {
             _ = fs::remove_file(&self.folder);

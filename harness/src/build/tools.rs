@@ -18,20 +18,20 @@ use crate::puzzle::HelperLimits;
 use crate::text::escape;
 use crate::text::units::KIB;
 
-/// The names that each goes by there, in the order to try them. A virtual environment has only `python`.
+/// The commands that may start each Python on Windows, in the order to try them. A virtual environment has only `python`.
 const PYTHONS_ON_WINDOWS: [(&str, &[&[&str]]); 2] = [
     ("python3", &[&["python"], &["python3"], &["py", "-3"]]),
     ("python2", &[&["python2"], &["py", "-2"], &["python"]]),
 ];
 
-/// In UTF-8, whatever the code page.
+/// Prints in UTF-8, whatever the code page.
 const PRINT_OWN_PATH: &str = "import os, sys; path = sys.executable; \
     path = path.decode('mbcs') if isinstance(path, bytes) else path; os.write(1, path.encode('utf-8'))";
 
 #[derive(Clone)]
 pub struct Tool {
     pub path: PathBuf,
-    /// Of a wrapper, whose file can stay the same while the compiler behind it changes.
+    /// Set only for a wrapper, whose file can stay the same while the compiler behind it changes.
     pub version: Option<String>,
 }
 
@@ -72,7 +72,7 @@ impl Tools {
         }
         let mut path = self.on_path(name).ok_or_else(missing)?;
         let mut version = None;
-        // Version managers put a stand-in on PATH. It would hide a change of version, add its own
+        // Version managers put a proxy on PATH. It would hide a change of version, add its own
         // time to each run, and fail in the sandbox.
         if name == "rustc" && is_rustup(&path) {
             path = self.behind_rustup(runner, &path)?.ok_or_else(missing)?;
@@ -90,7 +90,7 @@ impl Tools {
         files::on_path(name, &self.scope.root)
     }
 
-    /// Each is asked where it is: `py` is only a launcher, and Windows comes with a `python` that opens its Store.
+    /// Each command is asked for its real path: `py` is only a launcher, and Windows comes with a `python` that opens its Store.
     fn first_python(
         &self,
         runner: &mut Runner,
@@ -112,7 +112,7 @@ impl Tools {
     }
 
     /// Asking rustup takes longer than judging a case, so its answer is kept for as long as
-    /// everything that it goes by stays the same.
+    /// its settings and toolchains stay the same.
     fn behind_rustup(&self, runner: &mut Runner, proxy: &Path) -> Result<Option<PathBuf>, BuildError> {
         let home = env::var_os("RUSTUP_HOME")
             .map(PathBuf::from)
@@ -137,14 +137,14 @@ impl Tools {
 
     /// A shim takes longer than most programs. Its answer is kept while all that it looked at stays the same.
     fn behind_shim(&self, runner: &mut Runner, shim: &Path) -> Result<Option<PathBuf>, BuildError> {
-        let is_its = |name: &OsString| {
+        let is_for_shims = |name: &OsString| {
             ["PYENV", "ASDF", "MISE"].iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
         };
         let mut fingerprint = Fingerprint::default();
         fingerprint.add_local((
             shim,
             &self.scope.root,
-            BTreeMap::from_iter(env::vars_os().filter(|(name, _)| is_its(name))),
+            BTreeMap::from_iter(env::vars_os().filter(|(name, _)| is_for_shims(name))),
         ));
         fingerprint.add_variables("");
         let record = self.cache.record("shim", fingerprint.key());
@@ -171,19 +171,19 @@ fn command_of(tool: &Path, args: &[&str]) -> Command {
     Command { argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(), ..Command::default() }
 }
 
-/// On Windows it may be a copy, where elsewhere it is a link.
+/// The proxy is a link to rustup, or on Windows perhaps a copy.
 fn is_rustup(rustc: &Path) -> bool {
     let rustup = stamp(&rustc.with_file_name(format!("rustup{EXE_SUFFIX}")));
     if cfg!(windows) { rustup.is_some() } else { stamp(rustc) == rustup }
 }
 
-/// A script, a compiler cache, a package manager's stand-in on Windows, or on macOS any compiler.
+/// A wrapper is a script, a compiler cache, a package manager's proxy on Windows, or on macOS any compiler.
 fn is_wrapper(path: &Path) -> bool {
     let mut start = [0; 2];
     let is_script = fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!";
-    let is_stand_in = || files::ending(path) != "exe" || !path.with_file_name("..").join("lib").join("gcc").is_dir();
+    let is_proxy = || files::ending(path) != "exe" || !path.with_file_name("..").join("lib").join("gcc").is_dir();
     is_script
-        || cfg!(windows) && is_stand_in()
+        || cfg!(windows) && is_proxy()
         || cfg!(target_os = "macos")
         || files::real(path).is_ok_and(|real| real.ends_with("ccache"))
 }

@@ -18,7 +18,7 @@ use crate::text::escape;
 use crate::text::names::fault_on_windows;
 use crate::text::units::{GIB, count, show_size};
 
-const MOST_MEMBERS: usize = 100_000;
+const MAX_MEMBERS: usize = 100_000;
 const SIZE_LIMIT: u64 = 4 * GIB;
 const LONGEST_CHAIN_OF_LINKS: usize = 40;
 const LONGEST_LINK: u64 = 4096;
@@ -30,7 +30,7 @@ const PACKED_ENDINGS: &[&str] = &[
     "7z", "rar", "cab", "arj",
 ];
 
-/// Whether it is named as an archive, or as one part of an archive such as `tests.7z.001`.
+/// Whether the file is named like an archive, or like one part of an archive such as `tests.7z.001`.
 pub fn is_packed(path: &Path) -> bool {
     let ending = files::ending(path);
     let is_part = ending.len() == 3 && ending.bytes().all(|byte| byte.is_ascii_digit());
@@ -55,13 +55,13 @@ struct Opened {
 
 /// Names the folder within a cache entry, and tells whether anything in it has changed since.
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct UnpackedFolder {
     folder: String,
     stamps: String,
 }
 
 impl Archives {
-    /// A folder that is named after the archive and holds its members.
+    /// Returns a folder that is named after the archive and holds its members.
     pub fn open(&self, archive: &Path) -> Result<PathBuf> {
         let (file, _) = files::open_regular(archive)?;
         let mut opened = self.opened();
@@ -74,17 +74,17 @@ impl Archives {
         let entry = cache.claim(Section::Archives, &Digest::of((archive, files::stamp(archive))));
         let stem = archive.file_stem().filter(|stem| !files::is_ignored(stem)).unwrap_or("archive".as_ref());
         let record = cache.record_at(entry.join("manifest.json"));
-        let known = record.load::<Manifest>().filter(|known| stamps(&entry.join(&known.folder)) == known.stamps);
+        let known = record.load::<UnpackedFolder>().filter(|known| stamps(&entry.join(&known.folder)) == known.stamps);
         let name = match known {
             Some(known) => known.folder,
             None => {
                 fs::create_dir_all(&entry).file("make", &entry)?;
-                let draft = tempfile::Builder::new().prefix("files-").tempdir_in(&entry).file("write to", &entry)?;
-                unpack(file, &draft.path().join(stem)).map_err(|cause| Error::invalid(archive, cause))?;
-                let folder = draft.keep();
+                let unpacked = tempfile::Builder::new().prefix("files-").tempdir_in(&entry).file("write to", &entry)?;
+                unpack(file, &unpacked.path().join(stem)).map_err(|cause| Error::invalid(archive, cause))?;
+                let folder = unpacked.keep();
                 cache.note_growth(&folder);
                 let name = escape::path(files::below(&folder, &entry));
-                record.save(&Manifest { stamps: stamps(&folder), folder: name.clone() });
+                record.save(&UnpackedFolder { stamps: stamps(&folder), folder: name.clone() });
                 name
             }
         };
@@ -100,7 +100,7 @@ impl Archives {
         Some(archive.iter().chain(files::below(path, folder)).collect())
     }
 
-    /// Each folder, with its archive.
+    /// Each unpacked folder, with its archive.
     pub fn all(&self) -> Vec<(PathBuf, PathBuf)> {
         self.opened().origins.clone()
     }
@@ -145,8 +145,8 @@ impl Totals {
     fn add(&mut self, members: usize, bytes: u128) -> Result<(), String> {
         self.members += members;
         self.bytes += bytes;
-        if self.members > MOST_MEMBERS {
-            Err(format!("it has more than the limit of {}", count(MOST_MEMBERS, "member")))
+        if self.members > MAX_MEMBERS {
+            Err(format!("it has more than the limit of {}", count(MAX_MEMBERS, "member")))
         } else if self.bytes > SIZE_LIMIT.into() {
             Err(format!("unpacked, it is over the limit of {}", show_size(SIZE_LIMIT)))
         } else {
@@ -194,7 +194,7 @@ fn replace_link(link: &Path, target: &Path, totals: &mut Totals) -> Result<(), S
     for original in originals {
         let copy = PathBuf::from_iter(link.iter().chain(files::below(&original, target)));
         fs::create_dir_all(copy.parent().unwrap_or(link)).map_err(unwritable)?;
-        // A hard link takes no room, but not every file system has them.
+        // A hard link takes no space, but not every file system has them.
         if fs::hard_link(&original, &copy).is_err() {
             totals.add(0, fs::copy(&original, &copy).map_err(unwritable)?.into())?;
         }
@@ -202,7 +202,7 @@ fn replace_link(link: &Path, target: &Path, totals: &mut Totals) -> Result<(), S
     Ok(())
 }
 
-/// A link is only added to `links`.
+/// A link is not created here, but added to `links`.
 fn unpack_member(
     archive: &mut ZipArchive<BufReader<File>>,
     index: usize,

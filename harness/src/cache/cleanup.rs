@@ -1,4 +1,4 @@
-//! Emptying the cache, and keeping each project's share of it to that project's size.
+//! Emptying the cache, and keeping each project's entries within its `cache_size`.
 //!
 //! Each project has a list of the entries that it uses, with their sizes. So the cache need not be measured after
 //! each run, and a project drops only what no other project uses.
@@ -75,10 +75,10 @@ impl Cache {
 
     /// `own_list` is the file that `sizes` is kept in.
     fn drop_oldest(&self, sizes: &mut Sizes, own_list: &Path) -> Result<()> {
-        let mut of_others = Sizes::new();
+        let mut used_by_others = Sizes::new();
         for path in files::entries(&self.section(Section::Records))? {
             if path != own_list && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(LIST)) {
-                of_others.extend(self.record_at(path).load::<Sizes>().unwrap_or_default());
+                used_by_others.extend(self.record_at(path).load::<Sizes>().unwrap_or_default());
             }
         }
         // Entries that are gone sort first, and are taken off the list.
@@ -87,12 +87,12 @@ impl Cache {
         let (mut total, claims) = (sizes.values().sum::<u64>(), Claims::on(&self.root).ok());
         for (last_use, name) in by_age {
             let is_removed = || {
-                // A damaged list must not lead to a file that is no entry.
+                // A damaged list must not lead to a file that is not a cache entry.
                 let Some(entry) = self.entry_with(&self.root.join(&name)) else { return true };
                 remove_unless(&self.root.join(entry), |entry| is_claimed(&claims, entry))
                     .is_ok_and(|freed| freed.is_some())
             };
-            if last_use.is_none() || total > self.max_size && (of_others.contains_key(&name) || is_removed()) {
+            if last_use.is_none() || total > self.max_size && (used_by_others.contains_key(&name) || is_removed()) {
                 total -= sizes.remove(&name).unwrap_or(0);
             }
         }
@@ -113,7 +113,7 @@ impl Cache {
         Ok(())
     }
 
-    /// To be called for a file or a folder that has been written into the cache.
+    /// Call this for each file or folder that is written into the cache.
     pub fn note_growth(&self, written: &Path) {
         USED.lock().expect("storing does not panic").extend(self.entry_with(written).map(|name| (name, true)));
     }
@@ -132,7 +132,7 @@ impl Cache {
         is_entry.then(|| Path::new(section).join(name))
     }
 
-    /// Whether something of this size would stay, and outlast this run.
+    /// Whether something of this size would still be in the cache after this run.
     pub fn can_keep(&self, bytes: u64) -> bool {
         self.claims.is_some() && self.max_size >= bytes
     }
@@ -171,7 +171,7 @@ fn remove_unless(entry: &Path, is_in_use: impl Fn(&Path) -> bool) -> io::Result<
     if is_in_use(entry) {
         return Ok(None);
     }
-    // It goes out of sight in one step, so that a judge which claims it meanwhile finds all of it or nothing.
+    // The entry is renamed first, so that a judge which claims it meanwhile finds all of it or nothing.
     let removed = entry.with_extension(format!("removed-{}", std::process::id()));
     match files::rename(entry, &removed) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(0)),

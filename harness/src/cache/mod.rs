@@ -1,4 +1,4 @@
-//! The cache folder. All that it holds can be made again, so damage to it is never an error.
+//! The cache folder. Everything in it can be made again, so damage to it is never an error.
 
 pub mod archive;
 mod cleanup;
@@ -32,7 +32,7 @@ pub enum Section {
 impl Section {
     const ALL: [Self; 5] = [Self::Builds, Self::Crates, Self::Records, Self::Archives, Self::Cases];
 
-    /// Prefixed, since `JUDGE_CACHE_DIR` may be a folder that holds other things.
+    /// The names have a prefix, because `JUDGE_CACHE_DIR` may be a folder that holds other things.
     fn name(self) -> &'static str {
         match self {
             Self::Builds => "judge-builds",
@@ -48,7 +48,7 @@ impl Section {
 pub struct Cache {
     pub root: PathBuf,
     pub max_size: u64,
-    /// On the entries that this judge is using, so that no other removes them.
+    /// Locks on the entries that this judge is using, so that no other removes them.
     claims: Option<Arc<Claims>>,
 }
 
@@ -66,10 +66,10 @@ impl Cache {
         Self { root, max_size: USUAL_SIZE, claims: None }
     }
 
-    /// The cache, once it is known to take builds.
+    /// Finds the cache, and checks that builds can be written to it.
     pub fn open() -> Result<Self> {
         let cache = Self::locate()?;
-        // The root may hold other people's files too, so it is the sections that are private.
+        // The root may hold other people's files too, so only the sections are made private.
         for section in cache.sections() {
             sys::make_private_folder(&section).file("write to", &section)?;
         }
@@ -86,7 +86,7 @@ impl Cache {
         Section::ALL.map(|section| self.section(section))
     }
 
-    /// Those whose files follow from things that a fingerprint has. An unpacked package's are sources themselves.
+    /// The sections whose files are made from inputs that a fingerprint covers. Unpacked archives are inputs themselves.
     pub fn derived_sections(&self) -> [PathBuf; 3] {
         [Section::Builds, Section::Crates, Section::Records].map(|section| self.section(section))
     }
@@ -96,7 +96,7 @@ impl Cache {
         let entry = self.section(section).join(name);
         // Where locks do not work, `judge clean` cannot tell what is in use.
         _ = self.claims.as_ref().map(|claims| claims.claim(number_of(&entry)));
-        // Its time of change stands for its last use.
+        // An entry's modification time records its last use.
         if sys::touch(&entry).is_err() {
             // The whole cache may have been removed since it was opened.
             _ = sys::make_private_folder(&self.section(section));
@@ -110,7 +110,7 @@ impl Cache {
         self.record_at(self.section(Section::Records).join(format!("{kind}-{}.json", Digest::of(subject))))
     }
 
-    /// One that is part of an entry.
+    /// A record that is stored inside an entry.
     pub fn record_at(&self, path: PathBuf) -> Record {
         Record { path, cache: self.clone() }
     }
@@ -120,6 +120,7 @@ fn number_of(entry: &Path) -> u32 {
     xxhash_rust::xxh3::xxh3_64(entry.file_name().unwrap_or_default().as_encoded_bytes()) as u32
 }
 
+/// A JSON file in the cache.
 pub struct Record {
     path: PathBuf,
     cache: Cache,

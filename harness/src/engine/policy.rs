@@ -33,7 +33,7 @@ pub struct Policy {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Validation {
     None,
-    /// Those of judge.toml. A package's stored cases are trusted.
+    /// The validators in judge.toml. A package's stored cases are trusted.
     Stored,
     /// A package's validators too.
     All,
@@ -63,10 +63,9 @@ impl Policy {
             debug: false,
             symbols: None,
             defines: &[],
-            has_rivals: false,
+            is_among_solutions: false,
             traced: self.tracing == Tracing::On,
             time_limit: puzzle.rules.helper_limits.compile_time,
-            draft: None,
         }
     }
 
@@ -75,12 +74,12 @@ impl Policy {
             debug: self.debug,
             symbols: self.symbols,
             defines: &puzzle.rules.defines,
-            has_rivals: !solution.is_external,
+            is_among_solutions: !solution.is_external,
             ..self.helper_request(puzzle, &solution.source)
         }
     }
 
-    /// For a command that generates inputs.
+    /// A command that generates inputs must check them with every validator.
     pub fn for_new_inputs(self) -> Self {
         Self { validation: Validation::All, ..self }
     }

@@ -51,6 +51,7 @@ mod precompiled;
 #[cfg(unix)]
 mod processes;
 mod real_judges;
+mod rebuild_log;
 mod released;
 mod report;
 #[cfg(target_os = "linux")]

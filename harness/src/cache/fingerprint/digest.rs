@@ -1,5 +1,6 @@
-//! A short text that stands for any amount of data.
+//! Hashing values, files and folders.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,9 +11,19 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::error::{IoContext, Result};
 use crate::files::{self, below, walk_sorted};
 
-/// Builds a 128-bit digest from parts that cannot run into each other.
+/// Builds a 128-bit digest from parts. Each part's length is hashed too, so "ab", "c" differs from "a", "bc".
 #[derive(Clone, Default)]
 pub struct Digest(Xxh3);
+
+/// Compares two sets of named digests. Returns a phrase for each name that differs, such as "NAME changed".
+pub fn differences(before: &BTreeMap<String, String>, now: &BTreeMap<String, String>) -> Vec<String> {
+    let describe = |name: &String| match (before.get(name), now.get(name)) {
+        (None, _) => Some(format!("{name} was added")),
+        (_, None) => Some(format!("{name} was removed")),
+        (old, new) => (old != new).then(|| format!("{name} changed")),
+    };
+    BTreeSet::from_iter(before.keys().chain(now.keys())).into_iter().filter_map(describe).collect()
+}
 
 /// Adds each piece of a hashed value as a part of the digest.
 struct PartHasher<'a>(&'a mut Digest);
@@ -48,7 +59,7 @@ impl Digest {
         self.add(serde_json::to_vec(value).expect("the value has a JSON form"))
     }
 
-    /// A file's content, or the names and contents of a folder's files.
+    /// Adds a file's content, or the names and contents of a folder's files.
     pub fn add_path(&mut self, path: &Path) -> Result<&mut Self> {
         if !path.is_dir() {
             return self.add_stream(&mut files::open_regular(path)?.0).file("read", path);

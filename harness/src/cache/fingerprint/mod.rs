@@ -1,8 +1,7 @@
-//! The one account of what a result depends on. Builds, `--incremental`, `watch`, shards and inferred
-//! limits all go by it.
+//! What a result depends on. Builds, `--incremental`, `watch`, shards and inferred limits all use this.
 //!
-//! Part of it is known beforehand, such as sources, commands and settings. The rest is the files that
-//! programs turn out to read or to look for, which is learnt by tracing them.
+//! Sources, commands and settings are known beforehand. The files that programs read or look for are
+//! found by tracing the programs.
 
 mod digest;
 mod state;
@@ -20,29 +19,35 @@ use crate::files;
 use crate::process::Trace;
 use crate::sys::{self, Lookup, LookupKind, Stamp};
 use crate::text::escape;
-use state::State;
+use state::PathState;
 
-pub use digest::Digest;
+pub use digest::{Digest, differences};
 
-/// Of the languages whose runtimes find modules by listing folders.
+/// The debug log names at most this many changed files. An upgrade of the compiler changes hundreds.
+const CHANGES_SHOWN: usize = 5;
+
+/// The file endings of the languages whose runtimes find modules by listing folders.
 const MODULE_ENDINGS: [&str; 3] = ["py", "jar", "class"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Fingerprint {
     /// A digest of what is known beforehand and is the same on any machine.
     terms: String,
-    /// A digest of the rest of what is known beforehand: places, tools and variables.
+    /// A digest of the rest of what is known beforehand: paths, tools and variables.
     local: String,
-    files: HashSet<(PathBuf, State)>,
-    /// The result may depend on more than this says, so it is never reused.
-    is_partial: bool,
+    /// A digest of each part of `terms` and `local` that has a name, so that the debug log can say which one changed.
+    #[serde(skip)]
+    named_parts: BTreeMap<String, String>,
+    files: HashSet<(PathBuf, PathState)>,
+    /// Why the result may depend on more than is recorded here. Such a result is never reused.
+    why_partial: Option<String>,
 }
 
 /// Tells the user's own files from those that are installed, and from the judge's.
 #[derive(Clone)]
 pub struct Scope {
     pub root: PathBuf,
-    /// The judge's temporary and cached files, which all follow from other things.
+    /// The judge's temporary and cached files, which are all made from other inputs.
     pub derived: Vec<PathBuf>,
 }
 
@@ -55,16 +60,32 @@ impl Fingerprint {
         self.local = Digest::of((&self.local, facts));
     }
 
-    /// Takes in the environment variables that toolchains read, any that `commands` name, and `ulimit`'s limits.
-    pub fn add_variables(&mut self, commands: &str) {
-        self.add_local((
-            variables::for_toolchains(),
-            variables::named_in(commands.as_bytes()),
-            sys::inherited_limits(),
-        ));
+    /// Adds a term that the debug log calls `name`. The name is not part of the key.
+    pub fn add_named_term(&mut self, name: impl Into<String>, term: impl Hash) {
+        let digest = Digest::of(term);
+        self.add_terms(&digest);
+        self.named_parts.insert(name.into(), digest);
     }
 
-    /// Takes in all that something else depends on.
+    /// Adds a fact about this machine that the debug log calls `name`.
+    pub fn add_named_local(&mut self, name: impl Into<String>, fact: impl Hash) {
+        let digest = Digest::of(fact);
+        self.add_local(&digest);
+        self.named_parts.insert(name.into(), digest);
+    }
+
+    pub fn named_parts(&self) -> &BTreeMap<String, String> {
+        &self.named_parts
+    }
+
+    /// Adds the environment variables that toolchains read, any that `commands` name, and `ulimit`'s limits.
+    pub fn add_variables(&mut self, commands: &str) {
+        for (name, digest) in variables::for_toolchains().into_iter().chain(variables::named_in(commands.as_bytes())) {
+            self.add_named_local(format!("the variable {name}"), digest);
+        }
+        self.add_named_local("a limit set by `ulimit`", sys::inherited_limits());
+    }
+
     pub fn include(&mut self, other: &Self) {
         self.add_terms(&other.terms);
         self.add_local(&other.local);
@@ -73,43 +94,43 @@ impl Fingerprint {
 
     pub fn include_files(&mut self, other: &Self) {
         self.files.extend(other.files.iter().cloned());
-        self.is_partial |= other.is_partial;
+        other.why_partial.iter().for_each(|why| self.mark_partial(why));
     }
 
-    pub fn mark_partial(&mut self) {
-        self.is_partial = true;
+    pub fn mark_partial(&mut self, why: &str) {
+        self.why_partial.get_or_insert_with(|| why.to_owned());
     }
 
-    /// Takes in what is at `path` now, which may be nothing.
+    /// Adds what is at `path` now, which may be nothing.
     pub fn add_file(&mut self, path: &Path, scope: &Scope) {
         self.add_path(path, LookupKind::Read, scope);
     }
 
-    /// As [`Self::add_file`], for a file that a program may have read at any time since `start`.
+    /// Adds a file that a program may have read at any time since `start`.
     pub fn add_file_read_since(&mut self, path: &Path, start: SystemTime, scope: &Scope) {
         self.add_file(path, scope);
         let is_newer = |status: fs::Metadata| (start..=SystemTime::now()).contains(&sys::changed_at(path, &status));
         if fs::metadata(path).is_ok_and(|status| status.is_file() && is_newer(status)) {
-            self.files.insert((path.to_owned(), State::Unsettled));
+            self.files.insert((path.to_owned(), PathState::Unsettled));
         }
     }
 
-    /// Takes in the paths that a command's runs have asked about. False if those are not all known.
+    /// Adds the paths that a command's runs have looked up. Returns false if the trace is incomplete.
     pub fn add_trace(&mut self, trace: &Trace, scope: &Scope) -> bool {
         let Some(lookups) = trace.lookups() else { return false };
         let written = lookups.iter().filter(|lookup| lookup.kind == LookupKind::Written);
         let written: HashSet<_> = written.flat_map(|lookup| lookup.path.ancestors().take(2)).collect();
         for Lookup { path, kind, found } in &lookups {
-            if *kind == LookupKind::Written || scope.passes_over(path) {
+            if *kind == LookupKind::Written || scope.ignores(path) {
                 continue;
             }
             if kind.find(path) != *found && written.contains(path.as_path()) {
-                // The program's own doing, such as a compiler's cache.
+                // The program itself changed the path, as a compiler does with its cache.
                 continue;
             }
             self.add_path(path, *kind, scope);
             if kind.find(path) != *found {
-                self.files.insert((path.clone(), State::Unsettled));
+                self.files.insert((path.clone(), PathState::Unsettled));
             }
         }
         true
@@ -118,28 +139,28 @@ impl Fingerprint {
     fn add_path(&mut self, path: &Path, kind: LookupKind, scope: &Scope) {
         let is_installed = scope.is_installed(path);
         if !is_installed && let Ok(target) = path.read_link() {
-            self.files.insert((path.to_owned(), State::Link(target)));
+            self.files.insert((path.to_owned(), PathState::Link(target)));
         }
         let state = match fs::metadata(path) {
-            // Compilers look for hundreds of files in a few folders. A folder's stamp tells of any new one.
+            // Compilers look for hundreds of files in a few folders. A new file changes its folder's stamp.
             Err(_) => match steady_folder_above(path) {
                 Some(folder) if is_installed => return self.add_path(folder, LookupKind::Listed, scope),
-                _ => Some(State::Missing),
+                _ => Some(PathState::Missing),
             },
             Ok(status) if status.is_dir() => match kind {
-                LookupKind::Listed if is_installed => Some(State::Stamped(Stamp::of(path, &status))),
-                LookupKind::Listed => State::of_listing(path),
+                LookupKind::Listed if is_installed => Some(PathState::Stamped(Stamp::of(path, &status))),
+                LookupKind::Listed => PathState::of_listing(path),
                 _ if is_installed => return,
-                _ => Some(State::Folder),
+                _ => Some(PathState::Folder),
             },
             Ok(status) if is_installed || status.len() > state::LARGE && !path.starts_with(&scope.root) => {
-                Some(State::Stamped(Stamp::of(path, &status)))
+                Some(PathState::Stamped(Stamp::of(path, &status)))
             }
-            Ok(status) => State::of_content(path, &status),
+            Ok(status) => PathState::of_content(path, &status),
         };
         match state {
             Some(state) => _ = self.files.insert((path.to_owned(), state)),
-            None => self.mark_partial(),
+            None => self.mark_partial(&format!("{} cannot be read", path.display())),
         }
     }
 
@@ -148,44 +169,61 @@ impl Fingerprint {
         &self.terms
     }
 
-    /// A name for all that is known beforehand.
+    /// A digest of everything that is known beforehand.
     pub fn key(&self) -> String {
         Digest::of((&self.terms, &self.local))
     }
 
-    /// A name for all of it.
+    /// A digest of the key and the files.
     pub fn digest(&self) -> String {
         Digest::of((self.key(), BTreeSet::from_iter(&self.files)))
     }
 
-    /// Whether it says all that the result depends on.
+    /// Whether the fingerprint covers everything that the result depends on.
     pub fn is_whole(&self) -> bool {
-        !self.is_partial && self.files.iter().all(|(_, state)| *state != State::Unsettled)
+        self.why_partial().is_none()
     }
 
-    /// Whether the result would be the same now, given the same [`Self::key`].
+    pub fn why_partial(&self) -> Option<String> {
+        let why = self.why_partial.clone().or_else(|| {
+            let (path, _) = self.files.iter().find(|(_, state)| *state == PathState::Unsettled)?;
+            Some(format!("{} changed while it was in use", path.display()))
+        })?;
+        Some(format!("its fingerprint is partial: {why}"))
+    }
+
+    /// Whether the result would be the same now, given the same [`Self::key`]. If not, the debug log says why.
     pub fn still_holds(&self) -> bool {
-        self.is_whole() && !self.has_changed_files()
+        self.why_stale().inspect(|why| log::debug!("an earlier result is not reused, because {why}")).is_none()
+    }
+
+    /// `None` if the fingerprint still holds.
+    pub fn why_stale(&self) -> Option<String> {
+        self.why_partial().or_else(|| {
+            let changed = self.files.iter().filter(|(path, state)| !state.holds_at(path)).take(CHANGES_SHOWN);
+            let changes = BTreeSet::from_iter(changed.map(|(path, state)| state.describe_change(path)));
+            changes.into_iter().reduce(|list, change| format!("{list}, {change}"))
+        })
     }
 
     pub fn has_changed_files(&self) -> bool {
         self.files.iter().any(|(path, state)| !state.holds_at(path))
     }
 
-    /// Whether any of the user's own files has changed, as opposed to appeared.
+    /// Whether any of the user's own files has changed. New files do not count.
     pub fn has_edited_files(&self) -> bool {
         self.files.iter().any(|(path, state)| state.content_digest().is_some() && !state.holds_at(path))
     }
 
-    /// Those of the user's own files that were read.
+    /// The user's own files that were read.
     pub fn files_read(&self) -> BTreeSet<PathBuf> {
-        let was_read = |(path, state): &&(PathBuf, State)| {
+        let was_read = |(path, state): &&(PathBuf, PathState)| {
             state.content_digest().is_some() && path.iter().all(|part| part != "__pycache__")
         };
         self.files.iter().filter(was_read).map(|(path, _)| files::tidied(path)).collect()
     }
 
-    /// All that were read or looked for.
+    /// Every path that was read or looked for.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|(path, _)| path.as_path())
     }
@@ -202,15 +240,15 @@ impl Fingerprint {
             let name = files::tidied(files::below(path, root));
             let digest = match state {
                 _ if name.iter().any(|part| part == "__pycache__") => continue,
-                State::Missing if name.is_relative() => String::new(),
-                State::Content { digest, .. } | State::LargeContent { digest, .. } => digest.clone(),
+                PathState::Missing if name.is_relative() => String::new(),
+                PathState::Content { digest, .. } | PathState::LargeContent { digest, .. } => digest.clone(),
                 _ => continue,
             };
             own.insert(escape::path(name), digest);
         }
         // A runtime that lists a folder does not then look for the modules that are not in the list.
         let endings: BTreeSet<_> = own.keys().map(|name| files::ending(name.as_ref())).collect();
-        for (folder, _) in self.files.iter().filter(|(_, state)| matches!(state, State::Listing(_))) {
+        for (folder, _) in self.files.iter().filter(|(_, state)| matches!(state, PathState::Listing(_))) {
             let name = files::tidied(files::below(folder, root));
             for ending in endings.iter().filter(|ending| MODULE_ENDINGS.contains(&ending.as_str())) {
                 own.insert(escape::path(name.join(format!("*.{ending}"))), Digest::of(modules_in(folder, ending)));
@@ -235,7 +273,7 @@ fn steady_folder_above(path: &Path) -> Option<&Path> {
 }
 
 impl Scope {
-    fn passes_over(&self, path: &Path) -> bool {
+    fn ignores(&self, path: &Path) -> bool {
         let path = files::tidied(path);
         // Each JVM keeps counters in such a folder, and looks at those of the others.
         let is_for_counters = path.iter().any(|part| part.as_encoded_bytes().starts_with(b"hsperfdata_"));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::digest::Digest;
-use super::variables;
+use super::digest::{Digest, differences};
+use super::variables::{self, VariableDigests};
 use crate::files;
 use crate::sys::Stamp;
 use crate::text::units::MIB;
@@ -15,28 +15,28 @@ use crate::text::units::MIB;
 pub const LARGE: u64 = MIB;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum State {
+pub enum PathState {
     Missing,
     Folder,
     /// A folder, with a digest of the names in it.
     Listing(String),
     Link(PathBuf),
-    /// A small file, with a digest of the environment variables that it names.
+    /// A small file, with the environment variables that it names.
     Content {
         digest: String,
-        variables: String,
+        variables: VariableDigests,
     },
     LargeContent {
         digest: String,
         stamp: Stamp,
     },
-    /// A file or a folder that is not the user's work, and so is not read.
+    /// A file or a folder that the user did not write. Its content is not read.
     Stamped(Stamp),
-    /// It changed while it was in use, so there is no telling what was read.
+    /// The file changed while it was in use, so what was read is unknown.
     Unsettled,
 }
 
-impl State {
+impl PathState {
     /// `None` for a file that cannot be read.
     pub fn of_content(path: &Path, status: &Metadata) -> Option<Self> {
         let mut digest = Digest::default();
@@ -51,7 +51,7 @@ impl State {
         }
     }
 
-    /// Editors' leavings come and go, and no program imports them.
+    /// Editors' temporary files are left out: they come and go, and no program imports them.
     pub fn of_listing(folder: &Path) -> Option<Self> {
         files::entries(folder).ok().map(|names| Self::Listing(Digest::of(names)))
     }
@@ -78,6 +78,24 @@ impl State {
                     || Self::of_content(path, &status).is_some_and(|now| now.content_digest() == Some(digest))
             }
             Self::Stamped(stamp) => *stamp == Stamp::of(path, &status),
+        }
+    }
+
+    /// Says what happened at `path`, given that this state no longer holds there.
+    pub fn describe_change(&self, path: &Path) -> String {
+        let name = path.display();
+        let now = fs::metadata(path).ok().map(|status| Self::of_content(path, &status));
+        match (self, now) {
+            (Self::Missing, _) => format!("{name} was added"),
+            (_, None) => format!("{name} was removed"),
+            (Self::Content { digest, variables: before }, Some(Some(Self::Content { digest: new, variables })))
+                if *digest == new =>
+            {
+                let changes = differences(before, &variables).join(" and the variable ");
+                format!("the variable {changes} ({name} mentions it)")
+            }
+            _ if path.is_dir() => format!("the list of files in {name} changed"),
+            _ => format!("{name} changed"),
         }
     }
 }

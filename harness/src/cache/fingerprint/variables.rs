@@ -1,7 +1,8 @@
 //! Which environment variables could change what a program does.
 //!
-//! To take them all would never reuse anything in CI, where some differ in every job.
+//! If all of them counted, nothing would be reused in CI, where some differ in every job.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::sync::LazyLock;
 
@@ -10,7 +11,7 @@ use memchr::memmem;
 use super::digest::Digest;
 use crate::sys;
 
-/// Those that compilers, linkers and runtimes read.
+/// The variables that compilers, linkers and runtimes read.
 #[rustfmt::skip]
 const NAMES: [&str; 16] = [
     "PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "SDKROOT", "CLASSPATH",
@@ -18,47 +19,46 @@ const NAMES: [&str; 16] = [
 ];
 
 #[rustfmt::skip]
-const STARTS: [&str; 14] = [
+const PREFIXES: [&str; 14] = [
     "LD_", "DYLD_", "GCC_", "RUSTC", "CARGO_BUILD_", "PYTHON", "NODE_", "JAVA", "JDK_", "KOTLIN", "CGO_", "PERL", "RUBY",
     "LUA_",
 ];
 
 /// A shell sets the first to the command, and the judge sets the others for each run.
-const NEVER: &[&str] = if cfg!(windows) { &["_", "TMPDIR", "TEMP", "TMP"] } else { &["_", "TMPDIR"] };
+const IGNORED: &[&str] = if cfg!(windows) { &["_", "TMPDIR", "TEMP", "TMP"] } else { &["_", "TMPDIR"] };
 
 static ENVIRONMENT: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
     let named = sys::inherited_variables().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
     // Windows ignores their case, and spells the most important one `Path`.
     let named = named.map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value));
-    let mut variables: Vec<_> = named.filter(|(name, _)| !NEVER.contains(&name.as_str())).collect();
+    let mut variables: Vec<_> = named.filter(|(name, _)| !IGNORED.contains(&name.as_str())).collect();
     variables.sort();
     variables
 });
 
-/// A digest of those that matter to any program.
-pub fn for_toolchains() -> String {
-    digest_where(|name| {
+/// A digest of each variable's value, by the variable's name. A value may be a secret, so it is never kept.
+pub type VariableDigests = BTreeMap<String, String>;
+
+pub fn for_toolchains() -> VariableDigests {
+    digests_where(|name| {
         let is_for_go = name.starts_with("GO") && !name.contains('_');
-        is_for_go || NAMES.contains(&name) || STARTS.iter().any(|start| name.starts_with(start))
+        is_for_go || NAMES.contains(&name) || PREFIXES.iter().any(|start| name.starts_with(start))
     })
 }
 
-/// A digest of those whose names stand as words in `text`.
-pub fn named_in(text: &[u8]) -> String {
+/// The variables whose names appear as words in `text`.
+pub fn named_in(text: &[u8]) -> VariableDigests {
     let upper = cfg!(windows).then(|| text.to_ascii_uppercase());
     let text = upper.as_deref().unwrap_or(text);
     let is_in_word = |at: Option<usize>| {
         at.and_then(|at| text.get(at)).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
-    digest_where(|name| {
+    digests_where(|name| {
         memmem::find_iter(text, name).any(|at| !is_in_word(at.checked_sub(1)) && !is_in_word(Some(at + name.len())))
     })
 }
 
-fn digest_where(matters: impl Fn(&str) -> bool) -> String {
-    let mut digest = Digest::default();
-    for (name, value) in ENVIRONMENT.iter().filter(|(name, _)| matters(name)) {
-        digest.add(name).add(value.as_encoded_bytes());
-    }
-    digest.finish()
+fn digests_where(matters: impl Fn(&str) -> bool) -> VariableDigests {
+    let variables = ENVIRONMENT.iter().filter(|(name, _)| matters(name));
+    variables.map(|(name, value)| (name.clone(), Digest::of((name, value)))).collect()
 }

@@ -7,9 +7,9 @@ use super::flags::{self, SplitCommand};
 use super::search::HeaderSearch;
 use super::{c, rust};
 use crate::build::compile::Compilation;
+use crate::build::layout::DEPENDENCIES;
 use crate::build::manifest::Manifest;
 use crate::build::sources::Sources;
-use crate::build::store::DEPENDENCIES;
 use crate::build::{BuildError, BuildRequest, Builder, Program, listing, package_options};
 use crate::cache::fingerprint::Fingerprint;
 use crate::config::language::{Compiler, Language};
@@ -77,8 +77,14 @@ impl Site<'_> {
         let compiler = builder.find_tool(runner, &language.compile, &language.name, &mut Fingerprint::default())?;
         let mut in_place = sources.without_grader();
         in_place.include_folders = package_options::include_folders(&usual.source.build_options, &builder.cache)?;
-        let compilation =
-            Compilation { builder, request: usual, sources: &in_place, compiler: compiler.as_ref(), crates: None };
+        let compilation = Compilation {
+            builder,
+            request: usual,
+            sources: &in_place,
+            compiler: compiler.as_ref(),
+            crates: None,
+            destination: None,
+        };
         let search = HeaderSearch::ask(runner, &compilation)?;
         let command = SplitCommand::of(&language.compile, &builder.commands());
         let text = c::bundle(&sources.origin, &command.forced_headers, &builder.scope.root, &search)?;
@@ -92,7 +98,7 @@ impl Site<'_> {
 
     fn bundle_rust(&self, runner: &mut Runner, macros: Vec<String>) -> Result<Bundle, BuildError> {
         let sources = self.sources;
-        let (manifest, mut bundler) = (self.builder.manifest_for(sources, &sources.origin)?, rust::Bundler::default());
+        let (manifest, mut bundler) = (self.builder.manifest_for(&self.request, sources)?, rust::Bundler::default());
         let whole = bundler.bundle(&sources.origin, manifest.as_ref())?;
         let mut checked = |text: &str| {
             let mut bundled = self.alone(flags::for_rustc_alone(&sources.language.compile), text.as_bytes());
@@ -130,18 +136,15 @@ impl Site<'_> {
         is_on_site: &dyn Fn(&Path) -> bool,
     ) -> Result<Program, BuildError> {
         let Self { builder, request, .. } = self;
-        let mut fingerprint = Fingerprint::default();
         // A bundle is seldom built twice, so it is not cached.
-        fingerprint.mark_partial();
-        fingerprint.add_terms(("bundle", sources.digest()));
-        let folder = builder.build_sources(runner, request, &sources, manifest, &mut fingerprint)?;
+        let folder = runner.host.new_folder()?;
+        let mut program = builder.build_uncached(runner, request, sources, manifest, &folder)?;
         let makefile = std::fs::read_to_string(folder.join(DEPENDENCIES)).unwrap_or_default();
         let is_missing = |file: &PathBuf| file.is_absolute() && !builder.scope.is_derived(file) && !is_on_site(file);
         if let Some(file) = listing::names_in(&makefile).find(is_missing) {
             return Err(self.still_needs(&escape::path(file)));
         }
-        let mut program = builder.runnable(runner, request, &sources, folder, &mut fingerprint)?;
-        (program.command.filtered, program.command.has_clean_environment) = (request.sandbox, true);
+        program.command.has_clean_environment = true;
         Ok(Program { language: Arc::clone(&self.sources.language), ..program })
     }
 

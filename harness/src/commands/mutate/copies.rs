@@ -1,5 +1,5 @@
-//! Builds changed copies of a solution. Each stands among copies of the files that the solution reads, laid out as
-//! those are, so that it finds its modules and headers.
+//! Builds changed copies of a solution. The files that the solution reads are copied too, in the same layout,
+//! so that the copy finds its modules and headers.
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -7,22 +7,26 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use crate::build::{BuildError, BuildRequest, Draft, Program};
+use crate::build::{BuildError, BuildRequest, Program};
+use crate::config::language::Language;
 use crate::engine::Engine;
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::judging::Worker;
+use crate::process::Runner;
 use crate::puzzle::Source;
+
+const UNOPTIMISED_RUST: [&str; 2] = ["-Copt-level=0", "-Cdebug-assertions=off"];
 
 pub struct Copies<'a> {
     pub engine: &'a Engine,
-    /// That of the solution itself.
+    /// The request for the unchanged solution.
     pub request: BuildRequest<'a>,
     pub files: BTreeSet<PathBuf>,
     pub sandbox: bool,
 }
 
-/// Its files go when it does.
+/// The copy's files are deleted when this is dropped.
 pub struct BuiltCopy {
     pub program: Arc<Program>,
     _folder: TempDir,
@@ -30,7 +34,7 @@ pub struct BuiltCopy {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
-    /// Quick to build, and slow to run.
+    /// Quick to build, and slow to run. Only for Rust.
     Unoptimised,
     Usual,
 }
@@ -46,8 +50,7 @@ impl Copies<'_> {
         change: Option<Change>,
         effort: Effort,
     ) -> Result<Result<BuiltCopy, String>> {
-        let Self { engine, request, .. } = self;
-        let folder = tempfile::tempdir_in(engine.host.scratch()).system("make a folder for a mutant")?;
+        let folder = tempfile::tempdir_in(self.engine.host.scratch()).system("make a folder for a mutant")?;
         let top = folder.path().join("files");
         for file in &self.files {
             files::copy_into(file, &top, &from_top(file))?;
@@ -58,17 +61,44 @@ impl Copies<'_> {
             files::write(&top.join(from_top(file)), text, Existing::Keep)?;
         }
 
-        let original = &request.source.path;
-        let source = Source { path: top.join(from_top(original)), ..request.source.clone() };
-        let is_unoptimised = effort == Effort::Unoptimised;
-        let draft = Draft { original, folder: folder.path(), is_trusted: !request.sandbox, is_unoptimised };
-        let request = BuildRequest { source: &source, sandbox: self.sandbox, draft: Some(draft), ..request.clone() };
-        match engine.builder.build(&mut worker.solution, &request).program {
+        let source = Source { path: top.join(from_top(&self.request.source.path)), ..self.request.source.clone() };
+        match self.compile(&mut worker.solution, &source, folder.path(), effort) {
             _ if worker.is_cancelled() => Err(Error::Cancelled),
-            Ok(program) => Ok(Ok(BuiltCopy { program, _folder: folder })),
+            Ok(program) => Ok(Ok(BuiltCopy { program: Arc::new(program), _folder: folder })),
             Err(BuildError::Compile(message)) => Ok(Err(message)),
             Err(BuildError::Judge(cause) | BuildError::NotInstalled(cause)) => Err(Error::Message(cause)),
         }
+    }
+
+    /// `folder` holds the copied files, and receives the build.
+    fn compile(
+        &self,
+        runner: &mut Runner,
+        source: &Source,
+        folder: &Path,
+        effort: Effort,
+    ) -> Result<Program, BuildError> {
+        let builder = &self.engine.builder;
+        let libraries = vec![folder.to_owned(), builder.library()];
+        let mut sources = builder.gather(source)?;
+        sources.libraries.clone_from(&libraries);
+        if effort == Effort::Unoptimised {
+            let mut language = Language { static_flags: Vec::new(), ..Language::clone(&sources.language) };
+            language.compile.extend(UNOPTIMISED_RUST.map(str::to_owned));
+            sources.language = Arc::new(language);
+        }
+        // The copy uses the crates of the unchanged solution, which are built without a sandbox if that solution is.
+        let manifest = builder.manifest_for(&self.request, &sources)?;
+        let request = BuildRequest { source, sandbox: self.sandbox, ..self.request.clone() };
+        let mut program =
+            builder.build_uncached(runner, &request, sources, manifest.as_ref(), &folder.join("build"))?;
+        // A compiled solution may also read these files as it runs.
+        if let (Some(readable), Some(policy)) = (&mut program.command.readable, &builder.policy) {
+            readable.extend(policy.readable(&[], libraries));
+            readable.sort();
+            readable.dedup();
+        }
+        Ok(program)
     }
 }
 

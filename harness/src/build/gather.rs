@@ -1,0 +1,194 @@
+//! Finding the files that make up a program, and their language.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, PathBuf};
+use std::sync::Arc;
+
+use memchr::memmem;
+
+use super::grader::{self, ProgramFile};
+use super::program::BuildError;
+use super::sources::{Form, SIZE_LIMIT, Sources};
+use super::{java, package_options};
+use crate::cache::fingerprint::Digest;
+use crate::config::language::{Language, Languages, no_language};
+use crate::error::Error;
+use crate::files::{self, Decoding};
+use crate::puzzle::{Grader, Recipe, Source};
+use crate::text::escape;
+use crate::text::names::is_kattis_name;
+use crate::text::units::show_size;
+
+const DEFAULT_EDITION: &str = "2021";
+
+impl Sources {
+    pub fn gather(source: &Source, languages: &Languages) -> Result<Self, BuildError> {
+        let origin = source.path.clone();
+        let folder = if origin.is_dir() { &origin } else { origin.parent().unwrap_or(&origin) }.to_owned();
+        let mut own = grader::parts_at(&origin)?;
+        own.retain(|part| {
+            !source.build_options.has_kattis_names || !origin.is_dir() || part.name.iter().all(is_kattis_name)
+        });
+        let language = match &source.recipe {
+            Recipe::Scripts => Some(Arc::new(scripts())),
+            Recipe::Script(tool) => {
+                let run = vec![tool.clone(), "{source}".to_owned()];
+                Some(Arc::new(Language {
+                    name: files::ending(&origin),
+                    run,
+                    compiles_in_isolation: true,
+                    ..Language::default()
+                }))
+            }
+            Recipe::Pyctd { python } => Some(Arc::new(converted_by_pyctd(python))),
+            Recipe::Language(name) => languages.named(name).cloned(),
+            _ => own.iter().find_map(|part| languages.for_file(&part.path)).cloned(),
+        };
+        let language =
+            language.ok_or_else(|| BuildError::NotInstalled(escape::block(no_language(&origin).to_string())))?;
+        let language = package_options::language(language, &source.build_options, &own, languages);
+
+        let mut links = BTreeMap::new();
+        if source.recipe == Recipe::Scripts {
+            links.extend(own.iter().filter_map(|part| Some((part.name.clone(), target_within_program(part)?))));
+            own.retain(|part| !links.contains_key(&part.name));
+        }
+
+        let mut added = Vec::new();
+        if let Some(grader) = &source.grader {
+            added = grader::parts_for(grader, &language, languages)?;
+            if !added.is_empty() && !origin.is_dir() {
+                own = grader::rename(own.remove(0), grader, &added, &language)?;
+            }
+        }
+        let mut copied = !added.is_empty() || source.recipe == Recipe::Scripts;
+        let of_grader = BTreeSet::from_iter(added.iter().map(|part| part.name.clone()));
+        let mut origins = BTreeMap::new();
+        let (mut contents, mut read, mut bytes_left) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
+        for ProgramFile { name, path } in own.into_iter().chain(added) {
+            let bytes = files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
+            let filled = source.constants.fill(&bytes, bytes_left).ok_or_else(|| {
+                Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
+            })?;
+            bytes_left -= filled.len() as u64;
+            copied |= filled != bytes;
+            origins.insert(name.clone(), path.clone());
+            read.push((path, Digest::default().add(bytes).finish()));
+            contents.insert(name, filled);
+        }
+        let mut class = String::new();
+        if language.uses("{class}") {
+            class = java::arrange(&mut contents, &mut origins, &of_grader, source.entry.as_deref())?;
+            for (name, path, bytes) in java::helpers(&contents, &folder)? {
+                origins.entry(name.clone()).or_insert(path.clone());
+                read.push((path, Digest::default().add(&bytes).finish()));
+                contents.entry(name).or_insert(java::without_mark(bytes));
+            }
+            copied = true;
+        }
+        let mut sources = Self {
+            origin,
+            language,
+            class,
+            edition: DEFAULT_EDITION.to_owned(),
+            folder,
+            contents,
+            links,
+            read,
+            form: if copied { Form::Copied } else { Form::InPlace },
+            origins,
+            of_grader,
+            ..Self::default()
+        };
+        sources.named =
+            if source.recipe == Recipe::Scripts { vec!["run".into()] } else { sources.choose_named(source)? };
+        Ok(sources)
+    }
+
+    fn choose_named(&self, source: &Source) -> Result<Vec<PathBuf>, BuildError> {
+        let entry = source.entry.as_deref();
+        let mut own: Vec<_> = self
+            .contents
+            .keys()
+            .filter(|name| self.language.owns(name) || name.extension().is_some_and(|ending| ending == "C"))
+            .cloned()
+            .collect();
+        if own.is_empty() {
+            own = self.contents.keys().cloned().collect();
+        }
+        // A grader may `#include` the solution, rather than be linked with it.
+        let is_included = |name: &PathBuf| {
+            let line = format!("#include \"{}\"", name.display());
+            self.of_grader
+                .iter()
+                .filter_map(|part| self.contents.get(part))
+                .any(|text| memmem::find(text, line.as_bytes()).is_some())
+        };
+        own.retain(|name| !is_included(name));
+        let (Some(usual), 2..) = (&self.language.entry, own.len()) else { return Ok(own) };
+        let is_entry = |name: &&PathBuf| match entry {
+            Some(entry) => name.as_os_str() == entry,
+            None => {
+                name.as_os_str() == usual.as_str()
+                    || name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
+            }
+        };
+        let (of_grader, of_solution): (Vec<_>, Vec<_>) = own.iter().partition(|name| self.of_grader.contains(*name));
+        let by_name = |names: &[&PathBuf]| {
+            names.iter().copied().filter(is_entry).min_by_key(|name| name.as_os_str() != usual.as_str()).cloned()
+        };
+        let only = |names: &[&PathBuf]| (names.len() == 1 && entry.is_none()).then(|| names[0].clone());
+        let found = match source.grader.as_deref() {
+            // What a Kattis package includes may be a library as well as a driver.
+            Some(Grader::At { .. } | Grader::Files { .. }) if !of_grader.is_empty() => {
+                let is_named_grader =
+                    |name: &&&PathBuf| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
+                by_name(&of_grader)
+                    .or_else(|| of_grader.iter().find(is_named_grader).map(|&name| name.clone()))
+                    .or_else(|| only(&of_grader))
+            }
+            _ => by_name(&of_grader).or_else(|| by_name(&of_solution)).or_else(|| only(&of_solution)),
+        };
+        let missing = || {
+            BuildError::Compile(format!(
+                "a program of several files starts from {}, which is not there",
+                entry.unwrap_or(usual)
+            ))
+        };
+        Ok(vec![found.ok_or_else(missing)?])
+    }
+}
+
+fn words(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
+}
+
+/// The converted validator needs only the standard library.
+fn converted_by_pyctd(python: &str) -> Language {
+    Language {
+        name: "ctd".to_owned(),
+        compile: words(&["pyctd", "--convert", "{folder}/validator.py", "{source}"]),
+        run: words(&[python, "-I", "-S", "{folder}/validator.py"]),
+        compiles_in_isolation: true,
+        ..Language::default()
+    }
+}
+
+/// A package's program with `build` and `run` scripts, as a language.
+fn scripts() -> Language {
+    let build = "if [ -f build ]; then ./build || exit; fi; [ -f run ] || { echo there is no run script; exit 1; }";
+    Language {
+        name: "scripts".to_owned(),
+        entry: Some("run".to_owned()),
+        compile: words(&["sh", "-c", build]),
+        // A shell is used because it also runs a script that has no `#!` line.
+        run: words(&["sh", "-c", "exec \"$0\" \"$@\"", "{source}"]),
+        ..Language::default()
+    }
+}
+
+/// The name of the program's file that this part links to, whether or not that file exists yet.
+fn target_within_program(part: &ProgramFile) -> Option<PathBuf> {
+    let target = files::tidied(&part.name.with_file_name("").join(part.path.read_link().ok()?));
+    target.components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir)).then_some(target)
+}
