@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cache::archive::Archives;
+use crate::cache::Archives;
 use crate::error::Error;
 use crate::files;
-use crate::text::escape;
-use crate::text::names::some_of;
+use crate::text::{escape, some_of};
 
 pub const SOLUTIONS: &str = "solutions";
 
@@ -26,7 +25,7 @@ impl Places {
     }
 
     /// The path that the user knows. For a file that was unpacked into the cache, that is its path in the archive.
-    pub fn as_known(&self, path: &Path) -> PathBuf {
+    pub fn original_path(&self, path: &Path) -> PathBuf {
         self.archives.origin(path).unwrap_or_else(|| path.to_owned())
     }
 
@@ -38,7 +37,7 @@ impl Places {
 
     /// The path relative to the working folder if the root is below that, and otherwise relative to the root.
     pub fn show(&self, path: &Path) -> String {
-        escape::path(files::below(&self.as_known(path), self.base()))
+        escape::path(files::below(&self.original_path(path), self.base()))
     }
 
     /// A message, with the paths in it as [`Self::show`] gives them.
@@ -46,7 +45,7 @@ impl Places {
         let folders = self.archives.all().into_iter().map(|(folder, _)| folder).chain([self.root.clone()]);
         folders.filter(|folder| folder.parent().is_some()).fold(message.to_owned(), |message, folder| {
             let shown = self.show(&folder.join("x"));
-            escape::respell(&message, &folder.join(""))
+            escape::normalize_path(&message, &folder.join(""))
                 .replace(&escape::path(folder.join("")), &shown[..shown.len() - 1])
         })
     }

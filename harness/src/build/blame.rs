@@ -8,7 +8,7 @@ use super::program::BuildError;
 use super::sources::Sources;
 use crate::files;
 use crate::process::AbnormalEnd;
-use crate::text::searchable::SearchableText;
+use crate::text::SearchableText;
 
 const OUT_OF_SPACE: [&str; 5] = [
     "There is not enough space on the disk",
@@ -57,7 +57,8 @@ pub fn check(
     folder: &Path,
 ) -> Result<(), BuildError> {
     let with = |headline: &str| format!("{headline}\n{}", shorten(messages)).trim().to_owned();
-    let is_out_of_space = || OUT_OF_SPACE.iter().any(|sign| messages.contains(sign)) && files::is_short_of_room(folder);
+    let is_out_of_space =
+        || OUT_OF_SPACE.iter().any(|sign| messages.contains(sign)) && files::is_low_on_disk_space(folder);
     let says = |signs: &[&str]| compiler_says(signs, messages, || SearchableText::of(sources.texts()));
     match exit_code {
         Ok(0) => Ok(()),

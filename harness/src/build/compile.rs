@@ -15,15 +15,13 @@ use super::request::BuildRequest;
 use super::sources::{Form, Sources};
 use super::tools::Tool;
 use super::{Builder, blame, defines, java, listing, messages, stack};
-use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::{Compiler, is_header};
+use crate::cache::Fingerprint;
+use crate::config::{Compiler, is_header};
 use crate::error::{Error, IoContext};
 use crate::files;
 use crate::process::{Command, Job, Runner};
 use crate::puzzle::{Limits, Recipe};
-use crate::text::escape;
-use crate::text::names::program_name;
-use crate::text::units::{GIB, KIB};
+use crate::text::{GIB, KIB, escape, program_name};
 
 const MEMORY_LIMIT: u64 = 4 * GIB;
 const BYTES_KEPT: u64 = 256 * KIB;

@@ -16,14 +16,12 @@ use serde_json::Value as Json;
 use super::Builder;
 use super::manifest::StandIn;
 use super::messages::shorten;
-use crate::cache::Section;
-use crate::cache::fingerprint::{Digest, Fingerprint};
+use crate::cache::{Digest, Fingerprint, Section};
 use crate::error::{Error, Result};
 use crate::files::{self, Existing, stamp};
 use crate::process::{Command, Job, Runner};
 use crate::puzzle::Limits;
-use crate::text::escape;
-use crate::text::units::{GIB, MIB};
+use crate::text::{GIB, MIB, escape};
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(1800), 16 * GIB, None);
 
@@ -105,7 +103,7 @@ fn get_or_build(
     let mut built = cargo.build(runner, &stale, fingerprint);
     builder.cache.note_growth(&cargo.package);
     if let Err(error) = &built
-        && files::is_short_of_room(&builder.cache.root)
+        && files::is_low_on_disk_space(&builder.cache.root)
     {
         builder.note_cache_trouble(error);
         cargo.package = runner.host.new_folder()?;

@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 
 use super::sources::Sources;
-use crate::config::language::{Compiler, Language};
+use crate::config::{Compiler, Language};
 use crate::process::Command;
 use crate::puzzle::{Define, ONLINE_JUDGE};
-use crate::text::names::program_name;
-use crate::text::source::tests_for;
+use crate::text::{program_name, tests_for};
 
 #[derive(Clone, Copy, PartialEq)]
 enum DefineStyle {

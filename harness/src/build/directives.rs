@@ -1,6 +1,6 @@
 //! Splits C or C++ text into lines as the preprocessor does, to find its directives.
 
-use crate::text::syntax::{Piece, Syntax, pieces};
+use crate::text::{Piece, Syntax, pieces};
 
 /// A line that continues past any line break in a comment, in a literal or after a backslash.
 pub struct LogicalLine<'a> {

@@ -10,14 +10,12 @@ use super::grader::{self, ProgramFile};
 use super::program::BuildError;
 use super::sources::{Form, SIZE_LIMIT, Sources};
 use super::{java, package_options};
-use crate::cache::fingerprint::Digest;
-use crate::config::language::{Language, Languages, no_language};
+use crate::cache::Digest;
+use crate::config::{Language, Languages, no_language};
 use crate::error::Error;
 use crate::files::{self, Decoding};
 use crate::puzzle::{Grader, Recipe, Source};
-use crate::text::escape;
-use crate::text::names::is_kattis_name;
-use crate::text::units::show_size;
+use crate::text::{escape, is_kattis_name, show_size};
 
 const DEFAULT_EDITION: &str = "2021";
 
@@ -189,6 +187,6 @@ fn scripts() -> Language {
 
 /// The name of the program's file that this part links to, whether or not that file exists yet.
 fn target_within_program(part: &ProgramFile) -> Option<PathBuf> {
-    let target = files::tidied(&part.name.with_file_name("").join(part.path.read_link().ok()?));
+    let target = files::normalized(&part.name.with_file_name("").join(part.path.read_link().ok()?));
     target.components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir)).then_some(target)
 }

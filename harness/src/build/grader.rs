@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::sources::SIZE_LIMIT;
-use crate::config::language::{Language, Languages};
+use crate::config::{Language, Languages};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::Grader;
-use crate::text::source::has_word;
+use crate::text::has_word;
 
 /// What a grader calls the solution's file or module.
 const SOLUTION: &str = "solution";

@@ -8,7 +8,7 @@ use super::program::BuildError;
 use super::sources::SIZE_LIMIT;
 use crate::error::Result;
 use crate::files::{self, Decoding};
-use crate::text::escape;
+use crate::text::{Piece, Syntax, escape, pieces};
 
 /// Java names the class of a file with `main` outside any class after the file, whose own name may not be a valid one.
 const IMPLICIT_CLASS: &str = "ImplicitMain";
@@ -169,28 +169,19 @@ impl Outline {
 }
 
 /// Names and braces, without comments and literals.
-fn words(mut text: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+fn words(text: &str) -> Vec<&str> {
     let in_name = |c: char| c.is_alphanumeric() || "_$.".contains(c);
     let mut words = Vec::new();
-    while let Some(first) = text.chars().next() {
-        if let Some((opening, closing)) = SKIPPED.iter().find(|(opening, _)| text.starts_with(opening)) {
-            let mut rest = text[opening.len()..].chars();
-            while !rest.as_str().starts_with(closing)
-                && let Some(c) = rest.next()
-            {
-                if c == '\\' && !opening.starts_with('/') {
-                    rest.next();
-                }
+    for (_, span) in pieces(text.as_bytes(), Syntax::JavaLike).filter(|(piece, _)| *piece == Piece::Code) {
+        let mut code = &text[span];
+        while let Some(first) = code.chars().next() {
+            let length =
+                if in_name(first) { code.find(|c| !in_name(c)).unwrap_or(code.len()) } else { first.len_utf8() };
+            if in_name(first) || "{}".contains(first) {
+                words.push(&code[..length]);
             }
-            text = rest.as_str().strip_prefix(closing).unwrap_or_default();
-            continue;
+            code = &code[length..];
         }
-        let length = if in_name(first) { text.find(|c| !in_name(c)).unwrap_or(text.len()) } else { first.len_utf8() };
-        if in_name(first) || "{}".contains(first) {
-            words.push(&text[..length]);
-        }
-        text = &text[length..];
     }
     words
 }

@@ -8,8 +8,8 @@ use super::program::{BuildError, Program};
 use super::request::BuildRequest;
 use super::sources::Sources;
 use super::{Builder, defines, python};
-use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::Language;
+use crate::cache::Fingerprint;
+use crate::config::Language;
 use crate::error::Error;
 use crate::process::{Command, Runner, sandbox};
 
@@ -38,7 +38,7 @@ impl Builder {
         let both_names =
             |(copy, own): (PathBuf, PathBuf)| [(folder.join(COPIES).join(&copy), own.clone()), (copy, own)];
         let build_options = &request.source.build_options;
-        let mut working_files = if build_options.brings_its_files { sources.as_built(&folder) } else { Vec::new() };
+        let mut working_files = if build_options.runs_with_own_files { sources.as_built(&folder) } else { Vec::new() };
         for (name, path) in &build_options.working_files {
             fingerprint.add_file(path, &self.scope);
             working_files.push((name.clone(), path.clone()));

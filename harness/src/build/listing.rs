@@ -9,8 +9,8 @@ use std::time::SystemTime;
 
 use super::Builder;
 use super::sources::{SIZE_LIMIT, Sources};
-use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::Compiler;
+use crate::cache::Fingerprint;
+use crate::config::Compiler;
 use crate::files::{self, Decoding};
 
 /// Flags that can bring in files which the compiler does not list.
@@ -42,13 +42,13 @@ pub fn add_listed(
 ) {
     let (words, scope) = (&sources.language.compile, &builder.scope);
     let mut listed = BTreeSet::from_iter(sources.on_disk());
-    let mut is_whole = sources.language.compiles_in_isolation;
+    let mut is_complete = sources.language.compiles_in_isolation;
     if let Ok(makefile) = fs::read_to_string(makefile) {
         // Among copies, a relative name is another copy.
         let names = names_in(&makefile).filter(|name| name.is_absolute() || !sources.are_copied());
         listed.extend(names.map(|name| scope.root.join(name)).filter(|path| !scope.is_derived(path)));
         let brings_in_more = |word: &String| word != "-lm" && UNLISTED_FLAGS.iter().any(|flag| word.starts_with(flag));
-        is_whole = sources.compiled(&scope.root).len() == 1 && !words.iter().any(brings_in_more);
+        is_complete = sources.compiled(&scope.root).len() == 1 && !words.iter().any(brings_in_more);
     }
 
     let mut searched = [builder.commands().include_folders(words), sources.include_folders.clone()].concat();
@@ -57,11 +57,11 @@ pub fn add_listed(
     }
     let mut sought = BTreeSet::from_iter(builder.commands().named_files(words));
     for path in &listed {
-        is_whole &= path.exists();
+        is_complete &= path.exists();
         sought.extend(paths_that_would_hide(path, &searched));
         if !scope.is_installed(path) {
             let text = read_text(path);
-            is_whole &= !may_bring_in_more(&text);
+            is_complete &= !may_bring_in_more(&text);
             if files::ending(path) == "rs" {
                 sought.insert(other_path_of_module(path));
             }
@@ -73,10 +73,10 @@ pub fn add_listed(
         fingerprint.add_file_read_since(path, started, scope);
         // gcc takes a precompiled header in place of the header, and lists neither.
         let precompiled = PathBuf::from(OsString::from_iter([path.as_os_str(), ".gch".as_ref()]));
-        is_whole &= !precompiled.exists();
+        is_complete &= !precompiled.exists();
         fingerprint.add_file(&precompiled, scope);
     }
-    if !is_whole {
+    if !is_complete {
         fingerprint.mark_partial("the compiler could not be traced, and may have read files that it does not list");
     }
 }

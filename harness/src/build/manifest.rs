@@ -12,7 +12,7 @@ use crate::{config, files};
 const FILE_NAME: &str = "Cargo.toml";
 
 #[derive(Clone)]
-pub struct Manifest {
+pub struct CargoManifest {
     pub folder: PathBuf,
     /// Whether its crates' build scripts and macros may run outside the sandbox.
     pub is_trusted: bool,
@@ -43,7 +43,7 @@ fn read_table(folder: &Path) -> Result<Table> {
     text.parse().map_err(|error: toml::de::Error| Error::invalid(&path, error.message()))
 }
 
-impl Manifest {
+impl CargoManifest {
     pub fn folder_above(source: &Path) -> Option<&Path> {
         source.ancestors().find(|folder| folder.join(FILE_NAME).is_file())
     }
@@ -218,7 +218,7 @@ fn table_of(key: &str, value: Value) -> Value {
 fn anchored(dependency: &Value, folder: &Path) -> Value {
     let mut dependency = dependency.clone();
     if let Some(Value::String(path)) = dependency.get_mut("path") {
-        *path = files::tidied(&folder.join(&path)).to_string_lossy().into_owned();
+        *path = files::normalized(&folder.join(&path)).to_string_lossy().into_owned();
     }
     dependency
 }

@@ -4,11 +4,9 @@ use std::path::Path;
 
 use super::layout::PRECOMPILED_HEADER;
 use super::sources::Sources;
-use crate::cache::fingerprint::Scope;
+use crate::cache::Scope;
 use crate::files;
-use crate::text::escape;
-use crate::text::source::replace_word;
-use crate::text::units::count;
+use crate::text::{count, escape, replace_word};
 
 const LINES_SHOWN: usize = 40;
 const LONGEST_LINE: usize = 400;
@@ -19,16 +17,17 @@ const NO_MAIN: [&str; 2] = ["undefined reference to `main'", "undefined referenc
 /// Names the user's own files in place of the judge's copies, and drops lines about the judge's own build steps.
 pub fn in_users_terms(messages: &[u8], sources: &Sources, scope: &Scope, copies: &Path) -> String {
     let shown = |path: &Path| escape::path(files::below(path, &scope.root));
-    let mut text = escape::respell(&escape::block(messages), &copies.join(""));
+    let mut text = escape::normalize_path(&escape::block(messages), &copies.join(""));
     for path in sources.on_disk() {
-        text = escape::respell(&escape::respell(&text, &path), files::below(&path, &scope.root));
+        text = escape::normalize_path(&escape::normalize_path(&text, &path), files::below(&path, &scope.root));
     }
     text = text.replace(&escape::path(copies.join("")), "");
     if scope.root.parent().is_some() {
-        text = replace_word(&escape::respell(&text, &scope.root.join("")), &escape::path(scope.root.join("")), "");
+        text =
+            replace_word(&escape::normalize_path(&text, &scope.root.join("")), &escape::path(scope.root.join("")), "");
     }
     for (copy, original) in sources.originals() {
-        text = escape::respell(&text, &copy);
+        text = escape::normalize_path(&text, &copy);
         text = replace_word(&text, &format!("{}:", escape::path(copy)), &format!("{}:", shown(&original)));
     }
     let source = shown(&sources.origin);

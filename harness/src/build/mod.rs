@@ -1,18 +1,18 @@
 //! Turns a source into a program that can be run, and caches the result.
 
 mod blame;
-pub mod commands;
-pub mod compile;
+mod commands;
+mod compile;
 mod crates;
 mod defines;
-pub mod directives;
+mod directives;
 mod gather;
 mod grader;
 mod java;
 mod launch;
-pub mod layout;
+mod layout;
 pub mod listing;
-pub mod manifest;
+mod manifest;
 mod messages;
 mod once;
 pub mod package_options;
@@ -23,7 +23,7 @@ mod python;
 mod rebuild_log;
 mod request;
 mod rust;
-pub mod sources;
+mod sources;
 mod stack;
 mod store;
 mod tools;
@@ -32,25 +32,25 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use crate::cache::Cache;
-use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
-use crate::config::language::{Compiler, Language, Languages};
+use crate::cache::{Cache, Digest, Fingerprint, Scope};
+use crate::config::{Compiler, Language, Languages};
 use crate::error::Error;
 use crate::places::{Kind, SOLUTIONS};
-use crate::process::sandbox::{self, ReadPolicy};
-use crate::process::{Command, Runner};
+use crate::process::{Command, ReadPolicy, Runner, sandbox};
 use crate::puzzle::{Recipe, Source};
-use commands::Commands;
-use compile::Compilation;
 use crates::{Crates, CratesRequest};
-use manifest::Manifest;
 use once::OncePerKey;
 use precompiled::PrecompiledHeaders;
-use sources::Sources;
 use tools::{Tool, Tools};
 
+pub use commands::Commands;
+pub use compile::Compilation;
+pub use directives::{LogicalLine, guard_of, lines_of};
+pub use layout::DEPENDENCIES;
+pub use manifest::CargoManifest;
 pub use program::{Build, BuildError, Program};
 pub use request::{BuildRequest, Symbols};
+pub use sources::{SIZE_LIMIT, Sources};
 
 pub struct Builder {
     pub scope: Scope,
@@ -124,7 +124,7 @@ impl Builder {
         runner: &mut Runner,
         request: &BuildRequest,
         sources: Sources,
-        manifest: Option<&Manifest>,
+        manifest: Option<&CargoManifest>,
         folder: &Path,
     ) -> Result<Program, BuildError> {
         self.build_sources(runner, request, sources, manifest, Some(folder), &mut Fingerprint::default())
@@ -141,7 +141,7 @@ impl Builder {
     }
 
     /// The Cargo.toml that applies to the request's source, if `sources` are in Rust.
-    pub fn manifest_for(&self, request: &BuildRequest, sources: &Sources) -> Result<Option<Manifest>, Error> {
+    pub fn manifest_for(&self, request: &BuildRequest, sources: &Sources) -> Result<Option<CargoManifest>, Error> {
         let is_rust = Compiler::of(&sources.language.compile) == Compiler::Rustc;
         let (root, path) = (&self.scope.root, &request.source.path);
         // A project must build the same in any parent folder, and a package's format says how to build its programs.
@@ -150,10 +150,10 @@ impl Builder {
             Kind::Packages if path.starts_with(root) => *folder == self.library(),
             _ => true,
         };
-        let Some(folder) = is_rust.then(|| Manifest::folder_above(path)).flatten().filter(applies) else {
+        let Some(folder) = is_rust.then(|| CargoManifest::folder_above(path)).flatten().filter(applies) else {
             return Ok(None);
         };
-        let mut manifest = Manifest::read(folder, path)?;
+        let mut manifest = CargoManifest::read(folder, path)?;
         // Any other manifest may have come with the code that the sandbox confines.
         manifest.is_trusted = !request.sandbox || folder == self.library();
         Ok(Some(manifest))
@@ -164,7 +164,7 @@ impl Builder {
         runner: &mut Runner,
         request: &BuildRequest,
         mut sources: Sources,
-        manifest: Option<&Manifest>,
+        manifest: Option<&CargoManifest>,
         destination: Option<&Path>,
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {

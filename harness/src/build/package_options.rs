@@ -7,13 +7,12 @@ use std::sync::Arc;
 use super::grader::ProgramFile;
 use super::program::BuildError;
 use super::sources::SIZE_LIMIT;
-use crate::cache::fingerprint::Digest;
-use crate::cache::{Cache, Section};
-use crate::config::language::{Language, Languages};
+use crate::cache::{Cache, Digest, Section};
+use crate::config::{Language, Languages};
 use crate::error::{IoContext, Result};
 use crate::files::{self, Existing};
 use crate::puzzle::BuildOptions;
-use crate::text::source::has_word;
+use crate::text::has_word;
 
 /// PyPy comes without these.
 const ONLY_FOR_CPYTHON: [&str; 3] = ["numpy", "scipy", "numba"];

@@ -4,8 +4,7 @@
 //! has only lines that mean the same the second time. A file with any other line is compiled without one.
 
 use super::directives::lines_of;
-use crate::text::source::has_word;
-use crate::text::syntax::{Piece, Syntax, pieces};
+use crate::text::{Piece, Syntax, has_word, pieces};
 
 pub const STANDARD: &str = "bits/stdc++.h";
 pub const TESTLIB: &str = "testlib.h";

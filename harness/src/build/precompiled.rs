@@ -13,12 +13,12 @@ use super::preamble::{Preamble, STANDARD, TESTLIB};
 use super::request::BuildRequest;
 use super::sources::{Form, SIZE_LIMIT, Sources};
 use super::{Builder, store};
-use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::Language;
+use crate::cache::Fingerprint;
+use crate::config::Language;
 use crate::files::{self, Decoding};
 use crate::process::Runner;
 use crate::puzzle::HelperLimits;
-use crate::text::units::MIB;
+use crate::text::MIB;
 
 /// A header takes over 100 MiB, so in a smaller cache it would be dropped and made again and again.
 const MIN_CACHE_SIZE: u64 = 512 * MIB;
@@ -98,7 +98,7 @@ fn fits(
     (own_files.is_empty() || !sources.are_copied())
         && header.fingerprint.paths().filter(|path| path.is_file()).all(|path| {
             // Users also add to the installed bits/stdc++.h.
-            let may_be_edited = own_files.contains(&files::tidied(path)) || path.ends_with(STANDARD);
+            let may_be_edited = own_files.contains(&files::normalized(path)) || path.ends_with(STANDARD);
             !path.iter().any(|part| names.contains(part)) && (!may_be_edited || is_harmless(path))
         })
 }

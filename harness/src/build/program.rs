@@ -1,12 +1,11 @@
 //! The result of a build.
 
 use std::collections::BTreeSet;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cache::fingerprint::{Fingerprint, Scope};
-use crate::config::language::Language;
+use crate::cache::{Fingerprint, Scope};
+use crate::config::Language;
 use crate::error::Error;
 use crate::files;
 use crate::places::SOLUTIONS;

@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::config::language::Language;
+use crate::config::Language;
 use crate::error::Result;
 use crate::files::{self, Existing};
 use crate::process::{Command, Host};

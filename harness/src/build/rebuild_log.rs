@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compile::Compilation;
 use super::sources::Form;
-use crate::cache::Record;
-use crate::cache::fingerprint::{Fingerprint, differences};
+use crate::cache::{CacheRecord, Fingerprint, differences};
 use crate::files;
 use crate::text::escape;
 
@@ -58,7 +57,7 @@ impl RebuildLog<'_> {
         if sources.form == Form::Generated { format!("the file generated for {path}") } else { path }
     }
 
-    fn record(&self) -> Record {
+    fn record(&self) -> CacheRecord {
         self.0.builder.cache.record("last-build", (&self.0.builder.scope.root, self.program()))
     }
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::defines;
-use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::{Compiler, Language};
+use crate::cache::Fingerprint;
+use crate::config::{Compiler, Language};
 use crate::puzzle::{Define, Source};
 
 /// A source, and how to build it.

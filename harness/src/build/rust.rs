@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use super::compile::Compilation;
 use super::crates::{self, CratesRequest};
-use super::manifest::{Manifest, Wanted};
+use super::manifest::{CargoManifest, Wanted};
 use super::program::BuildError;
 use super::store;
-use crate::cache::fingerprint::Fingerprint;
+use crate::cache::Fingerprint;
 use crate::process::Runner;
-use crate::text::escape;
-use crate::text::source::has_word;
+use crate::text::{escape, has_word};
 
 /// The error codes of rustc for a crate that it was not given.
 const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
@@ -19,7 +18,7 @@ const UNRESOLVED: [&str; 3] = ["E0432", "E0433", "E0463"];
 pub fn get_or_build(
     runner: &mut Runner,
     compilation: &Compilation,
-    manifest: &Manifest,
+    manifest: &CargoManifest,
     fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf, BuildError> {
     let named = manifest
@@ -42,7 +41,7 @@ pub fn get_or_build(
 fn with_crates(
     runner: &mut Runner,
     compilation: &Compilation,
-    manifest: &Manifest,
+    manifest: &CargoManifest,
     wanted: Wanted,
     fingerprint: &mut Fingerprint,
 ) -> Result<PathBuf, BuildError> {

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::layout::COPIES;
-use crate::cache::fingerprint::{Digest, Fingerprint, Scope};
-use crate::config::language::{Language, is_header};
+use crate::cache::{Digest, Fingerprint, Scope};
+use crate::config::{Language, is_header};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
-use crate::text::escape;
-use crate::text::units::MIB;
+use crate::text::{MIB, escape};
 
 /// The limit for all the files of one program together.
 pub const SIZE_LIMIT: u64 = 64 * MIB;

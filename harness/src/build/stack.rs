@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use crate::config::language::Compiler;
+use crate::config::Compiler;
 use crate::files;
-use crate::text::units::MIB;
+use crate::text::MIB;
 
 /// The most that Apple's linker takes. Only what a program touches counts as memory.
 const SIZE: u64 = 512 * MIB;
@@ -32,9 +32,9 @@ pub fn flags_for_macos(command: &[String]) -> Option<String> {
 /// the same field. Any other kind of file is left as it is.
 pub fn deepen(program: &Path) -> io::Result<()> {
     let mut start = Vec::new();
-    files::patiently(|| File::open(program))?.take(4096).read_to_end(&mut start)?;
+    files::retry_while_busy(|| File::open(program))?.take(4096).read_to_end(&mut start)?;
     let Some((at, bytes)) = larger_field(&start) else { return Ok(()) };
-    let mut file = files::patiently(|| File::options().write(true).open(program))?;
+    let mut file = files::retry_while_busy(|| File::options().write(true).open(program))?;
     file.seek(SeekFrom::Start(at as u64))?;
     file.write_all(&bytes)
 }

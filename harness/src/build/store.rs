@@ -14,8 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::compile::{Compilation, Precompiled};
 use super::program::BuildError;
 use super::rebuild_log::RebuildLog;
-use crate::cache::fingerprint::{Digest, Fingerprint};
-use crate::cache::{Cache, Record, Section};
+use crate::cache::{Cache, CacheRecord, Digest, Fingerprint, Section};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Stamp};
 use crate::process::{Cancel, Runner};
@@ -86,7 +85,7 @@ struct CacheEntry<'a> {
 }
 
 impl CacheEntry<'_> {
-    fn manifest(&self) -> Record {
+    fn manifest(&self) -> CacheRecord {
         self.cache.record_at(self.folder.join("manifest.json"))
     }
 

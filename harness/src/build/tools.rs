@@ -9,14 +9,12 @@ use std::sync::Mutex;
 use std::{env, fs};
 
 use super::program::BuildError;
-use crate::cache::Cache;
-use crate::cache::fingerprint::{Fingerprint, Scope};
-use crate::config::language::Compiler;
+use crate::cache::{Cache, Fingerprint, Scope};
+use crate::config::Compiler;
 use crate::files::{self, stamp};
 use crate::process::{Command, Job, Runner};
 use crate::puzzle::HelperLimits;
-use crate::text::escape;
-use crate::text::units::KIB;
+use crate::text::{KIB, escape};
 
 /// The commands that may start each Python on Windows, in the order to try them. A virtual environment has only `python`.
 const PYTHONS_ON_WINDOWS: [(&str, &[&[&str]]); 2] = [

@@ -14,9 +14,7 @@ use super::fingerprint::Digest;
 use super::{Cache, Section};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
-use crate::text::escape;
-use crate::text::names::fault_on_windows;
-use crate::text::units::{GIB, count, show_size};
+use crate::text::{GIB, count, escape, fault_on_windows, show_size};
 
 const MAX_MEMBERS: usize = 100_000;
 const SIZE_LIMIT: u64 = 4 * GIB;
@@ -227,7 +225,7 @@ fn unpack_member(
     if member.is_symlink() {
         let mut text = String::new();
         member.take(LONGEST_LINK).read_to_string(&mut text).map_err(|error| describe(error.into()))?;
-        let target = files::tidied(&path.parent().unwrap_or(folder).join(text));
+        let target = files::normalized(&path.parent().unwrap_or(folder).join(text));
         if !target.starts_with(folder) {
             return Err("the link leads out of the archive; pack the file itself".to_owned());
         }

@@ -181,6 +181,8 @@ fn remove_unless(entry: &Path, is_in_use: impl Fn(&Path) -> bool) -> io::Result<
         return Ok(None);
     }
     let bytes = size_of(&removed);
-    files::patiently(|| if removed.is_dir() { fs::remove_dir_all(&removed) } else { fs::remove_file(&removed) })?;
+    files::retry_while_busy(
+        || if removed.is_dir() { fs::remove_dir_all(&removed) } else { fs::remove_file(&removed) },
+    )?;
     Ok(Some(bytes))
 }

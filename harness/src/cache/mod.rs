@@ -2,7 +2,7 @@
 
 pub mod archive;
 mod cleanup;
-pub mod fingerprint;
+mod fingerprint;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -15,8 +15,10 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::sys::{self, Claims};
-use crate::text::units::GIB;
-use fingerprint::Digest;
+use crate::text::GIB;
+
+pub use archive::{Archives, is_packed, is_zip};
+pub use fingerprint::{Digest, Fingerprint, Scope, differences};
 
 pub const USUAL_SIZE: u64 = 2 * GIB;
 
@@ -106,13 +108,13 @@ impl Cache {
     }
 
     /// Where facts of one `kind` about one subject are kept.
-    pub fn record(&self, kind: &str, subject: impl Hash) -> Record {
+    pub fn record(&self, kind: &str, subject: impl Hash) -> CacheRecord {
         self.record_at(self.section(Section::Records).join(format!("{kind}-{}.json", Digest::of(subject))))
     }
 
     /// A record that is stored inside an entry.
-    pub fn record_at(&self, path: PathBuf) -> Record {
-        Record { path, cache: self.clone() }
+    pub fn record_at(&self, path: PathBuf) -> CacheRecord {
+        CacheRecord { path, cache: self.clone() }
     }
 }
 
@@ -121,12 +123,12 @@ fn number_of(entry: &Path) -> u32 {
 }
 
 /// A JSON file in the cache.
-pub struct Record {
+pub struct CacheRecord {
     path: PathBuf,
     cache: Cache,
 }
 
-impl Record {
+impl CacheRecord {
     pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_slice(&fs::read(&self.path).ok()?).ok()
     }

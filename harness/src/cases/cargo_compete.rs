@@ -12,10 +12,8 @@ use crate::compare::{Comparison, Numbers, Spacing, Tolerance};
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::puzzle::{Case, CaseNames, CaseOptions, Embedded, PuzzleDraft};
-use crate::text::escape;
-use crate::text::names::some_of;
-use crate::text::units::{MIB, parse_time, time_from_seconds};
+use crate::puzzle::{Case, CaseNames, CaseOptions, EmbeddedCase, PuzzleDraft};
+use crate::text::{MIB, escape, parse_time, some_of, time_from_seconds};
 
 const LIMITS: yaml::YamlLimits = yaml::YamlLimits { bytes: 64 * MIB, values: 5_000_000 };
 
@@ -118,7 +116,7 @@ impl Suite {
                 .then(|| comparison(&sample.matching, puzzle.rules.comparison))
                 .transpose()?;
             let answer = sample.out.as_ref().map(|_| path.to_owned());
-            let embedded = Some(Embedded { input: sample.input, answer: sample.out });
+            let embedded = Some(EmbeddedCase { input: sample.input, answer: sample.out });
             let options = Some(Arc::new(CaseOptions { comparison: own, embedded, ..CaseOptions::default() }));
             let name = sample.name.filter(|name| !name.is_empty()).map_or_else(|| number.to_string(), escape::line);
             log::debug!("{} holds the case {name}, in cargo-compete's format", path.display());
@@ -134,7 +132,7 @@ impl Suite {
             let names = CaseNames::new(input.trim_start_matches('/'), answer.trim_start_matches('/'));
             // If these patterns cannot be used, the files that only they would pair are reported later.
             puzzle.case_folder.names = puzzle.case_folder.names.take().or(names.ok());
-            folders.push(files::tidied(&path.with_file_name("").join(folder)));
+            folders.push(files::normalized(&path.with_file_name("").join(folder)));
         }
         if !unused.is_empty() {
             let cause = format!(

@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::Config;
-use crate::config::language::Languages;
+use crate::config::{Config, Languages};
 use crate::files;
 use crate::places::Places;
-use crate::text::escape;
-use crate::text::names::folder_name;
+use crate::text::{escape, folder_name};
 
 pub struct ReaderContext<'a> {
     pub places: &'a Places,

@@ -5,8 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::cache::archive;
-use crate::config;
-use crate::config::language::{self, Languages};
+use crate::config::{self, Languages, language};
 use crate::files;
 use crate::places::Places;
 

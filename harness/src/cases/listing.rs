@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::standard_names::strip_ending;
 use super::{kinds, same_text};
-use crate::cache::archive::is_zip;
+use crate::cache::is_zip;
 use crate::error::Error;
 use crate::files;
 use crate::places::Places;
-use crate::text::escape;
-use crate::text::names::folder_name;
+use crate::text::{escape, folder_name};
 
 #[derive(Default)]
 pub struct Listing {

@@ -1,15 +1,15 @@
 //! A puzzle's cases, in any of the ways that judges and download tools name and pack them.
 
 mod cargo_compete;
-pub mod context;
-pub mod filter;
+mod context;
+mod filter;
 pub mod kinds;
 mod listing;
 mod neighbours;
 mod new_files;
 mod pairing;
 mod standard_names;
-pub mod strays;
+mod strays;
 #[cfg(test)]
 mod tests;
 pub mod unusable;
@@ -20,22 +20,23 @@ use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::cache::archive::is_zip;
-use crate::cache::fingerprint::Digest;
-use crate::config::language::Languages;
-use crate::config::{self, Config};
+use crate::cache::{Digest, is_zip};
+use crate::config::{self, Config, Languages};
 use crate::error::{Error, Warnings};
 use crate::files::{self, Decoding};
 use crate::places::Places;
 use crate::puzzle::{Case, PuzzleDraft};
-use crate::text::escape;
-use crate::text::names::{folder_name, natural_order};
+use crate::text::{escape, folder_name, natural_order};
 use listing::Listing;
 use pairing::{PairedCase, take_free_name};
 
 pub use cargo_compete::{is_suite, seems_to_be_suite};
+pub use context::{ReaderContext, name_within, top_of_packages};
+pub use filter::CaseFilter;
+pub use kinds::is_note;
 pub use neighbours::Neighbours;
-pub use new_files::{check_writable, new_case, place_for_answer, usual_answer_path};
+pub use new_files::{check_writable, new_case, path_for_answer, usual_answer_path};
+pub use strays::{Programs, unconfigured};
 
 /// A file's role in its case. Answers are in order of preference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -185,7 +186,7 @@ pub fn add_generated(puzzle: &mut PuzzleDraft) {
 }
 
 /// Whether any two of these files are an input and its answer.
-pub fn are_among(names: &[String]) -> bool {
+pub fn has_pairs(names: &[String]) -> bool {
     let pairing = pairing::pair(names, None, |file| kinds::could_be_data(names[file].as_ref()));
     pairing.cases.iter().any(|case| !case.others.is_empty())
 }
@@ -215,7 +216,7 @@ fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }
     puzzle.orphans.sort();
     for file in pairing.strays {
         let input = std::mem::take(&mut paths[file]);
-        if files::is_lost_folder(&input) {
+        if files::is_broken_folder_link(&input) {
             puzzle.cases.push(Case { name: names[file].clone(), input, ..Case::default() });
         } else {
             puzzle.strays.push(input);

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{folder_of, is_named_as_case, unusable};
-use crate::cache::archive::{is_packed, is_zip};
+use crate::cache::{is_packed, is_zip};
 use crate::files;
 use crate::places::{CASES, Places};
 use crate::puzzle::PuzzleDraft;
-use crate::text::names::folder_name;
+use crate::text::folder_name;
 
 /// The entries of one folder, by [`key_of`] their names.
 type Index = HashMap<String, Vec<PathBuf>>;

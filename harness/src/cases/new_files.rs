@@ -77,7 +77,7 @@ pub fn usual_answer_path(puzzle: &Puzzle, input: &Path) -> PathBuf {
 }
 
 /// Where to write a case's answer. Fails if an unpaired file looks like that answer.
-pub fn place_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result<PathBuf> {
+pub fn path_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result<PathBuf> {
     check_writable(case, places)?;
     if let Some(fault) = case.fault() {
         return Err(Error::message(fault));

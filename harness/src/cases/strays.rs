@@ -12,9 +12,7 @@ use crate::config::Config;
 use crate::files::{self, Decoding};
 use crate::places::Places;
 use crate::puzzle::{Puzzle, PuzzleDraft, Recipe, Source};
-use crate::text::escape;
-use crate::text::names::folder_name;
-use crate::text::units::{MIB, count};
+use crate::text::{MIB, count, escape, folder_name};
 
 /// Finds a program beside the cases whose name suggests the `role`, such as `gen.py` for "generator". The path is
 /// relative to judge.toml.
@@ -50,7 +48,8 @@ pub struct Programs {
 
 impl Programs {
     pub fn of(puzzles: &[PuzzleDraft]) -> Self {
-        let helpers = puzzles.iter().flat_map(|puzzle| puzzle.files().helper_paths()).map(|path| files::tidied(path));
+        let helpers =
+            puzzles.iter().flat_map(|puzzle| puzzle.files().helper_paths()).map(|path| files::normalized(path));
         let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
         let sorted = |mut paths: Vec<PathBuf>| {
             paths.sort();
@@ -59,7 +58,7 @@ impl Programs {
         };
         let paths_of = |source: &Source| match &source.recipe {
             Recipe::Command(words) => words.iter().map(|word| files::resolved(word.as_ref())).collect(),
-            _ => vec![files::tidied(&source.path)],
+            _ => vec![files::normalized(&source.path)],
         };
         Self { helpers: sorted(helpers.collect()), solutions: sorted(solutions.flat_map(paths_of).collect()) }
     }

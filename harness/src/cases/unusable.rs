@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::context::ReaderContext;
 use super::{is_named_as_case, is_named_as_expected, kinds, shares_folder_with_sources};
-use crate::cache::archive::{is_packed, is_zip};
+use crate::cache::{is_packed, is_zip};
 use crate::files;
 use crate::places::Places;
 use crate::puzzle::PuzzleDraft;
-use crate::text::escape;
-use crate::text::names::folder_name;
+use crate::text::{escape, folder_name};
 
 pub const PACKED: &str = "the judge does not open this kind of archive; unpack it, and move it away from the cases";
 const NESTED_ZIP: &str = "the judge does not open a zip in a zip or in a package; unpack it, and remove it";
@@ -21,7 +20,7 @@ const NOT_IN_PACKAGE: &str =
 
 pub fn add(puzzle: &mut PuzzleDraft, path: &Path, cause: &str, places: &Places) {
     log::debug!("{} makes {} JE: {cause}", places.show(path), puzzle.name);
-    puzzle.add_fault(&places.as_known(path), format!("{}: {cause}", places.show(path)));
+    puzzle.add_fault(&places.original_path(path), format!("{}: {cause}", places.show(path)));
 }
 
 /// Gives the puzzle a fault for each of these files that is test data. `orphans` are named as answers and have

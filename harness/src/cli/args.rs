@@ -6,7 +6,7 @@ use clap::{Arg, ArgMatches};
 
 use super::definition;
 use crate::commands;
-use crate::context::command::Command;
+use crate::context::Command;
 
 const DEFAULT_COMMAND: &str = "run";
 

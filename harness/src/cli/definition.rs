@@ -5,8 +5,7 @@ use std::fmt::Write;
 use clap::Args;
 
 use crate::commands;
-use crate::context::command::Command;
-use crate::context::options::Common;
+use crate::context::{Command, Common};
 
 const ABOUT: &str = "Builds solutions, runs them on their cases, and shows what went wrong";
 

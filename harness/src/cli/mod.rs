@@ -6,9 +6,7 @@ mod definition;
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::context::Context;
-use crate::context::command::parse_args;
-use crate::context::status::Status;
+use crate::context::{Context, Status, parse_args};
 use crate::process;
 use crate::text::escape;
 

@@ -19,7 +19,7 @@ mod test;
 mod verify;
 mod watch;
 
-use crate::context::command::Command;
+use crate::context::Command;
 
 /// In the order of `judge --help`.
 pub const ALL: &[Command] = &[

@@ -15,7 +15,7 @@ mod token;
 
 use std::io::{self, Read};
 
-use crate::text::units::{count, grouped};
+use crate::text::{count, grouped};
 use cursor::Cursor;
 use excerpt::Excerpt;
 use scan::{Difference, scan};

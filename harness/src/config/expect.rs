@@ -3,13 +3,13 @@
 use toml::{Spanned, Value};
 
 use super::{ConfigError, as_list};
-use crate::scoring::{Rule, Score, Verdict};
+use crate::scoring::{ExpectRule, Score, Verdict};
 
 /// Returns `None` for AC, which is the default.
-pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rule>, ConfigError> {
+pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<ExpectRule>, ConfigError> {
     let Some(table) = value.get_ref().as_table() else {
         let verdicts = expected_verdicts(value)?;
-        return Ok((verdicts != [Verdict::Ac]).then(|| Rule::expecting(&verdicts)));
+        return Ok((verdicts != [Verdict::Ac]).then(|| ExpectRule::expecting(&verdicts)));
     };
     let number = |value: &Value| {
         value.as_float().or(value.as_integer().map(|whole| whole as f64)).filter(|number| number.is_finite())
@@ -23,7 +23,9 @@ pub(super) fn rule(value: &Spanned<Value>, is_scored: bool) -> Result<Option<Rul
             .help("write { score = 30 }, or { score = [10, 60] } with the lower end first")),
         Some(_) if !is_scored => Err(ConfigError::new(value.span(), "the puzzle has no scores")
             .help("give it groups, as [[puzzle.NAME.group]], or an objective")),
-        Some((least, most)) => Ok(Some(Rule { score: Some([Score(least), Score(most)]), ..Rule::anything() })),
+        Some((least, most)) => {
+            Ok(Some(ExpectRule { score: Some([Score(least), Score(most)]), ..ExpectRule::anything() }))
+        }
     }
 }
 

@@ -8,8 +8,7 @@ use toml::{Spanned, Value};
 
 use super::{ConfigError, as_list};
 use crate::puzzle::{Case, GeneratorCall, Source};
-use crate::text::escape;
-use crate::text::units::grouped;
+use crate::text::{escape, grouped};
 
 /// The limit for all the tables of one judge.toml together.
 const MAX_SEEDS: u64 = 100_000;

@@ -5,7 +5,7 @@ use toml::{Spanned, Value};
 
 use super::{ConfigError, as_list};
 use crate::puzzle::Subtask;
-use crate::scoring::{Aggregation, in_order_of_need};
+use crate::scoring::{Aggregation, dependency_order};
 use crate::text::escape;
 
 const MAX_POINTS: f64 = 1e12;
@@ -46,7 +46,7 @@ pub(super) fn subtasks(tables: &[GroupTable]) -> Result<Vec<Subtask>, ConfigErro
     }
     let needs: Vec<Vec<_>> =
         tables.iter().map(|table| table.needs.iter().map(index_of).collect()).collect::<Result<_, _>>()?;
-    let order = in_order_of_need(&needs).map_err(|index| {
+    let order = dependency_order(&needs).map_err(|index| {
         let name = &tables[index].name;
         ConfigError::new(name.span(), format!("the group `{name}` needs itself, directly or through others"))
     })?;

@@ -12,7 +12,7 @@ use super::ConfigError;
 use super::settings::Size;
 use crate::error::Error;
 use crate::files;
-use crate::text::names::{nearest, program_name};
+use crate::text::{nearest, program_name};
 
 const PLACEHOLDERS: [&str; 9] =
     ["source", "binary", "folder", "class", "edition", "root", "memory_kib", "stack_kib", "heap_mib"];

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::path_pattern::{Names, PathPattern};
 use super::{ConfigError, SIZE_LIMIT};
-use crate::text::units::show_size;
+use crate::text::show_size;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[layout]] table with `solutions` and `cases`")]

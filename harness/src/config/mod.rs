@@ -7,7 +7,7 @@ mod helper;
 pub mod language;
 mod layout;
 mod packages;
-pub mod path_pattern;
+mod path_pattern;
 mod settings;
 pub mod yaml;
 
@@ -21,13 +21,12 @@ use toml::Spanned;
 use crate::error::{Error, Located, Result};
 use crate::files;
 use crate::puzzle::PuzzleDraft;
-use crate::text::escape;
-use crate::text::names::nearest;
-use crate::text::units::MIB;
-use language::Languages;
+use crate::text::{MIB, escape, nearest};
 use settings::Settings;
 
+pub use language::{Compiler, Language, Languages, is_header, no_language};
 pub use layout::Layout;
+pub use path_pattern::{Names, PathPattern};
 
 pub const FILE_NAME: &str = "judge.toml";
 pub const SIZE_LIMIT: u64 = 4 * MIB;

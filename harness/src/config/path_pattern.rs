@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::text::glob::{self, Glob, Mode, Token};
+use crate::text::{Glob, Mode, Token, glob};
 
 const MAX_ALTERNATIVES: usize = 1000;
 const MAX_LENGTH: usize = 1000;

@@ -19,8 +19,7 @@ use crate::puzzle::{
     Case, CaseNames, Define, Grader, Helper, Protocol, PuzzleDraft, Rules, Source, Validator, parse_file_name,
 };
 use crate::scoring::Objective;
-use crate::text::escape;
-use crate::text::units::{parse_size, parse_time, parse_tolerance};
+use crate::text::{escape, parse_size, parse_time, parse_tolerance};
 
 const MAX_PASSES: usize = 1000;
 

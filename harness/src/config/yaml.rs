@@ -11,7 +11,7 @@ use serde_saphyr::budget::BudgetBreach;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::Constants;
-use crate::text::units::{MIB, grouped, show_size};
+use crate::text::{MIB, grouped, show_size};
 
 const MAX_DEPTH: usize = 64;
 

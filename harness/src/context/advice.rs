@@ -3,7 +3,7 @@
 use super::Context;
 use super::options::JudgingOptions;
 use crate::cases::check_writable;
-use crate::engine::run::Advice;
+use crate::engine::Advice;
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
 use crate::text::escape::shell_word;

@@ -12,8 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::Common;
 use crate::engine::Progress;
 use crate::error::{Error, IoContext, Result};
-use crate::report::formats::github;
-use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
+use crate::report::formats::{DIM, Detail, PLAIN, Page, github};
 use crate::text::escape;
 use crate::{files, process};
 

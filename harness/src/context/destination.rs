@@ -5,11 +5,11 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::console::Console;
-use crate::engine::plan::Plan;
+use crate::engine::Plan;
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::places::Places;
-use crate::project::ownership::{is_in_folder_of, is_part_of_a_puzzle};
+use crate::project::{is_in_folder_of, is_part_of_a_puzzle};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Destination<'a> {

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::error::{Error, Located};
 use crate::files;
-use crate::report::formats::page::{BAD, NOTABLE, PLAIN, paint};
+use crate::report::formats::{BAD, NOTABLE, PLAIN, paint};
 use crate::text::escape;
 
 pub fn warning(text: &str) -> String {

@@ -1,17 +1,17 @@
 //! What the commands share.
 
 mod advice;
-pub mod command;
+mod command;
 mod console;
-pub mod destination;
+mod destination;
 mod errors;
 pub mod one_puzzle;
 mod one_solution;
-pub mod options;
-pub mod publish;
+mod options;
+mod publish;
 pub mod run;
-pub mod status;
-pub mod summaries;
+mod status;
+mod summaries;
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -19,16 +19,26 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use crate::cache::{self, Cache};
-use crate::engine::Engine;
-use crate::engine::plan::{Plan, Selection};
+use crate::engine::{Engine, Plan, Selection};
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::process::{self, Host};
 use crate::project::{Project, locate};
 use crate::text::escape::{self, shell_word};
-use crate::text::units::milliseconds;
+use crate::text::milliseconds;
 use console::Console;
-use options::{Common, JudgingOptions, Selectors};
+
+pub use command::{Command, Group, parse_args};
+pub use destination::Destination;
+pub use one_puzzle::plan_with_trusted;
+pub use options::{
+    Cases, Common, Generating, JudgingOptions, OneSolution, Overwrite, Reports, RunOptions, Selectors, Stopping,
+    SummaryFiles, number_in, split,
+};
+pub use publish::Publisher;
+pub use run::judge;
+pub use status::Status;
+pub use summaries::Summaries;
 
 pub struct Context {
     pub console: Arc<Console>,
@@ -86,12 +96,12 @@ impl Context {
     pub fn project_places(&self) -> Result<Places> {
         let places = self.places()?;
         let cause = "this command writes files, so it works only in a project, not in a problem package or a zip";
-        if places.is_project() { Ok(places) } else { Err(Error::invalid(&places.as_known(&places.root), cause)) }
+        if places.is_project() { Ok(places) } else { Err(Error::invalid(&places.original_path(&places.root), cause)) }
     }
 
     pub fn select(&self, project: Project, judging: &JudgingOptions, selectors: &[String]) -> Result<Selection> {
         let max_size = project.config.cache_size.unwrap_or(cache::USUAL_SIZE);
-        self.cache_share.set(Some((project.places.as_known(project.base()), max_size)));
+        self.cache_share.set(Some((project.places.original_path(project.base()), max_size)));
         Selection::of(project, selectors, &judging.overrides(), |warnings| self.console.warn(warnings))
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Context;
-use crate::engine::plan::{Plan, SelectedPuzzle, Selection};
+use crate::engine::{Plan, SelectedPuzzle, Selection};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::project::loose_solution;

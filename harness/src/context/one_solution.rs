@@ -4,12 +4,11 @@ use std::path::Path;
 
 use super::Context;
 use super::options::{JudgingOptions, OneSolution};
-use crate::engine::Engine;
-use crate::engine::plan::{Plan, selects_in};
+use crate::engine::{Engine, Plan, selects_in};
 use crate::error::{Error, Result};
 use crate::places::Kind;
 use crate::project::{Project, locate, loose_solution};
-use crate::text::names::some_of;
+use crate::text::some_of;
 
 /// The default folder of cases for a loose file, which is a source that belongs to no puzzle.
 const LOOSE_CASES: &str = "test";

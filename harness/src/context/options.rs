@@ -7,14 +7,13 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice};
 
 use crate::compare::Spacing;
-use crate::engine::plan::Overrides;
+use crate::engine::Overrides;
 use crate::error::{Error, Result};
 use crate::files::Existing;
 use crate::puzzle::{Define, parse_file_name};
 use crate::report::formats::{FORMATS, Format};
 use crate::text::escape::shell_word;
-use crate::text::shell;
-use crate::text::units::{parse_size, parse_time, parse_tolerance, show_size, show_time};
+use crate::text::{parse_size, parse_time, parse_tolerance, shell, show_size, show_time};
 
 const MOST_JOBS: u64 = 1024;
 const MOST_SHARDS: usize = 1_000_000;

@@ -7,12 +7,10 @@ use super::console::Console;
 use super::destination::Destination;
 use super::options::Reports;
 use super::status::Status;
-use crate::engine::plan::Plan;
+use crate::engine::Plan;
 use crate::error::{Error, Result};
 use crate::places::Places;
-use crate::report::formats::extension::{Extension, NoExtension};
-use crate::report::formats::page::{DIM, PLAIN};
-use crate::report::formats::{Format, JSON, github};
+use crate::report::formats::{DIM, Extension, Format, JSON, NoExtension, PLAIN, github};
 use crate::report::{Report, saved};
 use crate::text::escape;
 

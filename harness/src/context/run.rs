@@ -4,15 +4,9 @@ use super::Context;
 use super::options::RunOptions;
 use super::publish::Publisher;
 use super::status::Status;
-use crate::engine::Engine;
-use crate::engine::earlier::EarlierResults;
-use crate::engine::plan::Plan;
-use crate::engine::policy::{Policy, Tracing};
-use crate::engine::run::{Advice, BuiltPlan};
-use crate::engine::schedule::ScheduleOptions;
+use crate::engine::{Advice, BuiltPlan, EarlierResults, Engine, Plan, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
-use crate::report::baseline::{Baseline, Thresholds};
-use crate::report::saved;
+use crate::report::{Baseline, Thresholds, saved};
 
 pub fn judge(
     context: &Context,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::console::Console;
 use super::destination::Destination;
 use super::options::SummaryFiles;
-use crate::engine::plan::Plan;
+use crate::engine::Plan;
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::report::formats::json;

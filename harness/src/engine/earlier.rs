@@ -6,15 +6,14 @@ use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cache::fingerprint::Fingerprint;
-use crate::cache::{Cache, Record};
+use crate::cache::{Cache, CacheRecord, Fingerprint};
 use crate::judging::Judgement;
 use crate::scoring::Verdict;
 
 pub struct EarlierResults {
     by_label: Mutex<HashMap<String, SolutionResults>>,
     /// The cache entry, if the results must outlive this process. Only accepted results are kept then.
-    record: Option<Record>,
+    record: Option<CacheRecord>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -49,7 +48,7 @@ impl EarlierResults {
     pub(super) fn begin(&self, label: &str, now: &Fingerprint) {
         let mut by_label = self.lock();
         let known = by_label.entry(label.to_owned()).or_default();
-        let reason = if !now.is_whole() || !known.fingerprint.is_whole() {
+        let reason = if !now.is_complete() || !known.fingerprint.is_complete() {
             "the judge does not know all the files that it reads"
         } else if known.fingerprint.key() != now.key() {
             if known.cases.is_empty() { "there is none" } else { "its build, its helpers or the settings have changed" }
@@ -108,7 +107,7 @@ impl EarlierResults {
         for known in by_label.values_mut() {
             known.cases.retain(|_, case| case.digest.is_some());
         }
-        by_label.retain(|_, known| known.fingerprint.is_whole() && !known.cases.is_empty());
+        by_label.retain(|_, known| known.fingerprint.is_complete() && !known.cases.is_empty());
         record.save(&*by_label);
     }
 }

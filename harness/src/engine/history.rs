@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::cache::{Cache, Record};
+use crate::cache::{Cache, CacheRecord};
 use crate::report::SolutionReport;
 
 /// The order of faster runs hardly changes the total time.
 const SLOW_MS: f64 = 10.0;
 
 pub struct History {
-    record: Record,
+    record: CacheRecord,
     /// Milliseconds, by solution and then by case.
     times: BTreeMap<String, BTreeMap<String, u32>>,
 }

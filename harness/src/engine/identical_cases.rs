@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::plan::run_terms;
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::error::Result;
 use crate::files;
 use crate::judging::Judgement;
@@ -32,7 +32,7 @@ impl IdenticalCases {
     }
 
     /// Whether an earlier case is identical to this one.
-    pub fn is_later(&self, index: usize) -> bool {
+    pub fn repeats_earlier_case(&self, index: usize) -> bool {
         self.0.get(&index).is_some_and(|&first| first != index)
     }
 }

@@ -9,13 +9,12 @@ use super::plan::{Plan, SelectedPuzzle, case_terms};
 use super::policy::{Policy, Tracing};
 use super::prepare::{BuiltPuzzle, BuiltSolution};
 use super::schedule::{self, ScheduleOptions, SolutionRun};
-use crate::cache::fingerprint::Fingerprint;
+use crate::cache::Fingerprint;
 use crate::error::{Error, Result};
 use crate::judging::Judgement;
-use crate::puzzle::{Case, Inference, Limits, Puzzle, Solution};
+use crate::puzzle::{Case, Limits, Puzzle, Solution, TimeLimitInference};
 use crate::scoring::Verdict;
-use crate::text::glob::Pattern;
-use crate::text::units::show_time;
+use crate::text::{Pattern, show_time};
 use crate::{files, process};
 
 /// A run that takes longer than this sets no limit: it is a timeout by any standard.
@@ -54,7 +53,7 @@ pub fn infer_time_limits(engine: &Engine, plan: &mut Plan) -> Result<Vec<String>
     Ok(passed)
 }
 
-fn time_limit(slowest: Duration, Inference { multiplier, resolution }: Inference) -> Duration {
+fn time_limit(slowest: Duration, TimeLimitInference { multiplier, resolution }: TimeLimitInference) -> Duration {
     let steps = (slowest.as_secs_f64() * multiplier / resolution.as_secs_f64()).ceil().max(1.0);
     resolution.saturating_mul(steps as u32)
 }

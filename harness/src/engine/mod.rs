@@ -1,23 +1,22 @@
 //! Selects, builds and runs many programs on many cases.
 
-pub mod build_list;
-pub mod earlier;
+mod build_list;
+mod earlier;
 mod generate;
 mod history;
 mod identical_cases;
 pub mod inference;
-pub mod plan;
-pub mod policy;
-pub mod prepare;
-pub mod run;
+mod plan;
+mod policy;
+mod prepare;
+mod run;
 pub mod schedule;
 mod workers;
 
 use std::sync::{Arc, Mutex};
 
 use crate::build::Builder;
-use crate::cache::Cache;
-use crate::cache::fingerprint::Scope;
+use crate::cache::{Cache, Scope};
 use crate::error::{Result, Warnings};
 use crate::judging::{Evidence, Judgement};
 use crate::places::Places;
@@ -25,9 +24,16 @@ use crate::process::Host;
 use crate::project::Project;
 use crate::puzzle::Case;
 use crate::report::CaseResult;
-use plan::Selection;
-use policy::Policy;
 use workers::Workers;
+
+pub use build_list::BuildList;
+pub use earlier::EarlierResults;
+pub use inference::infer_time_limits;
+pub use plan::{Overrides, Plan, SelectedPuzzle, Selection, puzzle_around, selects_in};
+pub use policy::{Policy, Tracing, Validation};
+pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, NotRun};
+pub use run::{Advice, BuiltPlan, Judged};
+pub use schedule::{ScheduleOptions, SolutionRun};
 
 /// Receives progress updates.
 pub trait Progress: Send + Sync {

@@ -9,12 +9,12 @@ use super::identical_cases::IdenticalCases;
 use super::plan::puzzle_terms;
 use super::policy::Policy;
 use crate::build::{Build, BuildError, BuildRequest, Program};
-use crate::cache::fingerprint::{Fingerprint, Scope};
+use crate::cache::{Fingerprint, Scope};
 use crate::error::Result;
 use crate::judging::{Evaluator, HelperProgram, Helpers, ValidatorProgram};
 use crate::process::sandbox;
 use crate::puzzle::{Puzzle, Solution, Source};
-use crate::report::formats::page::Page;
+use crate::report::formats::Page;
 use crate::scoring::Verdict;
 
 pub struct BuiltPuzzle<'a> {

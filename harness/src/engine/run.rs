@@ -7,16 +7,14 @@ use super::policy::{Policy, Tracing};
 use super::prepare::{BuiltPuzzle, BuiltSolution};
 use super::schedule::{self, ScheduleOptions, SolutionRun};
 use super::{Engine, inference};
-use crate::cache::fingerprint::{Digest, Fingerprint};
+use crate::cache::{Digest, Fingerprint};
 use crate::error::Result;
 use crate::judging::{Evaluator, Judgement, Outcome};
 use crate::process;
 use crate::puzzle::{Case, Puzzle, Solution};
-use crate::report::baseline::CurrentRun;
-use crate::report::{CaseResult, Report, SolutionReport, VERSION};
+use crate::report::{CaseResult, CurrentRun, Report, SolutionReport, VERSION};
 use crate::scoring::{GraderResults, Verdict};
-use crate::text::escape;
-use crate::text::units::milliseconds;
+use crate::text::{escape, milliseconds};
 
 /// The commands that a report suggests.
 pub trait Advice {

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
-
 use std::thread;
 
 use crate::error::{Error, Result};
@@ -19,10 +18,7 @@ pub struct Workers {
 impl Workers {
     pub fn new(host: &Arc<Host>, jobs: usize) -> Self {
         let turns = Arc::new(Turns::default());
-        Self {
-            host: Arc::clone(host),
-            workers: (0..jobs).map(|_| Mutex::new(Worker::new(host, &turns))).collect(),
-        }
+        Self { host: Arc::clone(host), workers: (0..jobs).map(|_| Mutex::new(Worker::new(host, &turns))).collect() }
     }
 
     pub fn count(&self) -> usize {
@@ -54,12 +50,12 @@ impl Workers {
             }
         };
         thread::scope(|scope| {
-    for worker in self.workers.iter().take(count).skip(1) {
-        // If a thread cannot be started, the others do its share.
-        _ = thread::Builder::new().spawn_scoped(scope, || serve(worker));
-    }
-    serve(&self.workers[0]);
-});
+            for worker in self.workers.iter().take(count).skip(1) {
+                // If a thread cannot be started, the others do its share.
+                _ = thread::Builder::new().spawn_scoped(scope, || serve(worker));
+            }
+            serve(&self.workers[0]);
+        });
     }
 
     pub fn map<T: Sync, U: Send + Sync>(

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, IoContext, Result};
 use crate::sys;
-use crate::text::units::show_size;
+use crate::text::show_size;
 
 /// How a case's files are decoded before use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Hash)]

@@ -11,15 +11,14 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, IoContext, Result};
 use crate::sys;
-use crate::text::glob::Pattern;
-use crate::text::units::grouped;
+use crate::text::{Pattern, grouped};
 
 pub use crate::sys::{
-    Stamp, is_executable, is_null_device, is_short_of_room, leads_to, lock, make_executable, make_link,
-    names_open_file, open_lock, os_string, patiently,
+    Stamp, is_executable, is_low_on_disk_space, is_null_device, leads_to, lock, make_executable, make_link,
+    names_open_file, open_lock, os_string, retry_while_busy,
 };
 pub use decode::{Decoding, as_printed, decoded, open_decoded, open_regular, read_bytes, read_string};
-pub use write::{Existing, check_room, write, write_together, write_with};
+pub use write::{Existing, check_disk_space, write, write_together, write_with};
 
 // A few links can make a small folder seem to hold any number of entries.
 const MOST_ENTRIES: usize = 2_000_000;
@@ -55,7 +54,7 @@ pub fn is_generated(folder: &Path) -> bool {
 }
 
 /// Whether the path is a broken link with a name like a folder's. Skipping it could silently drop cases.
-pub fn is_lost_folder(path: &Path) -> bool {
+pub fn is_broken_folder_link(path: &Path) -> bool {
     path.extension().is_none() && path.is_symlink() && !path.exists()
 }
 
@@ -151,7 +150,7 @@ pub fn copy_into(file: &Path, folder: &Path, name: &Path) -> Result<()> {
     fs::create_dir_all(folder).file("make", folder)?;
     // An earlier copy may be read-only.
     _ = fs::remove_file(&target);
-    patiently(|| fs::copy(file, &target)).map(drop).file("write", &target)
+    retry_while_busy(|| fs::copy(file, &target)).map(drop).file("write", &target)
 }
 
 /// Whether two paths lead to one file, or would once it was written.
@@ -178,18 +177,18 @@ pub fn real(path: impl AsRef<Path>) -> io::Result<PathBuf> {
 
 /// Like `fs::rename`, but retries while another program, such as a virus scanner, has the file open.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    patiently(|| fs::rename(from, to))
+    retry_while_busy(|| fs::rename(from, to))
 }
 
 /// Like [`real`], but the last parts of the path need not exist.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let found = path.ancestors().find_map(|start| Some(real(start).ok()?.join(below(&path, start))));
-    tidied(found.as_ref().unwrap_or(&path))
+    normalized(found.as_ref().unwrap_or(&path))
 }
 
 /// Removes each `..` with the name before it, without looking at the file system.
-pub fn tidied(path: &Path) -> PathBuf {
+pub fn normalized(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir && tidy.file_name().is_some() {

@@ -60,7 +60,7 @@ pub fn write_together(files: &[(&Path, &[u8])], existing: Existing) -> Result<()
 }
 
 /// Fails if the folder's disk is full, or the user's quota on it is used up.
-pub fn check_room(folder: &Path) -> io::Result<()> {
+pub fn check_disk_space(folder: &Path) -> io::Result<()> {
     match tempfile::tempfile_in(folder).and_then(|mut probe| probe.write_all(&[1; 16 << 10])) {
         Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => Err(error),
         _ => Ok(()),
@@ -144,7 +144,7 @@ impl<'a> PendingWrite<'a> {
 
 fn move_if_absent(temporary: TempPath, target: &Path) -> io::Result<()> {
     let mut temporary = Some(temporary);
-    crate::sys::patiently(|| {
+    crate::sys::retry_while_busy(|| {
         temporary.take().expect("each failure gives it back").persist_noclobber(target).map_err(|failure| {
             temporary = Some(failure.path);
             failure.error

@@ -15,7 +15,7 @@ use crate::files::{self, Decoding};
 use crate::process::{Execution, Job, Runner};
 use crate::puzzle::{Protocol, Puzzle};
 use crate::scoring::{Credit, PointsRule, Score};
-use crate::text::searchable::SearchableText;
+use crate::text::SearchableText;
 
 const OWN_FILES: [&str; 4] = ["input", "answer", "output", "feedback"];
 
@@ -68,7 +68,7 @@ impl<'a> HelperCall<'a> {
         let args = paths.into_iter().map(OsString::from).chain(extra).collect();
         let job =
             Job { args, ..Job::under_rules(&puzzle.rules, &helper.program.command, puzzle.rules.helper_limits.run) };
-        let (points_rule, sought) = (puzzle.rules.points_rule_of(trial.options), &puzzle.rules.sought_messages);
+        let (points_rule, sought) = (puzzle.rules.points_rule_of(trial.options), &puzzle.rules.expected_messages);
         Ok(Self { role, helper, job, output, feedback, points_rule, sought, kept_feedback: trial.kept_feedback })
     }
 

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::build::Program;
-use crate::cache::fingerprint::Scope;
-use crate::config::language::is_header;
+use crate::cache::Scope;
+use crate::config::is_header;
 use crate::files::{self, Decoding};
-use crate::text::escape;
-use crate::text::units::{MIB, count, grouped};
+use crate::text::{MIB, count, escape, grouped};
 
 /// A trace has up to 255 frames, and a C++ name can take kilobytes.
 pub const LONGEST_REPORT: usize = 4 << 20;
@@ -158,7 +157,7 @@ fn short_name(function: &str) -> String {
 fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> {
     let was_copied =
         program.originals.iter().find(|(copy, _)| path == copy || scope.is_derived(path) && path.ends_with(copy));
-    let path = was_copied.map_or_else(|| files::tidied(&scope.root.join(path)), |(_, original)| original.clone());
+    let path = was_copied.map_or_else(|| files::normalized(&scope.root.join(path)), |(_, original)| original.clone());
     // A program can forge a report, so only source files are ever quoted.
     let is_code = program.language.owns(&path) || is_header(&path);
     let is_users = program.sources.contains(&path) || is_code && path.is_file() && !scope.is_installed(&path);

@@ -8,8 +8,7 @@ use crate::build::Program;
 use crate::files::Decoding;
 use crate::process::{AbnormalEnd, Execution, Tail};
 use crate::scoring::Verdict;
-use crate::text::escape;
-use crate::text::source::replace_word;
+use crate::text::{escape, replace_word};
 
 /// This advice is useless, because the judge sets that variable itself.
 const BACKTRACE_NOTE: &str = "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace";
@@ -69,10 +68,10 @@ impl Judgement {
 fn shown_stderr(program: &Program, stderr: &Tail) -> Option<String> {
     let mut text = stderr.show(&program.language.crash)?;
     for source in &program.sources {
-        text = escape::respell(&text, source);
+        text = escape::normalize_path(&text, source);
     }
     for (copy, original) in &program.originals {
-        text = escape::respell(&text, copy);
+        text = escape::normalize_path(&text, copy);
         let [copy, original] = if copy.is_absolute() {
             [copy, original].map(escape::path)
         } else {

@@ -11,7 +11,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::process::Job;
 use crate::puzzle::{Limits, Puzzle};
-use crate::text::units::MIB;
+use crate::text::MIB;
 
 const LARGEST_INPUT: u64 = 256 * MIB;
 
@@ -37,7 +37,8 @@ pub fn generate(
         (Ok(0), None) => return decoded(&printed[..], puzzle),
         (Ok(0), Some((_, Some(written)))) => {
             let folder = folder.borrow();
-            files::check_room(&folder).file("rely on the generator's file, since there is no room in", &folder)?;
+            files::check_disk_space(&folder)
+                .file("rely on the generator's file, since there is no room in", &folder)?;
             return decoded(written, puzzle);
         }
         (Ok(0), Some((name, None))) => format!("wrote no file {name}"),

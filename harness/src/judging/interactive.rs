@@ -11,9 +11,9 @@ use super::worker::Worker;
 use super::{Evaluator, HelperProgram, batch, diagnosis, protocol};
 use crate::build::Program;
 use crate::error::{IoContext, Result};
-use crate::process::{AbnormalEnd, Dialogue, Execution, Tail, converse};
+use crate::process::{AbnormalEnd, Dialogue, Execution, Tail, run_dialogue};
 use crate::scoring::Verdict;
-use crate::text::searchable::SearchableText;
+use crate::text::SearchableText;
 
 pub fn judge(
     evaluator: &Evaluator,
@@ -30,7 +30,7 @@ pub fn judge(
     let ruling =
         |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| SearchableText::of([said.bytes()]));
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;
-    let dialogue = converse((solution_folder, &job), (interactor_folder, &call.job), rejects)?;
+    let dialogue = run_dialogue((solution_folder, &job), (interactor_folder, &call.job), rejects)?;
 
     let failure = diagnosis::failure(&dialogue.solution, program, trial);
     let mut judgement = decide(failure, &dialogue, ruling(&dialogue.interactor, &dialogue.said));

@@ -141,7 +141,7 @@ impl<'a> Evaluator<'a> {
 
     /// Puts the trial's files in an empty `folder`, for a run under another tool such as a debugger. Returns the job,
     /// and the file for its stdin, which is written in `aside`.
-    pub fn lay_out<'t>(
+    pub fn prepare_external_run<'t>(
         &self,
         program: &'t Program,
         trial: &Trial<'t>,
@@ -180,7 +180,7 @@ impl<'a> Evaluator<'a> {
 
     /// Adds the program to the trial. A trial without options gets the ones that the puzzle's cases usually have.
     fn complete<'t>(&'t self, trial: &Trial<'t>, program: &'t Program) -> Trial<'t> {
-        let options = trial.options.or(self.puzzle.rules.usual_options.as_deref());
+        let options = trial.options.or(self.puzzle.rules.default_case_options.as_deref());
         Trial { options, program: Some(program), ..*trial }
     }
 }

@@ -13,8 +13,7 @@ use crate::error::{IoContext, Result};
 use crate::files;
 use crate::process::{Job, Tail};
 use crate::puzzle::{NamedFiles, is_input_name, is_output_name};
-use crate::text::units::MIB;
-use crate::text::{escape, source};
+use crate::text::{MIB, escape, source};
 
 /// A small output limit must not stop a program's scratch files.
 const LEAST_ROOM_FOR_FILES: u64 = 64 * MIB;

@@ -12,8 +12,7 @@ use super::signs;
 use crate::files;
 use crate::process::Execution;
 use crate::scoring::{CheckerScore, PointsRule};
-use crate::text::escape;
-use crate::text::searchable::SearchableText;
+use crate::text::{SearchableText, escape};
 
 pub const NEXT_PASS: &str = "nextpass.in";
 
@@ -90,7 +89,7 @@ pub fn kattis(code: i32, feedback: &Path, points_rule: PointsRule, has_passes: b
             42 => Ok(Decision::Accepts),
             _ => Err(format!("rejected the output, but wrote {NEXT_PASS}")),
         },
-        (43, Some(name), _) | (43, _, Some(name)) if !points_rule.ignores_the_number_of_a_rejection() => {
+        (43, Some(name), _) | (43, _, Some(name)) if !points_rule.ignores_score_of_rejection() => {
             Err(format!("rejected the output, but wrote {name}"))
         }
         (43, ..) => Ok(Decision::Rejects),

@@ -26,7 +26,7 @@ impl Evaluator<'_> {
         // The files of another run may have filled the disk, and be gone by now.
         let disk_was_short = ran_with_others
             && (first.outcome == Outcome::JudgeError || self.could_be_full_disk(&first))
-            && files::is_short_of_room(worker.helper.host.scratch());
+            && files::is_low_on_disk_space(worker.helper.host.scratch());
         let full_disk = disk_was_short.then_some("another run may have filled the disk");
         let reason = || full_disk.or_else(|| self.reason_to_rerun(&first, trial, ran_with_others));
         if reason().is_none() {
@@ -50,7 +50,7 @@ impl Evaluator<'_> {
         let judgement = attempt(worker, trial).and_then(|judgement| {
             if self.could_be_full_disk(&judgement) {
                 let scratch = worker.helper.host.scratch();
-                files::check_room(scratch).file("rely on this run, since there is no room in", scratch)?;
+                files::check_disk_space(scratch).file("rely on this run, since there is no room in", scratch)?;
             }
             Ok(judgement)
         });

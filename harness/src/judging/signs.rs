@@ -9,8 +9,7 @@ use super::trial::Data;
 use crate::build::Program;
 use crate::files::Decoding;
 use crate::process::Tail;
-use crate::text::searchable::SearchableText;
-use crate::text::units::MIB;
+use crate::text::{MIB, SearchableText};
 
 /// How much of an input or an output is searched for text that a program may be quoting.
 pub const MOST_SEARCHED: u64 = 16 * MIB;

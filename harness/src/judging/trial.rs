@@ -11,7 +11,7 @@ use crate::build::Program;
 use crate::error::{IoContext, Result};
 use crate::files::{self, Decoding};
 use crate::process::{Job, Runner, WorkingFolder};
-use crate::puzzle::{Case, CaseOptions, Embedded, Puzzle};
+use crate::puzzle::{Case, CaseOptions, EmbeddedCase, Puzzle};
 use crate::text::escape;
 
 #[derive(Clone, Copy)]
@@ -93,14 +93,14 @@ impl fmt::Display for Trial<'_> {
 
 impl<'a> Trial<'a> {
     /// A trial that is not validated, for a case that need not be one of the puzzle's.
-    pub fn apart(case: &'a Case) -> Self {
+    pub fn standalone(case: &'a Case) -> Self {
         Self::of(case, 0, None)
     }
 
     pub(super) fn of(case: &'a Case, position: usize, validity: Option<&'a Validity>) -> Self {
         let (input, answer) = match case.embedded() {
             None => (Data::File(&case.input), case.answer.as_deref().map(Data::File)),
-            Some(Embedded { input, answer }) => {
+            Some(EmbeddedCase { input, answer }) => {
                 (Data::Bytes(input.as_bytes()), answer.as_ref().map(|answer| Data::Bytes(answer.as_bytes())))
             }
         };
@@ -129,7 +129,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Drops the answer, and keeps the output in the judgement so that it can become the answer.
-    pub fn seeking_answer(self) -> Self {
+    pub fn keeping_output(self) -> Self {
         Self { answer: None, keeps_output: true, ..self }
     }
 

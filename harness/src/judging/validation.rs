@@ -11,8 +11,7 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::process::{AbnormalEnd, Job};
 use crate::puzzle::Validator;
-use crate::text::escape;
-use crate::text::searchable::SearchableText;
+use crate::text::{SearchableText, escape};
 
 const INPUT_FILE: &str = "input-to-validate";
 

@@ -4,13 +4,12 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::formats::{PackageFormat, format_of, has};
-use crate::cases::context::{ReaderContext, name_within, top_of_packages};
-use crate::cases::unusable;
+use crate::cases::{ReaderContext, name_within, top_of_packages, unusable};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::{PuzzleDraft, Solution, Source};
-use crate::text::names::folder_name;
+use crate::text::folder_name;
 
 /// How many levels below a folder a package may be, as in `2026/day1/maze`.
 pub const DEEPEST_PACKAGE: usize = 3;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{cms, kattis, library_checker, polygon};
-use crate::cases::context::ReaderContext;
+use crate::cases::ReaderContext;
 use crate::config::{self, Config};
 use crate::error::Result;
 use crate::places::{CASES, SOLUTIONS};
@@ -45,7 +45,7 @@ pub fn has(folder: &Path, name: &str) -> bool {
     folder.join(name).symlink_metadata().is_ok()
 }
 
-pub fn is_plainly_project(folder: &Path) -> bool {
+pub fn is_clearly_project(folder: &Path) -> bool {
     if has(folder, config::FILE_NAME) {
         has(folder, SOLUTIONS) || Config::load(folder).is_ok_and(|(config, _)| !config.layouts.is_empty())
     } else {
@@ -55,5 +55,5 @@ pub fn is_plainly_project(folder: &Path) -> bool {
 
 /// For a format whose typical files could also be in a project.
 fn owns_unless_project(folder: &Path, owns: fn(&Path) -> bool) -> bool {
-    owns(folder) && !is_plainly_project(folder)
+    owns(folder) && !is_clearly_project(folder)
 }

@@ -10,19 +10,16 @@ use toml::Value;
 
 use super::check_count;
 use super::submission::{detect, submission};
-use crate::cases::context::ReaderContext;
-use crate::config;
-use crate::config::language::Languages;
+use crate::cases::ReaderContext;
+use crate::config::{self, Languages};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::puzzle::{
     BuildOptions, Case, GeneratorCall, Grader, Helper, Limits, Protocol, PuzzleDraft, Solution, Source, Validator,
 };
-use crate::scoring::Rule;
+use crate::scoring::ExpectRule;
 use crate::scoring::Verdict::{Mle, Ole, Re, Tle, Wa};
-use crate::text::escape;
-use crate::text::names::{folder_name, some_of, without_ending};
-use crate::text::units::{GIB, MIB, time_from_seconds};
+use crate::text::{GIB, MIB, escape, folder_name, some_of, time_from_seconds, without_ending};
 
 const MANIFEST: &str = "info.toml";
 const HASHES: &str = "hash.json";
@@ -196,6 +193,6 @@ fn solution(listed: &ListedSolution, mut source: Source, folder: &Path, language
     let allowed = kinds.iter().filter(|(_, is_allowed, _)| *is_allowed).flat_map(|(.., verdicts)| *verdicts);
     let allowed = Vec::from_iter(allowed.chain(required).copied());
     let language = detect(&source.path, languages)?;
-    let expect = Vec::from_iter((!allowed.is_empty()).then(|| Rule::permitting(&allowed, required)));
+    let expect = Vec::from_iter((!allowed.is_empty()).then(|| ExpectRule::permitting(&allowed, required)));
     Ok(Solution { expect, ..submission(escape::line(&listed.name), source, language) })
 }

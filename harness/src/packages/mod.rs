@@ -1,14 +1,17 @@
 //! Readers of problem packages in the formats of other judges. `formats` has the table of them.
 
 mod cms;
-pub mod contest;
-pub mod formats;
+mod contest;
+mod formats;
 mod kattis;
 mod library_checker;
 mod polygon;
 mod submission;
 
-use crate::text::units::count;
+use crate::text::count;
+
+pub use contest::{DEEPEST_PACKAGE, has_packages, read_packages};
+pub use formats::{has, is_clearly_project, is_package};
 
 /// Without such limits, a small file could ask for a very large number of results.
 fn check_count(number: usize, limit: usize, noun: &str) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::config::language::Languages;
+use crate::config::Languages;
 use crate::error::Result;
 use crate::files;
 use crate::puzzle::{Recipe, Solution, Source};

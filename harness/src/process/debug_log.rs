@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::job::Job;
 use crate::sys::{self, Ending, Request, Usage};
-use crate::text::shell;
-use crate::text::units::{show_size, show_time};
+use crate::text::{shell, show_size, show_time};
 
 /// Returns a number for [`ended`], which tells parallel runs apart in the log.
 pub fn started(job: &Job, request: &Request) -> u64 {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::tail::Tail;
 use crate::puzzle::Limits;
 use crate::sys::{self, Ending, Usage};
-use crate::text::units::{show_size, show_time};
+use crate::text::{show_size, show_time};
 
 #[derive(Debug)]
 pub struct Execution {

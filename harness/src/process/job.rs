@@ -10,7 +10,7 @@ use crate::compare::Spacing;
 use crate::files::Decoding;
 use crate::puzzle::{Limits, Rules};
 use crate::sys::{self, Budget, Request};
-use crate::text::units::{GIB, KIB, MIB};
+use crate::text::{GIB, KIB, MIB};
 
 /// A program may run for this multiple of its time limit, to tell a near miss from a clear timeout.
 pub const OVERTIME: f64 = 1.25;

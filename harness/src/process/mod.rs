@@ -12,10 +12,11 @@ mod tail;
 mod trace;
 mod under;
 
-pub use dialogue::{Dialogue, converse};
+pub use dialogue::{Dialogue, run_dialogue};
 pub use execution::{AbnormalEnd, Execution, shell_exit_code};
 pub use job::{Command, Job, OVERTIME};
 pub use runner::{Runner, WorkingFolder};
+pub use sandbox::ReadPolicy;
 pub use tail::Tail;
 pub use trace::Trace;
 pub use under::{Tool, run_under};

@@ -2,8 +2,7 @@
 
 use memchr::memmem;
 
-use crate::text::escape;
-use crate::text::units::show_size;
+use crate::text::{escape, show_size};
 
 /// Enough to hold the start of a long stack trace.
 pub const KEPT: usize = 64 << 10;

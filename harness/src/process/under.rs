@@ -9,8 +9,7 @@ use super::debug_log::command_line;
 use super::job::Job;
 use crate::error::{Error, IoContext, Result};
 use crate::sys;
-use crate::text::names::program_name;
-use crate::text::shell;
+use crate::text::{program_name, shell};
 
 /// The tool's command line. The program's command line is appended to it.
 pub struct Tool(pub Vec<String>);

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Project;
 use crate::cases::folder_of;
-use crate::config::Layout;
-use crate::config::path_pattern::Names;
+use crate::config::{Layout, Names};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
@@ -26,7 +25,7 @@ pub enum FileChoice<'a> {
 }
 
 impl Project {
-    pub fn home_for(&self, name: &str, file: FileChoice) -> Result<Home> {
+    pub fn paths_for_new_solution(&self, name: &str, file: FileChoice) -> Result<Home> {
         let (root, layouts) = (&self.places.root, &self.config.layouts);
         let usual_file = match file {
             FileChoice::Name(file) => file.to_owned(),
@@ -92,7 +91,7 @@ pub fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
             && !part.contains(|c: char| c.is_control() || c == '\\')
     };
     if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
-        let fault = name.split('/').find_map(crate::text::names::fault_on_windows);
+        let fault = name.split('/').find_map(crate::text::fault_on_windows);
         return fault.map_or(Ok(()), |fault| Err(Error::message(format!("`{name}` cannot be used: {fault}"))));
     }
     let name = escape::line(name);

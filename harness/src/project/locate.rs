@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use crate::cache::archive::{Archives, is_zip};
-use crate::config::language::Languages;
+use crate::cache::{Archives, is_zip};
+use crate::config::{self, Languages};
 use crate::error::{Error, IoContext, Result};
-use crate::packages::contest::{DEEPEST_PACKAGE, has_packages};
-use crate::packages::formats::{has, is_package, is_plainly_project};
+use crate::files;
+use crate::packages::{DEEPEST_PACKAGE, has, has_packages, is_clearly_project, is_package};
 use crate::places::{Kind, Places};
-use crate::{config, files};
 
 /// The folder given with `-C`, or the nearest project or package from the working folder up.
 pub fn nearest(given: Option<&Path>) -> Result<Places> {
@@ -28,7 +27,7 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
         "`judge init` starts a project, and `judge test` needs none"
     };
     Err(Error::invalid(
-        &here.as_known(&here.root),
+        &here.original_path(&here.root),
         format!("there is no judge.toml or problem package {searched}; {advice}"),
     ))
 }
@@ -96,5 +95,5 @@ pub fn folder_of_config(root: &Path) -> &Path {
 
 /// A folder of packages may have a judge.toml too, for their languages.
 pub fn is_project(folder: &Path) -> bool {
-    is_plainly_project(folder) || has(folder, config::FILE_NAME) && !has_packages(folder)
+    is_clearly_project(folder) || has(folder, config::FILE_NAME) && !has_packages(folder)
 }

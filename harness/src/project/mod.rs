@@ -1,30 +1,30 @@
 //! Finds what there is to judge: a project, some packages, or one file with its cases.
 
 mod discovery;
-pub mod homes;
+mod homes;
 pub mod locate;
-pub mod ownership;
-pub mod subtasks;
+mod ownership;
+mod subtasks;
 pub mod templates;
 pub mod tree;
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::cases::context::ReaderContext;
-use crate::cases::strays::Programs;
-use crate::cases::{self, CaseContext, Neighbours};
-use crate::config::language::Languages;
-use crate::config::{self, Config};
+use crate::cases::{self, CaseContext, Neighbours, Programs, ReaderContext};
+use crate::config::{self, Config, Languages};
 use crate::error::{IoContext, Result, Warnings};
 use crate::files;
-use crate::packages::contest::read_packages;
+use crate::packages::read_packages;
 use crate::places::{Kind, Places};
 use crate::puzzle::{Puzzle, PuzzleDraft, Solution, Source};
-use crate::text::names::{folder_name, natural_order};
-use crate::text::units::{show_size, show_time};
+use crate::text::{folder_name, natural_order, show_size, show_time};
 use discovery::FoundPuzzles;
-use locate::folder_of_config;
+
+pub use homes::{FileChoice, Home, check_name};
+pub use locate::folder_of_config;
+pub use ownership::{is_in_folder_of, is_part_of_a_puzzle};
+pub use templates::{template, usual_ending};
 
 pub struct Project {
     pub places: Places,

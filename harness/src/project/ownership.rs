@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use super::Project;
 use super::locate::{self, is_project_or_package};
 use crate::cases::folder_of;
-use crate::config;
-use crate::config::language::{self, Languages};
+use crate::config::{self, Languages, language};
 use crate::files;
-use crate::packages::formats::is_package;
+use crate::packages::is_package;
 use crate::places::SOLUTIONS;
 use crate::puzzle::{Case, PuzzleFiles};
-use crate::text::names::folder_name;
+use crate::text::folder_name;
 
 /// The folders of the package formats, by the first word of their names.
 #[rustfmt::skip]
@@ -28,7 +27,7 @@ const REPORT_ENDINGS: &[&str] = &["json", "xml", "md", "html", "htm"];
 /// project that the command works on, which may link to folders elsewhere.
 pub fn is_part_of_a_puzzle(file: &Path, current: Option<&Path>) -> bool {
     // A link in a puzzle's folder counts, and so does the file that a link leads to.
-    let as_given = files::tidied(&std::path::absolute(file).unwrap_or_default());
+    let as_given = files::normalized(&std::path::absolute(file).unwrap_or_default());
     let paths = [files::resolved(file), as_given];
     let is_code = |path: &PathBuf| Languages::built_in().for_file(path).is_some() || language::is_header(path);
     if paths.iter().any(|path| path.ends_with(config::FILE_NAME) || is_code(path)) {

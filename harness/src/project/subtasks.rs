@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cases::filter::CaseFilter;
+use crate::cases::CaseFilter;
 use crate::config::FILE_NAME;
 use crate::places::Places;
 use crate::puzzle::{PuzzleDraft, Subtask};
@@ -53,5 +53,5 @@ fn group_of(
     }
     let own = puzzle.cases.iter().enumerate().filter(|(index, _)| selections.iter().any(|selected| selected[*index]));
     let members = own.map(|(_, case)| Member::Case(case.name.clone())).collect();
-    Group { needs: needs.clone(), ..Group::new(name, members, *aggregation).sharing(*points) }
+    Group { needs: needs.clone(), ..Group::new(name, members, *aggregation).with_points(*points) }
 }

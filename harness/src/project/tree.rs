@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::escape;
-use crate::text::names::folder_name;
+use crate::text::{escape, folder_name};
 
 /// `_name` is for code that solutions include.
 pub fn is_shared_code(path: &Path) -> bool {

@@ -23,13 +23,13 @@ pub struct Authoring {
 #[derive(Clone, Copy, Debug)]
 pub struct Margins {
     /// A correct solution should still pass if it took this many times as long.
-    pub of_right: f64,
+    pub correct_factor: f64,
     /// A solution that is meant to be too slow should take at least this many times the limit.
-    pub of_slow: f64,
+    pub slow_factor: f64,
 }
 
 impl Default for Margins {
     fn default() -> Self {
-        Self { of_right: 2.0, of_slow: 1.5 }
+        Self { correct_factor: 2.0, slow_factor: 1.5 }
     }
 }

@@ -56,7 +56,7 @@ impl Case {
         self.options.as_ref()?.fault.as_ref()
     }
 
-    pub fn embedded(&self) -> Option<&Embedded> {
+    pub fn embedded(&self) -> Option<&EmbeddedCase> {
         self.options.as_ref()?.embedded.as_ref()
     }
 
@@ -78,13 +78,13 @@ pub struct CaseOptions {
     /// Why the case cannot be judged.
     pub fault: Option<String>,
     /// The case's text, if one file holds several cases. The case's paths then point to that file.
-    pub embedded: Option<Embedded>,
+    pub embedded: Option<EmbeddedCase>,
     pub recipe: Option<CaseRecipe>,
     pub validator_args: Arc<ValidatorArgs>,
 }
 
 #[derive(Clone, Debug, Hash)]
-pub struct Embedded {
+pub struct EmbeddedCase {
     pub input: String,
     pub answer: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::text::glob::{Glob, Mode, Token};
+use crate::text::{Glob, Mode, Token};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "Patterns")]

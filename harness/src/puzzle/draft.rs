@@ -7,7 +7,7 @@ use super::Puzzle;
 use super::authoring::Authoring;
 use super::case::Case;
 use super::files::{CaseFolder, PuzzleFiles};
-use super::limits::Inference;
+use super::limits::TimeLimitInference;
 use super::rules::Rules;
 use super::solution::Solution;
 use crate::error::Warnings;
@@ -21,7 +21,7 @@ pub struct PuzzleDraft {
     pub name: String,
     pub title: Option<String>,
     pub rules: Rules,
-    pub inference: Option<Inference>,
+    pub inference: Option<TimeLimitInference>,
     pub scoring: Option<Arc<Scoring>>,
     pub cases: Vec<Case>,
     pub case_folder: CaseFolder,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::text::units::{GIB, MIB};
+use crate::text::{GIB, MIB};
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Limits {
@@ -56,7 +56,7 @@ impl Default for HelperLimits {
 
 /// How a time limit is inferred: the slowest run that must pass, times `multiplier`, rounded up to `resolution`.
 #[derive(Clone, Copy, Debug)]
-pub struct Inference {
+pub struct TimeLimitInference {
     pub multiplier: f64,
     pub resolution: Duration,
 }

@@ -20,14 +20,14 @@ use crate::error::Warnings;
 use crate::scoring::{Scoring, Verdict};
 
 pub use authoring::{Authoring, Margins};
-pub use case::{Case, CaseOptions, CaseRecipe, Embedded, GeneratorCall, HelperTest, ValidatorArgs};
+pub use case::{Case, CaseOptions, CaseRecipe, EmbeddedCase, GeneratorCall, HelperTest, ValidatorArgs};
 pub use case_names::CaseNames;
 pub use constants::{Constants, LONGEST_NAME};
 pub use define::{Define, ONLINE_JUDGE};
 pub use draft::{PuzzleDraft, Subtask};
 pub use files::{CaseFolder, PuzzleFiles};
 pub use grader::Grader;
-pub use limits::{HelperLimits, Inference, Limits};
+pub use limits::{HelperLimits, Limits, TimeLimitInference};
 pub use named_files::{NamedFiles, is_input_name, is_output_name, parse_file_name};
 pub use rules::Rules;
 pub use solution::Solution;
@@ -40,7 +40,7 @@ pub struct Puzzle {
     pub title: Option<String>,
     pub rules: Rules,
     /// Set if the time limit is inferred from the solutions' times.
-    pub inference: Option<Inference>,
+    pub inference: Option<TimeLimitInference>,
     pub scoring: Option<Arc<Scoring>>,
     pub cases: Vec<Case>,
     pub case_folder: CaseFolder,

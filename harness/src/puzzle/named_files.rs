@@ -39,7 +39,7 @@ pub fn parse_file_name(name: &str) -> Result<String, String> {
         || name.len() > 200
     {
         Err(format!("`{}` is not the plain name of a file, such as input.txt", crate::text::escape::line(name)))
-    } else if let Some(fault) = crate::text::names::fault_on_windows(&bare) {
+    } else if let Some(fault) = crate::text::fault_on_windows(&bare) {
         Err(format!("`{name}` cannot be used: {fault}"))
     } else {
         Ok(name.to_owned())

@@ -25,7 +25,7 @@ pub struct Rules {
     /// The names may contain `{puzzle}`, which [`super::Puzzle::named_files`] fills in.
     pub file_names: NamedFiles,
     /// The options for an input that is not one of the puzzle's cases, such as a generated one.
-    pub usual_options: Option<Arc<CaseOptions>>,
+    pub default_case_options: Option<Arc<CaseOptions>>,
     /// Each input must pass all of these.
     pub validators: Vec<Validator>,
 
@@ -36,7 +36,7 @@ pub struct Rules {
     /// How many times a solution may be run on one case, if more than once.
     pub passes: Option<usize>,
     /// Texts that `expect` looks for in a checker's message. The whole message is searched, even if it is long.
-    pub sought_messages: Vec<String>,
+    pub expected_messages: Vec<String>,
 
     /// Set if the checker's number is the score.
     pub objective: Option<Objective>,

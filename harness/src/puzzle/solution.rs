@@ -1,14 +1,14 @@
 //! A solution, and what is expected of it.
 
 use super::source::Source;
-use crate::scoring::{Expectation, Rule, Verdict};
-use crate::text::names::without_ending;
+use crate::scoring::{ExpectRule, Expectation, Verdict};
+use crate::text::without_ending;
 
 #[derive(Clone, Debug, Default)]
 pub struct Solution {
     pub name: String,
     pub source: Source,
-    pub expect: Vec<Rule>,
+    pub expect: Vec<ExpectRule>,
     /// Why the solution is skipped.
     pub skip: Option<String>,
     /// Why the solution cannot be run although it should be. It is then JE.

@@ -35,7 +35,7 @@ pub struct BuildOptions {
     /// In a folder, files whose names Kattis does not allow are ignored.
     pub has_kattis_names: bool,
     /// The program's source files and its grader's files are copied to its working folder.
-    pub brings_its_files: bool,
+    pub runs_with_own_files: bool,
     /// More files for the working folder: pairs of the name there and the path to copy from.
     pub working_files: Vec<(PathBuf, PathBuf)>,
 }

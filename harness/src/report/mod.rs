@@ -17,8 +17,10 @@ use crate::compare::Mismatch;
 use crate::error::Warnings;
 use crate::judging::{Evidence, Judgement, Outcome};
 use crate::process::{Machine, Usage};
-use crate::scoring::{Expectation, GraderResults, Objective, Rule, Score, Scoring, Verdict};
-use crate::text::units::{KIB, milliseconds};
+use crate::scoring::{ExpectRule, Expectation, GraderResults, Objective, Score, Scoring, Verdict};
+use crate::text::{KIB, milliseconds};
+
+pub use baseline::{Baseline, CurrentRun, Thresholds};
 
 pub const VERSION: u32 = 1;
 
@@ -125,7 +127,7 @@ pub struct SolutionReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub expect: Vec<Rule>,
+    pub expect: Vec<ExpectRule>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unmet: Option<String>,
     /// The command that judges the solution again.

@@ -8,8 +8,7 @@ use serde_json::Value;
 use super::{Report, VERSION};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::text::escape;
-use crate::text::units::GIB;
+use crate::text::{GIB, escape};
 
 const SIZE_LIMIT: u64 = GIB;
 

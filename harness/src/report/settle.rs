@@ -1,7 +1,7 @@
 //! Computes each solution's verdict and score from its cases' results, and whether the run was as expected.
 
 use super::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport};
-use crate::scoring::{CaseGrade, Expectation, Grade, Grades, Rule, Score, Scoring, Verdict};
+use crate::scoring::{CaseGrade, ExpectRule, Expectation, Grade, Grades, Score, Scoring, Verdict};
 
 impl Report {
     pub fn settle(&mut self) {
@@ -69,7 +69,7 @@ impl SolutionReport {
             "{label} gets {verdict} on {case}; the legacy format only requires that its first failure is {first}"
         );
         let rule = self.expect.iter_mut().find(|rule| rule.first_decides && rule.required.contains(&first))?;
-        *rule = Rule { required: rule.required.clone(), ..Rule::anything() };
+        *rule = ExpectRule { required: rule.required.clone(), ..ExpectRule::anything() };
         Some(warning)
     }
 
@@ -129,7 +129,7 @@ mod tests {
 
     fn report(expected: &[Verdict], verdicts: &[Verdict]) -> Report {
         let cases = verdicts.iter().map(|&verdict| CaseResult::not_run("case", verdict, None)).collect();
-        let expect = if expected.is_empty() { Vec::new() } else { vec![Rule::expecting(expected)] };
+        let expect = if expected.is_empty() { Vec::new() } else { vec![ExpectRule::expecting(expected)] };
         let solution = SolutionReport { expect, ..SolutionReport::new("p", "a", cases) };
         Report { solutions: vec![solution], ..Report::default() }
     }

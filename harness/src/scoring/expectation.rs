@@ -7,10 +7,10 @@ use super::score::Score;
 use super::skipping::Skip;
 use super::verdict::Verdict;
 use super::{CaseGrade, Scoring};
-use crate::text::glob::Pattern;
+use crate::text::Pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rule {
+pub struct ExpectRule {
     /// A pattern for the cases that the rule applies to. `None` means all cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<String>,
@@ -35,7 +35,7 @@ pub struct Rule {
     pub first_decides: bool,
 }
 
-impl Rule {
+impl ExpectRule {
     /// Some case gets one of `verdicts`, and the rest are AC.
     pub fn expecting(verdicts: &[Verdict]) -> Self {
         Self::permitting(verdicts, verdicts)
@@ -65,7 +65,7 @@ impl Rule {
     }
 
     /// Whether the rule requires a failure or a certain score, and does not only permit one.
-    pub fn demands_a_shortfall(&self) -> bool {
+    pub fn requires_imperfect_result(&self) -> bool {
         !self.required.is_empty()
             || self.full_score.map_or(self.score.is_some(), |is_full| !is_full)
             || self.overall.iter().any(|verdict| verdict.is_failure())
@@ -86,10 +86,10 @@ impl Rule {
 }
 
 /// A solution's rules, ready to be applied. With no rules, every case must be AC.
-pub struct Expectation<'a>(Vec<(&'a Rule, Option<Pattern>)>);
+pub struct Expectation<'a>(Vec<(&'a ExpectRule, Option<Pattern>)>);
 
 impl<'a> Expectation<'a> {
-    pub fn new(rules: &'a [Rule]) -> Self {
+    pub fn new(rules: &'a [ExpectRule]) -> Self {
         Self(rules.iter().map(|rule| (rule, rule.cases.as_deref().map(Pattern::within_names))).collect())
     }
 
@@ -131,10 +131,10 @@ impl<'a> Expectation<'a> {
     /// Whether the case could still break a rule, or be the one that meets it, after the failures that led to `skip`.
     fn depends_on(&self, case: &str, skip: Skip) -> bool {
         let causes: &[Verdict] = if skip == Skip::AfterTimeouts { &[Verdict::Tle] } else { &Verdict::REJECTIONS };
-        let could_break = |rule: &Rule| {
+        let could_break = |rule: &ExpectRule| {
             !rule.first_decides && Verdict::REJECTIONS.iter().any(|verdict| !rule.permitted.contains(verdict))
         };
-        let could_be_unmet = |rule: &Rule| {
+        let could_be_unmet = |rule: &ExpectRule| {
             let leaves_it_unmet = |cause: &Verdict| !rule.required.contains(cause) && rule.permitted.contains(cause);
             rule.message.is_some()
                 || !rule.required.is_empty() && (rule.cases.is_some() || causes.iter().any(leaves_it_unmet))
@@ -213,11 +213,11 @@ mod tests {
     use super::*;
     use Verdict::{Ac, Ce, Je, NoAns, Re, Skip, Tle, Wa};
 
-    fn on(cases: &str, rule: Rule) -> Rule {
-        Rule { cases: Some(cases.to_owned()), ..rule }
+    fn on(cases: &str, rule: ExpectRule) -> ExpectRule {
+        ExpectRule { cases: Some(cases.to_owned()), ..rule }
     }
 
-    fn unmet(rules: &[Rule], results: &[(&str, Verdict, &str)]) -> Option<String> {
+    fn unmet(rules: &[ExpectRule], results: &[(&str, Verdict, &str)]) -> Option<String> {
         let results = results.iter().map(|&(case, verdict, message)| CaseGrade {
             case,
             grade: Grade { verdict, score: None },
@@ -228,20 +228,20 @@ mod tests {
 
     #[test]
     fn every_rule_that_covers_a_case_must_permit_its_verdict() {
-        let permitted = |rules: &[Rule], case| {
+        let permitted = |rules: &[ExpectRule], case| {
             let all = [Ac, Wa, Tle, Re, Ce, NoAns, Je, Skip].into_iter();
             Vec::from_iter(all.filter(|&verdict| Expectation::new(rules).permits(case, verdict)))
         };
         assert_eq!(permitted(&[], "1"), [Ac, Skip]);
-        assert_eq!(permitted(&[Rule::expecting(&[Ce, Je, NoAns])], "1"), [Ac, Ce, Skip]);
-        let rules = [Rule::expecting(&[Wa, Tle]), on("sample", Rule::permitting(&[Wa, Re], &[]))];
+        assert_eq!(permitted(&[ExpectRule::expecting(&[Ce, Je, NoAns])], "1"), [Ac, Ce, Skip]);
+        let rules = [ExpectRule::expecting(&[Wa, Tle]), on("sample", ExpectRule::permitting(&[Wa, Re], &[]))];
         assert_eq!(permitted(&rules, "secret/1"), [Ac, Wa, Tle, Skip]);
         assert_eq!(permitted(&rules, "sample/1"), [Ac, Wa, Skip]);
     }
 
     #[test]
     fn a_requirement_is_met_only_within_its_cases() {
-        let rules = [on("large", Rule::expecting(&[Tle]))];
+        let rules = [on("large", ExpectRule::expecting(&[Tle]))];
         assert_eq!(unmet(&rules, &[("small/1", Ac, ""), ("large/1", Tle, "")]), None);
         assert!(unmet(&rules, &[("small/1", Tle, ""), ("large/1", Ac, "")]).unwrap().contains("some case of large"));
         assert_eq!(unmet(&rules, &[("large/1", Ac, ""), ("large/2", Skip, "")]), None);
@@ -249,13 +249,13 @@ mod tests {
 
     #[test]
     fn a_required_message_must_be_said() {
-        let rules = [Rule { message: Some("cycle".to_owned()), ..Rule::expecting(&[Wa]) }];
+        let rules = [ExpectRule { message: Some("cycle".to_owned()), ..ExpectRule::expecting(&[Wa]) }];
         assert_eq!(unmet(&rules, &[("1", Wa, "it has a cycle")]), None);
         assert!(unmet(&rules, &[("1", Wa, "too long")]).unwrap().contains("`cycle`"));
     }
 
     /// The indexes of the skipped cases. In `verdicts`, a case that is not yet judged is SKIP.
-    fn skipped(rules: &[Rule], verdicts: &[Verdict]) -> Vec<usize> {
+    fn skipped(rules: &[ExpectRule], verdicts: &[Verdict]) -> Vec<usize> {
         let results = verdicts.iter().map(|&verdict| CaseGrade {
             case: "large/1",
             grade: Grade { verdict, score: None },
@@ -269,16 +269,16 @@ mod tests {
     fn cases_after_three_timeouts_are_skipped_once_the_solution_has_failed() {
         assert_eq!(skipped(&[], &[Tle, Tle, Skip, Skip]), [0; 0]);
         assert_eq!(skipped(&[], &[Tle, Skip, Tle, Tle, Skip, Tle]), [4, 5]);
-        assert_eq!(skipped(&[Rule::expecting(&[Tle])], &[Tle, Tle, Tle, Skip, Wa, Skip]), [5]);
+        assert_eq!(skipped(&[ExpectRule::expecting(&[Tle])], &[Tle, Tle, Tle, Skip, Wa, Skip]), [5]);
     }
 
     #[test]
     fn permitted_timeouts_skip_only_cases_that_cannot_matter() {
         let skips_the_rest = |rule| skipped(&[rule], &[Tle, Tle, Tle, Skip]) == [3];
-        assert!(skips_the_rest(Rule::anything()));
-        assert!(skips_the_rest(Rule { first_decides: true, ..Rule::expecting(&[Tle]) }));
-        assert!(!skips_the_rest(Rule::expecting(&[Tle])));
-        assert!(!skips_the_rest(Rule { required: vec![Re], ..Rule::anything() }));
-        assert!(!skips_the_rest(on("large", Rule { required: vec![Tle], ..Rule::anything() })));
+        assert!(skips_the_rest(ExpectRule::anything()));
+        assert!(skips_the_rest(ExpectRule { first_decides: true, ..ExpectRule::expecting(&[Tle]) }));
+        assert!(!skips_the_rest(ExpectRule::expecting(&[Tle])));
+        assert!(!skips_the_rest(ExpectRule { required: vec![Re], ..ExpectRule::anything() }));
+        assert!(!skips_the_rest(on("large", ExpectRule { required: vec![Tle], ..ExpectRule::anything() })));
     }
 }

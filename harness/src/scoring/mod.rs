@@ -11,7 +11,7 @@ mod verdict;
 
 use serde::{Deserialize, Serialize};
 
-pub use expectation::{Expectation, Rule};
+pub use expectation::{ExpectRule, Expectation};
 pub use grading::{Grade, GraderResults, Grades};
 pub use points::{CheckerScore, Credit, PointsRule};
 pub use score::{Objective, Score};
@@ -145,7 +145,7 @@ impl Group {
     }
 
     /// Sets the group's points. The aggregated score of its members must be from 0 to 1.
-    pub fn sharing(self, points: f64) -> Self {
+    pub fn with_points(self, points: f64) -> Self {
         Self { factor: points, max_score: Some(points), ..self }
     }
 
@@ -181,7 +181,7 @@ impl Aggregation {
 
 /// Sorts groups so that each comes after the groups that it needs, and otherwise keeps their order. Returns each
 /// group's old index, with the new indexes of its needs. The error is the index of a group in a cycle.
-pub fn in_order_of_need(needs: &[Vec<usize>]) -> Result<Vec<(usize, Vec<usize>)>, usize> {
+pub fn dependency_order(needs: &[Vec<usize>]) -> Result<Vec<(usize, Vec<usize>)>, usize> {
     let (mut order, mut new_indexes) = (Vec::new(), vec![None; needs.len()]);
     for first in 0..needs.len() {
         let mut path = vec![first];

@@ -46,7 +46,7 @@ pub struct Credit {
 
 impl PointsRule {
     /// problemtools ignores such a number in a legacy package. Later versions of the format make it an error.
-    pub fn ignores_the_number_of_a_rejection(self) -> bool {
+    pub fn ignores_score_of_rejection(self) -> bool {
         matches!(self, Self::Unscored | Self::Nothing | Self::Unbounded { least: f64::NEG_INFINITY, .. })
     }
 

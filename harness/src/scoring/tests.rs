@@ -9,7 +9,7 @@ const NAMES: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
 
 fn group(name: &str, cases: &[usize], aggregation: Aggregation, points: f64) -> Group {
     Group::new(name, cases.iter().map(|&case| Member::Case(NAMES[case].to_owned())).collect(), aggregation)
-        .sharing(points)
+        .with_points(points)
 }
 
 fn summed(mut groups: Vec<Group>) -> Scoring {
@@ -78,10 +78,10 @@ fn a_score_out_of_range_and_an_empty_group_are_je() {
 #[test]
 fn needs_come_first_and_a_circle_is_found() {
     assert_eq!(
-        in_order_of_need(&[vec![2], vec![], vec![1], vec![0]]),
+        dependency_order(&[vec![2], vec![], vec![1], vec![0]]),
         Ok(vec![(1, vec![]), (2, vec![0]), (0, vec![1]), (3, vec![2])])
     );
-    assert_eq!(in_order_of_need(&[vec![1], vec![2], vec![1]]), Err(1));
+    assert_eq!(dependency_order(&[vec![1], vec![2], vec![1]]), Err(1));
 }
 
 fn any_scoring() -> impl Strategy<Value = Scoring> {

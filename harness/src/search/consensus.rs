@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::build::Program;
-use crate::engine::Engine;
-use crate::engine::policy::Policy;
-use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};
+use crate::engine::{BuiltPuzzle, CompileError, Engine, NotRun, Policy};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Outcome, Trial, Worker};
 use crate::process::Usage;
 use crate::puzzle::{Case, Puzzle, Solution};
 use crate::report::CaseResult;
-use crate::report::formats::page::{DIM, Page};
-use crate::report::formats::wording::headline;
+use crate::report::formats::{DIM, Page, headline};
 use crate::scoring::Verdict;
 
 /// A puzzle's built solutions. Each is identified by its index in `solutions`.
@@ -30,7 +27,7 @@ pub struct StoredFailure {
 }
 
 pub enum Setup<'a> {
-    Built(Consensus<'a>),
+    Built(Box<Consensus<'a>>),
     DoesNotCompile(CompileError),
 }
 
@@ -102,14 +99,14 @@ impl<'a> Consensus<'a> {
         if solutions.is_empty() {
             return Err(Error::message(format!("{} has no solution to run", puzzle.name)));
         }
-        Ok(Setup::Built(Self::new(evaluator, solutions)))
+        Ok(Setup::Built(Box::new(Self::new(evaluator, solutions))))
     }
 
     pub fn solution(&self, index: usize) -> &'a Solution {
         self.solutions[index].0
     }
 
-    pub fn everyone(&self) -> Vec<usize> {
+    pub fn all_solutions(&self) -> Vec<usize> {
         (0..self.solutions.len()).collect()
     }
 
@@ -135,7 +132,7 @@ impl<'a> Consensus<'a> {
     ) -> Result<Agreement> {
         let (mut agreement, mut unanswered) = (Agreement::default(), Vec::new());
         for &index in asked {
-            let judgement = self.evaluator.evaluate(worker, &self.solutions[index].1, &trial.seeking_answer())?;
+            let judgement = self.evaluator.evaluate(worker, &self.solutions[index].1, &trial.keeping_output())?;
             agreement.usages.extend(judgement.usage.map(|usage| (index, usage)));
             match judgement.outcome {
                 Outcome::Accepted => agreement.accepted.push(index),

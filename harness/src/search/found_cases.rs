@@ -1,8 +1,7 @@
 //! Saves a generated input that revealed a failure.
 
-use crate::cache::Section;
-use crate::cache::fingerprint::Digest;
-use crate::cases::{new_case, place_for_answer};
+use crate::cache::{Digest, Section};
+use crate::cases::{new_case, path_for_answer};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::files::{self, Existing};
@@ -40,7 +39,7 @@ impl FoundCase<'_> {
         let mut stored = puzzle.cases.iter().filter(|case| case.recipe().is_none());
         let known = stored.find(|case| input_of(case).as_deref() == Some(self.input));
         let mut case = known.cloned().unwrap_or_else(|| new_case(puzzle, &self.name()));
-        let answer_path = if case.answer.is_none() { place_for_answer(puzzle, &case, places).ok() } else { None };
+        let answer_path = if case.answer.is_none() { path_for_answer(puzzle, &case, places).ok() } else { None };
         let answer = answer_path.as_deref().zip(self.answer);
         let input = known.is_none().then_some((case.input.as_path(), self.input));
         // The answer is written first: an answer alone gives only a warning, but an input alone fails the run.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::build::Program;
-use crate::cases::strays::unconfigured;
+use crate::cases::unconfigured;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{self, Worker};
@@ -37,7 +37,7 @@ impl<'a> Generators<'a> {
     }
 
     /// A package's generators were not written for every seed, so it is not an error when one of them fails.
-    pub fn are_for_stress(&self) -> bool {
+    pub fn accept_any_seed(&self) -> bool {
         self.puzzle.authoring.generator.is_some()
     }
 

@@ -1,7 +1,11 @@
 //! What the commands that look for failing inputs share: making inputs, comparing solutions, and shrinking.
 
-pub mod consensus;
-pub mod found_cases;
-pub mod generators;
+mod consensus;
+mod found_cases;
+mod generators;
 pub mod shrink;
 mod stored_cases;
+
+pub use consensus::{Agreement, Consensus, Disagreement, Setup};
+pub use found_cases::FoundCase;
+pub use generators::Generators;

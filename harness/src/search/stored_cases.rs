@@ -14,7 +14,7 @@ const SHORT_LIMIT_DIVISOR: u32 = 10;
 impl Consensus<'_> {
     /// Stops trusting each of the `solutions` that fails one of the `cases`.
     pub fn try_on_stored_cases(&mut self, engine: &Engine, solutions: &[usize], cases: &[Case]) -> Result<()> {
-        let is_stored = |case: &&Case| case.recipe().is_none() && Trial::apart(case).has_answer();
+        let is_stored = |case: &&Case| case.recipe().is_none() && Trial::standalone(case).has_answer();
         let cases = Vec::from_iter(cases.iter().filter(is_stored));
         if cases.is_empty() || !self.evaluator.puzzle.rules.needs_answers() {
             return Ok(());
@@ -42,7 +42,7 @@ impl Consensus<'_> {
         let mut timeouts = 0;
         for &case in cases {
             let cutoff = if timeouts < FULL_TIMEOUTS { limit } else { limit / SHORT_LIMIT_DIVISOR };
-            let trial = Trial::apart(case).cut_off_at(cutoff);
+            let trial = Trial::standalone(case).cut_off_at(cutoff);
             let judgement = self.evaluator.evaluate(worker, program, &trial)?;
             let has_failed = match judgement.verdict() {
                 Verdict::Wa => true,

@@ -39,9 +39,9 @@ pub use stamp::Stamp;
 pub use system::cancel::Cancel;
 pub use system::exec::run_in_foreground;
 pub use system::files::{
-    Claims, changed_at, check_writable, input_file, is_executable, is_null_device, is_same_file, is_short_of_room,
+    Claims, changed_at, check_writable, input_file, is_executable, is_low_on_disk_space, is_null_device, is_same_file,
     leads_to, lock, make_executable, make_link, make_private_folder, names_open_file, needs_privileges, open_lock,
-    open_without_waiting, os_string, patiently, program_files, real_path, seal, touch,
+    open_without_waiting, os_string, program_files, real_path, retry_while_busy, seal, touch,
 };
 pub use system::io::{AsStream, Interest, Pipe, Stream, input_pipe, output_pipe, wait_for};
 pub use system::machine::{

@@ -70,7 +70,7 @@ pub fn display(path: &Path) -> String {
 }
 
 /// Rewrites the path `given` in a program's message to the form that [`path`] uses.
-pub fn respell(message: &str, given: &Path) -> String {
+pub fn normalize_path(message: &str, given: &Path) -> String {
     if !cfg!(windows) {
         return message.to_owned();
     }

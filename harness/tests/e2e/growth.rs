@@ -59,7 +59,8 @@ fn a_wrong_output_fails_the_run_and_its_input_is_kept_outside_the_project() {
     outcome.says("--input");
 
     project.config("[puzzle.p]\ngenerator = 'gen.sh'\nexpect = { b = 'WA' }");
-    times(project.run("bench p --sizes 1..4 --runs 3").exits(0), "a.sh=1,2,3,4 b.sh=1,2,3,4").says("which `expect` allows");
+    times(project.run("bench p --sizes 1..4 --runs 3").exits(0), "a.sh=1,2,3,4 b.sh=1,2,3,4")
+        .says("which `expect` allows");
 }
 
 #[test]

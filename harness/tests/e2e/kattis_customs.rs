@@ -29,7 +29,11 @@ fn a_time_limit_may_be_stated_in_domjudges_files() {
     for (file, text) in [(".timelimit", "3.5\n"), ("domjudge-problem.ini", "timelimit = '3.5'\n")] {
         let package = package("");
         package.file(file, text).run("").exits(0).says("3.5 s").never_says("inferred");
-        package.file("problem.yaml", CURRENT).run("").exits(0).says("says 3.5 s, but another file sets the time limit to 5 s");
+        package
+            .file("problem.yaml", CURRENT)
+            .run("")
+            .exits(0)
+            .says("says 3.5 s, but another file sets the time limit to 5 s");
         package.file(file, text.replace("3.5", "soon")).run("").exits(2).says(file);
     }
 }

@@ -10,8 +10,9 @@ const INFO: &str = "title = 'Twice'\ntimelimit = 4.0\n\
 const PRELUDE: &str = "#include <stdio.h>\n#include <stdlib.h>\n";
 
 fn write_hashes(problems: &Fixture, inputs: [u32; 3]) {
-    let hash =
-        |number: u32| String::from_iter(Hash::hash(format!("{number}\n").as_bytes()).iter().map(|byte| format!("{byte:02x}")));
+    let hash = |number: u32| {
+        String::from_iter(Hash::hash(format!("{number}\n").as_bytes()).iter().map(|byte| format!("{byte:02x}")))
+    };
     let pairs = ["example_00", "random_00", "random_01"]
         .iter()
         .zip(inputs)

@@ -148,7 +148,11 @@ fn a_partial_score_of_2025_09_is_accepted_and_held_to_submissions_yaml() {
         outcome.exits(i32::from(!cause.is_empty())).says(cause).gives("other/a.sh=AC");
     }
     package.file("output_validator/v.sh", "echo 21 > $3/score.txt; exit 42").run("").exits(2).says("not from 0 to 20");
-    package.file("data/secret/b/test_group.yaml", "max_score: 40").run("").exits(2).says("allows no score for this case");
+    package
+        .file("data/secret/b/test_group.yaml", "max_score: 40")
+        .run("")
+        .exits(2)
+        .says("allows no score for this case");
 }
 
 #[test]

@@ -180,7 +180,7 @@ impl Fingerprint {
     }
 
     /// Whether the fingerprint covers everything that the result depends on.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.why_partial().is_none()
     }
 
@@ -220,7 +220,7 @@ impl Fingerprint {
         let was_read = |(path, state): &&(PathBuf, PathState)| {
             state.content_digest().is_some() && path.iter().all(|part| part != "__pycache__")
         };
-        self.files.iter().filter(was_read).map(|(path, _)| files::tidied(path)).collect()
+        self.files.iter().filter(was_read).map(|(path, _)| files::normalized(path)).collect()
     }
 
     /// Every path that was read or looked for.
@@ -237,7 +237,7 @@ impl Fingerprint {
     pub fn own_files(&self, root: &Path) -> BTreeMap<String, String> {
         let mut own = BTreeMap::new();
         for (path, state) in BTreeSet::from_iter(&self.files) {
-            let name = files::tidied(files::below(path, root));
+            let name = files::normalized(files::below(path, root));
             let digest = match state {
                 _ if name.iter().any(|part| part == "__pycache__") => continue,
                 PathState::Missing if name.is_relative() => String::new(),
@@ -249,7 +249,7 @@ impl Fingerprint {
         // A runtime that lists a folder does not then look for the modules that are not in the list.
         let endings: BTreeSet<_> = own.keys().map(|name| files::ending(name.as_ref())).collect();
         for (folder, _) in self.files.iter().filter(|(_, state)| matches!(state, PathState::Listing(_))) {
-            let name = files::tidied(files::below(folder, root));
+            let name = files::normalized(files::below(folder, root));
             for ending in endings.iter().filter(|ending| MODULE_ENDINGS.contains(&ending.as_str())) {
                 own.insert(escape::path(name.join(format!("*.{ending}"))), Digest::of(modules_in(folder, ending)));
             }
@@ -274,7 +274,7 @@ fn steady_folder_above(path: &Path) -> Option<&Path> {
 
 impl Scope {
     fn ignores(&self, path: &Path) -> bool {
-        let path = files::tidied(path);
+        let path = files::normalized(path);
         // Each JVM keeps counters in such a folder, and looks at those of the others.
         let is_for_counters = path.iter().any(|part| part.as_encoded_bytes().starts_with(b"hsperfdata_"));
         is_for_counters || sys::is_kernel_state(&path) || self.is_derived(&path)

@@ -9,7 +9,7 @@ use super::digest::{Digest, differences};
 use super::variables::{self, VariableDigests};
 use crate::files;
 use crate::sys::Stamp;
-use crate::text::units::MIB;
+use crate::text::MIB;
 
 /// A larger file is not read again for as long as its stamp stays the same.
 pub const LARGE: u64 = MIB;

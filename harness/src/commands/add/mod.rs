@@ -6,18 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cases::{check_writable, new_case, usual_answer_path};
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::Overwrite;
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
-use crate::project::Project;
-use crate::project::homes::check_name;
+use crate::project::{Project, check_name};
 use crate::text::escape::{self, shell_word};
-use crate::text::names::nearest_few;
 use crate::text::shell::END_OF_INPUT;
-use crate::text::units::{GIB, show_size};
+use crate::text::{GIB, nearest_few, show_size};
 
 pub const COMMAND: Command = Command {
     name: "add",

@@ -11,18 +11,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::one_puzzle::plan_with_trusted;
-use crate::context::options::{JudgingOptions, Reports, Selectors, number_in};
-use crate::context::publish::Publisher;
-use crate::context::status::Status;
-use crate::engine::run::BuiltPlan;
-use crate::engine::schedule::ScheduleOptions;
+use crate::context::{
+    Command, Context, Group, JudgingOptions, Publisher, Reports, Selectors, Status, number_in, parse_args,
+    plan_with_trusted,
+};
+use crate::engine::{BuiltPlan, ScheduleOptions};
 use crate::error::Result;
 use crate::project::Project;
 use crate::report::Report;
-use crate::report::formats::extension::Extension;
+use crate::report::formats::Extension;
 use crate::text::escape::{self, shell_word};
 use ranking::rank;
 use sizes::Sizes;

@@ -5,13 +5,10 @@ use std::io::{self, Write};
 use maud::{Markup, html};
 
 use super::report::{BenchReport, Flip, Rank, Ranking};
-use crate::report::formats::extension::Extension;
 use crate::report::formats::html::table as html_table;
-use crate::report::formats::page::{Column, DIM, Detail, PLAIN, Page, Table};
-use crate::report::formats::terminal::CaseTimes;
-use crate::report::formats::{json, markdown};
+use crate::report::formats::{CaseTimes, Column, DIM, Detail, Extension, PLAIN, Page, Table, json, markdown};
 use crate::report::{PuzzleReport, Report, SolutionReport};
-use crate::text::units::{count, show_kib, show_ms};
+use crate::text::{count, show_kib, show_ms};
 
 impl BenchReport {
     fn ranking_of(&self, puzzle: &str) -> Option<&Ranking> {

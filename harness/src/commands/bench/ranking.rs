@@ -4,9 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::report::{BenchReport, Flip, Rank, Ranking};
 use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread};
-use crate::engine::run::BuiltPlan;
-use crate::report::baseline::CurrentRun;
-use crate::report::{CaseResult, Report, SolutionReport};
+use crate::engine::BuiltPlan;
+use crate::report::{CaseResult, CurrentRun, Report, SolutionReport};
 use crate::scoring::Verdict;
 
 const USUAL_ROUNDS: usize = 15;

@@ -3,15 +3,14 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use crate::cases::place_for_answer;
-use crate::engine::Engine;
-use crate::engine::prepare::CompileError;
+use crate::cases::path_for_answer;
+use crate::engine::{CompileError, Engine};
 use crate::error::{Error, Result};
 use crate::files::{self, Existing};
 use crate::judging::Worker;
 use crate::puzzle::{Case, Puzzle, Solution};
 use crate::scoring::Verdict;
-use crate::search::consensus::{Consensus, Disagreement, Setup};
+use crate::search::{Consensus, Disagreement, Setup};
 
 pub enum BlessResult {
     /// `authors` are the solutions that agree on the answer.
@@ -55,7 +54,7 @@ pub fn bless(
     if puzzle.authoring.reference.is_none() && consensus.solutions.len() == 1 {
         let to_answer = HashSet::<_>::from_iter(wanted.iter().map(|&index| &puzzle.cases[index].name));
         all_cases.retain(|case| !to_answer.contains(&case.name));
-        consensus.try_on_stored_cases(engine, &consensus.everyone(), &all_cases)?;
+        consensus.try_on_stored_cases(engine, &consensus.all_solutions(), &all_cases)?;
         if let Some(failure) = consensus.first_stored_failure(engine) {
             return Ok(vec![BlessResult::FailsStoredCase(Box::new(failure))]);
         }
@@ -86,10 +85,10 @@ fn bless_case(
 ) -> Result<BlessResult> {
     let puzzle = consensus.evaluator.puzzle;
     let case = &puzzle.cases[index];
-    let path = place_for_answer(puzzle, case, &engine.places)?;
+    let path = path_for_answer(puzzle, case, &engine.places)?;
     let stamps = || Vec::from_iter(case.paths().map(|path| files::stamp(path)));
     let stamps_before = stamps();
-    let agreement = consensus.ask(worker, consensus.evaluator.trial(index), &consensus.everyone())?;
+    let agreement = consensus.ask(worker, consensus.evaluator.trial(index), &consensus.all_solutions())?;
     if let Some(flaw) = consensus.flaw_in_answer(&agreement) {
         return Err(Error::invalid(&case.input, flaw));
     }

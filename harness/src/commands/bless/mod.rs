@@ -7,10 +7,7 @@ use std::collections::HashMap;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{Cases, JudgingOptions, Overwrite};
-use crate::context::status::Status;
+use crate::context::{Cases, Command, Context, Group, JudgingOptions, Overwrite, Status, parse_args};
 use crate::error::Result;
 use crate::project::Project;
 use crate::scoring::Verdict;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::places::Places;
-use crate::text::units::count;
+use crate::text::count;
 
 pub fn written(path: &Path, authors: &[String], places: &Places) -> String {
     match authors {

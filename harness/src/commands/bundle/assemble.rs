@@ -6,19 +6,17 @@ use std::sync::Arc;
 use super::flags::{self, SplitCommand};
 use super::search::HeaderSearch;
 use super::{c, rust};
-use crate::build::compile::Compilation;
-use crate::build::layout::DEPENDENCIES;
-use crate::build::manifest::Manifest;
-use crate::build::sources::Sources;
-use crate::build::{BuildError, BuildRequest, Builder, Program, listing, package_options};
-use crate::cache::fingerprint::Fingerprint;
-use crate::config::language::{Compiler, Language};
+use crate::build::{
+    BuildError, BuildRequest, Builder, CargoManifest, Compilation, DEPENDENCIES, Program, Sources, listing,
+    package_options,
+};
+use crate::cache::Fingerprint;
+use crate::config::{Compiler, Language};
 use crate::error::Error;
 use crate::files;
 use crate::process::{Runner, is_toolchain_variable};
 use crate::puzzle::{Define, ONLINE_JUDGE};
-use crate::text::escape;
-use crate::text::source::has_word;
+use crate::text::{escape, has_word};
 
 pub struct Bundle {
     pub text: Vec<u8>,
@@ -98,11 +96,12 @@ impl SiteBuild<'_> {
 
     fn bundle_rust(&self, runner: &mut Runner, macros: Vec<String>) -> Result<Bundle, BuildError> {
         let sources = self.sources;
-        let (manifest, mut bundler) = (self.builder.manifest_for(&self.request, sources)?, rust::CrateBundler::default());
+        let (manifest, mut bundler) =
+            (self.builder.manifest_for(&self.request, sources)?, rust::CrateBundler::default());
         let whole = bundler.bundle(&sources.origin, manifest.as_ref())?;
         let mut checked = |text: &str| {
             let mut bundled = self.alone(flags::for_rustc_alone(&sources.language.compile), text.as_bytes());
-            bundled.edition = manifest.as_ref().and_then(Manifest::edition).unwrap_or(&sources.edition).to_owned();
+            bundled.edition = manifest.as_ref().and_then(CargoManifest::edition).unwrap_or(&sources.edition).to_owned();
             let others = manifest.clone().map(|manifest| manifest.with_only(bundler.others.clone()));
             let program = self.build(runner, bundled, others.as_ref(), &|_| false);
             let crates =
@@ -132,7 +131,7 @@ impl SiteBuild<'_> {
         &self,
         runner: &mut Runner,
         sources: Sources,
-        manifest: Option<&Manifest>,
+        manifest: Option<&CargoManifest>,
         is_on_site: &dyn Fn(&Path) -> bool,
     ) -> Result<Program, BuildError> {
         let Self { builder, request, .. } = self;

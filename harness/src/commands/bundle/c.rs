@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::search::HeaderSearch;
-use crate::build::directives::{LogicalLine, guard_of, lines_of};
-use crate::build::sources::SIZE_LIMIT;
+use crate::build::{LogicalLine, SIZE_LIMIT, guard_of, lines_of};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
-use crate::text::units::show_size;
+use crate::text::show_size;
 
 /// The compiler's own limit on nested includes.
 const DEEPEST: usize = 200;

@@ -2,9 +2,7 @@
 
 use super::assemble::Bundle;
 use crate::build::{BuildError, Program};
-use crate::engine::Engine;
-use crate::engine::policy::{Policy, Validation};
-use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};
+use crate::engine::{BuiltPuzzle, CompileError, Engine, NotRun, Policy, Validation};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Outcome, Trial};
 use crate::puzzle::{Define, Puzzle};
@@ -69,7 +67,7 @@ fn compare_runs(
             format!("{}{}", result.verdict, result.message.map(|message| format!(" ({message})")).unwrap_or_default())
         };
         // An interactor needs the answer, and then the verdicts are compared instead of the outputs.
-        let for_output = if puzzle.rules.interactor.is_some() { trial } else { trial.seeking_answer() };
+        let for_output = if puzzle.rules.interactor.is_some() { trial } else { trial.keeping_output() };
         let (expected, input) = (run(solution, for_output)?, engine.places.show(&case.input));
         if !has_finished(&expected) {
             first_failure.get_or_insert(format!("{} on {input}", describe(expected)));

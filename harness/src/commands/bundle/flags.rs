@@ -1,7 +1,7 @@
 //! Splits a compile command into what a contest site also has, and what only the user has.
 
 use super::search::is_system_folder;
-use crate::build::commands::Commands;
+use crate::build::Commands;
 use crate::puzzle::ONLINE_JUDGE;
 use crate::text::shell;
 

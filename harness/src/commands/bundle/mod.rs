@@ -9,10 +9,7 @@ mod search;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{JudgingOptions, OneSolution};
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, JudgingOptions, OneSolution, Status, parse_args};
 use crate::error::{Error, Result};
 use crate::puzzle::Define;
 use check::Bundled;

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::build::BuildError;
-use crate::build::compile::Compilation;
+use crate::build::{BuildError, Compilation};
 use crate::files;
 use crate::process::Runner;
 

@@ -3,11 +3,9 @@
 use clap::Args;
 
 use crate::cache::Cache;
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Status, parse_args};
 use crate::error::Result;
-use crate::text::units::{count, show_size};
+use crate::text::{count, show_size};
 
 pub const COMMAND: Command = Command {
     name: "clean",

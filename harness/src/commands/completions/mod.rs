@@ -2,9 +2,7 @@
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Status, parse_args};
 use crate::error::Result;
 
 pub const COMMAND: Command = Command {

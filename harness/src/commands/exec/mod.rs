@@ -7,17 +7,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{JudgingOptions, OneSolution, split};
-use crate::context::status::Status;
-use crate::engine::inference::infer_time_limits;
+use crate::context::{Command, Context, Group, JudgingOptions, OneSolution, Status, parse_args, split};
+use crate::engine::infer_time_limits;
 use crate::error::{Error, Result};
 use crate::process::Tool;
-use crate::report::formats::page::Detail;
+use crate::report::formats::Detail;
 use crate::scoring::Verdict;
-use crate::text::names::some_of;
 use crate::text::shell::END_OF_INPUT;
+use crate::text::some_of;
 use run::{ExecResult, InputSource};
 
 pub const COMMAND: Command = Command {

@@ -4,16 +4,14 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::build::Symbols;
-use crate::engine::Engine;
-use crate::engine::policy::{Policy, Validation};
-use crate::engine::prepare::{BuiltPuzzle, CompileError, NotRun};
+use crate::engine::{BuiltPuzzle, CompileError, Engine, NotRun, Policy, Validation};
 use crate::error::{Error, IoContext, Result};
 use crate::judging::{GeneratedInput, Judgement};
 use crate::process::{Tool, run_under, shell_exit_code};
 use crate::puzzle::{Case, Puzzle};
 use crate::report::CaseResult;
 use crate::scoring::Verdict;
-use crate::text::units::GIB;
+use crate::text::GIB;
 
 /// What the solution reads.
 pub enum InputSource<'a> {
@@ -80,7 +78,8 @@ pub fn exec(
     };
     if let Some(tool) = tool {
         let (folder, aside) = (engine.host.new_folder()?, engine.host.new_folder()?);
-        let (job, input) = trial.map(|trial| evaluator.lay_out(&program, &trial, &folder, &aside)).transpose()?.unzip();
+        let (job, input) =
+            trial.map(|trial| evaluator.prepare_external_run(&program, &trial, &folder, &aside)).transpose()?.unzip();
         // Files that the tool writes, such as perf.data, should be in the user's current folder.
         let start_in = if needs_folder { &folder } else { &engine.places.current };
         let exit_code =

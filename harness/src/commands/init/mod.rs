@@ -7,18 +7,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::config;
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::Overwrite;
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::packages::formats::is_package;
+use crate::packages::is_package;
 use crate::project::locate;
-use crate::report::formats::page::Detail;
+use crate::report::formats::Detail;
 use crate::text::escape::{self, shell_word};
 use crate::text::shell;
+use crate::{config, files};
 
 pub const COMMAND: Command = Command {
     name: "init",
@@ -70,7 +66,7 @@ fn adopt(context: &Context, root: &Path) -> Result<String> {
     let places = locate::at(Some(&Path::new(".").join(root)))?;
     if places.is_in_archive() || is_package(&places.root) {
         let cause = "it is a problem package or a zip, which needs no judge.toml; judge it with `judge -C`";
-        return Err(Error::invalid(&places.as_known(&places.root), cause));
+        return Err(Error::invalid(&places.original_path(&places.root), cause));
     }
     let (console, adoption) = (&context.console, adopt::adopt(&places)?);
     console.warn(&adoption.warnings);

@@ -1,9 +1,8 @@
 //! What `judge init --adopt` shows.
 
 use super::adopt::{Adoption, Omission};
-use crate::report::formats::page::{BOLD, DIM, NOTABLE, PLAIN, Page};
-use crate::text::names::some_of;
-use crate::text::units::count;
+use crate::report::formats::{BOLD, DIM, NOTABLE, PLAIN, Page};
+use crate::text::{count, some_of};
 
 pub fn adoption(page: &mut Page, adoption: &Adoption, lists_all: bool) {
     let listed = |names: Vec<String>| if lists_all { names.join(", ") } else { some_of(names.into_iter()) };

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::engine::plan::{Plan, SelectedPuzzle};
+use crate::engine::{Plan, SelectedPuzzle};
 use crate::places::Places;
 use crate::puzzle::{Case, Solution};
 use crate::report::VERSION;
-use crate::report::formats::json::write_value;
+use crate::report::formats::write_value;
 
 pub fn write_list(plan: &Plan, places: &Places, out: &mut dyn Write) -> io::Result<()> {
     let puzzles: Vec<_> = plan.puzzles.iter().map(|selected| listed(selected, places)).collect();

@@ -7,12 +7,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::destination::Destination;
-use crate::context::options::{JudgingOptions, Selectors};
-use crate::context::status::Status;
-use crate::engine::plan::SelectedPuzzle;
+use crate::context::{Command, Context, Destination, Group, JudgingOptions, Selectors, Status, parse_args};
+use crate::engine::SelectedPuzzle;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::puzzle::Case;

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::plan::{Plan, SelectedPuzzle};
+use crate::engine::{Plan, SelectedPuzzle};
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle, Solution};
-use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
-use crate::report::formats::wording::terms_with_time;
-use crate::scoring::{Group, Rule, Score, Verdict};
-use crate::text::units::{count, show_time};
+use crate::report::formats::{DIM, Detail, PLAIN, Page, puzzle_summary_with_time};
+use crate::scoring::{ExpectRule, Group, Score, Verdict};
+use crate::text::{count, show_time};
 
 const CASES_NAMED: usize = 100;
 
@@ -24,7 +23,10 @@ pub fn list(page: &mut Page, plan: &Plan, places: &Places, detail: Detail) {
 fn listed_puzzle(page: &mut Page, selected: &SelectedPuzzle, places: &Places, detail: Detail) {
     let puzzle = &selected.puzzle;
     let time = puzzle.inference.map_or(show_time(puzzle.rules.limits.time), |_| "time limit to be inferred".to_owned());
-    page.heading(&puzzle.name, &terms_with_time(&selected.describe(), count(puzzle.cases.len(), "case"), time));
+    page.heading(
+        &puzzle.name,
+        &puzzle_summary_with_time(&selected.describe(), count(puzzle.cases.len(), "case"), time),
+    );
     items(page, "solutions", puzzle.solutions.iter().map(|solution| solution_item(puzzle, solution)));
 
     let shown = if detail == Detail::Verbose { usize::MAX } else { CASES_NAMED };
@@ -52,7 +54,7 @@ fn solution_item(puzzle: &Puzzle, solution: &Solution) -> String {
     if let Some(why) = &solution.skip {
         format!("{name} (skipped: {why})")
     } else if let Some(score) =
-        solution.expect.iter().filter(|rule| rule.cases.is_none()).find_map(Rule::score_in_words)
+        solution.expect.iter().filter(|rule| rule.cases.is_none()).find_map(ExpectRule::score_in_words)
     {
         format!("{name} (expects a score of {score})")
     } else if let Some(rule) = solution.expect.iter().find(|rule| !rule.required.is_empty()) {

@@ -8,12 +8,9 @@ use crate::cases::{new_case, usual_answer_path};
 use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding, Existing};
-use crate::project::homes::{FileChoice, Home};
-use crate::project::{Project, templates};
+use crate::project::{FileChoice, Home, Project, templates};
 use crate::puzzle::{CaseFolder, Define, ONLINE_JUDGE, Puzzle, PuzzleDraft, parse_file_name};
-use crate::text::escape;
-use crate::text::names::fault_on_windows;
-use crate::text::units::{count, parse_size, parse_time, show_size};
+use crate::text::{count, escape, fault_on_windows, parse_size, parse_time, show_size};
 
 const LONGEST_NAME: usize = 50;
 const MOST_SAMPLES: usize = 1000;
@@ -145,7 +142,7 @@ impl Problem {
         let mut names = (1..).map(|number| self.puzzle_name(project, by_contest, number));
         let name = names.find(|name| is_this(name) || is_free(name)).expect("some number is free");
 
-        let Home { solution, cases } = project.home_for(&name, file)?;
+        let Home { solution, cases } = project.paths_for_new_solution(&name, file)?;
         let template = templates::template(project, &solution)?;
         if !is_this(&name) {
             append(&places.root.join(config::FILE_NAME), config.text(), &self.table(&name, config))?;

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
-use crate::text::units::{MIB, show_size};
+use crate::text::{MIB, show_size};
 
 const HEAD_LIMIT: usize = 16 << 10;
 const BODY_LIMIT: u64 = 16 * MIB;

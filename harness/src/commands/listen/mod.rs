@@ -7,14 +7,10 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::Overwrite;
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::process::Cancel;
-use crate::project::homes::FileChoice;
-use crate::project::{Project, templates};
+use crate::project::{FileChoice, Project, templates};
 use companion::SaveOptions;
 use http::{BAD_REQUEST, Connection};
 

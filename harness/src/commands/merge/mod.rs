@@ -6,11 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::Reports;
-use crate::context::publish::Publisher;
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Publisher, Reports, Status, parse_args};
 use crate::error::Result;
 use crate::files;
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 use crate::build::{BuildError, BuildRequest, Program};
-use crate::config::language::Language;
+use crate::config::Language;
 use crate::engine::Engine;
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
@@ -103,5 +103,5 @@ impl Copies<'_> {
 }
 
 fn from_top(path: &Path) -> PathBuf {
-    files::tidied(path).components().filter(|part| matches!(part, Component::Normal(_))).collect()
+    files::normalized(path).components().filter(|part| matches!(part, Component::Normal(_))).collect()
 }

@@ -12,8 +12,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::judging::{Judgement, Worker};
 use crate::scoring::Verdict;
-use crate::search::consensus::Consensus;
-use crate::search::shrink;
+use crate::search::{Consensus, shrink};
 
 /// After this many runs that were slow but within the limit, only the largest input is still tried.
 const MOST_SLOW_RUNS: usize = 3;

@@ -2,13 +2,12 @@
 
 use super::extra_cases::{ExtraCase, ORIGINAL, Opinion};
 use crate::config;
-use crate::engine::Engine;
-use crate::engine::prepare::BuiltPuzzle;
+use crate::engine::{BuiltPuzzle, Engine};
 use crate::error::{Error, Result};
 use crate::judging::Worker;
 use crate::puzzle::Puzzle;
-use crate::search::consensus::Consensus;
-use crate::text::names::without_ending;
+use crate::search::Consensus;
+use crate::text::without_ending;
 
 /// Builds the original, and keeps each other solution that builds and passes the stored cases.
 pub fn gather<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> {
@@ -24,7 +23,7 @@ pub fn gather<'a>(engine: &Engine, puzzle: &'a Puzzle) -> Result<Consensus<'a>> 
         }
     }
     let mut consensus = Consensus::new(evaluator, solutions);
-    consensus.try_on_stored_cases(engine, &consensus.everyone()[ORIGINAL + 1..], &puzzle.cases)?;
+    consensus.try_on_stored_cases(engine, &consensus.all_solutions()[ORIGINAL + 1..], &puzzle.cases)?;
     for (index, failure) in std::mem::take(&mut consensus.stored_failures).into_iter().rev() {
         let (other, _) = consensus.solutions.remove(index);
         leave_out(&other.name, format!("is wrong on {}", failure.case.name));
@@ -55,7 +54,7 @@ pub fn require_confirmation(consensus: &Consensus) -> Result<()> {
 pub fn opinion(engine: &Engine, consensus: &Consensus, worker: &mut Worker, extra: &ExtraCase) -> Opinion {
     *extra.opinion.get_or_init(|| {
         let (mut against, mut agreeing) = (Vec::new(), 0);
-        for other in consensus.everyone().into_iter().filter(|&index| index != ORIGINAL) {
+        for other in consensus.all_solutions().into_iter().filter(|&index| index != ORIGINAL) {
             let asked = consensus.ask_trusting(worker, extra.input.trial(0), &[ORIGINAL, other], &|one| one == other);
             let Ok(agreement) = asked else { return Opinion::Disputed };
             if agreement.failures.iter().any(|(failed, _)| *failed == ORIGINAL) {

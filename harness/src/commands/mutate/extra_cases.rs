@@ -5,14 +5,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::bounds::WorkBounds;
-
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Outcome, Trial, Worker};
 use crate::scoring::Verdict;
-use crate::search::consensus::Consensus;
-use crate::search::generators::Generators;
-use crate::text::units::{MIB, count};
+use crate::search::{Consensus, Generators};
+use crate::text::{MIB, count};
 
 /// The original's index among the solutions of the [`Consensus`].
 pub const ORIGINAL: usize = 0;
@@ -100,7 +98,7 @@ pub fn generate(
             engine.progress.step(false);
             match (!bounds.is_over()).then(|| generators.generate(worker, seed, size)) {
                 None => Ok(None),
-                Some(Err(Error::Message(_))) if !generators.are_for_stress() => Ok(None),
+                Some(Err(Error::Message(_))) if !generators.accept_any_seed() => Ok(None),
                 Some(input) => ExtraCase::of(worker, consensus, input?).map(Some),
             }
         })?;

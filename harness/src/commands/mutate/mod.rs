@@ -18,18 +18,16 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{Generating, JudgingOptions, SummaryFiles, number_in};
-use crate::context::status::Status;
-use crate::context::summaries::Summaries;
-use crate::context::{Context, one_puzzle};
+use crate::context::{
+    Command, Context, Generating, Group, JudgingOptions, Status, Summaries, SummaryFiles, number_in, one_puzzle,
+    parse_args,
+};
 use crate::error::{Error, Result};
 use crate::process::sandbox;
 use crate::project::Project;
 use crate::puzzle::{Puzzle, Solution};
 use crate::scoring::Verdict;
-use crate::text::escape;
-use crate::text::units::parse_time;
+use crate::text::{escape, parse_time};
 use bounds::WorkBounds;
 use mutation::MutateOptions;
 use original::can_be_mutated;

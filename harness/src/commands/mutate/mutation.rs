@@ -10,15 +10,14 @@ use super::report::{Mutant, MutantOutcome, MutationReport};
 use super::stored_cases::{StoredCases, StoredResult};
 use super::survivors::{self, Survivor};
 use super::{cross_check, extra_cases};
-use crate::engine::plan::Plan;
-use crate::engine::{Engine, inference};
+use crate::engine::{Engine, Plan, inference};
 use crate::error::Result;
 use crate::judging::{Judgement, Worker, head};
 use crate::puzzle::Case;
 use crate::report::{CaseResult, VERSION};
 use crate::scoring::Verdict;
-use crate::search::found_cases::FoundCase;
-use crate::text::units::count;
+use crate::search::FoundCase;
+use crate::text::count;
 
 pub struct MutateOptions {
     pub bounds: WorkBounds,

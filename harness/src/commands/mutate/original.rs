@@ -7,16 +7,14 @@ use super::copies::Effort;
 use super::plant::{self, Bug, BugDescription};
 use super::report::{Mutant, MutantOutcome};
 use super::stored_cases::failure_in_words;
-use crate::cache::fingerprint::Digest;
-use crate::config::language::Compiler;
-use crate::engine::Engine;
-use crate::engine::policy::{Policy, Tracing};
+use crate::cache::Digest;
+use crate::config::Compiler;
+use crate::engine::{Engine, Policy, Tracing};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::puzzle::{Puzzle, Solution};
 use crate::scoring::Verdict;
-use crate::text::escape;
-use crate::text::source::has_word;
+use crate::text::{escape, has_word};
 
 pub struct Original {
     /// The solution's files, and the user's other files that it reads while it is built or run.
@@ -70,7 +68,8 @@ impl Original {
         let built = engine.prepare(puzzle, [solution], Policy { tracing: Tracing::On, ..engine.policy })?;
         let program = built.solutions[0].program.as_ref();
         let program = program.map_err(|not_run| unfit(format!("gets {}\n{}", not_run.verdict, not_run.cause)))?;
-        let cases = Vec::from_iter((0..puzzle.cases.len()).filter(|&index| !built.identical_cases.is_later(index)));
+        let cases =
+            Vec::from_iter((0..puzzle.cases.len()).filter(|&index| !built.identical_cases.repeats_earlier_case(index)));
         engine.progress.begin("judging", Some(cases.len()));
         let failure = engine.workers.find_first(cases.len(), |worker, at| {
             engine.progress.step(false);

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use super::report::MutantOutcome::{Caught, Missed, Unbuilt, Undecided};
 use super::report::{Mutant, MutationReport};
-use crate::report::formats::markdown::{fenced, table, text};
-use crate::report::formats::page::Column::{Left, Name, Remark, Right};
-use crate::report::formats::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, clip_end, clip_start};
+use crate::report::formats::Column::{Left, Name, Remark, Right};
+use crate::report::formats::markdown::{fenced, table};
+use crate::report::formats::page::{clip_end, clip_start};
 use crate::report::formats::wording::difference;
-use crate::text::units::{count, grouped};
+use crate::report::formats::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, text};
+use crate::text::{count, grouped};
 
 const MISSED_SHOWN: usize = 10;
 const UNDECIDED_SHOWN: usize = 20;

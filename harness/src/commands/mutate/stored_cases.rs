@@ -123,7 +123,7 @@ impl<'a> StoredCases<'a> {
             }
             let mut judgement = self.run(worker, &copy.program, timed_case.case, limit)?;
             if judgement.is_near_miss() {
-                judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::apart(timed_case.case))?;
+                judgement = self.evaluator.evaluate(worker, &copy.program, &Trial::standalone(timed_case.case))?;
             }
             if let Some(caught) = check(timed_case, judgement) {
                 return Ok(caught);
@@ -133,7 +133,7 @@ impl<'a> StoredCases<'a> {
     }
 
     fn run(&self, worker: &mut Worker, program: &Program, case: &Case, cutoff: Duration) -> Result<Judgement> {
-        self.evaluator.evaluate(worker, program, &Trial::apart(case).cut_off_at(cutoff))
+        self.evaluator.evaluate(worker, program, &Trial::standalone(case).cut_off_at(cutoff))
     }
 }
 
@@ -162,7 +162,7 @@ fn timed_cases<'a>(
     engine.progress.begin("timing", Some(cases.len()));
     let timed_cases = engine.workers.map(cases, |worker, &case| {
         engine.progress.step(false);
-        let judgement = evaluator.evaluate(worker, program, &Trial::apart(case).cut_off_at(cutoff))?;
+        let judgement = evaluator.evaluate(worker, program, &Trial::standalone(case).cut_off_at(cutoff))?;
         Ok(match judgement.usage.filter(|_| judgement.verdict() == Verdict::Ac) {
             Some(usage) => Ok(TimedCase { case, time: usage.cpu + usage.idle, catches: AtomicUsize::new(0) }),
             None => Err(failure_in_words(engine, judgement, case)),

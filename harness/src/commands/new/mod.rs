@@ -2,17 +2,12 @@
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::Overwrite;
-use crate::context::status::Status;
+use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
-use crate::project::Project;
-use crate::project::homes::{FileChoice, Home, check_name};
-use crate::project::templates::{template, usual_ending};
+use crate::project::{FileChoice, Home, Project, check_name, template, usual_ending};
 use crate::text::escape::{self, shell_word};
-use crate::text::names::without_ending;
+use crate::text::without_ending;
 
 pub const COMMAND: Command = Command {
     name: "new",
@@ -53,8 +48,8 @@ fn new(context: &Context, args: &New) -> Result<Status> {
     }
     let ending = usual_ending(&project)?;
     let file = file.map(|file| if file.contains('.') { file.to_owned() } else { format!("{file}.{ending}") });
-    let Home { solution, cases } =
-        project.home_for(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
+    let Home { solution, cases } = project
+        .paths_for_new_solution(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
     let has_cases = cases.exists()
         || project.puzzle(puzzle).is_some_and(|puzzle| puzzle.case_folder.places.iter().any(|place| place.exists()));
     files::write(&solution, template(&project, &solution)?, args.overwrite.existing())?;
@@ -83,7 +78,7 @@ fn split_target<'a>(project: &Project, target: &'a str) -> (&'a str, Option<&'a 
     let is_named_by_file =
         |home: Home| home.solution.parent().is_some_and(|folder| !folder.ends_with(without_ending(last)));
     if project.languages.for_file(last.as_ref()).is_some()
-        && project.home_for(stem, FileChoice::Name(last)).is_ok_and(is_named_by_file)
+        && project.paths_for_new_solution(stem, FileChoice::Name(last)).is_ok_and(is_named_by_file)
     {
         return (stem, Some(last));
     }

@@ -2,14 +2,8 @@
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{RunOptions, Selectors};
-use crate::context::publish::Publisher;
-use crate::context::run::judge;
-use crate::context::status::Status;
-use crate::engine::Engine;
-use crate::engine::plan::{Plan, puzzle_around};
+use crate::context::{Command, Context, Group, Publisher, RunOptions, Selectors, Status, judge, parse_args};
+use crate::engine::{Engine, Plan, puzzle_around};
 use crate::error::Result;
 use crate::places::Places;
 

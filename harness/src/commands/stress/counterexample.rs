@@ -9,10 +9,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::scoring::Verdict;
-use crate::search::consensus::{Consensus, Setup};
-use crate::search::found_cases::FoundCase;
-use crate::search::generators::Generators;
-use crate::search::shrink;
+use crate::search::{Consensus, FoundCase, Generators, Setup, shrink};
 
 /// How many inputs are generated at each smaller size.
 const SEEDS_PER_SIZE: u64 = 30;

@@ -10,15 +10,13 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::one_puzzle::plan_with_trusted;
-use crate::context::options::{Generating, JudgingOptions, number_in};
-use crate::context::status::Status;
-use crate::engine::inference::infer_time_limits;
+use crate::context::{
+    Command, Context, Generating, Group, JudgingOptions, Status, number_in, parse_args, plan_with_trusted,
+};
+use crate::engine::infer_time_limits;
 use crate::error::Result;
 use crate::project::Project;
-use crate::text::units::parse_time;
+use crate::text::parse_time;
 use report::StressResult;
 use sizes::Bounds;
 

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use super::report::{Counterexample, Coverage, NothingCompared, Round};
 use super::sizes::Bounds;
-use crate::cases::strays::unconfigured;
-use crate::engine::run::Advice;
+use crate::cases::unconfigured;
+use crate::engine::Advice;
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
-use crate::report::formats::page::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page};
-use crate::report::formats::wording::again;
+use crate::report::formats::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page, again};
 use crate::text::escape::{self, shell_word};
-use crate::text::units::{count, grouped, show_size};
+use crate::text::{count, grouped, show_size};
 
 pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
     let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;

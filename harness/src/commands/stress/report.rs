@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::engine::prepare::CompileError;
+use crate::engine::CompileError;
 use crate::puzzle::Case;
-use crate::search::consensus::Disagreement;
+use crate::search::Disagreement;
 
 #[derive(Clone, Copy)]
 pub struct Round {

@@ -12,8 +12,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
 use crate::scoring::Verdict;
-use crate::search::consensus::{Agreement, Consensus};
-use crate::search::generators::Generators;
+use crate::search::{Agreement, Consensus, Generators};
 
 /// An input on which a solution fails in a way that `expect` does not allow.
 pub struct FailingInput {
@@ -112,7 +111,7 @@ impl<'a> StressSearch<'a> {
     }
 
     fn asked(&self, round: Round) -> Vec<usize> {
-        let mut asked = self.consensus.everyone();
+        let mut asked = self.consensus.all_solutions();
         for (timed_out, then) in &self.state().expected_timeouts {
             if then.number < round.number && then.size <= round.size {
                 asked.retain(|index| index != timed_out);
@@ -125,7 +124,7 @@ impl<'a> StressSearch<'a> {
         let Round { number, seed, size } = round;
         let consensus = self.consensus;
         let input = match self.generate(worker, seed, size) {
-            Err(Error::Message(_)) if !self.generators.are_for_stress() => return Ok(self.skip(round)),
+            Err(Error::Message(_)) if !self.generators.accept_any_seed() => return Ok(self.skip(round)),
             Ok(None) => {
                 self.state().coverage.empty_inputs += 1;
                 return Ok(self.skip(round));
@@ -134,7 +133,7 @@ impl<'a> StressSearch<'a> {
             Err(error) => return Err(error),
         };
         let agreement = consensus.ask(worker, input.trial(number), &self.asked(round))?;
-        if !self.generators.are_for_stress()
+        if !self.generators.accept_any_seed()
             && agreement.failures.iter().any(|(_, judgement)| judgement.outcome == Outcome::InvalidInput)
         {
             return Ok(self.skip(round));
@@ -174,7 +173,7 @@ impl<'a> StressSearch<'a> {
         let gave_output = |index: &usize| {
             agreement.accepted.contains(index) || agreement.unchecked.contains(index) || rejected.contains(index)
         };
-        let (with_output, absent): (Vec<_>, Vec<_>) = consensus.everyone().into_iter().partition(gave_output);
+        let (with_output, absent): (Vec<_>, Vec<_>) = consensus.all_solutions().into_iter().partition(gave_output);
         let puzzle = consensus.evaluator.puzzle;
         let is_compared = match &agreement.answer {
             _ if !puzzle.rules.needs_answers() => !with_output.is_empty(),
@@ -215,7 +214,7 @@ impl<'a> StressSearch<'a> {
     }
 
     pub fn has_sizes(&self) -> bool {
-        self.generators.are_for_stress()
+        self.generators.accept_any_seed()
     }
 
     pub fn has_validators(&self) -> bool {
@@ -230,7 +229,7 @@ impl<'a> StressSearch<'a> {
                 || Some(*index) == like.author
                 || consensus.is_trusted(*index) && consensus.solution(*index).expect.is_empty()
         };
-        let asked: Vec<_> = consensus.everyone().into_iter().filter(is_needed).collect();
+        let asked: Vec<_> = consensus.all_solutions().into_iter().filter(is_needed).collect();
         let agreement = consensus.ask(worker, input.trial(0), &asked).ok()?;
         // Two crashes are alike only if the program ended in the same way.
         let is_alike = |judgement: &Judgement| match judgement.verdict() {

@@ -5,11 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cases::{check_writable, usual_answer_path};
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{Cases, RunOptions, split};
-use crate::context::status::Status;
-use crate::context::{Context, run};
-use crate::engine::run::Advice;
+use crate::context::{Cases, Command, Context, Group, RunOptions, Status, parse_args, run, split};
+use crate::engine::Advice;
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::project::{Project, locate, loose_solution};

@@ -9,11 +9,7 @@ use std::mem::take;
 
 use clap::Args;
 
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{JudgingOptions, SummaryFiles};
-use crate::context::status::Status;
-use crate::context::summaries::Summaries;
+use crate::context::{Command, Context, Group, JudgingOptions, Status, Summaries, SummaryFiles, parse_args};
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::report::VERSION;

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::finding::{Finding, Level, Verification};
-use crate::report::formats::markdown::{table, text};
-use crate::report::formats::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page};
-use crate::text::units::count;
+use crate::report::formats::markdown::table;
+use crate::report::formats::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, text};
+use crate::text::count;
 
 /// The most findings shown for each level of each puzzle.
 const SHOWN: usize = 20;

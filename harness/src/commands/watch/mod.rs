@@ -10,20 +10,13 @@ use std::io::{self, IsTerminal};
 
 use clap::Args;
 
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::config;
-use crate::context::Context;
-use crate::context::command::{Command, Group, parse_args};
-use crate::context::options::{JudgingOptions, Selectors, Stopping};
-use crate::context::status::Status;
-use crate::engine::earlier::EarlierResults;
-use crate::engine::policy::{Policy, Tracing};
-use crate::engine::run::{BuiltPlan, Judged};
-use crate::engine::schedule::ScheduleOptions;
+use crate::context::{Command, Context, Group, JudgingOptions, Selectors, Status, Stopping, parse_args};
+use crate::engine::{BuiltPlan, EarlierResults, Judged, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
-use crate::project::locate::folder_of_config;
-use crate::report::formats::extension::NoExtension;
-use crate::report::formats::page::{BAD, Detail, PLAIN, Page};
+use crate::project::folder_of_config;
+use crate::report::formats::{BAD, Detail, NoExtension, PLAIN, Page};
 use crate::report::{PuzzleReport, Report, SolutionReport};
 use saves::{Dependencies, Saves};
 

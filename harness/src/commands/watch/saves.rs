@@ -11,8 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::cache::Cache;
-use crate::cache::fingerprint::Fingerprint;
+use crate::cache::{Cache, Fingerprint};
 use crate::error::{Error, Result};
 use crate::files::{self, Stamp};
 use crate::places::Places;

@@ -12,15 +12,14 @@ use super::build_list::BuildList;
 use super::plan::run_terms;
 use super::policy::{Policy, Tracing, Validation};
 use super::prepare::{BuiltHelper, BuiltPuzzle};
-use crate::cache::fingerprint::{Digest, Fingerprint};
+use crate::cache::{Digest, Fingerprint};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::judging::{self, Outcome, Trial, Worker};
 use crate::puzzle::{Case, CaseRecipe, GeneratorCall, Limits, Puzzle, Source};
 use crate::report::CaseResult;
 use crate::scoring::Verdict;
-use crate::text::escape;
-use crate::text::units::GIB;
+use crate::text::{GIB, escape};
 use store::{GeneratedFile, Store};
 
 /// A reference that is slow on this machine should fail when it is judged, but must still give the answers.
@@ -179,7 +178,7 @@ impl CaseMaker<'_> {
             return Ok(());
         }
         let key = (self.built.key_of_helpers(), digest, case.options.as_ref().map(|options| &options.validator_args));
-        let check = || match evaluator.why_invalid(worker, &Trial::apart(case))? {
+        let check = || match evaluator.why_invalid(worker, &Trial::standalone(case))? {
             Some(why) => Err(Error::message(format!("{} is not a valid input: {why}", escape::path(&case.input)))),
             None => Ok((Vec::new(), self.built.fingerprint_of_helpers(self.engine.scope()))),
         };
@@ -198,7 +197,8 @@ impl CaseMaker<'_> {
         let key =
             (reference.key(), with_interactor, digest, puzzle.rules.decoding, puzzle.named_files(), run_terms(case));
         self.store.get_or_make(key, &file_name(&case.name, "out"), hash, || {
-            let judgement = self.built.evaluator.evaluate(worker, program, &Trial::apart(case).seeking_answer())?;
+            let judgement =
+                self.built.evaluator.evaluate(worker, program, &Trial::standalone(case).keeping_output())?;
             if case.generator_call().is_none() && Digest::default().add_path(&case.input)?.finish() != digest {
                 return Err(Error::invalid(&case.input, "it changed while the reference was answering it; run again"));
             }

@@ -7,8 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Section;
-use crate::cache::fingerprint::{Digest, Fingerprint};
+use crate::cache::{Digest, Fingerprint, Section};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files::{self, Existing, Stamp};
@@ -73,7 +72,7 @@ impl<'a> Store<'a> {
         let digest = Digest::default().add_stream(&mut &bytes[..]).expect("memory can be read").finish();
         let file = PathBuf::from(&digest[..4]).join(name);
         let (mut path, maker_digest) = (entry.join(&file), fingerprint.digest());
-        if fingerprint.is_whole() && files::write(&path, &bytes, Existing::Replace).is_ok() {
+        if fingerprint.is_complete() && files::write(&path, &bytes, Existing::Replace).is_ok() {
             cache.note_growth(&path);
             if self.fingerprints().get(&maker_digest).is_none_or(Option::is_none) {
                 cache.record("maker", &maker_digest).save(&fingerprint);

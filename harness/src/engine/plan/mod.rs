@@ -10,15 +10,14 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::cases::filter::CaseFilter;
+use crate::cases::CaseFilter;
 use crate::config;
 use crate::error::{Result, Warnings};
 use crate::places::Places;
 use crate::project::Project;
 use crate::puzzle::{Case, NamedFiles, Puzzle};
 use crate::report::{PuzzleReport, Shard};
-use crate::text::names::some_of;
-use crate::text::units::{KIB, count, milliseconds};
+use crate::text::{KIB, count, milliseconds, some_of};
 use selector::{nothing_matches, selector_for};
 
 pub use overrides::Overrides;

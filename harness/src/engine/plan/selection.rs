@@ -3,8 +3,7 @@
 use super::overrides::Overrides;
 use super::selector::{Choice, choose_by_name, choose_by_path};
 use crate::error::Result;
-use crate::process::Host;
-use crate::process::sandbox::ReadPolicy;
+use crate::process::{Host, ReadPolicy};
 use crate::project::Project;
 use crate::puzzle::{Puzzle, Solution};
 

@@ -6,10 +6,8 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::places::Places;
 use crate::puzzle::{Puzzle, PuzzleDraft, PuzzleFiles, Solution, Source};
-use crate::scoring::Rule;
-use crate::text::escape;
-use crate::text::glob::Pattern;
-use crate::text::names::{folder_name, nearest_few, without_ending};
+use crate::scoring::ExpectRule;
+use crate::text::{Pattern, escape, folder_name, nearest_few, without_ending};
 
 pub struct Choice {
     pub puzzle: bool,
@@ -43,7 +41,7 @@ impl Choice {
         if let Some(reason) = solution.skip.take() {
             solution.fault = Some(format!("it cannot be run: {reason}"));
         }
-        if solution.expect == [Rule::unlabelled()] || solution.expect == [Rule::anything()] {
+        if solution.expect == [ExpectRule::unlabelled()] || solution.expect == [ExpectRule::anything()] {
             solution.expect.clear();
         }
     }

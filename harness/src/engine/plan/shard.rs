@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Plan;
 use super::terms::case_digest;
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::report::Shard;

@@ -5,7 +5,7 @@
 
 use std::hash::Hash;
 
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::error::Result;
 use crate::puzzle::{Case, CaseOptions, Helper, Puzzle, Rules};
 
@@ -22,19 +22,19 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Hash {
         checkers,
         interactor,
         passes,
-        sought_messages,
+        expected_messages,
         objective,
         default_points_rule,
         external_source: _,
         file_names: _,
-        usual_options: _,
+        default_case_options: _,
         group_grader: _,
     } = &puzzle.rules;
     let protocol = |helper: &Helper| helper.protocol;
     let helpers = (Vec::from_iter(checkers.iter().map(protocol)), interactor.as_ref().map(protocol), validators.len());
     let running = (limits, helper_limits, sandbox, defines, decoding, puzzle.named_files());
     let checking =
-        (comparison, passes, sought_messages, objective, Digest::default().add_json(default_points_rule).finish());
+        (comparison, passes, expected_messages, objective, Digest::default().add_json(default_points_rule).finish());
     (helpers, running, checking, &puzzle.unsupported)
 }
 

@@ -4,10 +4,8 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::PuzzleDraft;
 use crate::scoring::Verdict::{Mle, Ole, Re, Tle, Wa};
-use crate::scoring::{Group, Rule, Score, Verdict};
-use crate::text::escape;
-use crate::text::glob::Pattern;
-use crate::text::units::MIB;
+use crate::scoring::{ExpectRule, Group, Score, Verdict};
+use crate::text::{MIB, Pattern, escape};
 
 /// This is larger than the margin within which scores count as equal.
 const LEAST_PARTIAL_SCORE: f64 = 1e-5;
@@ -35,29 +33,35 @@ pub fn add(puzzle: &mut PuzzleDraft, subtasks: &[Group]) -> Result<()> {
         let must_pass =
             |subtask: &Group| solution.expect.iter().any(|rule| rules("accepted", subtask) == Some(vec![rule.clone()]));
         let must_pass_all =
-            solution.expect.iter().all(|rule| !rule.demands_a_shortfall()) && subtasks.iter().all(must_pass);
+            solution.expect.iter().all(|rule| !rule.requires_imperfect_result()) && subtasks.iter().all(must_pass);
         if must_pass_all || puzzle.authoring.reference.as_ref() == Some(&solution.name) {
             solution.expect.clear();
         } else if solution.expect.is_empty() {
-            solution.expect.push(Rule::unlabelled());
+            solution.expect.push(ExpectRule::unlabelled());
         }
     }
     Ok(())
 }
 
-fn rules(kind: &str, group: &Group) -> Option<Vec<Rule>> {
+fn rules(kind: &str, group: &Group) -> Option<Vec<ExpectRule>> {
     let cases = Some(format!("{{{}}}", Vec::from_iter(group.cases()).join(",")));
-    let requiring =
-        |required: &[Verdict]| Rule { cases: cases.clone(), required: required.to_vec(), ..Rule::anything() };
+    let requiring = |required: &[Verdict]| ExpectRule {
+        cases: cases.clone(),
+        required: required.to_vec(),
+        ..ExpectRule::anything()
+    };
     let points = group.max_score.unwrap_or(0.0);
     let scoring = |least: f64, most: f64| {
         let cases = Some(group.name.clone()).filter(|name| !name.is_empty());
-        Rule { cases, score: Some([Score(least.min(most)), Score(most)]), ..Rule::anything() }
+        ExpectRule { cases, score: Some([Score(least.min(most)), Score(most)]), ..ExpectRule::anything() }
     };
     Some(match kind {
-        "accepted" => vec![Rule { cases, ..Rule::accepted() }],
+        "accepted" => vec![ExpectRule { cases, ..ExpectRule::accepted() }],
         "partial-score" => {
-            vec![Rule { cases: cases.clone(), ..Rule::expecting(&[Wa]) }, scoring(LEAST_PARTIAL_SCORE, points)]
+            vec![
+                ExpectRule { cases: cases.clone(), ..ExpectRule::expecting(&[Wa]) },
+                scoring(LEAST_PARTIAL_SCORE, points),
+            ]
         }
         "zero" => vec![requiring(&Verdict::REJECTIONS), scoring(0.0, 0.0)],
         "wrong-answer" => vec![requiring(&[Wa])],

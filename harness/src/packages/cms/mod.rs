@@ -10,19 +10,16 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::submission::{detect, helper_source, is_program, submission};
-use crate::cases::context::ReaderContext;
+use crate::cases::ReaderContext;
 use crate::compare::Spacing;
-use crate::config::language::{Languages, is_header};
-use crate::config::yaml;
+use crate::config::{Languages, is_header, yaml};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::puzzle::{
     Constants, Define, Grader, Helper, NamedFiles, Protocol, PuzzleDraft, Rules, Source, Validator, parse_file_name,
 };
 use crate::scoring::PointsRule;
-use crate::text::escape;
-use crate::text::names::folder_name;
-use crate::text::units::{parse_size, parse_time};
+use crate::text::{escape, folder_name, parse_size, parse_time};
 
 /// task-maker generates task.yaml from task.yaml.orig.
 const MANIFESTS: [&str; 2] = ["task.yaml.orig", "task.yaml"];
@@ -84,7 +81,7 @@ pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
     puzzle.authoring.package_validators =
         Vec::from_iter(validator.map(|source| Validator { takes_file: true, ..Validator::of_package(source) }));
     let subtasks = subtasks::add(&mut puzzle, &task)?;
-    puzzle.rules.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
+    puzzle.rules.default_case_options = puzzle.cases.last().and_then(|case| case.options.clone());
     checks::add(&mut puzzle, &subtasks)?;
     Ok(puzzle)
 }

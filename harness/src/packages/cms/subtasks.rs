@@ -14,8 +14,7 @@ use crate::files;
 use crate::packages::check_count;
 use crate::puzzle::{Case, GeneratorCall, PuzzleDraft, ValidatorArgs};
 use crate::scoring::{Aggregation, Group, Member, Scoring};
-use crate::text::escape;
-use crate::text::units::{MIB, count};
+use crate::text::{MIB, count, escape};
 
 const MOST_CASES: usize = 10_000;
 const MOST_SUBTASKS: usize = 200;
@@ -238,7 +237,7 @@ fn scoring(subtasks: &[CmsSubtask], aggregation: Aggregation, cases: &[Case], to
     let mut scoring = Scoring::default();
     let member = |case: &Case| Member::Case(case.name.clone());
     if subtasks.is_empty() {
-        scoring.add(Group::new("", cases.iter().map(member).collect(), Aggregation::Mean).sharing(total));
+        scoring.add(Group::new("", cases.iter().map(member).collect(), Aggregation::Mean).with_points(total));
         return Ok(scoring);
     }
     let mut members = Vec::new();
@@ -246,7 +245,7 @@ fn scoring(subtasks: &[CmsSubtask], aggregation: Aggregation, cases: &[Case], to
         let all = BTreeSet::from_iter(with_included(subtasks, index)?.into_iter().flat_map(|at| &subtasks[at].cases));
         let name = subtask.name.clone().unwrap_or_else(|| format!("st{}", index + 1));
         let group = Group::new(name, all.into_iter().map(|&case| member(&cases[case])).collect(), aggregation);
-        members.push(scoring.add(group.sharing(subtask.points)));
+        members.push(scoring.add(group.with_points(subtask.points)));
     }
     let max_score = Some(subtasks.iter().map(|subtask| subtask.points).sum());
     scoring.add(Group { max_score, ..Group::new("", members, Aggregation::Sum) });

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::text::units::{KIB, MIB, show_size};
+use crate::text::{KIB, MIB, show_size};
 
 const LIMIT: u64 = 128 * MIB;
 

@@ -16,9 +16,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::packages::submission::is_program;
 use crate::puzzle::{Case, CaseOptions, HelperTest, PuzzleDraft, ValidatorArgs};
-use crate::text::escape;
-use crate::text::names::{folder_name, without_ending};
-use crate::text::units::parse_tolerance;
+use crate::text::{escape, folder_name, parse_tolerance, without_ending};
 
 /// Groups are nested this deep only if a link forms a loop.
 const DEEPEST_GROUP: usize = 32;
@@ -142,7 +140,9 @@ impl DataReader<'_> {
                 "ans" if sibling("in").is_none() => self.puzzle.orphans.push(path),
                 "ans" | "out" if sibling("in").is_some() && sibling("ans").is_some() => {}
                 "files" if sibling("in").is_some() => {}
-                _ if path.is_dir() || files::is_lost_folder(&path) => self.add_group(&path, &options, depth + 1)?,
+                _ if path.is_dir() || files::is_broken_folder_link(&path) => {
+                    self.add_group(&path, &options, depth + 1)?
+                }
                 ending if COMPANIONS.contains(&ending) => {
                     log::debug!("{} is not a case: it holds settings, or is for the statement", path.display());
                 }

@@ -6,10 +6,9 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::PuzzleDraft;
-use crate::scoring::Rule;
+use crate::scoring::ExpectRule;
 use crate::scoring::Verdict::{Ac, Ce, Mle, Ole, Re, Tle, Wa};
-use crate::text::escape;
-use crate::text::units::{MIB, parse_time, show_time};
+use crate::text::{MIB, escape, parse_time, show_time};
 
 pub const SETTINGS: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
@@ -51,7 +50,7 @@ pub fn apply(puzzle: &mut PuzzleDraft, package: &Path) -> Result<()> {
 }
 
 /// What an `@EXPECTED_RESULTS@:` line in the source says.
-pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
+pub fn expected_results(source: &Path) -> Result<Option<ExpectRule>> {
     let text = files::read_string(source, MIB).unwrap_or_default();
     let Some(list) = text.lines().find_map(|line| line.split("@EXPECTED_RESULTS@:").nth(1)) else { return Ok(None) };
     let verdicts = |name: &str| match name.to_uppercase().replace('_', "-").as_str() {
@@ -66,5 +65,5 @@ pub fn expected_results(source: &Path) -> Result<Option<Rule>> {
     let words = list.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_');
     let verdicts: Result<Vec<_>, _> = words.filter(|word| word.contains(char::is_alphabetic)).map(verdicts).collect();
     let verdicts = verdicts.map_err(|cause| Error::invalid(source, cause))?.concat();
-    Ok(Some(Rule { first_decides: true, ..Rule::expecting(&verdicts) }))
+    Ok(Some(ExpectRule { first_decides: true, ..ExpectRule::expecting(&verdicts) }))
 }

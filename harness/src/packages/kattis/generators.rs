@@ -6,14 +6,13 @@ use std::path::Path;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::cases::context::ReaderContext;
-use crate::cases::unusable;
+use crate::cases::{ReaderContext, unusable};
 use crate::config::yaml;
 use crate::error::Result;
 use crate::files;
 use crate::packages::submission::is_program;
 use crate::puzzle::PuzzleDraft;
-use crate::text::units::count;
+use crate::text::count;
 
 /// In BAPCtools' list, a map with one of these keys is a case.
 const KEYS_OF_CASES: [&str; 4] = ["generate", "copy", "in", "input"];

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::config::yaml;
 use crate::puzzle::Solution;
-use crate::scoring::{Rule, Score, Verdict};
+use crate::scoring::{ExpectRule, Score, Verdict};
 
 /// The keys of submissions.yaml that are not patterns for cases.
 pub const KEYS: [&str; 9] = [
@@ -54,21 +54,21 @@ pub fn expect(solution: &mut Solution, matching: &[&Value]) -> Result<(), String
         }
     }
     if solution.expect.is_empty() {
-        solution.expect.push(Rule::anything());
-    } else if solution.expect.iter().all(|rule| *rule == Rule::accepted()) {
+        solution.expect.push(ExpectRule::anything());
+    } else if solution.expect.iter().all(|rule| *rule == ExpectRule::accepted()) {
         solution.expect.clear();
     }
     Ok(())
 }
 
 fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Result<(), String> {
-    let anything = Rule::anything();
-    let mut rule = Rule {
+    let anything = ExpectRule::anything();
+    let mut rule = ExpectRule {
         permitted: verdicts(&keys["permitted"])?.unwrap_or_else(|| anything.permitted.clone()),
         required: verdicts(&keys["required"])?.unwrap_or_default(),
         message: keys["message"].as_str().map(crate::text::escape::line),
         score: score_range(&keys["score"])?,
-        ..Rule::default()
+        ..ExpectRule::default()
     };
     let for_time_limit = &keys["use_for_time_limit"];
     if for_time_limit == "lower" {
@@ -80,21 +80,21 @@ fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Res
         solution.sets_time_limit.push(cases.clone().unwrap_or_else(|| "*".to_owned()));
     }
     if rule != anything {
-        solution.expect.push(Rule { cases, ..rule });
+        solution.expect.push(ExpectRule { cases, ..rule });
     }
     Ok(())
 }
 
 /// Adds the rule that a folder implies in a scored package. A legacy folder names the overall verdict.
 pub fn expect_of_score(solution: &mut Solution, folder: &str, legacy: bool) {
-    let with_overall = |overall: &[Verdict]| Rule { overall: overall.to_vec(), ..Rule::anything() };
+    let with_overall = |overall: &[Verdict]| ExpectRule { overall: overall.to_vec(), ..ExpectRule::anything() };
     let rule = match folder {
         "accepted" if legacy => {
-            Rule { full_score: Some(true), permitted: vec![Verdict::Ac], ..with_overall(&[Verdict::Ac]) }
+            ExpectRule { full_score: Some(true), permitted: vec![Verdict::Ac], ..with_overall(&[Verdict::Ac]) }
         }
-        "accepted" if solution.expect.is_empty() => Rule { full_score: Some(true), ..Rule::accepted() },
+        "accepted" if solution.expect.is_empty() => ExpectRule { full_score: Some(true), ..ExpectRule::accepted() },
         _ if !legacy => return,
-        "partially_accepted" => Rule { full_score: Some(false), ..with_overall(&[Verdict::Ac]) },
+        "partially_accepted" => ExpectRule { full_score: Some(false), ..with_overall(&[Verdict::Ac]) },
         "wrong_answer" => with_overall(&[Verdict::Wa]),
         "time_limit_exceeded" => with_overall(&[Verdict::Tle]),
         "run_time_error" => with_overall(&[Verdict::Re, Verdict::Mle, Verdict::Ole]),

@@ -9,11 +9,9 @@ use serde_json::Value;
 use super::budget::MemoryBudget;
 use crate::config::yaml;
 use crate::error::{Error, Result};
-use crate::puzzle::{Constants, HelperLimits, Inference, LONGEST_NAME, Limits, Margins};
+use crate::puzzle::{Constants, HelperLimits, LONGEST_NAME, Limits, Margins, TimeLimitInference};
 use crate::scoring::Objective;
-use crate::text::escape;
-use crate::text::names::nearest;
-use crate::text::units::{GIB, KIB, MIB};
+use crate::text::{GIB, KIB, MIB, escape, nearest};
 
 const KINDS: [&str; 8] =
     ["pass-fail", "scoring", "multi-pass", "interactive", "submit-answer", "default", "custom", "score"];
@@ -42,7 +40,7 @@ pub struct KattisManifest {
     pub objective: Objective,
     /// Settings that override each group's own, as in problemtools.
     pub grading: Value,
-    pub inference: Option<Inference>,
+    pub inference: Option<TimeLimitInference>,
     pub helper_limits: HelperLimits,
     pub constants: Arc<Constants>,
     pub budget: MemoryBudget,
@@ -78,12 +76,13 @@ impl KattisManifest {
         let default = Margins::default();
         let (multiplier, margins) = if legacy {
             let multiplier = positive(limits, "time_multiplier")?.unwrap_or(5.0);
-            let of_slow = positive(limits, "time_safety_margin")?.unwrap_or(2.0);
-            (multiplier, Margins { of_right: default.of_right.min(multiplier), of_slow })
+            let slow_factor = positive(limits, "time_safety_margin")?.unwrap_or(2.0);
+            (multiplier, Margins { correct_factor: default.correct_factor.min(multiplier), slow_factor })
         } else {
             let multiplier = positive(&limits["time_multipliers"], "ac_to_time_limit")?.unwrap_or(2.0);
-            let of_slow = positive(&limits["time_multipliers"], "time_limit_to_tle")?.unwrap_or(default.of_slow);
-            (multiplier, Margins { of_right: multiplier, of_slow })
+            let slow_factor =
+                positive(&limits["time_multipliers"], "time_limit_to_tle")?.unwrap_or(default.slow_factor);
+            (multiplier, Margins { correct_factor: multiplier, slow_factor })
         };
         let (time, resolution) =
             (seconds("time_limit")?, seconds("time_resolution")?.unwrap_or(Duration::from_secs(1)));
@@ -123,7 +122,7 @@ impl KattisManifest {
                 counts_stderr: !legacy,
                 counts_sleep: false,
             },
-            inference: time.is_none().then_some(Inference { multiplier, resolution }),
+            inference: time.is_none().then_some(TimeLimitInference { multiplier, resolution }),
             helper_limits,
             constants: Arc::new(constants(&top["constants"])?),
             budget: MemoryBudget::default(),

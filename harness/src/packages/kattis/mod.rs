@@ -15,14 +15,13 @@ mod submissions;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::cases::context::ReaderContext;
-use crate::cases::unusable;
+use crate::cases::{ReaderContext, unusable};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::places::Places;
 use crate::puzzle::{PuzzleDraft, Rules};
 use crate::scoring::PointsRule;
-use crate::text::names::is_kattis_name;
+use crate::text::is_kattis_name;
 use groups::GroupFolder;
 use manifest::KattisManifest;
 use programs::Programs;
@@ -72,7 +71,7 @@ pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
     if puzzle.scoring.as_ref().is_some_and(|scoring| scoring.has_custom_grader()) {
         puzzle.rules.group_grader = Some(programs.group_grader()?);
     }
-    puzzle.rules.usual_options = puzzle.cases.last().and_then(|case| case.options.clone());
+    puzzle.rules.default_case_options = puzzle.cases.last().and_then(|case| case.options.clone());
     submissions::add(&mut puzzle, &mut programs)?;
     puzzle.warnings.extend(programs.warnings(context.places));
     check_supported(&mut puzzle, folder, &manifest, context.places)?;

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::listed_in;
 use super::manifest::KattisManifest;
-use crate::cases::kinds::is_note;
-use crate::config::language::{Languages, is_header};
+use crate::cases::is_note;
+use crate::config::{Languages, is_header};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::packages::submission::{detect_among, is_program};
 use crate::places::Places;
 use crate::puzzle::{BuildOptions, Helper, Protocol, Recipe, Source, Validator};
-use crate::text::names::is_kattis_name;
-use crate::text::units::MIB;
+use crate::text::{MIB, is_kattis_name};
 
 /// C++23, in the spelling that older versions of gcc also accept.
 const STANDARD: &str = "gnu++2b";
@@ -129,7 +128,7 @@ impl<'a> Programs<'a> {
         };
         let Some(tool) = tool else {
             let validator = |mut source: Source| {
-                source.build_options.brings_its_files = true;
+                source.build_options.runs_with_own_files = true;
                 Validator { accepting: &[42], ..Validator::of_package(source) }
             };
             return Ok(self.helper(&path)?.map(validator));

@@ -58,7 +58,7 @@ impl GroupReader<'_> {
     /// Returns the group without its members.
     fn rules(&self, folder: &GroupFolder, parent: Option<&Group>) -> Result<Group, String> {
         if folder.name == SAMPLE {
-            return Ok(Group::new(SAMPLE, Vec::new(), Aggregation::AllOrNothing).sharing(0.0));
+            return Ok(Group::new(SAMPLE, Vec::new(), Aggregation::AllOrNothing).with_points(0.0));
         } else if parent.is_none() && is_grouped(folder) && folder.folders().count() < folder.entries.len() {
             return Err("secret must hold either cases or groups, not both".to_owned());
         } else if let Some(inner) = folder.folders().find(|inner| parent.is_some() && has_keys(inner)) {

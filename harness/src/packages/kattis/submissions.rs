@@ -9,17 +9,14 @@ use serde_json::Value;
 use super::manifest::KattisManifest;
 use super::programs::Programs;
 use super::{budget, domjudge, labels};
-use crate::cases::kinds::is_note;
+use crate::cases::is_note;
 use crate::config::yaml;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::packages::submission::{detect_among, is_program, not_installed, submission};
 use crate::puzzle::{Constants, Grader, PuzzleDraft, Solution, Source};
-use crate::scoring::Rule;
-use crate::text::escape;
-use crate::text::glob::Pattern;
-use crate::text::names::{folder_name, some_of};
-use crate::text::units::show_size;
+use crate::scoring::ExpectRule;
+use crate::text::{Pattern, escape, folder_name, show_size, some_of};
 
 const SETTINGS: &str = "submissions.yaml";
 
@@ -33,12 +30,13 @@ pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
         Vec::from_iter(yaml::entries(&settings).map(|(pattern, keys)| (Pattern::within_names(pattern), keys)));
     let rules =
         yaml::entries(&settings).flat_map(|(_, keys)| yaml::entries(keys).map(|(_, inner)| inner).chain([keys]));
-    puzzle.rules.sought_messages = rules.filter_map(|keys| keys.get("message")?.as_str().map(str::to_owned)).collect();
+    puzzle.rules.expected_messages =
+        rules.filter_map(|keys| keys.get("message")?.as_str().map(str::to_owned)).collect();
 
     let mut source = programs.base_source();
     source.grader = Some(Arc::new(Grader::Included(includes(programs.package)?)));
     source.build_options.prefers_pypy = true;
-    source.build_options.brings_its_files = true;
+    source.build_options.runs_with_own_files = true;
     puzzle.rules.external_source = source;
     for entry in enabled_in(&folder, programs)? {
         let paths = if entry.is_dir() { enabled_in(&entry, programs)? } else { vec![entry.clone()] };
@@ -52,7 +50,7 @@ pub fn add(puzzle: &mut PuzzleDraft, programs: &mut Programs) -> Result<()> {
             let matching =
                 Vec::from_iter(by_pattern.iter().filter(|(pattern, _)| pattern.covers(&name)).map(|(_, keys)| *keys));
             let mut solution = read_one(path, name, &matching, puzzle, programs)?;
-            if solution.expect == [Rule::unlabelled()] && entry.is_dir() {
+            if solution.expect == [ExpectRule::unlabelled()] && entry.is_dir() {
                 match misspelt_folder(&folder_name(&entry)) {
                     Some(fault) => solution.fault = Some(fault),
                     None => has_unlabelled = true,
@@ -179,7 +177,7 @@ fn read_one(
     {
         solution.expect = vec![rule?];
     } else if matching.is_empty() {
-        solution.expect = vec![Rule::unlabelled()];
+        solution.expect = vec![ExpectRule::unlabelled()];
     }
     if puzzle.scoring.is_some() {
         labels::expect_of_score(&mut solution, &folder, manifest.legacy);

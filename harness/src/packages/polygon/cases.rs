@@ -9,8 +9,7 @@ use super::xml::{Files, HelperTests, Program, Test, Testset};
 use crate::error::Result;
 use crate::files;
 use crate::puzzle::{Case, GeneratorCall, HelperTest, ValidatorArgs};
-use crate::text::names::folder_name;
-use crate::text::units::count;
+use crate::text::{count, folder_name};
 
 const MOST_TESTS: usize = 1_000_000;
 

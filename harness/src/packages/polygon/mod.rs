@@ -10,8 +10,7 @@ use std::path::Path;
 use quick_xml::DeError;
 
 use super::check_count;
-use crate::cases::context::ReaderContext;
-use crate::cases::unusable;
+use crate::cases::{ReaderContext, unusable};
 use crate::compare::Spacing;
 use crate::error::{Error, Result};
 use crate::files;
@@ -19,8 +18,7 @@ use crate::puzzle::{
     BuildOptions, Case, Define, GeneratorCall, Helper, Limits, NamedFiles, ONLINE_JUDGE, Protocol, PuzzleDraft, Recipe,
     Rules, Source, Validator, parse_file_name,
 };
-use crate::text::escape;
-use crate::text::units::{MIB, count, parse_size, parse_time};
+use crate::text::{MIB, count, escape, parse_size, parse_time};
 use xml::{Problem, Program, SourceFile, Testset};
 
 pub const MANIFEST: &str = "problem.xml";

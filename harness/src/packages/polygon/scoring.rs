@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::xml::{self, PointsPolicy, Testset};
 use crate::packages::check_count;
 use crate::puzzle::{Case, PuzzleDraft};
-use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring, in_order_of_need};
-use crate::text::escape;
-use crate::text::units::count;
+use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring, dependency_order};
+use crate::text::{count, escape};
 
 const MOST_GROUPS: usize = 1000;
 
@@ -37,7 +36,7 @@ pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool
         let name = escape::prose(&group.name);
         let group = match group.policy {
             PointsPolicy::EachTest => Group { max_score: Some(points), ..Group::new(name, cases, Aggregation::Sum) },
-            PointsPolicy::CompleteGroup => Group::new(name, cases, Aggregation::AllOrNothing).sharing(points),
+            PointsPolicy::CompleteGroup => Group::new(name, cases, Aggregation::AllOrNothing).with_points(points),
         };
         members.push(scoring.add(Group { needs, ..group }));
         max_score += points;
@@ -95,6 +94,6 @@ fn groups_in_order(testset: &Testset) -> Result<Vec<(xml::Group, Vec<usize>)>, S
         needs.dedup();
     }
     let order =
-        in_order_of_need(&needs).map_err(|index| format!("the group {} depends on itself", groups[index].name))?;
+        dependency_order(&needs).map_err(|index| format!("the group {} depends on itself", groups[index].name))?;
     Ok(order.into_iter().map(|(index, needs)| (groups[index].clone(), needs)).collect())
 }

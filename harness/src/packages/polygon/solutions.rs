@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use super::MANIFEST;
 use super::xml::{Files, Program, Resource, Testset};
-use crate::config::language::Languages;
+use crate::config::Languages;
 use crate::error::{Error, Result};
 use crate::packages::submission::{detect, submission};
 use crate::puzzle::{Grader, PuzzleDraft, Recipe, Solution, Source};
 use crate::scoring::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
-use crate::scoring::{Rule, Verdict};
-use crate::text::escape;
-use crate::text::names::folder_name;
+use crate::scoring::{ExpectRule, Verdict};
+use crate::text::{escape, folder_name};
 
 /// The prefix of Polygon's file types for each language.
 const TYPES: [(&str, &str); 11] = [
@@ -73,14 +72,14 @@ pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, language
     };
     let mut rules = Vec::new();
     for extra in &for_groups {
-        rules.push(Rule { cases: cases_where(&|group| *group == extra.group), ..rule_of(&extra.tag)? });
+        rules.push(ExpectRule { cases: cases_where(&|group| *group == extra.group), ..rule_of(&extra.tag)? });
     }
     if !rules.is_empty() {
         // In its group, a group's tag overrides the solution's tag.
         let cases = cases_where(&|group| for_groups.iter().all(|extra| extra.group != *group));
-        rules.push(Rule { cases, required: Vec::new(), ..usual.clone() });
-        rules.push(Rule { required: usual.required, ..Rule::anything() });
-    } else if usual != Rule::accepted() && usual != Rule::anything() {
+        rules.push(ExpectRule { cases, required: Vec::new(), ..usual.clone() });
+        rules.push(ExpectRule { required: usual.required, ..ExpectRule::anything() });
+    } else if usual != ExpectRule::accepted() && usual != ExpectRule::anything() {
         rules.push(usual);
     }
     solution.expect = rules;
@@ -96,17 +95,17 @@ pub fn read(program: &Program, puzzle: &PuzzleDraft, testset: &Testset, language
     Ok(solution)
 }
 
-fn rule_for(tag: &str) -> Option<Rule> {
+fn rule_for(tag: &str) -> Option<ExpectRule> {
     Some(match tag {
-        "main" | "accepted" => Rule::accepted(),
-        "wrong-answer" | "presentation-error" => Rule::expecting(&[Wa]),
-        "time-limit-exceeded" => Rule::expecting(&[Tle]),
-        "memory-limit-exceeded" => Rule::expecting(&[Mle]),
-        "time-limit-exceeded-or-accepted" => Rule::expecting(&[Tle, Ac]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => Rule::expecting(&[Tle, Mle]),
-        "runtime-error" | "failed" => Rule::expecting(&[Re, Ole]),
-        "rejected" => Rule::expecting(&Verdict::REJECTIONS),
-        "do-not-run" => Rule::anything(),
+        "main" | "accepted" => ExpectRule::accepted(),
+        "wrong-answer" | "presentation-error" => ExpectRule::expecting(&[Wa]),
+        "time-limit-exceeded" => ExpectRule::expecting(&[Tle]),
+        "memory-limit-exceeded" => ExpectRule::expecting(&[Mle]),
+        "time-limit-exceeded-or-accepted" => ExpectRule::expecting(&[Tle, Ac]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => ExpectRule::expecting(&[Tle, Mle]),
+        "runtime-error" | "failed" => ExpectRule::expecting(&[Re, Ole]),
+        "rejected" => ExpectRule::expecting(&Verdict::REJECTIONS),
+        "do-not-run" => ExpectRule::anything(),
         _ => return None,
     })
 }

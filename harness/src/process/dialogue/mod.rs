@@ -16,7 +16,7 @@ use super::runner::WorkingFolder;
 use super::tail::Tail;
 use crate::error::{Error, IoContext, Result};
 use crate::sys::{Activity, Cancel, Interest, wait_for};
-use crate::text::units::{KIB, MIB};
+use crate::text::{KIB, MIB};
 use side::Side;
 use transcript::{Speaker, Transcript};
 
@@ -47,7 +47,7 @@ pub struct Dialogue {
 }
 
 /// `rejects` gets the interactor's result and the solution's output. If it returns true, the solution is stopped.
-pub fn converse(
+pub fn run_dialogue(
     solution: (WorkingFolder, &Job),
     interactor: (WorkingFolder, &Job),
     rejects: impl Fn(&Execution, &Tail) -> bool,

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::Discovery;
 use super::layouts::Claims;
-use crate::cache::archive::is_zip;
-use crate::cases::context::ReaderContext;
-use crate::cases::kinds;
+use crate::cache::is_zip;
+use crate::cases::{ReaderContext, kinds};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
@@ -41,7 +40,7 @@ impl DefaultLayout<'_> {
             let could_be_case =
                 |path: &PathBuf| (top == CASES || files::ending(path) == "in") && !self.claims.cover(path);
             for path in files::entries(&self.folder(top, contest))? {
-                if files::is_lost_folder(&path) {
+                if files::is_broken_folder_link(&path) {
                     return Err(Error::invalid(&path, "it is a link to nothing"));
                 } else if top == CASES && is_zip(&path) && !is_shared_code(&path) && could_be_case(&path) {
                     names.extend(path.file_stem().map(ToOwned::to_owned));

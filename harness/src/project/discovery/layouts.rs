@@ -5,11 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Discovery, is_present};
-use crate::cases::context::ReaderContext;
-use crate::cases::{folder_of, kinds};
-use crate::config::language::Languages;
-use crate::config::path_pattern::Names;
-use crate::config::{self, Layout};
+use crate::cases::{ReaderContext, folder_of, kinds};
+use crate::config::{self, Languages, Layout, Names};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
@@ -78,7 +75,7 @@ pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims
     let mut unreadable = Vec::new();
     let all_files = files_below(starts.collect(), root, &mut unreadable)?;
     let places_of = |layout: &Layout, names: Names| {
-        Vec::from_iter(layout.case_places(names).into_iter().map(|place| files::tidied(&root.join(place))))
+        Vec::from_iter(layout.case_places(names).into_iter().map(|place| files::normalized(&root.join(place))))
     };
 
     kinds::log_ignored(all_files.values().filter_map(|path| path.parent()), context.places);
@@ -184,7 +181,7 @@ fn files_below(mut starts: Vec<String>, root: &Path, unreadable: &mut Vec<Error>
     });
     let mut all = BTreeMap::new();
     for start in starts {
-        let folder = files::tidied(&root.join(&start));
+        let folder = files::normalized(&root.join(&start));
         let found = if folder.is_dir() { tree::files(&folder, unreadable)? } else { Vec::new() };
         all.extend(found.into_iter().map(|(name, path)| (format!("{start}{name}"), path)));
     }

@@ -6,14 +6,11 @@ mod layouts;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::cases::context::ReaderContext;
-use crate::cases::strays::Programs;
-use crate::cases::{folder_of, kinds};
+use crate::cases::{Programs, ReaderContext, folder_of, kinds};
 use crate::error::{Error, Result};
 use crate::places::{CASES, SOLUTIONS};
 use crate::puzzle::{PuzzleDraft, Solution, Source};
-use crate::text::escape;
-use crate::text::names::{folder_name, natural_order};
+use crate::text::{escape, folder_name, natural_order};
 use crate::{config, files};
 
 #[derive(Default)]
@@ -131,7 +128,7 @@ fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Resu
         crate::cases::unusable::add(&mut puzzle, &input, &cause, context.places);
     }
     // The puzzle's checker or generator may lie among its solutions.
-    let helpers = Vec::from_iter(puzzle.files().helper_paths().map(|path| files::tidied(path)));
+    let helpers = Vec::from_iter(puzzle.files().helper_paths().map(|path| files::normalized(path)));
     let usual_folder = root.join(SOLUTIONS).join(&puzzle.name);
     puzzle.solutions.retain(|Solution { source, fault, .. }| {
         let is_usual =

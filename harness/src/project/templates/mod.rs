@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Project;
-use crate::config::language::no_language;
+use crate::config::no_language;
 use crate::error::Result;
 use crate::files::{self, Decoding};
-use crate::text::units::MIB;
+use crate::text::MIB;
 
 const TEMPLATES: &str = "templates";
 

@@ -6,11 +6,10 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use super::{CaseResult, Change, ChangeKind, Measure, Report, SolutionReport};
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::process::Machine;
 use crate::scoring::{Expectation, Verdict};
-use crate::text::names::natural_order;
-use crate::text::units::milliseconds;
+use crate::text::{milliseconds, natural_order};
 
 /// Noise only ever adds time, so a slowdown must show in every one of these runs.
 const REMEASUREMENTS: usize = 5;

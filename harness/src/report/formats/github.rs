@@ -3,7 +3,7 @@
 use super::terminal::plain;
 use super::wording::{self, Problem};
 use crate::report::{ChangeKind, Report, SolutionReport};
-use crate::text::units::count;
+use crate::text::count;
 
 /// An annotation for each solution that failed, got slower or scores worse. `in_checkout` gives GitHub's path for a
 /// file, if that differs from the report's.

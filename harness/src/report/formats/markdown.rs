@@ -8,7 +8,7 @@ use super::terminal::plain;
 use super::wording::{self, COLUMNS, Problem, SolutionRow};
 use crate::report::{PuzzleReport, Report};
 use crate::scoring::Verdict;
-use crate::text::units::count;
+use crate::text::count;
 
 /// GitHub allows 65,536 characters in a comment.
 const SIZE_LIMIT: usize = 60_000;
@@ -66,7 +66,7 @@ fn puzzle_section(report: &Report, extension: &dyn Extension, puzzle: &PuzzleRep
         let slowest = format!("{slowest} {}", text(slowest_case));
         [text(&solution.solution), format!("{sign} {verdict}"), passed, slowest, total, memory]
     });
-    let terms = wording::terms(puzzle, &solutions);
+    let terms = wording::puzzle_summary(puzzle, &solutions);
     let mut section = format!("### {}\n\n{}\n\n{}", text(&puzzle.name), text(&terms), table(COLUMNS, 2, rows));
     let mut notes = wording::notes(&solutions);
     if let Some(scores) = Scores::of(puzzle, &solutions) {

@@ -1,20 +1,27 @@
 //! The report in the terminal, and in each file format. Nothing here prints, or opens a file.
 
-pub mod extension;
+mod extension;
 pub mod github;
 pub mod html;
 pub mod json;
-pub mod junit;
+mod junit;
 pub mod markdown;
 pub mod page;
 mod scores;
-pub mod terminal;
+mod terminal;
 pub mod wording;
 
 use std::io::{self, Write};
 
 use super::Report;
-use extension::Extension;
+
+pub use extension::{Extension, NoExtension};
+pub use html::chart::{colour, rules, y};
+pub use json::write_value;
+pub use markdown::text;
+pub use page::{BAD, BOLD, Column, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, paint};
+pub use terminal::CaseTimes;
+pub use wording::{again, headline, puzzle_summary_with_time};
 
 /// A format that the report can be saved in.
 pub struct Format {

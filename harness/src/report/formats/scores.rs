@@ -2,7 +2,7 @@
 
 use crate::report::{CaseResult, GroupReport, PuzzleReport, SolutionReport};
 use crate::scoring::{Objective, Score, Scoring, Verdict};
-use crate::text::names::some_of;
+use crate::text::some_of;
 
 const UNKNOWN: &str = "–";
 

@@ -6,10 +6,9 @@ use super::page::clip_end;
 use super::scores;
 use crate::compare::Mismatch;
 use crate::report::{CaseResult, Change, ChangeKind, Measure, PuzzleReport, Report, SolutionReport};
-use crate::scoring::{Rule, Verdict};
+use crate::scoring::{ExpectRule, Verdict};
 use crate::text::escape::shell_word;
-use crate::text::names::some_of;
-use crate::text::units::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size};
+use crate::text::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size, some_of};
 
 /// One thing to fix.
 #[derive(Clone, Copy)]
@@ -106,14 +105,14 @@ pub fn again(command: &str, case: &str) -> String {
 }
 
 /// `12 cases · 1 s · 256 MiB`.
-pub fn terms(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> String {
+pub fn puzzle_summary(puzzle: &PuzzleReport, solutions: &[&SolutionReport]) -> String {
     let noun = if solutions.iter().any(|solution| solution.is_by_size) { "size" } else { "case" };
     let cases = count(solutions.first().map_or(0, |solution| solution.cases.len()), noun);
     let time = show_limit_ms(puzzle.time_limit_ms) + if puzzle.time_limit_inferred { " (inferred)" } else { "" };
-    terms_with_time(puzzle, cases, time)
+    puzzle_summary_with_time(puzzle, cases, time)
 }
 
-pub fn terms_with_time(puzzle: &PuzzleReport, cases: String, time: String) -> String {
+pub fn puzzle_summary_with_time(puzzle: &PuzzleReport, cases: String, time: String) -> String {
     let check = Some(puzzle.check.clone()).filter(|check| check != "lines");
     let parts = [cases, time, show_size(puzzle.memory_limit_kib.saturating_mul(KIB))];
     let passes = puzzle.passes.map(|passes| format!("{passes} passes"));
@@ -145,7 +144,7 @@ impl<'a> SolutionRow<'a> {
         let ran = || solution.cases.iter().filter(|result| result.ran);
         let slowest = ran().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms));
         let remark = match (solution.ok, solution.verdict.is_failure()) {
-            (true, true) if !solution.expect.iter().any(Rule::demands_a_shortfall) => " (allowed)",
+            (true, true) if !solution.expect.iter().any(ExpectRule::requires_imperfect_result) => " (allowed)",
             (true, true) => " (expected)",
             (false, false) => " (unexpected)",
             _ => "",

@@ -34,7 +34,7 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// On Unix, an open file can still be changed, so there is no need to retry.
-pub fn patiently<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn retry_while_busy<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     change()
 }
 
@@ -193,7 +193,7 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 }
 
 /// Whether a full disk or a limit on file size is likely to stop a compiler that writes in `folder`.
-pub fn is_short_of_room(folder: &Path) -> bool {
+pub fn is_low_on_disk_space(folder: &Path) -> bool {
     const AMPLE: u64 = 256 * MIB;
     let is_full = rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < AMPLE);
     is_full || getrlimit(Resource::Fsize).maximum.is_some_and(|limit| limit < AMPLE)

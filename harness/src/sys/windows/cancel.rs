@@ -11,7 +11,7 @@ use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::Networking::WinSock::{POLLRDNORM, SOCKET_ERROR, WSAPOLLFD, WSAPoll};
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 
-use super::handle::{Bell, Source, checked, first_signalled};
+use super::handle::{Event, Source, checked, first_signalled};
 
 /// The exit codes that a Unix shell gives, so that they are the same on every system.
 const INTERRUPTED: u8 = 130;
@@ -24,12 +24,12 @@ const CALLER_TICK_MS: i32 = 50;
 
 // These are statics, because a console's handler takes no argument of ours.
 static EXIT_CODE: AtomicU8 = AtomicU8::new(0);
-static BELL: OnceLock<Bell> = OnceLock::new();
+static BELL: OnceLock<Event> = OnceLock::new();
 
 extern "system" fn on_console_event(event: u32) -> i32 {
     let is_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
     EXIT_CODE.store(if is_key { INTERRUPTED } else { TERMINATED }, SeqCst);
-    BELL.get().into_iter().for_each(Bell::ring);
+    BELL.get().into_iter().for_each(Event::set);
     if !is_key {
         std::thread::sleep(TIME_TO_CLEAN_UP);
     }
@@ -38,16 +38,16 @@ extern "system" fn on_console_event(event: u32) -> i32 {
 
 pub struct Cancel {
     outdated: AtomicBool,
-    bell: &'static Bell,
+    event: &'static Event,
 }
 
 impl Cancel {
     pub fn on_signals() -> io::Result<Self> {
-        let bell = Bell::new()?;
-        let bell = BELL.get_or_init(|| bell);
+        let event = Event::new()?;
+        let event = BELL.get_or_init(|| event);
         // SAFETY: the handler touches only statics.
         checked(unsafe { SetConsoleCtrlHandler(Some(on_console_event), 1) })?;
-        Ok(Self { outdated: AtomicBool::new(false), bell })
+        Ok(Self { outdated: AtomicBool::new(false), event })
     }
 
     /// The exit code for the console event that arrived, if any.
@@ -61,21 +61,21 @@ impl Cancel {
 
     pub fn outdate(&self) {
         self.outdated.store(true, SeqCst);
-        self.bell.ring();
+        self.event.set();
     }
 
     /// Undoes [`Self::outdate`]. Ctrl-C cannot be undone.
     pub fn resume(&self) {
         self.outdated.store(false, SeqCst);
-        self.bell.silence();
+        self.event.reset();
         if self.is_set() {
-            self.bell.ring();
+            self.event.set();
         }
     }
 
     /// Waits until the flag is set or the time is up. Returns whether it is set.
     pub fn wait(&self, time: Duration) -> bool {
-        _ = first_signalled(&[self.bell.handle()], Some(time));
+        _ = first_signalled(&[self.event.handle()], Some(time));
         self.is_set()
     }
 
@@ -101,6 +101,6 @@ impl Source for Cancel {
     }
 
     fn handle(&self) -> HANDLE {
-        self.bell.handle()
+        self.event.handle()
     }
 }

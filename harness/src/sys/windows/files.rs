@@ -123,11 +123,11 @@ fn again_while<T>(is_passing: impl Fn(&io::Error) -> bool, mut call: impl FnMut(
 }
 
 /// Retries a change. Virus scanners, indexers, editors and programs that have just ended keep a file open briefly.
-pub fn patiently<T>(change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn retry_while_busy<T>(change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     again_while(|error| is_error(error, &HELD) || is_error(error, &HELD_IN_PLACE), change)
 }
 
-/// Like [`patiently`], for an operation that only reads a file.
+/// Like [`retry_while_busy`], for an operation that only reads a file.
 pub(super) fn once_readable<T>(read: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     again_while(|error| is_error(error, &HELD), read)
 }
@@ -296,7 +296,7 @@ pub fn empty_folder(folder: &Path) -> io::Result<()> {
             fs::set_permissions(&path, permissions)?;
         }
         let is_folder = status.is_dir() || std::os::windows::fs::FileTypeExt::is_symlink_dir(&status.file_type());
-        patiently(|| if is_folder { fs::remove_dir(&path) } else { fs::remove_file(&path) })?;
+        retry_while_busy(|| if is_folder { fs::remove_dir(&path) } else { fs::remove_file(&path) })?;
     }
     Ok(())
 }
@@ -306,7 +306,7 @@ pub fn check_writable(folder: &Path) -> io::Result<()> {
 }
 
 /// Whether a full disk is likely to stop a compiler that writes in `folder`.
-pub fn is_short_of_room(folder: &Path) -> bool {
+pub fn is_low_on_disk_space(folder: &Path) -> bool {
     const AMPLE: u64 = 256 * MIB;
     let (folder, mut free) = (wide(folder), 0);
     // SAFETY: the name and the count outlive the call.
@@ -342,7 +342,7 @@ mod tests {
         let (from, to) = (folder.path().join("from"), folder.path().join("to"));
         let mut holder = Some(File::options().write(true).create_new(true).share_mode(0).open(&from).unwrap());
         let mut tries = 0;
-        let renamed = patiently(|| {
+        let renamed = retry_while_busy(|| {
             tries += 1;
             fs::rename(&from, &to).inspect_err(|_| holder = None)
         });

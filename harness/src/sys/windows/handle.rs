@@ -43,21 +43,21 @@ pub fn first_signalled(handles: &[HANDLE], timeout: Option<Duration>) -> io::Res
     }
 }
 
-/// An event, which stays signalled until it is silenced.
-pub struct Bell(OwnedHandle);
+/// An event, which stays signalled until it is reset.
+pub struct Event(OwnedHandle);
 
-impl Bell {
+impl Event {
     pub fn new() -> io::Result<Self> {
         // SAFETY: the event is new, and has no name.
         unsafe { owned(CreateEventW(ptr::null(), 1, 0, ptr::null())) }.map(Self)
     }
 
-    pub fn ring(&self) {
+    pub fn set(&self) {
         // SAFETY: the handle is open.
         unsafe { SetEvent(self.handle()) };
     }
 
-    pub fn silence(&self) {
+    pub fn reset(&self) {
         // SAFETY: the handle is open.
         unsafe { ResetEvent(self.handle()) };
     }

@@ -16,11 +16,11 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::cancel::Cancel;
-use super::census::Census;
 use super::files::empty_folder;
-use super::handle::{Bell, Source, first_signalled};
+use super::handle::{Event, Source, first_signalled};
 use super::io::Stream;
 use super::job::JobObject;
+use super::process_table::ProcessTable;
 use super::scratch::Scratch;
 use super::supervisor::{self, Order};
 use crate::error::{IoContext, Result};
@@ -78,8 +78,8 @@ impl Host {
 struct Mailbox {
     events: Mutex<VecDeque<Event>>,
     /// Signalled while there are events.
-    news: Bell,
-    stop: Bell,
+    news: Event,
+    stop: Event,
 }
 
 impl Mailbox {
@@ -92,16 +92,17 @@ impl Mailbox {
         // Only the latest pulse is of use.
         events.retain(|event| !matches!(event, Event::Pulse(_)));
         events.push_back(event);
-        self.news.ring();
+        self.news.set();
     }
 }
 
 fn serve(orders: mpsc::Receiver<Order>, mailbox: &Mailbox) {
     // SAFETY: it concerns only this thread, which must have its turn however busy the programs keep the cores.
     unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_HIGHEST) };
-    let mut census = Census::default();
+    let mut process_table = ProcessTable::default();
     for order in orders {
-        let usage = supervisor::run(order, &mailbox.stop, &mut census, &|pulse| mailbox.send(Event::Pulse(pulse)));
+        let usage =
+            supervisor::run(order, &mailbox.stop, &mut process_table, &|pulse| mailbox.send(Event::Pulse(pulse)));
         mailbox.send(usage.map_or_else(|error| Event::Failed(error.to_string()), Event::Ended));
     }
 }
@@ -117,7 +118,7 @@ pub struct Launcher {
 
 impl Launcher {
     fn new(folder: PathBuf) -> io::Result<Self> {
-        let mailbox = Arc::new(Mailbox { events: Mutex::default(), news: Bell::new()?, stop: Bell::new()? });
+        let mailbox = Arc::new(Mailbox { events: Mutex::default(), news: Event::new()?, stop: Event::new()? });
         let ((sender, orders), theirs) = (mpsc::channel(), Arc::clone(&mailbox));
         let thread = thread::Builder::new().spawn(move || serve(orders, &theirs))?;
         Ok(Self { thread: Some((sender, thread)), mailbox, folder, is_running: false })
@@ -147,17 +148,17 @@ impl Launcher {
     }
 
     pub fn start(&mut self, request: Request, stdio: [Stream; 3]) -> io::Result<()> {
-        let gauges = stdio.iter().filter_map(|stream| stream.gauge.cloned()).collect();
+        let probes = stdio.iter().filter_map(|stream| stream.probe.cloned()).collect();
         let [input, output, errors] = stdio.map(|stream| stream.handle.try_clone_to_owned());
-        let order = Order { request, stdio: [input?, output?, errors?], gauges };
-        self.mailbox.stop.silence();
+        let order = Order { request, stdio: [input?, output?, errors?], probes };
+        self.mailbox.stop.reset();
         let sent = self.thread.as_ref().and_then(|(orders, _)| orders.send(order).ok());
         self.is_running = sent.is_some();
         sent.ok_or_else(|| io::Error::other("its launcher has ended"))
     }
 
     pub fn stop(&self) {
-        self.mailbox.stop.ring();
+        self.mailbox.stop.set();
     }
 
     /// Receives events. It blocks unless the launcher is ready.
@@ -169,7 +170,7 @@ impl Launcher {
         let mut events = self.mailbox.events();
         let event = events.pop_front();
         if events.is_empty() {
-            self.mailbox.news.silence();
+            self.mailbox.news.reset();
         }
         self.is_running &= !matches!(event, Some(Event::Ended(_) | Event::Failed(_)));
         event

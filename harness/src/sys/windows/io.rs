@@ -10,14 +10,14 @@ use windows_sys::Win32::Foundation::HANDLE;
 
 use super::handle::{Source, first_signalled};
 use super::line_ends::LineEnds;
-use super::overlapped::{Direction, Gauge, PipeEnd, Progress};
+use super::overlapped::{Direction, PipeEnd, PipeProbe, Progress};
 
 /// What a program can have as its stdin, stdout or stderr.
 #[derive(Clone, Copy)]
 pub struct Stream<'a> {
     pub(super) handle: BorrowedHandle<'a>,
     /// Set if the judge reads this stream.
-    pub(super) gauge: Option<&'a Gauge>,
+    pub(super) probe: Option<&'a PipeProbe>,
 }
 
 pub trait AsStream {
@@ -26,23 +26,23 @@ pub trait AsStream {
 
 impl<T: AsHandle> AsStream for T {
     fn as_stream(&self) -> Stream<'_> {
-        Stream { handle: self.as_handle(), gauge: None }
+        Stream { handle: self.as_handle(), probe: None }
     }
 }
 
 /// The program's end of a pipe that the judge reads.
-pub struct Output(File, Gauge);
+pub struct Output(File, PipeProbe);
 
 impl AsStream for Output {
     fn as_stream(&self) -> Stream<'_> {
-        Stream { handle: self.0.as_handle(), gauge: Some(&self.1) }
+        Stream { handle: self.0.as_handle(), probe: Some(&self.1) }
     }
 }
 
 /// Returns the judge's end, which reads, and the program's end. In text, CRLF is read as LF.
 pub fn output_pipe(is_text: bool) -> io::Result<(Pipe, Output)> {
     let (end, theirs) = PipeEnd::new(Direction::FromProgram)?;
-    let theirs = Output(theirs, end.gauge());
+    let theirs = Output(theirs, end.probe());
     Ok((Pipe::new(end, Direction::FromProgram, is_text.then(LineEnds::default)), theirs))
 }
 
@@ -121,7 +121,7 @@ impl Inner {
     /// A pending read may already have its bytes. Only cancelling it shows that for sure.
     fn cancel_and_drain(&mut self) -> io::Result<Progress> {
         Ok(match self.end.cancel()? {
-            Progress::Moved(0) if !self.end.gauge().has_unread_bytes() => Progress::Closed,
+            Progress::Moved(0) if !self.end.probe().has_unread_bytes() => Progress::Closed,
             progress => progress,
         })
     }

@@ -12,8 +12,8 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
 
-use super::census::from_ticks;
 use super::handle::{checked, is_error, owned};
+use super::process_table::from_ticks;
 
 /// Further processes are killed with the rest, and their time counts, but their memory does not.
 const MOST_LISTED: usize = 4096;

@@ -15,8 +15,8 @@ mod overlapped;
 pub mod io;
 
 // Starting and watching one program.
-mod census;
 mod job;
+mod process_table;
 
 pub mod exec;
 

@@ -20,7 +20,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 use windows_sys::Win32::System::IO::{CancelIoEx, GetOverlappedResult, OVERLAPPED};
 use windows_sys::Win32::System::Pipes::{CreateNamedPipeW, PIPE_REJECT_REMOTE_CLIENTS, PeekNamedPipe};
 
-use super::handle::{Bell, checked, is_error, owned, wide};
+use super::handle::{Event, checked, is_error, owned, wide};
 
 const CAPACITY: usize = 64 << 10;
 
@@ -41,7 +41,7 @@ pub enum Progress {
 
 pub struct PipeEnd {
     pipe: Arc<OwnedHandle>,
-    bell: Bell,
+    event: Event,
     /// The system uses this during a transfer, so it has a fixed address and no reference to it is kept.
     shared: *mut Shared,
     state: State,
@@ -73,18 +73,18 @@ impl PipeEnd {
             owned(CreateNamedPipeW(path.as_ptr(), mode, PIPE_REJECT_REMOTE_CLIENTS, 1, size, size, 0, ptr::null()))
         }?;
         let theirs = their_end(&name, is_output)?;
-        let bell = Bell::new()?;
+        let event = Event::new()?;
         let shared = Box::into_raw(Box::new(Shared { record: OVERLAPPED::default(), bytes: [0; CAPACITY] }));
-        Ok((Self { pipe: Arc::new(pipe), bell, shared, state: State::Idle }, theirs))
+        Ok((Self { pipe: Arc::new(pipe), event, shared, state: State::Idle }, theirs))
     }
 
     /// Signalled when a transfer is over.
     pub fn handle(&self) -> HANDLE {
-        self.bell.handle()
+        self.event.handle()
     }
 
-    pub fn gauge(&self) -> Gauge {
-        Gauge(Arc::downgrade(&self.pipe))
+    pub fn probe(&self) -> PipeProbe {
+        PipeProbe(Arc::downgrade(&self.pipe))
     }
 
     /// Starts to read, unless it is reading already. The bytes that it has moved are in [`Self::received`].
@@ -139,7 +139,7 @@ impl PipeEnd {
     fn begin(&mut self, call: impl FnOnce(HANDLE, *mut u8, *mut OVERLAPPED) -> i32) -> io::Result<()> {
         // SAFETY: no transfer is going on.
         let (bytes, record) = unsafe {
-            (*self.shared).record = OVERLAPPED { hEvent: self.bell.handle(), ..OVERLAPPED::default() };
+            (*self.shared).record = OVERLAPPED { hEvent: self.event.handle(), ..OVERLAPPED::default() };
             (&raw mut (*self.shared).bytes, &raw mut (*self.shared).record)
         };
         self.state = match checked(call(self.pipe.as_raw_handle(), bytes.cast(), record)) {
@@ -191,9 +191,9 @@ fn their_end(name: &str, is_output: bool) -> io::Result<File> {
 
 /// Lets any thread check a program's pipe for unread bytes, without keeping the pipe open.
 #[derive(Clone)]
-pub struct Gauge(Weak<OwnedHandle>);
+pub struct PipeProbe(Weak<OwnedHandle>);
 
-impl Gauge {
+impl PipeProbe {
     pub fn has_unread_bytes(&self) -> bool {
         let Some(pipe) = self.0.upgrade() else { return false };
         let (mut unread, nowhere) = (0, ptr::null_mut());

@@ -10,7 +10,7 @@ use std::{io, thread};
 
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 
-use super::files::{empty_folder, patiently, real_path};
+use super::files::{empty_folder, real_path, retry_while_busy};
 use super::handle::wide;
 
 const PREFIX: &str = "judge-";
@@ -67,11 +67,11 @@ fn remove(top: &Path, mark: File) -> io::Result<()> {
     let contents = top.join(CONTENTS);
     if contents.exists() {
         empty_folder(&contents)?;
-        patiently(|| fs::remove_dir(&contents))?;
+        retry_while_busy(|| fs::remove_dir(&contents))?;
     }
     drop(mark);
-    patiently(|| fs::remove_file(top.join(MARK)))?;
-    patiently(|| fs::remove_dir(top))
+    retry_while_busy(|| fs::remove_file(top.join(MARK)))?;
+    retry_while_busy(|| fs::remove_dir(top))
 }
 
 /// Many compilers cannot write below a name that is not in the system's code page, as a user's own often is not.

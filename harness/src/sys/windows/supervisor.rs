@@ -11,11 +11,11 @@ use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ};
 
-use super::census::Census;
 use super::exec::{resume, start_suspended};
-use super::handle::{Bell, first_signalled, owned};
+use super::handle::{Event, first_signalled, owned};
 use super::job::JobObject;
-use super::overlapped::Gauge;
+use super::overlapped::PipeProbe;
+use super::process_table::ProcessTable;
 use super::signals;
 use crate::sys::message::{Activity, Ending, Pulse, Request, Usage};
 use crate::sys::meter::{self, Meter, Sample};
@@ -36,19 +36,20 @@ pub struct Order {
     pub request: Request,
     pub stdio: [OwnedHandle; 3],
     /// One gauge for each output that the judge reads.
-    pub gauges: Vec<Gauge>,
+    pub probes: Vec<PipeProbe>,
 }
 
 /// Returns once the program and its descendants are gone. Signalling `stop` kills the program.
-pub fn run(order: Order, stop: &Bell, census: &mut Census, send: &dyn Fn(Pulse)) -> io::Result<Usage> {
-    let Order { request, stdio, gauges } = order;
+pub fn run(order: Order, stop: &Event, process_table: &mut ProcessTable, send: &dyn Fn(Pulse)) -> io::Result<Usage> {
+    let Order { request, stdio, probes } = order;
     let given_files = files_over(request.budget.file_size, &request.writable);
     let job = JobObject::new()?;
     let program = start_suspended(&request, stdio, &job)?;
     let started = Instant::now();
     resume(&program)?;
     let (members, seen) = (HashMap::new(), Meter::default());
-    let mut supervisor = Supervisor { request: &request, gauges, given_files, job, program, members, census, seen };
+    let mut supervisor =
+        Supervisor { request: &request, probes, given_files, job, program, members, process_table, seen };
     let ending = supervisor.watch(stop, send);
     let wall = started.elapsed();
 
@@ -65,20 +66,20 @@ pub fn run(order: Order, stop: &Bell, census: &mut Census, send: &dyn Fn(Pulse))
 
 struct Supervisor<'a> {
     request: &'a Request,
-    gauges: Vec<Gauge>,
+    probes: Vec<PipeProbe>,
     /// Files that were over the size limit before the program started, as an input may be.
     given_files: Vec<(PathBuf, u64)>,
     job: JobObject,
     program: Child,
     /// The processes that were alive at the last sample. An open handle keeps a process's peak memory readable.
     members: HashMap<u32, OwnedHandle>,
-    census: &'a mut Census,
+    process_table: &'a mut ProcessTable,
     seen: Meter,
 }
 
 impl Supervisor<'_> {
     /// Waits until the program ends, or must be killed.
-    fn watch(&mut self, stop: &Bell, send: &dyn Fn(Pulse)) -> io::Result<Ending> {
+    fn watch(&mut self, stop: &Event, send: &dyn Fn(Pulse)) -> io::Result<Ending> {
         let (mut last_sample, mut last_listing) = (Instant::now(), Instant::now());
         loop {
             match first_signalled(&[self.program.as_raw_handle(), stop.handle()], Some(TICK))? {
@@ -89,7 +90,7 @@ impl Supervisor<'_> {
             let interval = meter::counted(std::mem::replace(&mut last_sample, Instant::now()).elapsed());
             let sample = self.sample(interval)?;
             // Output is unread only while the judge is slow, which is not the program's fault.
-            self.seen.add(&sample, interval, || self.gauges.iter().any(Gauge::has_unread_bytes));
+            self.seen.add(&sample, interval, || self.probes.iter().any(PipeProbe::has_unread_bytes));
             if let Some(ending) = self.seen.overrun(self.request.budget) {
                 return Ok(ending);
             }
@@ -107,7 +108,7 @@ impl Supervisor<'_> {
         }
     }
 
-    fn own_ending(&mut self, stop: &Bell) -> io::Result<Ending> {
+    fn own_ending(&mut self, stop: &Event) -> io::Result<Ending> {
         let code = self.program.wait()?.code().unwrap_or(1) as u32;
         if signals::is_from_console(code) && first_signalled(&[stop.handle()], Some(CONSOLE_DELAY))?.is_some() {
             return Ok(Ending::Stopped);
@@ -136,7 +137,7 @@ impl Supervisor<'_> {
         if cpu.saturating_sub(self.seen.cpu) > interval / 2 {
             return Ok(Sample { cpu, memory, runnable: true });
         }
-        let count = self.census.count(&alive)?;
+        let count = self.process_table.count(&alive)?;
         Ok(Sample { cpu: cpu.max(count.cpu), memory, runnable: count.runnable })
     }
 

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::report::Point;
 use super::table::{Axis, Growths};
-use crate::report::formats::html::chart::{colour, rules, y};
-use crate::text::units::{grouped, show_limit_ms, show_ms};
+use crate::report::formats::{colour, rules, y};
+use crate::text::{grouped, show_limit_ms, show_ms};
 
 /// The least distance between two labels of sizes, as a fraction of the width.
 const LABEL_ROOM: f64 = 0.2;

@@ -14,17 +14,12 @@ mod timing;
 
 use super::sizes::two_figures;
 use super::statistics::{median, spread};
-use crate::engine::Engine;
-use crate::engine::plan::Plan;
-use crate::engine::prepare::BuiltPuzzle;
-use crate::engine::run::{Advice, BuiltPlan};
-use crate::engine::schedule::ScheduleOptions;
+use crate::engine::{Advice, BuiltPlan, BuiltPuzzle, Engine, Plan, ScheduleOptions};
 use crate::error::{Error, Result};
 use crate::report::Report;
 use crate::scoring::Verdict;
-use crate::search::consensus::Consensus;
-use crate::search::generators::Generators;
-use crate::text::units::{KIB, grouped, milliseconds};
+use crate::search::{Consensus, Generators};
+use crate::text::{KIB, grouped, milliseconds};
 use crossings::{Overtaking, Series, overtaking};
 use fit::Fit;
 use report::{Crossing, Growth, GrowthReport, Point};
@@ -40,7 +35,7 @@ pub fn measure(
 ) -> Result<(Report, GrowthReport)> {
     let puzzle = &mut plan.puzzles[0].puzzle;
     (puzzle.cases, puzzle.scoring) = (Vec::new(), None);
-    if !Generators::build(engine, puzzle)?.are_for_stress() {
+    if !Generators::build(engine, puzzle)?.accept_any_seed() {
         let cause = "its own generators take no size; give one that does with --generator FILE";
         return Err(Error::message(format!("{} cannot be timed by size: {cause}", puzzle.name)));
     }

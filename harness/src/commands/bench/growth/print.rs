@@ -7,9 +7,7 @@ use maud::Markup;
 use super::report::GrowthReport;
 use super::table::Growths;
 use super::{html, terminal};
-use crate::report::formats::extension::Extension;
-use crate::report::formats::page::{Detail, Page};
-use crate::report::formats::{json, markdown, wording};
+use crate::report::formats::{Detail, Extension, Page, json, markdown, wording};
 use crate::report::{PuzzleReport, Report, SolutionReport};
 
 impl Extension for GrowthReport {
@@ -19,7 +17,7 @@ impl Extension for GrowthReport {
 
     fn terminal(&self, page: &mut Page, puzzle: &PuzzleReport, solutions: &[&SolutionReport], _: Detail) -> bool {
         let Some(growths) = Growths::of(self, puzzle, solutions) else { return false };
-        page.heading(&puzzle.name, &wording::terms(puzzle, solutions));
+        page.heading(&puzzle.name, &wording::puzzle_summary(puzzle, solutions));
         terminal::growths(page, &growths);
         page.blank();
         true

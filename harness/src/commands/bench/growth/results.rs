@@ -2,15 +2,13 @@
 
 use super::report::case_of_size;
 use super::timing::{Runs, SIZE_TOO_LARGE, SolutionTimes, StopCause};
-use crate::engine::Engine;
-use crate::engine::prepare::BuiltSolution;
+use crate::engine::{BuiltSolution, Engine};
 use crate::error::Result;
 use crate::judging::{Judgement, Outcome};
 use crate::puzzle::{Case, Solution};
 use crate::report::{CaseResult, Report};
-use crate::scoring::{Rule, Verdict};
-use crate::search::consensus::Consensus;
-use crate::search::found_cases::FoundCase;
+use crate::scoring::{ExpectRule, Verdict};
+use crate::search::{Consensus, FoundCase};
 
 /// `report` has the `built` solutions, with no cases yet. `records` has only the solutions that could be run.
 pub fn fill(
@@ -64,9 +62,9 @@ fn failure(engine: &Engine, consensus: &Consensus, stop: &StopCause) -> Result<C
     Ok(result)
 }
 
-fn permitted_verdicts(solution: &Solution) -> Rule {
+fn permitted_verdicts(solution: &Solution) -> ExpectRule {
     let verdicts = [Verdict::Ac, Verdict::Ce].into_iter().chain(Verdict::REJECTIONS);
     let permitted = verdicts
         .filter(|verdict| *verdict == Verdict::Ac || solution.may_get(*verdict) || SIZE_TOO_LARGE.contains(verdict));
-    Rule { permitted: permitted.collect(), ..Rule::anything() }
+    ExpectRule { permitted: permitted.collect(), ..ExpectRule::anything() }
 }

@@ -3,7 +3,7 @@
 use super::report::{Curve, Growth, GrowthReport, size_of_case};
 use crate::report::{PuzzleReport, SolutionReport};
 use crate::scoring::Verdict;
-use crate::text::units::{count, grouped, show_kib, show_limit_ms, show_ms};
+use crate::text::{count, grouped, show_kib, show_limit_ms, show_ms};
 
 /// The times by size of one puzzle's solutions, except those that could not be run.
 pub struct Growths<'a> {

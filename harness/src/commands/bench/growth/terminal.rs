@@ -4,9 +4,9 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::table::{Axis, Growths};
-use crate::report::formats::page::Column::Right;
-use crate::report::formats::page::{DIM, PLAIN, Page, Table, paint};
-use crate::text::units::{grouped, show_limit_ms};
+use crate::report::formats::Column::Right;
+use crate::report::formats::{DIM, PLAIN, Page, Table, paint};
+use crate::text::{grouped, show_limit_ms};
 
 const MARKS: [(char, AnsiColor); 6] = [
     ('o', AnsiColor::Cyan),

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker};
 use crate::process::Usage;
 use crate::scoring::Verdict;
-use crate::search::consensus::{Agreement, Consensus};
-use crate::search::generators::Generators;
+use crate::search::{Agreement, Consensus, Generators};
 
 const FEWEST_SEEDS: usize = 3;
 const MOST_SEEDS: usize = 11;
@@ -93,8 +92,9 @@ impl<'a> Timing<'a> {
 
     fn time(&mut self, worker: &mut Worker, seed: u64, size: u64) -> Result<()> {
         let consensus = self.consensus;
-        let asked =
-            Vec::from_iter(consensus.everyone().into_iter().filter(|&index| self.records[index].takes_part_in(size)));
+        let asked = Vec::from_iter(
+            consensus.all_solutions().into_iter().filter(|&index| self.records[index].takes_part_in(size)),
+        );
         if asked.is_empty() {
             return Ok(());
         }

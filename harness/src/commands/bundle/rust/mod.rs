@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
-use crate::build::manifest::Manifest;
+use crate::build::CargoManifest;
 use crate::error::{Error, Result};
-use crate::text::source::has_word;
+use crate::text::has_word;
 use paths::{LIBRARIES, Rewriting};
 
 pub use prune::pruned;
@@ -36,10 +36,10 @@ struct Library {
 }
 
 impl CrateBundler {
-    pub fn bundle(&mut self, source: &Path, manifest: Option<&Manifest>) -> Result<String> {
+    pub fn bundle(&mut self, source: &Path, manifest: Option<&CargoManifest>) -> Result<String> {
         let text = modules::expanded(source)?;
         let uses = manifest.map(|manifest| self.add_libraries(manifest, &text, true)).transpose()?.unwrap_or_default();
-        let features = manifest.map(Manifest::default_features).unwrap_or_default();
+        let features = manifest.map(CargoManifest::default_features).unwrap_or_default();
         let own = Rewriting { own: None, libraries: &uses, features: &features }.apply(&text, source)?;
 
         let (mut modules, mut macros) = (String::new(), BTreeSet::new());
@@ -60,14 +60,19 @@ impl CrateBundler {
     }
 
     /// Adds the path crates that `text` names, and returns the module of each by that name.
-    fn add_libraries(&mut self, manifest: &Manifest, text: &str, with_own: bool) -> Result<BTreeMap<String, String>> {
+    fn add_libraries(
+        &mut self,
+        manifest: &CargoManifest,
+        text: &str,
+        with_own: bool,
+    ) -> Result<BTreeMap<String, String>> {
         let mut uses = BTreeMap::new();
         for (key, entry) in manifest.all_dependencies(with_own) {
             let Some(folder) = entry.get("path").and_then(Value::as_str).map(PathBuf::from) else {
                 self.others.entry(key).or_insert(entry);
                 continue;
             };
-            let theirs = Manifest::read(&folder, &folder)?;
+            let theirs = CargoManifest::read(&folder, &folder)?;
             let Some((module, root)) = theirs.library() else { continue };
             let name = if entry.get("package").is_some() { key.replace('-', "_") } else { module.clone() };
             if !has_word(text, &name) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::{Literal, TokenStream, TokenTree};
 
 use super::items::{Edits, Item, each_level, is, items_of, range_of, tokens_of};
-use crate::build::sources::SIZE_LIMIT;
+use crate::build::SIZE_LIMIT;
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 

@@ -7,15 +7,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::config::language::Languages;
-use crate::config::path_pattern::{Names, PathPattern};
-use crate::config::{self, Config};
+use crate::config::{self, Config, Languages, Names, PathPattern};
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::project::{Project, tree};
 use crate::puzzle::{Case, NamedFiles, ONLINE_JUDGE, PuzzleDraft};
-use crate::text::escape;
-use crate::text::names::natural_order;
+use crate::text::{escape, natural_order};
 use crate::{cases, files};
 use survey::{Survey, split};
 
@@ -123,7 +120,7 @@ fn unused_cases(survey: &Survey, puzzles: &[PuzzleDraft], places: &Places) -> Ve
             by_folder.entry(split(file).0).or_default().push(split(file).1.to_owned());
         }
     }
-    for (folder, _) in by_folder.into_iter().filter(|(_, files)| cases::are_among(files)) {
+    for (folder, _) in by_folder.into_iter().filter(|(_, files)| cases::has_pairs(files)) {
         unused.push(format!("{}/", if folder.is_empty() { "." } else { folder }));
     }
     unused

@@ -5,9 +5,7 @@ use std::path::Path;
 use super::survey::split;
 use crate::files::{self, Decoding};
 use crate::puzzle::{NamedFiles, is_input_name, is_output_name};
-use crate::text::names::without_ending;
-use crate::text::source::{code_lines, file_names, has_word};
-use crate::text::units::MIB;
+use crate::text::{MIB, code_lines, file_names, has_word, without_ending};
 
 #[rustfmt::skip]
 const TOOL_NAMES: &[&str] = &[

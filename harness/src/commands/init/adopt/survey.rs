@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use crate::cache::archive::is_zip;
+use crate::cache::is_zip;
 use crate::cases::{self, kinds};
-use crate::config::language::Languages;
-use crate::config::path_pattern::PathPattern;
-use crate::text::names::without_ending;
+use crate::config::{Languages, PathPattern};
+use crate::text::without_ending;
 
 #[rustfmt::skip]
 const CASE_FOLDERS: &[&str] = &[
@@ -118,7 +117,7 @@ impl<'a> Survey<'a> {
             let files = self.data_below(place);
             self.data.contains(place)
                 || files.iter().any(|file| is_zip(Path::new(file)) && !file.contains('/'))
-                || cases::are_among(&files)
+                || cases::has_pairs(&files)
         };
         *self.has_cases.borrow_mut().entry(place.to_owned()).or_insert_with(look)
     }
@@ -162,7 +161,7 @@ impl<'a> Survey<'a> {
         rest.retain(|file| {
             !(inside.iter().any(|place| Path::new(file).starts_with(place)) || is_contest && file.contains('/'))
         });
-        if cases::are_among(&rest) || rest.iter().any(|file| is_zip(Path::new(file))) {
+        if cases::has_pairs(&rest) || rest.iter().any(|file| is_zip(Path::new(file))) {
             layouts.push(layout(&[]));
         }
         if layouts.is_empty()

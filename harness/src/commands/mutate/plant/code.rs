@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Syntax;
 use super::tokens::{Token, TokenKind, tokens};
+use crate::text::Syntax;
 
 /// After one of these words, an operator is unary.
 const KEYWORDS: &str = "return if else elif while for in and or not is case match let mut ref move as const yield \

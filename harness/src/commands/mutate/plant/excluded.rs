@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Syntax;
 use super::code::SourceTokens;
 use super::tokens::TokenKind;
 use crate::puzzle::Define;
+use crate::text::Syntax;
 
 const RUST_MACROS: [&str; 7] = ["eprint", "eprintln", "dbg", "panic", "unreachable", "todo", "unimplemented"];
 const WORDS_OF_C: [&str; 6] = ["cerr", "clog", "assert", "static_assert", "sync_with_stdio", "stderr"];

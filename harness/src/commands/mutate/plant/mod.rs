@@ -16,7 +16,7 @@ use std::path::Path;
 
 use crate::files;
 use crate::puzzle::Define;
-use crate::text::syntax::Syntax;
+use crate::text::Syntax;
 use code::SourceTokens;
 use excluded::Scope;
 

@@ -1,8 +1,9 @@
 //! Swapped operators and words, and loops that stop one step early.
 
+use super::Edit;
 use super::code::SourceTokens;
 use super::tokens::TokenKind;
-use super::{Edit, Syntax};
+use crate::text::Syntax;
 
 const OPERATORS: [(&str, &[&str]); 26] = [
     ("<", &["<="]),

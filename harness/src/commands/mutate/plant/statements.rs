@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::Edit;
 use super::code::SourceTokens;
 use super::tokens::TokenKind;
-use super::{Edit, Syntax};
+use crate::text::Syntax;
 
 /// A statement that starts with one of these words declares something, or has a body.
 const NOT_DROPPED: &str = "let use const static type fn struct enum mod pub impl trait extern macro_rules typedef using \

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
-use super::Syntax::{C, Python, Rust};
 use super::*;
+use crate::text::Syntax::{C, Python, Rust};
 
 /// The changed line of each bug, in order.
 fn planted(syntax: Syntax, source: &str) -> Vec<String> {

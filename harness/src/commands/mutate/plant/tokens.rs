@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::text::syntax::{Piece, Syntax, line_continuation, pieces};
+use crate::text::syntax::line_continuation;
+use crate::text::{Piece, Syntax, pieces};
 
 /// An operator comes before any shorter operator that it starts with.
 const OPERATORS: &str =

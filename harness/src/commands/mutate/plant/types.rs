@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::Edit;
 use super::code::SourceTokens;
 use super::tokens::TokenKind;
-use super::{Edit, Syntax};
+use crate::text::Syntax;
 
 const IN_RUST: [(&str, &str); 5] = [("i128", "i64"), ("u128", "u64"), ("i64", "i32"), ("u64", "u32"), ("f64", "f32")];
 

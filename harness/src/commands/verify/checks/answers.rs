@@ -7,7 +7,7 @@ use crate::judging::Trial;
 use crate::puzzle::{Case, Protocol};
 use crate::report::CaseResult;
 use crate::scoring::Verdict;
-use crate::text::units::count;
+use crate::text::count;
 
 /// If at least this many answers are all rejected, the cause is probably the package's design.
 const MANY: usize = 3;
@@ -22,7 +22,7 @@ pub fn missing(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
 pub fn all_empty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
     let is_empty = |case: &Case| {
         case.answer.is_some()
-            && Trial::apart(case).read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty())
+            && Trial::standalone(case).read_answer(puzzle).is_ok_and(|answer| answer.trim_ascii().is_empty())
     };
     let passes_silence = puzzle.rules.compares_outputs()
         && puzzle.cases.iter().any(|case| case.recipe().is_some())
@@ -39,7 +39,7 @@ pub fn rejected(subject: &Subject) -> Result<Vec<Finding>> {
     let mut cases = subject.distinct_cases();
     cases.retain(|case| case.answer.is_some());
     let findings = subject.each(&cases, |worker, case| {
-        let trial = Trial::apart(case);
+        let trial = Trial::standalone(case);
         let result =
             CaseResult::of(subject.evaluator().check_output(worker, &trial, trial.read_answer(puzzle)?)?, &case.name);
         let message = match result.verdict {

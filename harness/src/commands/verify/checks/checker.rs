@@ -11,7 +11,7 @@ use crate::judging::Trial;
 use crate::puzzle::HelperTest;
 use crate::report::CaseResult;
 use crate::scoring::Verdict;
-use crate::text::units::{GIB, count};
+use crate::text::{GIB, count};
 
 /// Wrong outputs: a description, the bytes, and the most cases to try them on.
 const JUNK: [(&str, &[u8], usize); 3] = [
@@ -29,7 +29,8 @@ pub fn failed_helper_tests(subject: &Subject) -> Result<Vec<Finding>> {
     let helper_tests = Vec::from_iter(helper_tests.filter_map(|test| Some((test, test.output.as_ref()?))));
     subject.each(&helper_tests, |worker, (HelperTest { case, is_valid, .. }, output)| {
         let output = files::read_bytes(output, Decoding::Raw, GIB)?;
-        let result = CaseResult::of(subject.evaluator().check_output(worker, &Trial::apart(case), output)?, &case.name);
+        let result =
+            CaseResult::of(subject.evaluator().check_output(worker, &Trial::standalone(case), output)?, &case.name);
         let message = match (result.verdict, is_valid) {
             (Verdict::Ac, true) | (Verdict::Wa, false) => return Ok(None),
             (Verdict::Ac, false) => "this wrong output is accepted".to_owned(),
@@ -52,7 +53,7 @@ pub fn accepts_junk(subject: &Subject) -> Result<Vec<Finding>> {
         let spread = Vec::from_iter(cases.iter().step_by(cases.len().div_ceil(most).max(1)));
         let accepted = AtomicUsize::new(0);
         let mut found = subject.each(&spread, |worker, case| {
-            let trial = Trial::apart(case);
+            let trial = Trial::standalone(case);
             let result = CaseResult::of(subject.evaluator().check_output(worker, &trial, junk.to_vec())?, &case.name);
             // If the answer is empty, an empty output may be right, or the file may be only a placeholder.
             let may_be_right =

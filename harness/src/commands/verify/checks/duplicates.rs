@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Subject;
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::commands::verify::finding::{Finding, Level};
 use crate::error::Result;
 use crate::files;
@@ -14,7 +14,7 @@ pub fn same_inputs(subject: &Subject) -> Result<Vec<Finding>> {
     let (puzzle, cases) = (subject.puzzle, subject.distinct_cases());
     let digests = subject.engine.workers.map(&cases, |_, case| {
         let options = case.options.as_ref().map(|options| (&options.args, &options.files));
-        let mut input = Trial::apart(case).open_input(puzzle).ok()?;
+        let mut input = Trial::standalone(case).open_input(puzzle).ok()?;
         let options = options.filter(|(args, files)| !args.is_empty() || files.is_some());
         Some(Digest::default().add_value(options).add_stream(&mut input).ok()?.finish())
     })?;

@@ -3,7 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use super::Subject;
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::commands::verify::finding::{Finding, Level};
 use crate::error::{Error, Result};
 use crate::judging::{self, GeneratedInput, Trial};
@@ -37,7 +37,7 @@ fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
         let again = judging::generate(worker, puzzle, generator, &call.args, call.file.as_deref())?;
         let digest =
             |stream: &mut dyn std::io::Read| Digest::default().add_stream(stream).map(|digest| digest.finish()).ok();
-        let is_same = digest(&mut &again[..]) == digest(&mut Trial::apart(case).open_input(puzzle)?);
+        let is_same = digest(&mut &again[..]) == digest(&mut Trial::standalone(case).open_input(puzzle)?);
         Ok((!is_same).then(|| differs(&call.args).on_case(&case.name)))
     })
 }

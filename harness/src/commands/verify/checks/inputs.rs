@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::Subject;
-use crate::cache::fingerprint::Digest;
+use crate::cache::Digest;
 use crate::commands::verify::finding::{Finding, Level};
 use crate::error::Result;
 use crate::files;
@@ -26,7 +26,7 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     };
     let cases = Vec::from_iter(subject.puzzle.cases.iter().filter(|case| case.fault().is_none()).filter(is_new));
     let mut findings = subject.each(&cases, |worker, case| {
-        let message = match subject.evaluator().why_invalid(worker, &Trial::apart(case)) {
+        let message = match subject.evaluator().why_invalid(worker, &Trial::standalone(case)) {
             Ok(why) => why.map(|why| format!("its input is not valid: {why}")),
             Err(error) => Some(format!("its input could not be validated: {error}")),
         };
@@ -43,7 +43,7 @@ pub fn failed_helper_tests(subject: &Subject) -> Result<Vec<Finding>> {
     let mut helper_tests = Vec::from_iter(&subject.puzzle.authoring.helper_tests);
     helper_tests.retain(|test| test.output.is_none() && evaluator.has_validators());
     subject.each(&helper_tests, |worker, HelperTest { case, is_valid, .. }| {
-        let finding = match (evaluator.why_invalid(worker, &Trial::apart(case))?, is_valid) {
+        let finding = match (evaluator.why_invalid(worker, &Trial::standalone(case))?, is_valid) {
             (Some(why), true) => Level::Error.finding(format!("this valid input is rejected: {why}")),
             (None, false) if evaluator.has_all_validators() => {
                 Level::Error.finding("every validator accepts this invalid input")

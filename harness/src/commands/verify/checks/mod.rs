@@ -11,10 +11,7 @@ mod solutions;
 use std::time::SystemTime;
 
 use super::finding::{Finding, Level};
-use crate::engine::build_list::BuildList;
-use crate::engine::plan::{Plan, SelectedPuzzle};
-use crate::engine::prepare::BuiltPuzzle;
-use crate::engine::{Engine, inference};
+use crate::engine::{BuildList, BuiltPuzzle, Engine, Plan, SelectedPuzzle, inference};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Worker};
 use crate::puzzle::{Case, Puzzle};
@@ -124,7 +121,10 @@ impl Subject<'_> {
     /// The cases that can be judged, except those that have the same files as an earlier case.
     fn distinct_cases(&self) -> Vec<&Case> {
         let sound = self.puzzle.cases.iter().enumerate().filter(|(_, case)| case.fault().is_none());
-        sound.filter(|&(index, _)| !self.for_cases.identical_cases.is_later(index)).map(|(_, case)| case).collect()
+        sound
+            .filter(|&(index, _)| !self.for_cases.identical_cases.repeats_earlier_case(index))
+            .map(|(_, case)| case)
+            .collect()
     }
 
     /// Whether there is a checker that can judge an output without a run of a solution.

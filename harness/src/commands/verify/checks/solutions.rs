@@ -4,15 +4,12 @@ use std::time::Duration;
 
 use super::Subject;
 use crate::commands::verify::finding::{Finding, Level};
-use crate::engine::Engine;
-use crate::engine::policy::{Policy, Validation};
-use crate::engine::schedule::{self, ScheduleOptions, SolutionRun};
+use crate::engine::{Engine, Policy, ScheduleOptions, SolutionRun, Validation, schedule};
 use crate::error::{Error, Result};
 use crate::judging::Judgement;
 use crate::puzzle::{Limits, Puzzle, Solution};
-use crate::scoring::{Rule, Verdict};
-use crate::text::glob::Pattern;
-use crate::text::units::{count, milliseconds, show_ms, show_time};
+use crate::scoring::{ExpectRule, Verdict};
+use crate::text::{Pattern, count, milliseconds, show_ms, show_time};
 
 /// Two timeouts are enough to tell whether only one case catches a slow solution.
 const TIMEOUTS_AWAITED: usize = 2;
@@ -30,7 +27,7 @@ struct Run<'a> {
 pub fn policy(engine: &Engine) -> Policy {
     Policy {
         limits: |Puzzle { rules, authoring, .. }| Limits {
-            time: rules.limits.time.mul_f64(authoring.margins.of_slow.max(1.0)),
+            time: rules.limits.time.mul_f64(authoring.margins.slow_factor.max(1.0)),
             ..rules.limits
         },
         has_raised_limit: true,
@@ -49,13 +46,14 @@ pub fn to_time(puzzle: &Puzzle) -> Vec<&Solution> {
 
 pub fn is_meant_to_fail(solution: &Solution) -> bool {
     solution.expect.iter().any(|rule| {
-        rule.demands_a_shortfall() && !rule.required.iter().any(|verdict| [Verdict::Ac, Verdict::Ce].contains(verdict))
+        rule.requires_imperfect_result()
+            && !rule.required.iter().any(|verdict| [Verdict::Ac, Verdict::Ce].contains(verdict))
     })
 }
 
 fn is_meant_to_pass(solution: &Solution) -> bool {
     let asks_for_all =
-        |rule: &Rule| rule.full_score == Some(true) || rule.cases.is_none() && rule.permitted == [Verdict::Ac];
+        |rule: &ExpectRule| rule.full_score == Some(true) || rule.cases.is_none() && rule.permitted == [Verdict::Ac];
     solution.expect.is_empty() || solution.expect.iter().any(asks_for_all)
 }
 
@@ -133,7 +131,7 @@ fn right_margin(puzzle: &Puzzle, runs: &[Run], limit: Duration) -> Option<Findin
     let failure = runs
         .iter()
         .find(|run| Verdict::REJECTIONS.contains(&run.verdict) && (run.is_far_too_slow || run.verdict != Verdict::Tle));
-    let (factor, limit_shown) = (puzzle.authoring.margins.of_right, show_time(limit));
+    let (factor, limit_shown) = (puzzle.authoring.margins.correct_factor, show_time(limit));
     let (run, message) = match failure {
         Some(run) => (run, format!("it is meant to pass, but gets {} on {}", run.verdict, run.case)),
         None if slowest.cpu.mul_f64(factor) > limit => {
@@ -148,13 +146,13 @@ fn right_margin(puzzle: &Puzzle, runs: &[Run], limit: Duration) -> Option<Findin
 
 /// Warns if the solution only just times out, for each of its rules that requires TLE and nothing else.
 fn slow_margin(puzzle: &Puzzle, solution: &Solution, runs: &[Run], limit: Duration) -> Vec<Finding> {
-    let needs_timeout = |rule: &&Rule| rule.required == [Verdict::Tle] || rule.overall == [Verdict::Tle];
+    let needs_timeout = |rule: &&ExpectRule| rule.required == [Verdict::Tle] || rule.overall == [Verdict::Tle];
     let too_near = |cases: Option<&str>| {
         let scope = cases.map(Pattern::within_names);
         let own = Vec::from_iter(runs.iter().filter(|run| scope.as_ref().is_none_or(|scope| scope.covers(run.case))));
         let slowest = own.iter().max_by_key(|run| run.cpu).filter(|slowest| slowest.verdict == Verdict::Tle)?;
         let (time, limit, factor) =
-            (show_ms(milliseconds(slowest.cpu)), show_time(limit), puzzle.authoring.margins.of_slow);
+            (show_ms(milliseconds(slowest.cpu)), show_time(limit), puzzle.authoring.margins.slow_factor);
         let message = format!(
             "it takes only {time} on {}, too near the time limit of {limit}; it should take at least {factor} times that",
             slowest.case

@@ -7,7 +7,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 
 use crate::report::{PuzzleReport, SolutionReport};
-use crate::text::units::{count, show_limit_ms, show_ms};
+use crate::text::{count, show_limit_ms, show_ms};
 
 /// With more cases than this, neighbouring cases share a column, which shows one of them.
 const MOST_COLUMNS: usize = 200;

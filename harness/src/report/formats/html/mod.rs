@@ -13,7 +13,7 @@ use super::wording::{self, COLUMNS, Problem, SolutionRow};
 use crate::compare::DiffLine;
 use crate::report::{CaseResult, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{Expectation, Verdict};
-use crate::text::units::{count, show_kib, show_ms};
+use crate::text::{count, show_kib, show_ms};
 
 /// Failures after this many are collapsed at first.
 const FAILURES_OPEN: usize = 10;
@@ -84,7 +84,7 @@ fn puzzle_section(report: &Report, extension: &dyn Extension, number: usize, puz
     };
     let mut open = 0..FAILURES_OPEN;
     html! { section.passing[solutions.iter().all(|solution| solution.ok)] {
-        h2 { (puzzle.name) " " small { (wording::terms(puzzle, &solutions)) } }
+        h2 { (puzzle.name) " " small { (wording::puzzle_summary(puzzle, &solutions)) } }
         .scroll { table {
             thead { tr { @for heading in COLUMNS { th { (heading) } } } }
             tbody { @for solution in &solutions {

@@ -2,7 +2,7 @@
 
 use crate::report::SolutionReport;
 use crate::report::formats::page::{DIM, NOTABLE, PLAIN, Page, clip_end, wrap};
-use crate::text::units::count;
+use crate::text::count;
 
 /// With a table and the summary around them, these fit a screen of 24 rows.
 const ERROR_ROWS: usize = 12;

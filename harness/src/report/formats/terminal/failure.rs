@@ -8,7 +8,7 @@ use crate::report::CaseResult;
 use crate::report::formats::page::{BAD, BOLD, DIM, GOOD, PLAIN, Page, clip_end, clip_start, paint, verdict_style};
 use crate::report::formats::wording::{Problem, difference};
 use crate::scoring::Verdict;
-use crate::text::units::{show_kib, show_ms};
+use crate::text::{show_kib, show_ms};
 
 /// The greatest width of a diff on a terminal, and its width in a pipe.
 const WIDEST_DIFF: usize = 160;

@@ -14,7 +14,7 @@ use super::scores::Scores;
 use super::wording::{self, COLUMNS, SolutionRow};
 use crate::report::{CaseResult, Change, ChangeKind, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{Expectation, Verdict};
-use crate::text::units::{count, show_ms};
+use crate::text::{count, show_ms};
 
 pub use failure::plain;
 
@@ -60,7 +60,7 @@ impl Page {
         if solutions.first().is_none_or(|solution| solution.cases.is_empty()) {
             return;
         }
-        self.heading(&puzzle.name, &wording::terms(puzzle, solutions));
+        self.heading(&puzzle.name, &wording::puzzle_summary(puzzle, solutions));
         main_table(self);
         for note in wording::notes(solutions) {
             self.indented(&note, DIM);

@@ -6,7 +6,7 @@ use crate::report::Report;
 use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
 use crate::report::formats::wording::Problem;
 use crate::scoring::Verdict;
-use crate::text::units::count;
+use crate::text::count;
 
 /// However much has failed, about this many failures are shown in full.
 const FAILURES_SHOWN: usize = 10;

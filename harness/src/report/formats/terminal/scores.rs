@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::report::formats::page::Column::{Name, Right};
 use crate::report::formats::page::{BAD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table};
 use crate::report::formats::scores::{ScoreTable, Scores, Tone};
-use crate::text::units::count;
+use crate::text::count;
 
 const CASES_SHOWN: usize = 10;
 

@@ -14,7 +14,7 @@ const RUNNABLE_STATES: [u32; 5] = [1, 2, 3, 6, 7];
 const TIMES_AT: [usize; 2] = [32, 40];
 
 #[derive(Default)]
-pub struct Census {
+pub struct ProcessTable {
     /// Reused between samples. It holds `u64`, because the records must be aligned.
     buffer: Vec<u64>,
 }
@@ -30,7 +30,7 @@ pub fn from_ticks(ticks: u64) -> Duration {
     Duration::from_nanos(ticks.saturating_mul(100))
 }
 
-impl Census {
+impl ProcessTable {
     pub fn count(&mut self, processes: &[u32]) -> io::Result<Count> {
         self.refresh()?;
         let (mut count, mut at) = (Count::default(), 0);
@@ -86,10 +86,10 @@ mod tests {
 
     #[test]
     fn this_process_is_seen_to_use_time_and_no_other_is_counted() {
-        let (mut census, started) = (Census::default(), std::time::Instant::now());
-        while census.count(&[std::process::id()]).unwrap().cpu.is_zero() {
+        let (mut process_table, started) = (ProcessTable::default(), std::time::Instant::now());
+        while process_table.count(&[std::process::id()]).unwrap().cpu.is_zero() {
             assert!(started.elapsed() < Duration::from_secs(60));
         }
-        assert!(census.count(&[]).unwrap().cpu.is_zero());
+        assert!(process_table.count(&[]).unwrap().cpu.is_zero());
     }
 }
