@@ -3,17 +3,14 @@
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use super::Builder;
 use super::layout::BINARY;
 use super::sources::Sources;
 use super::tools::Tool;
 
 const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 
-pub struct Commands<'a> {
-    pub root: &'a Path,
-}
-
-impl Commands<'_> {
+impl Builder {
     /// `{source}` as a word of its own stands for all the `files`. `folder` is the build's folder.
     pub fn expand(
         &self,
@@ -29,7 +26,7 @@ impl Commands<'_> {
             ("{folder}", folder.to_owned()),
             ("{class}", PathBuf::from(&sources.class)),
             ("{edition}", PathBuf::from(&sources.edition)),
-            ("{root}", self.root.to_owned()),
+            ("{root}", self.scope.root.to_owned()),
         ];
         let mut argv = Vec::from_iter(tool.map(|tool| OsString::from(&tool.path)));
         for word in &words[argv.len()..] {
@@ -53,20 +50,20 @@ impl Commands<'_> {
     }
 
     pub fn named_file(&self, word: &str) -> Option<PathBuf> {
-        let path = self.root.join(word.trim_start_matches("{root}/"));
+        let path = self.scope.root.join(word.trim_start_matches("{root}/"));
         (!word.starts_with('-') && word.contains(['.', '/', MAIN_SEPARATOR]) && path.is_file()).then_some(path)
     }
 
     /// The folders that a C compiler is told to search for headers.
     pub fn include_folders(&self, words: &[String]) -> Vec<PathBuf> {
-        let mut folders = Vec::new();
+        let (root, mut folders) = (&self.scope.root, Vec::new());
         for (index, word) in words.iter().enumerate() {
             let rest = INCLUDE_FLAGS.iter().find_map(|flag| word.strip_prefix(flag));
             let folder = match rest {
                 Some("") => words.get(index + 1).map(String::as_str),
                 joined => joined,
             };
-            folders.extend(folder.map(|folder| self.root.join(fill(folder, &[("{root}", self.root.to_owned())]))));
+            folders.extend(folder.map(|folder| root.join(fill(folder, &[("{root}", root.clone())]))));
         }
         folders
     }

@@ -49,27 +49,6 @@ pub struct Precompiled {
     pub fingerprint: Fingerprint,
 }
 
-impl Precompiled {
-    /// These flags go before the command's own.
-    fn flags(&self) -> Vec<OsString> {
-        let copies = self.folder.join(COPIES);
-        vec![
-            "-pipe".into(),
-            "-I".into(),
-            copies.clone().into(),
-            "-include".into(),
-            copies.join(PRECOMPILED_HEADER).into(),
-        ]
-    }
-}
-
-/// One way to run the compiler.
-#[derive(Clone, Copy)]
-struct Attempt<'a> {
-    flags: &'a [String],
-    header: Option<&'a Precompiled>,
-}
-
 impl Compilation<'_> {
     /// Returns the folder with the result, which lasts until the runner is next used. What the compiler
     /// read is added to `fingerprint`, even if it failed.
@@ -82,7 +61,7 @@ impl Compilation<'_> {
         let (request, language) = (self.request, &self.sources.language);
         let (flags, defines) = (request.flags(language), defines::compiler_flags(request.defines, language));
         let may_be_static = flags.len() > defines.len() && !request.debug && request.symbols.is_none();
-        let mut compile = |flags, header| self.attempt(runner, Attempt { flags, header }, fingerprint);
+        let mut compile = |flags, header| self.attempt(runner, flags, header, fingerprint);
         // Only a plain compile can show that the fault is the source's.
         if header.is_some()
             && let Ok(folder) = compile(&flags, header)
@@ -114,7 +93,7 @@ impl Compilation<'_> {
         flags.extend(["-E"].iter().chain(more_flags).map(|&flag| flag.to_owned()));
         let folder = runner.folder()?;
         let output = folder.path().to_owned();
-        let command = self.command(Attempt { flags: &flags, header: None }, &output, &output.join(DEPENDENCIES));
+        let command = self.command(&flags, None, &output, &output.join(DEPENDENCIES));
         let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), &self.builder.scope.root) };
         let (_, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
         let text = fs::read(output.join(BINARY)).unwrap_or_default();
@@ -137,7 +116,7 @@ impl Compilation<'_> {
             && is_gcc
             && ["{source}", "{binary}"].iter().all(|needed| words.iter().any(|word| word == needed))
             && !words.iter().any(reads_more)
-            && builder.commands().named_files(words).is_empty()
+            && builder.named_files(words).is_empty()
     }
 
     fn limits(&self) -> Limits {
@@ -147,7 +126,8 @@ impl Compilation<'_> {
     fn attempt(
         &self,
         runner: &mut Runner,
-        attempt: Attempt,
+        flags: &[String],
+        header: Option<&Precompiled>,
         fingerprint: &mut Fingerprint,
     ) -> Result<PathBuf, BuildError> {
         let Self { builder, request, sources, .. } = *self;
@@ -164,14 +144,14 @@ impl Compilation<'_> {
             return Ok(output);
         }
 
-        let command = self.command(attempt, &output, &makefile);
+        let command = self.command(flags, header, &output, &makefile);
         let start_in = if sources.are_copied() || sources.is_bundle { &copies } else { &scope.root };
         let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), start_in) };
         let started = SystemTime::now();
         let (execution, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
         let messages = messages::in_users_terms(&messages, sources, scope, &copies);
 
-        attempt.header.iter().for_each(|header| fingerprint.include_files(&header.fingerprint));
+        header.iter().for_each(|header| fingerprint.include_files(&header.fingerprint));
         let mut traced = Fingerprint::default();
         let is_traced = command.trace.as_ref().is_some_and(|trace| traced.add_trace(trace, scope));
         fingerprint.include_files(&traced);
@@ -208,22 +188,26 @@ impl Compilation<'_> {
         Ok(output)
     }
 
-    fn command(&self, Attempt { flags, header }: Attempt, output: &Path, makefile: &Path) -> Command {
+    fn command(&self, flags: &[String], header: Option<&Precompiled>, output: &Path, makefile: &Path) -> Command {
         let Self { builder, request, sources, .. } = *self;
-        let (words, commands) = (&sources.language.compile, builder.commands());
-        let mut files = sources.compiled(commands.root);
+        let (words, root) = (&sources.language.compile, &builder.scope.root);
+        let mut files = sources.compiled(root);
         if sources.form == Form::Generated {
             files.iter_mut().for_each(|file| *file = output.join(COPIES).join(&file));
         } else if Compiler::started_by(words) == Compiler::Gcc {
             // `#include __FILE__` looks in the file's own folder, so it needs the whole path. An old gcc on Windows
             // cannot open every such path.
-            let start = if sources.are_copied() { &output.join(COPIES) } else { commands.root };
+            let start = if sources.are_copied() { &output.join(COPIES) } else { root };
             let can_open = !cfg!(windows) || start.as_os_str().is_ascii();
             let is_in_subfolder = |file: &&mut PathBuf| file.iter().count() > 1;
             files.iter_mut().filter(is_in_subfolder).filter(|_| can_open).for_each(|file| *file = start.join(&file));
         }
-        let mut argv = commands.expand(words, self.compiler, sources, &files, output);
-        argv.splice(1..1, header.into_iter().flat_map(Precompiled::flags));
+        let mut argv = builder.expand(words, self.compiler, sources, &files, output);
+        if let Some(copies) = header.map(|header| header.folder.join(COPIES)) {
+            let start = copies.join(PRECOMPILED_HEADER);
+            // These flags go before the command's own.
+            argv.splice(1..1, ["-pipe".into(), "-I".into(), copies.into(), "-include".into(), start.into()]);
+        }
         argv.extend(flags.iter().map(OsString::from));
         // Most of the time goes on the parts of testlib that a checker does not call.
         let uses_testlib = |text: &[u8]| memmem::find(text, format!("\"{TESTLIB}\"").as_bytes()).is_some();
@@ -249,16 +233,11 @@ impl Compilation<'_> {
         argv.extend(listing::flags(words, makefile));
         let mut command = builder.command(request, argv, &sources.language, || {
             let crates = self.crates.iter().flat_map(|crates| crates.folders()).collect();
-            let headers = commands
-                .include_folders(words)
-                .iter()
-                .chain(&sources.include_folders)
-                .flat_map(|folder| headers_in(folder))
-                .collect();
+            let searched = builder.include_folders(words);
+            let headers = searched.iter().chain(&sources.include_folders).flat_map(|path| headers_in(path)).collect();
             let precompiled = Vec::from_iter(header.map(|header| header.folder.clone()));
             let own = if sources.form == Form::Generated { Vec::new() } else { sources.readable() };
-            [own, crates, headers, precompiled, go_module_files(words, commands.root), commands.named_files(words)]
-                .concat()
+            [own, crates, headers, precompiled, go_module_files(words, root), builder.named_files(words)].concat()
         });
         if header.is_some() {
             command.set_variable(MALLOC_TUNING.0, MALLOC_TUNING.1);

@@ -16,10 +16,11 @@ use serde_json::Value as Json;
 use super::Builder;
 use super::manifest::StandIn;
 use super::messages::shorten;
+use super::tools::command_of;
 use crate::cache::{Digest, Fingerprint, Section};
 use crate::error::{Error, Result};
 use crate::files::{self, Existing, stamp};
-use crate::process::{Command, Job, Runner};
+use crate::process::{Job, Runner};
 use crate::puzzle::Limits;
 use crate::text::{GIB, MIB, escape};
 
@@ -55,20 +56,12 @@ impl Crates {
     }
 }
 
-/// What cargo is asked to build.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CratesRequest {
-    pub stand_in: StandIn,
-    /// Whether code from outside a registry may run while it is built.
-    pub is_trusted: bool,
-}
-
 /// Builds each set of crates once, however many solutions wait for it.
-pub fn get(builder: &Builder, runner: &mut Runner, request: &CratesRequest) -> Arc<Crates> {
-    builder.crates.get(request.clone(), || {
+pub fn get(builder: &Builder, runner: &mut Runner, stand_in: &StandIn) -> Arc<Crates> {
+    builder.crates.get(stand_in.clone(), || {
         let mut fingerprint = Fingerprint::default();
         fingerprint.add_variables("");
-        let crates = get_or_build(builder, runner, request, &mut fingerprint)
+        let crates = get_or_build(builder, runner, stand_in, &mut fingerprint)
             .unwrap_or_else(|error| Crates { failure: Some(escape::block(error.to_string())), ..Crates::default() });
         Arc::new(Crates { fingerprint, ..crates })
     })
@@ -77,11 +70,11 @@ pub fn get(builder: &Builder, runner: &mut Runner, request: &CratesRequest) -> A
 fn get_or_build(
     builder: &Builder,
     runner: &mut Runner,
-    request: &CratesRequest,
+    stand_in: &StandIn,
     fingerprint: &mut Fingerprint,
 ) -> Result<Crates> {
-    let package = builder.cache.claim(Section::Crates, &Digest::of(&request.stand_in));
-    fingerprint.add_local((&builder.scope.root, request.is_trusted));
+    let package = builder.cache.claim(Section::Crates, &Digest::of((&stand_in.manifest, &stand_in.lock_file)));
+    fingerprint.add_local((&builder.scope.root, stand_in.is_trusted));
     let record = builder.cache.record_at(package.join("crates.json"));
     let mut stale = Vec::new();
     if let Some(known) = record.load::<Crates>() {
@@ -97,9 +90,8 @@ fn get_or_build(
         }
     }
     log::debug!("the crates in {}: running cargo", package.display());
-    let cargo =
-        builder.tools.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
-    let mut cargo = Cargo { builder, program: cargo, package, request };
+    let cargo = builder.on_path("cargo").ok_or_else(|| Error::message("`cargo` is not installed or not on PATH"))?;
+    let mut cargo = Cargo { builder, program: cargo, package, stand_in };
     let mut built = cargo.build(runner, &stale, fingerprint);
     builder.cache.note_growth(&cargo.package);
     if let Err(error) = &built
@@ -118,13 +110,13 @@ struct Cargo<'a> {
     builder: &'a Builder,
     program: PathBuf,
     package: PathBuf,
-    request: &'a CratesRequest,
+    stand_in: &'a StandIn,
 }
 
 impl Cargo<'_> {
     /// The `stale` crates are cleaned first: cargo compares modification times, which an edit can leave the same.
     fn build(&self, runner: &mut Runner, stale: &[String], fingerprint: &mut Fingerprint) -> Result<Crates> {
-        let StandIn { manifest, lock_file } = &self.request.stand_in;
+        let StandIn { manifest, lock_file, is_trusted } = self.stand_in;
         for (name, content) in [("Cargo.lock", lock_file.as_str()), ("lib.rs", ""), ("Cargo.toml", manifest)] {
             let path = self.package.join(name);
             // Cargo keeps the lock file up to date itself.
@@ -133,9 +125,8 @@ impl Cargo<'_> {
             }
         }
         let metadata = self.run(runner, &["metadata", "--quiet", "--format-version=1"], fingerprint)?;
-        if !self.request.is_trusted
-            && let Some(name) = runs_own_code(&metadata)
-        {
+        let metadata = metadata.first().unwrap_or(&Json::Null);
+        if !is_trusted && let Some(name) = runs_own_code(metadata) {
             let cause = "has a build script or is a macro, which would run outside the sandbox";
             return Err(Error::message(format!("`{name}` {cause}")));
         }
@@ -144,17 +135,16 @@ impl Cargo<'_> {
         }
         let building = ["build", "--release", "--quiet", "--message-format=json-render-diagnostics"];
         let artifacts = self.run(runner, &building, fingerprint)?;
-        Ok(collect(&artifacts, &metadata))
+        Ok(collect(&artifacts, metadata))
     }
 
     /// Starts in the project, so that its toolchain and cargo settings apply.
     fn run(&self, runner: &mut Runner, args: &[&str], fingerprint: &mut Fingerprint) -> Result<Vec<Json>> {
         let scope = &self.builder.scope;
-        let mut argv: Vec<OsString> =
-            [(&self.program).into()].into_iter().chain(args.iter().map(OsString::from)).collect();
-        argv.extend(["--manifest-path".into(), self.package.join("Cargo.toml").into()]);
+        let mut command = command_of(&self.program, args).traced();
+        command.argv.extend(["--manifest-path".into(), self.package.join("Cargo.toml").into()]);
         let target = OsString::from_iter(["CARGO_TARGET_DIR=".as_ref(), self.package.join("target").as_os_str()]);
-        let command = Command { argv, environment: vec![target], ..Command::default() }.traced();
+        command.environment.push(target);
         let job = Job::for_tool(&command, LIMITS, &scope.root);
         let (execution, output) = runner.folder()?.capture(&job, &mut std::io::empty(), 64 * MIB)?;
         if !command.trace.as_ref().is_some_and(|trace| fingerprint.add_trace(trace, scope)) {
@@ -168,30 +158,25 @@ impl Cargo<'_> {
     }
 }
 
-fn items(list: &Json) -> Vec<Json> {
-    list.as_array().cloned().unwrap_or_default()
+fn items(list: &Json) -> impl Iterator<Item = &Json> {
+    list.as_array().into_iter().flatten()
 }
 
 /// A crate from a path or a repository whose code runs while it is built.
-fn runs_own_code(metadata: &[Json]) -> Option<String> {
+fn runs_own_code(metadata: &Json) -> Option<&str> {
     let is_published = |package: &Json| package["source"].as_str().is_some_and(|source| !source.starts_with("git+"));
     let runs = |target: &Json| target["kind"][0] == "custom-build" || target["kind"][0] == "proc-macro";
-    let packages = items(&metadata.first()?["packages"]);
-    let found =
-        packages.iter().find(|package| !is_published(package) && items(&package["targets"]).iter().any(runs))?;
-    Some(found["name"].as_str()?.to_owned())
+    let is_untrusted = |package: &&Json| !is_published(package) && items(&package["targets"]).any(runs);
+    items(&metadata["packages"]).find(is_untrusted)?["name"].as_str()
 }
 
-fn collect(artifacts: &[Json], metadata: &[Json]) -> Crates {
-    let graph = metadata.first().map_or(&Json::Null, |metadata| &metadata["resolve"]);
-    let direct: Vec<_> = items(&graph["nodes"])
-        .iter()
-        .filter(|node| node["id"] == graph["root"])
-        .flat_map(|node| items(&node["deps"]))
-        .collect();
+fn collect(artifacts: &[Json], metadata: &Json) -> Crates {
+    let graph = &metadata["resolve"];
+    let roots = items(&graph["nodes"]).filter(|node| node["id"] == graph["root"]);
+    let direct = Vec::from_iter(roots.flat_map(|node| items(&node["deps"])));
     let mut crates = Crates::default();
     for artifact in artifacts.iter().filter(|artifact| artifact["package_id"] != graph["root"]) {
-        let outputs = items(&artifact["filenames"]).into_iter().filter_map(|name| name.as_str().map(PathBuf::from));
+        let outputs = items(&artifact["filenames"]).filter_map(|name| name.as_str().map(PathBuf::from));
         for library in outputs.filter(|path| ["rlib", "so", "dylib", "dll"].contains(&files::ending(path).as_str())) {
             // A crate that a macro uses too is built a second time, unoptimised, for the compiler's use.
             let is_for_programs =
@@ -204,8 +189,8 @@ fn collect(artifacts: &[Json], metadata: &[Json]) -> Crates {
             crates.libraries.insert(library);
         }
     }
-    let packages = metadata.first().map(|metadata| items(&metadata["packages"])).unwrap_or_default();
-    let local = packages.iter().filter(|package| package["source"].is_null() && package["id"] != graph["root"]);
+    let packages = items(&metadata["packages"]);
+    let local = packages.filter(|package| package["source"].is_null() && package["id"] != graph["root"]);
     crates.local = local.filter_map(|package| Some(package["name"].as_str()?.to_owned())).collect();
     Crates { identity: crates.identify(), ..crates }
 }

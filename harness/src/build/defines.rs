@@ -1,48 +1,30 @@
 //! How a `define` is passed to a program in each language.
 
-use std::ffi::OsString;
-
 use super::sources::Sources;
 use crate::config::{Compiler, Language};
 use crate::process::Command;
 use crate::puzzle::{Define, ONLINE_JUDGE};
 use crate::text::{program_name, tests_for};
 
-#[derive(Clone, Copy, PartialEq)]
-enum DefineStyle {
-    Macro,
-    Cfg,
-    Property,
-    Variable,
-}
-
-fn style_of(language: &Language) -> DefineStyle {
-    let runtime = language.run.first().map(|tool| program_name(tool));
-    match (Compiler::started_by(&language.compile), runtime) {
-        (Compiler::Gcc, _) => DefineStyle::Macro,
-        (Compiler::Rustc, _) => DefineStyle::Cfg,
-        (Compiler::Other, Some("java" | "kotlin")) => DefineStyle::Property,
-        (Compiler::Other, _) => DefineStyle::Variable,
-    }
-}
-
 pub fn compiler_flags(defines: &[Define], language: &Language) -> Vec<String> {
-    let flag = |define: &Define| match (style_of(language), &define.value) {
-        (DefineStyle::Macro, _) => Some(format!("-D{define}")),
-        (DefineStyle::Cfg, None) => Some(format!("--cfg={define}")),
-        (DefineStyle::Cfg, Some(value)) => Some(format!("--cfg={}={value:?}", define.name)),
-        (DefineStyle::Property | DefineStyle::Variable, _) => None,
+    let flag = |define: &Define| match (Compiler::started_by(&language.compile), &define.value) {
+        (Compiler::Gcc, _) => Some(format!("-D{define}")),
+        (Compiler::Rustc, None) => Some(format!("--cfg={define}")),
+        (Compiler::Rustc, Some(value)) => Some(format!("--cfg={}={value:?}", define.name)),
+        (Compiler::Other, _) => None,
     };
     defines.iter().filter_map(flag).collect()
 }
 
+/// A define that no compiler takes becomes a property of the JVM, or else a variable.
 pub fn add_to_run(command: &mut Command, defines: &[Define], language: &Language) {
+    let runtime = language.run.first().map(|tool| program_name(tool));
     for Define { name, value } in defines {
         let setting = |usual: &str| format!("{name}={}", value.as_deref().unwrap_or(usual));
-        match style_of(language) {
-            DefineStyle::Property => command.argv.insert(1, OsString::from(format!("-D{}", setting("true")))),
-            DefineStyle::Variable => command.environment.push(setting("1").into()),
-            DefineStyle::Macro | DefineStyle::Cfg => {}
+        match (Compiler::started_by(&language.compile), runtime) {
+            (Compiler::Gcc | Compiler::Rustc, _) => {}
+            (_, Some("java" | "kotlin")) => command.argv.insert(1, format!("-D{}", setting("true")).into()),
+            _ => command.environment.push(setting("1").into()),
         }
     }
 }

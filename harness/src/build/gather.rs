@@ -1,7 +1,6 @@
 //! Finding the files that make up a program, and their language.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use memchr::memmem;
@@ -30,13 +29,8 @@ impl Sources {
         let language = match &source.recipe {
             Recipe::Scripts => Some(Arc::new(scripts())),
             Recipe::Script(tool) => {
-                let run = vec![tool.clone(), "{source}".to_owned()];
-                Some(Arc::new(Language {
-                    name: files::ending(&origin),
-                    run,
-                    compiles_in_isolation: true,
-                    ..Language::default()
-                }))
+                let (name, run) = (files::ending(&origin), words(&[tool, "{source}"]));
+                Some(Arc::new(Language { name, run, compiles_in_isolation: true, ..Language::default() }))
             }
             Recipe::Pyctd { python } => Some(Arc::new(converted_by_pyctd(python))),
             Recipe::Language(name) => languages.named(name).cloned(),
@@ -46,7 +40,8 @@ impl Sources {
             language.ok_or_else(|| BuildError::NotInstalled(escape::block(no_language(&origin).to_string())))?;
         let language = package_options::language(language, &source.build_options, &own, languages);
 
-        let mut links = BTreeMap::new();
+        let mut sources = Self { origin, language, folder, edition: DEFAULT_EDITION.to_owned(), ..Self::default() };
+        let Self { origin, language, folder, class, contents, links, read, origins, of_grader, .. } = &mut sources;
         if source.recipe == Recipe::Scripts {
             links.extend(own.iter().filter_map(|part| Some((part.name.clone(), target_within_program(part)?))));
             own.retain(|part| !links.contains_key(&part.name));
@@ -54,19 +49,18 @@ impl Sources {
 
         let mut added = Vec::new();
         if let Some(grader) = &source.grader {
-            added = grader::parts_for(grader, &language, languages)?;
+            added = grader::parts_for(grader, language, languages)?;
             if !added.is_empty() && !origin.is_dir() {
-                own = grader::rename(own.remove(0), grader, &added, &language)?;
+                own = grader::rename(own.remove(0), grader, &added, language)?;
             }
         }
         let mut copied = !added.is_empty() || source.recipe == Recipe::Scripts;
-        let of_grader = BTreeSet::from_iter(added.iter().map(|part| part.name.clone()));
-        let mut origins = BTreeMap::new();
-        let (mut contents, mut read, mut bytes_left) = (BTreeMap::new(), Vec::new(), SIZE_LIMIT);
+        of_grader.extend(added.iter().map(|part| part.name.clone()));
+        let mut bytes_left = SIZE_LIMIT;
         for ProgramFile { name, path } in own.into_iter().chain(added) {
             let bytes = files::read_bytes(&path, Decoding::Raw, SIZE_LIMIT)?;
             let filled = source.constants.fill(&bytes, bytes_left).ok_or_else(|| {
-                Error::invalid(&origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
+                Error::invalid(origin, format!("its sources come to more than the limit of {}", show_size(SIZE_LIMIT)))
             })?;
             bytes_left -= filled.len() as u64;
             copied |= filled != bytes;
@@ -74,30 +68,16 @@ impl Sources {
             read.push((path, Digest::default().add(bytes).finish()));
             contents.insert(name, filled);
         }
-        let mut class = String::new();
         if language.uses("{class}") {
-            class = java::arrange(&mut contents, &mut origins, &of_grader, source.entry.as_deref())?;
-            for (name, path, bytes) in java::helpers(&contents, &folder)? {
+            *class = java::arrange(contents, origins, of_grader, source.entry.as_deref())?;
+            for (name, path, bytes) in java::helpers(contents, folder)? {
                 origins.entry(name.clone()).or_insert(path.clone());
                 read.push((path, Digest::default().add(&bytes).finish()));
                 contents.entry(name).or_insert(java::without_mark(bytes));
             }
             copied = true;
         }
-        let mut sources = Self {
-            origin,
-            language,
-            class,
-            edition: DEFAULT_EDITION.to_owned(),
-            folder,
-            contents,
-            links,
-            read,
-            form: if copied { Form::Copied } else { Form::InPlace },
-            origins,
-            of_grader,
-            ..Self::default()
-        };
+        sources.form = if copied { Form::Copied } else { Form::InPlace };
         sources.named =
             if source.recipe == Recipe::Scripts { vec!["run".into()] } else { sources.choose_named(source)? };
         Ok(sources)
@@ -105,31 +85,23 @@ impl Sources {
 
     fn choose_named(&self, source: &Source) -> Result<Vec<PathBuf>, BuildError> {
         let entry = source.entry.as_deref();
-        let mut own: Vec<_> = self
-            .contents
-            .keys()
-            .filter(|name| self.language.owns(name) || name.extension().is_some_and(|ending| ending == "C"))
-            .cloned()
-            .collect();
+        let is_code = |name: &&PathBuf| self.language.owns(name) || name.extension() == Some("C".as_ref());
+        let mut own = Vec::from_iter(self.contents.keys().filter(is_code).cloned());
         if own.is_empty() {
             own = self.contents.keys().cloned().collect();
         }
         // A grader may `#include` the solution, rather than be linked with it.
         let is_included = |name: &PathBuf| {
             let line = format!("#include \"{}\"", name.display());
-            self.of_grader
-                .iter()
-                .filter_map(|part| self.contents.get(part))
-                .any(|text| memmem::find(text, line.as_bytes()).is_some())
+            let mut texts = self.of_grader.iter().filter_map(|part| self.contents.get(part));
+            texts.any(|text| memmem::find(text, line.as_bytes()).is_some())
         };
         own.retain(|name| !is_included(name));
         let (Some(usual), 2..) = (&self.language.entry, own.len()) else { return Ok(own) };
+        let has_stem = |name: &Path, stem: &str| name.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem));
         let is_entry = |name: &&PathBuf| match entry {
             Some(entry) => name.as_os_str() == entry,
-            None => {
-                name.as_os_str() == usual.as_str()
-                    || name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
-            }
+            None => name.as_os_str() == usual.as_str() || has_stem(name, "main"),
         };
         let (of_grader, of_solution): (Vec<_>, Vec<_>) = own.iter().partition(|name| self.of_grader.contains(*name));
         let by_name = |names: &[&PathBuf]| {
@@ -139,21 +111,13 @@ impl Sources {
         let found = match source.grader.as_deref() {
             // What a Kattis package includes may be a library as well as a driver.
             Some(Grader::At { .. } | Grader::Files { .. }) if !of_grader.is_empty() => {
-                let is_named_grader =
-                    |name: &&&PathBuf| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("grader"));
-                by_name(&of_grader)
-                    .or_else(|| of_grader.iter().find(is_named_grader).map(|&name| name.clone()))
-                    .or_else(|| only(&of_grader))
+                let named_grader = of_grader.iter().find(|name| has_stem(name, "grader")).map(|&name| name.clone());
+                by_name(&of_grader).or(named_grader).or_else(|| only(&of_grader))
             }
             _ => by_name(&of_grader).or_else(|| by_name(&of_solution)).or_else(|| only(&of_solution)),
         };
-        let missing = || {
-            BuildError::Compile(format!(
-                "a program of several files starts from {}, which is not there",
-                entry.unwrap_or(usual)
-            ))
-        };
-        Ok(vec![found.ok_or_else(missing)?])
+        let missing = format!("a program of several files starts from {}, which is not there", entry.unwrap_or(usual));
+        Ok(vec![found.ok_or(BuildError::Compile(missing))?])
     }
 }
 

@@ -46,7 +46,7 @@ impl Builder {
         let originals = sources.originals().into_iter().flat_map(both_names).collect();
         let base = if sources.are_copied() { &folder.join(COPIES) } else { &self.scope.root };
         let files: Vec<_> = sources.compiled(&self.scope.root).iter().map(|file| base.join(file)).collect();
-        let argv = self.commands().expand(&language.run, runtime.as_ref(), sources, &files, &folder);
+        let argv = self.expand(&language.run, runtime.as_ref(), sources, &files, &folder);
         let is_interpreted = language.run.iter().any(|word| word.contains("{source}"));
         let mut command = self.command(request, argv, &language, || {
             let mut readable = vec![folder];
@@ -56,7 +56,7 @@ impl Builder {
             if request.debug {
                 readable.push(sandbox::for_sanitizers());
             }
-            readable.extend(self.commands().named_files(&language.run));
+            readable.extend(self.named_files(&language.run));
             readable
         });
         // Python finds a module by listing the script's folder, which the sandbox hides if it holds cases.
@@ -105,13 +105,11 @@ impl Builder {
         log::debug!("`{}` is a ready-made command, so nothing is built", words[0]);
         fingerprint.mark_partial("a ready-made command may depend on anything, such as a server");
         self.add_command(fingerprint, "the command", words)?;
-        let tool = self.tools.find(runner, &words[0], "the command")?;
+        let tool = self.tool_named(runner, &words[0], "the command")?;
         fingerprint.add_file(&tool.path, &self.scope);
-        let commands = self.commands();
-        let argv =
-            [tool.path.into()].into_iter().chain(words[1..].iter().map(|word| commands.anchored(word))).collect();
+        let argv = [tool.path.into()].into_iter().chain(words[1..].iter().map(|word| self.anchored(word))).collect();
         let language = Arc::<Language>::default();
-        let sources = commands.named_files(words);
+        let sources = self.named_files(words);
         Ok(Program {
             command: as_requested(self.command(request, argv, &language, || sources.clone()), request, &language),
             language,

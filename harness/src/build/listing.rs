@@ -51,11 +51,11 @@ pub fn add_listed(
         is_complete = sources.compiled(&scope.root).len() == 1 && !words.iter().any(brings_in_more);
     }
 
-    let mut searched = [builder.commands().include_folders(words), sources.include_folders.clone()].concat();
+    let mut searched = [builder.include_folders(words), sources.include_folders.clone()].concat();
     for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"].into_iter().filter_map(std::env::var_os) {
         searched.extend(std::env::split_paths(&variable).map(|folder| scope.root.join(folder)));
     }
-    let mut sought = BTreeSet::from_iter(builder.commands().named_files(words));
+    let mut sought = BTreeSet::from_iter(builder.named_files(words));
     for path in &listed {
         is_complete &= path.exists();
         sought.extend(paths_that_would_hide(path, &searched));

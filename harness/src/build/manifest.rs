@@ -35,6 +35,8 @@ pub struct Wanted {
 pub struct StandIn {
     pub manifest: String,
     pub lock_file: String,
+    /// Whether code from outside a registry may run while it is built.
+    pub is_trusted: bool,
 }
 
 fn read_table(folder: &Path) -> Result<Table> {
@@ -79,10 +81,7 @@ impl CargoManifest {
     pub fn wanted_by(&self, has_word: impl Fn(&str) -> bool) -> Wanted {
         let is_named = |name: &str| has_word(&name.replace('-', "_"));
         Wanted {
-            dependencies: self
-                .dependencies()
-                .chain(self.for_targets().flat_map(|(_, own)| own))
-                .any(|(name, _)| is_named(name)),
+            dependencies: self.for_any_target().any(|(name, _)| is_named(name)),
             own_library: self.library_name().is_some_and(is_named),
         }
     }
@@ -107,6 +106,10 @@ impl CargoManifest {
     fn for_targets(&self) -> impl Iterator<Item = (&String, &Table)> {
         let targets = self.table.get("target").and_then(Value::as_table).into_iter().flatten();
         targets.filter_map(|(target, tables)| Some((target, tables.get("dependencies")?.as_table()?)))
+    }
+
+    fn for_any_target(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.dependencies().chain(self.for_targets().flat_map(|(_, own)| own))
     }
 
     /// The package's own features that `default` turns on.
@@ -141,21 +144,19 @@ impl CargoManifest {
 
     /// The dependencies for every target, with absolute paths.
     pub fn all_dependencies(&self, with_own_library: bool) -> Table {
-        let entries = self.dependencies().chain(self.for_targets().flat_map(|(_, own)| own));
-        let own = self.package_name().filter(|_| with_own_library).map(|name| (name.to_owned(), self.as_dependency()));
-        entries.map(|(name, entry)| (name.clone(), self.resolved(name, entry))).chain(own).collect()
+        self.resolved_all(self.for_any_target(), with_own_library)
     }
 
-    fn as_dependency(&self) -> Value {
-        anchored(&table_of("path", "".into()), &self.folder)
+    fn resolved_all<'a>(&self, entries: impl Iterator<Item = (&'a String, &'a Value)>, with_own: bool) -> Table {
+        let as_dependency = |name: &str| (name.to_owned(), anchored(&table_of("path", "".into()), &self.folder));
+        let own = self.package_name().filter(|_| with_own).map(as_dependency);
+        entries.map(|(name, entry)| (name.clone(), self.resolved(name, entry))).chain(own).collect()
     }
 
     /// The same package, with these dependencies and no code of its own.
     pub fn with_only(mut self, mut dependencies: Table) -> Self {
-        dependencies
-            .iter_mut()
-            .filter_map(|(_, entry)| entry.as_table_mut())
-            .for_each(|entry| _ = entry.remove("optional"));
+        let tables = dependencies.iter_mut().filter_map(|(_, entry)| entry.as_table_mut());
+        tables.for_each(|entry| _ = entry.remove("optional"));
         self.table = Table::from_iter([("dependencies".to_owned(), dependencies.into())]);
         self
     }
@@ -165,16 +166,9 @@ impl CargoManifest {
         if wanted == Wanted::default() {
             return None;
         }
-        let mut dependencies: Table =
-            self.dependencies().map(|(name, entry)| (name.clone(), self.resolved(name, entry))).collect();
-        if wanted.own_library
-            && let Some(name) = self.package_name()
-        {
-            dependencies.insert(name.to_owned(), self.as_dependency());
-        }
+        let dependencies = self.resolved_all(self.dependencies(), wanted.own_library);
         let for_target = |(target, own): (&String, &Table)| {
-            let own: Table = own.iter().map(|(name, entry)| (name.clone(), self.resolved(name, entry))).collect();
-            (target.clone(), table_of("dependencies", own.into()))
+            (target.clone(), table_of("dependencies", self.resolved_all(own.iter(), false).into()))
         };
         let targets: Table = self.for_targets().map(for_target).collect();
         if dependencies.is_empty() && targets.is_empty() {
@@ -190,7 +184,7 @@ impl CargoManifest {
         let features = self.table.get("features").and_then(Value::as_table).cloned().unwrap_or_default();
         let tables = [("dependencies", dependencies), ("target", targets), ("features", features)];
         let tables = Table::from_iter(tables.map(|(name, table)| (name.to_owned(), table.into())));
-        Some(StandIn { manifest: format!("{header}{tables}"), lock_file })
+        Some(StandIn { manifest: format!("{header}{tables}"), lock_file, is_trusted: self.is_trusted })
     }
 
     /// A dependency as it can be written in any folder, and outside the workspace.

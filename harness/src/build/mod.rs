@@ -38,17 +38,17 @@ use crate::error::Error;
 use crate::places::{Kind, SOLUTIONS};
 use crate::process::{Command, ReadPolicy, Runner, sandbox};
 use crate::puzzle::{Recipe, Source};
-use crates::{Crates, CratesRequest};
+use crates::Crates;
+use manifest::StandIn;
 use once::OncePerKey;
 use precompiled::PrecompiledHeaders;
-use tools::{Tool, Tools};
+use tools::Tool;
 
-pub use commands::Commands;
 pub use compile::Compilation;
 pub use directives::{LogicalLine, guard_of, lines_of};
 pub use layout::DEPENDENCIES;
 pub use manifest::CargoManifest;
-pub use program::{Build, BuildError, Program};
+pub use program::{Build, BuildError, Program, with_hint};
 pub use request::{BuildRequest, Symbols};
 pub use sources::{SIZE_LIMIT, Sources};
 
@@ -58,9 +58,9 @@ pub struct Builder {
     pub cache: Cache,
     /// Must be set if any request asks for the sandbox.
     pub policy: Option<ReadPolicy>,
-    tools: Tools,
+    tools: OncePerKey<String, Result<Tool, BuildError>>,
     kind: Kind,
-    crates: OncePerKey<CratesRequest, Arc<Crates>>,
+    crates: OncePerKey<StandIn, Arc<Crates>>,
     headers: PrecompiledHeaders,
     /// Why builds could not be cached, if any could not.
     cache_trouble: Mutex<Option<String>>,
@@ -68,23 +68,17 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<ReadPolicy>, kind: Kind) -> Self {
-        let tools = Tools::new(&scope, &cache);
         Self {
             scope,
             languages,
             cache,
             policy,
-            tools,
             kind,
+            tools: OncePerKey::default(),
             crates: OncePerKey::default(),
             headers: PrecompiledHeaders::default(),
             cache_trouble: Mutex::default(),
         }
-    }
-
-    /// Announces the builds that will run next, `jobs` at a time, so that they can share a precompiled header.
-    pub fn expect(&self, requests: &[BuildRequest], jobs: usize) {
-        self.headers.expect(requests, jobs);
     }
 
     /// Builds the request's source, or takes the build from the cache.
@@ -110,12 +104,7 @@ impl Builder {
         let manifest = self.manifest_for(request, &sources)?;
         let hint = defines::hint(request.defines, &sources);
         let built = self.build_sources(runner, request, sources, manifest.as_ref(), None, fingerprint);
-        match (built.map_err(|error| package_options::blame_missing_gmp(error, &request.source.build_options)), hint) {
-            (Err(BuildError::Compile(message)), Some(hint)) => {
-                Err(BuildError::Compile(format!("{message}\nhint: {hint}")))
-            }
-            (built, hint) => Ok(Program { hint, ..built? }),
-        }
+        with_hint(built.map_err(|error| package_options::blame_missing_gmp(error, &request.source.build_options)), hint)
     }
 
     /// Builds sources that the caller has made or changed. The result goes into `folder`, and not into the cache.
@@ -213,28 +202,12 @@ impl Builder {
 
     fn add_command(&self, fingerprint: &mut Fingerprint, name: &str, words: &[String]) -> Result<(), Error> {
         fingerprint.add_named_term(name, words);
-        for path in self.commands().named_files(words) {
+        for path in self.named_files(words) {
             let name = format!("{} (named in {name})", path.display());
             fingerprint.add_named_term(name, Digest::default().add_path(&path)?.finish());
         }
         fingerprint.add_variables(&words.join(" "));
         Ok(())
-    }
-
-    /// `None` for a command that is empty, or that starts with a placeholder.
-    pub fn find_tool(
-        &self,
-        runner: &mut Runner,
-        words: &[String],
-        purpose: &str,
-        fingerprint: &mut Fingerprint,
-    ) -> Result<Option<Tool>, BuildError> {
-        let Some(name) = words.first().filter(|name| !name.contains('{')) else { return Ok(None) };
-        let tool = self.tools.find(runner, name, purpose)?;
-        fingerprint.add_named_local(format!("the path of `{name}`"), &tool.path);
-        fingerprint.add_named_local(format!("the version of `{name}`"), &tool.version);
-        fingerprint.add_file(&tool.path, &self.scope);
-        Ok(Some(tool))
     }
 
     /// `own` gives what a sandboxed command may read besides its toolchain.
@@ -254,10 +227,6 @@ impl Builder {
             command.readable = Some(policy.readable(&[tool], own()));
         }
         command
-    }
-
-    pub fn commands(&self) -> Commands<'_> {
-        Commands { root: &self.scope.root }
     }
 
     /// The folder of solutions, which may share code with one another.

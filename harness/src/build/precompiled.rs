@@ -1,6 +1,5 @@
 //! Precompiled headers for gcc: one for each compiler, set of flags and preamble, made only when it will save time.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -38,12 +37,15 @@ pub struct PrecompiledHeaders {
     expected: Mutex<(Vec<PathBuf>, usize)>,
 }
 
-impl PrecompiledHeaders {
+impl Builder {
+    /// Announces the builds that will run next, `jobs` at a time, so that they can share a precompiled header.
     pub fn expect(&self, requests: &[BuildRequest], jobs: usize) {
         let sources = requests.iter().map(|request| request.source.path.clone()).collect();
-        *self.expected.lock().expect("storing does not panic") = (sources, jobs);
+        *self.headers.expected.lock().expect("storing does not panic") = (sources, jobs);
     }
+}
 
+impl PrecompiledHeaders {
     pub fn find(&self, runner: &mut Runner, compilation: &Compilation) -> Option<Arc<Precompiled>> {
         let Compilation { builder, request, sources, .. } = *compilation;
         if sources.form == Form::Generated || !compilation.is_plain_gcc() || !builder.cache.can_keep(MIN_CACHE_SIZE) {
@@ -60,10 +62,7 @@ impl PrecompiledHeaders {
         let decide = || {
             let saves_time =
                 is_uncached || was_wanted_before(builder, &fingerprint) || self.is_shared_by_many(&preamble);
-            saves_time
-                .then(|| make(runner, compilation, flags, preamble.header, start, fingerprint))
-                .flatten()
-                .map(Arc::new)
+            saves_time.then(|| make(runner, compilation, flags, preamble.header, start, fingerprint))?.map(Arc::new)
         };
         self.decided.get(key, decide).filter(|header| fits(header, compilation, &preamble))
     }
@@ -80,14 +79,11 @@ impl PrecompiledHeaders {
 }
 
 /// Whether a plain compile would read the same files as the header did, with the same result.
-fn fits(
-    header: &Precompiled,
-    Compilation { builder, sources, compiler, .. }: &Compilation,
-    preamble: &Preamble,
-) -> bool {
+fn fits(header: &Precompiled, compilation: &Compilation, preamble: &Preamble) -> bool {
+    let Compilation { builder, sources, compiler, .. } = compilation;
     // The header was made without the folders that a package adds, so a file in one could hide a file that it read.
     let added = sources.include_folders.iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
-    let names = BTreeSet::from_iter(added.filter_map(|path| Some(path.file_name()?.to_owned())));
+    let names = Vec::from_iter(added.filter_map(|path| Some(path.file_name()?.to_owned())));
     // A compiler may be installed anywhere, and the files that come with it are not the user's.
     let installation = compiler.and_then(|tool| Some(files::resolved(&tool.path).parent()?.parent()?.to_owned()));
     let installation = installation.filter(|folder| !builder.scope.root.starts_with(folder));
@@ -99,7 +95,7 @@ fn fits(
         && header.fingerprint.paths().filter(|path| path.is_file()).all(|path| {
             // Users also add to the installed bits/stdc++.h.
             let may_be_edited = own_files.contains(&files::normalized(path)) || path.ends_with(STANDARD);
-            !path.iter().any(|part| names.contains(part)) && (!may_be_edited || is_harmless(path))
+            !path.iter().any(|part| names.iter().any(|name| name == part)) && (!may_be_edited || is_harmless(path))
         })
 }
 
@@ -124,7 +120,7 @@ fn start_of(preamble: &Preamble, Compilation { builder, sources, .. }: &Compilat
         return beside.is_none().then(|| format!("{lines}#include <{STANDARD}>\n"));
     }
     // Each package has its own copy of testlib, and they are mostly the same.
-    let is_in_command = || !in_folders(&builder.commands().include_folders(&sources.language.compile)).is_empty();
+    let is_in_command = || !in_folders(&builder.include_folders(&sources.language.compile)).is_empty();
     let of_package =
         || in_folders(&sources.include_folders).into_iter().next().filter(|_| *is_quoted && !is_in_command());
     let text = String::from_utf8(beside.or_else(of_package)?).ok()?;
@@ -136,15 +132,11 @@ fn start_of(preamble: &Preamble, Compilation { builder, sources, .. }: &Compilat
 }
 
 /// Projects share a header, unless their command could lead it to their own files.
-fn key_of(
-    Compilation { builder, request, sources, compiler, .. }: &Compilation,
-    flags: &[String],
-    header: &str,
-    start: &str,
-) -> Fingerprint {
+fn key_of(compilation: &Compilation, flags: &[String], header: &str, start: &str) -> Fingerprint {
+    let Compilation { builder, request, sources, compiler, .. } = compilation;
     let Language { compile, env, .. } = &*sources.language;
     let has_own_files =
-        !builder.commands().include_folders(compile).is_empty() || compile.iter().any(|word| word.contains(['/', '.']));
+        !builder.include_folders(compile).is_empty() || compile.iter().any(|word| word.contains(['/', '.']));
     let mut fingerprint = Fingerprint::default();
     fingerprint.add_named_term("the judge's version", env!("CARGO_PKG_VERSION"));
     fingerprint.add_named_term("the compile command or its settings", (compile, env, flags, request.sandbox));

@@ -1,6 +1,6 @@
 //! The result of a build.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -59,6 +59,14 @@ impl From<Error> for BuildError {
     }
 }
 
+/// Adds the hint to the compiler's message, or keeps it in case the program fails.
+pub fn with_hint(built: Result<Program, BuildError>, hint: Option<String>) -> Result<Program, BuildError> {
+    match (built, hint) {
+        (Err(BuildError::Compile(message)), Some(hint)) => Err(BuildError::Compile(format!("{message}\nhint: {hint}"))),
+        (built, hint) => Ok(Program { hint, ..built? }),
+    }
+}
+
 impl Build {
     /// A digest of everything that was known before the build.
     pub fn key(&self) -> String {
@@ -83,9 +91,8 @@ fn add_likely_modules(fingerprint: &mut Fingerprint, program: &Program, scope: &
     fingerprint.mark_partial("the script's runs were not traced, so it may have loaded any file");
     let is_shared = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
     let library = scope.root.join(SOLUTIONS);
-    for folder in
-        BTreeSet::from_iter(program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]))
-    {
+    let folders = program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]);
+    for folder in folders.collect::<HashSet<_>>() {
         let entries = files::entries(folder).unwrap_or_default();
         let in_shared = entries.iter().filter(|path| is_shared(path)).flat_map(|path| files::walk(path).flatten());
         for path in in_shared.chain(entries.iter().cloned()).filter(|path| program.language.owns(path)) {

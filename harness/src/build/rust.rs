@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::compile::Compilation;
-use super::crates::{self, CratesRequest};
 use super::manifest::{CargoManifest, Wanted};
 use super::program::BuildError;
-use super::store;
+use super::{crates, store};
 use crate::cache::Fingerprint;
 use crate::process::Runner;
 use crate::text::{escape, has_word};
@@ -54,7 +53,7 @@ fn with_crates(
         stand_in.manifest +=
             &format!("[profile.release]\ndebug = true\noverflow-checks = {checks}\ndebug-assertions = {checks}\n");
     }
-    let crates = crates::get(builder, runner, &CratesRequest { stand_in, is_trusted: manifest.is_trusted });
+    let crates = crates::get(builder, runner, &stand_in);
     fingerprint.add_named_local("the set of built crates", &crates.identity);
     let compilation = Compilation { crates: Some(&crates), ..*compilation };
     let built = store::get_or_build(runner, &compilation, fingerprint, |_| None);

@@ -1,6 +1,6 @@
 //! The files of one program, read into memory.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -78,14 +78,9 @@ impl Sources {
 
     /// The solution's only file, as it is on disk.
     pub fn without_grader(&self) -> Self {
-        let name = PathBuf::from(self.origin.file_name().unwrap_or_default());
-        Self {
-            origin: self.origin.clone(),
-            language: Arc::clone(&self.language),
-            folder: self.folder.clone(),
-            named: vec![name],
-            ..Self::default()
-        }
+        let named = vec![self.origin.file_name().unwrap_or_default().into()];
+        let (origin, language, folder) = (self.origin.clone(), Arc::clone(&self.language), self.folder.clone());
+        Self { origin, language, folder, named, ..Self::default() }
     }
 
     /// Each file by its name in the program, and where to find it as it was built. `build` is the build's folder.
@@ -97,7 +92,7 @@ impl Sources {
     }
 
     /// The solution's files, without the grader's.
-    pub fn own_files(&self) -> BTreeSet<&PathBuf> {
+    pub fn own_files(&self) -> HashSet<&PathBuf> {
         self.origins.iter().filter(|(name, _)| !self.of_grader.contains(*name)).map(|(_, path)| path).collect()
     }
 
@@ -130,12 +125,9 @@ impl Sources {
 
     /// The files for the compiler: relative to the copies, or to `root` so that messages are short.
     pub fn compiled(&self, root: &Path) -> Vec<PathBuf> {
-        let locate = |name: &PathBuf| {
-            if self.form != Form::InPlace {
-                name.clone()
-            } else {
-                files::below(&self.folder.join(name), root).to_owned()
-            }
+        let locate = |name: &PathBuf| match self.form {
+            Form::InPlace => files::below(&self.folder.join(name), root).to_owned(),
+            Form::Copied | Form::Generated => name.clone(),
         };
         let not_a_flag = |path: PathBuf| {
             if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compile::{Compilation, Precompiled};
 use super::program::BuildError;
-use super::rebuild_log::RebuildLog;
+use super::rebuild_log::{name_of, note_build, why_new};
 use crate::cache::{Cache, CacheRecord, Digest, Fingerprint, Section};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Stamp};
@@ -38,13 +38,12 @@ pub fn get_or_build(
     fingerprint: &mut Fingerprint,
     find_header: impl FnOnce(&mut Runner) -> Option<Arc<Precompiled>>,
 ) -> Result<PathBuf, BuildError> {
-    let log = RebuildLog(compilation);
     let compile = |runner: &mut Runner, fingerprint: &mut Fingerprint| {
         let header = find_header(runner);
         compilation.run(runner, header.as_deref(), fingerprint)
     };
     if let Some(folder) = compilation.destination {
-        log.building_uncached();
+        log::debug!("{}: building outside the cache", name_of(compilation));
         let output = compile(runner, fingerprint)?;
         fs::create_dir_all(folder).file("make", folder)?;
         files::copy_folder(&output, folder)?;
@@ -52,17 +51,20 @@ pub fn get_or_build(
     }
     let cache = &compilation.builder.cache;
     let entry = CacheEntry { folder: cache.claim(Section::Builds, &fingerprint.key()), cache };
-    if let Ok(folder) = entry.get(fingerprint).inspect(|_| log.reused()) {
+    let log_reuse = |_: &PathBuf| log::debug!("{}: reused from the cache", name_of(compilation));
+    if let Ok(folder) = entry.get(fingerprint).inspect(log_reuse) {
         return Ok(folder);
     }
     let _lock = entry.lock(&runner.host.cancel)?;
     // Another judge may have built it while we waited.
-    match entry.get(fingerprint).inspect(|_| log.reused()) {
+    let why_stale = match entry.get(fingerprint).inspect(log_reuse) {
         Ok(folder) => return Ok(folder),
-        Err(why_stale) => log.building(fingerprint, why_stale),
-    }
-    let output =
-        compile(runner, fingerprint).inspect_err(|_| log.finished(fingerprint, Some("the build failed".to_owned())))?;
+        Err(why_stale) => why_stale,
+    };
+    let why = || why_stale.unwrap_or_else(|| why_new(compilation, fingerprint));
+    log::debug!("{}: building, because {}", name_of(compilation), why());
+    let output = compile(runner, fingerprint)
+        .inspect_err(|_| note_build(compilation, fingerprint, Some("the build failed".to_owned())))?;
     let kept = match fingerprint.why_partial() {
         Some(why) => Err(why),
         None => entry.keep(&output, fingerprint).map_err(|error| {
@@ -70,7 +72,7 @@ pub fn get_or_build(
             error.to_string()
         }),
     };
-    log.finished(fingerprint, kept.clone().err());
+    note_build(compilation, fingerprint, kept.clone().err());
     if let Ok(folder) = kept {
         return Ok(folder);
     }
@@ -121,9 +123,8 @@ impl CacheEntry<'_> {
 
     /// Each change to a header leaves an old build in the entry.
     fn drop_earlier_builds(&self, latest: &Path) {
-        let earlier = Vec::from_iter(
-            files::entries(&self.folder).unwrap_or_default().into_iter().filter(|path| path.is_dir() && path != latest),
-        );
+        let mut earlier = files::entries(&self.folder).unwrap_or_default();
+        earlier.retain(|path| path.is_dir() && path != latest);
         if !earlier.is_empty() && !self.cache.is_claimed_by_others(&self.folder) {
             earlier.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
         }

@@ -1,15 +1,14 @@
 //! Finding compilers and interpreters, and telling when one has changed.
 
-use std::collections::{BTreeMap, HashMap};
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::{env, fs};
 
+use super::Builder;
 use super::program::BuildError;
-use crate::cache::{Cache, Fingerprint, Scope};
+use crate::cache::Fingerprint;
 use crate::config::Compiler;
 use crate::files::{self, stamp};
 use crate::process::{Command, Job, Runner};
@@ -33,23 +32,28 @@ pub struct Tool {
     pub version: Option<String>,
 }
 
-pub struct Tools {
-    scope: Scope,
-    cache: Cache,
-    found: Mutex<HashMap<String, Result<Tool, BuildError>>>,
-}
-
-impl Tools {
-    pub fn new(scope: &Scope, cache: &Cache) -> Self {
-        Self { scope: scope.clone(), cache: cache.clone(), found: Mutex::default() }
+impl Builder {
+    /// `None` for a command that is empty, or that starts with a placeholder.
+    pub fn find_tool(
+        &self,
+        runner: &mut Runner,
+        words: &[String],
+        purpose: &str,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Option<Tool>, BuildError> {
+        let Some(name) = words.first().filter(|name| !name.contains('{')) else { return Ok(None) };
+        let tool = self.tool_named(runner, name, purpose)?;
+        fingerprint.add_named_local(format!("the path of `{name}`"), &tool.path);
+        fingerprint.add_named_local(format!("the version of `{name}`"), &tool.version);
+        fingerprint.add_file(&tool.path, &self.scope);
+        Ok(Some(tool))
     }
 
-    pub fn find(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
-        let mut found = self.found.lock().expect("finding a tool does not panic");
-        found.entry(name.to_owned()).or_insert_with(|| self.search(runner, name, purpose)).clone()
+    pub(super) fn tool_named(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
+        self.tools.get(name.to_owned(), || self.search_for_tool(runner, name, purpose))
     }
 
-    fn search(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
+    fn search_for_tool(&self, runner: &mut Runner, name: &str, purpose: &str) -> Result<Tool, BuildError> {
         let missing = || {
             BuildError::NotInstalled(format!(
                 "{purpose} needs `{}`, which is not installed or not on PATH",
@@ -84,7 +88,7 @@ impl Tools {
         Ok(Tool { path, version })
     }
 
-    pub fn on_path(&self, name: &str) -> Option<PathBuf> {
+    pub(super) fn on_path(&self, name: &str) -> Option<PathBuf> {
         files::on_path(name, &self.scope.root)
     }
 
@@ -112,18 +116,13 @@ impl Tools {
     /// Asking rustup takes longer than judging a case, so its answer is kept for as long as
     /// its settings and toolchains stay the same.
     fn behind_rustup(&self, runner: &mut Runner, proxy: &Path) -> Result<Option<PathBuf>, BuildError> {
-        let home = env::var_os("RUSTUP_HOME")
-            .map(PathBuf::from)
-            .or_else(|| Some(env::home_dir()?.join(".rustup")))
-            .unwrap_or_default();
-        let pins = self
-            .scope
-            .root
-            .ancestors()
-            .flat_map(|folder| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
-        let stamps: Vec<_> =
-            pins.chain([home.join("settings.toml"), home.join("toolchains")]).map(|path| stamp(&path)).collect();
-        let record = self.cache.record("rustc", (proxy, &self.scope.root, env::var_os("RUSTUP_TOOLCHAIN"), stamps));
+        let root = &self.scope.root;
+        let usual_home = || Some(env::home_dir()?.join(".rustup"));
+        let home = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual_home).unwrap_or_default();
+        let pins_in = |folder: &Path| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
+        let settings = root.ancestors().flat_map(pins_in).chain([home.join("settings.toml"), home.join("toolchains")]);
+        let stamps = Vec::from_iter(settings.map(|path| stamp(&path)));
+        let record = self.cache.record("rustc", (proxy, root, env::var_os("RUSTUP_TOOLCHAIN"), stamps));
         if let Some(known) = record.load::<PathBuf>().filter(|path| path.is_file()) {
             return Ok(Some(known));
         }
@@ -138,12 +137,10 @@ impl Tools {
         let is_for_shims = |name: &OsString| {
             ["PYENV", "ASDF", "MISE"].iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
         };
+        let mut variables = Vec::from_iter(env::vars_os().filter(|(name, _)| is_for_shims(name)));
+        variables.sort_unstable();
         let mut fingerprint = Fingerprint::default();
-        fingerprint.add_local((
-            shim,
-            &self.scope.root,
-            BTreeMap::from_iter(env::vars_os().filter(|(name, _)| is_for_shims(name))),
-        ));
+        fingerprint.add_local((shim, &self.scope.root, variables));
         fingerprint.add_variables("");
         let record = self.cache.record("shim", fingerprint.key());
         if let Some((known, _)) = record.load::<(PathBuf, Fingerprint)>().filter(|(_, then)| then.still_holds()) {
@@ -165,7 +162,7 @@ impl Tools {
     }
 }
 
-fn command_of(tool: &Path, args: &[&str]) -> Command {
+pub fn command_of(tool: &Path, args: &[&str]) -> Command {
     Command { argv: [tool.into()].into_iter().chain(args.iter().map(OsString::from)).collect(), ..Command::default() }
 }
 

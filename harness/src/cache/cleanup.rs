@@ -41,7 +41,7 @@ impl Cache {
     pub fn clean(&self) -> Result<Cleaning> {
         let (claims, mut cleaning) = (Claims::on(&self.root).ok(), Cleaning::default());
         for entry in self.entries()? {
-            match remove_unless(&entry, |entry| is_claimed(&claims, entry)).file("remove", &entry)? {
+            match remove_unless_claimed(&entry, claims.as_ref()).file("remove", &entry)? {
                 Some(bytes) => cleaning.bytes_freed += bytes,
                 None => cleaning.entries_in_use += 1,
             }
@@ -83,14 +83,13 @@ impl Cache {
         }
         // Entries that are gone sort first, and are taken off the list.
         let mut by_age = Vec::from_iter(sizes.keys().map(|name| (last_use(&self.root.join(name)), name.clone())));
-        by_age.sort();
+        by_age.sort_unstable();
         let (mut total, claims) = (sizes.values().sum::<u64>(), Claims::on(&self.root).ok());
         for (last_use, name) in by_age {
             let is_removed = || {
                 // A damaged list must not lead to a file that is not a cache entry.
                 let Some(entry) = self.entry_with(&self.root.join(&name)) else { return true };
-                remove_unless(&self.root.join(entry), |entry| is_claimed(&claims, entry))
-                    .is_ok_and(|freed| freed.is_some())
+                remove_unless_claimed(&self.root.join(entry), claims.as_ref()).is_ok_and(|freed| freed.is_some())
             };
             if last_use.is_none() || total > self.max_size && (used_by_others.contains_key(&name) || is_removed()) {
                 total -= sizes.remove(&name).unwrap_or(0);
@@ -108,7 +107,7 @@ impl Cache {
         fs::write(&mark, "\n").file("write", &mark)?;
         let claims = Claims::on(&self.root).ok();
         for entry in self.entries()?.iter().filter(|entry| age(entry).is_some_and(|age| age > LONGEST_UNUSED)) {
-            _ = remove_unless(entry, |entry| is_claimed(&claims, entry));
+            _ = remove_unless_claimed(entry, claims.as_ref());
         }
         Ok(())
     }
@@ -153,10 +152,6 @@ impl Cache {
     }
 }
 
-fn is_claimed(claims: &Option<Claims>, entry: &Path) -> bool {
-    claims.as_ref().is_some_and(|claims| claims.is_claimed(number_of(entry)))
-}
-
 fn last_use(entry: &Path) -> Option<SystemTime> {
     fs::metadata(entry).and_then(|status| status.modified()).ok()
 }
@@ -167,8 +162,9 @@ fn size_of(entry: &Path) -> u64 {
 }
 
 /// Returns the bytes freed, unless the entry is in use.
-fn remove_unless(entry: &Path, is_in_use: impl Fn(&Path) -> bool) -> io::Result<Option<u64>> {
-    if is_in_use(entry) {
+fn remove_unless_claimed(entry: &Path, claims: Option<&Claims>) -> io::Result<Option<u64>> {
+    let is_in_use = || claims.is_some_and(|claims| claims.is_claimed(number_of(entry)));
+    if is_in_use() {
         return Ok(None);
     }
     // The entry is renamed first, so that a judge which claims it meanwhile finds all of it or nothing.
@@ -177,7 +173,7 @@ fn remove_unless(entry: &Path, is_in_use: impl Fn(&Path) -> bool) -> io::Result<
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(0)),
         renamed => renamed?,
     }
-    if is_in_use(entry) && files::rename(&removed, entry).is_ok() {
+    if is_in_use() && files::rename(&removed, entry).is_ok() {
         return Ok(None);
     }
     let bytes = size_of(&removed);

@@ -1,6 +1,6 @@
 //! Hashing values, files and folders.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
@@ -17,12 +17,12 @@ pub struct Digest(Xxh3);
 
 /// Compares two sets of named digests. Returns a phrase for each name that differs, such as "NAME changed".
 pub fn differences(before: &BTreeMap<String, String>, now: &BTreeMap<String, String>) -> Vec<String> {
-    let describe = |name: &String| match (before.get(name), now.get(name)) {
-        (None, _) => Some(format!("{name} was added")),
-        (_, None) => Some(format!("{name} was removed")),
-        (old, new) => (old != new).then(|| format!("{name} changed")),
+    let describe = |(name, old): (&String, &String)| match now.get(name) {
+        None => Some(format!("{name} was removed")),
+        Some(new) => (old != new).then(|| format!("{name} changed")),
     };
-    BTreeSet::from_iter(before.keys().chain(now.keys())).into_iter().filter_map(describe).collect()
+    let added = now.keys().filter(|name| !before.contains_key(*name)).map(|name| format!("{name} was added"));
+    before.iter().filter_map(describe).chain(added).collect()
 }
 
 /// Adds each piece of a hashed value as a part of the digest.

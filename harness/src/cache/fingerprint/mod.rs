@@ -37,7 +37,7 @@ pub struct Fingerprint {
     local: String,
     /// A digest of each part of `terms` and `local` that has a name, so that the debug log can say which one changed.
     #[serde(skip)]
-    named_parts: BTreeMap<String, String>,
+    pub named_parts: BTreeMap<String, String>,
     files: HashSet<(PathBuf, PathState)>,
     /// Why the result may depend on more than is recorded here. Such a result is never reused.
     why_partial: Option<String>,
@@ -72,10 +72,6 @@ impl Fingerprint {
         let digest = Digest::of(fact);
         self.add_local(&digest);
         self.named_parts.insert(name.into(), digest);
-    }
-
-    pub fn named_parts(&self) -> &BTreeMap<String, String> {
-        &self.named_parts
     }
 
     /// Adds the environment variables that toolchains read, any that `commands` name, and `ulimit`'s limits.

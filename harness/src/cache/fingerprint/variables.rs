@@ -32,7 +32,7 @@ static ENVIRONMENT: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
     // Windows ignores their case, and spells the most important one `Path`.
     let named = named.map(|(name, value)| (if cfg!(windows) { name.to_uppercase() } else { name }, value));
     let mut variables: Vec<_> = named.filter(|(name, _)| !IGNORED.contains(&name.as_str())).collect();
-    variables.sort();
+    variables.sort_unstable();
     variables
 });
 

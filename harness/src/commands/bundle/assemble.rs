@@ -8,7 +8,7 @@ use super::search::HeaderSearch;
 use super::{c, rust};
 use crate::build::{
     BuildError, BuildRequest, Builder, CargoManifest, Compilation, DEPENDENCIES, Program, Sources, listing,
-    package_options,
+    package_options, with_hint,
 };
 use crate::cache::Fingerprint;
 use crate::config::{Compiler, Language};
@@ -26,30 +26,27 @@ pub struct Bundle {
     pub program: Program,
 }
 
-impl Builder {
-    /// `request` is the solution's. The bundle keeps only the defines `ONLINE_JUDGE` and `site_defines` from it.
-    pub fn bundle(
-        &self,
-        runner: &mut Runner,
-        request: &BuildRequest,
-        site_defines: &[Define],
-    ) -> Result<Bundle, BuildError> {
-        let sources = Sources::gather(request.source, &self.languages)?;
-        let refusal = |cause: String| Err(Error::invalid(&sources.origin, cause).into());
-        if sources.own_files().len() != 1 {
-            return refusal("it is several files that are compiled together, which cannot be bundled".to_owned());
-        }
-        let is_on_site = |define: &Define| define.name == ONLINE_JUDGE || site_defines.contains(define);
-        let (kept, dropped): (Vec<_>, Vec<_>) = request.defines.iter().cloned().partition(is_on_site);
-        let site =
-            SiteBuild { builder: self, request: BuildRequest { defines: &kept, ..request.clone() }, sources: &sources };
-        let dropped = Vec::from_iter(dropped.iter().map(Define::to_string));
-        match Compiler::started_by(&sources.language.compile) {
-            Compiler::Gcc => site.bundle_c(runner, request, dropped),
-            Compiler::Rustc => site.bundle_rust(runner, dropped),
-            Compiler::Other => {
-                refusal(format!("only C, C++ and Rust can be bundled, and this is {}", sources.language.name))
-            }
+/// `request` is the solution's. The bundle keeps only the defines `ONLINE_JUDGE` and `site_defines` from it.
+pub fn bundle(
+    builder: &Builder,
+    runner: &mut Runner,
+    request: &BuildRequest,
+    site_defines: &[Define],
+) -> Result<Bundle, BuildError> {
+    let sources = &Sources::gather(request.source, &builder.languages)?;
+    let refusal = |cause: String| Err(Error::invalid(&sources.origin, cause).into());
+    if sources.own_files().len() != 1 {
+        return refusal("it is several files that are compiled together, which cannot be bundled".to_owned());
+    }
+    let is_on_site = |define: &Define| define.name == ONLINE_JUDGE || site_defines.contains(define);
+    let (kept, dropped): (Vec<_>, Vec<_>) = request.defines.iter().cloned().partition(is_on_site);
+    let site = SiteBuild { builder, request: BuildRequest { defines: &kept, ..request.clone() }, sources };
+    let dropped = Vec::from_iter(dropped.iter().map(Define::to_string));
+    match Compiler::started_by(&sources.language.compile) {
+        Compiler::Gcc => site.bundle_c(runner, request, dropped),
+        Compiler::Rustc => site.bundle_rust(runner, dropped),
+        Compiler::Other => {
+            refusal(format!("only C, C++ and Rust can be bundled, and this is {}", sources.language.name))
         }
     }
 }
@@ -75,23 +72,18 @@ impl SiteBuild<'_> {
         let compiler = builder.find_tool(runner, &language.compile, &language.name, &mut Fingerprint::default())?;
         let mut in_place = sources.without_grader();
         in_place.include_folders = package_options::include_folders(&usual.source.build_options, &builder.cache)?;
-        let compilation = Compilation {
-            builder,
-            request: usual,
-            sources: &in_place,
-            compiler: compiler.as_ref(),
-            crates: None,
-            destination: None,
-        };
+        let compiler = compiler.as_ref();
+        let compilation =
+            Compilation { builder, request: usual, sources: &in_place, compiler, crates: None, destination: None };
         let search = HeaderSearch::ask(runner, &compilation)?;
-        let command = SplitCommand::of(&language.compile, &builder.commands());
+        let command = SplitCommand::of(&language.compile, builder);
         let text = c::bundle(&sources.origin, &command.forced_headers, &builder.scope.root, &search)?;
         if has_word(&String::from_utf8_lossy(&text), ".incbin") {
             return Err(self.still_needs("a file that `.incbin` names"));
         }
         macros.extend(command.macros);
         let program = self.build(runner, self.alone(command.alone, &text), None, &|file| search.is_installed(file));
-        self.finish(program, text, macros)
+        Ok(Bundle { program: with_hint(program, self.hint(&text, macros))?, text, crates: Vec::new() })
     }
 
     fn bundle_rust(&self, runner: &mut Runner, macros: Vec<String>) -> Result<Bundle, BuildError> {
@@ -106,7 +98,8 @@ impl SiteBuild<'_> {
             let program = self.build(runner, bundled, others.as_ref(), &|_| false);
             let crates =
                 bundler.others.keys().filter(|name| has_word(text, &name.replace('-', "_"))).cloned().collect();
-            Ok(Bundle { crates, ..self.finish(program, text.into(), macros.clone())? })
+            let program = with_hint(program, self.hint(text.as_bytes(), macros.clone()))?;
+            Ok(Bundle { text: text.into(), crates, program })
         };
         // Pruning looks only at names, so it can drop too much.
         let pruned = rust::pruned(&whole, &sources.origin)?;
@@ -152,31 +145,15 @@ impl SiteBuild<'_> {
     }
 
     /// `macros` are defined only in the user's own build.
-    fn finish(
-        &self,
-        program: Result<Program, BuildError>,
-        text: Vec<u8>,
-        mut macros: Vec<String>,
-    ) -> Result<Bundle, BuildError> {
-        let source = String::from_utf8_lossy(&text);
+    fn hint(&self, text: &[u8], mut macros: Vec<String>) -> Option<String> {
+        let source = String::from_utf8_lossy(text);
         macros.retain(|definition| {
             let name = definition.split('=').next().unwrap_or_default();
             has_word(&source, name) && self.request.defines.iter().all(|define| define.name != name)
         });
-        let hint = (!macros.is_empty()).then(|| hint_for(&macros));
-        match (program, hint) {
-            (Err(BuildError::Compile(message)), Some(hint)) => {
-                Err(BuildError::Compile(format!("{message}\nhint: {hint}")))
-            }
-            (program, hint) => Ok(Bundle { text, crates: Vec::new(), program: Program { hint, ..program? } }),
-        }
+        let options = Vec::from_iter(macros.iter().map(|name| format!("--define {}", escape::shell_word(name))));
+        let (macros, options) = (macros.join(", "), options.join(" "));
+        let advice = format!("Define that in the source; or, if the site defines it too, give {options}");
+        (!options.is_empty()).then(|| format!("only your own build defines {macros}. {advice}"))
     }
-}
-
-fn hint_for(macros: &[String]) -> String {
-    let options = Vec::from_iter(macros.iter().map(|name| format!("--define {}", escape::shell_word(name))));
-    let (macros, options) = (macros.join(", "), options.join(" "));
-    format!(
-        "only your own build defines {macros}. Define that in the source; or, if the site defines it too, give {options}"
-    )
 }

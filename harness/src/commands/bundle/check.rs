@@ -1,57 +1,12 @@
-//! Makes one file of a solution, and checks that it does what the solution does.
+//! Checks that a bundle does what its solution does.
 
-use super::assemble::Bundle;
-use crate::build::{BuildError, Program};
-use crate::engine::{BuiltPuzzle, CompileError, Engine, NotRun, Policy, Validation};
+use crate::build::Program;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Outcome, Trial};
-use crate::puzzle::{Define, Puzzle};
-use crate::scoring::Verdict;
-
-pub enum Bundled {
-    Done {
-        bundle: Box<Bundle>,
-        /// False if the puzzle has no case.
-        was_run: bool,
-    },
-    DoesNotCompile(CompileError),
-    Refused(String),
-}
-
-/// The puzzle has one solution. `site_defines` are the macros that the user says the contest site defines.
-pub fn bundle(engine: &Engine, mut puzzle: Puzzle, site_defines: &[Define]) -> Result<Bundled> {
-    if puzzle.cases.iter().any(|case| case.generator_call().is_none()) {
-        puzzle.cases.retain(|case| case.generator_call().is_none());
-    } else {
-        engine.generate_cases([&mut puzzle])?;
-    }
-    let label = puzzle.label(&puzzle.solutions[0]);
-    let does_not_compile = |label, message: &str| {
-        Ok(Bundled::DoesNotCompile(CompileError { label, message: engine.places.shorten(message) }))
-    };
-    let cannot_build = |cause: &str| Err(Error::Message(engine.places.shorten(cause)));
-    let policy = Policy { validation: Validation::None, gives_scores: false, ..engine.policy };
-    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare(&puzzle, &puzzle.solutions, policy)?;
-    let solution = match solutions.remove(0).program {
-        Ok(program) => program,
-        Err(NotRun { verdict: Verdict::Ce, cause }) => return does_not_compile(label, &cause),
-        Err(NotRun { cause, .. }) => return cannot_build(&cause),
-    };
-    let request = policy.solution_request(&puzzle, &puzzle.solutions[0]);
-    engine.progress.begin("bundling", None);
-    let bundle =
-        match engine.workers.alone(|worker| engine.builder.bundle(&mut worker.solution, &request, site_defines)) {
-            Ok(bundle) => Box::new(bundle),
-            Err(BuildError::Compile(message)) => return does_not_compile(format!("the bundle of {label}"), &message),
-            Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)) => return cannot_build(&cause),
-        };
-    let was_run = !puzzle.cases.is_empty();
-    let objection = if was_run { compare_runs(engine, &evaluator, &solution, &bundle.program)? } else { None };
-    Ok(objection.map_or(Bundled::Done { bundle, was_run }, |cause| Bundled::Refused(format!("{label}: {cause}"))))
-}
 
 /// Runs both programs on the first case that the solution finishes. Returns any reason not to trust the bundle.
-fn compare_runs(
+pub fn compare_runs(
     engine: &Engine,
     evaluator: &Evaluator,
     solution: &Program,

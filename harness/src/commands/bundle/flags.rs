@@ -1,7 +1,7 @@
 //! Splits a compile command into what a contest site also has, and what only the user has.
 
 use super::search::is_system_folder;
-use crate::build::Commands;
+use crate::build::Builder;
 use crate::puzzle::ONLINE_JUDGE;
 use crate::text::shell;
 
@@ -23,14 +23,14 @@ pub struct SplitCommand {
 }
 
 impl SplitCommand {
-    pub fn of(command: &[String], commands: &Commands) -> Self {
+    pub fn of(command: &[String], builder: &Builder) -> Self {
         let mut split = Self { alone: command[..1].to_vec(), ..Self::default() };
-        let mut words = command[1..].iter().flat_map(|word| unpacked(word, commands));
+        let mut words = command[1..].iter().flat_map(|word| unpacked(word, builder));
         while let Some(word) = words.next() {
             let flags = FOLDER_FLAGS.iter().chain(&HEADER_FLAGS).chain(&MACRO_FLAGS);
             let Some(flag) = flags.copied().find(|flag| word.starts_with(flag)) else {
                 // A file in the project is another source or a library, which the site lacks.
-                if commands.named_file(&word).is_none() {
+                if builder.named_file(&word).is_none() {
                     split.alone.push(word);
                 }
                 continue;
@@ -40,7 +40,7 @@ impl SplitCommand {
                 joined => joined.trim_start_matches('=').to_owned(),
             };
             if HEADER_FLAGS.contains(&flag) {
-                split.forced_headers.push(value.replace("{root}", &commands.root.to_string_lossy()));
+                split.forced_headers.push(value.replace("{root}", &builder.scope.root.to_string_lossy()));
             } else if MACRO_FLAGS.contains(&flag) && value.split('=').next() != Some(ONLINE_JUDGE) {
                 split.macros.push(value);
             } else if MACRO_FLAGS.contains(&flag) || is_system_folder(value.as_ref()) {
@@ -69,8 +69,8 @@ pub fn for_rustc_alone(command: &[String]) -> Vec<String> {
 }
 
 /// The flags that a word stands for: `@FILE` and `-Wp,A,B` each hold several.
-fn unpacked(word: &str, commands: &Commands) -> Vec<String> {
-    let of_file = || shell::split(&std::fs::read_to_string(commands.named_file(word.strip_prefix('@')?)?).ok()?);
+fn unpacked(word: &str, builder: &Builder) -> Vec<String> {
+    let of_file = || shell::split(&std::fs::read_to_string(builder.named_file(word.strip_prefix('@')?)?).ok()?);
     let for_preprocessor = || Some(word.strip_prefix("-Wp,")?.split(',').map(str::to_owned).collect());
     of_file().or_else(for_preprocessor).unwrap_or_else(|| vec![word.to_owned()])
 }

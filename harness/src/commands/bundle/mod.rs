@@ -9,10 +9,12 @@ mod search;
 
 use clap::Args;
 
+use crate::build::BuildError;
 use crate::context::{Command, Context, Group, JudgingOptions, OneSolution, Status, parse_args};
+use crate::engine::{BuiltPuzzle, CompileError, NotRun, Policy, Validation};
 use crate::error::{Error, Result};
 use crate::puzzle::Define;
-use check::Bundled;
+use crate::scoring::Verdict;
 
 pub const COMMAND: Command = Command {
     name: "bundle",
@@ -39,26 +41,49 @@ fn bundle(context: &Context, args: &BundleArgs) -> Result<Status> {
     let console = &context.console;
     let judging = JudgingOptions { sandbox: args.sandbox, defines: args.defines.clone(), ..JudgingOptions::default() };
     let (engine, mut plan) = context.one_solution_with_all_cases(&args.one, &judging)?;
-    match check::bundle(&engine, plan.puzzles.remove(0).puzzle, &args.defines)? {
-        Bundled::Done { bundle, was_run } => {
-            console.write_raw(|out| out.write_all(&bundle.text));
-            if !bundle.crates.is_empty() {
-                console.remark(&format!(
-                    "note: these crates are not bundled, so the site must have them: {}",
-                    bundle.crates.join(", ")
-                ));
-            }
-            if !was_run {
-                console.remark("note: the bundle compiles alone, but there is no case to run it on");
-            }
-            return Ok(Status::AsExpected);
-        }
-        Bundled::DoesNotCompile(error) => {
-            let mut page = console.page();
-            error.show(&mut page);
-            console.show_on_stderr(&page.text);
-        }
-        Bundled::Refused(cause) => console.error(&Error::Message(cause)),
+    let mut puzzle = plan.puzzles.remove(0).puzzle;
+    if puzzle.cases.iter().any(|case| case.generator_call().is_none()) {
+        puzzle.cases.retain(|case| case.generator_call().is_none());
+    } else {
+        engine.generate_cases([&mut puzzle])?;
     }
-    Ok(Status::Unexpected)
+    let label = puzzle.label(&puzzle.solutions[0]);
+    let does_not_compile = |label, message: &str| {
+        let mut page = console.page();
+        CompileError { label, message: engine.places.shorten(message) }.show(&mut page);
+        console.show_on_stderr(&page.text);
+        Ok(Status::Unexpected)
+    };
+    let cannot_build = |cause: &str| Err(Error::Message(engine.places.shorten(cause)));
+    let policy = Policy { validation: Validation::None, gives_scores: false, ..engine.policy };
+    let BuiltPuzzle { evaluator, mut solutions, .. } = engine.prepare(&puzzle, &puzzle.solutions, policy)?;
+    let solution = match solutions.remove(0).program {
+        Ok(program) => program,
+        Err(NotRun { verdict: Verdict::Ce, cause }) => return does_not_compile(label, &cause),
+        Err(NotRun { cause, .. }) => return cannot_build(&cause),
+    };
+
+    let request = policy.solution_request(&puzzle, &puzzle.solutions[0]);
+    engine.progress.begin("bundling", None);
+    let made =
+        engine.workers.alone(|worker| assemble::bundle(&engine.builder, &mut worker.solution, &request, &args.defines));
+    let bundle = match made {
+        Ok(bundle) => bundle,
+        Err(BuildError::Compile(message)) => return does_not_compile(format!("the bundle of {label}"), &message),
+        Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)) => return cannot_build(&cause),
+    };
+    if let Some(cause) = check::compare_runs(&engine, &evaluator, &solution, &bundle.program)? {
+        console.error(&Error::Message(format!("{label}: {cause}")));
+        return Ok(Status::Unexpected);
+    }
+
+    console.write_raw(|out| out.write_all(&bundle.text));
+    if !bundle.crates.is_empty() {
+        let crates = bundle.crates.join(", ");
+        console.remark(&format!("note: these crates are not bundled, so the site must have them: {crates}"));
+    }
+    if puzzle.cases.is_empty() {
+        console.remark("note: the bundle compiles alone, but there is no case to run it on");
+    }
+    Ok(Status::AsExpected)
 }

@@ -1,6 +1,6 @@
 //! Where the compiler finds headers. The compiler itself is asked, because flags, variables and wrappers all matter.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,7 @@ pub struct HeaderSearch {
     /// The folders, in the order in which they are searched.
     folders: Vec<SearchFolder>,
     /// For each file and line, the names in its `#include` after macros were expanded.
-    names: BTreeMap<(PathBuf, usize), BTreeSet<String>>,
+    names: HashMap<(PathBuf, usize), HashSet<String>>,
 }
 
 struct SearchFolder {
@@ -55,8 +55,8 @@ impl HeaderSearch {
     /// The name in the `#include` on these lines of `file`, if the compiler reached it and it was always the same.
     pub fn expanded_name(&self, file: &Path, lines: Range<usize>) -> Option<&str> {
         let file = files::resolved(file);
-        let (_, names) = self.names.range((file.clone(), lines.start)..(file, lines.end)).next()?;
-        names.first().filter(|_| names.len() == 1).map(String::as_str)
+        let names = lines.into_iter().find_map(|line| self.names.get(&(file.clone(), line)))?;
+        names.iter().next().filter(|_| names.len() == 1).map(String::as_str)
     }
 
     /// Whether a file is among the compiler's own headers or those of the system.
@@ -85,8 +85,8 @@ fn folders_in(messages: &str, root: &Path) -> Vec<(PathBuf, bool)> {
 
 /// Reads the output of `-E -dI`, which has each `#include` that was reached, and lines such as `# 7 "a.h"` that say
 /// where the next line comes from.
-fn included_names(text: &str, root: &Path) -> BTreeMap<(PathBuf, usize), BTreeSet<String>> {
-    let (mut names, mut file, mut number) = (BTreeMap::<_, BTreeSet<_>>::new(), "", 0);
+fn included_names(text: &str, root: &Path) -> HashMap<(PathBuf, usize), HashSet<String>> {
+    let (mut names, mut file, mut number) = (HashMap::<_, HashSet<_>>::new(), "", 0);
     for line in text.lines() {
         let marker = line.strip_prefix("# ").and_then(|rest| {
             let (number, rest) = rest.split_once(" \"")?;

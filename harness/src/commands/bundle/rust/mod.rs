@@ -51,12 +51,10 @@ impl CrateBundler {
             macros.extend(exported);
         }
         let own = paths::import_macros_by_glob(&own, &macros, source)?;
-        let libraries = if modules.is_empty() {
-            modules
-        } else {
-            format!("\n#[allow(warnings)]\nmod {LIBRARIES} {{\n{modules}}}\n")
-        };
-        Ok(format!("{}\n{libraries}", own.trim_end()))
+        if !modules.is_empty() {
+            modules = format!("\n#[allow(warnings)]\nmod {LIBRARIES} {{\n{modules}}}\n");
+        }
+        Ok(format!("{}\n{modules}", own.trim_end()))
     }
 
     /// Adds the path crates that `text` names, and returns the module of each by that name.

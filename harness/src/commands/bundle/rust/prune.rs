@@ -2,7 +2,7 @@
 //!
 //! Only names are compared: a module stays if the code that stays mentions its name, or a name that it provides.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use super::items::{Edits, Item, each_level, follows_separator, is, is_any, is_separator, items_of, tokens_of};
 use crate::error::Result;
 
-type Names = BTreeSet<String>;
+type Names = HashSet<String>;
 
 /// A module without its inner modules, or one `pub use` in it.
 #[derive(Default)]
@@ -39,9 +39,9 @@ struct Mentions {
 struct ModuleTree {
     units: Vec<Unit>,
     /// The items of each module, and the methods of each trait: a trait can be used without its name.
-    members: BTreeMap<String, Names>,
+    members: HashMap<String, Names>,
     /// For each macro that adds methods to a type, the words in the heading of its `impl`.
-    method_macros: BTreeMap<String, Names>,
+    method_macros: HashMap<String, Names>,
 }
 
 pub fn pruned(text: &str, origin: &Path) -> Result<String> {
@@ -164,8 +164,8 @@ impl ModuleTree {
     }
 }
 
-fn method_macros(stream: TokenStream) -> BTreeMap<String, Names> {
-    let mut found = BTreeMap::<_, Names>::new();
+fn method_macros(stream: TokenStream) -> HashMap<String, Names> {
+    let mut found = HashMap::<_, Names>::new();
     each_level(stream, &mut |tokens| {
         for definition in tokens.windows(4).filter(|four| is(four.first(), "macro_rules")) {
             each_level(definition[3].clone().into(), &mut |body| {
