@@ -79,9 +79,6 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &MutateOptions) -> Resu
     }
     let report = MutationReport {
         version: VERSION,
-        ok: false,
-        elapsed_ms: 0.0,
-        warnings: Vec::new(),
         puzzle: puzzle.name.clone(),
         solution: solution.name.clone(),
         sandboxed: options.sandbox,
@@ -90,6 +87,7 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &MutateOptions) -> Resu
         untried: mutations.len() - mutants.len(),
         saved,
         mutants,
+        ..MutationReport::default()
     };
     Ok(MutationReport { ok: unsaved == 0 && !report.could_not_judge(), ..report })
 }
@@ -99,7 +97,7 @@ fn try_all(stored: &StoredCases, finder: &Finder, mutations: &[Mutation]) -> Res
     let Finder { engine, bounds, .. } = *finder;
     // Every prefix of this order is spread over the whole file.
     let mut order = Vec::from_iter(0..mutations.len());
-    order.sort_by_key(|index| index.reverse_bits());
+    order.sort_unstable_by_key(|index| index.reverse_bits());
     order.truncate(bounds.mutants.unwrap_or(usize::MAX));
     engine.progress.begin("mutating", Some(order.len()));
     let tried = engine.workers.map(&order, |worker, &index| {
@@ -108,7 +106,7 @@ fn try_all(stored: &StoredCases, finder: &Finder, mutations: &[Mutation]) -> Res
         tried.map(|tried| (index, tried))
     })?;
     let mut tried = Vec::from_iter(tried.into_iter().flatten());
-    tried.sort_by_key(|(index, _)| *index);
+    tried.sort_unstable_by_key(|(index, _)| *index);
     tried.into_iter().map(|(_, tried)| tried).collect()
 }
 
@@ -124,7 +122,8 @@ fn try_one(
         note_failure(finder.engine, &mut mutant, judgement);
         (mutant, None)
     };
-    Ok(match stored.judge(worker, (mutation.path(), &mutation.text()), finder.bounds)? {
+    let text = mutation.bug.planted_in(&mutation.file.text);
+    Ok(match stored.judge(worker, (&mutation.file.path, &text), finder.bounds)? {
         StoredResult::Unbuilt => (report(MutantOutcome::Unbuilt), None),
         StoredResult::Caught(case, judgement) => on_case(MutantOutcome::Caught, case, judgement),
         StoredResult::NotJudged(case, judgement) => on_case(MutantOutcome::Undecided, case, judgement),

@@ -1,7 +1,7 @@
 //! The solution that the bugs are planted in.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::copies::Effort;
 use super::plant::{self, Bug, BugDescription};
@@ -26,16 +26,15 @@ pub struct Original {
     pub efforts: &'static [Effort],
 }
 
-struct SourceFile {
-    path: PathBuf,
-    text: Vec<u8>,
+pub struct SourceFile {
+    pub path: PathBuf,
+    pub text: Vec<u8>,
     bugs: Vec<Bug>,
 }
 
-#[derive(Clone, Copy)]
 pub struct Mutation<'a> {
-    file: &'a SourceFile,
-    bug: &'a Bug,
+    pub file: &'a SourceFile,
+    pub bug: &'a Bug,
 }
 
 /// Whether the solution has a file in a language that bugs can be planted in.
@@ -100,14 +99,6 @@ impl Original {
 }
 
 impl Mutation<'_> {
-    pub fn path(&self) -> &Path {
-        &self.file.path
-    }
-
-    pub fn text(&self) -> Vec<u8> {
-        self.bug.planted_in(&self.file.text)
-    }
-
     /// The mutant's entry in the report, without a case or a verdict yet.
     pub fn report(&self, engine: &Engine, outcome: MutantOutcome) -> Mutant {
         let BugDescription { line, before, after, old, new, further_lines } = self.bug.describe(&self.file.text);
@@ -115,15 +106,7 @@ impl Mutation<'_> {
             "" | ";" | "pass" => format!("without {}", escape::block(old)),
             _ => format!("{} → {new}", escape::block(old)),
         };
-        Mutant {
-            path: engine.places.show(&self.file.path),
-            line,
-            before: escape::block(before),
-            after: escape::block(after),
-            change,
-            further_lines,
-            outcome,
-            ..Mutant::default()
-        }
+        let (path, before, after) = (engine.places.show(&self.file.path), escape::block(before), escape::block(after));
+        Mutant { path, line, before, after, change, further_lines, outcome, ..Mutant::default() }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::compare::Mismatch;
 use crate::scoring::Verdict;
 
-#[derive(Debug, Serialize)]
+#[derive(Default, Serialize)]
 pub struct MutationReport {
     pub version: u32,
     pub ok: bool,
@@ -25,7 +25,7 @@ pub struct MutationReport {
     pub mutants: Vec<Mutant>,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub struct Mutant {
     pub path: String,
     /// The line number, counted from 1.

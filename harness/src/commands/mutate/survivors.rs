@@ -41,10 +41,10 @@ pub fn share_failures(finder: &Finder, survivors: &mut [Survivor]) -> Result<()>
         }
         Result::Ok(failure.clone())
     })?;
-    survivors
-        .iter_mut()
-        .zip(found)
-        .try_for_each(|(survivor, failure)| failure.map(|failure| survivor.failure = failure))
+    for (survivor, failure) in survivors.iter_mut().zip(found) {
+        survivor.failure = failure?;
+    }
+    Ok(())
 }
 
 /// The fewest inputs that catch every survivor that has a failure.

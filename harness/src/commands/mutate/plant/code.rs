@@ -73,10 +73,6 @@ impl<'a> SourceTokens<'a> {
         self.indices().filter(|&index| self.at(index) == word).count()
     }
 
-    pub fn span(&self, indices: Range<usize>) -> Range<usize> {
-        self.tokens[indices.start].span.start..self.tokens[indices.end - 1].span.end
-    }
-
     /// The tokens from `start` to the end of the enclosing brackets, without the contents of inner brackets.
     pub fn onwards(&self, start: usize) -> impl Iterator<Item = usize> {
         let parent = self.parent(start);

@@ -37,7 +37,8 @@ struct Edit {
 
 impl Edit {
     fn of(code: &SourceTokens, indices: Range<usize>, new: impl Into<String>) -> Self {
-        Self { index: indices.start, span: code.span(indices), new: new.into() }
+        let span = code.tokens[indices.start].span.start..code.tokens[indices.end - 1].span.end;
+        Self { index: indices.start, span, new: new.into() }
     }
 }
 
