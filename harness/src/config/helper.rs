@@ -9,22 +9,17 @@ use serde::{Deserialize, Deserializer};
 use crate::puzzle::Protocol;
 
 /// Written as a table, or as only the path.
-#[derive(PartialEq)]
+#[derive(PartialEq, Deserialize)]
+// With `remote`, the derived code is a plain function, which reads the table for the impl below.
+#[serde(remote = "Self", deny_unknown_fields)]
 pub struct HelperSettings {
     pub source: String,
+    #[serde(default)]
     pub protocol: Protocol,
 }
 
 impl<'de> Deserialize<'de> for HelperSettings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct Table {
-            source: String,
-            #[serde(default)]
-            protocol: Protocol,
-        }
-
         struct EitherForm;
 
         impl<'de> Visitor<'de> for EitherForm {
@@ -39,8 +34,7 @@ impl<'de> Deserialize<'de> for HelperSettings {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-                let Table { source, protocol } = Table::deserialize(MapAccessDeserializer::new(table))?;
-                Ok(HelperSettings { source, protocol })
+                HelperSettings::deserialize(MapAccessDeserializer::new(table))
             }
         }
 

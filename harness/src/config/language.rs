@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::ConfigError;
-use super::settings::Size;
+use super::settings::{Size, set};
 use crate::error::Error;
 use crate::files;
 use crate::text::{nearest, program_name};
@@ -173,19 +173,12 @@ impl Language {
             self.time_factor = Some(factor.into_inner());
         }
         let as_ending = |ending: &String| ending.trim_start_matches('.').to_lowercase();
-        let lists = [
-            (&mut self.extensions, changes.extensions.map(|endings| endings.iter().map(as_ending).collect())),
-            (&mut self.run, changes.run.map(checked_command).transpose()?),
-            (&mut self.static_flags, changes.static_flags),
-            (&mut self.debug, changes.debug),
-            (&mut self.crash, changes.crash),
-            (&mut self.out_of_memory, changes.out_of_memory),
-        ];
-        for (list, change) in lists {
-            if let Some(change) = change {
-                *list = change;
-            }
-        }
+        set(&mut self.extensions, changes.extensions.map(|endings| endings.iter().map(as_ending).collect()));
+        set(&mut self.run, changes.run.map(checked_command).transpose()?);
+        set(&mut self.static_flags, changes.static_flags);
+        set(&mut self.debug, changes.debug);
+        set(&mut self.crash, changes.crash);
+        set(&mut self.out_of_memory, changes.out_of_memory);
         self.entry = changes.entry.or(self.entry.take());
         self.env.extend(changes.env.unwrap_or_default());
         self.debug_env.extend(changes.debug_env.unwrap_or_default());
@@ -264,9 +257,9 @@ impl Languages {
     }
 
     pub(super) fn changed(mut self, table: BTreeMap<Spanned<String>, LanguageTable>) -> Result<Self, ConfigError> {
-        let mut table = Vec::from_iter(table);
-        table.sort_by_key(|(_, changes)| changes.extensions.is_some());
-        for (name, changes) in table {
+        let (with_endings, others): (Vec<_>, Vec<_>) =
+            table.into_iter().partition(|(_, changes)| changes.extensions.is_some());
+        for (name, changes) in others.into_iter().chain(with_endings) {
             let known = self.0.iter().position(|language| language.name == *name.get_ref());
             let mut language = known.map(|index| Arc::unwrap_or_clone(self.0.remove(index))).unwrap_or_default();
             // A project that sets PyPy up in full may have it somewhere that the built-in check does not look.

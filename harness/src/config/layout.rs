@@ -65,8 +65,7 @@ impl Layout {
     /// Whether `exclude` names the path, or a folder that it is in.
     pub fn excludes(&self, path: &str) -> bool {
         let mut paths = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);
-        !self.exclude.is_empty()
-            && paths.any(|path| self.exclude.iter().any(|pattern| pattern.captures(path).is_some()))
+        paths.any(|path| self.exclude.iter().any(|pattern| pattern.captures(path).is_some()))
     }
 
     pub fn case_places(&self, names: Names) -> Vec<String> {

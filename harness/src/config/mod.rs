@@ -11,7 +11,7 @@ mod path_pattern;
 mod settings;
 pub mod yaml;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -151,11 +151,7 @@ impl Config {
     pub fn load(root: &Path) -> Result<(Self, Languages)> {
         let path = root.join(FILE_NAME);
         let exists = path.symlink_metadata().is_ok();
-        log::debug!(
-            "{} {}",
-            path.display(),
-            if exists { "has the settings" } else { "does not exist; using defaults" }
-        );
+        log::debug!("{} {}", path.display(), if exists { "has the settings" } else { "does not exist" });
         let text = if exists { files::read_string(&path, SIZE_LIMIT)? } else { String::new() };
         Self::parse(path, text)
     }
@@ -208,7 +204,7 @@ impl Config {
 
     /// Whether the puzzle's own table has `case_names`. A default may be meant for other puzzles.
     pub fn has_own_case_names(&self, puzzle: &str) -> bool {
-        self.puzzles.get(puzzle).is_some_and(Settings::has_case_names)
+        self.puzzles.get(puzzle).is_some_and(|settings| settings.case_names.is_some())
     }
 
     /// Applies the settings to a puzzle. Its solutions must have been found already.
@@ -248,7 +244,7 @@ impl Config {
     /// A table for an unknown puzzle is an error, since the intended puzzle would get the wrong settings. A table with
     /// only a title is allowed, since it changes no verdict.
     pub fn check_puzzle_names(&self, found: &[&str]) -> Result<()> {
-        let known = BTreeSet::from_iter(found.iter().flat_map(|&name| contests_of(name).chain([name])));
+        let known: HashSet<_> = found.iter().flat_map(|&name| contests_of(name).chain([name])).collect();
         let mut tables = self.puzzles.iter().filter(|(_, settings)| !settings.has_only_a_title());
         let Some((name, _)) = tables.find(|(name, _)| !known.contains(name.get_ref().as_str())) else {
             return Ok(());

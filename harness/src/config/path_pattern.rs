@@ -1,6 +1,6 @@
 //! A glob over paths that can also capture, and be filled with, the names of a contest and a puzzle.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::text::{Glob, Mode, Token, glob};
 
@@ -154,11 +154,14 @@ fn captures<'a>(tokens: &[Token], glob: &Glob, path: &'a str, known: Names<'a>) 
         };
         let found = tokens.iter().filter(|token| [CONTEST, PUZZLE].contains(token)).zip(&ranges);
         let texts = found.filter(|(token, _)| **token == placeholder).map(|(_, range)| &path[range.clone()]);
-        let texts = BTreeSet::from_iter(texts);
+        let texts: HashSet<_> = texts.collect();
         if texts.len() > 1 {
             let prefixes = texts.iter().flat_map(|text| (1..=text.len()).filter_map(|end| text.get(..end)));
             let repeated = prefixes.filter(|text| !text.ends_with('/') && path.matches(text).nth(1).is_some());
-            return BTreeSet::from_iter(repeated.map(|text| (text.len(), text))).iter().rev().find_map(|&(_, text)| {
+            let mut by_length = Vec::from_iter(repeated.map(|text| (text.len(), text)));
+            by_length.sort_unstable();
+            by_length.dedup();
+            return by_length.iter().rev().find_map(|&(_, text)| {
                 let fill = |token: &Token| match *token == placeholder {
                     true => text.chars().map(Token::Character).collect(),
                     false => vec![token.clone()],
@@ -167,7 +170,7 @@ fn captures<'a>(tokens: &[Token], glob: &Glob, path: &'a str, known: Names<'a>) 
                 captures(&tokens, &Glob::new(&tokens, Mode::WithinNames), path, with(text))
             });
         }
-        names = texts.first().map_or(names, |text| with(text));
+        names = texts.iter().next().map_or(names, |text| with(text));
     }
     Some(names)
 }

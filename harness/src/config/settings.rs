@@ -37,7 +37,7 @@ pub struct Settings {
     input: Option<Decoding>,
     input_file: Option<FileName>,
     output_file: Option<FileName>,
-    case_names: Option<CaseNames>,
+    pub(super) case_names: Option<CaseNames>,
     define: Option<Vec<Define>>,
     sandbox: Option<bool>,
     title: Option<Spanned<String>>,
@@ -87,7 +87,7 @@ impl TryFrom<String> for FileName {
     }
 }
 
-fn set<T>(target: &mut T, value: Option<T>) {
+pub(super) fn set<T>(target: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *target = value;
     }
@@ -140,10 +140,6 @@ impl Settings {
 
     pub(super) fn has_only_a_title(&self) -> bool {
         self.title.is_some() && *self == Self { title: self.title.clone(), ..Self::default() }
-    }
-
-    pub(super) fn has_case_names(&self) -> bool {
-        self.case_names.is_some()
     }
 
     pub(super) fn generate_tables(&self) -> impl Iterator<Item = &GenerateTable> {

@@ -72,6 +72,7 @@ pub fn read(path: &Path, constants: &Constants) -> Result<Value> {
     match parse(&text, path)? {
         Value::Null => Ok(Value::Null),
         shape @ Value::Object(_) => {
+            log::debug!("{} has the settings {shape}", path.display());
             serde_saphyr::with_deserializer_from_str_with_options(&text, PACKAGE_LIMITS.options(), |yaml| {
                 AsWritten(&shape).deserialize(yaml)
             })
