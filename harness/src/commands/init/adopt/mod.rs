@@ -4,7 +4,7 @@ mod source_text;
 mod survey;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::config::{self, Config, Languages, Names, PathPattern};
@@ -45,7 +45,7 @@ pub enum Omission {
 #[derive(Default)]
 struct ConfigDraft<'a> {
     /// Each layout with the sources that it was made for.
-    layouts: BTreeMap<LayoutPatterns, BTreeSet<&'a str>>,
+    layouts: BTreeMap<LayoutPatterns, HashSet<&'a str>>,
     /// The sources that a layout must not match.
     excluded: BTreeMap<String, Omission>,
     /// The input and output files of each puzzle.
@@ -84,7 +84,7 @@ pub fn adopt(places: &Places) -> Result<Adoption> {
         left_out.entry(omission).or_default().push(source.to_owned());
     }
     left_out.retain(|_, paths| !paths.is_empty());
-    left_out.values_mut().for_each(|paths| paths.sort_by(|a, b| natural_order(a, b)));
+    left_out.values_mut().for_each(|paths| paths.sort_unstable_by(|a, b| natural_order(a, b)));
 
     let mut found = Vec::new();
     let layouts = draft.ordered_layouts();
@@ -112,7 +112,7 @@ fn unused_cases(survey: &Survey, puzzles: &[PuzzleDraft], places: &Places) -> Ve
     let used =
         puzzles.iter().flat_map(|puzzle| puzzle.cases.iter().flat_map(Case::paths).chain(&puzzle.case_folder.places));
     let used: HashSet<_> = used.collect();
-    let (mut unused, mut by_folder) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let (mut unused, mut by_folder) = (Vec::new(), HashMap::<_, Vec<_>>::new());
     for file in survey.data.iter().filter(|file| !used.contains(&places.root.join(file))) {
         if cases::is_suite(Path::new(file)) {
             unused.push((*file).to_owned());
@@ -171,9 +171,9 @@ impl<'a> ConfigDraft<'a> {
     }
 
     /// The most common layout comes first, since a new puzzle goes into the first layout.
-    fn ordered_layouts(&self) -> Vec<(&LayoutPatterns, &BTreeSet<&'a str>)> {
+    fn ordered_layouts(&self) -> Vec<(&LayoutPatterns, &HashSet<&'a str>)> {
         let mut layouts = Vec::from_iter(&self.layouts);
-        layouts.sort_by_key(|(_, sources)| Reverse(sources.len()));
+        layouts.sort_unstable_by_key(|&(layout, sources)| (Reverse(sources.len()), layout));
         layouts
     }
 
@@ -208,7 +208,7 @@ impl<'a> ConfigDraft<'a> {
                 |name: String| name.strip_prefix(&own).map(|ending| format!("{{puzzle}}.{ending}")).unwrap_or(name);
             self.file_names.insert(puzzle.name.clone(), NamedFiles { input: general(input), output: general(output) });
         }
-        let mut uses = BTreeMap::<_, usize>::new();
+        let mut uses = HashMap::<_, usize>::new();
         self.file_names.values().for_each(|names| *uses.entry(names).or_default() += 1);
         let most_common = uses.into_iter().find(|(_, uses)| 2 * uses > puzzles.len());
         self.usual_file_names = most_common.map(|(names, _)| names.clone()).unwrap_or_default();

@@ -54,7 +54,7 @@ pub fn named_files(source: &Path) -> NamedFiles {
     let ending = files::ending(source);
     let mut names =
         if code_lines(&text, &ending).iter().any(is_choice) { Vec::new() } else { file_names(&text, &ending, None) };
-    names.sort();
+    names.sort_unstable();
     names.dedup();
     let only = |is_named: fn(&str) -> bool| match Vec::from_iter(names.iter().filter(|name| is_named(name)))[..] {
         [name] => name.clone(),

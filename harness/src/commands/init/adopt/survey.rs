@@ -1,7 +1,7 @@
 //! Finds which cases each source in a repository belongs with, and the `[[layout]]` that describes this.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::cache::is_zip;
@@ -213,7 +213,7 @@ impl<'a> Survey<'a> {
 
     /// Whether the sources of a folder seem to solve different problems, so that its cases are not for them all.
     pub fn holds_several_problems(&self, folder: &str, sources: &[&str]) -> bool {
-        let stems = BTreeSet::from_iter(sources.iter().map(|source| without_ending(split(source).1).to_lowercase()));
+        let stems: HashSet<_> = sources.iter().map(|source| without_ending(split(source).1).to_lowercase()).collect();
         let data = self.data_below(folder);
         let has_own_cases = |stem: &&String| {
             let ends_word = |rest: &str| rest.starts_with(|c: char| !c.is_alphabetic());
@@ -221,8 +221,8 @@ impl<'a> Survey<'a> {
         };
         let letters = stems.iter().filter(|stem| stem.len() == 1).count();
         let with_own_cases = stems.iter().filter(has_own_cases).count();
-        let unnumbered =
-            BTreeSet::from_iter(stems.iter().map(|stem| stem.trim_end_matches(|c: char| c.is_ascii_digit())));
+        let unnumbered: HashSet<_> =
+            stems.iter().map(|stem| stem.trim_end_matches(|c: char| c.is_ascii_digit())).collect();
         unnumbered.len() > MOST_SOLUTIONS
             || unnumbered.contains("") && stems.len() > MOST_SOLUTIONS
             || letters >= 4
