@@ -29,15 +29,11 @@ impl Places {
         self.archives.origin(path).unwrap_or_else(|| path.to_owned())
     }
 
-    /// What paths are shown relative to.
-    fn base(&self) -> &Path {
-        let root_is_below = self.root.starts_with(&self.current) && self.current.parent().is_some();
-        if root_is_below || self.is_in_archive() { &self.current } else { &self.root }
-    }
-
     /// The path relative to the working folder if the root is below that, and otherwise relative to the root.
     pub fn show(&self, path: &Path) -> String {
-        escape::path(files::below(&self.original_path(path), self.base()))
+        let root_is_below = self.root.starts_with(&self.current) && self.current.parent().is_some();
+        let base = if root_is_below || self.is_in_archive() { &self.current } else { &self.root };
+        escape::path(files::below(&self.original_path(path), base))
     }
 
     /// A message, with the paths in it as [`Self::show`] gives them.

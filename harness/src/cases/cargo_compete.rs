@@ -32,7 +32,7 @@ struct Suite {
     unknown: BTreeMap<String, Value>,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Deserialize)]
 enum SuiteType {
     Batch,
     Interactive,
@@ -109,7 +109,8 @@ impl Suite {
             SuiteType::Batch | SuiteType::Interactive | SuiteType::Unsubmittable => {}
         }
 
-        let mut unused = BTreeSet::from_iter(keys_with_values(&self.unknown));
+        let mut unused = BTreeSet::new();
+        unused.extend(keys_with_values(&self.unknown));
         for (number, sample) in (1..).zip(self.cases) {
             unused.extend(keys_with_values(&sample.unknown).map(|key| format!("{key} of a single case")));
             let own = (!sample.matching.is_null())

@@ -1,13 +1,11 @@
 //! Telling what kind of file something is, mostly by its name.
 
-use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
 use crate::cache::archive;
 use crate::config::{self, Languages, language};
 use crate::files;
-use crate::places::Places;
 
 #[rustfmt::skip]
 const NOTE_ENDINGS: &[&str] = &[
@@ -80,16 +78,6 @@ pub fn missing_language(path: &Path, languages: &Languages) -> Option<String> {
     (!is_tool).then(|| {
         format!("{language} needs a [language.NAME] table in judge.toml; to leave the file out, start its name with _")
     })
-}
-
-/// Logs the entries of these folders that every listing leaves out. Reads nothing if the log is off.
-pub fn log_ignored<'a>(folders: impl IntoIterator<Item = &'a Path>, places: &Places) {
-    if log::log_enabled!(log::Level::Debug) {
-        let entries = BTreeSet::from_iter(folders).into_iter().flat_map(std::fs::read_dir).flatten().flatten();
-        for entry in entries.filter(|entry| files::is_ignored(&entry.file_name())) {
-            log::debug!("{} is ignored: it is hidden, or made by an editor or the system", places.show(&entry.path()));
-        }
-    }
 }
 
 /// Whether the name has a digit just before its ending, as `test2.in` does.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::same_text;
 use super::standard_names::strip_ending;
-use super::{kinds, same_text};
 use crate::cache::is_zip;
 use crate::error::Error;
 use crate::files;
@@ -38,9 +38,8 @@ impl Listing {
         if paths == [folder] {
             return self.unreadable.push((folder.to_owned(), Error::invalid(folder, "it is a link to nothing")));
         }
-        kinds::log_ignored(paths.iter().filter_map(|path| path.parent()).chain([folder]), places);
-        self.add(folder, paths, "", &format!("{}/", folder_name(folder)), places);
-        zips.sort();
+        self.add(folder, paths, "", &format!("{}/", folder_name(folder)));
+        zips.sort_unstable();
         for zip in zips {
             let name = escape::path(files::below(&zip, folder));
             self.add_zip(&zip, &format!("{}/", strip_ending(&name, ".zip").unwrap_or(&name)), &name, places);
@@ -60,14 +59,14 @@ impl Listing {
             Ok((files::walk_sorted(&folder)?, folder))
         });
         match members {
-            Ok((paths, folder)) => self.add(&folder, paths, prefix, &format!("{name}/"), places),
+            Ok((paths, folder)) => self.add(&folder, paths, prefix, &format!("{name}/")),
             Err(error) => self.unreadable.push((zip.to_owned(), error)),
         }
     }
 
     /// Copies of files that are already listed are left out. If a listed file has the same name but other content,
     /// these are different cases, and their names begin with `other_prefix`.
-    fn add(&mut self, folder: &Path, paths: Vec<PathBuf>, prefix: &str, other_prefix: &str, places: &Places) {
+    fn add(&mut self, folder: &Path, paths: Vec<PathBuf>, prefix: &str, other_prefix: &str) {
         let skip = folder.join("").as_os_str().len();
         let name_of = |prefix: &str, path: &Path| {
             prefix.to_owned() + &escape::path_bytes(&path.as_os_str().as_encoded_bytes()[skip..])
@@ -78,7 +77,7 @@ impl Listing {
         let (paths, copies): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| are_others || namesake(path).is_none());
         for copy in copies {
-            log::debug!("{} is left out: a file with the same name and text is already listed", places.show(&copy));
+            log::debug!("{} is left out: a file with the same name and text is already listed", copy.display());
         }
         self.names.extend(paths.iter().map(|path| name_of(if are_others { other_prefix } else { prefix }, path)));
         self.paths.extend(paths);

@@ -17,11 +17,10 @@ mod words;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::cache::{Digest, is_zip};
-use crate::config::{self, Config, Languages};
+use crate::config;
 use crate::error::{Error, Warnings};
 use crate::files::{self, Decoding};
 use crate::places::Places;
@@ -48,24 +47,20 @@ enum Role {
     Output,
 }
 
-/// What the reader of one puzzle's cases needs to know about the rest of the project.
-pub struct CaseContext<'a> {
-    pub places: &'a Places,
-    pub config: &'a Config,
-    pub languages: &'a Languages,
-    /// `None` where the command line names the cases.
-    pub neighbours: Option<Neighbours<'a>>,
-    /// The case folders of all puzzles. One that is inside another is not read as part of it.
-    pub puzzle_folders: &'a HashSet<PathBuf>,
-}
-
 /// The folder with the same name as a zip or a cargo-compete file. Any other path is returned as it is.
 pub fn folder_of(place: &Path) -> PathBuf {
     if is_zip(place) || is_suite(place) { place.with_extension("") } else { place.to_owned() }
 }
 
 /// Reads a puzzle's cases from its `case_folder.places`, in natural order.
-pub fn read(puzzle: &mut PuzzleDraft, context: &CaseContext) {
+/// `neighbours` is `None` where the command line names the cases.
+/// `puzzle_folders` are the case folders of all puzzles. One that is inside another is not read as part of it.
+pub fn read(
+    puzzle: &mut PuzzleDraft,
+    neighbours: Option<&Neighbours>,
+    puzzle_folders: &HashSet<PathBuf>,
+    context: &ReaderContext,
+) {
     let (mut folders, mut zips) = (Vec::new(), Vec::new());
     for place in puzzle.case_folder.places.clone() {
         if is_suite(&place) && place.symlink_metadata().is_ok() {
@@ -76,7 +71,7 @@ pub fn read(puzzle: &mut PuzzleDraft, context: &CaseContext) {
         folders.push(folder_of(&place));
     }
     let is_shared = shares_folder_with_sources(puzzle);
-    if let Some(neighbours) = context.neighbours.as_ref().filter(|_| !is_shared) {
+    if let Some(neighbours) = neighbours.filter(|_| !is_shared) {
         zips.extend(neighbours.check(puzzle));
     }
     let mut seen = HashSet::new();
@@ -86,7 +81,7 @@ pub fn read(puzzle: &mut PuzzleDraft, context: &CaseContext) {
     for folder in &folders {
         log::debug!("{} has its cases in {}", puzzle.name, context.places.show(folder));
         let unwanted = |inner: &Path| {
-            let is_puzzle_folder = context.puzzle_folders.contains(inner);
+            let is_puzzle_folder = puzzle_folders.contains(inner);
             if is_puzzle_folder && !folders.iter().any(|own| own == inner) {
                 log::debug!("{} is skipped: it holds another puzzle's cases", context.places.show(inner));
                 other_puzzles.borrow_mut().push(inner.to_owned());
@@ -111,7 +106,7 @@ pub fn read(puzzle: &mut PuzzleDraft, context: &CaseContext) {
     add_listed(puzzle, listing, context);
     let mut other_puzzles = other_puzzles.into_inner();
     if !other_puzzles.is_empty() && !puzzle.cases.is_empty() {
-        other_puzzles.sort();
+        other_puzzles.sort_unstable();
         let (name, folders) = (&puzzle.name, context.places.show_some(&other_puzzles));
         puzzle.warnings.push(format!(
             "{name} is not judged on {folders}: the sources there make another puzzle, unless the layout excludes them"
@@ -126,7 +121,7 @@ pub fn shares_folder_with_sources(puzzle: &PuzzleDraft) -> bool {
 }
 
 /// A puzzle's own `case_names` must match some input, once it has any data.
-fn check_case_names(puzzle: &mut PuzzleDraft, listing: &Listing, context: &CaseContext) {
+fn check_case_names(puzzle: &mut PuzzleDraft, listing: &Listing, context: &ReaderContext) {
     let Some(names) = puzzle.case_folder.names.as_ref().filter(|_| context.config.has_own_case_names(&puzzle.name))
     else {
         return;
@@ -191,7 +186,7 @@ pub fn has_pairs(names: &[String]) -> bool {
     pairing.cases.iter().any(|case| !case.others.is_empty())
 }
 
-fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }: Listing, context: &CaseContext) {
+fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }: Listing, context: &ReaderContext) {
     let could_be_data =
         |file: usize| kinds::could_be_data(&paths[file]) && !kinds::is_code(&paths[file], context.languages);
     let pairing = pairing::pair(&names, puzzle.case_folder.names.as_ref(), could_be_data);
@@ -205,7 +200,7 @@ fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }
     puzzle.cases.reserve(pairing.cases.len());
     for mut paired in pairing.cases {
         paired.others.sort_unstable_by_key(|&(role, file)| (role, &paths[file]));
-        let answer = paired.others.iter().find(|(role, _)| *role != Role::Input).map(|&(_, file)| paths[file].clone());
+        let answer = paired.answer().map(|&(_, file)| paths[file].clone());
         let input = paths[paired.input].clone();
         puzzle.cases.push(match conflict(&paired, &paths, &mut puzzle.warnings, context.places) {
             Some(fault) => Case { answer, ..Case::faulty(paired.name, input, fault) },
@@ -213,7 +208,7 @@ fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }
         });
     }
     puzzle.orphans.extend(pairing.orphans.into_iter().map(|file| std::mem::take(&mut paths[file])));
-    puzzle.orphans.sort();
+    puzzle.orphans.sort_unstable();
     for file in pairing.strays {
         let input = std::mem::take(&mut paths[file]);
         if files::is_broken_folder_link(&input) {
@@ -234,7 +229,7 @@ fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }
 fn conflict(paired: &PairedCase, paths: &[PathBuf], warnings: &mut Warnings, places: &Places) -> Option<String> {
     let differ =
         |a: usize, b: usize| (!same_text(&paths[a], &paths[b])).then(|| [a, b].map(|file| places.show(&paths[file])));
-    let answer = paired.others.iter().find(|(role, _)| *role != Role::Input);
+    let answer = paired.answer();
     let mut fault = None;
     for &(role, file) in paired.others.iter().filter(|&other| Some(other) != answer) {
         let (first_role, first) = if role == Role::Input { (role, paired.input) } else { *answer? };
@@ -259,7 +254,7 @@ fn names_of(cases: &[Case]) -> HashSet<String> {
 
 fn same_text(first: &Path, second: &Path) -> bool {
     let digest = |path| {
-        let mut stream: Box<dyn Read> = files::open_decoded(path, Decoding::Text).ok()?.0;
+        let mut stream = files::open_decoded(path, Decoding::Text).ok()?.0;
         Some(Digest::default().add_stream(&mut stream).ok()?.finish())
     };
     digest(first).is_some_and(|first| Some(first) == digest(second))

@@ -36,8 +36,8 @@ enum PairingRule {
 }
 
 impl PairedCase {
-    fn is_answered(&self) -> bool {
-        self.others.iter().any(|(role, _)| *role != Role::Input)
+    pub fn answer(&self) -> Option<&(Role, usize)> {
+        self.others.iter().find(|(role, _)| *role != Role::Input)
     }
 }
 
@@ -80,7 +80,7 @@ struct Candidate<'a> {
 }
 
 impl Pairing {
-    /// Logs what each file is, and which rule decided it. `show` gives a file's path.
+    /// Logs which files are inputs and answers, and which rule decided it. `show` gives a file's path.
     pub fn log(&self, show: impl Fn(usize) -> String) {
         if !log::log_enabled!(log::Level::Debug) {
             return;
@@ -97,8 +97,8 @@ impl Pairing {
             }
         }
         self.orphans.iter().for_each(|&file| log::debug!("{} is named as an answer, but has no input", show(file)));
-        self.strays.iter().for_each(|&file| log::debug!("{} is neither an input nor an answer", show(file)));
     }
+
     /// Makes cases of the strays for which `read` gives a case name and a role.
     fn group(&mut self, names: &[String], rule: PairingRule, read: impl Fn(usize) -> Option<(String, Role)>) {
         let mut members = Vec::with_capacity(self.strays.len());
@@ -118,7 +118,7 @@ impl Pairing {
     /// The files that could be one another's inputs and answers, in groups.
     fn candidates<'a>(&self, names: &'a [String], strictness: Strictness) -> BTreeMap<String, Vec<Candidate<'a>>> {
         let candidate = |file: usize, case: Option<usize>, may_be_answer| {
-            let is_answered = case.is_some_and(|case| self.cases[case].is_answered());
+            let is_answered = case.is_some_and(|case| self.cases[case].answer().is_some());
             Candidate { file, path: KeywordPath::of(&names[file], strictness), case, is_answered, may_be_answer }
         };
         // A name that is only a number was guessed to be an input, but may be in a folder of answers.

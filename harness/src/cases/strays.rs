@@ -1,6 +1,7 @@
 //! Strays: files in a folder of cases that belong to no case. Test data among them is [`unusable`]. Any other stray
 //! gets a warning, unless it is a note or a program that is in use.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
@@ -42,8 +43,8 @@ fn warning(strays: &[PathBuf], context: &ReaderContext) -> Option<String> {
 
 /// The programs of all puzzles, since one puzzle may use another's.
 pub struct Programs {
-    helpers: Vec<PathBuf>,
-    solutions: Vec<PathBuf>,
+    helpers: HashSet<PathBuf>,
+    solutions: HashSet<PathBuf>,
 }
 
 impl Programs {
@@ -51,23 +52,18 @@ impl Programs {
         let helpers =
             puzzles.iter().flat_map(|puzzle| puzzle.files().helper_paths()).map(|path| files::normalized(path));
         let solutions = puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| &solution.source);
-        let sorted = |mut paths: Vec<PathBuf>| {
-            paths.sort();
-            paths.dedup();
-            paths
-        };
         let paths_of = |source: &Source| match &source.recipe {
             Recipe::Command(words) => words.iter().map(|word| files::resolved(word.as_ref())).collect(),
             _ => vec![files::normalized(&source.path)],
         };
-        Self { helpers: sorted(helpers.collect()), solutions: sorted(solutions.flat_map(paths_of).collect()) }
+        Self { helpers: helpers.collect(), solutions: solutions.flat_map(paths_of).collect() }
     }
 
     /// Reports the puzzle's strays, and keeps in `strays` only the files that could be data.
     pub fn check_strays(&self, puzzle: &mut PuzzleDraft, context: &ReaderContext) {
         self.drop_known(&mut puzzle.strays, context);
         puzzle.orphans.retain(|path| !self.has(path));
-        let harmless = unusable::add_among(puzzle, &puzzle.strays.clone(), &puzzle.orphans.clone(), context);
+        let harmless = unusable::add_among_strays(puzzle, context);
         puzzle.warnings.extend(warning(&harmless, context));
         puzzle.strays.retain(|path| !is_code(path, context.languages));
     }
@@ -93,14 +89,11 @@ impl Programs {
             log::debug!("{} is not a case: it is {what}", context.places.show(path));
             false
         });
-        paths.sort();
+        paths.sort_unstable();
     }
 
     fn has(&self, path: &Path) -> bool {
-        let is_among = |programs: &[PathBuf]| {
-            path.ancestors().any(|above| programs.binary_search_by(|program| program.as_path().cmp(above)).is_ok())
-        };
-        is_among(&self.helpers) || is_among(&self.solutions)
+        path.ancestors().any(|above| self.helpers.contains(above) || self.solutions.contains(above))
     }
 
     /// Whether the file is shared code, or a header or a module that a helper beside it mentions.

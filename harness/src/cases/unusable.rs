@@ -23,18 +23,13 @@ pub fn add(puzzle: &mut PuzzleDraft, path: &Path, cause: &str, places: &Places) 
     puzzle.add_fault(&places.original_path(path), format!("{}: {cause}", places.show(path)));
 }
 
-/// Gives the puzzle a fault for each of these files that is test data. `orphans` are named as answers and have
-/// no input. Returns the files that are harmless.
-pub(super) fn add_among(
-    puzzle: &mut PuzzleDraft,
-    strays: &[PathBuf],
-    orphans: &[PathBuf],
-    context: &ReaderContext,
-) -> Vec<PathBuf> {
+/// Gives the puzzle a fault for each stray or orphan that is test data. Returns the files that are harmless.
+pub(super) fn add_among_strays(puzzle: &mut PuzzleDraft, context: &ReaderContext) -> Vec<PathBuf> {
+    let (strays, orphans) = (puzzle.strays.clone(), puzzle.orphans.clone());
     if strays.is_empty() && orphans.is_empty() {
         return Vec::new();
     }
-    let classifier = StrayClassifier::of(puzzle, strays, context);
+    let classifier = StrayClassifier::of(puzzle, context);
     let of_strays = strays.iter().map(|path| (path, classifier.fault_of_stray(path)));
     let of_orphans = orphans.iter().map(|path| (path, classifier.is_answer(path).then_some(NO_INPUT)));
     let mut harmless = Vec::new();
@@ -47,7 +42,7 @@ pub(super) fn add_among(
             }
         }
     }
-    harmless.sort();
+    harmless.sort_unstable();
     harmless
 }
 
@@ -63,11 +58,11 @@ struct StrayClassifier<'a> {
 }
 
 impl<'a> StrayClassifier<'a> {
-    fn of(puzzle: &'a PuzzleDraft, strays: &[PathBuf], context: &'a ReaderContext) -> Self {
+    fn of(puzzle: &'a PuzzleDraft, context: &'a ReaderContext) -> Self {
         let inputs = puzzle.cases.iter().map(|case| case.input.with_extension("")).collect();
         let mut classifier =
             Self { puzzle, context, has_sources: shares_folder_with_sources(puzzle), inputs, stems: HashMap::new() };
-        for path in strays {
+        for path in &puzzle.strays {
             if classifier.is_numbered_data(path) {
                 *classifier.stems.entry(path.with_extension("")).or_default() += 1;
             }

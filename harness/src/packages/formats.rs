@@ -20,15 +20,16 @@ pub struct PackageFormat {
 const FORMATS: &[PackageFormat] = &[
     PackageFormat { name: "Kattis", owns: |folder| has(folder, kattis::MANIFEST), read: kattis::read },
     PackageFormat { name: "Polygon", owns: |folder| has(folder, polygon::MANIFEST), read: polygon::read },
+    // The typical files of the formats below could also be in a project.
     PackageFormat {
         name: "Library Checker",
-        owns: |folder| owns_unless_project(folder, library_checker::owns),
+        owns: |folder| library_checker::owns(folder) && !is_clearly_project(folder),
         read: library_checker::read,
     },
-    PackageFormat { name: "CMS", owns: |folder| owns_unless_project(folder, cms::owns), read: cms::read },
+    PackageFormat { name: "CMS", owns: |folder| cms::owns(folder) && !is_clearly_project(folder), read: cms::read },
     PackageFormat {
         name: "Kattis",
-        owns: |folder| owns_unless_project(folder, kattis::owns_without_manifest),
+        owns: |folder| kattis::owns_without_manifest(folder) && !is_clearly_project(folder),
         read: kattis::read,
     },
 ];
@@ -51,9 +52,4 @@ pub fn is_clearly_project(folder: &Path) -> bool {
     } else {
         has(folder, SOLUTIONS) && has(folder, CASES)
     }
-}
-
-/// For a format whose typical files could also be in a project.
-fn owns_unless_project(folder: &Path, owns: fn(&Path) -> bool) -> bool {
-    owns(folder) && !is_clearly_project(folder)
 }

@@ -1,6 +1,6 @@
 //! Library Checker's problems. Their cases are generated, and then checked against stored hashes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -124,7 +124,7 @@ fn header(params: &toml::Table) -> Result<String, String> {
 }
 
 /// Numbers are parsed, because Library Checker's script may format a fraction differently.
-fn macro_values(header: &str) -> BTreeMap<&str, Result<f64, &str>> {
+fn macro_values(header: &str) -> HashMap<&str, Result<f64, &str>> {
     let macros = header.lines().filter_map(|line| line.strip_prefix("#define ")?.split_once(' '));
     macros.map(|(name, value)| (name, value.parse().map_err(|_| value))).collect()
 }

@@ -1,6 +1,5 @@
 //! Detects the language of a package's program.
 
-use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -36,8 +35,10 @@ pub fn helper_source(path: PathBuf, languages: &Languages) -> Source {
 
 /// The language of a program that consists of these files.
 pub fn detect_among(paths: &[PathBuf], languages: &Languages) -> Result<String, String> {
-    let known: BTreeSet<_> = paths.iter().filter_map(|path| language_of(path, languages)).collect();
-    match Vec::from_iter(known).as_slice() {
+    let mut known = Vec::from_iter(paths.iter().filter_map(|path| language_of(path, languages)));
+    known.sort_unstable();
+    known.dedup();
+    match &known[..] {
         [language] => Ok(language.clone()),
         [] => Err(paths
             .iter()
@@ -56,11 +57,8 @@ fn language_of(path: &Path, languages: &Languages) -> Option<String> {
         return Some("cpp".to_owned());
     }
     let name = &languages.for_file(path)?.name;
-    Some(if name == "python" && asks_for_python2(path) { "python2".to_owned() } else { name.clone() })
-}
-
-fn asks_for_python2(path: &Path) -> bool {
-    first_line(path).strip_prefix("#!").is_some_and(|command| command.contains("python2"))
+    let asks_for_python2 = || first_line(path).strip_prefix("#!").is_some_and(|command| command.contains("python2"));
+    Some(if name == "python" && asks_for_python2() { "python2".to_owned() } else { name.clone() })
 }
 
 fn first_line(path: &Path) -> String {

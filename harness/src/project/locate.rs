@@ -15,7 +15,7 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
     let above = here.root.ancestors().skip(1).take_while(|_| given.is_none());
     let mut candidates = [here.root.as_path()].into_iter().chain(above.filter(|folder| is_project_or_package(folder)));
     if let Some((root, kind)) = candidates.find_map(|folder| Some((folder.to_owned(), kind_of(folder)?))) {
-        log::debug!("the root is {}: {}", root.display(), why_root(&root, kind, given.is_some()));
+        log::debug!("the root is {}, a folder that {}", root.display(), why_root(&root, kind));
         return Ok(Places { root, kind, ..here });
     }
     let searched = if given.is_some() { "here" } else { "here or above" };
@@ -32,15 +32,13 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
     ))
 }
 
-fn why_root(root: &Path, kind: Kind, is_given: bool) -> String {
-    let which = if is_given { "the given folder, which" } else { "the nearest folder at or above this one that" };
-    let what = match kind {
+fn why_root(root: &Path, kind: Kind) -> &'static str {
+    match kind {
         Kind::Packages if is_package(root) => "is a problem package",
         Kind::Packages => "contains problem packages",
         _ if has(root, config::FILE_NAME) => "has a judge.toml",
         _ => "has solutions/ and cases/",
-    };
-    format!("it is {which} {what}")
+    }
 }
 
 /// Exactly the given folder or zip, or the working folder, whatever is in it.
@@ -73,7 +71,7 @@ fn kind_of(folder: &Path) -> Option<Kind> {
 }
 
 /// Looks only at the first files, since the folder could be a home folder or larger.
-pub fn has_sources(folder: &Path) -> bool {
+fn has_sources(folder: &Path) -> bool {
     let languages = Languages::built_in();
     files::walk_without(folder, files::is_generated)
         .take(20_000)

@@ -11,7 +11,7 @@ pub mod tree;
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::cases::{self, CaseContext, Neighbours, Programs, ReaderContext};
+use crate::cases::{self, Neighbours, Programs, ReaderContext};
 use crate::config::{self, Config, Languages};
 use crate::error::{IoContext, Result, Warnings};
 use crate::files;
@@ -41,9 +41,7 @@ impl Project {
         let (config, languages) = Config::load(folder_of_config(&places.root))?;
         let context = ReaderContext { places: &places, config: &config, languages: &languages };
         let found = match places.kind {
-            Kind::Packages => {
-                read_packages(&places.root, &context).map(|drafts| FoundPuzzles { drafts, warnings: Vec::new() })
-            }
+            Kind::Packages => read_packages(&context).map(|drafts| FoundPuzzles { drafts, warnings: Vec::new() }),
             Kind::Project | Kind::Loose => discovery::find(&context).and_then(|(found, unused_layout)| {
                 unused_layout.map_or(Ok(found), |index| Err(config.unused_layout(&config.layouts[index])))
             }),
@@ -52,14 +50,9 @@ impl Project {
         Ok(Self::new(places, config, languages, found))
     }
 
-    fn new(
-        places: Places,
-        config: Config,
-        languages: Languages,
-        FoundPuzzles { mut drafts, warnings }: FoundPuzzles,
-    ) -> Self {
-        drafts.sort_by(|a, b| natural_order(&a.name, &b.name));
-        Self { places, config, languages, drafts, warnings: warnings.into() }
+    fn new(places: Places, config: Config, languages: Languages, mut found: FoundPuzzles) -> Self {
+        found.drafts.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
+        Self { places, config, languages, drafts: found.drafts, warnings: found.warnings.into() }
     }
 
     /// Reads the project without its puzzles' tables, since a table may name the solution that is about to be added.
@@ -108,12 +101,8 @@ impl Project {
         let finish = |mut draft: PuzzleDraft| {
             subtasks::add_scoring(&mut draft, &self.places);
             cases::put_faults_first(&mut draft);
-            log::debug!(
-                "{} has the limits {} and {}, before any options or time inference",
-                draft.name,
-                show_time(draft.rules.limits.time),
-                show_size(draft.rules.limits.memory)
-            );
+            let (time, memory) = (show_time(draft.rules.limits.time), show_size(draft.rules.limits.memory));
+            log::debug!("{} has the limits {time} and {memory}, before any options or time inference", draft.name);
             draft.finish()
         };
         drafts.map(finish).collect()
@@ -125,13 +114,12 @@ impl Project {
         let all_places = puzzles.iter().flat_map(|puzzle| &puzzle.case_folder.places);
         let puzzle_folders = HashSet::from_iter(all_places.map(|place| cases::folder_of(place)));
         let neighbours = (places.kind == Kind::Project).then(|| Neighbours::of(puzzles, places));
-        let case_context = CaseContext { places, config, languages, neighbours, puzzle_folders: &puzzle_folders };
         let programs = Programs::of(puzzles);
         let context = ReaderContext { places, config, languages };
         for (_, puzzle) in puzzles.iter_mut().enumerate().filter(|(index, _)| wanted(*index)) {
             if !puzzle.case_folder.places.is_empty() {
                 let about_solutions = std::mem::take(&mut puzzle.warnings).take();
-                cases::read(puzzle, &case_context);
+                cases::read(puzzle, neighbours.as_ref(), &puzzle_folders, &context);
                 cases::add_generated(puzzle);
                 puzzle.warnings.extend(about_solutions);
                 config.apply_overrides(puzzle);

@@ -1,5 +1,6 @@
 //! Whether a file is part of a puzzle, judged by where it is. A report must not replace such a file.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Project;
@@ -35,9 +36,7 @@ pub fn is_part_of_a_puzzle(file: &Path, current: Option<&Path>) -> bool {
     }
     let enclosing =
         paths.iter().filter_map(|path| path.ancestors().skip(1).find(|folder| is_project_or_package(folder)));
-    let mut roots = Vec::from_iter(enclosing.chain(current.filter(|root| is_project_or_package(root))));
-    roots.sort();
-    roots.dedup();
+    let roots: HashSet<_> = enclosing.chain(current.filter(|root| is_project_or_package(root))).collect();
     roots.into_iter().any(|root| match is_package(root) {
         true => paths.iter().any(|path| is_in_package(path, root)),
         false => is_in_project(&paths, root),

@@ -286,7 +286,7 @@ fn the_debug_log_says_why_each_file_is_or_is_not_a_case() {
         "cases/p/2.sol is an answer of the case 2, by the words",
         "cases/p/3.ans is named as an answer, but has no input",
         "cases/p/3.ans makes p JE",
-        "cases/p/.4.in is ignored",
+        ".4.in is ignored: its name starts with a dot",
         "cases/p/README.md is not a case: it is a note",
         "cases/p/big.bak is a stray",
     ];

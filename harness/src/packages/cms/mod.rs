@@ -16,7 +16,7 @@ use crate::config::{Languages, is_header, yaml};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::puzzle::{
-    Constants, Define, Grader, Helper, NamedFiles, Protocol, PuzzleDraft, Rules, Source, Validator, parse_file_name,
+    Constants, Define, Grader, Helper, NamedFiles, Protocol, PuzzleDraft, Source, Validator, parse_file_name,
 };
 use crate::scoring::PointsRule;
 use crate::text::{escape, folder_name, parse_size, parse_time};
@@ -45,17 +45,13 @@ pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
     let [original, written] = MANIFESTS.map(|name| folder.join(name));
     let manifest = if original.is_file() { original } else { written };
     let settings = yaml::read(&manifest, &Constants::default())?;
-    log::debug!("{} has the settings {settings}", manifest.display());
     let task = Task { folder, manifest, settings, languages: context.languages };
     let mut puzzle = PuzzleDraft::new(context.name_of(folder), folder.to_owned());
     puzzle.title = task.settings["title"].as_str().map(escape::prose);
     puzzle.unsupported = task.why_unsupported()?;
-    puzzle.rules = Rules {
-        decoding: Decoding::Raw,
-        defines: vec![Define { name: "EVAL".to_owned(), value: None }],
-        default_points_rule: PointsRule::SHARE,
-        ..Rules::default()
-    };
+    puzzle.rules.decoding = Decoding::Raw;
+    puzzle.rules.defines = vec![Define { name: "EVAL".to_owned(), value: None }];
+    puzzle.rules.default_points_rule = PointsRule::SHARE;
     puzzle.rules.comparison.spacing = Spacing::TokensByLine;
     task.apply_settings(&mut puzzle).map_err(|cause| Error::invalid(&task.manifest, cause))?;
     puzzle.rules.external_source.grader = task.grader()?;

@@ -1,6 +1,6 @@
 //! A task's cases and subtasks, from gen/GEN, the files in `input/`, and task.yaml.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -115,12 +115,14 @@ pub fn add(puzzle: &mut PuzzleDraft, task: &Task) -> Result<Vec<Group>> {
 }
 
 /// If an argument names a file of the task, that file is copied to the generator's working folder.
-fn files_named_in(lines: &[GenLine], folder: &Path) -> BTreeMap<PathBuf, PathBuf> {
+fn files_named_in(lines: &[GenLine], folder: &Path) -> impl Iterator<Item = (PathBuf, PathBuf)> {
     let args = lines.iter().flat_map(|line| if let GenLine::Args(args) = line { &args[..] } else { &[] });
     let is_below =
         |name: &PathBuf| name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    let names = args.map(PathBuf::from).filter(is_below);
-    names.map(|name| (name.clone(), folder.join(name))).filter(|(_, path)| path.is_file()).collect()
+    let mut names = Vec::from_iter(args.map(PathBuf::from).filter(is_below));
+    names.sort_unstable();
+    names.dedup();
+    names.into_iter().map(|name| (name.clone(), folder.join(name))).filter(|(_, path)| path.is_file())
 }
 
 fn parse_gen(text: &str) -> Result<(Vec<GenLine>, Vec<CmsSubtask>), String> {
@@ -161,22 +163,24 @@ fn apply_score_type(
     cases: usize,
 ) -> Result<Aggregation, String> {
     match task.settings["score_type"].as_str().unwrap_or("min") {
-        "GroupMin" if parameters.is_array() => subtasks.clear(),
+        "GroupMin" if parameters.is_array() => {
+            *subtasks = stated_subtasks(parameters.as_array().map_or(&[], Vec::as_slice), cases)?;
+            Ok(Aggregation::Min)
+        }
         "Sum" if !parameters.is_null() => {
             let each = yaml::number(parameters).ok_or("`score_type_parameters` of Sum is the points for each case")?;
             *subtasks =
                 vec![CmsSubtask { points: each * cases as f64, cases: (0..cases).collect(), ..CmsSubtask::default() }];
-            return Ok(Aggregation::Mean);
+            Ok(Aggregation::Mean)
         }
-        "GroupMin" | "min" | "Min" | "sum" if !parameters.is_null() => {
-            return Err("`score_type_parameters` has no effect; it needs `score_type: GroupMin` with a list, or Sum with a number".to_owned());
-        }
-        "GroupMin" | "min" | "Min" => return Ok(Aggregation::Min),
-        "Sum" | "sum" => return Ok(Aggregation::Mean),
-        other => return Err(format!("the score type {other} is not supported; Sum and GroupMin are")),
+        "GroupMin" | "min" | "Min" | "sum" if !parameters.is_null() => Err(
+            "`score_type_parameters` has no effect; it needs `score_type: GroupMin` with a list, or Sum with a number"
+                .to_owned(),
+        ),
+        "GroupMin" | "min" | "Min" => Ok(Aggregation::Min),
+        "Sum" | "sum" => Ok(Aggregation::Mean),
+        other => Err(format!("the score type {other} is not supported; Sum and GroupMin are")),
     }
-    *subtasks = stated_subtasks(parameters.as_array().map_or(&[], Vec::as_slice), cases)?;
-    Ok(Aggregation::Min)
 }
 
 /// Each pair has the points, and either a number of cases or a regular expression for their names.
@@ -184,7 +188,7 @@ fn stated_subtasks(pairs: &[Value], cases: usize) -> Result<Vec<CmsSubtask>, Str
     check_count(pairs.len(), MOST_SUBTASKS, "subtask")?;
     // CMS calls the cases 000, 001 and so on, and sorts these names as text.
     let mut names = Vec::from_iter((0..cases).map(|index| (format!("{index:03}"), index)));
-    names.sort();
+    names.sort_unstable();
     let mut rest = &names[..];
     let subtask = |pair: &Value| {
         let fault =
@@ -242,9 +246,12 @@ fn scoring(subtasks: &[CmsSubtask], aggregation: Aggregation, cases: &[Case], to
     }
     let mut members = Vec::new();
     for (index, subtask) in subtasks.iter().enumerate() {
-        let all = BTreeSet::from_iter(with_included(subtasks, index)?.into_iter().flat_map(|at| &subtasks[at].cases));
+        let mut all =
+            Vec::from_iter(with_included(subtasks, index)?.into_iter().flat_map(|at| subtasks[at].cases.clone()));
+        all.sort_unstable();
+        all.dedup();
         let name = subtask.name.clone().unwrap_or_else(|| format!("st{}", index + 1));
-        let group = Group::new(name, all.into_iter().map(|&case| member(&cases[case])).collect(), aggregation);
+        let group = Group::new(name, all.into_iter().map(|case| member(&cases[case])).collect(), aggregation);
         members.push(scoring.add(group.with_points(subtask.points)));
     }
     let max_score = Some(subtasks.iter().map(|subtask| subtask.points).sum());

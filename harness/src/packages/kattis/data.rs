@@ -39,33 +39,31 @@ struct DataReader<'a> {
     puzzle: &'a mut PuzzleDraft,
     manifest: &'a KattisManifest,
     custom_validator: bool,
-    misnamed: &'a mut Vec<PathBuf>,
+    misnamed: Vec<PathBuf>,
 }
 
 pub fn add_cases(puzzle: &mut PuzzleDraft, custom_validator: bool, programs: &mut Programs) -> Result<()> {
-    let (manifest, languages, misnamed) = (programs.manifest, programs.languages, &mut Vec::new());
+    let (manifest, languages) = (programs.manifest, programs.languages);
     let data = puzzle.case_folder.path.clone();
-    let mut reader = DataReader { puzzle, manifest, custom_validator, misnamed };
+    let mut reader = DataReader { puzzle, manifest, custom_validator, misnamed: Vec::new() };
     let top = reader.options(&Arc::default(), &manifest.validator_flags, &data.with_file_name(super::MANIFEST))?;
     let top = reader.group_options(&data, Arc::new(top))?;
-    for path in listed_in(&data, reader.misnamed)? {
+    for path in listed_in(&data, &mut reader.misnamed)? {
         let name = folder_name(&path);
         if name == "sample" || name == "secret" {
             reader.add_group(&path, &top, 0)?;
         } else if let Some((is_valid, has_outputs)) = kind_of_helper_tests(&name).filter(|_| path.is_dir()) {
             reader.add_helper_tests(&path, &top, is_valid, has_outputs)?;
-        } else if files::ending(&path) != "yaml" && !FOR_TOOLS.iter().any(|start| name.starts_with(start)) {
-            // Packages often keep the programs that made the cases here.
-            if is_program(&path, languages) || files::ending(&path) == "h" {
-                log::debug!("{} is not a case: it is source code", path.display());
-            } else {
-                reader.puzzle.strays.push(path);
-            }
-        } else {
+        } else if files::ending(&path) == "yaml" || FOR_TOOLS.iter().any(|start| name.starts_with(start)) {
             log::debug!("{} is not a case: it holds settings, or is for another tool", path.display());
+        } else if is_program(&path, languages) || files::ending(&path) == "h" {
+            // Packages often keep the programs that made the cases here.
+            log::debug!("{} is not a case: it is source code", path.display());
+        } else {
+            reader.puzzle.strays.push(path);
         }
     }
-    for path in misnamed.drain(..) {
+    for path in reader.misnamed {
         if unusable::holds_cases(&path) {
             let cause = "the format does not allow this file name; use only letters, digits, `_`, `.` and `-`, \
                          and do not start with `-`";
@@ -119,7 +117,7 @@ impl DataReader<'_> {
             return Err(Error::invalid(folder, "test groups nest too deeply; a link probably loops"));
         }
         let options = self.group_options(folder, Arc::clone(inherited))?;
-        let mut entries = listed_in(folder, self.misnamed)?;
+        let mut entries = listed_in(folder, &mut self.misnamed)?;
         let names: u64 = entries.iter().map(|path| budget::FILE + path.as_os_str().len() as u64).sum();
         self.manifest.budget.spend(budget::GROUP + names, &self.puzzle.case_folder.path)?;
         entries.sort_by_cached_key(|path| {
@@ -130,7 +128,13 @@ impl DataReader<'_> {
             let sibling = |ending| Some(path.with_extension(ending)).filter(|path| present.contains(path));
             match files::ending(&path).as_str() {
                 "in" if !path.is_dir() => {
-                    let options = self.case_options(&options, sibling("yaml"), sibling("files"))?;
+                    let mut options = Arc::clone(&options);
+                    if let Some(settings) = sibling("yaml") {
+                        options = self.apply_file(&settings, options)?;
+                    }
+                    if let Some(files) = sibling("files") {
+                        Arc::make_mut(&mut options).files = Some(files);
+                    }
                     let name = escape::path(files::below(&path, &self.puzzle.case_folder.path).with_extension(""));
                     self.puzzle.cases.push(Case { name, answer: sibling("ans"), input: path, options: Some(options) });
                 }
@@ -156,26 +160,9 @@ impl DataReader<'_> {
         super::GROUP_FILES.iter().try_fold(inherited, |options, name| self.apply_file(&folder.join(name), options))
     }
 
-    fn case_options(
-        &self,
-        group: &Arc<CaseOptions>,
-        settings: Option<PathBuf>,
-        files: Option<PathBuf>,
-    ) -> Result<Arc<CaseOptions>> {
-        let mut options =
-            settings.iter().try_fold(Arc::clone(group), |options, path| self.apply_file(path, options))?;
-        if files.is_some() {
-            Arc::make_mut(&mut options).files = files;
-        }
-        Ok(options)
-    }
-
     fn apply_file(&self, path: &Path, mut options: Arc<CaseOptions>) -> Result<Arc<CaseOptions>> {
         let settings = yaml::read(path, &self.manifest.constants)?;
         self.manifest.budget.spend(budget::VALUE * yaml::size(&settings), path)?;
-        if !settings.is_null() {
-            log::debug!("{} has the settings {settings}", path.display());
-        }
         check_spelling(&settings, &KEYS).map_err(|cause| Error::invalid(path, cause))?;
         let flags = &settings["output_validator_flags"];
         if let Some(own) =

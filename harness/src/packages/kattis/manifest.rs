@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::budget::MemoryBudget;
 use crate::config::yaml;
 use crate::error::{Error, Result};
-use crate::puzzle::{Constants, HelperLimits, LONGEST_NAME, Limits, Margins, TimeLimitInference};
+use crate::puzzle::{Constants, LONGEST_NAME, Limits, Margins, PuzzleDraft, TimeLimitInference};
 use crate::scoring::Objective;
 use crate::text::{GIB, KIB, MIB, escape, nearest};
 
@@ -27,37 +27,31 @@ const LIMIT_KEYS: [&str; 14] = [
 
 pub struct KattisManifest {
     pub legacy: bool,
-    pub title: Option<String>,
     /// The words of `type` and `validation`.
     kinds: Vec<String>,
     pub validator_flags: Vec<String>,
-    pub limits: Limits,
-    pub margins: Margins,
     pub code_limit: Option<u64>,
     /// Empty if all languages are allowed.
     pub languages: Vec<String>,
-    pub passes: usize,
     pub objective: Objective,
     /// Settings that override each group's own, as in problemtools.
     pub grading: Value,
-    pub inference: Option<TimeLimitInference>,
-    pub helper_limits: HelperLimits,
     pub constants: Arc<Constants>,
     pub budget: MemoryBudget,
 }
 
 impl KattisManifest {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// Also gives the puzzle its title and its limits.
+    pub fn read(path: &Path, puzzle: &mut PuzzleDraft) -> Result<Self> {
         let settings = yaml::read(path, &Constants::default())?;
-        log::debug!("{} has the settings {settings}", path.display());
-        Self::interpret(&settings).map_err(|cause| Error::invalid(path, cause))
+        Self::interpret(&settings, puzzle).map_err(|cause| Error::invalid(path, cause))
     }
 
     pub fn is(&self, kind: &str) -> bool {
         self.kinds.iter().any(|word| word == kind)
     }
 
-    fn interpret(top: &Value) -> Result<Self, String> {
+    fn interpret(top: &Value, puzzle: &mut PuzzleDraft) -> Result<Self, String> {
         let legacy = match yaml::words(&top["problem_format_version"]).unwrap_or_default().concat().as_str() {
             "" | "legacy" | "legacy-icpc" => true,
             "2025-09" | "2025-09-draft" | "2023-07-draft" | "2023-07" => false,
@@ -86,7 +80,7 @@ impl KattisManifest {
         };
         let (time, resolution) =
             (seconds("time_limit")?, seconds("time_resolution")?.unwrap_or(Duration::from_secs(1)));
-        let mut helper_limits = HelperLimits::default();
+        let helper_limits = &mut puzzle.rules.helper_limits;
         helper_limits.run.time = seconds("validation_time")?.unwrap_or(Duration::from_secs(60));
         helper_limits.run.memory = helper_limits.run.memory.max(bytes("validation_memory")?.unwrap_or(0));
         helper_limits.compile_time = seconds("compilation_time")?.unwrap_or(helper_limits.compile_time);
@@ -104,26 +98,26 @@ impl KattisManifest {
 
         let name = &top["name"];
         let title = name.as_str().or(name["en"].as_str()).or_else(|| yaml::entries(name).next()?.1.as_str());
+        let code_limit = positive(limits, "code")?.map(|kib| (kib * KIB as f64) as u64);
+        puzzle.title = title.map(escape::prose);
+        puzzle.authoring.margins = margins;
+        puzzle.inference = time.is_none().then_some(TimeLimitInference { multiplier, resolution });
+        puzzle.rules.passes = kinds.iter().any(|kind| kind == "multi-pass").then_some(passes as usize);
+        puzzle.rules.limits = Limits {
+            time: time.unwrap_or(resolution),
+            memory: bytes("memory")?.unwrap_or(2 * GIB),
+            output: bytes("output")?,
+            counts_stderr: !legacy,
+            counts_sleep: false,
+        };
         Ok(Self {
             legacy,
-            title: title.map(escape::prose),
             kinds,
-            margins,
-            code_limit: positive(limits, "code")?.map(|kib| (kib * KIB as f64) as u64),
+            code_limit,
             languages: yaml::words(&top["languages"]).filter(|languages| languages != &["all"]).unwrap_or_default(),
-            passes: passes as usize,
             objective,
             grading,
             validator_flags: yaml::words(&top["validator_flags"]).unwrap_or_default(),
-            limits: Limits {
-                time: time.unwrap_or(resolution),
-                memory: bytes("memory")?.unwrap_or(2 * GIB),
-                output: bytes("output")?,
-                counts_stderr: !legacy,
-                counts_sleep: false,
-            },
-            inference: time.is_none().then_some(TimeLimitInference { multiplier, resolution }),
-            helper_limits,
             constants: Arc::new(constants(&top["constants"])?),
             budget: MemoryBudget::default(),
         })

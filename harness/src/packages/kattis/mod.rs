@@ -19,7 +19,7 @@ use crate::cases::{ReaderContext, unusable};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding};
 use crate::places::Places;
-use crate::puzzle::{PuzzleDraft, Rules};
+use crate::puzzle::PuzzleDraft;
 use crate::scoring::PointsRule;
 use crate::text::is_kattis_name;
 use groups::GroupFolder;
@@ -39,19 +39,11 @@ pub fn owns_without_manifest(folder: &Path) -> bool {
 }
 
 pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
-    let manifest = KattisManifest::read(&folder.join(MANIFEST))?;
     let mut puzzle = PuzzleDraft::new(context.name_of(folder), folder.join("data"));
-    puzzle.title.clone_from(&manifest.title);
-    puzzle.inference = manifest.inference;
-    puzzle.authoring.margins = manifest.margins;
-    puzzle.rules = Rules {
-        limits: manifest.limits,
-        helper_limits: manifest.helper_limits,
-        decoding: Decoding::Raw,
-        default_points_rule: if manifest.is("score") { PointsRule::Nothing } else { PointsRule::PASS_OR_FAIL },
-        passes: manifest.is("multi-pass").then_some(manifest.passes),
-        ..Rules::default()
-    };
+    let manifest = KattisManifest::read(&folder.join(MANIFEST), &mut puzzle)?;
+    puzzle.rules.decoding = Decoding::Raw;
+    puzzle.rules.default_points_rule =
+        if manifest.is("score") { PointsRule::Nothing } else { PointsRule::PASS_OR_FAIL };
     let mut programs = Programs::new(folder, &manifest, context.languages);
     puzzle.rules.checkers = programs.output_validators()?;
     puzzle.authoring.package_validators = programs.input_validators()?;

@@ -1,6 +1,6 @@
 //! `submissions/`: the programs, and how each is built.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -118,9 +118,8 @@ fn check_patterns(puzzle: &mut PuzzleDraft, settings: &Value, path: &Path) {
             unmatched.insert(escape::line(pattern));
         }
     }
-    let of_cases = BTreeSet::from_iter(
-        puzzle.solutions.iter().flat_map(|solution| &solution.expect).filter_map(|rule| rule.cases.as_ref()),
-    );
+    let rules = puzzle.solutions.iter().flat_map(|solution| &solution.expect);
+    let of_cases: HashSet<_> = rules.filter_map(|rule| rule.cases.as_ref()).collect();
     unmatched.extend(of_cases.into_iter().filter(|pattern| covers_none(pattern, &cases)).map(escape::line));
     if !unmatched.is_empty() {
         let cause = format!("nothing matches {}; correct or remove the pattern", some_of(unmatched.into_iter()));

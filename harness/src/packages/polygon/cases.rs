@@ -17,48 +17,39 @@ const MOST_TESTS: usize = 1_000_000;
 const MOST_MISSING_TESTS: usize = 2000;
 const LONGEST_PATTERN: usize = 200;
 
-/// The limits above apply to all the testsets together.
-pub struct TestsetReader<'a> {
-    folder: &'a Path,
-    files: &'a Files,
-    missing: usize,
-}
-
 fn size_of(testset: &Testset) -> usize {
     testset.test_count.unwrap_or(0).max(testset.tests.len())
 }
 
-impl<'a> TestsetReader<'a> {
-    pub fn new(folder: &'a Path, testsets: &[Testset], files: &'a Files) -> Result<Self, String> {
-        let total = testsets.iter().map(size_of).fold(0, usize::saturating_add);
-        if total > MOST_TESTS {
-            return Err(format!("it has {}; the limit is {}", count(total, "test"), count(MOST_TESTS, "test")));
-        }
-        Ok(Self { folder, files, missing: 0 })
+pub fn check_total(testsets: &[Testset]) -> Result<(), String> {
+    let total = testsets.iter().map(size_of).fold(0, usize::saturating_add);
+    if total > MOST_TESTS {
+        return Err(format!("it has {}; the limit is {}", count(total, "test"), count(MOST_TESTS, "test")));
     }
+    Ok(())
+}
 
-    pub fn read(&mut self, testset: &Testset) -> Result<Vec<Case>, String> {
-        let Self { folder, files, .. } = *self;
-        let case = |number: usize| {
-            let test = testset.tests.get(number - 1);
-            let mut case = stored(folder, &testset.input_path_pattern, testset.answer_path_pattern.as_deref(), number)?;
-            let is_missing = case.input.symlink_metadata().is_err();
-            self.missing += usize::from(is_missing);
-            if self.missing > MOST_MISSING_TESTS {
-                return Err(format!("it lacks more than the limit of {}", count(MOST_MISSING_TESTS, "test")));
-            }
-            match test.filter(|_| is_missing).and_then(|test| generator_call(test, files, folder)) {
-                Some(generator_call) => case = Case::generated(case.name, generator_call),
-                None if case.answer.is_none() && !is_missing => case.take_answer_from_reference(),
-                None => {}
-            }
-            let group = test.and_then(|test| test.group.as_deref()).into_iter().flat_map(|group| ["--group", group]);
-            let for_all = ["--testset", &testset.name].into_iter().chain(group).map(str::to_owned).collect();
-            case.options_mut().validator_args = Arc::new(ValidatorArgs { for_all, ..ValidatorArgs::default() });
-            Ok(case)
-        };
-        (1..=size_of(testset)).map(case).collect()
-    }
+/// `missing` counts the missing tests of all the testsets together.
+pub fn read(testset: &Testset, files: &Files, folder: &Path, missing: &mut usize) -> Result<Vec<Case>, String> {
+    let case = |number: usize| {
+        let test = testset.tests.get(number - 1);
+        let mut case = stored(folder, &testset.input_path_pattern, testset.answer_path_pattern.as_deref(), number)?;
+        let is_missing = case.input.symlink_metadata().is_err();
+        *missing += usize::from(is_missing);
+        if *missing > MOST_MISSING_TESTS {
+            return Err(format!("it lacks more than the limit of {}", count(MOST_MISSING_TESTS, "test")));
+        }
+        match test.filter(|_| is_missing).and_then(|test| generator_call(test, files, folder)) {
+            Some(generator_call) => case = Case::generated(case.name, generator_call),
+            None if case.answer.is_none() && !is_missing => case.take_answer_from_reference(),
+            None => {}
+        }
+        let group = test.and_then(|test| test.group.as_deref()).into_iter().flat_map(|group| ["--group", group]);
+        let for_all = ["--testset", &testset.name].into_iter().chain(group).map(str::to_owned).collect();
+        case.options_mut().validator_args = Arc::new(ValidatorArgs { for_all, ..ValidatorArgs::default() });
+        Ok(case)
+    };
+    (1..=size_of(testset)).map(case).collect()
 }
 
 /// Returns `None` for a manual test, or if the test's generator is not in the package.

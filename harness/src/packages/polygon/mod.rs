@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::puzzle::{
     BuildOptions, Case, Define, GeneratorCall, Helper, Limits, NamedFiles, ONLINE_JUDGE, Protocol, PuzzleDraft, Recipe,
-    Rules, Source, Validator, parse_file_name,
+    Source, Validator, parse_file_name,
 };
 use crate::text::{MIB, count, escape, parse_size, parse_time};
 use xml::{Problem, Program, SourceFile, Testset};
@@ -35,23 +35,22 @@ pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
             DeError::TooDeeplyNested(limit) => invalid(format!("it is nested deeper than the limit of {limit} levels")),
             error => invalid(error.to_string()),
         })?;
-    let mut reader = cases::TestsetReader::new(folder, &judging.testset, &files).map_err(invalid)?;
+    cases::check_total(&judging.testset).map_err(invalid)?;
+    let mut missing_tests = 0;
+    let mut cases_of = |testset| cases::read(testset, &files, folder, &mut missing_tests).map_err(invalid);
     let testset = judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| invalid("it has no testset".to_owned()))?;
     let helper = |program: &Program| Helper { source: program.source.locate(folder), protocol: Protocol::Testlib };
     let validators = &assets.validators;
     let mut puzzle = PuzzleDraft::new(context.name_of(folder), folder.to_owned());
     puzzle.title = names.first().map(|name| escape::prose(&name.value));
-    puzzle.rules = Rules {
-        limits: limits_of(testset).map_err(invalid)?,
-        checkers: assets.checker.iter().map(helper).collect(),
-        interactor: assets.interactor.as_ref().map(helper),
-        defines: vec![Define { name: ONLINE_JUDGE.to_owned(), value: None }],
-        ..Rules::default()
-    };
+    puzzle.rules.limits = limits_of(testset).map_err(invalid)?;
+    puzzle.rules.checkers = assets.checker.iter().map(helper).collect();
+    puzzle.rules.interactor = assets.interactor.as_ref().map(helper);
+    puzzle.rules.defines = vec![Define { name: ONLINE_JUDGE.to_owned(), value: None }];
     puzzle.authoring.package_validators =
         validators.iter().map(|program| Validator::of_package(program.source.locate(folder))).collect();
-    puzzle.cases = reader.read(testset).map_err(invalid)?;
+    puzzle.cases = cases_of(testset)?;
     puzzle.rules.comparison.spacing = Spacing::Tokens;
     check_count(assets.solutions.len(), MOST_SOLUTIONS, "solution").map_err(invalid)?;
     scoring::add(&mut puzzle, testset, judging.points_are_percent).map_err(invalid)?;
@@ -77,7 +76,7 @@ pub fn read(folder: &Path, context: &ReaderContext) -> Result<PuzzleDraft> {
         puzzle.unsupported = Some("Polygon's multi-pass problems are not supported yet".to_owned());
     }
     for other in judging.testset.iter().filter(|other| !std::ptr::eq(*other, testset)) {
-        let (name, cases) = (escape::line(&other.name), reader.read(other).map_err(invalid)?);
+        let (name, cases) = (escape::line(&other.name), cases_of(other)?);
         let mut extra_tags = assets.solutions.iter().flat_map(|program| program.extra_tags.iter());
         let has_own_rules = (other.time_limit, other.memory_limit) != (testset.time_limit, testset.memory_limit)
             || extra_tags.any(|extra| extra.testset.as_ref() == Some(&other.name));

@@ -2,19 +2,13 @@
 
 use std::sync::Arc;
 
-use super::xml::{self, PointsPolicy, Testset};
+use super::xml::{self, PointsPolicy, Test, Testset};
 use crate::packages::check_count;
 use crate::puzzle::{Case, PuzzleDraft};
 use crate::scoring::{Aggregation, Group, Member, PointsRule, Scoring, dependency_order};
 use crate::text::{count, escape};
 
 const MOST_GROUPS: usize = 1000;
-
-struct PointsReader<'a> {
-    cases: &'a mut [Case],
-    testset: &'a Testset,
-    points_are_percent: bool,
-}
 
 /// A testset without points has no scores, even if it has groups.
 pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool) -> Result<(), String> {
@@ -28,11 +22,10 @@ pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool
         return Err(format!("it has {}, but gives points for {}", count(puzzle.cases.len(), "test"), tests.len()));
     }
 
-    let mut reader = PointsReader { cases: &mut puzzle.cases, testset, points_are_percent };
     let mut scoring = Scoring::default();
-    let (mut members, mut max_score) = reader.tests_of(&xml::Group::default());
+    let (mut members, mut max_score) = tests_of(&xml::Group::default(), &mut puzzle.cases, tests, points_are_percent);
     for (group, needs) in groups_in_order(testset)? {
-        let (cases, points) = reader.tests_of(&group);
+        let (cases, points) = tests_of(&group, &mut puzzle.cases, tests, points_are_percent);
         let name = escape::prose(&group.name);
         let group = match group.policy {
             PointsPolicy::EachTest => Group { max_score: Some(points), ..Group::new(name, cases, Aggregation::Sum) },
@@ -46,30 +39,26 @@ pub fn add(puzzle: &mut PuzzleDraft, testset: &Testset, points_are_percent: bool
     Ok(())
 }
 
-impl PointsReader<'_> {
-    /// Sets the points rule of each test in the group. Returns the tests and the group's points.
-    fn tests_of(&mut self, group: &xml::Group) -> (Vec<Member>, f64) {
-        let tests = self.cases.iter_mut().zip(self.testset.tests.iter());
-        let tests = Vec::from_iter(tests.filter(|(_, test)| test.group.as_deref().unwrap_or_default() == group.name));
-        let of_tests: f64 = tests.iter().filter_map(|(_, test)| test.points).sum();
-        let points = match group.points.filter(|&points| points > 0.0) {
-            Some(points) if group.policy == PointsPolicy::CompleteGroup || of_tests == 0.0 => points,
-            _ => of_tests,
+/// Sets the points rule of each test in the group. Returns the tests and the group's points.
+fn tests_of(group: &xml::Group, cases: &mut [Case], tests: &[Test], points_are_percent: bool) -> (Vec<Member>, f64) {
+    let tests = cases.iter_mut().zip(tests);
+    let tests = Vec::from_iter(tests.filter(|(_, test)| test.group.as_deref().unwrap_or_default() == group.name));
+    let of_tests: f64 = tests.iter().filter_map(|(_, test)| test.points).sum();
+    let points = match group.points.filter(|&points| points > 0.0) {
+        Some(points) if group.policy == PointsPolicy::CompleteGroup || of_tests == 0.0 => points,
+        _ => of_tests,
+    };
+    let each = points / tests.len() as f64;
+    let member = |(case, test): (&mut Case, &Test)| {
+        let most = match test.points.unwrap_or(0.0) {
+            0.0 if group.policy == PointsPolicy::CompleteGroup => points,
+            _ if of_tests == 0.0 => each,
+            own => own,
         };
-        let each = points / tests.len() as f64;
-        let member = |(case, test): (&mut Case, &xml::Test)| {
-            let most = match test.points.unwrap_or(0.0) {
-                0.0 if group.policy == PointsPolicy::CompleteGroup => points,
-                _ if of_tests == 0.0 => each,
-                own => own,
-            };
-            let points_rule =
-                PointsRule::UpTo { most, points_are_percent: self.points_are_percent, accepts_partial: false };
-            case.set_points_rule(points_rule);
-            Member::Case(case.name.clone())
-        };
-        (tests.into_iter().map(member).collect(), points)
-    }
+        case.set_points_rule(PointsRule::UpTo { most, points_are_percent, accepts_partial: false });
+        Member::Case(case.name.clone())
+    };
+    (tests.into_iter().map(member).collect(), points)
 }
 
 /// The groups that have tests or points, in dependency order, each with the indexes of the groups that it needs.

@@ -42,7 +42,7 @@ pub fn grader(files: &Files, folder: &Path) -> Option<Arc<Grader>> {
             parts.extend(matching.map(|(_, language)| ((*language).to_owned(), folder.join(path))));
         }
     }
-    parts.sort();
+    parts.sort_unstable();
     parts.dedup();
     (!parts.is_empty()).then(|| Arc::new(Grader::Files { parts, puzzle: folder_name(folder) }))
 }

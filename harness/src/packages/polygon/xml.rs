@@ -122,14 +122,12 @@ pub struct Files {
 }
 
 /// The tests of a validator or a checker.
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct HelperTests {
-    #[serde(default)]
     pub input_path_pattern: String,
     pub output_path_pattern: Option<String>,
     pub answer_path_pattern: Option<String>,
-    #[serde(default)]
     pub tests: List<Test>,
 }
 

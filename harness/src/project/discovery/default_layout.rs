@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Discovery;
 use super::layouts::Claims;
+use super::{Discovery, has_zip_beside};
 use crate::cache::is_zip;
 use crate::cases::{ReaderContext, kinds};
 use crate::error::{Error, Result};
@@ -27,14 +27,9 @@ impl DefaultLayout<'_> {
         self.context.places.root.join(top).iter().chain(name).collect()
     }
 
-    fn zip_of(&self, name: &Path) -> PathBuf {
-        let mut zip = self.folder(CASES, name).into_os_string();
-        zip.push(".zip");
-        zip.into()
-    }
-
     /// `contest` is empty at the top.
     pub fn add_contest(&mut self, contest: &Path) -> Result<()> {
+        let places = self.context.places;
         let (mut names, mut zips, mut loose) = (BTreeSet::new(), Vec::new(), Vec::new());
         for top in [SOLUTIONS, CASES] {
             let could_be_case =
@@ -47,10 +42,7 @@ impl DefaultLayout<'_> {
                     zips.push(path);
                 } else if top == SOLUTIONS && self.is_source(&path) {
                     if !self.claims.has_source(&path) {
-                        log::debug!(
-                            "{} is not a solution: it is in no puzzle's folder",
-                            self.context.places.show(&path)
-                        );
+                        log::debug!("{} is not a solution: it is in no puzzle's folder", places.show(&path));
                         loose.push(path);
                     }
                 } else if !path.is_dir() {
@@ -79,7 +71,6 @@ impl DefaultLayout<'_> {
     fn solution_entries(&self, name: &Path) -> Result<Vec<PathBuf>> {
         let folder = self.folder(SOLUTIONS, name);
         let mut entries = if folder.is_file() { Vec::new() } else { files::entries(&folder)? };
-        kinds::log_ignored([folder.as_path()], self.context.places);
         entries.retain(|path| !(self.claims.has_source(path) || is_shared_code(path) && is_skipped(path)));
         Ok(entries)
     }
@@ -89,7 +80,8 @@ impl DefaultLayout<'_> {
     }
 
     fn has_cases(&self, name: &Path) -> bool {
-        self.folder(CASES, name).is_dir() || self.zip_of(name).exists()
+        let folder = self.folder(CASES, name);
+        folder.is_dir() || has_zip_beside(&folder)
     }
 
     /// A folder with subfolders and no solutions is a contest, unless judge.toml or its cases show that it is a puzzle.

@@ -78,8 +78,6 @@ pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims
         Vec::from_iter(layout.case_places(names).into_iter().map(|place| files::normalized(&root.join(place))))
     };
 
-    kinds::log_ignored(all_files.values().filter_map(|path| path.parent()), context.places);
-
     let (mut claims, mut is_used) = (Claims::default(), vec![false; layouts.len()]);
     // For each layout: the puzzles that it gives sources to, and whether it finds a place of cases for any.
     let mut outcomes = vec![(Vec::new(), false); layouts.len()];
@@ -121,11 +119,8 @@ pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims
         }
         claims.add_source(path);
         let Some(chosen) = with_cases.or(matches.first()) else { continue };
-        log::debug!(
-            "{name} is a solution of {}, by the layout `{}`",
-            chosen.puzzle,
-            layouts[chosen.layout].solutions.text
-        );
+        let pattern = &layouts[chosen.layout].solutions.text;
+        log::debug!("{name} is a solution of {}, by the layout `{pattern}`", chosen.puzzle);
         let (puzzles, finds_cases) = &mut outcomes[chosen.layout];
         puzzles.push(chosen.puzzle.clone());
         *finds_cases = *finds_cases || chosen.case_places.iter().any(|place| is_present(place));
@@ -175,7 +170,7 @@ fn add_unreadable(error: &Error, discovery: &mut Discovery, claims: &Claims, con
 
 /// Each file, keyed by the name that patterns match. `starts` are folders, spelled as in the patterns.
 fn files_below(mut starts: Vec<String>, root: &Path, unreadable: &mut Vec<Error>) -> Result<BTreeMap<String, PathBuf>> {
-    starts.sort();
+    starts.sort_unstable();
     starts.dedup_by(|inner, outer| {
         inner.strip_prefix(outer.as_str()).is_some_and(|rest| !rest.starts_with(['.', '/', '_']))
     });

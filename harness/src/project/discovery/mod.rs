@@ -3,7 +3,7 @@
 mod default_layout;
 mod layouts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::cases::{Programs, ReaderContext, folder_of, kinds};
@@ -68,15 +68,19 @@ pub(super) fn find(context: &ReaderContext) -> Result<(FoundPuzzles, Option<usiz
 
 /// Whether a place of cases exists, also as a folder or a zip of its name.
 fn is_present(place: &Path) -> bool {
-    let mut zip = folder_of(place).into_os_string();
+    place.exists() || folder_of(place).exists() || has_zip_beside(&folder_of(place))
+}
+
+fn has_zip_beside(folder: &Path) -> bool {
+    let mut zip = folder.as_os_str().to_owned();
     zip.push(".zip");
-    place.exists() || folder_of(place).exists() || Path::new(&zip).exists()
+    Path::new(&zip).exists()
 }
 
 /// On a file system that ignores letter case, `solutions/Sum` and `cases/sum` would make two puzzles of the same files,
 /// and only one would get its settings.
 fn check_spellings(discovery: &BTreeMap<String, PuzzlePaths>) -> Result<()> {
-    let mut by_lower_case = BTreeMap::new();
+    let mut by_lower_case = HashMap::new();
     for (name, paths) in discovery {
         let Some(source) = paths.sources.first() else { continue };
         if let Some((other, its_source)) = by_lower_case.insert(name.to_lowercase(), (name, source))
@@ -104,12 +108,9 @@ fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Resu
         Solution { name, source: Source::at(path), fault, ..Solution::default() }
     };
     let mut solutions = Vec::from_iter(sources.iter().map(solution));
-    solutions.extend(unjudged.into_iter().map(|(path, cause)| Solution {
-        name: folder_name(&path),
-        source: Source::at(path),
-        fault: Some(cause),
-        ..Solution::default()
-    }));
+    for (path, cause) in unjudged {
+        solutions.push(Solution { name: folder_name(&path), fault: Some(cause), ..solution(&path) });
+    }
     solutions.sort_by(|a, b| natural_order(&a.name, &b.name));
     let mut puzzle = PuzzleDraft { solutions, ..PuzzleDraft::new(name, cases_dir) };
     puzzle.case_folder.places = case_places;
@@ -136,19 +137,14 @@ fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Resu
         let overlaps = |helper: &PathBuf| source.path.starts_with(helper) || helper.starts_with(&source.path);
         let is_helper = !is_usual && helpers.iter().any(overlaps);
         if is_helper {
-            log::debug!(
-                "{} is not a solution after all: judge.toml makes it a helper",
-                context.places.show(&source.path)
-            );
-        } else if let Some(fault) = fault {
-            log::debug!("{} cannot be judged: {fault}", context.places.show(&source.path));
+            let shown = context.places.show(&source.path);
+            log::debug!("{shown} is not a solution after all: judge.toml makes it a helper");
         }
         !is_helper
     });
     Ok(puzzle)
 }
 
-#[derive(Default)]
 pub struct FoundPuzzles {
     pub drafts: Vec<PuzzleDraft>,
     pub warnings: Vec<String>,

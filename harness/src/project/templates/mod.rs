@@ -1,6 +1,6 @@
 //! What a new solution starts as.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::Project;
@@ -32,12 +32,13 @@ pub fn usual_ending(project: &Project) -> Result<String> {
     if let [only] = &own[..] {
         return Ok(files::ending(only));
     }
-    let mut uses = BTreeMap::new();
+    let mut uses = HashMap::new();
     let solutions = project.drafts.iter().flat_map(|puzzle| &puzzle.solutions);
     for solution in solutions.filter(|_| !project.config.layouts.is_empty()) {
         *uses.entry(files::ending(&solution.source.path)).or_insert(0) += 1;
     }
-    Ok(uses.into_iter().max_by_key(|(_, uses)| *uses).map_or("rs".to_owned(), |(ending, _)| ending))
+    let most_used = uses.into_iter().map(|(ending, uses)| (uses, ending)).max();
+    Ok(most_used.map_or("rs".to_owned(), |(_, ending)| ending))
 }
 
 pub fn template(Project { places, languages, .. }: &Project, path: &Path) -> Result<Vec<u8>> {
