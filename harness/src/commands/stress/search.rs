@@ -124,11 +124,8 @@ impl<'a> StressSearch<'a> {
         let Round { number, seed, size } = round;
         let consensus = self.consensus;
         let input = match self.generate(worker, seed, size) {
-            Err(Error::Message(_)) if !self.generators.accept_any_seed() => return Ok(self.skip(round)),
-            Ok(None) => {
-                self.state().coverage.empty_inputs += 1;
-                return Ok(self.skip(round));
-            }
+            Err(Error::Message(_)) if !self.generators.accept_any_seed() => return Ok(self.skip(round, false)),
+            Ok(None) => return Ok(self.skip(round, true)),
             Ok(Some(input)) => GeneratedInput::new(input),
             Err(error) => return Err(error),
         };
@@ -136,7 +133,7 @@ impl<'a> StressSearch<'a> {
         if !self.generators.accept_any_seed()
             && agreement.failures.iter().any(|(_, judgement)| judgement.outcome == Outcome::InvalidInput)
         {
-            return Ok(self.skip(round));
+            return Ok(self.skip(round, false));
         }
         if let Some(fault) = consensus.fault_in(&agreement) {
             let start = head(&mut input.bytes.as_slice());
@@ -159,9 +156,12 @@ impl<'a> StressSearch<'a> {
     }
 
     /// Counts a round that has no usable input, and so finds no failure.
-    fn skip(&self, round: Round) -> Option<FailingInput> {
+    fn skip(&self, round: Round, is_empty: bool) -> Option<FailingInput> {
         let SearchState { coverage, counted, .. } = &mut *self.state();
-        coverage.rounds += usize::from(counted.insert(round.number));
+        if counted.insert(round.number) {
+            coverage.rounds += 1;
+            coverage.empty_inputs += usize::from(is_empty);
+        }
         None
     }
 
