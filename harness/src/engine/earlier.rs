@@ -10,6 +10,8 @@ use crate::cache::{Cache, CacheRecord, Fingerprint};
 use crate::judging::Judgement;
 use crate::scoring::Verdict;
 
+/// By default the results last only as long as this process, and include failures.
+#[derive(Default)]
 pub struct EarlierResults {
     by_label: Mutex<HashMap<String, SolutionResults>>,
     /// The cache entry, if the results must outlive this process. Only accepted results are kept then.
@@ -33,11 +35,6 @@ impl EarlierResults {
     pub fn from_cache(cache: &Cache, root: &Path) -> Self {
         let record = cache.record("accepted", root);
         Self { by_label: Mutex::new(record.load().unwrap_or_default()), record: Some(record) }
-    }
-
-    /// Results that last only as long as this process. They include failures.
-    pub fn in_memory() -> Self {
-        Self { by_label: Mutex::default(), record: None }
     }
 
     fn lock(&self) -> MutexGuard<'_, HashMap<String, SolutionResults>> {
@@ -72,17 +69,9 @@ impl EarlierResults {
 
     pub(super) fn get(&self, label: &str, case: &str, digest: &str) -> Option<Judgement> {
         let by_label = self.lock();
-        let reason = match by_label.get(label)?.cases.get(case) {
-            None => "none was kept",
-            Some(known) if known.digest.as_deref()? != digest => "the case has changed",
-            Some(known) if known.judgement.verdict() == Verdict::Je => "it was JE",
-            Some(EarlierResult { judgement, .. }) => {
-                log::debug!("{label} on {case}: {judgement}, reused because nothing has changed");
-                return Some(Judgement { reused: true, ..judgement.clone() });
-            }
-        };
-        log::debug!("{label} on {case} cannot reuse an earlier result: {reason}");
-        None
+        let EarlierResult { digest: then, judgement } = by_label.get(label)?.cases.get(case)?;
+        let holds = then.as_deref() == Some(digest) && judgement.verdict() != Verdict::Je;
+        holds.then(|| Judgement { reused: true, ..judgement.clone() })
     }
 
     pub(super) fn has_failed(&self, label: &str, case: &str) -> bool {

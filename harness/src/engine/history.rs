@@ -1,6 +1,6 @@
 //! How long the slow runs took last time, so that they can be started first.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::cache::{Cache, CacheRecord};
 use crate::report::SolutionReport;
@@ -11,17 +11,13 @@ const SLOW_MS: f64 = 10.0;
 pub struct History {
     record: CacheRecord,
     /// Milliseconds, by solution and then by case.
-    times: BTreeMap<String, BTreeMap<String, u32>>,
+    pub times: HashMap<String, HashMap<String, u32>>,
 }
 
 impl History {
     pub fn load(cache: &Cache, root: &std::path::Path) -> Self {
         let record = cache.record("times", root);
         Self { times: record.load().unwrap_or_default(), record }
-    }
-
-    pub fn of(&self, label: &str) -> Option<&BTreeMap<String, u32>> {
-        self.times.get(label)
     }
 
     pub fn update(mut self, solutions: &[SolutionReport]) {

@@ -1,7 +1,7 @@
 //! Cases that have the same files, as when one group links to another's cases. A solution runs only once for them all.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::plan::run_terms;
 use crate::cache::Digest;
@@ -38,23 +38,22 @@ impl IdenticalCases {
 }
 
 /// One solution's judgements on identical cases.
-pub struct SharedRuns {
-    identical_cases: Arc<IdenticalCases>,
+pub struct SharedRuns<'a> {
+    identical_cases: &'a IdenticalCases,
     /// For each set of identical cases, the index of the case that was run, and its judgement.
     runs: HashMap<usize, OnceLock<Option<(usize, Judgement)>>>,
 }
 
-impl SharedRuns {
-    pub fn new(identical_cases: &Arc<IdenticalCases>) -> Self {
+impl<'a> SharedRuns<'a> {
+    pub fn new(identical_cases: &'a IdenticalCases) -> Self {
         let runs = identical_cases.0.values().map(|&first| (first, OnceLock::new())).collect();
-        Self { identical_cases: Arc::clone(identical_cases), runs }
+        Self { identical_cases, runs }
     }
 
     /// Copies the judgement of an identical case if possible, and otherwise calls `evaluate`.
     pub fn judge(
         &self,
         puzzle: &Puzzle,
-        label: &str,
         index: usize,
         mut evaluate: impl FnMut() -> Result<Judgement>,
     ) -> Result<Judgement> {
@@ -63,12 +62,7 @@ impl SharedRuns {
         match self.runs[first].get_or_init(|| Some((index, evaluate().ok()?))) {
             Some((ran, judgement)) if *ran == index => Ok(judgement.clone()),
             Some((ran, judgement)) => {
-                let Some(copy) = judgement.for_identical_case(points_rule(*ran), points_rule(index)) else {
-                    return evaluate();
-                };
-                let [case, other] = [index, *ran].map(|index| &puzzle.cases[index].name);
-                log::debug!("{label} on {case}: {copy}, copied from {other}, which has the same files");
-                Ok(copy)
+                judgement.for_identical_case(points_rule(*ran), points_rule(index)).map_or_else(evaluate, Ok)
             }
             None => evaluate(),
         }

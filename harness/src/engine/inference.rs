@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 use super::plan::{Plan, SelectedPuzzle, case_terms};
 use super::policy::{Policy, Tracing};
-use super::prepare::{BuiltPuzzle, BuiltSolution};
+use super::prepare::BuiltPuzzle;
 use super::schedule::{self, ScheduleOptions, SolutionRun};
 use crate::cache::Fingerprint;
 use crate::error::{Error, Result};
-use crate::judging::Judgement;
-use crate::puzzle::{Case, Limits, Puzzle, Solution, TimeLimitInference};
+use crate::puzzle::{Case, Limits, Puzzle, TimeLimitInference};
 use crate::scoring::Verdict;
 use crate::text::{Pattern, show_time};
 use crate::{files, process};
@@ -84,13 +83,30 @@ fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> 
         return Ok(Some(known));
     }
     log::debug!("the submissions of {} are timed: no measurement for its time limit is up to date", puzzle.name);
-    let runs = measure(engine, &built)?;
-    let Some(slowest) = runs.iter().filter_map(TimedSolution::slowest).max() else { return Ok(None) };
-    let has_passed = |runs: &&TimedSolution| runs.count(Verdict::Ac) == puzzle.cases.len();
-    let passed = runs.iter().filter(has_passed).map(|runs| puzzle.label(runs.solution)).collect();
+    let runnable = built.solutions.iter().filter_map(|one| Some((one.solution, one.program.as_ref().ok()?)));
+    let runs = runnable.clone().map(|(solution, program)| {
+        let patterns = Vec::from_iter(solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)));
+        let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
+        SolutionRun::new(&built, solution, program, ScheduleOptions::default()).only(counts)
+    });
+    let judged = schedule::run(engine, runs.collect(), None, ScheduleOptions::default());
+    if engine.host.cancel.is_set() {
+        return Err(Error::Cancelled);
+    }
+
+    let (mut slowest, mut passed, mut has_judge_error) = (None, Vec::new(), false);
+    for ((solution, program), judgements) in runnable.zip(judged) {
+        let time_factor = program.language.time_factor.unwrap_or(1.0);
+        let in_time = judgements.iter().flatten().filter(|judgement| judgement.verdict() != Verdict::Tle);
+        slowest = slowest.max(in_time.filter_map(|judgement| Some(judgement.usage?.cpu.div_f64(time_factor))).max());
+        let count = |verdict| judgements.iter().flatten().filter(|judgement| judgement.verdict() == verdict).count();
+        passed.extend((count(Verdict::Ac) == puzzle.cases.len()).then(|| puzzle.label(solution)));
+        has_judge_error |= count(Verdict::Je) > 0;
+    }
+    let Some(slowest) = slowest else { return Ok(None) };
     fingerprint.include_files(&programs_fingerprint(engine, &built));
     let measurement = Measurement { slowest, passed, fingerprint };
-    if runs.iter().all(|runs| runs.count(Verdict::Je) == 0) {
+    if !has_judge_error {
         record.save(&measurement);
     }
     Ok(Some(measurement))
@@ -100,41 +116,4 @@ fn programs_fingerprint(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
     let mut all = Fingerprint::default();
     built.fingerprints(engine.scope()).iter().for_each(|fingerprint| all.include(fingerprint));
     all
-}
-
-struct TimedSolution<'a> {
-    solution: &'a Solution,
-    time_factor: f64,
-    judgements: Vec<Judgement>,
-}
-
-impl TimedSolution<'_> {
-    fn slowest(&self) -> Option<Duration> {
-        let in_time = self.judgements.iter().filter(|judgement| judgement.verdict() != Verdict::Tle);
-        in_time.filter_map(|judgement| Some(judgement.usage?.cpu.div_f64(self.time_factor))).max()
-    }
-
-    fn count(&self, verdict: Verdict) -> usize {
-        self.judgements.iter().filter(|judgement| judgement.verdict() == verdict).count()
-    }
-}
-
-fn measure<'a>(engine: &Engine, built: &BuiltPuzzle<'a>) -> Result<Vec<TimedSolution<'a>>> {
-    let (mut runs, mut solutions) = (Vec::new(), Vec::new());
-    for BuiltSolution { solution, program, .. } in &built.solutions {
-        let Ok(program) = program else { continue };
-        let patterns = Vec::from_iter(solution.sets_time_limit.iter().map(|cases| Pattern::within_names(cases)));
-        let counts = |case: &Case| patterns.iter().any(|pattern| pattern.covers(&case.name));
-        runs.push(SolutionRun::new(built, solution, program, ScheduleOptions::default()).only(counts));
-        let time_factor = program.language.time_factor.unwrap_or(1.0);
-        solutions.push(TimedSolution { solution, time_factor, judgements: Vec::new() });
-    }
-    schedule::run(engine, &runs, None, ScheduleOptions::default());
-    if engine.host.cancel.is_set() {
-        return Err(Error::Cancelled);
-    }
-    for (timed, run) in solutions.iter_mut().zip(runs) {
-        timed.judgements.extend(run.into_judgements().into_iter().flatten());
-    }
-    Ok(solutions)
 }

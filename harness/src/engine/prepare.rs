@@ -20,7 +20,7 @@ use crate::scoring::Verdict;
 pub struct BuiltPuzzle<'a> {
     pub evaluator: Evaluator<'a>,
     pub solutions: Vec<BuiltSolution<'a>>,
-    pub identical_cases: Arc<IdenticalCases>,
+    pub identical_cases: IdenticalCases,
     /// The solutions were built with run-time checks.
     debug: bool,
     /// Why the helpers could not be built.
@@ -178,10 +178,7 @@ impl Engine {
         let BuildList { puzzle, policy, .. } = *list;
         let helpers = if list.unsupported().is_some() { Ok(Helpers::default()) } else { self.helpers(list, builds) };
         let built = |solution: &'p Solution| {
-            let not_run = |verdict, cause: &String| {
-                log::debug!("{} is not run, and gets {verdict}: {cause}", puzzle.label(solution));
-                Err(NotRun { verdict, cause: cause.clone() })
-            };
+            let not_run = |verdict, cause: &String| Err(NotRun { verdict, cause: cause.clone() });
             if let Some(cause) = list.unsupported().or(solution.fault.as_ref()) {
                 return BuiltSolution { solution, program: not_run(Verdict::Je, cause), build: None };
             } else if let Some(reason) = &solution.skip {
@@ -202,7 +199,7 @@ impl Engine {
         BuiltPuzzle {
             solutions: list.solutions.iter().copied().map(built).collect(),
             debug: policy.debug,
-            identical_cases: Arc::new(IdenticalCases::among(&puzzle.cases)),
+            identical_cases: IdenticalCases::among(&puzzle.cases),
             helper_fault: helpers.as_ref().err().cloned(),
             helper_builds: helper_builds.cloned().collect(),
             // If the helpers could not be built, no solution is run, so none is needed.

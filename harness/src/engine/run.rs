@@ -28,7 +28,7 @@ pub trait Advice {
 pub struct BuiltPlan<'a> {
     pub engine: &'a Engine,
     pub plan: &'a Plan,
-    puzzles: Vec<BuiltPuzzle<'a>>,
+    pub puzzles: Vec<BuiltPuzzle<'a>>,
     tracing: Tracing,
     /// What the generated cases depend on.
     case_fingerprint: Fingerprint,
@@ -95,11 +95,7 @@ impl<'a> BuiltPlan<'a> {
         Judged { report, fingerprint }
     }
 
-    pub fn into_puzzles(self) -> Vec<BuiltPuzzle<'a>> {
-        self.puzzles
-    }
-
-    /// The judgements of each solution that has a program.
+    /// The judgements of each solution that has a program. Empty if `--fail-fast` stops the run before it starts.
     fn run_solutions(&self, history: &History, options: ScheduleOptions) -> Vec<Vec<Option<Judgement>>> {
         let (mut runs, mut has_failed) = (Vec::new(), false);
         for built in &self.puzzles {
@@ -111,11 +107,9 @@ impl<'a> BuiltPlan<'a> {
             }
         }
         if has_failed && options.fail_fast {
-            log::debug!("no case is run: a solution has already failed, and --fail-fast is on");
-        } else {
-            schedule::run(self.engine, &runs, Some(history), options);
+            return Vec::new();
         }
-        runs.into_iter().map(SolutionRun::into_judgements).collect()
+        schedule::run(self.engine, runs, Some(history), options)
     }
 
     fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> GraderResults {

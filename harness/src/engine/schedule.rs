@@ -1,7 +1,7 @@
 //! Runs solutions on cases in parallel. The results are the same as if they ran one at a time.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard};
 
@@ -31,7 +31,7 @@ pub struct SolutionRun<'a> {
     label: String,
     expectation: Expectation<'a>,
     skipping: Skipping,
-    shared: SharedRuns,
+    shared: SharedRuns<'a>,
     results: Mutex<Results>,
 }
 
@@ -76,11 +76,6 @@ impl<'a> SolutionRun<'a> {
         Self { skipping: Skipping::AfterTimeouts(most), ..self }
     }
 
-    /// `None` for a case that was not reached.
-    pub fn into_judgements(self) -> Vec<Option<Judgement>> {
-        self.results.into_inner().expect("storing does not panic").judgements
-    }
-
     fn results(&self) -> MutexGuard<'_, Results> {
         self.results.lock().expect("storing does not panic")
     }
@@ -95,18 +90,14 @@ impl<'a> SolutionRun<'a> {
         // Skipping must not hide a case that has no answer, or that cannot be judged.
         let is_needed = || !self.results().skipped[index] || !trial.has_answer() && puzzle.rules.needs_answers();
         if !is_needed() {
-            let Ok(Some(objection)) = self.evaluator.objection(worker, &trial) else {
-                log::debug!("{} on {} is skipped: earlier failures make it unnecessary", self.label, case.name);
-                return false;
-            };
-            log::debug!("{} on {}: {objection}", self.label, case.name);
+            let Ok(Some(objection)) = self.evaluator.objection(worker, &trial) else { return false };
             self.results().store(index, objection);
             return true;
         }
         let reuse = earlier.and_then(|earlier| Some((earlier, case_digest(case).ok()?)));
         let reused = reuse.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
         let evaluate = || self.evaluator.evaluate_if_needed(worker, self.program, &trial, &is_needed);
-        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, &self.label, index, evaluate), Ok) else {
+        let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, index, evaluate), Ok) else {
             return false;
         };
 
@@ -158,7 +149,7 @@ struct Results {
     judgements: Vec<Option<Judgement>>,
     skipped: Vec<bool>,
     timeouts: BTreeSet<usize>,
-    with_evidence: BTreeMap<Verdict, BTreeSet<usize>>,
+    with_evidence: HashMap<Verdict, BTreeSet<usize>>,
 }
 
 impl Results {
@@ -202,14 +193,20 @@ fn urgency(has_failed: bool, last_ms: Option<u32>, limit_ms: u32) -> Reverse<u32
     Reverse(if has_failed { u32::MAX } else { last_ms.unwrap_or(0).min(limit_ms) })
 }
 
-pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, options: ScheduleOptions) {
+/// Returns each run's judgements, with `None` for a case that was not reached.
+pub fn run(
+    engine: &Engine,
+    runs: Vec<SolutionRun>,
+    history: Option<&History>,
+    options: ScheduleOptions,
+) -> Vec<Vec<Option<Judgement>>> {
     // With `fail_fast`, what fails first must not depend on history.
     let history = if options.fail_fast { None } else { history };
     let mut tasks = Vec::new();
-    for (number, run) in (0..).zip(runs) {
+    for (number, run) in (0..).zip(&runs) {
         let puzzle = run.evaluator.puzzle;
         let limit = run.program.language.time_limit(run.evaluator.limits.time);
-        let times = history.and_then(|history| history.of(&run.label));
+        let times = history.and_then(|history| history.times.get(&run.label));
         let groups = puzzle.scoring.as_deref().filter(|_| run.skipping == Skipping::Unneeded);
         let order = groups.map(Scoring::running_order).unwrap_or_default();
         for (index, case) in (0..).zip(&puzzle.cases) {
@@ -228,12 +225,9 @@ pub fn run(engine: &Engine, runs: &[SolutionRun], history: Option<&History>, opt
         let Task { run, case, .. } = tasks[task];
         let is_surprise = runs[run as usize].judge(worker, case as usize, options.earlier);
         engine.progress.step(is_surprise);
-        if is_surprise && options.fail_fast {
-            log::debug!("no more cases are started: {} has failed, and --fail-fast is on", runs[run as usize].label);
-            return ControlFlow::Break(());
-        }
-        ControlFlow::Continue(())
+        if is_surprise && options.fail_fast { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
+    runs.iter().map(|run| std::mem::take(&mut run.results().judgements)).collect()
 }
 
 #[cfg(test)]

@@ -97,7 +97,13 @@ impl<'a> HelperCall<'a> {
             Ok(code) => code,
             Err(end) => return with(Outcome::HelperStopped(end), format!("the {role} {end}")),
         };
-        if self.has_crashed(code, execution, solution_output) {
+        let has_crashed = match (helper.protocol, code) {
+            (_, 0) => signs::has_lost_a_thread(&execution.stderr, &helper.program, solution_output),
+            (Protocol::Kattis, 42 | 43) => false,
+            // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
+            _ => signs::has_crashed(&execution.stderr, &helper.program, solution_output),
+        };
+        if has_crashed {
             let message = format!("the {role} crashed\n{}", on_stderr().unwrap_or_default());
             return Judgement::new(Outcome::JudgeError, Some(message));
         }
@@ -125,20 +131,6 @@ impl<'a> HelperCall<'a> {
                     Judgement { score, has_checker_score: true, ..rejection }
                 }
             },
-        }
-    }
-
-    fn has_crashed(
-        &self,
-        code: i32,
-        Execution { stderr, .. }: &Execution,
-        solution_output: &dyn Fn() -> SearchableText,
-    ) -> bool {
-        match (self.helper.protocol, code) {
-            (_, 0) => signs::has_lost_a_thread(stderr, &self.helper.program, solution_output),
-            (Protocol::Kattis, 42 | 43) => false,
-            // An uncaught exception exits with 1 or 2, which testlib would take for a rejection.
-            _ => signs::has_crashed(stderr, &self.helper.program, solution_output),
         }
     }
 

@@ -93,18 +93,6 @@ impl fmt::Display for Failure {
     }
 }
 
-/// The form for the debug log.
-impl fmt::Display for Judgement {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}", self.verdict())?;
-        match (self.outcome, &self.message) {
-            (Outcome::Failed(failure), _) => write!(formatter, " ({failure})"),
-            (_, Some(message)) => write!(formatter, " ({message})"),
-            _ => Ok(()),
-        }
-    }
-}
-
 impl Judgement {
     pub fn new(outcome: Outcome, message: Option<String>) -> Self {
         Self { outcome, message, ..Self::default() }

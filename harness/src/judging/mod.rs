@@ -25,7 +25,6 @@ use std::sync::{Arc, OnceLock};
 
 use crate::build::Program;
 use crate::error::Result;
-use crate::files::{self, Existing};
 use crate::process::Job;
 use crate::puzzle::{Limits, NamedFiles, Protocol, Puzzle};
 use crate::scoring::Verdict;
@@ -74,15 +73,8 @@ impl<'a> Evaluator<'a> {
     pub fn new(puzzle: &'a Puzzle, helpers: Helpers, limits: Limits, has_raised_limit: bool) -> Self {
         let validated = if helpers.validators.is_empty() { 0 } else { puzzle.cases.len() };
         let validities = std::iter::repeat_with(OnceLock::new).take(validated).collect();
-        Self {
-            puzzle,
-            limits,
-            has_raised_limit,
-            helpers,
-            named_files: puzzle.named_files(),
-            validities,
-            helper_failed_alone: AtomicBool::new(false),
-        }
+        let (named_files, helper_failed_alone) = (puzzle.named_files(), AtomicBool::new(false));
+        Self { puzzle, limits, has_raised_limit, helpers, named_files, validities, helper_failed_alone }
     }
 
     pub fn trial(&self, index: usize) -> Trial<'_> {
@@ -126,7 +118,7 @@ impl<'a> Evaluator<'a> {
             log::debug!("{trial} is run again without tracing, which may have caused its TLE");
             judgement = judge(worker, &program.with_command(command))?;
         }
-        log::debug!("{trial}: {judgement}");
+        log::debug!("{trial}: {}", judgement.verdict());
         Ok(judgement)
     }
 
@@ -149,10 +141,9 @@ impl<'a> Evaluator<'a> {
         aside: &Path,
     ) -> Result<(Job<'t>, PathBuf)> {
         let mut job = trial.job_in(folder, program, self.job_for(program))?;
-        let mut stdin =
-            named_files::set_up(&self.named_files, folder, trial.input.open(self.puzzle.rules.decoding)?.0, &mut job)?;
+        let mut stdin = named_files::set_up(&self.named_files, folder, trial.open_input(self.puzzle)?, &mut job)?;
         let path = aside.join("input");
-        files::write_with(&path, Existing::Keep, |file| std::io::copy(&mut stdin, file).map(drop))?;
+        checker::write(&path, &mut stdin)?;
         Ok((job, path))
     }
 

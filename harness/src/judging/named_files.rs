@@ -1,15 +1,14 @@
 //! Input and output through named files, and the signs that a solution expects them.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::protocol::open_written;
-use super::signs;
 use super::trial::{Data, Trial};
+use super::{checker, signs};
 use crate::build::Program;
-use crate::error::{IoContext, Result};
+use crate::error::Result;
 use crate::files;
 use crate::process::{Job, Tail};
 use crate::puzzle::{NamedFiles, is_input_name, is_output_name};
@@ -41,8 +40,7 @@ pub fn set_up<'a>(
         job.largest_file = LEAST_ROOM_FOR_FILES.max(job.output_limit + 1);
     }
     let Some(name) = names.input() else { return Ok(input) };
-    let path = folder.join(name);
-    File::create(&path).and_then(|mut file| io::copy(&mut input, &mut file)).file("write", &path)?;
+    checker::write(&folder.join(name), &mut input)?;
     Ok(Box::new(io::empty()))
 }
 
@@ -84,11 +82,11 @@ pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> 
     let mut left =
         Vec::from_iter(left.filter_map(|path| path.file_name().map(escape::path)).filter(|name| !is_given(name)));
     left.retain(|name| is_output_name(name) || !clues.printed && !name.starts_with("core") && !is_input_name(name));
-    left.sort_by_key(|name| !is_output_name(name));
-    let written = left.first().filter(|_| names.output().is_none_or(|name| !clues.folder.join(name).exists()));
+    let likeliest = left.iter().min_by_key(|name| !is_output_name(name));
+    let written = likeliest.filter(|_| names.output().is_none_or(|name| !clues.folder.join(name).exists()));
 
-    let mentioned = if clues.ignored_stdin { mentioned_inputs(clues, written) } else { BTreeSet::new() };
-    let sought = mentioned.first().filter(|_| !mentioned.iter().any(|name| is_given(name)));
+    let mentioned = if clues.ignored_stdin { mentioned_inputs(clues, written) } else { Vec::new() };
+    let sought = mentioned.iter().min().filter(|_| !mentioned.iter().any(|name| is_given(name)));
     let uses =
         [sought.map(|name| ("looks for", "input_file", name)), written.map(|name| ("wrote", "output_file", name))];
     let texts =
@@ -98,11 +96,10 @@ pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> 
 }
 
 /// The input files that the solution's stderr names, or else those that its source names.
-fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> BTreeSet<String> {
+fn mentioned_inputs(clues: &Clues, written: Option<&String>) -> Vec<String> {
     let said = String::from_utf8_lossy(clues.stderr.bytes());
     let words = said.split(|c: char| c.is_whitespace() || "'\"`():,".contains(c));
-    let in_message =
-        BTreeSet::from_iter(words.filter(|word| is_input_name(word) && *word != "System.in").map(escape::line));
+    let in_message = Vec::from_iter(words.filter(|word| is_input_name(word) && *word != "System.in").map(escape::line));
     if !in_message.is_empty() {
         return in_message;
     }

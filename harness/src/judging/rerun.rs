@@ -35,11 +35,10 @@ impl Evaluator<'_> {
         worker.alone(trial.position, |worker| {
             // Other reruns may have made this one unnecessary while it waited.
             if !is_needed() {
-                log::debug!("{trial} is not run again: its result is no longer needed");
                 return Ok(Judgement::new(Outcome::Skipped, None));
             }
             let Some(reason) = reason() else { return Ok(first.clone()) };
-            log::debug!("{trial} is run again alone after {first}: {reason}");
+            log::debug!("{trial} is run again alone after {}: {reason}", first.verdict());
             let second = self.run_once(worker, &Trial { is_shown: false, ..*trial }, attempt)?;
             self.helper_failed_alone.fetch_or(matches!(second.outcome, Outcome::HelperStopped(_)), Relaxed);
             Ok(second)

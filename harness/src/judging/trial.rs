@@ -22,6 +22,12 @@ pub enum Data<'a> {
     Verbatim(&'a Path),
 }
 
+impl Default for Data<'_> {
+    fn default() -> Self {
+        Self::Bytes(b"")
+    }
+}
+
 impl<'a> Data<'a> {
     /// Returns a stream and its approximate size. Bytes are decoded as if they had been saved in a file.
     pub fn open(self, decoding: Decoding) -> Result<(Box<dyn Read + 'a>, u64)> {
@@ -63,11 +69,12 @@ impl GeneratedInput {
     }
 
     pub fn trial(&self, position: usize) -> Trial<'_> {
-        Trial::new("a generated input", Data::Bytes(&self.bytes), position, Some(&self.validity))
+        let (input, validity) = (Data::Bytes(&self.bytes), Some(&self.validity));
+        Trial { name: "a generated input", position, input, validity, ..Trial::default() }
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Trial<'a> {
     pub(super) name: &'a str,
     /// Trials that wait for a rerun take turns in this order.
@@ -104,23 +111,8 @@ impl<'a> Trial<'a> {
                 (Data::Bytes(input.as_bytes()), answer.as_ref().map(|answer| Data::Bytes(answer.as_bytes())))
             }
         };
-        Self { answer, options: case.options.as_deref(), ..Self::new(&case.name, input, position, validity) }
-    }
-
-    fn new(name: &'a str, input: Data<'a>, position: usize, validity: Option<&'a Validity>) -> Self {
-        Self {
-            name,
-            position,
-            input,
-            answer: None,
-            options: None,
-            validity,
-            keeps_output: false,
-            is_shown: false,
-            kept_feedback: None,
-            program: None,
-            cutoff: None,
-        }
+        let options = case.options.as_deref();
+        Self { name: &case.name, position, input, answer, options, validity, ..Self::default() }
     }
 
     /// Lowers the time limit to `time`. It must be generous, because a run that exceeds it gets no rerun.
@@ -154,7 +146,7 @@ impl<'a> Trial<'a> {
     }
 
     pub(super) fn open_answer(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
-        Ok(self.answer.unwrap_or(Data::Bytes(b"")).open(puzzle.rules.decoding)?.0)
+        Ok(self.answer.unwrap_or_default().open(puzzle.rules.decoding)?.0)
     }
 
     pub fn open_input(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {

@@ -31,10 +31,6 @@ fn is_zero(value: &f64) -> bool {
     *value == 0.0
 }
 
-fn is_false(value: &bool) -> bool {
-    !value
-}
-
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub version: u32,
@@ -43,9 +39,9 @@ pub struct Report {
     pub elapsed_ms: f64,
     #[serde(default)]
     pub machine: Option<Machine>,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub run_all: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -103,7 +99,7 @@ pub struct PuzzleReport {
     pub scoring: Option<Arc<Scoring>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct SolutionReport {
     pub puzzle: String,
     pub solution: String,
@@ -160,7 +156,7 @@ pub struct GroupReport {
     pub message: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseResult {
     pub case: String,
     pub verdict: Verdict,
@@ -181,7 +177,7 @@ pub struct CaseResult {
     pub idle_ms: f64,
     #[serde(default)]
     pub memory_kib: u64,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reused: bool,
     /// In a shard, the case's index among all the puzzle's selected cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -245,22 +241,7 @@ impl CaseResult {
     }
 
     pub fn not_run(case: &str, verdict: Verdict, message: Option<String>) -> Self {
-        Self {
-            case: case.to_owned(),
-            verdict,
-            score: None,
-            ran: false,
-            is_shared: false,
-            cpu_ms: 0.0,
-            wall_ms: 0.0,
-            idle_ms: 0.0,
-            memory_kib: 0,
-            reused: false,
-            position: None,
-            message,
-            mismatch: None,
-            evidence: None,
-        }
+        Self { case: case.to_owned(), verdict, message, ..Self::default() }
     }
 
     /// Time spent computing or asleep: unlike wall time, it does not grow on a busy machine.
@@ -272,28 +253,7 @@ impl CaseResult {
 impl SolutionReport {
     /// `Report::settle` sets the verdict and the score later.
     pub fn new(puzzle: &str, solution: &str, cases: Vec<CaseResult>) -> Self {
-        Self {
-            puzzle: puzzle.to_owned(),
-            solution: solution.to_owned(),
-            verdict: Verdict::Skip,
-            ok: false,
-            score: None,
-            max_score: None,
-            groups: Vec::new(),
-            path: String::new(),
-            time_limit_ms: None,
-            interpreter: None,
-            message: None,
-            expect: Vec::new(),
-            unmet: None,
-            again: String::new(),
-            exec: String::new(),
-            compiler_warnings: None,
-            cases,
-            unneeded_cases: 0,
-            grader_results: GraderResults::default(),
-            is_by_size: false,
-        }
+        Self { puzzle: puzzle.to_owned(), solution: solution.to_owned(), cases, ..Self::default() }
     }
 
     pub fn label(&self) -> String {

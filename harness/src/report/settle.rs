@@ -46,13 +46,6 @@ impl SolutionReport {
             // The schedule looks for these faults of a case even where it skips the run.
             let is_bad_case = result.verdict == Verdict::NoAns || result.verdict == Verdict::Je && !result.ran;
             if let Some(skip) = skip.filter(|_| !is_bad_case) {
-                log::debug!(
-                    "{}/{} on {} is reported as SKIP, {}",
-                    self.puzzle,
-                    self.solution,
-                    result.case,
-                    skip.reason()
-                );
                 let skipped = CaseResult::not_run(&result.case, Verdict::Skip, Some(skip.reason()));
                 *result = CaseResult { position: result.position, ..skipped };
                 self.unneeded_cases += 1;

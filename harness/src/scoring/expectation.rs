@@ -44,7 +44,7 @@ impl ExpectRule {
     /// Permits AC and `others`.
     pub fn permitting(others: &[Verdict], required: &[Verdict]) -> Self {
         let mut permitted = [&[Verdict::Ac], others].concat();
-        permitted.sort();
+        permitted.sort_unstable();
         permitted.dedup();
         Self { permitted, required: required.to_vec(), ..Self::default() }
     }

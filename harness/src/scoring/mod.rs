@@ -25,7 +25,7 @@ pub struct Scoring {
     pub groups: Vec<Group>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
@@ -54,8 +54,9 @@ pub enum Member {
     Group(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Aggregation {
+    #[default]
     Sum,
     Mean,
     Min,
@@ -65,16 +66,18 @@ pub enum Aggregation {
 }
 
 /// When a group stops, so that its later members do not count.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum StopRule {
+    #[default]
     Never,
     AtRejection,
     /// The group stops at a rejection that scores 0.
     AtZero,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum VerdictRule {
+    #[default]
     FirstError,
     WorstError,
     AlwaysAccept,
@@ -128,20 +131,7 @@ impl Group {
             Aggregation::Min => StopRule::AtZero,
             Aggregation::Sum | Aggregation::Mean | Aggregation::Max => StopRule::Never,
         };
-        Self {
-            name: name.into(),
-            members,
-            needs: Vec::new(),
-            aggregation,
-            factor: 1.0,
-            ending,
-            verdict_rule: VerdictRule::FirstError,
-            accepts_any: false,
-            counts_only_last: false,
-            grader_args: None,
-            max_score: None,
-            range: [None, None],
-        }
+        Self { name: name.into(), members, aggregation, factor: 1.0, ending, ..Self::default() }
     }
 
     /// Sets the group's points. The aggregated score of its members must be from 0 to 1.

@@ -1,6 +1,6 @@
 //! Finds the answer to an input that has none stored, and the solutions that disagree with that answer.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crate::build::Program;
@@ -26,11 +26,6 @@ pub struct StoredFailure {
     pub judgement: Judgement,
 }
 
-pub enum Setup<'a> {
-    Built(Box<Consensus<'a>>),
-    DoesNotCompile(CompileError),
-}
-
 /// The result of running some of the solutions on one input.
 #[derive(Default)]
 pub struct Agreement {
@@ -41,7 +36,7 @@ pub struct Agreement {
     pub unchecked: Vec<usize>,
     /// The other solutions, in index order.
     pub failures: Vec<(usize, Judgement)>,
-    pub usages: BTreeMap<usize, Usage>,
+    pub usages: HashMap<usize, Usage>,
 }
 
 pub struct Answer {
@@ -82,7 +77,7 @@ impl<'a> Consensus<'a> {
         puzzle: &'a Puzzle,
         solutions: impl IntoIterator<Item = &'a Solution>,
         policy: Policy,
-    ) -> Result<Setup<'a>> {
+    ) -> Result<Result<Self, CompileError>> {
         let BuiltPuzzle { evaluator, solutions: all, .. } = engine.prepare(puzzle, solutions, policy)?;
         let mut solutions = Vec::new();
         for built in all {
@@ -90,8 +85,7 @@ impl<'a> Consensus<'a> {
                 Ok(program) => solutions.push((built.solution, program)),
                 Err(not_run) if built.solution.may_get(not_run.verdict) => {}
                 Err(NotRun { verdict: Verdict::Ce, cause }) => {
-                    let label = puzzle.label(built.solution);
-                    return Ok(Setup::DoesNotCompile(CompileError { label, message: cause }));
+                    return Ok(Err(CompileError { label: puzzle.label(built.solution), message: cause }));
                 }
                 Err(not_run) => return Err(Error::Message(not_run.cause)),
             }
@@ -99,7 +93,7 @@ impl<'a> Consensus<'a> {
         if solutions.is_empty() {
             return Err(Error::message(format!("{} has no solution to run", puzzle.name)));
         }
-        Ok(Setup::Built(Box::new(Self::new(evaluator, solutions))))
+        Ok(Ok(Self::new(evaluator, solutions)))
     }
 
     pub fn solution(&self, index: usize) -> &'a Solution {
@@ -169,7 +163,7 @@ impl<'a> Consensus<'a> {
         let has_passed = |index: &usize| failures.iter().all(|(failed, _)| failed != index);
         agreement.accepted.extend(ended_normally.into_iter().filter(has_passed));
         agreement.failures.extend(failures);
-        agreement.failures.sort_by_key(|(index, _)| *index);
+        agreement.failures.sort_unstable_by_key(|(index, _)| *index);
         Ok(agreement)
     }
 

@@ -6,6 +6,6 @@ mod generators;
 pub mod shrink;
 mod stored_cases;
 
-pub use consensus::{Agreement, Consensus, Disagreement, Setup};
+pub use consensus::{Agreement, Consensus, Disagreement};
 pub use found_cases::FoundCase;
 pub use generators::Generators;

@@ -39,7 +39,7 @@ impl Extension for BenchReport {
         let ranking = self.ranking_of(&puzzle.name)?;
         Some(html! {
             h3 { "Benchmark " small { (rounds(ranking)) } }
-            (html_table(RANK_COLUMNS, ranking.ranked.iter().map(rank)))
+            (html_table(&RANK_COLUMNS, ranking.ranked.iter().map(rank)))
             ul { @for finding in findings(ranking) { li { (finding) } } }
         })
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::report::{BenchReport, Flip, Rank, Ranking};
-use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread};
+use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread, to_three_decimals};
 use crate::engine::BuiltPlan;
 use crate::report::{CaseResult, CurrentRun, Report, SolutionReport};
 use crate::scoring::Verdict;
@@ -103,13 +103,12 @@ fn measure(
 
 fn ranks(contenders: &[Contender], solutions: &[SolutionReport]) -> Vec<Rank> {
     let totals: Vec<_> = contenders.iter().map(Contender::totals).collect();
-    let rounded = |value: f64| (value * 1e3).round() / 1e3;
     let rank = |(index, contender): (usize, &Contender)| Rank {
         solution: solutions[contender.solution].solution.clone(),
-        median_ms: rounded(median(&totals[index])),
-        spread_ms: rounded(spread(&totals[index])),
+        median_ms: to_three_decimals(median(&totals[index])),
+        spread_ms: to_three_decimals(spread(&totals[index])),
         memory_kib: contender.runs.iter().flatten().map(|run| run.memory_kib).max().unwrap_or(0),
-        ratio: rounded(median(&totals[index]) / median(&totals[0])),
+        ratio: to_three_decimals(median(&totals[index]) / median(&totals[0])),
         within_noise: index > 0 && !is_clearly_faster(&totals[index - 1], &totals[index], ONE_TEST),
     };
     contenders.iter().enumerate().map(rank).collect()

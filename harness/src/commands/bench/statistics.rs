@@ -2,7 +2,7 @@
 
 pub fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    sorted.sort_unstable_by(f64::total_cmp);
     (sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2]) / 2.0
 }
 
@@ -10,6 +10,10 @@ pub fn median(samples: &[f64]) -> f64 {
 pub fn spread(samples: &[f64]) -> f64 {
     let centre = median(samples);
     1.4826 * median(&samples.iter().map(|sample| (sample - centre).abs()).collect::<Vec<_>>())
+}
+
+pub fn to_three_decimals(value: f64) -> f64 {
+    (value * 1e3).round() / 1e3
 }
 
 /// How certain and how large a difference must be to count as real.

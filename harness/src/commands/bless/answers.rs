@@ -10,7 +10,7 @@ use crate::files::{self, Existing};
 use crate::judging::Worker;
 use crate::puzzle::{Case, Puzzle, Solution};
 use crate::scoring::Verdict;
-use crate::search::{Consensus, Disagreement, Setup};
+use crate::search::{Consensus, Disagreement};
 
 pub enum BlessResult {
     /// `authors` are the solutions that agree on the answer.
@@ -47,8 +47,8 @@ pub fn bless(
         return Err(Error::message(format!("{} {cause}", puzzle.name)));
     }
     let mut consensus = match Consensus::set_up(engine, puzzle, solutions, engine.policy)? {
-        Setup::Built(consensus) => consensus,
-        Setup::DoesNotCompile(error) => return Ok(vec![BlessResult::DoesNotCompile(error)]),
+        Ok(consensus) => consensus,
+        Err(error) => return Ok(vec![BlessResult::DoesNotCompile(error)]),
     };
     // With no reference and no second solution, only the stored cases can show that the solution is right.
     if puzzle.authoring.reference.is_none() && consensus.solutions.len() == 1 {

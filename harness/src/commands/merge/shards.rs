@@ -1,6 +1,6 @@
 //! Checks that the shards come from one run, and joins their reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,15 +13,7 @@ struct ShardReport<'a> {
     report: Report,
 }
 
-impl<'a> ShardReport<'a> {
-    fn load(path: &'a Path) -> Result<Self> {
-        let mut report = saved::load(path)?;
-        match report.shard.take() {
-            Some(shard) => Ok(Self { path, shard, report }),
-            None => Err(Error::invalid(path, "it is not a shard; make shards with --shard M/N")),
-        }
-    }
-
+impl ShardReport<'_> {
     /// Why the two shards cannot come from the same run.
     fn conflict_with(&self, other: &Self) -> Option<String> {
         let (ours, theirs, place) = (&self.shard, &other.shard, other.path.display());
@@ -40,11 +32,14 @@ impl<'a> ShardReport<'a> {
 /// Loads all the shards of one run, in order.
 fn load_all(paths: &[PathBuf]) -> Result<Vec<ShardReport<'_>>> {
     let mut parts: BTreeMap<usize, ShardReport> = BTreeMap::new();
-    let mut files_read = BTreeMap::new();
+    let mut files_read = HashMap::new();
     for path in paths {
-        let part = ShardReport::load(path)?;
-        let Shard { index, count, .. } = part.shard;
         let refuse = |cause: String| Err(Error::invalid(path, cause));
+        let mut report = saved::load(path)?;
+        let Some(shard @ Shard { index, count, .. }) = report.shard.take() else {
+            return refuse("it is not a shard; make shards with --shard M/N".to_owned());
+        };
+        let part = ShardReport { path, shard, report };
         if let Some(conflict) = part.conflict_with(parts.values().next().unwrap_or(&part)) {
             return refuse(conflict);
         } else if part.report.interrupted {
@@ -79,12 +74,12 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         puzzle.scoring = scoring.get(&puzzle.name).cloned().map(Arc::new);
     }
     for solution in &mut merged.solutions {
-        solution.cases.sort_by_key(|result| result.position);
+        solution.cases.sort_unstable_by_key(|result| result.position);
         if !solution.cases.iter_mut().zip(0..).all(|(result, position)| result.position.take() == Some(position)) {
             let label = solution.label();
             return Err(Error::message(format!("the shards do not hold each case of {label} exactly once")));
         }
-        let mut seen = BTreeMap::new();
+        let mut seen = HashMap::new();
         for result in &mut solution.cases {
             if *seen.entry(result.verdict).and_modify(|seen| *seen += 1).or_insert(1) > EVIDENCE_KEPT {
                 result.evidence = None;

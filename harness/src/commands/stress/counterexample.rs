@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::scoring::Verdict;
-use crate::search::{Consensus, FoundCase, Generators, Setup, shrink};
+use crate::search::{Consensus, FoundCase, Generators, shrink};
 
 /// How many inputs are generated at each smaller size.
 const SEEDS_PER_SIZE: u64 = 30;
@@ -24,8 +24,8 @@ const FEWEST_TIMEOUTS: u32 = 10;
 pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
     let generators = Generators::build(engine, puzzle)?;
     let mut consensus = match Consensus::set_up(engine, puzzle, &puzzle.solutions, engine.policy.for_new_inputs())? {
-        Setup::Built(consensus) => consensus,
-        Setup::DoesNotCompile(error) => return Ok(StressResult::DoesNotCompile(error)),
+        Ok(consensus) => consensus,
+        Err(error) => return Ok(StressResult::DoesNotCompile(error)),
     };
     consensus.try_on_stored_cases(engine, &consensus.trusted(), &puzzle.cases)?;
     let stored_failure = || consensus.first_stored_failure(engine).map(Box::new).map(StressResult::FailsStoredCase);

@@ -76,7 +76,8 @@ fn stress(context: &Context, args: &Stress) -> Result<Status> {
             let absence = named.and_then(|name| coverage.absences.get(&name));
             coverage.misses_named_solution = absence.is_some_and(|absence| absence.rounds == coverage.rounds);
             console.show_page(|page| print::coverage(page, &coverage, solutions, elapsed, &bounds));
-            return Ok(coverage.why_nothing_compared(solutions).map_or(Status::AsExpected, |_| Status::CouldNotJudge));
+            let proves_nothing = print::why_nothing_compared(&coverage, solutions).is_some();
+            return Ok(if proves_nothing { Status::CouldNotJudge } else { Status::AsExpected });
         }
     }
     Ok(Status::Unexpected)

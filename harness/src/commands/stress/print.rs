@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::report::{Counterexample, Coverage, NothingCompared, Round};
+use super::report::{Counterexample, Coverage, Round};
 use super::sizes::Bounds;
 use crate::cases::unconfigured;
 use crate::engine::Advice;
@@ -70,9 +70,9 @@ pub fn coverage(page: &mut Page, coverage: &Coverage, solutions: usize, elapsed:
         say(NOTABLE, &format!("{solution} was wrong in {} of {all}, which `expect` allows", grouped(wrong)));
     }
     let figures = format!("{} · {:.2} s", count(solutions, "solution"), elapsed.as_secs_f64());
-    if let Some(cause) = coverage.why_nothing_compared(solutions) {
+    if let Some(cause) = why_nothing_compared(coverage, solutions) {
         say(BAD, &format!("nothing was compared in {all}{} · {figures}", sized(", up to size", largest_size)));
-        return say(PLAIN, explain(cause));
+        return say(PLAIN, cause);
     }
     if rounds_compared < rounds {
         let missed = count(rounds - rounds_compared, "round");
@@ -89,25 +89,29 @@ pub fn coverage(page: &mut Page, coverage: &Coverage, solutions: usize, elapsed:
     }
 }
 
-fn explain(cause: NothingCompared) -> &'static str {
-    match cause {
-        NothingCompared::EmptyInputs => "the generator printed nothing; it must print one input to stdout",
-        NothingCompared::OneSolution => {
+/// Why a run without a failure proves nothing.
+pub fn why_nothing_compared(coverage: &Coverage, solutions: usize) -> Option<&'static str> {
+    const EMPTY_INPUTS: &str = "the generator printed nothing; it must print one input to stdout";
+    Some(match coverage.rounds_compared {
+        0 if coverage.rounds > 0 && coverage.empty_inputs == coverage.rounds => EMPTY_INPUTS,
+        0 if solutions == 1 && coverage.absences.is_empty() => {
             "there is no second solution to compare with, so a wrong answer would not be noticed; add a brute force"
         }
-        NothingCompared::NoTwoOutputs => {
+        0 => {
             "two solutions must finish on the same input, and one of them must be trusted; \
              try a smaller --max-size or a larger --time-limit"
         }
-        NothingCompared::SameInput => {
+        _ if !coverage.has_input => EMPTY_INPUTS,
+        _ if coverage.rounds > 1 && !coverage.inputs_differ => {
             "every round had the same input, or was not compared; the generator is run as `generator SEED SIZE`, \
              and must give different inputs for different seeds"
         }
-        NothingCompared::NamedSolution => {
-            "the solution that you named did not finish on any input; try a smaller --max-size or a larger --time-limit"
-        }
-        NothingCompared::EmptyOutputs => {
+        _ if !coverage.has_answer => {
             "every answer was empty; if the solutions write to a file, give its name with --output-file"
         }
-    }
+        _ if coverage.misses_named_solution => {
+            "the solution that you named did not finish on any input; try a smaller --max-size or a larger --time-limit"
+        }
+        _ => return None,
+    })
 }

@@ -54,32 +54,6 @@ pub struct Coverage {
     pub expected_wrong_answers: BTreeMap<String, usize>,
 }
 
-/// Why a run without a failure proves nothing.
-#[derive(Clone, Copy)]
-pub enum NothingCompared {
-    EmptyInputs,
-    OneSolution,
-    NoTwoOutputs,
-    SameInput,
-    EmptyOutputs,
-    NamedSolution,
-}
-
-impl Coverage {
-    pub fn why_nothing_compared(&self, solutions: usize) -> Option<NothingCompared> {
-        match self.rounds_compared {
-            0 if self.rounds > 0 && self.empty_inputs == self.rounds => Some(NothingCompared::EmptyInputs),
-            0 if solutions == 1 && self.absences.is_empty() => Some(NothingCompared::OneSolution),
-            0 => Some(NothingCompared::NoTwoOutputs),
-            _ if !self.has_input => Some(NothingCompared::EmptyInputs),
-            _ if self.rounds > 1 && !self.inputs_differ => Some(NothingCompared::SameInput),
-            _ if !self.has_answer => Some(NothingCompared::EmptyOutputs),
-            _ if self.misses_named_solution => Some(NothingCompared::NamedSolution),
-            _ => None,
-        }
-    }
-}
-
 /// The rounds in which a solution gave no output, because of a failure that `expect` allows.
 pub struct Absence {
     pub rounds: usize,

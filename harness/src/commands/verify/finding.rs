@@ -56,9 +56,3 @@ impl Finding {
         Self { solution: Some(solution.to_owned()), ..self }
     }
 }
-
-impl Verification {
-    pub fn count(&self, level: Level) -> usize {
-        self.findings.iter().filter(|finding| finding.level == level).count()
-    }
-}

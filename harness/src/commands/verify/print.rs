@@ -56,8 +56,8 @@ fn subject(finding: &Finding) -> Option<&str> {
 }
 
 fn summary(verification: &Verification) -> String {
-    let counts =
-        [Level::Error, Level::Warning, Level::Note].map(|level| count(verification.count(level), level.name()));
+    let number = |level| verification.findings.iter().filter(|finding| finding.level == level).count();
+    let counts = [Level::Error, Level::Warning, Level::Note].map(|level| count(number(level), level.name()));
     let puzzles = count(verification.puzzles.len(), "puzzle");
     format!("{puzzles} checked · {} · {:.2} s", counts.join(", "), verification.elapsed_ms / 1e3)
 }

@@ -50,7 +50,7 @@ fn watch(context: &Context, args: &Watch) -> Result<Status> {
     let mut screen = Screen {
         context,
         args,
-        earlier: EarlierResults::in_memory(),
+        earlier: EarlierResults::default(),
         shown: HashMap::new(),
         warnings: Vec::new(),
         has_shown: false,

@@ -203,22 +203,17 @@ impl CaseMaker<'_> {
                 return Err(Error::invalid(&case.input, "it changed while the reference was answering it; run again"));
             }
             if let (Outcome::NoAnswer, Some(output)) = (judgement.outcome, &judgement.output) {
-                return Ok((output.clone(), self.fingerprint_of_answers()));
+                let mut fingerprint = reference.fingerprint(self.engine.scope());
+                if puzzle.rules.interactor.is_some() {
+                    fingerprint.include(&self.built.fingerprint_of_helpers(self.engine.scope()));
+                }
+                return Ok((output.clone(), fingerprint));
             }
             let result = CaseResult::of(judgement, &case.name);
             let said = result.message.into_iter().chain(result.evidence.and_then(|evidence| evidence.stderr));
             let said = Vec::from_iter(said).join("\n");
             Err(Error::message(format!("the reference {name} got {}: {said}", result.verdict)))
         })
-    }
-
-    fn fingerprint_of_answers(&self) -> Fingerprint {
-        let scope = self.engine.scope();
-        let mut fingerprint = self.built.solutions[0].fingerprint(scope);
-        if self.puzzle().rules.interactor.is_some() {
-            fingerprint.include(&self.built.fingerprint_of_helpers(scope));
-        }
-        fingerprint
     }
 }
 

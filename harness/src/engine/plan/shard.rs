@@ -35,7 +35,6 @@ impl Plan {
                 (0..).zip(std::mem::take(&mut puzzle.cases)).partition(|_| turns.next() == Some(index));
             let (positions, cases) = ours.into_iter().unzip();
             (selected.positions, puzzle.cases) = (Some(positions), cases);
-            log::debug!("shard {index}/{count} has {} cases of {}", puzzle.cases.len(), puzzle.name);
             selected.cases_in_other_shards = theirs.into_iter().map(|(_, case)| case.name).collect();
         }
         self.shard = Some(Shard { index, count, plan: plan.finish(), scoring, ..Shard::default() });

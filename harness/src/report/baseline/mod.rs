@@ -21,12 +21,6 @@ pub struct Thresholds {
     pub floor: Duration,
 }
 
-impl Thresholds {
-    fn are_exceeded(self, before_ms: f64, after_ms: f64) -> bool {
-        after_ms > before_ms * self.ratio && after_ms - before_ms > milliseconds(self.floor)
-    }
-}
-
 pub struct Baseline {
     pub report: Report,
     pub thresholds: Thresholds,
@@ -139,7 +133,9 @@ impl Baseline {
         after: &CaseResult,
         remeasure: impl Fn() -> Option<CaseResult>,
     ) -> Option<CaseResult> {
-        let is_slower = |result: &CaseResult| self.thresholds.are_exceeded(before.own_ms(), result.own_ms());
+        let (Thresholds { ratio, floor }, before_ms) = (self.thresholds, before.own_ms());
+        let is_slower =
+            |now: &CaseResult| now.own_ms() > before_ms * ratio && now.own_ms() - before_ms > milliseconds(floor);
         if (before.verdict, after.verdict) != (Verdict::Ac, Verdict::Ac) || !is_slower(after) {
             return None;
         }

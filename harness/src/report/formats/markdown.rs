@@ -26,12 +26,10 @@ pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) ->
         } else {
             table(["change", "what", "how"], 3, rows)
         };
-        let more = if changes.len() > CHANGES_SHOWN {
-            format!("\n… and {}\n", count(changes.len() - CHANGES_SHOWN, "more change"))
-        } else {
-            String::new()
-        };
-        sections.push(format!("### Against the baseline\n\n{body}{more}"));
+        sections.push(format!("### Against the baseline\n\n{body}"));
+        if changes.len() > CHANGES_SHOWN {
+            sections.push(format!("… and {}\n", count(changes.len() - CHANGES_SHOWN, "more change")));
+        }
     }
     sections.extend(report.puzzles.iter().map(|puzzle| puzzle_section(report, extension, puzzle)));
     for solution in &report.solutions {

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::report::Point;
 use super::table::{Axis, Growths};
+use crate::report::formats::html::table;
 use crate::report::formats::{colour, rules, y};
 use crate::text::{grouped, show_limit_ms, show_ms};
 
@@ -13,10 +14,7 @@ const LABEL_ROOM: f64 = 0.2;
 pub fn section(growths: &Growths) -> Markup {
     html! {
         h3 { "Growth " small { (growths.method()) } }
-        .scroll { table {
-            thead { tr { @for heading in growths.headings() { th { (heading) } } } }
-            tbody { @for row in growths.rows() { tr { @for cell in row { td { (cell) } } } } }
-        } }
+        (table(&growths.headings(), growths.rows().into_iter()))
         ul { @for finding in growths.findings() { li { (finding) } } }
         @if let Some(axes) = growths.axes() { (chart(growths, axes)) }
     }

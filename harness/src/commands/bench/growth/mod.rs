@@ -13,7 +13,7 @@ mod tests;
 mod timing;
 
 use super::sizes::two_figures;
-use super::statistics::{median, spread};
+use super::statistics::{median, spread, to_three_decimals};
 use crate::engine::{Advice, BuiltPlan, BuiltPuzzle, Engine, Plan, ScheduleOptions};
 use crate::error::{Error, Result};
 use crate::report::Report;
@@ -39,10 +39,10 @@ pub fn measure(
         let cause = "its own generators take no size; give one that does with --generator FILE";
         return Err(Error::message(format!("{} cannot be timed by size: {cause}", puzzle.name)));
     }
-    let built = BuiltPlan::new(engine, plan, engine.policy.for_new_inputs())?;
+    let mut built = BuiltPlan::new(engine, plan, engine.policy.for_new_inputs())?;
     let generators = Generators::build(engine, &built.plan.puzzles[0].puzzle)?;
     let mut report = built.judge(ScheduleOptions { run_all: true, ..ScheduleOptions::default() }, advice).report;
-    let BuiltPuzzle { evaluator, solutions, .. } = built.into_puzzles().remove(0);
+    let BuiltPuzzle { evaluator, solutions, .. } = built.puzzles.remove(0);
     let runnable = solutions.iter().filter_map(|one| Some((one.solution, one.program.as_ref().ok()?.clone())));
     let consensus = Consensus::new(evaluator, runnable.collect());
     let mut timing = Timing::new(engine, &consensus, &generators);
@@ -58,7 +58,7 @@ pub fn measure(
     }
     let growth = growths(&consensus, &timing.records, size_cap);
     results::fill(engine, &mut report, &solutions, &consensus, &timing.records, sizes)?;
-    Ok((report, GrowthReport { growth }))
+    Ok((report, GrowthReport { growth, sizes: sizes.to_vec() }))
 }
 
 /// `size_cap` is the size above which the generator's inputs stop changing.
@@ -84,7 +84,7 @@ fn growths(consensus: &Consensus, records: &[SolutionTimes], size_cap: Option<u6
             points,
             fit: fit.curve.clone().ok(),
             doubt: fit.curve.clone().err(),
-            start_ms: fit.candidates.first().map(|best| to_microsecond(best.start_ms)),
+            start_ms: fit.candidates.first().map(|best| to_three_decimals(best.start_ms)),
             estimated_size: fit.size_that_takes(limit).filter(|_| size_cap.is_none()).map(within_measured),
             overtakes: Vec::new(),
         });
@@ -114,13 +114,9 @@ fn point(size: u64, runs: &Runs, sleeps: bool) -> Point {
     Point {
         size,
         seeds: times.len(),
-        median_ms: to_microsecond(median(&times)),
-        spread_ms: to_microsecond(spread(&times)),
+        median_ms: to_three_decimals(median(&times)),
+        spread_ms: to_three_decimals(spread(&times)),
         memory_kib: runs.usages.iter().map(|usage| usage.memory / KIB).max().unwrap_or(0),
         checked: runs.is_checked,
     }
-}
-
-fn to_microsecond(ms: f64) -> f64 {
-    (ms * 1e3).round() / 1e3
 }

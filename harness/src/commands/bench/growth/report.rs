@@ -6,6 +6,8 @@ use serde::Serialize;
 #[derive(Serialize)]
 pub struct GrowthReport {
     pub growth: Vec<Growth>,
+    #[serde(skip)]
+    pub sizes: Vec<u64>,
 }
 
 #[derive(Serialize)]
@@ -81,13 +83,4 @@ impl Growth {
     pub fn at(&self, size: u64) -> Option<&Point> {
         self.points.iter().find(|point| point.size == size)
     }
-}
-
-/// In the report, each size is a case.
-pub fn case_of_size(size: u64) -> String {
-    format!("size {size}")
-}
-
-pub fn size_of_case(case: &str) -> Option<u64> {
-    case.strip_prefix("size ")?.parse().ok()
 }

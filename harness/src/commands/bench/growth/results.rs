@@ -1,6 +1,5 @@
 //! Puts the timings into an ordinary report, so that every format can show them and their failures.
 
-use super::report::case_of_size;
 use super::timing::{Runs, SIZE_TOO_LARGE, SolutionTimes, StopCause};
 use crate::engine::{BuiltSolution, Engine};
 use crate::error::Result;
@@ -23,11 +22,12 @@ pub fn fill(
     for (solution, built) in report.solutions.iter_mut().zip(built) {
         let record = built.program.as_ref().map(|_| records.next().expect("each program has a record"));
         let result = |&size: &u64| {
-            let not_run = |verdict, why| Ok(CaseResult::not_run(&case_of_size(size), verdict, why));
+            let name = format!("size {size}");
+            let not_run = |verdict, why| Ok(CaseResult::not_run(&name, verdict, why));
             match record.map(|record| (record.by_size.get(&size), &record.stop)) {
                 Err(unbuilt) => not_run(unbuilt.verdict, None),
-                Ok((Some(runs), _)) => Ok(CaseResult::of(middle_run(runs), &case_of_size(size))),
-                Ok((None, Some(stop))) if stop.size == size => failure(engine, consensus, stop),
+                Ok((Some(runs), _)) => Ok(CaseResult::of(middle_run(runs), &name)),
+                Ok((None, Some(stop))) if stop.size == size => failure(engine, consensus, stop, name),
                 Ok((None, Some(stop))) => not_run(Verdict::Skip, Some(format!("after {}", stop.judgement.verdict()))),
                 Ok((None, None)) => not_run(Verdict::Skip, Some("interrupted".to_owned())),
             }
@@ -48,8 +48,7 @@ fn middle_run(runs: &Runs) -> Judgement {
 }
 
 /// The result of a failed run. The input is saved in the cache.
-fn failure(engine: &Engine, consensus: &Consensus, stop: &StopCause) -> Result<CaseResult> {
-    let name = case_of_size(stop.size);
+fn failure(engine: &Engine, consensus: &Consensus, stop: &StopCause, name: String) -> Result<CaseResult> {
     let Some(input) = &stop.input else {
         return Ok(CaseResult { evidence: None, ..CaseResult::of(stop.judgement.clone(), &name) });
     };

@@ -1,6 +1,6 @@
 //! The table, axes and sentences of `bench --sizes`, which all formats share.
 
-use super::report::{Curve, Growth, GrowthReport, size_of_case};
+use super::report::{Curve, Growth, GrowthReport};
 use crate::report::{PuzzleReport, SolutionReport};
 use crate::scoring::Verdict;
 use crate::text::{count, grouped, show_kib, show_limit_ms, show_ms};
@@ -8,7 +8,7 @@ use crate::text::{count, grouped, show_kib, show_limit_ms, show_ms};
 /// The times by size of one puzzle's solutions, except those that could not be run.
 pub struct Growths<'a> {
     pub puzzle: &'a PuzzleReport,
-    pub sizes: Vec<u64>,
+    pub sizes: &'a [u64],
     pub solutions: Vec<(&'a Growth, &'a SolutionReport)>,
 }
 
@@ -34,8 +34,7 @@ impl<'a> Growths<'a> {
         let with_report =
             |growth: &'a Growth| Some((growth, *all.iter().find(|solution| solution.solution == growth.solution)?));
         let solutions = Vec::from_iter(report.growth.iter().filter_map(with_report));
-        let sizes = solutions.first()?.1.cases.iter().filter_map(|result| size_of_case(&result.case)).collect();
-        Some(Self { puzzle, sizes, solutions })
+        (!solutions.is_empty()).then_some(Self { puzzle, sizes: &report.sizes, solutions })
     }
 
     pub fn method(&self) -> String {

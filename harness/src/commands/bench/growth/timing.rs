@@ -50,10 +50,6 @@ impl SolutionTimes {
     pub fn sleeps(&self) -> bool {
         self.by_size.values().any(|runs| runs.usages.iter().all(|usage| 4 * usage.idle > usage.cpu))
     }
-
-    fn takes_part_in(&self, size: u64) -> bool {
-        self.stop.as_ref().is_none_or(|stop| size < stop.size)
-    }
 }
 
 pub struct Timing<'a> {
@@ -92,9 +88,8 @@ impl<'a> Timing<'a> {
 
     fn time(&mut self, worker: &mut Worker, seed: u64, size: u64) -> Result<()> {
         let consensus = self.consensus;
-        let asked = Vec::from_iter(
-            consensus.all_solutions().into_iter().filter(|&index| self.records[index].takes_part_in(size)),
-        );
+        let mut asked = consensus.all_solutions();
+        asked.retain(|&index| self.records[index].stop.as_ref().is_none_or(|stop| size < stop.size));
         if asked.is_empty() {
             return Ok(());
         }

@@ -59,7 +59,7 @@ fn for_stress(subject: &Subject) -> Result<Vec<Finding>> {
     let firsts = generate_all()?;
     wait_for_clock(subject, SystemTime::now());
     let both = Vec::from_iter(tries.iter().zip(firsts.into_iter().zip(generate_all()?)));
-    let mut findings = subject.each(&both, |worker, (args, runs)| {
+    let findings = subject.each(&both, |worker, (args, runs)| {
         let with_args =
             |level: Level, fault: String| Ok(Some(level.finding(format!("with `{}`, {fault}", args.join(" ")))));
         match runs {
@@ -72,9 +72,7 @@ fn for_stress(subject: &Subject) -> Result<Vec<Finding>> {
             }
         }
     })?;
-    findings.sort_by_key(|finding| finding.level);
-    findings.truncate(1);
-    Ok(findings)
+    Ok(Vec::from_iter(findings.into_iter().min_by_key(|finding| finding.level)))
 }
 
 fn wait_for_clock(subject: &Subject, since: SystemTime) {

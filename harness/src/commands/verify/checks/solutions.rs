@@ -76,13 +76,12 @@ pub fn margins_and_catches(subject: &Subject) -> Result<Vec<Finding>> {
             }
         }
     }
-    schedule::run(engine, &runs, None, ScheduleOptions::default());
+    let judged = schedule::run(engine, runs, None, ScheduleOptions::default());
     if engine.host.cancel.is_set() {
         return Err(Error::Cancelled);
     }
     let mut is_passed = subject.has_passing_solution;
-    for (run, (solution, limit)) in runs.into_iter().zip(solutions) {
-        let judgements = run.into_judgements();
+    for (judgements, (solution, limit)) in judged.into_iter().zip(solutions) {
         let mut own = Vec::from_iter(judge_error(puzzle, &judgements));
         let runs = under_limit(puzzle, judgements, limit);
         // Other checks report a case that cannot be judged or has no answer.
@@ -128,9 +127,8 @@ fn under_limit(puzzle: &Puzzle, judgements: Vec<Option<Judgement>>, limit: Durat
 
 fn right_margin(puzzle: &Puzzle, runs: &[Run], limit: Duration) -> Option<Finding> {
     let slowest = runs.iter().max_by_key(|run| run.cpu)?;
-    let failure = runs
-        .iter()
-        .find(|run| Verdict::REJECTIONS.contains(&run.verdict) && (run.is_far_too_slow || run.verdict != Verdict::Tle));
+    let mut rejections = runs.iter().filter(|run| Verdict::REJECTIONS.contains(&run.verdict));
+    let failure = rejections.find(|run| run.is_far_too_slow || run.verdict != Verdict::Tle);
     let (factor, limit_shown) = (puzzle.authoring.margins.correct_factor, show_time(limit));
     let (run, message) = match failure {
         Some(run) => (run, format!("it is meant to pass, but gets {} on {}", run.verdict, run.case)),

@@ -62,7 +62,7 @@ fn tone(verdict: Verdict, as_expected: bool) -> &'static str {
     }
 }
 
-pub fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Markup {
+pub fn table(headings: &[&str], rows: impl Iterator<Item = impl IntoIterator<Item = String>>) -> Markup {
     html! { .scroll { table {
         thead { tr { @for heading in headings { th { (heading) } } } }
         tbody { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
@@ -72,7 +72,7 @@ pub fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [St
 fn baseline(report: &Report) -> Markup {
     html! { @if let Some(changes) = &report.baseline { section {
         h2 { "Against the baseline" }
-        @if changes.is_empty() { p { (wording::NO_CHANGES) } } @else { (table(["change", "what", "how"], changes.iter().map(wording::change))) }
+        @if changes.is_empty() { p { (wording::NO_CHANGES) } } @else { (table(&["change", "what", "how"], changes.iter().map(wording::change))) }
     } } }
 }
 

@@ -1,6 +1,6 @@
 //! Which of a report's failures are shown in full, and how the rest are named.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::report::Report;
 use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
@@ -27,7 +27,7 @@ impl Page {
             let is_nobodys_fault = |problem: &Problem| [Verdict::Je, Verdict::NoAns].contains(&problem.verdict());
             let is_blameless = problems.iter().all(is_nobodys_fault);
             let causes =
-                is_blameless.then(|| BTreeSet::from_iter(problems.iter().map(|problem| problem.grouping_key())));
+                is_blameless.then(|| HashSet::<_>::from_iter(problems.iter().map(|problem| problem.grouping_key())));
             if detail != Detail::Verbose
                 && (in_full >= FAILURES_SHOWN || causes.as_ref().is_some_and(|causes| causes_shown.contains(causes)))
             {
@@ -58,7 +58,7 @@ impl Page {
     fn problems_of_one(&mut self, problems: &[Problem], most: Option<usize>) {
         let keys =
             Vec::from_iter(problems.iter().map(|problem| problem.grouping_key().filter(|_| has_evidence(*problem))));
-        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        let mut alike = HashMap::<_, Vec<_>>::new();
         for (at, key) in keys.iter().enumerate().filter_map(|(at, key)| Some((at, key.as_ref()?))) {
             alike.entry(key).or_default().push(at);
         }
@@ -66,17 +66,22 @@ impl Page {
             most.is_some() && keys[at].as_ref().is_some_and(|key| alike[key].len() >= MANY_ALIKE && alike[key][0] != at)
         };
 
-        let mut seen = BTreeMap::new();
+        let mut seen = HashMap::new();
         let turn_of = |at: usize| (*seen.entry(problems[at].verdict()).and_modify(|turn| *turn += 1).or_insert(0), at);
-        let turns = BTreeSet::from_iter((0..problems.len()).filter(|&at| !is_repeat(at)).map(turn_of));
+        let mut turns = Vec::from_iter((0..problems.len()).filter(|&at| !is_repeat(at)).map(turn_of));
+        turns.sort_unstable();
         let worth_showing = turns.into_iter().filter(|&(turn, at)| turn == 0 || has_evidence(problems[at]));
-        let shown = BTreeSet::from_iter(worth_showing.take(most.unwrap_or(usize::MAX)).map(|(_, at)| at));
-        for &at in &shown {
-            self.problem(problems[at]);
-            self.blank();
+        let shown = HashSet::<_>::from_iter(worth_showing.take(most.unwrap_or(usize::MAX)).map(|(_, at)| at));
+        let mut rest = Vec::new();
+        for (at, &problem) in problems.iter().enumerate() {
+            if shown.contains(&at) {
+                self.problem(problem);
+                self.blank();
+            } else {
+                rest.push(problem);
+            }
         }
-        let rest = (0..problems.len()).filter(|at| !shown.contains(at));
-        self.name_the_rest(&Vec::from_iter(rest.map(|at| problems[at])));
+        self.name_the_rest(&rest);
     }
 
     fn name_the_rest(&mut self, rest: &[Problem]) {
