@@ -43,5 +43,7 @@ pub fn why_new(compilation: &Compilation, fingerprint: &Fingerprint) -> String {
 }
 
 fn record(compilation: &Compilation) -> CacheRecord {
-    compilation.builder.cache.record("last-build", (&compilation.builder.scope.root, name_of(compilation)))
+    let Compilation { builder, request, .. } = compilation;
+    // A debug build is compared with the last debug build, and a plain one with the last plain one.
+    builder.cache.record("last-build", (&builder.scope.root, name_of(compilation), request.debug, request.symbols))
 }

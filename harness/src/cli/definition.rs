@@ -51,7 +51,7 @@ fn help_template(cli: &clap::Command) -> String {
     let (heading, literal) = (cli.get_styles().get_header(), cli.get_styles().get_literal());
     let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
     for group in commands::ALL.chunk_by(|a, b| a.group == b.group) {
-        _ = writeln!(template, "\n{heading}{}:{heading:#}", group[0].group.heading());
+        _ = writeln!(template, "\n{heading}{}:{heading:#}", group[0].group.0);
         for Command { name, about, .. } in group {
             _ = writeln!(template, "  {literal}{name:<11}{literal:#}  {about}");
         }
@@ -68,7 +68,7 @@ mod tests {
         let help = with_all_commands().render_help().to_string();
         for command in commands::ALL {
             assert_eq!(help.matches(&format!("\n  {:<12}", command.name)).count(), 1, "{}", command.name);
-            assert_eq!(help.matches(command.group.heading()).count(), 1, "{}", command.name);
+            assert_eq!(help.matches(command.group.0).count(), 1, "{}", command.name);
         }
         assert_eq!(help.lines().find(|line| line.len() > 80), None);
     }

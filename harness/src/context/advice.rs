@@ -1,12 +1,11 @@
 //! The commands that a report suggests, as the user would type them.
 
 use super::Context;
-use super::options::JudgingOptions;
 use crate::cases::check_writable;
-use crate::engine::Advice;
+use crate::engine::{Advice, JudgingOptions};
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
-use crate::text::escape::shell_word;
+use crate::text::shell_word;
 
 pub struct ProjectAdvice {
     run: String,

@@ -1,9 +1,8 @@
-//! The name, help and entry point of a command.
+//! The name, help and entry point of a command, and how it ended.
 
 use clap::{ArgMatches, FromArgMatches};
 
 use super::Context;
-use super::status::Status;
 use crate::error::Result;
 
 pub struct Command {
@@ -17,25 +16,36 @@ pub struct Command {
 }
 
 /// The heading that a command is listed under in `judge --help`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Group {
-    Solving,
-    SettingUp,
-    MakingCases,
-    Maintenance,
-}
+#[derive(PartialEq)]
+pub struct Group(pub &'static str);
 
 impl Group {
-    pub fn heading(self) -> &'static str {
-        match self {
-            Self::Solving => "If you solve problems",
-            Self::SettingUp => "If you are setting up",
-            Self::MakingCases => "If you make the cases",
-            Self::Maintenance => "Other commands",
-        }
-    }
+    pub const SOLVING: Self = Self("If you solve problems");
+    pub const SETTING_UP: Self = Self("If you are setting up");
+    pub const MAKING_CASES: Self = Self("If you make the cases");
+    pub const OTHER: Self = Self("Other commands");
 }
 
 pub fn parse_args<Args: FromArgMatches>(matches: &ArgMatches) -> Args {
     Args::from_arg_matches(matches).unwrap_or_else(|error| error.exit())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    AsExpected,
+    Unexpected,
+    CouldNotJudge,
+    /// The exit code for a signal, or the exit code of the program that `exec` ran.
+    Code(u8),
+}
+
+impl Status {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::AsExpected => 0,
+            Self::Unexpected => 1,
+            Self::CouldNotJudge => 2,
+            Self::Code(code) => code,
+        }
+    }
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anstream::AutoStream;
+use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::Common;
@@ -19,11 +20,11 @@ use crate::{files, process};
 pub struct Console {
     pub detail: Detail,
     pub on_github: bool,
-    colour: anstream::ColorChoice,
+    colour: ColorChoice,
     shows_progress: bool,
     bar: Mutex<Option<ProgressBar>>,
     failures: AtomicUsize,
-    /// The first failure to write to stdout, other than its reader leaving.
+    /// The first error from writing to stdout. A closed pipe does not count.
     write_error: Mutex<Option<io::Error>>,
 }
 
@@ -34,15 +35,10 @@ impl Console {
             (_, true) => Detail::Verbose,
             _ => Detail::Normal,
         };
-        let colour = match common.color {
-            clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
-            clap::ColorChoice::Always => anstream::ColorChoice::Always,
-            clap::ColorChoice::Never => anstream::ColorChoice::Never,
-        };
         Self {
             detail,
             on_github: std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true"),
-            colour,
+            colour: common.color,
             shows_progress: !common.quiet && io::stderr().is_terminal(),
             bar: Mutex::default(),
             failures: AtomicUsize::new(0),
@@ -51,7 +47,8 @@ impl Console {
     }
 
     pub fn page(&self) -> Page {
-        let mut page = Page::new(process::terminal_size().map(|(width, _)| width).or_else(|| size_from("COLUMNS")));
+        let columns = || std::env::var("COLUMNS").ok()?.parse().ok().filter(|&width| width > 0);
+        let mut page = Page::new(process::terminal_size().map(|(width, _)| width).or_else(columns));
         page.shows_all = self.detail == Detail::Verbose;
         page
     }
@@ -60,14 +57,14 @@ impl Console {
         process::terminal_size().map(|(_, height)| height).filter(|&height| height > 0)
     }
 
-    /// A dim line on stderr.
+    /// Shows a dim line on stderr.
     pub fn remark(&self, text: &str) {
         let mut page = self.page();
         page.labelled("", PLAIN, text, DIM);
         self.show_on_stderr(&page.text);
     }
 
-    /// After a program has had the terminal: a row of spaces wraps only if the cursor was not at a line's start.
+    /// Starts a new line if a program left the cursor inside one. Only then does a full row of spaces wrap.
     pub fn start_line_on_stderr(&self) {
         if let Some((width, _)) = process::terminal_size().filter(|_| io::stderr().is_terminal()) {
             _ = write!(io::stderr(), "{}\r", " ".repeat(width));
@@ -88,13 +85,10 @@ impl Console {
         }
     }
 
+    /// Fails if any output was lost.
     pub fn check(&self) -> Result<()> {
-        self.write_error
-            .lock()
-            .expect("storing does not panic")
-            .take()
-            .map_or(Ok(()), Err)
-            .system("write to standard output")
+        let error = self.write_error.lock().expect("storing does not panic").take();
+        error.map_or(Ok(()), Err).system("write to standard output")
     }
 
     pub fn show(&self, text: &str) {
@@ -113,7 +107,7 @@ impl Console {
         self.show(&page.text);
     }
 
-    /// One line of what a command did.
+    /// Shows one line about what a command did, unless `--quiet` is given.
     pub fn say(&self, line: &str) {
         if self.detail > Detail::Quiet {
             self.show(&format!("{}\n", escape::line(line)));
@@ -135,18 +129,13 @@ impl Console {
     }
 }
 
-fn size_from(variable: &str) -> Option<usize> {
-    std::env::var(variable).ok()?.parse().ok().filter(|&size| size > 0)
-}
-
-fn coloured<S: anstream::stream::RawStream>(text: String, choice: anstream::ColorChoice, stream: &S) -> String {
+fn coloured<S: anstream::stream::RawStream>(text: String, choice: ColorChoice, stream: &S) -> String {
     let takes_colour = !stream.is_terminal() || process::terminal_takes_colour();
-    let choice = match choice {
-        anstream::ColorChoice::Auto if takes_colour => AutoStream::choice(stream),
-        anstream::ColorChoice::Auto => anstream::ColorChoice::Never,
-        chosen => chosen,
+    let has_colour = match choice {
+        ColorChoice::Auto => takes_colour && AutoStream::choice(stream) != anstream::ColorChoice::Never,
+        _ => choice == ColorChoice::Always,
     };
-    if choice == anstream::ColorChoice::Never { anstream::adapter::strip_str(&text).to_string() } else { text }
+    if has_colour { text } else { anstream::adapter::strip_str(&text).to_string() }
 }
 
 impl Progress for Console {

@@ -10,7 +10,6 @@ mod one_solution;
 mod options;
 mod publish;
 pub mod run;
-mod status;
 mod summaries;
 
 use std::cell::Cell;
@@ -19,25 +18,24 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use crate::cache::{self, Cache};
-use crate::engine::{Engine, Plan, Selection};
+use crate::engine::{Engine, JudgingOptions, Plan, Selection};
 use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::process::{self, Host};
 use crate::project::{Project, locate};
-use crate::text::escape::{self, shell_word};
-use crate::text::milliseconds;
+use crate::text::{escape, milliseconds, shell_word};
 use console::Console;
 
-pub use command::{Command, Group, parse_args};
+pub use command::{Command, Group, Status, parse_args};
 pub use destination::Destination;
 pub use one_puzzle::plan_with_trusted;
+pub use one_solution::LOOSE_CASES;
 pub use options::{
-    Cases, Common, Generating, JudgingOptions, OneSolution, Overwrite, Reports, RunOptions, Selectors, Stopping,
-    SummaryFiles, number_in, split,
+    Cases, Common, Generating, OneSolution, Overwrite, Reports, RunOptions, Selectors, Stopping, SummaryFiles,
+    number_in, split,
 };
 pub use publish::Publisher;
 pub use run::judge;
-pub use status::Status;
 pub use summaries::Summaries;
 
 pub struct Context {
@@ -102,7 +100,7 @@ impl Context {
     pub fn select(&self, project: Project, judging: &JudgingOptions, selectors: &[String]) -> Result<Selection> {
         let max_size = project.config.cache_size.unwrap_or(cache::USUAL_SIZE);
         self.cache_share.set(Some((project.places.original_path(project.base()), max_size)));
-        Selection::of(project, selectors, &judging.overrides(), |warnings| self.console.warn(warnings))
+        Selection::of(project, selectors, judging, |warnings| self.console.warn(warnings))
     }
 
     pub fn open(

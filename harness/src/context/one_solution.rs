@@ -3,34 +3,19 @@
 use std::path::Path;
 
 use super::Context;
-use super::options::{JudgingOptions, OneSolution};
-use crate::engine::{Engine, Plan, selects_in};
+use super::options::OneSolution;
+use crate::engine::{Engine, JudgingOptions, Plan, selects_in};
 use crate::error::{Error, Result};
 use crate::places::Kind;
 use crate::project::{Project, locate, loose_solution};
 use crate::text::some_of;
 
 /// The default folder of cases for a loose file, which is a source that belongs to no puzzle.
-const LOOSE_CASES: &str = "test";
+pub const LOOSE_CASES: &str = "test";
 
 impl Context {
-    /// Plans only the selected solution and `cases`. A loose file is read as `judge test` reads it.
+    /// Plans the selected solution with `cases`. A loose file is read as `judge test` reads it, if `reads_loose_cases`.
     pub fn one_solution(
-        &self,
-        one: &OneSolution,
-        judging: &JudgingOptions,
-        cases: &[String],
-    ) -> Result<(Engine, Plan)> {
-        self.plan_one_solution(one, judging, cases, !cases.is_empty())
-    }
-
-    /// Plans the selected solution with all its cases. A loose file has no cases unless their folder exists.
-    pub fn one_solution_with_all_cases(&self, one: &OneSolution, judging: &JudgingOptions) -> Result<(Engine, Plan)> {
-        let has_cases = locate::at(self.common.directory.as_deref())?.root.join(LOOSE_CASES).is_dir();
-        self.plan_one_solution(one, judging, &[], has_cases)
-    }
-
-    fn plan_one_solution(
         &self,
         OneSolution { selector, folder }: &OneSolution,
         judging: &JudgingOptions,

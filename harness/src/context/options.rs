@@ -6,14 +6,11 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice};
 
-use crate::compare::Spacing;
-use crate::engine::Overrides;
+use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
 use crate::files::Existing;
-use crate::puzzle::{Define, parse_file_name};
 use crate::report::formats::{FORMATS, Format};
-use crate::text::escape::shell_word;
-use crate::text::{parse_size, parse_time, parse_tolerance, shell, show_size, show_time};
+use crate::text::{parse_time, shell};
 
 const MOST_JOBS: u64 = 1024;
 const MOST_SHARDS: usize = 1_000_000;
@@ -42,41 +39,6 @@ pub struct Cases {
     /// Use only these cases: a name, a path, a folder, or a pattern such as 'big*'; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     pub globs: Vec<String>,
-}
-
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Judging")]
-pub struct JudgingOptions {
-    /// The CPU time limit for each case, such as 2s, 500ms or 1.5
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    pub time_limit: Option<Duration>,
-    /// The memory limit, such as 256MiB or 1G; a number with no unit means MiB
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub memory_limit: Option<u64>,
-    /// How outputs are compared with answers
-    #[arg(long, value_name = "MODE")]
-    pub compare: Option<Spacing>,
-    /// Accept numbers within this absolute or relative error
-    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
-    pub tolerance: Option<f64>,
-    /// Treat capital and small letters as equal, such as YES and yes
-    #[arg(long)]
-    pub ignore_case: bool,
-    /// Define a macro for the solutions, such as ONLINE_JUDGE or N=5; may be repeated
-    #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
-    pub defines: Vec<Define>,
-    /// The solutions read their input from this file, instead of stdin
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
-    pub input_file: Option<String>,
-    /// The solutions write their output to this file, instead of stdout
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
-    pub output_file: Option<String>,
-    /// Build and run in a sandbox, for code that you do not trust (Linux 5.15 or later)
-    #[arg(long)]
-    pub sandbox: bool,
-    /// Build with overflow checks, assertions and sanitizers, and raise the limits
-    #[arg(long)]
-    pub debug: bool,
 }
 
 #[derive(Args)]
@@ -161,10 +123,8 @@ pub struct Regression {
 }
 
 fn parse_ratio(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|ratio: &f64| ratio.is_finite() && *ratio >= 1.0)
-        .ok_or_else(|| "write a number of at least 1, such as 1.5".to_owned())
+    let ratio = text.parse().ok().filter(|ratio: &f64| ratio.is_finite() && *ratio >= 1.0);
+    ratio.ok_or_else(|| "write a number of at least 1, such as 1.5".to_owned())
 }
 
 fn parse_floor(text: &str) -> Result<Duration, String> {
@@ -200,7 +160,7 @@ pub struct Overwrite {
 
 impl Overwrite {
     pub fn existing(&self) -> Existing {
-        Existing::from_flag(self.overwrite)
+        if self.overwrite { Existing::Replace } else { Existing::Keep }
     }
 }
 
@@ -211,19 +171,19 @@ pub fn number_in(range: impl std::ops::RangeBounds<u64>) -> RangedU64ValueParser
 #[derive(Args)]
 #[command(next_help_heading = "General")]
 pub struct Common {
-    /// The folder of the project or package [default: the nearest one]
+    /// The project's or package's folder [default: the nearest]
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub directory: Option<PathBuf>,
-    /// How many programs to run at the same time [default: one for each CPU core]
+    /// How many programs run at once [default: one for each core]
     #[arg(short, long, value_name = "N", global = true, value_parser = number_in(1..=MOST_JOBS))]
     pub jobs: Option<usize>,
-    /// Show the time of every case, and more about each failure
+    /// Show every case's time, and more about each failure
     #[arg(short, long, global = true, conflicts_with = "quiet")]
     pub verbose: bool,
     /// Show only failures and the summary
     #[arg(short, long, global = true)]
     pub quiet: bool,
-    /// When to use colour: auto, always or never [default: auto]
+    /// When to use colour: auto (the default), always or never
     #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
     #[arg(hide_default_value = true, hide_possible_values = true)]
     pub color: ColorChoice,
@@ -240,42 +200,5 @@ pub fn split(command: &str, option: &str) -> Result<Vec<String>> {
             "no shell runs {option}, so `{operator}` has no special meaning; to use a shell, write {SHELL} '...'"
         ))),
         None => Ok(words),
-    }
-}
-
-impl JudgingOptions {
-    pub fn overrides(&self) -> Overrides {
-        Overrides {
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            compare: self.compare,
-            tolerance: self.tolerance,
-            ignore_case: self.ignore_case,
-            defines: self.defines.clone(),
-            input_file: self.input_file.clone(),
-            output_file: self.output_file.clone(),
-            sandbox: self.sandbox,
-            debug: self.debug,
-        }
-    }
-
-    /// The options as they could be typed again, each after a space.
-    pub fn flags(&self) -> String {
-        let exact_size = |bytes: u64| {
-            Some(show_size(bytes)).filter(|size| !size.contains(['.', ','])).unwrap_or(format!("{bytes}B"))
-        };
-        let flags = [
-            self.time_limit.map(|time| format!(" --time-limit {}", show_time(time).replace(' ', ""))),
-            self.memory_limit.map(|size| format!(" --memory-limit {}", exact_size(size).replace(' ', ""))),
-            self.compare.map(|spacing| format!(" --compare {spacing:?}").to_lowercase()),
-            self.tolerance.map(|error| format!(" --tolerance {error:e}")),
-            self.ignore_case.then(|| " --ignore-case".to_owned()),
-            Some(self.defines.iter().map(|define| format!(" --define {}", shell_word(&define.to_string()))).collect()),
-            self.input_file.as_ref().map(|name| format!(" --input-file={}", shell_word(name))),
-            self.output_file.as_ref().map(|name| format!(" --output-file={}", shell_word(name))),
-            self.sandbox.then(|| " --sandbox".to_owned()),
-            self.debug.then(|| " --debug".to_owned()),
-        ];
-        flags.into_iter().flatten().collect()
     }
 }

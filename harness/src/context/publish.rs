@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::command::Status;
 use super::console::Console;
 use super::destination::Destination;
 use super::options::Reports;
-use super::status::Status;
 use crate::engine::Plan;
 use crate::error::{Error, Result};
 use crate::places::Places;

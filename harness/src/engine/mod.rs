@@ -29,7 +29,7 @@ use workers::Workers;
 pub use build_list::BuildList;
 pub use earlier::EarlierResults;
 pub use inference::infer_time_limits;
-pub use plan::{Overrides, Plan, SelectedPuzzle, Selection, puzzle_around, selects_in};
+pub use plan::{JudgingOptions, Plan, SelectedPuzzle, Selection, puzzle_around, selects_in};
 pub use policy::{Policy, Tracing, Validation};
 pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, NotRun};
 pub use run::{Advice, BuiltPlan, Judged};

@@ -18,10 +18,6 @@ pub enum Existing {
 }
 
 impl Existing {
-    pub fn from_flag(overwrite: bool) -> Self {
-        if overwrite { Self::Replace } else { Self::Keep }
-    }
-
     /// Fails early, before the first of several files is written.
     pub fn check(self, path: &Path) -> Result<()> {
         self.check_all([path])

@@ -18,7 +18,8 @@ use crate::process::{AbnormalEnd, Runner};
 pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, trial: &Trial) -> Result<Judgement> {
     let puzzle = evaluator.puzzle;
     let (answer, answer_size) = trial.answer.map(|answer| answer.open(puzzle.rules.decoding)).transpose()?.unzip();
-    let (folder, mut job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
+    let folder = worker.solution.folder_for(&program.command)?;
+    let mut job = trial.job_in(folder.path(), program, evaluator.job_for(program))?;
     job.output_limit = evaluator.limits.output_for(answer_size.unwrap_or(0));
     let (names, path) = (&evaluator.named_files, folder.path().to_owned());
     let mut stdin = named_files::set_up(names, &path, trial.open_input(puzzle)?, &mut job)?;

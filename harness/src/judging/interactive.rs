@@ -26,7 +26,8 @@ pub fn judge(
     let interactor_folder = worker.helper.folder_for(&interactor.program.command)?;
     let mut call = HelperCall::prepare("interactor", interactor, interactor_folder.path(), puzzle, trial)?;
     call.job.is_shown = trial.is_shown;
-    let (solution_folder, job) = trial.set_up(&mut worker.solution, program, evaluator.job_for(program))?;
+    let solution_folder = worker.solution.folder_for(&program.command)?;
+    let job = trial.job_in(solution_folder.path(), program, evaluator.job_for(program))?;
     let ruling =
         |execution: &Execution, said: &Tail| call.ruling(execution, b"", &|| SearchableText::of([said.bytes()]));
     let rejects = |execution: &Execution, said: &Tail| ruling(execution, said).outcome != Outcome::Accepted;

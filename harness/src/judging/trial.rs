@@ -10,7 +10,7 @@ use super::judgement::Judgement;
 use crate::build::Program;
 use crate::error::{IoContext, Result};
 use crate::files::{self, Decoding};
-use crate::process::{Job, Runner, WorkingFolder};
+use crate::process::Job;
 use crate::puzzle::{Case, CaseOptions, EmbeddedCase, Puzzle};
 use crate::text::escape;
 
@@ -151,17 +151,6 @@ impl<'a> Trial<'a> {
 
     pub fn open_input(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
         Ok(self.input.open(puzzle.rules.decoding)?.0)
-    }
-
-    /// Prepares the solution's working folder and its job.
-    pub(super) fn set_up<'r>(
-        &self,
-        runner: &'r mut Runner,
-        program: &'a Program,
-        job: Job<'a>,
-    ) -> Result<(WorkingFolder<'r>, Job<'a>)> {
-        let folder = runner.folder_for(&program.command)?;
-        self.job_in(folder.path(), program, job).map(|job| (folder, job))
     }
 
     /// Copies the files that the run needs into `folder`, and adds the trial's arguments and time limit to the job.

@@ -15,7 +15,7 @@ mod under;
 pub use dialogue::{Dialogue, run_dialogue};
 pub use execution::{AbnormalEnd, Execution, shell_exit_code};
 pub use job::{Command, Job, OVERTIME};
-pub use runner::{Runner, WorkingFolder};
+pub use runner::Runner;
 pub use sandbox::ReadPolicy;
 pub use tail::Tail;
 pub use trace::Trace;

@@ -80,18 +80,28 @@ pub fn tokenize(text: &str, placeholders: &[(&str, Token)]) -> Result<Vec<Token>
 fn class(text: &str) -> Option<(Token, usize)> {
     let is_negated = text[1..].starts_with(['!', '^']);
     let start = 1 + usize::from(is_negated);
-    let end = start + text[start..].char_indices().skip(1).find(|(_, c)| *c == ']')?.0;
-    let members = Vec::from_iter(text[start..end].chars());
-    let (mut ranges, mut rest) = (Vec::new(), &members[..]);
-    while let Some((&first, after)) = rest.split_first() {
-        let (last, after) = if let ['-', last, after @ ..] = after { (*last, after) } else { (first, after) };
+    let (mut ranges, mut rest) = (Vec::new(), &text[start..]);
+    while ranges.is_empty() || !rest.starts_with(']') {
+        // A named class, such as `[:digit:]`.
+        if let Some((name, after)) = rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
+            let members = Regex::new(&format!("[[:{name}:]]")).ok()?;
+            ranges.extend(('\0'..='\x7f').filter(|c| members.is_match(&c.to_string())).map(|c| c..=c));
+            rest = after;
+            continue;
+        }
+        let (first, last, length) = match Vec::from_iter(rest.chars().take(3))[..] {
+            [first, '-', last] if last != ']' => (first, last, first.len_utf8() + 1 + last.len_utf8()),
+            [only, ..] => (only, only, only.len_utf8()),
+            [] => return None,
+        };
         ranges.push(first..=last);
-        rest = after;
+        rest = &rest[length..];
     }
-    Some(match members[..] {
-        [only] if !is_negated => (Token::Character(only), end + 1),
-        _ => (Token::Class { ranges, is_negated }, end + 1),
-    })
+    let token = match &ranges[..] {
+        [only] if !is_negated && only.start() == only.end() => Token::Character(*only.start()),
+        _ => Token::Class { ranges, is_negated },
+    };
+    Some((token, text.len() - rest.len() + 1))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -227,6 +237,7 @@ mod tests {
             ("{x/**,y}", "x/y/a", "y/a"),
             ("卡?", "卡片", "卡片片"),
             ("[a-z][!a][一-龥]", "bb卡", "ba卡"),
+            ("[[:digit:]x][![:alpha:]]", "x7", "7x"),
             ("[[][]-][!]]", "[-a", "[-]"),
             ("a{,b,{c,d}e}", "a", "ac"),
             ("{a,,b}", "", "a,"),

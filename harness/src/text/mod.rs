@@ -9,6 +9,7 @@ pub mod source;
 pub mod syntax;
 pub mod units;
 
+pub use escape::shell_word;
 pub use glob::{Glob, Mode, Pattern, Token};
 pub use names::{
     fault_on_windows, folder_name, is_kattis_name, natural_order, nearest, nearest_few, program_name, some_of,

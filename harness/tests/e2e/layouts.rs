@@ -266,7 +266,7 @@ fn the_debug_log_says_why_each_file_is_or_is_not_a_solution() {
         "x/top.sh matches no [[layout]]",
         "solutions/p/p.sh is a solution of p, by its folder",
         "solutions/p/p.txt is not a solution",
-        "solutions/p/p.sh~ is ignored",
+        "p.sh~ is ignored",
         "solutions/loose.sh is not a solution: it is in no puzzle's folder",
     ];
     assert_logs(&project, &lines);

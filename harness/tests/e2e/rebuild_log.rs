@@ -28,6 +28,9 @@ fn a_changed_source_header_define_or_command_is_named() {
     log("").says("a.c: building, because").says("_v.h changed");
     project.solution("a.c", format!("{SOURCE}\n"));
     log("").says(&format!("building, because {} changed\n", shown("solutions/p/a.c")));
+    log("--debug").says("building, because");
+    project.solution("a.c", project.read("solutions/p/a.c") + "\n");
+    log("").says(&format!("building, because {} changed\n", shown("solutions/p/a.c")));
     log("--define N=1").says("because the define N was added\n");
     log("--define N=2").says("because the define N changed\n");
     project.config("[language.c]\ncompile = ['gcc', '{source}', '-o', '{binary}']");

@@ -10,13 +10,12 @@ use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::project::{Project, check_name};
-use crate::text::escape::{self, shell_word};
 use crate::text::shell::END_OF_INPUT;
-use crate::text::{GIB, nearest_few, show_size};
+use crate::text::{GIB, escape, nearest_few, shell_word, show_size};
 
 pub const COMMAND: Command = Command {
     name: "add",
-    group: Group::MakingCases,
+    group: Group::MAKING_CASES,
     about: "Add a case to a puzzle",
     examples: &["echo 2 3 | judge add sum small", "judge add sum large --input big.txt --answer big-answer.txt"],
     add_args: Add::augment_args,

@@ -12,21 +12,20 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::context::{
-    Command, Context, Group, JudgingOptions, Publisher, Reports, Selectors, Status, number_in, parse_args,
-    plan_with_trusted,
+    Command, Context, Group, Publisher, Reports, Selectors, Status, number_in, parse_args, plan_with_trusted,
 };
-use crate::engine::{BuiltPlan, ScheduleOptions};
+use crate::engine::{BuiltPlan, JudgingOptions, ScheduleOptions};
 use crate::error::Result;
 use crate::project::Project;
 use crate::report::Report;
 use crate::report::formats::Extension;
-use crate::text::escape::{self, shell_word};
+use crate::text::{escape, shell_word};
 use ranking::rank;
 use sizes::Sizes;
 
 pub const COMMAND: Command = Command {
     name: "bench",
-    group: Group::Solving,
+    group: Group::SOLVING,
     about: "Compare the speed of solutions, or see how their time grows",
     examples: &["judge bench planar-cube --runs 30", "judge bench planar-cube --sizes 1..8"],
     add_args: Bench::augment_args,

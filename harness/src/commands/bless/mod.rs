@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 use clap::Args;
 
-use crate::context::{Cases, Command, Context, Group, JudgingOptions, Overwrite, Status, parse_args};
+use crate::context::{Cases, Command, Context, Group, Overwrite, Status, parse_args};
+use crate::engine::JudgingOptions;
 use crate::error::Result;
 use crate::project::Project;
 use crate::scoring::Verdict;
@@ -15,7 +16,7 @@ use answers::BlessResult;
 
 pub const COMMAND: Command = Command {
     name: "bless",
-    group: Group::MakingCases,
+    group: Group::MAKING_CASES,
     about: "Write missing answers, using the output of trusted solutions",
     examples: &["judge bless card-swap"],
     add_args: Bless::augment_args,

@@ -10,15 +10,16 @@ mod search;
 use clap::Args;
 
 use crate::build::BuildError;
-use crate::context::{Command, Context, Group, JudgingOptions, OneSolution, Status, parse_args};
-use crate::engine::{BuiltPuzzle, CompileError, NotRun, Policy, Validation};
+use crate::context::{Command, Context, Group, LOOSE_CASES, OneSolution, Status, parse_args};
+use crate::engine::{BuiltPuzzle, CompileError, JudgingOptions, NotRun, Policy, Validation};
 use crate::error::{Error, Result};
+use crate::project::locate;
 use crate::puzzle::Define;
 use crate::scoring::Verdict;
 
 pub const COMMAND: Command = Command {
     name: "bundle",
-    group: Group::Solving,
+    group: Group::SOLVING,
     about: "Print a solution with its headers and modules, as one file",
     examples: &["judge bundle maze/bfs > submit.rs"],
     add_args: BundleArgs::augment_args,
@@ -40,7 +41,8 @@ struct BundleArgs {
 fn bundle(context: &Context, args: &BundleArgs) -> Result<Status> {
     let console = &context.console;
     let judging = JudgingOptions { sandbox: args.sandbox, defines: args.defines.clone(), ..JudgingOptions::default() };
-    let (engine, mut plan) = context.one_solution_with_all_cases(&args.one, &judging)?;
+    let has_loose_cases = locate::at(context.common.directory.as_deref())?.root.join(LOOSE_CASES).is_dir();
+    let (engine, mut plan) = context.one_solution(&args.one, &judging, &[], has_loose_cases)?;
     let mut puzzle = plan.puzzles.remove(0).puzzle;
     if puzzle.cases.iter().any(|case| case.generator_call().is_none()) {
         puzzle.cases.retain(|case| case.generator_call().is_none());

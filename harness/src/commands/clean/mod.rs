@@ -9,7 +9,7 @@ use crate::text::{count, show_size};
 
 pub const COMMAND: Command = Command {
     name: "clean",
-    group: Group::Maintenance,
+    group: Group::OTHER,
     about: "Delete the builds and timings that are saved in the cache",
     examples: &["judge clean"],
     add_args: Clean::augment_args,

@@ -7,7 +7,7 @@ use crate::error::Result;
 
 pub const COMMAND: Command = Command {
     name: "completions",
-    group: Group::Maintenance,
+    group: Group::OTHER,
     about: "Print a script that adds Tab completion to your shell",
     examples: &["source <(judge completions bash)"],
     add_args: Completions::augment_args,

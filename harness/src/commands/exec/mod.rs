@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::{Command, Context, Group, JudgingOptions, OneSolution, Status, parse_args, split};
-use crate::engine::infer_time_limits;
+use crate::context::{Command, Context, Group, OneSolution, Status, parse_args, split};
+use crate::engine::{JudgingOptions, infer_time_limits};
 use crate::error::{Error, Result};
 use crate::process::Tool;
 use crate::report::formats::Detail;
@@ -19,7 +19,7 @@ use run::{ExecResult, InputSource};
 
 pub const COMMAND: Command = Command {
     name: "exec",
-    group: Group::Solving,
+    group: Group::SOLVING,
     about: "Run one solution on any input, and show all its output",
     examples: &[
         "echo 2 3 | judge exec sum/main",
@@ -50,7 +50,8 @@ struct Exec {
 fn exec(context: &Context, args: &Exec) -> Result<Status> {
     let console = &context.console;
     let tool = args.under.as_deref().map(|command| split(command, "--under").map(Tool)).transpose()?;
-    let (engine, mut plan) = context.one_solution(&args.one, &args.judging, args.case.as_slice())?;
+    let (engine, mut plan) =
+        context.one_solution(&args.one, &args.judging, args.case.as_slice(), args.case.is_some())?;
     if tool.is_none() {
         infer_time_limits(&engine, &mut plan)?;
     }

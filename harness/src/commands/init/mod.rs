@@ -12,13 +12,12 @@ use crate::error::{Error, Result};
 use crate::packages::is_package;
 use crate::project::locate;
 use crate::report::formats::Detail;
-use crate::text::escape::{self, shell_word};
-use crate::text::shell;
+use crate::text::{escape, shell, shell_word};
 use crate::{config, files};
 
 pub const COMMAND: Command = Command {
     name: "init",
-    group: Group::SettingUp,
+    group: Group::SETTING_UP,
     about: "Start a new project, or set up a folder of existing solutions",
     examples: &["judge init practice", "judge init --adopt"],
     add_args: Init::augment_args,

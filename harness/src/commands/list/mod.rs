@@ -7,15 +7,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::{Command, Context, Destination, Group, JudgingOptions, Selectors, Status, parse_args};
-use crate::engine::SelectedPuzzle;
+use crate::context::{Command, Context, Destination, Group, Selectors, Status, parse_args};
+use crate::engine::{JudgingOptions, SelectedPuzzle};
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::puzzle::Case;
 
 pub const COMMAND: Command = Command {
     name: "list",
-    group: Group::SettingUp,
+    group: Group::SETTING_UP,
     about: "Show the puzzles, solutions, cases and limits that were found",
     examples: &["judge list 'planar-*'"],
     add_args: List::augment_args,

@@ -16,7 +16,7 @@ use http::{BAD_REQUEST, Connection};
 
 pub const COMMAND: Command = Command {
     name: "listen",
-    group: Group::SettingUp,
+    group: Group::SETTING_UP,
     about: "Receive problems from the Competitive Companion browser extension",
     examples: &["judge listen --language cpp"],
     add_args: Listen::augment_args,

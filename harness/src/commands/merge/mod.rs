@@ -12,7 +12,7 @@ use crate::files;
 
 pub const COMMAND: Command = Command {
     name: "merge",
-    group: Group::Maintenance,
+    group: Group::OTHER,
     about: "Join the JSON reports of a run that was split with --shard",
     examples: &["judge merge shard-*.json --html report.html"],
     add_args: Merge::augment_args,

@@ -19,9 +19,9 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::context::{
-    Command, Context, Generating, Group, JudgingOptions, Status, Summaries, SummaryFiles, number_in, one_puzzle,
-    parse_args,
+    Command, Context, Generating, Group, Status, Summaries, SummaryFiles, number_in, one_puzzle, parse_args,
 };
+use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
 use crate::process::sandbox;
 use crate::project::Project;
@@ -34,7 +34,7 @@ use original::can_be_mutated;
 
 pub const COMMAND: Command = Command {
     name: "mutate",
-    group: Group::MakingCases,
+    group: Group::MAKING_CASES,
     about: "Plant bugs in a solution, and show those that the cases miss",
     examples: &["judge mutate card-swap", "judge mutate card-swap/dfs --save --duration 2m"],
     add_args: Mutate::augment_args,

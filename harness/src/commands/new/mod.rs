@@ -6,12 +6,11 @@ use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::project::{FileChoice, Home, Project, check_name, template, usual_ending};
-use crate::text::escape::{self, shell_word};
-use crate::text::without_ending;
+use crate::text::{escape, shell_word, without_ending};
 
 pub const COMMAND: Command = Command {
     name: "new",
-    group: Group::SettingUp,
+    group: Group::SETTING_UP,
     about: "Start a puzzle or a solution from a template",
     examples: &["judge new maze", "judge new maze/bfs.cpp"],
     add_args: New::augment_args,

@@ -10,10 +10,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::context::{
-    Command, Context, Generating, Group, JudgingOptions, Status, number_in, parse_args, plan_with_trusted,
-};
-use crate::engine::infer_time_limits;
+use crate::context::{Command, Context, Generating, Group, Status, number_in, parse_args, plan_with_trusted};
+use crate::engine::{JudgingOptions, infer_time_limits};
 use crate::error::Result;
 use crate::project::Project;
 use crate::text::parse_time;
@@ -22,7 +20,7 @@ use sizes::Bounds;
 
 pub const COMMAND: Command = Command {
     name: "stress",
-    group: Group::Solving,
+    group: Group::SOLVING,
     about: "Find a small input on which a solution fails, and save it",
     examples: &["judge stress card-swap --seed 7 --duration 30s"],
     add_args: Stress::augment_args,

@@ -9,8 +9,7 @@ use crate::engine::Advice;
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
 use crate::report::formats::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page, again};
-use crate::text::escape::{self, shell_word};
-use crate::text::{count, grouped, show_size};
+use crate::text::{count, escape, grouped, shell_word, show_size};
 
 pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
     let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;

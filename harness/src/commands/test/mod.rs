@@ -11,11 +11,11 @@ use crate::error::{Error, Result};
 use crate::places::Places;
 use crate::project::{Project, locate, loose_solution};
 use crate::puzzle::{Case, Puzzle, Recipe, Solution, Source};
-use crate::text::escape::{self, shell_word};
+use crate::text::{escape, shell_word};
 
 pub const COMMAND: Command = Command {
     name: "test",
-    group: Group::Solving,
+    group: Group::SOLVING,
     about: "Judge one file or command on a folder of cases, without a project",
     examples: &["judge test main.rs", "judge test --command 'python3 main.py' --cases samples"],
     add_args: Test::augment_args,

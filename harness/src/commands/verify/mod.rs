@@ -9,7 +9,8 @@ use std::mem::take;
 
 use clap::Args;
 
-use crate::context::{Command, Context, Group, JudgingOptions, Status, Summaries, SummaryFiles, parse_args};
+use crate::context::{Command, Context, Group, Status, Summaries, SummaryFiles, parse_args};
+use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::report::VERSION;
@@ -18,7 +19,7 @@ use finding::{Level, Verification};
 
 pub const COMMAND: Command = Command {
     name: "verify",
-    group: Group::MakingCases,
+    group: Group::MAKING_CASES,
     about: "Look for mistakes in the cases, the checker and the time limit",
     examples: &["judge verify --strict", "judge verify -C PACKAGE"],
     add_args: Verify::augment_args,

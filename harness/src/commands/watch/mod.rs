@@ -12,8 +12,8 @@ use clap::Args;
 
 use crate::cache::Digest;
 use crate::config;
-use crate::context::{Command, Context, Group, JudgingOptions, Selectors, Status, Stopping, parse_args};
-use crate::engine::{BuiltPlan, EarlierResults, Judged, Policy, ScheduleOptions, Tracing};
+use crate::context::{Command, Context, Group, Selectors, Status, Stopping, parse_args};
+use crate::engine::{BuiltPlan, EarlierResults, Judged, JudgingOptions, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
 use crate::project::folder_of_config;
 use crate::report::formats::{BAD, Detail, NoExtension, PLAIN, Page};
@@ -22,7 +22,7 @@ use saves::{Dependencies, Saves};
 
 pub const COMMAND: Command = Command {
     name: "watch",
-    group: Group::Solving,
+    group: Group::SOLVING,
     about: "Judge again each time that you save a file",
     examples: &["judge watch card-swap"],
     add_args: Watch::augment_args,

@@ -20,7 +20,7 @@ use crate::report::{PuzzleReport, Shard};
 use crate::text::{KIB, count, milliseconds, some_of};
 use selector::{nothing_matches, selector_for};
 
-pub use overrides::Overrides;
+pub use overrides::JudgingOptions;
 pub use selection::{Selection, selects_in};
 pub use selector::puzzle_around;
 pub use terms::{case_digest, case_terms, puzzle_terms, run_terms};

@@ -3,29 +3,74 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::Args;
+
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::{Error, Result};
-use crate::puzzle::{Define, Puzzle};
+use crate::puzzle::{Define, Puzzle, parse_file_name};
+use crate::text::{parse_size, parse_time, parse_tolerance, shell_word, show_size, show_time};
 
 /// Sanitizers and overflow checks need about this many times more.
 const DEBUG_TIME_FACTOR: u32 = 5;
 const DEBUG_MEMORY_FACTOR: u64 = 4;
 
-#[derive(Clone, Default)]
-pub struct Overrides {
+/// Settings from the command line, which override those in files.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Judging")]
+pub struct JudgingOptions {
+    /// The CPU time limit for each case, such as 2s, 500ms or 1.5
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
+    /// The memory limit, such as 256MiB or 1G; a number with no unit means MiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<u64>,
+    /// How outputs are compared with answers
+    #[arg(long, value_name = "MODE")]
     pub compare: Option<Spacing>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     pub tolerance: Option<f64>,
+    /// Treat capital and small letters as equal, such as YES and yes
+    #[arg(long)]
     pub ignore_case: bool,
+    /// Define a macro for the solutions, such as ONLINE_JUDGE or N=5; may be repeated
+    #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
     pub defines: Vec<Define>,
+    /// The solutions read their input from this file, instead of stdin
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub input_file: Option<String>,
+    /// The solutions write their output to this file, instead of stdout
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name)]
     pub output_file: Option<String>,
+    /// Build and run in a sandbox, for code that you do not trust (Linux 5.15 or later)
+    #[arg(long)]
     pub sandbox: bool,
+    /// Build with overflow checks, assertions and sanitizers, and raise the limits
+    #[arg(long)]
     pub debug: bool,
 }
 
-impl Overrides {
+impl JudgingOptions {
+    /// The options as they could be typed again, each after a space.
+    pub fn flags(&self) -> String {
+        let exact_size = |bytes: u64| {
+            Some(show_size(bytes)).filter(|size| !size.contains(['.', ','])).unwrap_or(format!("{bytes}B"))
+        };
+        let flags = [
+            self.time_limit.map(|time| format!(" --time-limit {}", show_time(time).replace(' ', ""))),
+            self.memory_limit.map(|size| format!(" --memory-limit {}", exact_size(size).replace(' ', ""))),
+            self.compare.map(|spacing| format!(" --compare {spacing:?}").to_lowercase()),
+            self.tolerance.map(|error| format!(" --tolerance {error:e}")),
+            self.ignore_case.then(|| " --ignore-case".to_owned()),
+            Some(self.defines.iter().map(|define| format!(" --define {}", shell_word(&define.to_string()))).collect()),
+            self.input_file.as_ref().map(|name| format!(" --input-file={}", shell_word(name))),
+            self.output_file.as_ref().map(|name| format!(" --output-file={}", shell_word(name))),
+            self.sandbox.then(|| " --sandbox".to_owned()),
+            self.debug.then(|| " --debug".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+
     /// An option that applies to none of the selected puzzles is an error.
     pub fn check<'a>(&self, mut selected: impl Iterator<Item = &'a Puzzle> + Clone) -> Result<()> {
         match selected.clone().next().and_then(|first| self.why_unused(first)) {

@@ -1,6 +1,6 @@
 //! The puzzles and solutions that the command line chooses.
 
-use super::overrides::Overrides;
+use super::overrides::JudgingOptions;
 use super::selector::{Choice, choose_by_name, choose_by_path};
 use crate::error::Result;
 use crate::process::{Host, ReadPolicy};
@@ -22,7 +22,7 @@ impl Selection {
     pub fn of(
         mut project: Project,
         selectors: &[String],
-        overrides: &Overrides,
+        overrides: &JudgingOptions,
         warn: impl Fn(&[String]),
     ) -> Result<Self> {
         let Project { drafts, places, warnings, .. } = &mut project;

@@ -82,7 +82,11 @@ pub fn helper_tests(program: &Program, folder: &Path) -> Result<Vec<HelperTest>,
         };
         let name = format!("{}/{}", folder_name(case.input.parent().unwrap_or(folder)), case.name);
         let output = output.map(|path| folder.join(path));
-        helper_tests.extend(case.input.exists().then(|| HelperTest { case: Case { name, ..case }, output, is_valid }));
+        helper_tests.extend(case.input.exists().then_some(HelperTest {
+            case: Case { name, ..case },
+            output,
+            is_valid,
+        }));
     }
     Ok(helper_tests)
 }

@@ -7,8 +7,7 @@ use super::scores;
 use crate::compare::Mismatch;
 use crate::report::{CaseResult, Change, ChangeKind, Measure, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{ExpectRule, Verdict};
-use crate::text::escape::shell_word;
-use crate::text::{KIB, count, grouped, show_kib, show_limit_ms, show_ms, show_size, some_of};
+use crate::text::{KIB, count, grouped, shell_word, show_kib, show_limit_ms, show_ms, show_size, some_of};
 
 /// One thing to fix.
 #[derive(Clone, Copy)]

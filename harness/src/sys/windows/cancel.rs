@@ -11,7 +11,7 @@ use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::Networking::WinSock::{POLLRDNORM, SOCKET_ERROR, WSAPOLLFD, WSAPoll};
 use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 
-use super::handle::{Event, Source, checked, first_signalled};
+use super::handle::{Flag, Source, checked, first_signalled};
 
 /// The exit codes that a Unix shell gives, so that they are the same on every system.
 const INTERRUPTED: u8 = 130;
@@ -24,12 +24,12 @@ const CALLER_TICK_MS: i32 = 50;
 
 // These are statics, because a console's handler takes no argument of ours.
 static EXIT_CODE: AtomicU8 = AtomicU8::new(0);
-static BELL: OnceLock<Event> = OnceLock::new();
+static CANCELLED: OnceLock<Flag> = OnceLock::new();
 
 extern "system" fn on_console_event(event: u32) -> i32 {
     let is_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
     EXIT_CODE.store(if is_key { INTERRUPTED } else { TERMINATED }, SeqCst);
-    BELL.get().into_iter().for_each(Event::set);
+    CANCELLED.get().into_iter().for_each(Flag::set);
     if !is_key {
         std::thread::sleep(TIME_TO_CLEAN_UP);
     }
@@ -38,13 +38,13 @@ extern "system" fn on_console_event(event: u32) -> i32 {
 
 pub struct Cancel {
     outdated: AtomicBool,
-    event: &'static Event,
+    event: &'static Flag,
 }
 
 impl Cancel {
     pub fn on_signals() -> io::Result<Self> {
-        let event = Event::new()?;
-        let event = BELL.get_or_init(|| event);
+        let event = Flag::new()?;
+        let event = CANCELLED.get_or_init(|| event);
         // SAFETY: the handler touches only statics.
         checked(unsafe { SetConsoleCtrlHandler(Some(on_console_event), 1) })?;
         Ok(Self { outdated: AtomicBool::new(false), event })

@@ -44,9 +44,9 @@ pub fn first_signalled(handles: &[HANDLE], timeout: Option<Duration>) -> io::Res
 }
 
 /// An event, which stays signalled until it is reset.
-pub struct Event(OwnedHandle);
+pub struct Flag(OwnedHandle);
 
-impl Event {
+impl Flag {
     pub fn new() -> io::Result<Self> {
         // SAFETY: the event is new, and has no name.
         unsafe { owned(CreateEventW(ptr::null(), 1, 0, ptr::null())) }.map(Self)

@@ -17,7 +17,7 @@ use windows_sys::Win32::System::Threading::{
 
 use super::cancel::Cancel;
 use super::files::empty_folder;
-use super::handle::{Event, Source, first_signalled};
+use super::handle::{Flag, Source, first_signalled};
 use super::io::Stream;
 use super::job::JobObject;
 use super::process_table::ProcessTable;
@@ -78,8 +78,8 @@ impl Host {
 struct Mailbox {
     events: Mutex<VecDeque<Event>>,
     /// Signalled while there are events.
-    news: Event,
-    stop: Event,
+    news: Flag,
+    stop: Flag,
 }
 
 impl Mailbox {
@@ -118,7 +118,7 @@ pub struct Launcher {
 
 impl Launcher {
     fn new(folder: PathBuf) -> io::Result<Self> {
-        let mailbox = Arc::new(Mailbox { events: Mutex::default(), news: Event::new()?, stop: Event::new()? });
+        let mailbox = Arc::new(Mailbox { events: Mutex::default(), news: Flag::new()?, stop: Flag::new()? });
         let ((sender, orders), theirs) = (mpsc::channel(), Arc::clone(&mailbox));
         let thread = thread::Builder::new().spawn(move || serve(orders, &theirs))?;
         Ok(Self { thread: Some((sender, thread)), mailbox, folder, is_running: false })

@@ -20,7 +20,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 use windows_sys::Win32::System::IO::{CancelIoEx, GetOverlappedResult, OVERLAPPED};
 use windows_sys::Win32::System::Pipes::{CreateNamedPipeW, PIPE_REJECT_REMOTE_CLIENTS, PeekNamedPipe};
 
-use super::handle::{Event, checked, is_error, owned, wide};
+use super::handle::{Flag, checked, is_error, owned, wide};
 
 const CAPACITY: usize = 64 << 10;
 
@@ -41,7 +41,7 @@ pub enum Progress {
 
 pub struct PipeEnd {
     pipe: Arc<OwnedHandle>,
-    event: Event,
+    event: Flag,
     /// The system uses this during a transfer, so it has a fixed address and no reference to it is kept.
     shared: *mut Shared,
     state: State,
@@ -73,7 +73,7 @@ impl PipeEnd {
             owned(CreateNamedPipeW(path.as_ptr(), mode, PIPE_REJECT_REMOTE_CLIENTS, 1, size, size, 0, ptr::null()))
         }?;
         let theirs = their_end(&name, is_output)?;
-        let event = Event::new()?;
+        let event = Flag::new()?;
         let shared = Box::into_raw(Box::new(Shared { record: OVERLAPPED::default(), bytes: [0; CAPACITY] }));
         Ok((Self { pipe: Arc::new(pipe), event, shared, state: State::Idle }, theirs))
     }

@@ -12,7 +12,7 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ};
 
 use super::exec::{resume, start_suspended};
-use super::handle::{Event, first_signalled, owned};
+use super::handle::{Flag, first_signalled, owned};
 use super::job::JobObject;
 use super::overlapped::PipeProbe;
 use super::process_table::ProcessTable;
@@ -40,7 +40,7 @@ pub struct Order {
 }
 
 /// Returns once the program and its descendants are gone. Signalling `stop` kills the program.
-pub fn run(order: Order, stop: &Event, process_table: &mut ProcessTable, send: &dyn Fn(Pulse)) -> io::Result<Usage> {
+pub fn run(order: Order, stop: &Flag, process_table: &mut ProcessTable, send: &dyn Fn(Pulse)) -> io::Result<Usage> {
     let Order { request, stdio, probes } = order;
     let given_files = files_over(request.budget.file_size, &request.writable);
     let job = JobObject::new()?;
@@ -79,7 +79,7 @@ struct Supervisor<'a> {
 
 impl Supervisor<'_> {
     /// Waits until the program ends, or must be killed.
-    fn watch(&mut self, stop: &Event, send: &dyn Fn(Pulse)) -> io::Result<Ending> {
+    fn watch(&mut self, stop: &Flag, send: &dyn Fn(Pulse)) -> io::Result<Ending> {
         let (mut last_sample, mut last_listing) = (Instant::now(), Instant::now());
         loop {
             match first_signalled(&[self.program.as_raw_handle(), stop.handle()], Some(TICK))? {
@@ -108,7 +108,7 @@ impl Supervisor<'_> {
         }
     }
 
-    fn own_ending(&mut self, stop: &Event) -> io::Result<Ending> {
+    fn own_ending(&mut self, stop: &Flag) -> io::Result<Ending> {
         let code = self.program.wait()?.code().unwrap_or(1) as u32;
         if signals::is_from_console(code) && first_signalled(&[stop.handle()], Some(CONSOLE_DELAY))?.is_some() {
             return Ok(Ending::Stopped);

@@ -64,8 +64,8 @@ fn unquoted(text: &str, syntax: Syntax, is_field: bool) -> (TokenKind, usize) {
         (TokenKind::Number, if is_field { word(text).len() } else { number(text, syntax) })
     } else if !word(text).is_empty() {
         (TokenKind::Word, word(text).len())
-    } else if text.starts_with('\'') {
-        (TokenKind::Lifetime, 1 + word(&text[1..]).len())
+    } else if let Some(name) = text.strip_prefix('\'') {
+        (TokenKind::Lifetime, 1 + word(name).len())
     } else {
         let is_there = |symbol: &&str| match *symbol {
             "++" | "--" => syntax == Syntax::C,
