@@ -11,11 +11,8 @@ use std::time::Duration;
 use crate::sys::message::{Activity, Budget, Ending, Event, Lookup, LookupKind, Pulse, Request, Usage};
 use crate::sys::stamp::Stamp;
 
-#[derive(Debug, PartialEq)]
-pub enum Instruction {
-    Start(Request),
-    Stop,
-}
+/// The frame that asks a launcher to stop its program. Every other frame from the judge is a [`Request`].
+pub const STOP: &[u8] = &[];
 
 pub fn encode(message: &impl Wire) -> Vec<u8> {
     let mut frame = Vec::new();
@@ -102,14 +99,11 @@ macro_rules! sent_as {
 }
 
 sent_as!(bool, u64, |flag| u64::from(*flag), |number| number == 1);
+sent_as!(i32, u64, |code| *code as u64, |number| number as i32);
 sent_as!(Duration, u64, |time| time.as_micros() as u64, Duration::from_micros);
 sent_as!(Stamp, u64, |stamp| stamp.0, Stamp);
 sent_as!(PathBuf, OsString, |path| path.into(), PathBuf::from);
 sent_as!(String, OsString, |text| text.into(), |text| text.to_string_lossy().into_owned());
-sent_as!(LookupKind, u64, |kind| *kind as u64, |number| [Self::Read, Self::Listed, Self::Written][number as usize]);
-sent_as!(Activity, u64, |activity| *activity as u64, |number| {
-    [Self::Computing, Self::AwaitingInput, Self::Pausing, Self::Asleep][number as usize]
-});
 
 /// A struct that is sent field by field.
 macro_rules! sent_by_field {
@@ -142,74 +136,42 @@ sent_by_field!(Pulse { cpu, activity });
 sent_by_field!(Lookup { path, kind, found });
 sent_by_field!(Usage { ending, cpu, wall, idle, memory });
 
-impl Wire for Ending {
-    fn put(&self, frame: &mut Vec<u8>) {
-        let (tag, code): (u64, i32) = match *self {
-            Self::Exited(code) => (0, code),
-            Self::Signalled(signal) => (1, signal),
-            Self::OutOfCpu => (2, 0),
-            Self::OutOfWall => (3, 0),
-            Self::OutOfMemory => (4, 0),
-            Self::OutOfFileSize => (5, 0),
-            Self::Stopped => (6, 0),
-        };
-        tag.put(frame);
-        (code as u64).put(frame);
-    }
-
-    fn take(frame: &mut &[u8]) -> Self {
-        let (tag, code) = (u64::take(frame) as usize, u64::take(frame) as i32);
-        use Ending::*;
-        [Exited(code), Signalled(code), OutOfCpu, OutOfWall, OutOfMemory, OutOfFileSize, Stopped][tag]
-    }
-}
-
-impl Wire for Instruction {
-    fn put(&self, frame: &mut Vec<u8>) {
-        matches!(self, Self::Start(_)).put(frame);
-        if let Self::Start(request) = self {
-            request.put(frame);
-        }
-    }
-
-    fn take(frame: &mut &[u8]) -> Self {
-        if bool::take(frame) { Self::Start(take(frame)) } else { Self::Stop }
-    }
-}
-
-impl Wire for Event {
-    fn put(&self, frame: &mut Vec<u8>) {
-        match self {
-            Self::Pulse(pulse) => {
-                0.put(frame);
-                pulse.put(frame);
+/// An enum that is sent as its variant's tag, and then that variant's fields.
+macro_rules! sent_by_variant {
+    ($type:ident { $($tag:literal => $variant:ident $(($value:ident))? $({ $($field:ident),* })?),* }) => {
+        impl Wire for $type {
+            fn put(&self, frame: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant $(($value))? $({ $($field),* })? => {
+                        u64::put(&$tag, frame);
+                        $($value.put(frame);)?
+                        $($($field.put(frame);)*)?
+                    })*
+                }
             }
-            Self::Lookups { lookups, calls, are_all } => {
-                1.put(frame);
-                lookups.put(frame);
-                calls.put(frame);
-                are_all.put(frame);
-            }
-            Self::Ended(usage) => {
-                2.put(frame);
-                usage.put(frame);
-            }
-            Self::Failed(cause) => {
-                3.put(frame);
-                cause.put(frame);
+
+            fn take(frame: &mut &[u8]) -> Self {
+                match u64::take(frame) {
+                    $($tag => {
+                        $(let $value = take(frame);)?
+                        Self::$variant $(($value))? $({ $($field: take(frame)),* })?
+                    })*
+                    _ => unreachable!("frames are well formed"),
+                }
             }
         }
-    }
-
-    fn take(frame: &mut &[u8]) -> Self {
-        match u64::take(frame) {
-            0 => Self::Pulse(take(frame)),
-            1 => Self::Lookups { lookups: take(frame), calls: take(frame), are_all: take(frame) },
-            2 => Self::Ended(take(frame)),
-            _ => Self::Failed(take(frame)),
-        }
-    }
+    };
 }
+
+sent_by_variant!(LookupKind { 0 => Read, 1 => Listed, 2 => Written });
+sent_by_variant!(Activity { 0 => Computing, 1 => AwaitingInput, 2 => Pausing, 3 => Asleep });
+sent_by_variant!(Ending {
+    0 => Exited(code), 1 => Signalled(signal), 2 => OutOfCpu, 3 => OutOfWall, 4 => OutOfMemory, 5 => OutOfFileSize,
+    6 => Stopped
+});
+sent_by_variant!(Event {
+    0 => Pulse(pulse), 1 => Lookups { lookups, calls, are_all }, 2 => Ended(usage), 3 => Failed(cause)
+});
 
 #[cfg(test)]
 mod tests {

@@ -17,7 +17,7 @@ use crate::sys::unix::cancel::Cancel;
 use crate::sys::unix::channel::Channel;
 use crate::sys::unix::exec::fork;
 use crate::sys::unix::files::empty_folder;
-use crate::sys::unix::wire::{self, Instruction};
+use crate::sys::unix::wire;
 
 const PRIVATE: u32 = 0o700;
 
@@ -164,14 +164,14 @@ impl Launcher {
     }
 
     pub fn start(&mut self, request: Request, stdio: [BorrowedFd; 3]) -> io::Result<()> {
-        let sent = self.channel.send(&wire::encode(&Instruction::Start(request)), &stdio);
+        let sent = self.channel.send(&wire::encode(&request), &stdio);
         self.state = if sent.is_ok() { LauncherState::Running } else { LauncherState::Broken };
         sent
     }
 
     // A launcher that cannot be reached shows as an error in `receive`.
     pub fn stop(&self) {
-        _ = self.channel.send(&wire::encode(&Instruction::Stop), &[]);
+        _ = self.channel.send(wire::STOP, &[]);
     }
 
     /// Receives events. It blocks unless the launcher is readable.

@@ -9,7 +9,7 @@ use super::{choice, supervisor};
 use crate::sys::message::{Event, Request};
 use crate::sys::unix::channel::Channel;
 use crate::sys::unix::exec::Exec;
-use crate::sys::unix::wire::{self, Instruction};
+use crate::sys::unix::wire;
 
 /// A decoded request. It is kept because most requests repeat the previous one.
 struct Prepared {
@@ -26,9 +26,10 @@ pub fn serve(mut channel: Channel, filtered: bool) {
     while let Ok(frame) = channel.wait_for_frame() {
         let Prepared { request, exec, .. } = match &mut last {
             Some(last) if last.frame == frame => last,
+            // This stop was meant for a program that had just ended.
+            _ if frame == wire::STOP => continue,
             _ => {
-                // A `Stop` was meant for a program that had just ended.
-                let Instruction::Start(request) = wire::decode(&frame) else { continue };
+                let request = wire::decode(&frame);
                 last.insert(Prepared { frame, exec: Exec::new(&request), request })
             }
         };
