@@ -10,9 +10,6 @@ use crate::text::{shell, show_size, show_time};
 /// Returns a number for [`ended`], which tells parallel runs apart in the log.
 pub fn started(job: &Job, request: &Request) -> u64 {
     static RUNS: AtomicU64 = AtomicU64::new(1);
-    if !log::log_enabled!(log::Level::Debug) {
-        return 0;
-    }
     let number = RUNS.fetch_add(1, Ordering::Relaxed);
     log::debug!(
         "run {number} starts in {}: {} (limits: CPU {}, wall {}, memory {}, output {}; {}, {})",

@@ -30,7 +30,6 @@ pub struct Running<'a> {
     /// The command's trace, until the launcher reports that it has sent every path.
     unfinished_trace: Option<Arc<Trace>>,
     output_limit: u64,
-    counts_stderr: bool,
     /// The input file, which shares its read position with the program's stdin.
     pub(super) input: Option<File>,
     stdout: Option<Pipe>,
@@ -83,7 +82,6 @@ impl<'a> Running<'a> {
             is_interactive,
             unfinished_trace: job.command.trace.clone(),
             output_limit: job.output_limit,
-            counts_stderr: job.limits.counts_stderr,
             input: None,
             stdout: None,
             stderr: None,
@@ -223,7 +221,7 @@ impl<'a> Running<'a> {
             let mut discarded = vec![0; 64 << 10];
             while self.next_output(&mut discarded)? > 0 {}
         }
-        let written = self.printed + if self.counts_stderr { self.tail.total() } else { 0 };
+        let written = self.printed + if self.limits.counts_stderr { self.tail.total() } else { 0 };
         Ok(Execution {
             usage: self.usage.expect("the output ends only after the program has"),
             limits: self.limits,

@@ -1,6 +1,6 @@
 //! Decides what a sandboxed program may read. `sys` enforces it.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ const NOT_TOOLCHAINS: [&str; 2] = [".local", ".cargo"];
 
 pub struct ReadPolicy {
     /// Paths that must stay unreadable. A folder that contains one is not granted as a whole.
-    secrets: BTreeSet<PathBuf>,
+    secrets: HashSet<PathBuf>,
     /// A folder that contains one of these paths is never treated as a toolchain.
     private: Vec<PathBuf>,
     system: Vec<PathBuf>,
@@ -24,7 +24,7 @@ impl ReadPolicy {
     /// `case_places` are the folders and archives of cases, including those that were not read.
     pub fn new(root: &Path, cases: &[&Case], case_places: &[PathBuf], scratch: &Path) -> Self {
         let files = cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
-        let places: BTreeSet<_> =
+        let places: HashSet<_> =
             files.filter_map(|file| if file.is_symlink() { Some(file.as_path()) } else { file.parent() }).collect();
         let home = std::env::home_dir();
         let private: Vec<_> =
@@ -61,17 +61,19 @@ impl ReadPolicy {
 
     /// Landlock can only grant, so a folder with a secret in it is granted piece by piece.
     fn without_secrets(&self, paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let mut granted = BTreeSet::new();
+        let mut granted = Vec::new();
         let mut pending: Vec<_> = paths.into_iter().filter_map(|path| real(&path)).collect();
         while let Some(path) = pending.pop() {
             if !self.secrets.iter().any(|secret| secret.starts_with(&path)) {
-                granted.insert(path);
+                granted.push(path);
             } else if !self.secrets.contains(&path) {
                 let entries = fs::read_dir(&path).into_iter().flatten().flatten();
                 pending.extend(entries.map(|entry| entry.path()).filter(|path| !path.is_symlink()));
             }
         }
-        granted.into_iter().collect()
+        granted.sort_unstable();
+        granted.dedup();
+        granted
     }
 }
 

@@ -63,7 +63,8 @@ impl Tail {
             Some(cut @ 1..) => escape::block(&line[..HALF_LINE]) + "…" + &escape::block(&line[cut + HALF_LINE..]),
             _ => escape::block(line),
         };
-        let marked = earlier.iter().rposition(|line| has_any(line, markers)).unwrap_or(earlier.len());
+        let is_marked = |line: &&[u8]| markers.iter().any(|marker| memmem::find(line, marker.as_bytes()).is_some());
+        let marked = earlier.iter().rposition(is_marked).unwrap_or(earlier.len());
         let mut shown: Vec<_> = earlier[marked..].iter().take(2).map(clip).collect();
         if earlier.len() > shown.len() || self.total > self.bytes.len() as u64 {
             shown.push(format!("… the end of {}:", show_size(self.total)));
@@ -71,8 +72,4 @@ impl Tail {
         shown.extend(last.iter().map(clip));
         (!shown.is_empty()).then(|| shown.join("\n"))
     }
-}
-
-fn has_any(bytes: &[u8], markers: &[String]) -> bool {
-    markers.iter().any(|marker| memmem::find(bytes, marker.as_bytes()).is_some())
 }

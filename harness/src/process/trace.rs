@@ -1,7 +1,8 @@
 //! The paths that a command's runs have opened or looked for.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use crate::sys::Lookup;
 
@@ -9,39 +10,30 @@ use crate::sys::Lookup;
 const COSTLY_CALLS: u64 = 5000;
 
 #[derive(Default)]
-pub struct Trace(Mutex<Collected>);
-
-#[derive(Default)]
-struct Collected {
-    lookups: HashSet<Lookup>,
-    has_gaps: bool,
-    /// The most traced calls in any one run.
-    most_calls: u64,
+pub struct Trace {
+    lookups: Mutex<HashSet<Lookup>>,
+    has_gaps: AtomicBool,
+    is_costly: AtomicBool,
 }
 
 impl Trace {
     pub(super) fn add(&self, lookups: Vec<Lookup>, calls: u64) {
-        let mut seen = self.seen();
-        seen.lookups.extend(lookups);
-        seen.most_calls = seen.most_calls.max(calls);
+        self.lookups.lock().expect("storing does not panic").extend(lookups);
+        self.is_costly.fetch_or(calls >= COSTLY_CALLS, SeqCst);
     }
 
     pub(super) fn is_costly(&self) -> bool {
-        self.seen().most_calls >= COSTLY_CALLS
+        self.is_costly.load(SeqCst)
     }
 
     /// Records that a run was not fully traced, which is always so on the plain path.
     pub(super) fn note_gap(&self) {
-        self.seen().has_gaps = true;
+        self.has_gaps.store(true, SeqCst);
     }
 
     /// `None` if some lookups may be missing.
     pub fn lookups(&self) -> Option<Vec<Lookup>> {
-        let seen = self.seen();
-        (!seen.has_gaps).then(|| seen.lookups.iter().cloned().collect())
-    }
-
-    fn seen(&self) -> MutexGuard<'_, Collected> {
-        self.0.lock().expect("storing does not panic")
+        let lookups = self.lookups.lock().expect("storing does not panic");
+        (!self.has_gaps.load(SeqCst)).then(|| lookups.iter().cloned().collect())
     }
 }

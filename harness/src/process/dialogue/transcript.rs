@@ -21,14 +21,10 @@ impl Speaker {
 pub struct Transcript {
     /// The whole dialogue is also printed to the judge's stdout, as it arrives.
     is_shown: bool,
-    lines: VecDeque<TranscriptLine>,
+    lines: VecDeque<(Speaker, Vec<u8>)>,
+    /// The speaker of the last line, if that line has not ended.
+    unfinished: Option<Speaker>,
     is_cut: bool,
-}
-
-struct TranscriptLine {
-    speaker: Speaker,
-    text: Vec<u8>,
-    is_finished: bool,
 }
 
 impl Transcript {
@@ -42,19 +38,19 @@ impl Transcript {
     pub fn push(&mut self, speaker: Speaker, bytes: &[u8]) {
         let mut shown = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let starts_line = self.lines.back().is_none_or(|line| line.speaker != speaker || line.is_finished);
+            let starts_line = self.unfinished != Some(speaker);
             if self.is_shown {
-                let interruption = if self.lines.back().is_some_and(|line| !line.is_finished) { "\n" } else { "" };
+                let interruption = if self.unfinished.is_some() { "\n" } else { "" };
                 let label = if starts_line { format!("{interruption}{} ", speaker.label()) } else { String::new() };
                 shown.extend([label.as_bytes(), piece].concat());
             }
             if starts_line {
                 self.is_cut |= self.lines.len() == Self::LINES && self.lines.pop_front().is_some();
-                self.lines.push_back(TranscriptLine { speaker, text: Vec::new(), is_finished: false });
+                self.lines.push_back((speaker, Vec::new()));
             }
-            let line = self.lines.back_mut().expect("there is a line");
-            line.is_finished = piece.ends_with(b"\n");
-            line.text.extend(piece.iter().filter(|&&byte| byte != b'\n').take(Self::LONGEST_LINE - line.text.len()));
+            let (_, text) = self.lines.back_mut().expect("there is a line");
+            self.unfinished = (!piece.ends_with(b"\n")).then_some(speaker);
+            text.extend(piece.iter().filter(|&&byte| byte != b'\n').take(Self::LONGEST_LINE - text.len()));
         }
         if !shown.is_empty() {
             running::show(std::io::stdout(), &shown);
@@ -62,9 +58,9 @@ impl Transcript {
     }
 
     pub fn show(&self) -> String {
-        let lines = self.lines.iter().map(|line| {
-            let ellipsis = if line.text.len() == Self::LONGEST_LINE { "…" } else { "" };
-            format!("{} {}{ellipsis}", line.speaker.label(), escape::line(&line.text))
+        let lines = self.lines.iter().map(|(speaker, text)| {
+            let ellipsis = if text.len() == Self::LONGEST_LINE { "…" } else { "" };
+            format!("{} {}{ellipsis}", speaker.label(), escape::line(text))
         });
         self.is_cut.then(|| "…".to_owned()).into_iter().chain(lines).collect::<Vec<_>>().join("\n")
     }
