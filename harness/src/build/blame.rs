@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::messages::shorten;
-use super::program::BuildError;
-use super::sources::Sources;
+use super::{BuildError, Sources};
 use crate::files;
 use crate::process::AbnormalEnd;
 use crate::text::SearchableText;

@@ -3,10 +3,9 @@
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use super::Builder;
 use super::layout::BINARY;
-use super::sources::Sources;
 use super::tools::Tool;
+use super::{Builder, Sources};
 
 const INCLUDE_FLAGS: [&str; 4] = ["-I", "-isystem", "-iquote", "-idirafter"];
 

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use memchr::memmem;
 
 use super::grader::{self, ProgramFile};
-use super::program::BuildError;
 use super::sources::{Form, SIZE_LIMIT, Sources};
-use super::{java, package_options};
+use super::{BuildError, java, package_options};
 use crate::cache::Digest;
 use crate::config::{Language, Languages, no_language};
 use crate::error::Error;

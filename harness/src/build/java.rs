@@ -4,8 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::program::BuildError;
-use super::sources::SIZE_LIMIT;
+use super::{BuildError, SIZE_LIMIT};
 use crate::error::Result;
 use crate::files::{self, Decoding};
 use crate::text::{Piece, Syntax, escape, pieces};

@@ -4,10 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::layout::{COPIES, WARNINGS};
-use super::program::{BuildError, Program};
-use super::request::BuildRequest;
-use super::sources::Sources;
-use super::{Builder, defines, python};
+use super::{BuildError, BuildRequest, Builder, Program, Sources, defines, python};
 use crate::cache::Fingerprint;
 use crate::config::Language;
 use crate::error::Error;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::grader::ProgramFile;
-use super::program::BuildError;
-use super::sources::SIZE_LIMIT;
+use super::{BuildError, SIZE_LIMIT};
 use crate::cache::{Cache, Digest, Section};
 use crate::config::{Language, Languages};
 use crate::error::{IoContext, Result};

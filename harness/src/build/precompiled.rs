@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::compile::{Compilation, Precompiled};
-use super::directives::{guard_of, lines_of};
 use super::layout::{COPIES, PRECOMPILED_HEADER};
 use super::once::OncePerKey;
 use super::preamble::{Preamble, STANDARD, TESTLIB};
-use super::request::BuildRequest;
 use super::sources::{Form, SIZE_LIMIT, Sources};
-use super::{Builder, store};
+use super::{BuildRequest, Builder, guard_of, lines_of, store};
 use crate::cache::Fingerprint;
 use crate::config::Language;
 use crate::files::{self, Decoding};

@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::files;
 use crate::places::SOLUTIONS;
 use crate::process::Command;
+use crate::text::escape;
 
 pub struct Build {
     pub program: Result<Arc<Program>, BuildError>,
@@ -55,7 +56,7 @@ pub enum BuildError {
 
 impl From<Error> for BuildError {
     fn from(error: Error) -> Self {
-        Self::Judge(crate::text::escape::block(error.to_string()))
+        Self::Judge(escape::block(error.to_string()))
     }
 }
 

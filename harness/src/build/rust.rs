@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::compile::Compilation;
 use super::manifest::{CargoManifest, Wanted};
-use super::program::BuildError;
-use super::{crates, store};
+use super::{BuildError, Compilation, crates, store};
 use crate::cache::Fingerprint;
 use crate::process::Runner;
 use crate::text::{escape, has_word};

@@ -6,8 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::Builder;
-use super::program::BuildError;
+use super::{BuildError, Builder};
 use crate::cache::Fingerprint;
 use crate::config::Compiler;
 use crate::files::{self, stamp};

@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::fingerprint::Digest;
-use super::{Cache, Section};
+use super::{Cache, Digest, Section};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::text::{GIB, count, escape, fault_on_windows, show_size};

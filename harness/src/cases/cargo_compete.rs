@@ -83,7 +83,7 @@ pub fn read(puzzle: &mut PuzzleDraft, path: &Path) -> Vec<PathBuf> {
         suite.apply(puzzle, path).map_err(|cause| Error::invalid(path, cause))
     });
     suite.unwrap_or_else(|error| {
-        puzzle.add_fault(path, error.to_string());
+        puzzle.add_fault(path, error);
         Vec::new()
     })
 }
@@ -140,7 +140,7 @@ impl Suite {
                 "the judge cannot use {}; remove that, and put any further cases in the folder beside this file",
                 some_of(unused.into_iter().map(escape::line))
             );
-            puzzle.add_fault(path, Error::invalid(path, cause).to_string());
+            puzzle.add_fault(path, Error::invalid(path, cause));
         }
         Ok(folders)
     }

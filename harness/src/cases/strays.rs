@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::context::ReaderContext;
 use super::kinds::{is_code, is_note};
-use super::unusable;
+use super::{ReaderContext, unusable};
 use crate::config::Config;
 use crate::files::{self, Decoding};
 use crate::places::Places;

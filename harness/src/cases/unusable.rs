@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::context::ReaderContext;
-use super::{is_named_as_case, is_named_as_expected, kinds, shares_folder_with_sources};
+use super::{ReaderContext, is_named_as_case, is_named_as_expected, kinds, shares_folder_with_sources};
 use crate::cache::{is_packed, is_zip};
 use crate::files;
 use crate::places::Places;

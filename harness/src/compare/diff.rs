@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, capture_diff_slices_deadline};
 
-use super::comparison::{Comparison, Spacing};
 use super::cursor::Cursor;
 use super::excerpt::{Excerpt, ExcerptLine, LINES_BEFORE, char_start};
-use super::mismatch::{DiffLine, DiffRow};
 use super::scan::{Difference, scan};
 use super::token::{common_prefix, gap_end, is_space, token_end};
+use super::{Comparison, DiffLine, DiffRow, Spacing};
 use crate::text::escape;
 
 const MOST_ROWS: usize = 6;

@@ -3,8 +3,7 @@ use std::io::{self, Read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::comparison::{Comparison, Numbers, Spacing, Tolerance};
-use super::{Explanation, compare};
+use super::{Comparison, Explanation, Numbers, Spacing, Tolerance, compare};
 
 const SPACINGS: [Spacing; 3] = [Spacing::Lines, Spacing::Tokens, Spacing::Exact];
 

@@ -5,8 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::path_pattern::{Names, PathPattern};
-use super::{ConfigError, SIZE_LIMIT};
+use super::{ConfigError, Names, PathPattern, SIZE_LIMIT};
 use crate::text::show_size;
 
 #[derive(Deserialize)]

@@ -40,6 +40,14 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn of(ok: bool, could_not_judge: bool) -> Self {
+        match ok {
+            true => Self::AsExpected,
+            false if could_not_judge => Self::CouldNotJudge,
+            false => Self::Unexpected,
+        }
+    }
+
     pub fn exit_code(self) -> u8 {
         match self {
             Self::AsExpected => 0,

@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::options::Common;
 use crate::engine::Progress;
 use crate::error::{Error, IoContext, Result};
-use crate::report::formats::{DIM, Detail, PLAIN, Page, github};
+use crate::report::formats::{DIM, Detail, NOTABLE, Page, github, paint};
 use crate::text::escape;
 use crate::{files, process};
 
@@ -60,7 +60,7 @@ impl Console {
     /// Shows a dim line on stderr.
     pub fn remark(&self, text: &str) {
         let mut page = self.page();
-        page.labelled("", PLAIN, text, DIM);
+        page.paragraph(text, DIM);
         self.show_on_stderr(&page.text);
     }
 
@@ -116,7 +116,7 @@ impl Console {
 
     pub fn warn(&self, warnings: &[String]) {
         for warning in warnings {
-            self.show_on_stderr(&super::errors::warning(warning));
+            self.show_on_stderr(&format!("{} {}\n", paint(NOTABLE, "warning:"), escape::block(warning)));
         }
     }
 

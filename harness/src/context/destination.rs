@@ -90,12 +90,10 @@ impl<'a> Destination<'a> {
             }
             Self::Stderr => buffered(io::stderr().lock(), fill).system("write to standard error"),
             Self::Nowhere => fill(&mut io::sink()).system("write a report"),
-            Self::Appended(path) => File::options()
-                .append(true)
-                .create(true)
-                .open(path)
-                .and_then(|file| buffered(file, fill))
-                .file("write", path),
+            Self::Appended(path) => {
+                let file = File::options().append(true).create(true).open(path);
+                file.and_then(|file| buffered(file, fill)).file("write", path)
+            }
             Self::Replaced(path) => files::write_with(path, Existing::Replace, fill),
         }
     }

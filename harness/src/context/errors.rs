@@ -1,4 +1,4 @@
-//! Formats errors and warnings for the terminal.
+//! Formats errors for the terminal.
 
 use std::path::Path;
 
@@ -6,12 +6,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::error::{Error, Located};
 use crate::files;
-use crate::report::formats::{BAD, NOTABLE, PLAIN, paint};
+use crate::report::formats::{BAD, PLAIN, paint};
 use crate::text::escape;
-
-pub fn warning(text: &str) -> String {
-    format!("{} {}\n", paint(NOTABLE, "warning:"), escape::block(text))
-}
 
 /// Paths inside the folder `here` are shown relative to it.
 pub fn error(error: &Error, here: &Path) -> String {

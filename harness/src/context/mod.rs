@@ -9,7 +9,7 @@ pub mod one_puzzle;
 mod one_solution;
 mod options;
 mod publish;
-pub mod run;
+mod run;
 mod summaries;
 
 use std::cell::Cell;
@@ -103,7 +103,12 @@ impl Context {
         Selection::of(project, selectors, judging, |warnings| self.console.warn(warnings))
     }
 
-    pub fn open(
+    /// Opens the nearest project or package.
+    pub fn open(&self, judging: &JudgingOptions, selectors: &[String]) -> Result<(Engine, Selection)> {
+        self.open_with(judging, selectors, || Project::read(self.places()?))
+    }
+
+    pub fn open_with(
         &self,
         judging: &JudgingOptions,
         selectors: &[String],
@@ -116,7 +121,7 @@ impl Context {
     }
 
     pub fn plan(&self, judging: &JudgingOptions, selectors: &Selectors) -> Result<(Engine, Plan)> {
-        let (engine, selection) = self.open(judging, &selectors.names, || Project::read(self.places()?))?;
+        let (engine, selection) = self.open(judging, &selectors.names)?;
         Ok((engine, self.plan_runnable(selection, &selectors.cases.globs)?))
     }
 

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::Context;
-use super::options::OneSolution;
+use super::{Context, OneSolution};
 use crate::engine::{Engine, JudgingOptions, Plan, selects_in};
 use crate::error::{Error, Result};
 use crate::places::Kind;
@@ -36,7 +35,7 @@ impl Context {
             places => Some(Project::read(places?)?).filter(|project| !is_loose(project)).map_or_else(loose, Ok)?,
         };
         let selectors = if project.places.kind == Kind::Loose { &[] } else { std::slice::from_ref(selector) };
-        let (engine, selection) = self.open(judging, selectors, || Ok(project))?;
+        let (engine, selection) = self.open_with(judging, selectors, || Ok(project))?;
         let mut plan = self.plan_all(selection, cases)?;
         plan.puzzles.retain(|selected| !selected.puzzle.solutions.is_empty());
         let puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle);

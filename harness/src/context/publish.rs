@@ -3,14 +3,13 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::command::Status;
 use super::console::Console;
-use super::destination::Destination;
-use super::options::Reports;
+use super::{Destination, Reports, Status};
 use crate::engine::Plan;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::places::Places;
-use crate::report::formats::{DIM, Extension, Format, JSON, NoExtension, PLAIN, github};
+use crate::report::formats::{DIM, Extension, Format, JSON, NoExtension, github};
 use crate::report::{Report, saved};
 use crate::text::escape;
 
@@ -52,9 +51,7 @@ impl<'a> Publisher<'a> {
 
     /// Shows a line below the summary.
     pub fn remark(&self, console: &Console, text: &str) {
-        let mut page = console.page();
-        page.labelled("", PLAIN, text, DIM);
-        if self.takes_stdout() { console.show_on_stderr(&page.text) } else { console.show(&page.text) }
+        if self.takes_stdout() { console.remark(text) } else { console.show_page(|page| page.paragraph(text, DIM)) }
     }
 
     pub fn publish(&self, console: &Console, report: &Report) -> Result<Status> {
@@ -77,11 +74,7 @@ impl<'a> Publisher<'a> {
         // If one file cannot be written, the others are still written.
         let outcomes = self.0.iter().map(|&(to, format)| deliver(console, report, extension, to, format));
         Vec::from_iter(outcomes).into_iter().collect::<Result<()>>()?;
-        Ok(match report.ok {
-            true => Status::AsExpected,
-            false if report.could_not_judge() => Status::CouldNotJudge,
-            false => Status::Unexpected,
-        })
+        Ok(Status::of(report.ok, report.could_not_judge()))
     }
 }
 
@@ -109,7 +102,7 @@ fn deliver(
 
 /// Makes a path from the report relative to GitHub's checkout. The path starts here or in a folder above.
 fn in_checkout(path: &str) -> Option<String> {
-    let checkout = crate::files::real(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
-    let file = crate::files::real(".").ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
+    let checkout = files::real(std::env::var_os("GITHUB_WORKSPACE")?).ok()?;
+    let file = files::real(".").ok()?.ancestors().map(|folder| folder.join(path)).find(|file| file.exists())?;
     Some(escape::display(file.strip_prefix(checkout).ok()?))
 }

@@ -1,9 +1,6 @@
 //! Judges a plan and publishes its report, with all the options that `run` and `test` share.
 
-use super::Context;
-use super::command::Status;
-use super::options::RunOptions;
-use super::publish::Publisher;
+use super::{Context, Publisher, RunOptions, Status};
 use crate::engine::{Advice, BuiltPlan, EarlierResults, Engine, Plan, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
 use crate::report::{Baseline, Thresholds, saved};

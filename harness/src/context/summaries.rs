@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::console::Console;
-use super::destination::Destination;
-use super::options::SummaryFiles;
+use super::{Destination, SummaryFiles};
 use crate::engine::Plan;
 use crate::error::{Error, Result};
 use crate::places::Places;

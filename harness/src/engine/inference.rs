@@ -4,11 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
 use super::plan::{Plan, SelectedPuzzle, case_terms};
-use super::policy::{Policy, Tracing};
-use super::prepare::BuiltPuzzle;
 use super::schedule::{self, ScheduleOptions, SolutionRun};
+use super::{BuiltPuzzle, Engine, Policy, Tracing};
 use crate::cache::Fingerprint;
 use crate::error::{Error, Result};
 use crate::puzzle::{Case, Limits, Puzzle, TimeLimitInference};

@@ -5,7 +5,7 @@ mod earlier;
 mod generate;
 mod history;
 mod identical_cases;
-pub mod inference;
+mod inference;
 mod plan;
 mod policy;
 mod prepare;

@@ -3,11 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Engine;
-use super::build_list::BuildList;
 use super::identical_cases::IdenticalCases;
 use super::plan::puzzle_terms;
-use super::policy::Policy;
+use super::{BuildList, Engine, Policy};
 use crate::build::{Build, BuildError, BuildRequest, Program};
 use crate::cache::{Fingerprint, Scope};
 use crate::error::Result;

@@ -1,12 +1,8 @@
 //! Builds a plan, judges it, and makes the report.
 
-use super::build_list::BuildList;
 use super::history::History;
-use super::plan::{Plan, SelectedPuzzle};
-use super::policy::{Policy, Tracing};
-use super::prepare::{BuiltPuzzle, BuiltSolution};
 use super::schedule::{self, ScheduleOptions, SolutionRun};
-use super::{Engine, inference};
+use super::{BuildList, BuiltPuzzle, BuiltSolution, Engine, Plan, Policy, SelectedPuzzle, Tracing, inference};
 use crate::cache::{Digest, Fingerprint};
 use crate::error::Result;
 use crate::judging::{Evaluator, Judgement, Outcome};

@@ -5,12 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard};
 
-use super::Engine;
-use super::earlier::EarlierResults;
 use super::history::History;
 use super::identical_cases::SharedRuns;
 use super::plan::case_digest;
-use super::prepare::BuiltPuzzle;
+use super::{BuiltPuzzle, EarlierResults, Engine};
 use crate::build::Program;
 use crate::judging::{Evaluator, Judgement, Outcome, Worker};
 use crate::puzzle::{Case, Solution};

@@ -85,11 +85,8 @@ pub fn walk_without(folder: &Path, unwanted: impl Fn(&Path) -> bool) -> impl Ite
         }
         let is_unwanted = entry.file_type().is_dir() && unwanted(path);
         if is_unwanted {
-            log::debug!(
-                "{} is ignored: {}",
-                path.display(),
-                if is_generated(path) { "a tool generates it" } else { "it is not part of this search" }
-            );
+            let reason = || if is_generated(path) { "a tool generates it" } else { "it is not part of this search" };
+            log::debug!("{} is ignored: {}", path.display(), reason());
         }
         !is_unwanted
     });

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{Error, IoContext, Result};
-use crate::sys::{Cancel, NamelessFile};
+use crate::sys::{Cancel, NamelessFile, retry_while_busy};
 use crate::text::escape;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -140,7 +140,7 @@ impl<'a> PendingWrite<'a> {
 
 fn move_if_absent(temporary: TempPath, target: &Path) -> io::Result<()> {
     let mut temporary = Some(temporary);
-    crate::sys::retry_while_busy(|| {
+    retry_while_busy(|| {
         temporary.take().expect("each failure gives it back").persist_noclobber(target).map_err(|failure| {
             temporary = Some(failure.path);
             failure.error

@@ -3,12 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
-use super::evidence::head;
 use super::judgement::{Failure, Judgement, Outcome};
 use super::named_files::{self, Clues};
-use super::trial::Trial;
-use super::worker::Worker;
-use super::{Evaluator, checker, diagnosis};
+use super::{Evaluator, Trial, Worker, checker, diagnosis, head};
 use crate::build::Program;
 use crate::compare::compare;
 use crate::error::{IoContext, Result};

@@ -5,11 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::evidence::head;
-use super::judgement::{Judgement, Outcome};
 use super::protocol::{self, Decision};
-use super::trial::Trial;
-use super::{Evaluator, HelperProgram, signs};
+use super::{Evaluator, HelperProgram, Judgement, Outcome, Trial, head, signs};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Decoding};
 use crate::process::{Execution, Job, Runner};

@@ -1,9 +1,7 @@
 //! Reads a finished run for how it failed, and for the evidence to show.
 
-use super::evidence::head;
 use super::judgement::{Failure, Judgement, Outcome};
-use super::trial::Trial;
-use super::{crash, signs};
+use super::{Trial, crash, head, signs};
 use crate::build::Program;
 use crate::files::Decoding;
 use crate::process::{AbnormalEnd, Execution, Tail};

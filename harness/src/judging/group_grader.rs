@@ -1,8 +1,6 @@
 //! A Kattis package's own grader, which is given the results of a group's members and prints the group's.
 
-use super::Evaluator;
-use super::evidence::head;
-use super::worker::Worker;
+use super::{Evaluator, Worker, head};
 use crate::process::Job;
 use crate::scoring::{Grade, Verdict};
 

@@ -6,9 +6,7 @@ use std::path::Path;
 
 use super::checker::{self, HelperCall};
 use super::judgement::{Failure, Judgement, Outcome};
-use super::trial::Trial;
-use super::worker::Worker;
-use super::{Evaluator, HelperProgram, batch, diagnosis, protocol};
+use super::{Evaluator, HelperProgram, Trial, Worker, batch, diagnosis, protocol};
 use crate::build::Program;
 use crate::error::{IoContext, Result};
 use crate::process::{AbnormalEnd, Dialogue, Execution, Tail, run_dialogue};

@@ -1,9 +1,8 @@
 //! Judges a multi-pass case: the solution runs several times, and the checker writes the input for each later pass.
 
-use super::judgement::{Judgement, Outcome};
 use super::protocol::{NEXT_PASS, open_written};
 use super::trial::{Data, Trial};
-use super::worker::Worker;
+use super::{Judgement, Outcome, Worker};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::process::Usage;

@@ -7,8 +7,7 @@ use std::path::Path;
 
 use memchr::memmem;
 
-use super::evidence::head;
-use super::signs;
+use super::{head, signs};
 use crate::files;
 use crate::process::Execution;
 use crate::scoring::{CheckerScore, PointsRule};

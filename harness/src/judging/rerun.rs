@@ -2,10 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Evaluator;
 use super::judgement::{Failure, Judgement, Outcome};
-use super::trial::Trial;
-use super::worker::Worker;
+use super::{Evaluator, Trial, Worker};
 use crate::error::{IoContext, Result};
 use crate::files;
 use crate::process::AbnormalEnd;

@@ -3,10 +3,8 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use super::judgement::{Judgement, Outcome};
 use super::trial::{Data, Trial};
-use super::worker::Worker;
-use super::{Evaluator, checker, named_files, signs};
+use super::{Evaluator, Judgement, Outcome, Worker, checker, named_files, signs};
 use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::process::{AbnormalEnd, Job};

@@ -8,7 +8,7 @@ use crate::config::{Layout, Names};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
-use crate::text::escape;
+use crate::text::{escape, fault_on_windows};
 
 pub struct Home {
     pub solution: PathBuf,
@@ -91,7 +91,7 @@ pub fn check_name(name: &str, folders_allowed: bool) -> Result<()> {
             && !part.contains(|c: char| c.is_control() || c == '\\')
     };
     if name.split('/').all(is_plain) && (folders_allowed || !name.contains('/')) {
-        let fault = name.split('/').find_map(crate::text::fault_on_windows);
+        let fault = name.split('/').find_map(fault_on_windows);
         return fault.map_or(Ok(()), |fault| Err(Error::message(format!("`{name}` cannot be used: {fault}"))));
     }
     let name = escape::line(name);

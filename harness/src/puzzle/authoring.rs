@@ -1,8 +1,6 @@
 //! The parts of a puzzle that only the commands that make or check cases need.
 
-use super::case::{GeneratorCall, HelperTest};
-use super::solution::Solution;
-use super::source::{Source, Validator};
+use super::{GeneratorCall, HelperTest, Solution, Source, Validator};
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {

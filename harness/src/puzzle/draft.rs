@@ -3,13 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Puzzle;
-use super::authoring::Authoring;
-use super::case::Case;
-use super::files::{CaseFolder, PuzzleFiles};
-use super::limits::TimeLimitInference;
-use super::rules::Rules;
-use super::solution::Solution;
+use super::{Authoring, Case, CaseFolder, Puzzle, PuzzleFiles, Rules, Solution, TimeLimitInference};
 use crate::error::Warnings;
 use crate::scoring::{Aggregation, Scoring};
 use crate::text::escape;
@@ -53,10 +47,10 @@ impl PuzzleDraft {
     }
 
     /// Makes the puzzle JE because of a file or a folder. The message must give the path, the cause and the fix.
-    pub fn add_fault(&mut self, path: &Path, message: String) {
+    pub fn add_fault(&mut self, path: &Path, message: impl ToString) {
         let among_cases = path.strip_prefix(&self.case_folder.path).ok().filter(|name| !name.as_os_str().is_empty());
         let name = among_cases.or(path.file_name().map(Path::new)).unwrap_or(path);
-        self.faults.push(Case::faulty(escape::path(name), path.to_owned(), message));
+        self.faults.push(Case::faulty(escape::path(name), path.to_owned(), message.to_string()));
     }
 
     /// The subtasks, generated cases and faults must already be in `scoring` and `cases`.

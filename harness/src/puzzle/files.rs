@@ -2,10 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::authoring::Authoring;
-use super::case_names::CaseNames;
-use super::rules::Rules;
-use super::solution::Solution;
+use super::{Authoring, CaseNames, Rules, Solution};
 
 /// Where a puzzle's cases are stored.
 #[derive(Clone, Debug, Default)]

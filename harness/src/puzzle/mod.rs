@@ -63,8 +63,11 @@ impl Puzzle {
         self.rules.validators.iter().chain(&self.authoring.package_validators)
     }
 
+    /// Replaces `{puzzle}` with the last part of the puzzle's name.
     pub fn named_files(&self) -> NamedFiles {
-        self.rules.file_names.for_puzzle(&self.name)
+        let last = self.name.rsplit('/').next().unwrap_or(&self.name);
+        let NamedFiles { input, output } = &self.rules.file_names;
+        NamedFiles { input: input.replace("{puzzle}", last), output: output.replace("{puzzle}", last) }
     }
 
     pub fn label(&self, solution: &Solution) -> String {

@@ -1,5 +1,7 @@
 //! Files in a solution's working folder that replace its stdin and stdout.
 
+use crate::text::{escape, fault_on_windows};
+
 /// An empty name means the standard stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NamedFiles {
@@ -8,12 +10,6 @@ pub struct NamedFiles {
 }
 
 impl NamedFiles {
-    /// Replaces `{puzzle}` with the last part of the puzzle's name.
-    pub fn for_puzzle(&self, name: &str) -> Self {
-        let last = name.rsplit('/').next().unwrap_or(name);
-        Self { input: self.input.replace("{puzzle}", last), output: self.output.replace("{puzzle}", last) }
-    }
-
     pub fn input(&self) -> Option<&str> {
         (!self.input.is_empty()).then_some(&self.input)
     }
@@ -38,8 +34,8 @@ pub fn parse_file_name(name: &str) -> Result<String, String> {
         || [".", ".."].contains(&name)
         || name.len() > 200
     {
-        Err(format!("`{}` is not the plain name of a file, such as input.txt", crate::text::escape::line(name)))
-    } else if let Some(fault) = crate::text::fault_on_windows(&bare) {
+        Err(format!("`{}` is not the plain name of a file, such as input.txt", escape::line(name)))
+    } else if let Some(fault) = fault_on_windows(&bare) {
         Err(format!("`{name}` cannot be used: {fault}"))
     } else {
         Ok(name.to_owned())

@@ -2,11 +2,7 @@
 
 use std::sync::Arc;
 
-use super::case::CaseOptions;
-use super::define::Define;
-use super::limits::{HelperLimits, Limits};
-use super::named_files::NamedFiles;
-use super::source::{Helper, Source, Validator};
+use super::{CaseOptions, Define, Helper, HelperLimits, Limits, NamedFiles, Source, Validator};
 use crate::compare::Comparison;
 use crate::files::Decoding;
 use crate::scoring::{Objective, PointsRule};

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::constants::Constants;
-use super::grader::Grader;
+use super::{Constants, Grader};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {

@@ -2,11 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::grading::{Grade, Grades};
-use super::score::Score;
 use super::skipping::Skip;
-use super::verdict::Verdict;
-use super::{CaseGrade, Scoring};
+use super::{CaseGrade, Grade, Grades, Score, Scoring, Verdict};
 use crate::text::Pattern;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -3,9 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::score::Score;
-use super::verdict::Verdict;
-use super::{Aggregation, CaseGrade, Group, Member, Scoring, VerdictRule};
+use super::{Aggregation, CaseGrade, Group, Member, Score, Scoring, Verdict, VerdictRule};
 
 const WORST_FIRST: [Verdict; 6] = [Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa, Verdict::Skip];
 

@@ -4,8 +4,7 @@
 use std::collections::HashMap;
 
 use super::grading::{GradesByCase, Passing};
-use super::verdict::Verdict;
-use super::{CaseGrade, Member, Scoring};
+use super::{CaseGrade, Member, Scoring, Verdict};
 
 /// After this many timeouts, a solution's later cases are skipped.
 const TIMEOUTS_BEFORE_SKIPPING: usize = 3;

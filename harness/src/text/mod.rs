@@ -16,6 +16,7 @@ pub use names::{
     without_ending,
 };
 pub use searchable::SearchableText;
+pub use shell::END_OF_INPUT;
 pub use source::{code_lines, file_names, has_word, replace_word, tests_for};
 pub use syntax::{Piece, Syntax, pieces};
 pub use units::{

@@ -10,8 +10,7 @@ use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::project::{Project, check_name};
-use crate::text::shell::END_OF_INPUT;
-use crate::text::{GIB, escape, nearest_few, shell_word, show_size};
+use crate::text::{END_OF_INPUT, GIB, escape, nearest_few, shell_word, show_size};
 
 pub const COMMAND: Command = Command {
     name: "add",

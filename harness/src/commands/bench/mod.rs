@@ -16,7 +16,6 @@ use crate::context::{
 };
 use crate::engine::{BuiltPlan, JudgingOptions, ScheduleOptions};
 use crate::error::Result;
-use crate::project::Project;
 use crate::report::Report;
 use crate::report::formats::Extension;
 use crate::text::{escape, shell_word};
@@ -75,7 +74,7 @@ fn on_cases(context: &Context, args: &Bench, publisher: &Publisher) -> Result<Be
 
 fn by_size(context: &Context, args: &Bench, sizes: &[u64], publisher: &Publisher) -> Result<Benchmark> {
     let Bench { selectors, runs, judging, generator, .. } = args;
-    let (engine, selection) = context.open(judging, &selectors.names, || Project::read(context.places()?))?;
+    let (engine, selection) = context.open(judging, &selectors.names)?;
     let mut plan = plan_with_trusted(context, selection, &selectors.names, generator.as_deref(), "bench --sizes")?;
     publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
     let (mut report, growth) =

@@ -41,7 +41,7 @@ const REFUSALS_SHOWN: usize = 10;
 fn bless(context: &Context, args: &Bless) -> Result<Status> {
     let console = &context.console;
     let (engine, selection) =
-        context.open(&args.judging, &args.puzzles, || Project::read(context.project_places()?))?;
+        context.open_with(&args.judging, &args.puzzles, || Project::read(context.project_places()?))?;
     let puzzles = selection.puzzles.iter();
     let mut all_cases = HashMap::<_, _>::from_iter(puzzles.map(|puzzle| (puzzle.name.clone(), puzzle.cases.clone())));
     let plan = context.plan_runnable(selection, &args.cases.globs)?;

@@ -13,8 +13,7 @@ use crate::error::{Error, Result};
 use crate::process::Tool;
 use crate::report::formats::Detail;
 use crate::scoring::Verdict;
-use crate::text::shell::END_OF_INPUT;
-use crate::text::some_of;
+use crate::text::{END_OF_INPUT, some_of};
 use run::{ExecResult, InputSource};
 
 pub const COMMAND: Command = Command {

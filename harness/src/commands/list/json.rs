@@ -8,7 +8,7 @@ use crate::engine::{Plan, SelectedPuzzle};
 use crate::places::Places;
 use crate::puzzle::{Case, Solution};
 use crate::report::VERSION;
-use crate::report::formats::write_value;
+use crate::report::formats::json::write_value;
 
 pub fn write_list(plan: &Plan, places: &Places, out: &mut dyn Write) -> io::Result<()> {
     let puzzles: Vec<_> = plan.puzzles.iter().map(|selected| listed(selected, places)).collect();

@@ -9,7 +9,7 @@ use crate::config::{self, Config};
 use crate::error::{Error, Result};
 use crate::files::{self, Decoding, Existing};
 use crate::project::{FileChoice, Home, Project, templates};
-use crate::puzzle::{CaseFolder, Define, ONLINE_JUDGE, Puzzle, PuzzleDraft, parse_file_name};
+use crate::puzzle::{CaseFolder, Define, ONLINE_JUDGE, Puzzle, PuzzleDraft, Rules, parse_file_name};
 use crate::text::{count, escape, fault_on_windows, parse_size, parse_time, show_size};
 
 const LONGEST_NAME: usize = 50;
@@ -105,7 +105,8 @@ impl Problem {
         // Some sites give no limit, which arrives as zero.
         let time = self.time_limit.map(|ms| format!("{ms}ms")).filter(|time| parse_time(time).is_ok());
         let memory = self.memory_limit.map(|mib| format!("{mib}MiB")).filter(|size| parse_size(size).is_ok());
-        let ([input, output], usual) = (self.file_names().unwrap_or_default(), config.with_defaults().rules.file_names);
+        let Rules { file_names: usual, defines, .. } = config.with_defaults().rules;
+        let [input, output] = self.file_names().unwrap_or_default();
         let [input, output] =
             [(input, usual.input), (output, usual.output)].map(|(own, usual)| (own != usual).then_some(own));
         let keys = [
@@ -115,11 +116,8 @@ impl Problem {
             ("input_file", input),
             ("output_file", output),
         ];
-        let mut keys: String = keys
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))))
-            .collect();
-        let defines = config.with_defaults().rules.defines;
+        let line = |(key, value): (&str, Option<String>)| Some(format!("{key} = {}\n", toml::Value::from(value?)));
+        let mut keys = String::from_iter(keys.into_iter().filter_map(line));
         if defines.iter().all(|define| define.name != ONLINE_JUDGE) {
             let all = Vec::from_iter(defines.iter().map(Define::to_string).chain([ONLINE_JUDGE.to_owned()]));
             keys += &format!("define = {}\n", toml::Value::from(all));
@@ -128,11 +126,8 @@ impl Problem {
     }
 
     /// Returns the lines to show. If another problem has the same name, this one gets a number.
-    pub fn save(
-        &self,
-        project: &Project,
-        SaveOptions { file, by_contest, existing }: SaveOptions,
-    ) -> Result<Vec<String>> {
+    pub fn save(&self, project: &Project, options: SaveOptions) -> Result<Vec<String>> {
+        let SaveOptions { file, by_contest, existing } = options;
         let Project { places, config, .. } = project;
         let is_this = |name: &str| config.text().contains(&(Self::header(name) + &self.source_comment()));
         let is_free = |name: &str| {

@@ -4,7 +4,6 @@ use std::io::{self, Read, Write};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
 use crate::text::{MIB, show_size};
 
 const HEAD_LIMIT: usize = 16 << 10;

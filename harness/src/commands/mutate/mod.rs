@@ -24,7 +24,6 @@ use crate::context::{
 use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
 use crate::process::sandbox;
-use crate::project::Project;
 use crate::puzzle::{Puzzle, Solution};
 use crate::scoring::Verdict;
 use crate::text::{escape, parse_time};
@@ -74,8 +73,7 @@ const MOST_CROSS_CHECKS: usize = 3;
 
 fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let console = &context.console;
-    let (mut engine, selection) =
-        context.open(&args.judging, args.selector.as_slice(), || Project::read(context.places()?))?;
+    let (mut engine, selection) = context.open(&args.judging, args.selector.as_slice())?;
     if args.save && !engine.places.is_project() {
         return Err(Error::message("--save writes cases, so it works only in a project, not in a package or a zip"));
     }
@@ -106,11 +104,7 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let mut page = console.page();
     print::mutants(&mut page, &report, console.detail, engine.places.is_project() && !args.save);
     summaries.publish(console, &page.text, &report, print::write_markdown)?;
-    Ok(match report.ok {
-        true => Status::AsExpected,
-        false if report.could_not_judge() => Status::CouldNotJudge,
-        false => Status::Unexpected,
-    })
+    Ok(Status::of(report.ok, report.could_not_judge()))
 }
 
 /// Chooses the reference from the selected solutions, or else the first that is expected to pass.

@@ -10,7 +10,7 @@ use super::report::{Mutant, MutantOutcome, MutationReport};
 use super::stored_cases::{StoredCases, StoredResult};
 use super::survivors::{self, Survivor};
 use super::{cross_check, extra_cases};
-use crate::engine::{Engine, Plan, inference};
+use crate::engine::{Engine, Plan, infer_time_limits};
 use crate::error::Result;
 use crate::judging::{Judgement, Worker, head};
 use crate::puzzle::Case;
@@ -28,7 +28,7 @@ pub struct MutateOptions {
 /// The plan has one puzzle. Its first solution is mutated, and the others check that solution's answers.
 pub fn mutate(engine: &Engine, plan: &mut Plan, options: &MutateOptions) -> Result<MutationReport> {
     engine.generate_cases(plan.puzzles.iter_mut().map(|selected| &mut selected.puzzle))?;
-    inference::infer_time_limits(engine, plan)?;
+    infer_time_limits(engine, plan)?;
     let puzzle = &plan.puzzles[0].puzzle;
     let solution = &puzzle.solutions[0];
     let original = Original::examine(engine, puzzle, solution)?;

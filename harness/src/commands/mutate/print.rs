@@ -38,9 +38,9 @@ pub fn mutants(page: &mut Page, report: &MutationReport, detail: Detail, can_sav
         list(("unbuilt", "these do not compile"), &report.with(Unbuilt), usize::MAX);
     }
     report.saved.iter().for_each(|path| page.labelled("saved ", GOOD, path, PLAIN));
-    page.labelled("", PLAIN, &summary(report), if report.ok { GOOD } else { BAD });
+    page.paragraph(&summary(report), if report.ok { GOOD } else { BAD });
     if can_save && missed.iter().any(|mutant| mutant.case.is_none()) {
-        page.labelled("", PLAIN, "--save adds the fewest cases that catch the missed ones", DIM);
+        page.paragraph("--save adds the fewest cases that catch the missed ones", DIM);
     }
 }
 

@@ -36,10 +36,8 @@ fn new(context: &Context, args: &New) -> Result<Status> {
         return Err(Error::message("a name that starts with `_` is for shared code, which is not judged"));
     }
     let (puzzle, file) = split_target(&project, target);
-    if let Some((outer, _)) =
-        puzzle.match_indices('/').map(|(slash, _)| puzzle.split_at(slash)).find(|(outer, _)| is_solved(&project, outer))
-        && project.config.layouts.is_empty()
-    {
+    let mut folders = puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash]);
+    if let Some(outer) = folders.find(|outer| project.config.layouts.is_empty() && is_solved(&project, outer)) {
         return Err(Error::message(format!("{outer} is a puzzle, so it cannot hold another")));
     }
     if project.puzzle(puzzle).is_none() && is_contest(&project, puzzle) {

@@ -13,7 +13,6 @@ use clap::Args;
 use crate::context::{Command, Context, Generating, Group, Status, number_in, parse_args, plan_with_trusted};
 use crate::engine::{JudgingOptions, infer_time_limits};
 use crate::error::Result;
-use crate::project::Project;
 use crate::text::parse_time;
 use report::StressResult;
 use sizes::Bounds;
@@ -48,8 +47,7 @@ const USUAL_DURATION: Duration = Duration::from_secs(60);
 
 fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
-    let (engine, selection) =
-        context.open(&args.judging, args.puzzle.as_slice(), || Project::read(context.places()?))?;
+    let (engine, selection) = context.open(&args.judging, args.puzzle.as_slice())?;
     let Generating { generator, seed, max_size } = &args.generating;
     let named = selection.only_solution().map(|solution| solution.name.clone());
     let mut plan = plan_with_trusted(context, selection, args.puzzle.as_slice(), generator.as_deref(), "stress")?;

@@ -59,7 +59,7 @@ pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, 
 pub fn coverage(page: &mut Page, coverage: &Coverage, solutions: usize, elapsed: Duration, bounds: &Bounds) {
     let Coverage { rounds, largest_size, rounds_compared, largest_size_compared, .. } = *coverage;
     let sized = |words: &str, size: u64| if coverage.has_sizes { format!("{words} {size}") } else { String::new() };
-    let mut say = |style, text: &str| page.labelled("", PLAIN, text, style);
+    let mut say = |style, text: &str| page.paragraph(text, style);
     let all = count(rounds, "round");
     for (solution, absence) in &coverage.absences {
         let (missed, size) = (grouped(absence.rounds), sized(", from size", absence.least_size));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cases::{check_writable, usual_answer_path};
-use crate::context::{Cases, Command, Context, Group, RunOptions, Status, parse_args, run, split};
+use crate::context::{Cases, Command, Context, Group, LOOSE_CASES, RunOptions, Status, judge, parse_args, split};
 use crate::engine::Advice;
 use crate::error::{Error, Result};
 use crate::places::Places;
@@ -31,7 +31,7 @@ struct Test {
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
     /// The folder of cases; it may also be a zip or a cargo-compete file
-    #[arg(long = "cases", value_name = "DIR", default_value = "test")]
+    #[arg(long = "cases", value_name = "DIR", default_value = LOOSE_CASES)]
     folder: PathBuf,
     #[command(flatten)]
     cases: Cases,
@@ -52,7 +52,7 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
         }
     };
     let read = || Project::loose(places.clone(), solution, Some(&args.folder));
-    let (engine, selection) = context.open(&args.options.judging, &[], read)?;
+    let (engine, selection) = context.open_with(&args.options.judging, &[], read)?;
     let puzzle = &selection.puzzles[0];
     if puzzle.cases.is_empty() {
         context.console.warn(&puzzle.warnings);
@@ -63,9 +63,10 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
     plan.keep_runnable();
     let (folder, flags) = (escape::path(&args.folder), args.options.judging.flags());
     let cases = format!(" --cases {}", shell_word(&folder));
-    let again = format!("{} {subject}{}{flags}", context.command("test"), if folder == "test" { "" } else { &cases });
+    let again =
+        format!("{} {subject}{}{flags}", context.command("test"), if folder == LOOSE_CASES { "" } else { &cases });
     let exec = args.source.as_ref().map(|_| format!("{} {subject}{cases}{flags}", context.command("exec")));
-    run::judge(context, &engine, plan, &args.options, &LooseAdvice { again, exec, places }, args.cases.globs.is_empty())
+    judge(context, &engine, plan, &args.options, &LooseAdvice { again, exec, places }, args.cases.globs.is_empty())
 }
 
 struct LooseAdvice {

@@ -12,7 +12,6 @@ use clap::Args;
 use crate::context::{Command, Context, Group, Status, Summaries, SummaryFiles, parse_args};
 use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
-use crate::project::Project;
 use crate::report::VERSION;
 use crate::text::escape;
 use finding::{Level, Verification};
@@ -42,7 +41,7 @@ struct Verify {
 
 fn verify(context: &Context, args: &Verify) -> Result<Status> {
     let console = &context.console;
-    let (engine, mut selection) = context.open(&args.judging, &args.puzzles, || Project::read(context.places()?))?;
+    let (engine, mut selection) = context.open(&args.judging, &args.puzzles)?;
     // A puzzle's warnings become findings, so the plan must not take them.
     let puzzles = selection.puzzles.iter_mut();
     let mut warnings: HashMap<_, _> = puzzles.map(|puzzle| (puzzle.name.clone(), take(&mut puzzle.warnings))).collect();

@@ -14,7 +14,7 @@ pub fn verification(page: &mut Page, verification: &Verification, detail: Detail
     let is_shown = |finding: &&Finding| detail > Detail::Quiet || finding.level != Level::Note;
     let findings = Vec::from_iter(verification.findings.iter().filter(is_shown));
     for of_puzzle in findings.chunk_by(|a, b| a.puzzle == b.puzzle) {
-        page.labelled("", PLAIN, &of_puzzle[0].puzzle, BOLD);
+        page.paragraph(&of_puzzle[0].puzzle, BOLD);
         for alike in of_puzzle.chunk_by(|a, b| a.level == b.level) {
             let level = alike[0].level;
             let style = match level {
@@ -35,7 +35,7 @@ pub fn verification(page: &mut Page, verification: &Verification, detail: Detail
         }
         page.blank();
     }
-    page.labelled("", PLAIN, &summary(verification), if verification.ok { GOOD } else { BAD });
+    page.paragraph(&summary(verification), if verification.ok { GOOD } else { BAD });
 }
 
 pub fn write_markdown(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {

@@ -7,11 +7,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Duration;
 
-use super::Engine;
-use super::build_list::BuildList;
 use super::plan::run_terms;
-use super::policy::{Policy, Tracing, Validation};
 use super::prepare::{BuiltHelper, BuiltPuzzle};
+use super::{BuildList, Engine, Policy, Tracing, Validation};
 use crate::cache::{Digest, Fingerprint};
 use crate::error::{Error, Result};
 use crate::files;

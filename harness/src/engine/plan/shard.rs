@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Plan;
-use super::terms::case_digest;
+use super::{Plan, case_digest};
 use crate::cache::Digest;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;

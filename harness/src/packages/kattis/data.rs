@@ -67,7 +67,7 @@ pub fn add_cases(puzzle: &mut PuzzleDraft, custom_validator: bool, programs: &mu
         if unusable::holds_cases(&path) {
             let cause = "the format does not allow this file name; use only letters, digits, `_`, `.` and `-`, \
                          and do not start with `-`";
-            puzzle.add_fault(&path, Error::invalid(&path, cause).to_string());
+            puzzle.add_fault(&path, Error::invalid(&path, cause));
         } else {
             programs.misnamed.push(path);
         }

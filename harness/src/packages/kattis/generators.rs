@@ -27,7 +27,7 @@ pub fn check(puzzle: &mut PuzzleDraft, package: &Path, context: &ReaderContext) 
                     format!("data/ lacks {} that this file lists; run `bt generate` first", count(missing, "case"));
                 unusable::add(puzzle, &list, &cause, context.places);
             }
-            Err(error) => puzzle.add_fault(&list, error.to_string()),
+            Err(error) => puzzle.add_fault(&list, error),
         }
     } else if !puzzle.cases.iter().any(|case| case.name.starts_with("secret/")) {
         let has_program =

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::config::yaml;
 use crate::puzzle::Solution;
 use crate::scoring::{ExpectRule, Score, Verdict};
+use crate::text::escape;
 
 /// The keys of submissions.yaml that are not patterns for cases.
 pub const KEYS: [&str; 9] = [
@@ -66,7 +67,7 @@ fn add_rule(solution: &mut Solution, cases: Option<String>, keys: &Value) -> Res
     let mut rule = ExpectRule {
         permitted: verdicts(&keys["permitted"])?.unwrap_or_else(|| anything.permitted.clone()),
         required: verdicts(&keys["required"])?.unwrap_or_default(),
-        message: keys["message"].as_str().map(crate::text::escape::line),
+        message: keys["message"].as_str().map(escape::line),
         score: score_range(&keys["score"])?,
         ..ExpectRule::default()
     };

@@ -123,7 +123,7 @@ fn check_patterns(puzzle: &mut PuzzleDraft, settings: &Value, path: &Path) {
     unmatched.extend(of_cases.into_iter().filter(|pattern| covers_none(pattern, &cases)).map(escape::line));
     if !unmatched.is_empty() {
         let cause = format!("nothing matches {}; correct or remove the pattern", some_of(unmatched.into_iter()));
-        puzzle.add_fault(path, Error::invalid(path, cause).to_string());
+        puzzle.add_fault(path, Error::invalid(path, cause));
     }
 }
 

@@ -6,7 +6,7 @@ mod layouts;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use crate::cases::{Programs, ReaderContext, folder_of, kinds};
+use crate::cases::{Programs, ReaderContext, folder_of, kinds, unusable};
 use crate::error::{Error, Result};
 use crate::places::{CASES, SOLUTIONS};
 use crate::puzzle::{PuzzleDraft, Solution, Source};
@@ -126,7 +126,7 @@ fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Resu
             "it is not used, since cases belong in {}; move it there with its answer",
             context.places.show(&puzzle.case_folder.path)
         );
-        crate::cases::unusable::add(&mut puzzle, &input, &cause, context.places);
+        unusable::add(&mut puzzle, &input, &cause, context.places);
     }
     // The puzzle's checker or generator may lie among its solutions.
     let helpers = Vec::from_iter(puzzle.files().helper_paths().map(|path| files::normalized(path)));

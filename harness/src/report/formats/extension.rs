@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use maud::Markup;
 
-use super::json;
-use super::page::{Detail, Page};
+use super::{Detail, Page, json};
 use crate::report::{PuzzleReport, Report, SolutionReport};
 
 /// A command's own results, such as the rankings of `bench`, in each format. By default nothing is added.

@@ -17,7 +17,6 @@ use super::Report;
 
 pub use extension::{Extension, NoExtension};
 pub use html::chart::{colour, rules, y};
-pub use json::write_value;
 pub use markdown::text;
 pub use page::{BAD, BOLD, Column, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, paint};
 pub use terminal::CaseTimes;

@@ -170,6 +170,10 @@ impl Page {
         self.text.push('\n');
     }
 
+    pub fn paragraph(&mut self, text: &str, style: Style) {
+        self.labelled("", PLAIN, text, style);
+    }
+
     /// Writes `text` after a label, and indents its later lines to match.
     pub fn labelled(&mut self, label: &str, label_style: Style, text: &str, style: Style) {
         let indent = if label.width() * 2 > self.width() { 2 } else { label.width() };

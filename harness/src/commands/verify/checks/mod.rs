@@ -11,7 +11,7 @@ mod solutions;
 use std::time::SystemTime;
 
 use super::finding::{Finding, Level};
-use crate::engine::{BuildList, BuiltPuzzle, Engine, Plan, SelectedPuzzle, inference};
+use crate::engine::{BuildList, BuiltPuzzle, Engine, Plan, SelectedPuzzle, infer_time_limits};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Worker};
 use crate::puzzle::{Case, Puzzle};
@@ -61,7 +61,7 @@ pub fn verify(engine: &Engine, plan: &mut Plan) -> Result<Vec<Finding>> {
     });
     engine.prepare_all(&Vec::from_iter(lists), &[])?;
     let mut about_builds = engine.take_warnings();
-    let seen_to_pass = inference::infer_time_limits(engine, plan)?;
+    let seen_to_pass = infer_time_limits(engine, plan)?;
 
     let mut findings = Vec::new();
     for SelectedPuzzle { puzzle, .. } in &plan.puzzles {

@@ -41,7 +41,7 @@ impl Page {
         {
             self.changes(changes, detail);
         }
-        self.labelled("", PLAIN, &wording::summary(report), if report.ok { GOOD } else { BAD });
+        self.paragraph(&wording::summary(report), if report.ok { GOOD } else { BAD });
     }
 
     pub fn heading(&mut self, name: &str, terms: &str) {

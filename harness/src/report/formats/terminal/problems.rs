@@ -96,7 +96,7 @@ impl Page {
         let kind = if is_of_one_kind { format!(" with {}", first.verdict()) } else { String::new() };
         let (label, ending) = (first.solution().label(), if rest.len() > CASES_NAMED { ", …" } else { "" });
         let more = count(rest.len(), "more case");
-        self.labelled("", PLAIN, &format!("{label} fails {more}{kind}: {names}{ending}"), PLAIN);
+        self.paragraph(&format!("{label} fails {more}{kind}: {names}{ending}"), PLAIN);
         self.blank();
     }
 }
