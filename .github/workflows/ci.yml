@@ -27,7 +27,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The installation check clones this checkout, which cargo cannot do with a shallow one.
+          # `judge --against` needs the base of a pull request, and the installation check clones this checkout.
           fetch-depth: 0
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rustfmt,clippy
       - if: runner.os == 'Linux'

@@ -19,6 +19,7 @@ mod places;
 mod process;
 mod project;
 mod puzzle;
+mod regression;
 mod report;
 mod scoring;
 mod search;

@@ -96,6 +96,7 @@ fn every_command_and_long_option_is_documented() {
 fn every_report_field_is_documented() {
     let files = [
         "report/mod",
+        "report/change",
         "compare/mismatch",
         "judging/evidence",
         "sys/machine",

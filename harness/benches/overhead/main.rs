@@ -13,6 +13,8 @@ mod peers;
 #[cfg(unix)]
 mod race;
 #[cfg(unix)]
+mod regression;
+#[cfg(unix)]
 mod saves;
 #[cfg(unix)]
 mod workload;

@@ -6,11 +6,11 @@ use std::process::Command;
 
 use crate::race::{Entrant, race};
 use crate::workload::{ADD, BURN, JUDGE, REPLAY, Workload};
-use crate::{floor, peers, saves};
+use crate::{floor, peers, regression, saves};
 
 const LARGE: u64 = 100_000_000;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 11] = [
     ("saves", saves::saves),
     ("first", saves::first_builds),
     ("tiny", tiny),
@@ -20,6 +20,8 @@ const PARTS: [(&str, fn()); 9] = [
     ("packing", packing),
     ("stress", stress),
     ("scale", scale),
+    ("alarms", regression::alarms),
+    ("restored", regression::restored_cache),
 ];
 
 pub fn run() {

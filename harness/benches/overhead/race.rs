@@ -43,7 +43,7 @@ impl Entrant {
         self.peak_kib.get()
     }
 
-    fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
         // Cargo's library path would slow every program that is linked dynamically.
         command

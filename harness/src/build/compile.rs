@@ -41,6 +41,13 @@ pub struct Compilation<'a> {
 /// Huge pages for the heaps of the compiler and the linker, which otherwise spend a tenth of their time on page faults.
 const MALLOC_TUNING: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216");
 
+/// How the sources are named to a C or C++ compiler.
+#[derive(Clone, Copy, PartialEq)]
+enum Paths {
+    Relative,
+    Whole,
+}
+
 pub struct Precompiled {
     pub folder: PathBuf,
     /// The files that the header was made from. A compiler that uses the header does not read them again.
@@ -59,7 +66,14 @@ impl Compilation<'_> {
         let (request, language) = (self.request, &self.sources.language);
         let (flags, defines) = (request.flags(language), defines::compiler_flags(request.defines, language));
         let may_be_static = flags.len() > defines.len() && !request.debug && request.symbols.is_none();
-        let mut compile = |flags, header| self.attempt(runner, flags, header, fingerprint);
+        // Relative paths keep the program the same in any copy of the project. But `#include __FILE__` looks in the
+        // file's own folder, so it needs the whole path.
+        let mut compile = |flags, header| match self.attempt(runner, flags, header, Paths::Relative, fingerprint) {
+            Err(BuildError::Compile(message)) if message.contains("__FILE__") => {
+                self.attempt(runner, flags, header, Paths::Whole, fingerprint)
+            }
+            outcome => outcome,
+        };
         // Only a plain compile can show that the fault is the source's.
         if header.is_some()
             && let Ok(folder) = compile(&flags, header)
@@ -91,7 +105,7 @@ impl Compilation<'_> {
         flags.extend(["-E"].iter().chain(more_flags).map(|&flag| flag.to_owned()));
         let folder = runner.folder()?;
         let output = folder.path().to_owned();
-        let command = self.command(&flags, None, &output, &output.join(DEPENDENCIES));
+        let command = self.command(&flags, None, Paths::Whole, &output, &output.join(DEPENDENCIES));
         let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), &self.builder.scope.root) };
         let (_, messages) = folder.capture(&job, &mut std::io::empty(), BYTES_KEPT)?;
         let text = fs::read(output.join(BINARY)).unwrap_or_default();
@@ -126,6 +140,7 @@ impl Compilation<'_> {
         runner: &mut Runner,
         flags: &[String],
         header: Option<&Precompiled>,
+        paths: Paths,
         fingerprint: &mut Fingerprint,
     ) -> Result<PathBuf, BuildError> {
         let Self { builder, request, sources, .. } = *self;
@@ -142,7 +157,7 @@ impl Compilation<'_> {
             return Ok(output);
         }
 
-        let command = self.command(flags, header, &output, &makefile);
+        let command = self.command(flags, header, paths, &output, &makefile);
         let start_in = if sources.are_copied() || sources.is_bundle { &copies } else { &scope.root };
         let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), start_in) };
         let started = SystemTime::now();
@@ -186,15 +201,21 @@ impl Compilation<'_> {
         Ok(output)
     }
 
-    fn command(&self, flags: &[String], header: Option<&Precompiled>, output: &Path, makefile: &Path) -> Command {
+    fn command(
+        &self,
+        flags: &[String],
+        header: Option<&Precompiled>,
+        paths: Paths,
+        output: &Path,
+        makefile: &Path,
+    ) -> Command {
         let Self { builder, request, sources, .. } = *self;
         let (words, root) = (&sources.language.compile, &builder.scope.root);
         let mut files = sources.compiled(root);
         if sources.form == Form::Generated {
             files.iter_mut().for_each(|file| *file = output.join(COPIES).join(&file));
-        } else if Compiler::started_by(words) == Compiler::Gcc {
-            // `#include __FILE__` looks in the file's own folder, so it needs the whole path. An old gcc on Windows
-            // cannot open every such path.
+        } else if (paths == Paths::Whole || sources.is_bundle) && Compiler::started_by(words) == Compiler::Gcc {
+            // An old gcc on Windows cannot open every whole path.
             let start = if sources.are_copied() { &output.join(COPIES) } else { root };
             let can_open = !cfg!(windows) || start.as_os_str().is_ascii();
             let is_in_subfolder = |file: &&mut PathBuf| file.iter().count() > 1;

@@ -33,7 +33,9 @@ pub struct Crates {
     libraries: BTreeSet<PathBuf>,
     /// The names of the crates that come from a path.
     local: Vec<String>,
-    /// Changes whenever a library does.
+    /// While the libraries' stamps stay the same, they need not be read.
+    stamps: String,
+    /// A digest of the libraries' contents.
     pub identity: String,
     pub fingerprint: Fingerprint,
     /// Why cargo could not build them.
@@ -51,8 +53,14 @@ impl Crates {
         externs.chain(self.folders().iter().map(|folder| flag("-Ldependency=", folder))).collect()
     }
 
+    fn stamp(&self) -> String {
+        Digest::of(Vec::from_iter(self.libraries.iter().map(|library| stamp(library))))
+    }
+
     fn identify(&self) -> String {
-        Digest::of((&self.externs, Vec::from_iter(self.libraries.iter().map(|library| stamp(library)))))
+        let content = |library: &PathBuf| Some(Digest::default().add_path(library).ok()?.finish());
+        let names = Vec::from_iter(self.externs.iter().map(|(name, library)| (name, library.file_name())));
+        Digest::of((names, Vec::from_iter(self.libraries.iter().map(content))))
     }
 }
 
@@ -60,7 +68,7 @@ impl Crates {
 pub fn get(builder: &Builder, runner: &mut Runner, stand_in: &StandIn) -> Arc<Crates> {
     builder.crates.get(stand_in.clone(), || {
         let mut fingerprint = Fingerprint::default();
-        fingerprint.add_variables("");
+        fingerprint.add_variables("", &builder.scope);
         let crates = get_or_build(builder, runner, stand_in, &mut fingerprint)
             .unwrap_or_else(|error| Crates { failure: Some(escape::block(error.to_string())), ..Crates::default() });
         Arc::new(Crates { fingerprint, ..crates })
@@ -74,15 +82,15 @@ fn get_or_build(
     fingerprint: &mut Fingerprint,
 ) -> Result<Crates> {
     let package = builder.cache.claim(Section::Crates, &Digest::of((&stand_in.manifest, &stand_in.lock_file)));
-    fingerprint.add_local((&builder.scope.root, stand_in.is_trusted));
+    fingerprint.add_local((&package, stand_in.is_trusted));
     let record = builder.cache.record_at(package.join("crates.json"));
     let mut stale = Vec::new();
     if let Some(known) = record.load::<Crates>() {
         if known.fingerprint.key() == fingerprint.key()
-            && known.fingerprint.still_holds()
-            && known.identify() == known.identity
+            && let Some(checked) = known.fingerprint.clone().if_it_holds_in(&builder.scope)
+            && (known.stamp() == known.stamps || known.identify() == known.identity)
         {
-            fingerprint.include_files(&known.fingerprint);
+            fingerprint.include_files(&checked);
             log::debug!("the crates in {}: reused from the cache", package.display());
             return Ok(known);
         } else if known.fingerprint.has_edited_files() {
@@ -192,5 +200,5 @@ fn collect(artifacts: &[Json], metadata: &Json) -> Crates {
     let packages = items(&metadata["packages"]);
     let local = packages.filter(|package| package["source"].is_null() && package["id"] != graph["root"]);
     crates.local = local.filter_map(|package| Some(package["name"].as_str()?.to_owned())).collect();
-    Crates { identity: crates.identify(), ..crates }
+    Crates { stamps: crates.stamp(), identity: crates.identify(), ..crates }
 }

@@ -16,6 +16,8 @@ impl Builder {
         let Language { run, crash, out_of_memory, time_factor, debug_env, runtime_memory, .. } = language;
         let mut fingerprint = Fingerprint::default();
         fingerprint.add_terms((crash, out_of_memory, time_factor.map(f64::to_bits), debug_env, runtime_memory));
+        let values = String::from_iter(language.env.values().cloned());
+        fingerprint.tie_if_named(values.as_bytes(), "the language's `env` setting", &self.scope);
         self.add_command(&mut fingerprint, "the run command", run)?;
         Ok(fingerprint)
     }

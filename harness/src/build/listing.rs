@@ -76,6 +76,8 @@ pub fn add_listed(
         is_complete &= !precompiled.exists();
         fingerprint.add_file(&precompiled, scope);
     }
+    // A compiler finds these on PATH.
+    ["as", "ld", "cc"].into_iter().for_each(|name| fingerprint.add_program(name, scope));
     if !is_complete {
         fingerprint.mark_partial("the compiler could not be traced, and may have read files that it does not list");
     }

@@ -35,6 +35,7 @@ use std::sync::{Arc, Mutex};
 use crate::cache::{Cache, Digest, Fingerprint, Scope};
 use crate::config::{Compiler, Language, Languages};
 use crate::error::Error;
+use crate::files;
 use crate::places::{Kind, SOLUTIONS};
 use crate::process::{Command, ReadPolicy, Runner, sandbox};
 use crate::puzzle::{Recipe, Source};
@@ -56,6 +57,10 @@ pub struct Builder {
     pub scope: Scope,
     pub languages: Languages,
     pub cache: Cache,
+    /// The folder whose settings choose among installed tools, as rust-toolchain.toml does.
+    pub tool_folder: PathBuf,
+    /// `NAME=value` entries that replace the user's variables, for compilers and programs.
+    pub variables: Vec<OsString>,
     /// Must be set if any request asks for the sandbox.
     pub policy: Option<ReadPolicy>,
     tools: OncePerKey<String, Result<Tool, BuildError>>,
@@ -69,6 +74,8 @@ pub struct Builder {
 impl Builder {
     pub fn new(scope: Scope, languages: Languages, cache: Cache, policy: Option<ReadPolicy>, kind: Kind) -> Self {
         Self {
+            tool_folder: scope.root.clone(),
+            variables: Vec::new(),
             scope,
             languages,
             cache,
@@ -85,7 +92,7 @@ impl Builder {
     pub fn build(&self, runner: &mut Runner, request: &BuildRequest) -> Build {
         let mut fingerprint = Fingerprint::default();
         fingerprint.add_named_local("the judge's version", env!("CARGO_PKG_VERSION"));
-        fingerprint.add_local((&self.scope.root, &request.source.path));
+        fingerprint.add_local((files::below(&request.source.path, &self.scope.root), &self.variables));
         let program = match &request.source.recipe {
             Recipe::Command(words) => self.ready_made(runner, request, words, &mut fingerprint),
             _ => self.build_cached(runner, request, &mut fingerprint),
@@ -157,23 +164,11 @@ impl Builder {
         destination: Option<&Path>,
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {
-        if let Some(manifest) = manifest {
-            sources.edition = manifest.edition().map_or(sources.edition, str::to_owned);
-            sources.features = manifest.default_features();
-        }
+        let for_runs = self.describe(request, &mut sources, manifest, fingerprint)?;
         let (sources, language) = (&sources, &*sources.language);
         if request.debug {
             check_debug_support(language, &request.source.recipe)?;
         }
-        if !sources.include_folders.is_empty() {
-            let options = &request.source.build_options;
-            fingerprint.add_named_term("the package's generated header", &options.header);
-            fingerprint.add_named_local("the package's include folders", &options.include_folders);
-        }
-        sources.add_to(fingerprint, &self.scope);
-        request.add_to(fingerprint, language);
-        self.add_command(fingerprint, "the compile command", &language.compile)?;
-        let for_runs = self.fingerprint_for_runs(language)?;
         if request.sandbox {
             sources.check_links(&self.scope.root)?;
         }
@@ -188,6 +183,38 @@ impl Builder {
         // This is added after the build, because a change in how a program is run needs no new build.
         fingerprint.include(&for_runs);
         self.runnable(runner, request, sources, built?, fingerprint)
+    }
+
+    /// Applies the manifest, and adds what is known before the build. Returns the fingerprint of how it is run.
+    fn describe(
+        &self,
+        request: &BuildRequest,
+        sources: &mut Sources,
+        manifest: Option<&CargoManifest>,
+        fingerprint: &mut Fingerprint,
+    ) -> Result<Fingerprint, Error> {
+        if let Some(manifest) = manifest {
+            sources.edition = manifest.edition().unwrap_or(&sources.edition).to_owned();
+            sources.features = manifest.default_features();
+        }
+        if !sources.include_folders.is_empty() {
+            let options = &request.source.build_options;
+            let folders = options.include_folders.iter().map(|folder| files::below(folder, &self.scope.root));
+            fingerprint.add_named_term("the package's generated header", &options.header);
+            fingerprint.add_named_local("the package's include folders", Vec::from_iter(folders));
+        }
+        sources.add_to(fingerprint, &self.scope);
+        request.add_to(fingerprint, &sources.language);
+        self.add_command(fingerprint, "the compile command", &sources.language.compile)?;
+        self.fingerprint_for_runs(&sources.language)
+    }
+
+    /// A digest of a program's sources, commands and flags, without building it. `None` if they cannot be read.
+    pub fn terms(&self, request: &BuildRequest) -> Option<String> {
+        let (mut sources, mut fingerprint) = (self.gather(request.source).ok()?, Fingerprint::default());
+        let manifest = self.manifest_for(request, &sources).ok()?;
+        let for_runs = self.describe(request, &mut sources, manifest.as_ref(), &mut fingerprint).ok()?;
+        Some(Digest::of((fingerprint.terms(), for_runs.terms(), request.defines)))
     }
 
     /// The warning, if builds could not be cached since the last call.
@@ -206,7 +233,8 @@ impl Builder {
             let name = format!("{} (named in {name})", path.display());
             fingerprint.add_named_term(name, Digest::default().add_path(&path)?.finish());
         }
-        fingerprint.add_variables(&words.join(" "));
+        fingerprint.tie_if_named(words.join(" ").as_bytes(), name, &self.scope);
+        fingerprint.add_variables(&words.join(" "), &self.scope);
         Ok(())
     }
 
@@ -218,7 +246,12 @@ impl Builder {
         language: &Language,
         own: impl FnOnce() -> Vec<PathBuf>,
     ) -> Command {
-        let environment = language.env.iter().map(|(name, value)| format!("{name}={value}").into()).collect();
+        let is_set = |entry: &&OsString| {
+            language.env.keys().any(|name| entry.to_string_lossy().starts_with(&format!("{name}=")))
+        };
+        let replaced = self.variables.iter().filter(|entry| !request.sandbox && !is_set(entry)).cloned();
+        let environment =
+            language.env.iter().map(|(name, value)| format!("{name}={value}").into()).chain(replaced).collect();
         let mut command = Command { argv, environment, runtime_memory: language.runtime_memory, ..Command::default() };
         if request.sandbox {
             let tool = Path::new(&command.argv[0]);

@@ -141,7 +141,8 @@ fn key_of(compilation: &Compilation, flags: &[String], header: &str, start: &str
     fingerprint.add_named_term("the text to precompile", (header, start));
     fingerprint.add_named_local("the compiler's path", compiler.map(|tool| &tool.path));
     fingerprint.add_local(has_own_files.then_some(&builder.scope.root));
-    fingerprint.add_variables(&compile.join(" "));
+    fingerprint.add_local(&builder.variables);
+    fingerprint.add_variables(&compile.join(" "), &builder.scope);
     fingerprint
 }
 

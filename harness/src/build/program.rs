@@ -10,7 +10,10 @@ use crate::error::Error;
 use crate::files;
 use crate::places::SOLUTIONS;
 use crate::process::Command;
-use crate::text::escape;
+use crate::text::{escape, has_word};
+
+/// A folder with more files is a collection of solutions. There, only a file that the script names is a likely module.
+const MOST_NEIGHBOURS: usize = 100;
 
 pub struct Build {
     pub program: Result<Arc<Program>, BuildError>,
@@ -74,6 +77,10 @@ impl Build {
         self.fingerprint.key()
     }
 
+    pub fn terms(&self) -> &str {
+        self.fingerprint.terms()
+    }
+
     /// Covers the build, and what the program's runs so far have read.
     pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
         let mut fingerprint = self.fingerprint.clone();
@@ -92,11 +99,18 @@ fn add_likely_modules(fingerprint: &mut Fingerprint, program: &Program, scope: &
     fingerprint.mark_partial("the script's runs were not traced, so it may have loaded any file");
     let is_shared = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
     let library = scope.root.join(SOLUTIONS);
+    let text = String::from_iter(program.sources.iter().filter_map(|path| std::fs::read_to_string(path).ok()));
     let folders = program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]);
     for folder in folders.collect::<HashSet<_>>() {
         let entries = files::entries(folder).unwrap_or_default();
         let in_shared = entries.iter().filter(|path| is_shared(path)).flat_map(|path| files::walk(path).flatten());
-        for path in in_shared.chain(entries.iter().cloned()).filter(|path| program.language.owns(path)) {
+        let is_likely = |path: &&PathBuf| {
+            entries.len() <= MOST_NEIGHBOURS
+                || path.file_stem().is_some_and(|stem| has_word(&text, &stem.to_string_lossy()))
+        };
+        for path in
+            in_shared.chain(entries.iter().filter(is_likely).cloned()).filter(|path| program.language.owns(path))
+        {
             fingerprint.add_file(&path, scope);
         }
     }

@@ -35,7 +35,7 @@ pub fn note_build(compilation: &Compilation, fingerprint: &Fingerprint, why_not_
 /// Why the cache has no entry for this key.
 pub fn why_new(compilation: &Compilation, fingerprint: &Fingerprint) -> String {
     let Some(last) = record(compilation).load::<LastBuild>() else {
-        return "it was never built at this path, or the cache was emptied".to_owned();
+        return "it was never built, or the cache was emptied".to_owned();
     };
     let mut reasons = differences(&last.key_parts, &fingerprint.named_parts);
     reasons.extend(last.why_not_cached.map(|why| format!("its last build was not cached ({why})")));

@@ -1,8 +1,8 @@
 //! The cache of builds.
 //!
-//! An entry is named by what is known before compiling. Its manifest adds what the compiler turned out
-//! to read, and names the folder with the result. That folder never changes afterwards, so one
-//! judge can run a program from it while another judge builds the program again.
+//! An entry is named by what is known before compiling. Its manifest lists a few builds, since two branches may have
+//! the same source with different headers. Each has what the compiler turned out to read, and a folder with the result.
+//! That folder never changes afterwards, so one judge can run a program from it while another builds the program again.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -11,15 +11,18 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Builder;
 use super::compile::{Compilation, Precompiled};
 use super::program::BuildError;
 use super::rebuild_log::{name_of, note_build, why_new};
-use crate::cache::{Cache, CacheRecord, Digest, Fingerprint, Section};
+use super::sources::Form;
+use crate::cache::{Cache, CacheRecord, Digest, Fingerprint, Scope, Section};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Stamp};
 use crate::process::{Cancel, Runner};
 
 const LOCK_RETRY: Duration = Duration::from_millis(20);
+const BUILDS_KEPT: usize = 3;
 
 #[derive(Serialize, Deserialize)]
 struct CachedBuild {
@@ -49,8 +52,8 @@ pub fn get_or_build(
         files::copy_folder(&output, folder)?;
         return Ok(folder.to_owned());
     }
-    let cache = &compilation.builder.cache;
-    let entry = CacheEntry { folder: cache.claim(Section::Builds, &fingerprint.key()), cache };
+    let Builder { cache, scope, .. } = compilation.builder;
+    let entry = CacheEntry { folder: cache.claim(Section::Builds, &fingerprint.key()), cache, scope };
     let log_reuse = |_: &PathBuf| log::debug!("{}: reused from the cache", name_of(compilation));
     if let Ok(folder) = entry.get(fingerprint).inspect(log_reuse) {
         return Ok(folder);
@@ -65,6 +68,10 @@ pub fn get_or_build(
     log::debug!("{}: building, because {}", name_of(compilation), why());
     let output = compile(runner, fingerprint)
         .inspect_err(|_| note_build(compilation, fingerprint, Some("the build failed".to_owned())))?;
+    // A program with the project's path in it, as from `__FILE__`, could read that folder's files when it runs.
+    for file in files::walk(&output).flatten().filter(|_| compilation.sources.form != Form::Generated) {
+        fingerprint.tie_if_named(&fs::read(&file).file("read", &file)?, "the built program", scope);
+    }
     let kept = match fingerprint.why_partial() {
         Some(why) => Err(why),
         None => entry.keep(&output, fingerprint).map_err(|error| {
@@ -84,6 +91,7 @@ pub fn get_or_build(
 struct CacheEntry<'a> {
     folder: PathBuf,
     cache: &'a Cache,
+    scope: &'a Scope,
 }
 
 impl CacheEntry<'_> {
@@ -91,18 +99,31 @@ impl CacheEntry<'_> {
         self.cache.record_at(self.folder.join("manifest.json"))
     }
 
-    /// The error says why the build cannot be used. It is `None` if there is no build.
+    /// The latest build comes first.
+    fn builds(&self) -> Vec<CachedBuild> {
+        self.manifest().load().unwrap_or_default()
+    }
+
+    /// The error says why the latest build cannot be used. It is `None` if there is no build.
     fn get(&self, fingerprint: &mut Fingerprint) -> Result<PathBuf, Option<String>> {
-        let manifest: CachedBuild = self.manifest().load().ok_or(None)?;
-        if let Some(why) = manifest.fingerprint.why_stale() {
-            return Err(Some(why));
+        let mut why_not = None;
+        for build in self.builds() {
+            match self.check(build, fingerprint) {
+                Ok(folder) => return Ok(folder),
+                Err(why) => why_not = why_not.or(Some(why)),
+            }
         }
-        let folder = self.folder.join(&manifest.folder);
-        let is_untouched = manifest.stamps.iter().all(|(path, stamp)| files::stamp(&folder.join(path)) == *stamp);
-        if !is_untouched && !digest(&folder).is_ok_and(|now| now == manifest.digest) {
-            return Err(Some("its files in the cache are damaged".to_owned()));
+        Err(why_not)
+    }
+
+    fn check(&self, build: CachedBuild, fingerprint: &mut Fingerprint) -> Result<PathBuf, String> {
+        let checked = build.fingerprint.checked_in(self.scope)?;
+        let folder = self.folder.join(&build.folder);
+        let is_untouched = build.stamps.iter().all(|(path, stamp)| files::stamp(&folder.join(path)) == *stamp);
+        if !is_untouched && !digest(&folder).is_ok_and(|now| now == build.digest) {
+            return Err("its files in the cache are damaged".to_owned());
         }
-        fingerprint.include_files(&manifest.fingerprint);
+        fingerprint.include_files(&checked);
         Ok(folder)
     }
 
@@ -113,18 +134,19 @@ impl CacheEntry<'_> {
         let stamped = |path: PathBuf| (files::below(&path, kept.path()).to_owned(), files::stamp(&path));
         let stamps =
             files::walk_sorted(kept.path())?.into_iter().chain([kept.path().to_owned()]).map(stamped).collect();
-        let manifest =
+        let latest =
             CachedBuild { folder: name, stamps, digest: digest(kept.path())?, fingerprint: fingerprint.clone() };
-        self.manifest().try_save(&manifest)?;
+        let builds = Vec::from_iter([latest].into_iter().chain(self.builds()).take(BUILDS_KEPT));
+        self.manifest().try_save(&builds)?;
         self.cache.note_growth(kept.path());
-        self.drop_earlier_builds(kept.path());
+        self.drop_all_but(&builds);
         Ok(kept.keep())
     }
 
     /// Each change to a header leaves an old build in the entry.
-    fn drop_earlier_builds(&self, latest: &Path) {
+    fn drop_all_but(&self, builds: &[CachedBuild]) {
         let mut earlier = files::entries(&self.folder).unwrap_or_default();
-        earlier.retain(|path| path.is_dir() && path != latest);
+        earlier.retain(|path| path.is_dir() && builds.iter().all(|build| !path.ends_with(&build.folder)));
         if !earlier.is_empty() && !self.cache.is_claimed_by_others(&self.folder) {
             earlier.iter().for_each(|folder| _ = fs::remove_dir_all(folder));
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::{BuildError, Builder};
-use crate::cache::Fingerprint;
+use crate::cache::{Fingerprint, Scope};
 use crate::config::Compiler;
 use crate::files::{self, stamp};
 use crate::process::{Command, Job, Runner};
@@ -42,7 +42,7 @@ impl Builder {
     ) -> Result<Option<Tool>, BuildError> {
         let Some(name) = words.first().filter(|name| !name.contains('{')) else { return Ok(None) };
         let tool = self.tool_named(runner, name, purpose)?;
-        fingerprint.add_named_local(format!("the path of `{name}`"), &tool.path);
+        fingerprint.add_named_local(format!("the path of `{name}`"), files::below(&tool.path, &self.scope.root));
         fingerprint.add_named_local(format!("the version of `{name}`"), &tool.version);
         fingerprint.add_file(&tool.path, &self.scope);
         Ok(Some(tool))
@@ -115,7 +115,7 @@ impl Builder {
     /// Asking rustup takes longer than judging a case, so its answer is kept for as long as
     /// its settings and toolchains stay the same.
     fn behind_rustup(&self, runner: &mut Runner, proxy: &Path) -> Result<Option<PathBuf>, BuildError> {
-        let root = &self.scope.root;
+        let root = &self.tool_folder;
         let usual_home = || Some(env::home_dir()?.join(".rustup"));
         let home = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual_home).unwrap_or_default();
         let pins_in = |folder: &Path| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
@@ -139,15 +139,18 @@ impl Builder {
         let mut variables = Vec::from_iter(env::vars_os().filter(|(name, _)| is_for_shims(name)));
         variables.sort_unstable();
         let mut fingerprint = Fingerprint::default();
-        fingerprint.add_local((shim, &self.scope.root, variables));
-        fingerprint.add_variables("");
+        fingerprint.add_local((shim, &self.tool_folder, variables, env::var_os("PATH")));
+        let scope = Scope { root: self.tool_folder.clone(), ..self.scope.clone() };
+        fingerprint.add_variables("", &scope);
         let record = self.cache.record("shim", fingerprint.key());
-        if let Some((known, _)) = record.load::<(PathBuf, Fingerprint)>().filter(|(_, then)| then.still_holds()) {
+        if let Some((known, then)) = record.load::<(PathBuf, Fingerprint)>()
+            && then.if_it_holds_in(&scope).is_some()
+        {
             return Ok(Some(known));
         }
         let command = command_of(shim, &["-I", "-S", "-c", "import sys; print(sys.executable)"]).traced();
         let found = self.ask(runner, &command)?.map(PathBuf::from);
-        if command.trace.is_some_and(|trace| fingerprint.add_trace(&trace, &self.scope)) {
+        if command.trace.is_some_and(|trace| fingerprint.add_trace(&trace, &scope)) {
             found.iter().for_each(|path| record.save(&(path, &fingerprint)));
         }
         Ok(found)
@@ -155,7 +158,7 @@ impl Builder {
 
     /// What the tool prints, if it succeeds.
     fn ask(&self, runner: &mut Runner, command: &Command) -> Result<Option<String>, BuildError> {
-        let job = Job::for_tool(command, HelperLimits::default().run, &self.scope.root);
+        let job = Job::for_tool(command, HelperLimits::default().run, &self.tool_folder);
         let (execution, output) = runner.folder()?.capture(&job, &mut std::io::empty(), 4 * KIB)?;
         Ok(execution.succeeded().then(|| String::from_utf8_lossy(&output).trim().to_owned()))
     }

@@ -52,6 +52,7 @@ impl Cache {
     /// Drops what the project used least recently until the rest fits. Entries that another project or a running
     /// judge uses stay in the cache.
     pub fn trim(&self, project: &Path) -> Result<()> {
+        super::fingerprint::digests_to_store().iter().for_each(|digests| self.digests().save(digests));
         let list = self.record(LIST, project);
         let before: Sizes = list.load().unwrap_or_default();
         let mut sizes = before.clone();

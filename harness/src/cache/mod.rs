@@ -77,6 +77,9 @@ impl Cache {
         }
         let builds = cache.section(Section::Builds);
         sys::check_writable(&builds).file("write to", &builds)?;
+        fingerprint::load_digests_with(|| {
+            Self::locate().ok().and_then(|cache| cache.digests().load()).unwrap_or_default()
+        });
         Ok(Self { claims: Claims::on(&cache.root).ok().map(Arc::new), ..cache })
     }
 
@@ -112,6 +115,11 @@ impl Cache {
         self.record_at(self.section(Section::Records).join(format!("{kind}-{}.json", Digest::of(subject))))
     }
 
+    /// The record with the digests of installed files.
+    fn digests(&self) -> CacheRecord {
+        self.record("installed", ())
+    }
+
     /// A record that is stored inside an entry.
     pub fn record_at(&self, path: PathBuf) -> CacheRecord {
         CacheRecord { path, cache: self.clone() }
@@ -131,6 +139,13 @@ pub struct CacheRecord {
 impl CacheRecord {
     pub fn load<T: DeserializeOwned>(&self) -> Option<T> {
         serde_json::from_slice(&fs::read(&self.path).ok()?).ok()
+    }
+
+    /// Marks the record as used, so that it is not dropped for its age.
+    pub fn keep(&self) {
+        if sys::touch(&self.path).is_ok() {
+            self.cache.note_use(&self.path);
+        }
     }
 
     /// Losing a record only costs time later.

@@ -1,7 +1,6 @@
 //! Groups of options that several commands take.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice};
@@ -9,8 +8,9 @@ use clap::{Args, ColorChoice};
 use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
 use crate::files::Existing;
+use crate::regression::RegressionOptions;
 use crate::report::formats::{FORMATS, Format};
-use crate::text::{parse_time, shell};
+use crate::text::shell;
 
 const MOST_JOBS: u64 = 1024;
 const MOST_SHARDS: usize = 1_000_000;
@@ -104,31 +104,16 @@ pub struct Generating {
 
 #[derive(Args)]
 #[command(next_help_heading = "Regression checks")]
-pub struct Regression {
-    /// Compare with an earlier JSON report, and fail if a solution has become slower
-    #[arg(long, value_name = "REPORT")]
-    pub baseline: Option<PathBuf>,
-    /// Count a solution as slower only if it takes more than this many times as long
-    #[arg(long, value_name = "RATIO", default_value = "1.5", value_parser = parse_ratio, requires = "baseline")]
-    pub slowdown_ratio: f64,
-    /// Count a solution as slower only if its time increases by more than this
-    #[arg(long, value_name = "TIME", default_value = "25ms", value_parser = parse_floor, requires = "baseline")]
-    pub slowdown_floor: Duration,
+pub struct Workload {
+    /// Run each case N times, to find a solution that fails only sometimes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub repeat: Option<u32>,
     /// Do not run an accepted case again if nothing that affects it has changed
     #[arg(long)]
     pub incremental: bool,
     /// Split the work into N parts, and run only part M; `judge merge` joins their reports
     #[arg(long, value_name = "M/N", value_parser = parse_shard)]
     pub shard: Option<(usize, usize)>,
-}
-
-fn parse_ratio(text: &str) -> Result<f64, String> {
-    let ratio = text.parse().ok().filter(|ratio: &f64| ratio.is_finite() && *ratio >= 1.0);
-    ratio.ok_or_else(|| "write a number of at least 1, such as 1.5".to_owned())
-}
-
-fn parse_floor(text: &str) -> Result<Duration, String> {
-    if text.trim_end_matches(['m', 's', ' ']) == "0" { Ok(Duration::ZERO) } else { parse_time(text) }
 }
 
 fn parse_shard(text: &str) -> Result<(usize, usize), String> {
@@ -148,7 +133,9 @@ pub struct RunOptions {
     #[command(flatten)]
     pub reports: Reports,
     #[command(flatten)]
-    pub regression: Regression,
+    pub regression: RegressionOptions,
+    #[command(flatten)]
+    pub workload: Workload,
 }
 
 #[derive(Args)]

@@ -45,6 +45,15 @@ impl<'a> Publisher<'a> {
         others.try_for_each(|(destination, _)| destination.refuse_to_overwrite_inputs([baseline]))
     }
 
+    pub fn writes_json(&self) -> bool {
+        self.0.iter().any(|(_, format)| format.option == JSON)
+    }
+
+    /// Leaves out the report that would replace this file. Returns whether there was one.
+    pub fn keep(&mut self, file: &Path) -> bool {
+        self.0.extract_if(.., |(destination, _)| destination.is_same(Destination::Replaced(file))).count() > 0
+    }
+
     fn takes_stdout(&self) -> bool {
         self.0.iter().any(|(destination, _)| *destination == Destination::Stdout)
     }

@@ -2,8 +2,9 @@
 
 use super::{Context, Publisher, RunOptions, Status};
 use crate::engine::{Advice, BuiltPlan, EarlierResults, Engine, Plan, Policy, ScheduleOptions, Tracing};
-use crate::error::{Error, Result};
-use crate::report::{Baseline, Thresholds, saved};
+use crate::error::Result;
+use crate::regression::Check;
+use crate::text::escape;
 
 pub fn judge(
     context: &Context,
@@ -13,38 +14,35 @@ pub fn judge(
     advice: &dyn Advice,
     everything_selected: bool,
 ) -> Result<Status> {
-    let RunOptions { stopping, reports, regression, .. } = options;
-    let publisher = Publisher::new(reports)?;
+    let RunOptions { judging, stopping, reports, regression, workload } = options;
+    let mut publisher = Publisher::new(reports)?;
     publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
-    let mut baseline = None;
-    if let Some(path) = &regression.baseline {
-        publisher.refuse_to_overwrite_baseline(path)?;
-        let thresholds = Thresholds { ratio: regression.slowdown_ratio, floor: regression.slowdown_floor };
-        let report = saved::load(path)?;
-        if report.interrupted {
-            let cause = "the run that wrote it was interrupted, so it lacks results to compare with; make it again";
-            return Err(Error::invalid(path, cause));
-        }
-        baseline = Some(Baseline { report, thresholds, everything_selected });
+    regression.baseline().map_or(Ok(()), |path| publisher.refuse_to_overwrite_baseline(path))?;
+    let earlier = workload.incremental.then(|| EarlierResults::in_cache(&engine.cache));
+    let schedule = ScheduleOptions {
+        fail_fast: stopping.fail_fast,
+        run_all: stopping.run_all || regression.needs_all_cases(),
+        repeat: workload.repeat.filter(|&runs| runs > 1),
+        earlier: earlier.as_ref(),
+    };
+    if let Some((index, count)) = workload.shard {
+        plan.take_shard(index, count, schedule)?;
     }
-    if let Some((index, count)) = regression.shard {
-        plan.take_shard(index, count, stopping.run_all)?;
-    }
-    let earlier = regression.incremental.then(|| EarlierResults::from_cache(&engine.cache, &engine.places.root));
-
-    let tracing = if earlier.is_some() || plan.shard.is_some() { Tracing::On } else { Tracing::Off };
+    let check = Check::new(regression, engine, &plan, judging, everything_selected)?;
+    let tracing = if earlier.is_some() || plan.shard.is_some() || check.is_some() { Tracing::On } else { Tracing::Off };
     let built = BuiltPlan::new(engine, &mut plan, Policy { tracing, ..engine.policy })?;
-    let rules = ScheduleOptions { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: earlier.as_ref() };
-    let mut report = built.judge(rules, advice).report;
-    if let Some(earlier) = earlier {
-        earlier.save();
+    let mut judged = built.judge(schedule, advice);
+    if publisher.writes_json() || regression.baseline().is_some() {
+        built.add_digests(&mut judged);
     }
-    if let Some(baseline) = baseline
-        && !report.interrupted
+    if let Some(check) = check.as_ref().filter(|_| !judged.report.interrupted) {
+        check.apply(&built, &mut judged, schedule)?;
+    }
+    let mut report = judged.report;
+    if let Some((path, cause)) = regression.baseline().zip(check.and_then(|check| check.why_not_next_baseline(&report)))
+        && publisher.keep(path)
     {
-        baseline.apply(&mut report, &built);
-        report.interrupted |= engine.host.cancel.is_set();
-        report.settle();
+        report.warnings.push(format!("the baseline {} is not replaced, because {cause}", escape::path(path)));
     }
     engine.dismiss_workers();
     report.elapsed_ms = context.elapsed_ms();

@@ -76,7 +76,9 @@ fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> 
     }
 
     let record = engine.cache.record("slowest", fingerprint.key());
-    if let Some(known) = record.load::<Measurement>().filter(|known| known.fingerprint.still_holds()) {
+    if let Some(known) = record.load::<Measurement>()
+        && known.fingerprint.clone().if_it_holds_in(engine.scope()).is_some()
+    {
         log::debug!("the measurement for the time limit of {} is reused: nothing has changed", puzzle.name);
         return Ok(Some(known));
     }
@@ -112,6 +114,6 @@ fn measurement(engine: &Engine, puzzle: &Puzzle) -> Result<Option<Measurement>> 
 
 fn programs_fingerprint(engine: &Engine, built: &BuiltPuzzle) -> Fingerprint {
     let mut all = Fingerprint::default();
-    built.fingerprints(engine.scope()).iter().for_each(|fingerprint| all.include(fingerprint));
+    built.fingerprints(engine.scope()).iter().for_each(|fingerprints| fingerprints.add_to(&mut all));
     all
 }

@@ -1,7 +1,9 @@
 //! Selects, builds and runs many programs on many cases.
 
 mod build_list;
+mod counting;
 mod earlier;
+mod entrant;
 mod generate;
 mod history;
 mod identical_cases;
@@ -11,8 +13,10 @@ mod policy;
 mod prepare;
 mod run;
 pub mod schedule;
+mod seen_failures;
 mod workers;
 
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use crate::build::Builder;
@@ -27,12 +31,14 @@ use crate::report::CaseResult;
 use workers::Workers;
 
 pub use build_list::BuildList;
+pub use counting::Counter;
 pub use earlier::EarlierResults;
+pub use entrant::Entrant;
 pub use inference::infer_time_limits;
-pub use plan::{JudgingOptions, Plan, SelectedPuzzle, Selection, puzzle_around, selects_in};
+pub use plan::{JudgingOptions, Plan, SelectedPuzzle, Selection, case_digest, puzzle_around, selects_in};
 pub use policy::{Policy, Tracing, Validation};
-pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, NotRun};
-pub use run::{Advice, BuiltPlan, Judged};
+pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, Fingerprints, NotRun};
+pub use run::{AFTER_FAIL_FAST, Advice, BuiltPlan, Judged};
 pub use schedule::{ScheduleOptions, SolutionRun};
 
 /// Receives progress updates.
@@ -67,7 +73,13 @@ impl Engine {
         })?;
         cache.max_size = config.cache_size.unwrap_or(cache.max_size);
         let derived = cache.derived_sections().into_iter().chain([host.scratch().to_owned()]).collect();
-        let builder = Builder::new(Scope { root, derived }, languages.clone(), cache.clone(), read_policy, places.kind);
+        let builder = Builder::new(
+            Scope { root, derived, copy: None },
+            languages.clone(),
+            cache.clone(),
+            read_policy,
+            places.kind,
+        );
         Ok(Self {
             places: places.clone(),
             cache,
@@ -78,6 +90,17 @@ impl Engine {
             policy: Policy { debug: selection.is_debug, ..Policy::default() },
             warnings: Mutex::default(),
         })
+    }
+
+    /// An engine for the same project in a temporary `copy` of the repository. It uses the same tools.
+    pub fn for_copy(&self, selection: &mut Selection, copy: &Path) -> Result<Self> {
+        let mut engine = Self::new(&self.host, selection, self.workers.count(), Arc::clone(&self.progress))?;
+        let builder = &mut engine.builder;
+        (builder.scope.copy, builder.tool_folder) = (Some(copy.to_owned()), self.builder.tool_folder.clone());
+        if let Some((policy, present)) = builder.policy.as_mut().zip(self.builder.policy.as_ref()) {
+            policy.hide_secrets_of(present);
+        }
+        Ok(engine)
     }
 
     pub fn dismiss_workers(&self) {

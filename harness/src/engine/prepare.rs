@@ -1,7 +1,10 @@
 //! Builds the programs that some puzzles need, in parallel, and each only once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::identical_cases::IdenticalCases;
 use super::plan::puzzle_terms;
@@ -44,18 +47,53 @@ pub struct NotRun {
     pub cause: String,
 }
 
+/// Everything except the cases that a solution's verdicts depend on, including the files that the runs have read so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Fingerprints {
+    pub program: Fingerprint,
+    /// The puzzle's settings and helpers.
+    pub rules: Fingerprint,
+}
+
+impl Fingerprints {
+    pub fn key(&self) -> String {
+        self.program.key() + &self.rules.key()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.program.is_complete() && self.rules.is_complete()
+    }
+
+    pub fn checked_in(self, scope: &Scope) -> Result<Self, String> {
+        Ok(Self { program: self.program.checked_in(scope)?, rules: self.rules.checked_in(scope)? })
+    }
+
+    pub fn add_to(&self, whole: &mut Fingerprint) {
+        whole.include(&self.program);
+        whole.include(&self.rules);
+    }
+
+    /// The user's files, without the lists of modules, which change with each new solution.
+    pub fn own_files(&self, root: &Path) -> BTreeMap<String, String> {
+        let both = self.program.own_files(root).into_iter().chain(self.rules.own_files(root));
+        both.filter(|(name, _)| !name.contains('*')).collect()
+    }
+}
+
 impl BuiltPuzzle<'_> {
-    /// For each solution, everything except the cases that its verdicts depend on, including the files that its runs
-    /// have read so far.
-    pub fn fingerprints(&self, scope: &Scope) -> Vec<Fingerprint> {
-        let mut shared = self.fingerprint_of_helpers(scope);
-        shared.add_terms((puzzle_terms(self.evaluator.puzzle), self.evaluator.limits, self.debug));
-        let of_solution = |solution: &BuiltSolution| {
-            let mut fingerprint = solution.fingerprint(scope);
-            fingerprint.include(&shared);
-            fingerprint
-        };
-        self.solutions.iter().map(of_solution).collect()
+    /// The fingerprints of each solution.
+    pub fn fingerprints(&self, scope: &Scope) -> Vec<Fingerprints> {
+        let rules = self.fingerprint_of_rules(scope);
+        self.solutions
+            .iter()
+            .map(|solution| Fingerprints { program: solution.fingerprint(scope), rules: rules.clone() })
+            .collect()
+    }
+
+    pub fn fingerprint_of_rules(&self, scope: &Scope) -> Fingerprint {
+        let mut rules = self.fingerprint_of_helpers(scope);
+        rules.add_terms((puzzle_terms(self.evaluator.puzzle), self.evaluator.limits, self.debug));
+        rules
     }
 
     pub fn fingerprint_of_helpers(&self, scope: &Scope) -> Fingerprint {
@@ -73,6 +111,11 @@ impl BuiltSolution<'_> {
     /// The fingerprint of the program alone, without the helpers and the rules.
     pub fn fingerprint(&self, scope: &Scope) -> Fingerprint {
         self.build.as_ref().map(|build| build.fingerprint(scope)).unwrap_or_default()
+    }
+
+    /// A digest of the sources, commands and flags, which is the same on any machine.
+    pub fn terms(&self) -> Option<String> {
+        self.build.as_ref().map(|build| build.terms().to_owned())
     }
 
     pub fn key(&self) -> Option<String> {

@@ -1,16 +1,21 @@
 //! Builds a plan, judges it, and makes the report.
 
+use super::entrant::Entrant;
 use super::history::History;
+use super::prepare::Fingerprints;
 use super::schedule::{self, ScheduleOptions, SolutionRun};
 use super::{BuildList, BuiltPuzzle, BuiltSolution, Engine, Plan, Policy, SelectedPuzzle, Tracing, inference};
 use crate::cache::{Digest, Fingerprint};
-use crate::error::Result;
-use crate::judging::{Evaluator, Judgement, Outcome};
+use crate::error::{Error, Result};
+use crate::judging::{Evaluator, Judgement, Outcome, Trial};
 use crate::process;
 use crate::puzzle::{Case, Puzzle, Solution};
-use crate::report::{CaseResult, CurrentRun, Report, SolutionReport, VERSION};
+use crate::report::{CaseResult, Report, SolutionReport, VERSION};
 use crate::scoring::{GraderResults, Verdict};
 use crate::text::{escape, milliseconds};
+
+/// Why a case was skipped, if `--fail-fast` stopped the run.
+pub const AFTER_FAIL_FAST: &str = "after a failure, with --fail-fast";
 
 /// The commands that a report suggests.
 pub trait Advice {
@@ -34,6 +39,8 @@ pub struct Judged {
     pub report: Report,
     /// What the report depends on, except the cases. It is empty without tracing.
     pub fingerprint: Fingerprint,
+    /// The fingerprints of each of the report's solutions. There are none without tracing.
+    pub solutions: Vec<Fingerprints>,
 }
 
 impl<'a> BuiltPlan<'a> {
@@ -48,14 +55,32 @@ impl<'a> BuiltPlan<'a> {
         Ok(Self { engine, plan, puzzles, tracing: policy.tracing, case_fingerprint })
     }
 
+    /// The solutions, in the order of the report.
+    pub fn entrants(&self) -> Vec<Entrant<'_>> {
+        let puzzles = self.plan.puzzles.iter().zip(&self.puzzles);
+        puzzles
+            .flat_map(|(selected, puzzle)| {
+                puzzle.solutions.iter().map(move |solution| Entrant { selected, puzzle, solution })
+            })
+            .collect()
+    }
+
     pub fn judge(&self, options: ScheduleOptions, advice: &dyn Advice) -> Judged {
-        let Self { engine, plan, .. } = *self;
+        let (Self { engine, plan, .. }, entrants) = (self, self.entrants());
         if let Some(earlier) = options.earlier {
-            self.fingerprints().for_each(|(label, fingerprint)| earlier.begin(&label, &fingerprint));
+            entrants
+                .iter()
+                .zip(self.fingerprints())
+                .for_each(|(entrant, now)| earlier.begin(&entrant.label(), &now, engine.scope()));
         }
         let history = History::load(&engine.cache, &engine.places.root);
-        let mut judgements = self.run_solutions(&history, options).into_iter();
-
+        let mut solutions = self.results_of(&entrants, Some(&history), options, Some(advice));
+        let selectors = plan.puzzles.iter().flat_map(|selected| &selected.selectors);
+        let repeat = options.repeat.map_or_else(String::new, |runs| format!(" --repeat {runs}"));
+        for ((solution, selector), &entrant) in solutions.iter_mut().zip(selectors).zip(&entrants) {
+            (solution.again, solution.exec) = (advice.again(selector) + &repeat, advice.exec(selector));
+            engine.remember_failures(entrant, solution.cases.iter().enumerate());
+        }
         let warnings = [plan.warnings.to_vec(), engine.take_warnings()].concat();
         let warnings = Vec::from_iter(warnings.iter().map(|warning| engine.places.shorten(&escape::block(warning))));
         let mut report = Report {
@@ -65,47 +90,92 @@ impl<'a> BuiltPlan<'a> {
             shard: plan.shard.clone(),
             warnings: warnings.into(),
             puzzles: plan.puzzles.iter().map(SelectedPuzzle::describe).collect(),
+            solutions,
+            interrupted: engine.host.cancel.is_set(),
             ..Report::default()
         };
-        for (selected, built) in plan.puzzles.iter().zip(&self.puzzles) {
-            for (solution, selector) in built.solutions.iter().zip(&selected.selectors) {
-                let judgements = if solution.program.is_ok() { judgements.next() } else { None };
-                let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
-                let (again, exec) = (advice.again(selector), advice.exec(selector));
-                let mut results = SolutionReport { again, exec, ..self.solution_report(selected, solution, cases) };
-                if solution.program.is_ok() {
-                    results.grader_results = self.ask_group_grader(&built.evaluator, &results);
-                }
-                report.solutions.push(results);
-            }
-        }
-        report.interrupted = engine.host.cancel.is_set();
         history.update(&report.solutions);
         report.settle();
 
-        let fingerprint = self.finish_fingerprints(options);
+        let solutions = self.finish_fingerprints(&entrants, options);
+        let mut fingerprint = self.case_fingerprint.clone();
+        solutions.iter().for_each(|fingerprints| fingerprints.add_to(&mut fingerprint));
         if let Some(shard) = &mut report.shard {
             shard.plan = Digest::of((&shard.plan, fingerprint.terms()));
             shard.files = fingerprint.own_files(&engine.places.root);
         }
-        Judged { report, fingerprint }
+        Judged { report, fingerprint, solutions }
+    }
+
+    /// Judges other programs, such as old versions, in the places of some of the plan's solutions.
+    pub fn judge_stand_ins(&self, stand_ins: &[Entrant], options: ScheduleOptions) -> Result<Vec<SolutionReport>> {
+        let mut report = Report {
+            run_all: options.run_all,
+            shard: self.plan.shard.clone(),
+            puzzles: self.plan.puzzles.iter().map(SelectedPuzzle::describe).collect(),
+            solutions: self.results_of(stand_ins, None, options, None),
+            ..Report::default()
+        };
+        report.settle();
+        if self.engine.host.cancel.is_set() { Err(Error::Cancelled) } else { Ok(report.solutions) }
+    }
+
+    /// Adds what lets a later run see which programs and inputs have changed. This reads every input again.
+    pub fn add_digests(&self, Judged { report, solutions, .. }: &mut Judged) {
+        let untraced = if solutions.is_empty() { self.fingerprints() } else { Vec::new() };
+        for Fingerprints { program, .. } in solutions.iter().chain(&untraced) {
+            let files = program.own_files(&self.engine.scope().root).into_iter();
+            report.files.extend(files.filter(|(name, digest)| !digest.is_empty() && !name.contains('*')));
+        }
+        let mut solutions = report.solutions.iter_mut();
+        for SelectedPuzzle { puzzle, .. } in &self.plan.puzzles {
+            let digests =
+                self.engine.workers.map(&puzzle.cases, |_, case| input_digest(puzzle, case)).unwrap_or_default();
+            for solution in solutions.by_ref().take(puzzle.solutions.len()) {
+                solution.cases.iter_mut().zip(&digests).for_each(|(result, digest)| result.input_digest = *digest);
+            }
+        }
+    }
+
+    /// `Report::settle` adds the verdicts later.
+    fn results_of(
+        &self,
+        entrants: &[Entrant],
+        history: Option<&History>,
+        options: ScheduleOptions,
+        advice: Option<&dyn Advice>,
+    ) -> Vec<SolutionReport> {
+        let mut judgements = self.run_solutions(entrants, history, options).into_iter();
+        let report = |&Entrant { selected, puzzle, solution }: &Entrant| {
+            let judgements = if solution.program.is_ok() { judgements.next() } else { None };
+            let cases = self.results(selected, solution, judgements.unwrap_or_default(), advice);
+            let mut report = self.solution_report(selected, solution, cases);
+            if solution.program.is_ok() {
+                report.grader_results = self.ask_group_grader(&puzzle.evaluator, &report);
+            }
+            report
+        };
+        entrants.iter().map(report).collect()
     }
 
     /// The judgements of each solution that has a program. Empty if `--fail-fast` stops the run before it starts.
-    fn run_solutions(&self, history: &History, options: ScheduleOptions) -> Vec<Vec<Option<Judgement>>> {
+    fn run_solutions(
+        &self,
+        entrants: &[Entrant],
+        history: Option<&History>,
+        options: ScheduleOptions,
+    ) -> Vec<Vec<Option<Judgement>>> {
         let (mut runs, mut has_failed) = (Vec::new(), false);
-        for built in &self.puzzles {
-            for BuiltSolution { solution, program, .. } in &built.solutions {
-                match program {
-                    Ok(program) => runs.push(SolutionRun::new(built, solution, program, options)),
-                    Err(not_run) => has_failed |= !solution.may_get(not_run.verdict),
-                }
+        for Entrant { puzzle, solution: BuiltSolution { solution, program, .. }, .. } in entrants {
+            match program {
+                Ok(program) => runs.push(SolutionRun::new(puzzle, solution, program, options)),
+                Err(not_run) => has_failed |= !solution.may_get(not_run.verdict),
             }
         }
         if has_failed && options.fail_fast {
             return Vec::new();
         }
-        schedule::run(self.engine, runs, Some(history), options)
+        schedule::run(self.engine, runs, history, options)
     }
 
     fn ask_group_grader(&self, evaluator: &Evaluator, solution: &SolutionReport) -> GraderResults {
@@ -122,26 +192,17 @@ impl<'a> BuiltPlan<'a> {
         grader_results
     }
 
-    /// Each solution's label and fingerprint.
-    fn fingerprints(&self) -> impl Iterator<Item = (String, Fingerprint)> {
-        self.puzzles.iter().flat_map(|built| {
-            let labels = built.solutions.iter().map(|solution| built.evaluator.puzzle.label(solution.solution));
-            labels.zip(built.fingerprints(self.engine.scope()))
-        })
+    fn fingerprints(&self) -> Vec<Fingerprints> {
+        self.puzzles.iter().flat_map(|built| built.fingerprints(self.engine.scope())).collect()
     }
 
-    /// Stores each solution's final fingerprint with its results, and returns the fingerprint of the whole run.
-    fn finish_fingerprints(&self, options: ScheduleOptions) -> Fingerprint {
-        let mut whole = self.case_fingerprint.clone();
-        if self.tracing == Tracing::On {
-            for (label, mut fingerprint) in self.fingerprints() {
-                if let Some(earlier) = options.earlier {
-                    earlier.end(&label, &mut fingerprint);
-                }
-                whole.include(&fingerprint);
-            }
+    /// Stores each solution's final fingerprints with its results, and returns them.
+    fn finish_fingerprints(&self, entrants: &[Entrant], options: ScheduleOptions) -> Vec<Fingerprints> {
+        let mut all = if self.tracing == Tracing::On { self.fingerprints() } else { Vec::new() };
+        if let Some(earlier) = options.earlier {
+            entrants.iter().zip(&mut all).for_each(|(entrant, now)| earlier.end(&entrant.label(), now));
         }
-        whole
+        all
     }
 
     fn results(
@@ -149,16 +210,15 @@ impl<'a> BuiltPlan<'a> {
         selected: &SelectedPuzzle,
         solution: &BuiltSolution,
         judgements: Vec<Option<Judgement>>,
-        advice: &dyn Advice,
+        advice: Option<&dyn Advice>,
     ) -> Vec<CaseResult> {
         let puzzle = &selected.puzzle;
-        let why_unreached =
-            if self.engine.host.cancel.is_set() { "interrupted" } else { "after a failure, with --fail-fast" };
+        let why_unreached = if self.engine.host.cancel.is_set() { "interrupted" } else { AFTER_FAIL_FAST };
         let mut judgements = judgements.into_iter();
         let result = |(index, case): (usize, &Case)| {
             let result = match (judgements.next().flatten(), &solution.program) {
                 (Some(mut judgement), _) => {
-                    if judgement.outcome == Outcome::NoAnswer {
+                    if let Some(advice) = advice.filter(|_| judgement.outcome == Outcome::NoAnswer) {
                         let advice = advice.write_answer(puzzle, case);
                         judgement.message = Some(format!("there is no answer to check it against; {advice}"));
                     }
@@ -172,11 +232,10 @@ impl<'a> BuiltPlan<'a> {
         puzzle.cases.iter().enumerate().map(result).collect()
     }
 
-    /// `Report::settle` adds the verdict later.
     fn solution_report(
         &self,
         selected: &SelectedPuzzle,
-        BuiltSolution { solution, program, .. }: &BuiltSolution,
+        built @ BuiltSolution { solution, program, .. }: &BuiltSolution,
         cases: Vec<CaseResult>,
     ) -> SolutionReport {
         let (places, limit) = (&self.engine.places, selected.puzzle.rules.limits.time);
@@ -184,6 +243,7 @@ impl<'a> BuiltPlan<'a> {
         let own_limit = program.map(|program| program.language.time_limit(limit));
         SolutionReport {
             path: places.show(&solution.source.path),
+            program: built.terms(),
             time_limit_ms: own_limit.filter(|&own| own != limit).map(milliseconds),
             interpreter: program.and_then(|program| interpreter(solution, &program.language.name)),
             message: not_run.map(|not_run| places.shorten(&not_run.cause)),
@@ -194,20 +254,10 @@ impl<'a> BuiltPlan<'a> {
     }
 }
 
-impl CurrentRun for BuiltPlan<'_> {
-    fn cases_in_other_shards(&self, puzzle: &str) -> Option<&[String]> {
-        let selected = self.plan.puzzles.iter().find(|selected| selected.puzzle.name == puzzle)?;
-        (!selected.partial).then_some(&selected.cases_in_other_shards)
-    }
-
-    fn judge_alone(&self, solution: usize, case: usize) -> Option<CaseResult> {
-        let mut solutions =
-            self.puzzles.iter().flat_map(|built| built.solutions.iter().map(|solution| (&built.evaluator, solution)));
-        let (evaluator, solution) = solutions.nth(solution)?;
-        let program = solution.program.as_ref().ok()?;
-        let judgement = self.engine.workers.alone(|worker| evaluator.evaluate(worker, program, &evaluator.trial(case)));
-        Some(self.engine.result(judgement.ok()?, &evaluator.puzzle.cases[case]))
-    }
+/// Line ends and encodings do not count, as they do not for a solution.
+fn input_digest(puzzle: &Puzzle, case: &Case) -> Option<u32> {
+    let mut input = Trial::standalone(case).open_input(puzzle).ok().filter(|_| case.fault().is_none())?;
+    u32::from_str_radix(&Digest::default().add_stream(&mut input).ok()?.finish()[..8], 16).ok()
 }
 
 /// The interpreter's name, but only if the package prefers PyPy: the choice then depends on what is installed.

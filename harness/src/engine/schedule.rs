@@ -10,13 +10,19 @@ use super::identical_cases::SharedRuns;
 use super::plan::case_digest;
 use super::{BuiltPuzzle, EarlierResults, Engine};
 use crate::build::Program;
+use crate::error::Result;
 use crate::judging::{Evaluator, Judgement, Outcome, Worker};
 use crate::puzzle::{Case, Solution};
 use crate::report::EVIDENCE_KEPT;
 use crate::scoring::{CaseGrade, Expectation, Grade, Scoring, Verdict};
 
+/// `--repeat` stops if a case begins with this many timeouts, since each takes the whole time limit.
+const TIMEOUTS_REPEATED: u32 = 3;
+
 #[derive(Clone, Copy, Default)]
 pub struct ScheduleOptions<'a> {
+    /// How many times each case is run, if more than once.
+    pub repeat: Option<u32>,
     pub fail_fast: bool,
     pub run_all: bool,
     pub earlier: Option<&'a EarlierResults>,
@@ -29,6 +35,7 @@ pub struct SolutionRun<'a> {
     label: String,
     expectation: Expectation<'a>,
     skipping: Skipping,
+    repeat: Option<u32>,
     shared: SharedRuns<'a>,
     results: Mutex<Results>,
 }
@@ -57,6 +64,7 @@ impl<'a> SolutionRun<'a> {
             label: puzzle.label(solution),
             expectation: Expectation::new(&solution.expect),
             skipping: if needs_all_cases { Skipping::Never } else { Skipping::Unneeded },
+            repeat: options.repeat,
             shared: SharedRuns::new(identical_cases),
             results: Mutex::new(Results::new(puzzle.cases.len())),
         }
@@ -93,8 +101,12 @@ impl<'a> SolutionRun<'a> {
             return true;
         }
         let reuse = earlier.and_then(|earlier| Some((earlier, case_digest(case).ok()?)));
-        let reused = reuse.as_ref().and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest));
-        let evaluate = || self.evaluator.evaluate_if_needed(worker, self.program, &trial, &is_needed);
+        let reused = reuse
+            .as_ref()
+            .and_then(|(earlier, digest)| earlier.get(&self.label, &case.name, digest, self.repeat.unwrap_or(1)));
+        let evaluate = || {
+            self.repeated(&case.name, || self.evaluator.evaluate_if_needed(worker, self.program, &trial, &is_needed))
+        };
         let Ok(judgement) = reused.map_or_else(|| self.shared.judge(puzzle, index, evaluate), Ok) else {
             return false;
         };
@@ -114,6 +126,27 @@ impl<'a> SolutionRun<'a> {
             self.update_skipped();
         }
         is_surprise
+    }
+
+    /// Evaluates a case as often as `--repeat` asks. Returns the first unexpected result, or else the first failure.
+    fn repeated(&self, case: &str, mut evaluate: impl FnMut() -> Result<Judgement>) -> Result<Judgement> {
+        let mut kept = evaluate()?;
+        let Some(wanted) = self.repeat.filter(|_| kept.usage.is_some()) else { return Ok(kept) };
+        let badness =
+            |verdict: Verdict| (verdict == Verdict::Je, !self.expectation.permits(case, verdict), verdict.is_failure());
+        let mut verdicts = vec![kept.verdict()];
+        let is_hopeless = |verdicts: &[Verdict]| {
+            self.skipping != Skipping::Never && *verdicts == [Verdict::Tle; TIMEOUTS_REPEATED as usize]
+        };
+        while verdicts.len() < wanted as usize && !is_hopeless(&verdicts) {
+            let next = evaluate()?;
+            verdicts.push(next.verdict());
+            if badness(next.verdict()) > badness(kept.verdict()) {
+                kept = next;
+            }
+        }
+        let failed_runs = verdicts.iter().filter(|verdict| verdict.is_failure()).count() as u32;
+        Ok(Judgement { runs: verdicts.len() as u32, failed_runs, ..kept })
     }
 
     fn update_skipped(&self) {

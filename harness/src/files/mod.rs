@@ -203,10 +203,11 @@ pub fn stamp(path: &Path) -> Option<Stamp> {
 
 /// The program that a command's first word stands for. `base` is where relative paths start.
 pub fn on_path(name: &str, base: &Path) -> Option<PathBuf> {
-    let folders = if name.contains(std::path::is_separator) {
-        vec![PathBuf::new()]
-    } else {
-        env::split_paths(&env::var_os("PATH")?).collect()
-    };
-    folders.into_iter().flat_map(|folder| sys::program_files(base.join(folder).join(name))).next()
+    let folders = if name.contains(std::path::is_separator) { vec![base.to_owned()] } else { search_path(base) };
+    folders.into_iter().flat_map(|folder| sys::program_files(folder.join(name))).next()
+}
+
+/// The folders on PATH. `base` is where relative ones start.
+pub fn search_path(base: &Path) -> Vec<PathBuf> {
+    env::var_os("PATH").iter().flat_map(env::split_paths).map(|folder| base.join(folder)).collect()
 }

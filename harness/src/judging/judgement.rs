@@ -28,6 +28,9 @@ pub struct Judgement {
     pub evidence: Option<Box<Evidence>>,
     /// The whole output, if the trial asked to keep it.
     pub output: Option<Vec<u8>>,
+    /// With `--repeat`, how many times the case was judged, and how many of those were not accepted.
+    pub runs: u32,
+    pub failed_runs: u32,
     /// The judgement was copied from an earlier run.
     pub reused: bool,
     /// The judgement was copied from another case with the same files.

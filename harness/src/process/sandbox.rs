@@ -40,6 +40,12 @@ impl ReadPolicy {
         policy
     }
 
+    pub fn hide_secrets_of(&mut self, other: &Self) {
+        self.secrets.extend(other.secrets.iter().cloned());
+        self.private.extend(other.private.iter().cloned());
+        self.system = self.without_secrets(self.system.clone());
+    }
+
     /// The system's files, the installations of `tools`, and `own`.
     pub fn readable(&self, tools: &[&Path], own: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
         let tools = tools.iter().flat_map(|tool| [Some(tool.to_path_buf()), real(tool)]).flatten();

@@ -4,6 +4,7 @@
 //! been through [`crate::text::escape`].
 
 pub mod baseline;
+mod change;
 pub mod formats;
 pub mod saved;
 mod settle;
@@ -20,15 +21,15 @@ use crate::process::{Machine, Usage};
 use crate::scoring::{ExpectRule, Expectation, GraderResults, Objective, Score, Scoring, Verdict};
 use crate::text::{KIB, milliseconds};
 
-pub use baseline::{Baseline, CurrentRun, Thresholds};
+pub use change::{Change, ChangeKind, Comparison, Measure, Metric, Speed, to_three_decimals};
 
 pub const VERSION: u32 = 1;
 
 /// How many of a solution's failures of one verdict keep their evidence.
 pub const EVIDENCE_KEPT: usize = 20;
 
-fn is_zero(value: &f64) -> bool {
-    *value == 0.0
+fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -52,6 +53,11 @@ pub struct Report {
     pub solutions: Vec<SolutionReport>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Vec<Change>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+    /// The user's files that the solutions are known to read, with their digests.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     /// The times come from repeated runs, so the summary does not count runs.
     #[serde(skip)]
     pub is_timed: bool,
@@ -99,7 +105,7 @@ pub struct PuzzleReport {
     pub scoring: Option<Arc<Scoring>>,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionReport {
     pub puzzle: String,
     pub solution: String,
@@ -113,6 +119,15 @@ pub struct SolutionReport {
     pub groups: Vec<GroupReport>,
     #[serde(default)]
     pub path: String,
+    /// A digest of the sources, commands and flags.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub program: Option<String>,
+    /// The program and all that it reads are as they were in the earlier run, so its speed is not compared.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchanged: bool,
+    /// With `--against`: the old version did not do as expected either.
+    #[serde(skip)]
+    pub was_unmet: bool,
     /// Set if the language's `time_factor` makes the limit differ from the puzzle's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit_ms: Option<f64>,
@@ -179,6 +194,16 @@ pub struct CaseResult {
     pub memory_kib: u64,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reused: bool,
+    /// With `--repeat`, how many times the case was run, and how many of those runs failed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub runs: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub failed_runs: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_digest: Option<u32>,
+    /// With `--against`: the old version has this failure too, so it does not fail the run.
+    #[serde(skip)]
+    pub is_old_failure: bool,
     /// In a shard, the case's index among all the puzzle's selected cases.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub position: Option<u32>,
@@ -188,37 +213,6 @@ pub struct CaseResult {
     pub mismatch: Option<Box<Mismatch>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Box<Evidence>>,
-}
-
-/// One way in which a run differs from its baseline.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Change {
-    pub kind: ChangeKind,
-    pub puzzle: String,
-    pub solution: String,
-    /// Absent when the change is to the whole solution.
-    pub case: Option<String>,
-    pub before: Option<Measure>,
-    pub after: Option<Measure>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ChangeKind {
-    NewlyFailing,
-    Worse,
-    Slower,
-    Fixed,
-    New,
-    Gone,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Measure {
-    pub verdict: Verdict,
-    pub time_ms: f64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub score: Option<Score>,
 }
 
 impl CaseResult {
@@ -231,7 +225,8 @@ impl CaseResult {
         let in_pass = judgement.pass.map(|pass| format!("in pass {pass}"));
         let message = in_pass.into_iter().chain(message).reduce(|pass, text| format!("{pass}: {text}"));
         let mut result = Self { score: judgement.score.map(Score), ..Self::not_run(case, verdict, message) };
-        result.is_shared = judgement.is_shared;
+        (result.is_shared, result.runs, result.failed_runs) =
+            (judgement.is_shared, judgement.runs, judgement.failed_runs);
         (result.reused, result.mismatch, result.evidence) = (judgement.reused, judgement.mismatch, judgement.evidence);
         if let Some(Usage { cpu, wall, idle, memory, .. }) = judgement.usage {
             [result.cpu_ms, result.wall_ms, result.idle_ms] = [cpu, wall, idle].map(milliseconds);
@@ -242,6 +237,11 @@ impl CaseResult {
 
     pub fn not_run(case: &str, verdict: Verdict, message: Option<String>) -> Self {
         Self { case: case.to_owned(), verdict, message, ..Self::default() }
+    }
+
+    /// False if either digest is unknown.
+    pub fn has_other_input_than(&self, other: &Self) -> bool {
+        self.input_digest.zip(other.input_digest).is_some_and(|(own, other)| own != other)
     }
 
     /// Time spent computing or asleep: unlike wall time, it does not grow on a busy machine.
@@ -268,6 +268,19 @@ impl SolutionReport {
         self.verdict == Verdict::Je || self.count(Verdict::Je) > 0
     }
 
+    /// Whether the solution was not run at all, and that is no failure.
+    pub fn is_skipped(&self) -> bool {
+        self.verdict == Verdict::Skip && self.message.is_some()
+    }
+
+    /// Whether the solution fails the run. With `--against`, a failure that its old version has too does not.
+    pub fn has_new_failure(&self) -> bool {
+        !self.ok
+            && (self.has_judge_error()
+                || self.unmet.is_some() && !self.was_unmet
+                || self.surprises().any(|result| !result.is_old_failure))
+    }
+
     /// The results that `expect` does not allow.
     pub fn surprises(&self) -> impl Iterator<Item = &CaseResult> {
         let expectation = Expectation::new(&self.expect);
@@ -275,19 +288,22 @@ impl SolutionReport {
     }
 }
 
-impl Change {
-    pub fn is_of(&self, solution: &SolutionReport) -> bool {
-        self.puzzle == solution.puzzle && self.solution == solution.solution
-    }
-}
-
 impl Report {
+    /// Whether the run was compared with an older revision, rather than with a baseline or with nothing.
+    pub fn is_against(&self) -> bool {
+        self.comparison.as_ref().is_some_and(|comparison| comparison.revision.is_some())
+    }
+
+    /// The changes to a solution's score, speed or memory that fail the run.
+    pub fn declines(&self) -> impl Iterator<Item = &Change> {
+        self.baseline.iter().flatten().filter(|change| change.kind.is_decline())
+    }
+
+    pub fn declines_of(&self, solution: &SolutionReport) -> Vec<&Change> {
+        self.declines().filter(|change| change.is_of(solution)).collect()
+    }
     pub fn changes(&self, kind: ChangeKind) -> impl Iterator<Item = &Change> {
         self.baseline.iter().flatten().filter(move |change| change.kind == kind)
-    }
-
-    pub fn changes_of(&self, solution: &SolutionReport, kind: ChangeKind) -> Vec<&Change> {
-        self.changes(kind).filter(|change| change.is_of(solution)).collect()
     }
 
     pub fn results(&self) -> impl Iterator<Item = &CaseResult> {

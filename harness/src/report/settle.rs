@@ -1,5 +1,7 @@
 //! Computes each solution's verdict and score from its cases' results, and whether the run was as expected.
 
+use std::collections::HashSet;
+
 use super::{CaseResult, ChangeKind, GroupReport, Report, SolutionReport};
 use crate::scoring::{CaseGrade, ExpectRule, Expectation, Grade, Grades, Score, Scoring, Verdict};
 
@@ -20,10 +22,25 @@ impl Report {
             solution.settle_score(scoring, is_complete);
             self.warnings.extend(solution.shortfall(scoring).filter(|_| is_complete));
         }
+        if self.is_against() {
+            self.mark_old_failures();
+        }
         self.ok = !self.interrupted
             && !self.could_not_judge()
-            && [ChangeKind::Slower, ChangeKind::Worse].into_iter().all(|kind| self.changes(kind).next().is_none())
-            && self.solutions.iter().all(|solution| solution.ok);
+            && self.declines().next().is_none()
+            && !self.solutions.iter().any(SolutionReport::has_new_failure);
+    }
+
+    fn mark_old_failures(&mut self) {
+        let changes = self.baseline.iter().flatten().filter(|change| change.kind == ChangeKind::StillFailing);
+        let old: HashSet<_> = changes.map(|change| (&change.puzzle, &change.solution, change.case.as_ref())).collect();
+        for SolutionReport { puzzle, solution, cases, was_unmet, .. } in &mut self.solutions {
+            *was_unmet = old.contains(&(puzzle, solution, None));
+            for result in cases {
+                result.is_old_failure =
+                    result.verdict != Verdict::Je && old.contains(&(puzzle, solution, Some(&result.case)));
+            }
+        }
     }
 }
 

@@ -28,7 +28,7 @@ impl Grade {
 pub type CustomGrader<'a> = &'a mut dyn FnMut(&[String], &[Grade]) -> Result<Grade, String>;
 
 /// The saved results of a custom grader, so that a report can be settled again without running the grader.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct GraderResults(HashMap<String, Result<Grade, String>>);
 
 impl GraderResults {

@@ -35,7 +35,10 @@ fn every_kind_of_change_is_listed() {
     project.case("1", "1\n", "1\n").case("2", "2\n", "2\n").case("3", "1\n", "1\n");
     project.solution("a.sh", "echo 1").solution("old.sh", "cat");
     record(&project, taking(9999.0));
-    assert!(changes(&project.run("--baseline old.json").says("nothing has changed")).is_empty());
+    assert_eq!(
+        changes(&project.run("--baseline old.json").exits(1).says("nothing has changed")),
+        ["still_failing a.sh 2"]
+    );
 
     for gone in ["solutions/p/old.sh", "cases/p/3.in", "cases/p/3.out"] {
         std::fs::remove_file(project.path(gone)).unwrap();
@@ -55,6 +58,8 @@ fn a_slowdown_must_pass_the_ratio_and_the_floor() {
     let project = Fixture::new("");
     project.case("1", "", "").solution("a.c", crate::support::c("burn(0.04);"));
     record(&project, taking(1.0));
+    assert!(changes(&project.run("--baseline old.json").exits(0).says("1 unchanged program not timed")).is_empty());
+    project.solution("a.c", crate::support::c("burn(0.041);"));
     let outcome = project.run("--baseline old.json --junit j.xml --markdown m.md --html h.html");
     assert_eq!(changes(&outcome.exits(1).gives("a.c=AC").says("1 case slower")), ["slower a.c 1"]);
     assert!(project.read("j.xml").contains("type=\"slower\""));
@@ -74,8 +79,55 @@ fn a_slowdown_that_does_not_hold_is_noise() {
     project.case("1", "", "").solution("a.sh", format!("if rm {}; then sleep 0.7; fi", flag.display()));
     record(&project, taking(200.0));
     std::fs::write(flag, "").unwrap();
-    let outcome = project.run("--baseline old.json").exits(0);
-    assert!(outcome.figure("a.sh", 0, "wall_ms") >= 700.0 && changes(&outcome).is_empty());
+    let outcome =
+        project.solution("a.sh", project.read("solutions/p/a.sh") + " # edited").run("--baseline old.json").exits(0);
+    assert!(outcome.figure("a.sh", 0, "wall_ms") >= 700.0 && !changes(&outcome).contains(&"slower a.sh 1".to_owned()));
+}
+
+#[test]
+fn a_slowdown_that_is_spread_over_the_cases_counts_and_so_does_memory() {
+    let project = Fixture::new("");
+    (1..=12).for_each(|name| _ = project.case(&name.to_string(), "", ""));
+    record(project.solution("a.c", crate::support::c("")), taking(1.0));
+    let outcome = project.solution("a.c", crate::support::c("burn(0.01);")).run("--baseline old.json").exits(1);
+    assert_eq!(changes(&outcome)[0], "slower a.c *");
+    let outcome =
+        project.solution("a.c", crate::support::c("touch(30);")).run("--baseline old.json --slowdown-ratio 9999");
+    assert!(changes(&outcome.exits(1))[0].starts_with("more_memory a.c"));
+}
+
+#[test]
+fn a_changed_module_or_input_is_seen() {
+    let project = Fixture::new("");
+    project.case("1", "", "").solution("_work.py", "").solution("a.py", "import _work");
+    record(&project, taking(1.0));
+    project.run("--baseline old.json --slowdown-floor 0").exits(0);
+    project.solution("_work.py", "import time; time.sleep(0.2)").run("--baseline old.json").exits(1).says("slower");
+    assert_eq!(changes(&project.case("1", "larger", "").run("--baseline old.json").exits(0)), ["new a.py 1"]);
+}
+
+#[test]
+fn a_partial_report_is_no_baseline_and_does_not_replace_one() {
+    let project = Fixture::new("");
+    project.case("1", "", "").case("2", "", "").solution("a.sh", "false").solution("b.sh", "true");
+    for (args, cause) in
+        [("--case 1", "some of the cases"), ("--shard 1/2", "one shard"), ("-j1 --fail-fast", "--fail-fast")]
+    {
+        project.judge(&format!("{args} --json old.json"));
+        project.judge("--baseline old.json").exits(2).says("old.json").says(cause);
+    }
+    project.judge("p/a --json old.json");
+    project.judge("p/b --baseline old.json").exits(2).says("nothing to compare");
+
+    record(project.solution("a.sh", "true"), taking(9999.0));
+    let stored = project.read("old.json");
+    project.solution("c.sh", "false");
+    for (args, cause) in [("", "failed"), ("p/a", "is partial"), ("p/a p/b --case 1", "is partial")] {
+        project.judge(&format!("{args} --baseline old.json --json ./old.json")).says(&format!("this run {cause}"));
+        assert_eq!(project.read("old.json"), stored);
+    }
+    project.solution("c.sh", "true").judge("--baseline old.json --json old.json").exits(0);
+    assert!(project.read("old.json").contains("c.sh"));
 }
 
 #[test]
@@ -84,10 +136,10 @@ fn an_expected_failure_that_stops_or_starts_is_a_change() {
     project.case("1", "1\n", "1\n").solution("a.sh", "echo 2");
     record(&project, taking(9999.0));
     project.solution("a.sh", "cat");
-    assert_eq!(changes(&project.run("--baseline old.json").exits(1)), ["newly_failing a.sh *"]);
+    assert_eq!(changes(&project.run("--baseline old.json").exits(1)), ["newly_failing a.sh *", "changed a.sh 1"]);
     record(&project, taking(9999.0));
     project.solution("a.sh", "echo 2");
-    assert_eq!(changes(&project.run("--baseline old.json").exits(0)), ["fixed a.sh *"]);
+    assert_eq!(changes(&project.run("--baseline old.json").exits(0)), ["changed a.sh 1", "fixed a.sh *"]);
 }
 
 #[test]

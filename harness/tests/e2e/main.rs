@@ -6,12 +6,15 @@
 mod support;
 
 mod adopting;
+mod against;
+mod attention;
 mod baseline;
 mod bench;
 mod bombs;
 mod building;
 mod bundle;
 mod cache;
+mod cache_travels;
 mod cargo_compete;
 mod case_names;
 mod cases;

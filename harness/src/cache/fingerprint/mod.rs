@@ -4,6 +4,8 @@
 //! found by tracing the programs.
 
 mod digest;
+mod installed;
+mod moving;
 mod state;
 mod variables;
 
@@ -17,11 +19,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::files;
 use crate::process::Trace;
-use crate::sys::{self, Lookup, LookupKind, Stamp};
+use crate::sys::{self, Lookup, LookupKind};
 use crate::text::escape;
 use state::PathState;
 
 pub use digest::{Digest, differences};
+pub(super) use installed::{load_with as load_digests_with, take_if_grown as digests_to_store};
 
 /// The debug log names at most this many changed files. An upgrade of the compiler changes hundreds.
 const CHANGES_SHOWN: usize = 5;
@@ -33,12 +36,16 @@ const MODULE_ENDINGS: [&str; 3] = ["py", "jar", "class"];
 pub struct Fingerprint {
     /// A digest of what is known beforehand and is the same on any machine.
     terms: String,
-    /// A digest of the rest of what is known beforehand: paths, tools and variables.
+    /// A digest of the rest of what is known beforehand, such as tools and variables. It does not depend on the root.
     local: String,
     /// A digest of each part of `terms` and `local` that has a name, so that the debug log can say which one changed.
     #[serde(skip)]
     pub named_parts: BTreeMap<String, String>,
     files: HashSet<(PathBuf, PathState)>,
+    /// The project's folder when the files were added.
+    root: PathBuf,
+    /// What has the root's absolute path in it, so that the result does not hold in another folder.
+    tied_by: Option<String>,
     /// Why the result may depend on more than is recorded here. Such a result is never reused.
     why_partial: Option<String>,
 }
@@ -49,6 +56,8 @@ pub struct Scope {
     pub root: PathBuf,
     /// The judge's temporary and cached files, which are all made from other inputs.
     pub derived: Vec<PathBuf>,
+    /// A copy of the user's repository. Its files are inputs, though it is in the temporary folder.
+    pub copy: Option<PathBuf>,
 }
 
 impl Fingerprint {
@@ -75,8 +84,9 @@ impl Fingerprint {
     }
 
     /// Adds the environment variables that toolchains read, any that `commands` name, and `ulimit`'s limits.
-    pub fn add_variables(&mut self, commands: &str) {
-        for (name, digest) in variables::for_toolchains().into_iter().chain(variables::named_in(commands.as_bytes())) {
+    pub fn add_variables(&mut self, commands: &str, Scope { root, .. }: &Scope) {
+        let named = variables::named_in(commands.as_bytes(), root);
+        for (name, digest) in variables::for_toolchains(root).into_iter().chain(named) {
             self.add_named_local(format!("the variable {name}"), digest);
         }
         self.add_named_local("a limit set by `ulimit`", sys::inherited_limits());
@@ -89,7 +99,11 @@ impl Fingerprint {
     }
 
     pub fn include_files(&mut self, other: &Self) {
+        if self.files.is_empty() {
+            self.root.clone_from(&other.root);
+        }
         self.files.extend(other.files.iter().cloned());
+        self.tied_by = self.tied_by.take().or_else(|| other.tied_by.clone());
         other.why_partial.iter().for_each(|why| self.mark_partial(why));
     }
 
@@ -116,6 +130,7 @@ impl Fingerprint {
         let Some(lookups) = trace.lookups() else { return false };
         let written = lookups.iter().filter(|lookup| lookup.kind == LookupKind::Written);
         let written: HashSet<_> = written.flat_map(|lookup| lookup.path.ancestors().take(2)).collect();
+        let (search_path, mut programs) = (files::search_path(&scope.root), HashSet::new());
         for Lookup { path, kind, found } in &lookups {
             if *kind == LookupKind::Written || scope.ignores(path) {
                 continue;
@@ -125,16 +140,27 @@ impl Fingerprint {
                 continue;
             }
             self.add_path(path, *kind, scope);
+            if *kind == LookupKind::Read && search_path.iter().any(|folder| path.parent() == Some(folder)) {
+                programs.extend(path.file_name().and_then(|name| name.to_str()));
+            }
             if kind.find(path) != *found {
                 self.files.insert((path.clone(), PathState::Unsettled));
             }
         }
+        programs.into_iter().for_each(|name| self.add_program(name, scope));
         true
     }
 
+    /// Adds which program PATH leads to for this name. PATH may then change in any other way.
+    pub fn add_program(&mut self, name: &str, scope: &Scope) {
+        self.files.insert((name.into(), PathState::of_program(name, &scope.root)));
+    }
+
     fn add_path(&mut self, path: &Path, kind: LookupKind, scope: &Scope) {
+        self.root.clone_from(&scope.root);
         let is_installed = scope.is_installed(path);
         if !is_installed && let Ok(target) = path.read_link() {
+            self.tie_if_named(target.as_os_str().as_encoded_bytes(), "a link", scope);
             self.files.insert((path.to_owned(), PathState::Link(target)));
         }
         let state = match fs::metadata(path) {
@@ -144,15 +170,17 @@ impl Fingerprint {
                 _ => Some(PathState::Missing),
             },
             Ok(status) if status.is_dir() => match kind {
-                LookupKind::Listed if is_installed => Some(PathState::Stamped(Stamp::of(path, &status))),
+                LookupKind::Listed if is_installed => Some(PathState::of_installed(path, &status)),
                 LookupKind::Listed => PathState::of_listing(path),
                 _ if is_installed => return,
                 _ => Some(PathState::Folder),
             },
             Ok(status) if is_installed || status.len() > state::LARGE && !path.starts_with(&scope.root) => {
-                Some(PathState::Stamped(Stamp::of(path, &status)))
+                Some(PathState::of_installed(path, &status))
             }
-            Ok(status) => PathState::of_content(path, &status),
+            Ok(status) => PathState::of_content(path, &status, &scope.root, |bytes| {
+                self.tie_if_named(bytes, &escape::path(path), scope);
+            }),
         };
         match state {
             Some(state) => _ = self.files.insert((path.to_owned(), state)),
@@ -188,27 +216,23 @@ impl Fingerprint {
         Some(format!("its fingerprint is partial: {why}"))
     }
 
-    /// Whether the result would be the same now, given the same [`Self::key`]. If not, the debug log says why.
-    pub fn still_holds(&self) -> bool {
-        self.why_stale().inspect(|why| log::debug!("an earlier result is not reused, because {why}")).is_none()
-    }
-
-    /// `None` if the fingerprint still holds.
-    pub fn why_stale(&self) -> Option<String> {
+    /// `None` if the result would be the same now, given the same [`Self::key`].
+    fn why_stale(&self) -> Option<String> {
         self.why_partial().or_else(|| {
-            let changed = self.files.iter().filter(|(path, state)| !state.holds_at(path)).take(CHANGES_SHOWN);
-            let changes = BTreeSet::from_iter(changed.map(|(path, state)| state.describe_change(path)));
+            let changed =
+                self.files.iter().filter(|(path, state)| !state.holds_at(path, &self.root)).take(CHANGES_SHOWN);
+            let changes = BTreeSet::from_iter(changed.map(|(path, state)| state.describe_change(path, &self.root)));
             changes.into_iter().reduce(|list, change| format!("{list}, {change}"))
         })
     }
 
     pub fn has_changed_files(&self) -> bool {
-        self.files.iter().any(|(path, state)| !state.holds_at(path))
+        self.files.iter().any(|(path, state)| !state.holds_at(path, &self.root))
     }
 
     /// Whether any of the user's own files has changed. New files do not count.
     pub fn has_edited_files(&self) -> bool {
-        self.files.iter().any(|(path, state)| state.content_digest().is_some() && !state.holds_at(path))
+        self.files.iter().any(|(path, state)| state.content_digest().is_some() && !state.holds_at(path, &self.root))
     }
 
     /// The user's own files that were read.
@@ -221,7 +245,7 @@ impl Fingerprint {
 
     /// Every path that was read or looked for.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|(path, _)| path.as_path())
+        self.files.iter().map(|(path, _)| path.as_path()).filter(|path| path.is_absolute())
     }
 
     pub fn mentions(&self, path: &Path) -> bool {
@@ -278,6 +302,7 @@ impl Scope {
 
     pub fn is_derived(&self, path: &Path) -> bool {
         self.derived.iter().any(|folder| path.starts_with(folder))
+            && self.copy.as_ref().is_none_or(|copy| !path.starts_with(copy))
     }
 
     /// In the system's folders, or in a hidden one outside the project, such as `~/.rustup`.

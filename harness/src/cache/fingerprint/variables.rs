@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use memchr::memmem;
@@ -11,10 +12,10 @@ use memchr::memmem;
 use super::digest::Digest;
 use crate::sys;
 
-/// The variables that compilers, linkers and runtimes read.
+/// The variables that compilers, linkers and runtimes read. For PATH, the programs that it leads to count instead.
 #[rustfmt::skip]
-const NAMES: [&str; 16] = [
-    "PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "SDKROOT", "CLASSPATH",
+const NAMES: [&str; 15] = [
+    "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "SDKROOT", "CLASSPATH",
     "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "HOME", "VIRTUAL_ENV",
 ];
 
@@ -39,26 +40,31 @@ static ENVIRONMENT: LazyLock<Vec<(String, OsString)>> = LazyLock::new(|| {
 /// A digest of each variable's value, by the variable's name. A value may be a secret, so it is never kept.
 pub type VariableDigests = BTreeMap<String, String>;
 
-pub fn for_toolchains() -> VariableDigests {
-    digests_where(|name| {
+pub fn for_toolchains(root: &Path) -> VariableDigests {
+    digests_where(root, |name| {
         let is_for_go = name.starts_with("GO") && !name.contains('_');
         is_for_go || NAMES.contains(&name) || PREFIXES.iter().any(|start| name.starts_with(start))
     })
 }
 
 /// The variables whose names appear as words in `text`.
-pub fn named_in(text: &[u8]) -> VariableDigests {
+pub fn named_in(text: &[u8], root: &Path) -> VariableDigests {
     let upper = cfg!(windows).then(|| text.to_ascii_uppercase());
     let text = upper.as_deref().unwrap_or(text);
     let is_in_word = |at: Option<usize>| {
         at.and_then(|at| text.get(at)).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
-    digests_where(|name| {
+    digests_where(root, |name| {
         memmem::find_iter(text, name).any(|at| !is_in_word(at.checked_sub(1)) && !is_in_word(Some(at + name.len())))
     })
 }
 
-fn digests_where(matters: impl Fn(&str) -> bool) -> VariableDigests {
+/// A path in the project has the same digest in every copy of the project.
+fn digests_where(root: &Path, matters: impl Fn(&str) -> bool) -> VariableDigests {
+    let digest = |name: &String, value: &OsString| match value.to_str().zip(root.parent().and(root.to_str())) {
+        Some((value, root)) => Digest::of((name, Vec::from_iter(value.split(root)))),
+        None => Digest::of((name, value)),
+    };
     let variables = ENVIRONMENT.iter().filter(|(name, _)| matters(name));
-    variables.map(|(name, value)| (name.clone(), Digest::of((name, value)))).collect()
+    variables.map(|(name, value)| (name.clone(), digest(name, value))).collect()
 }

@@ -1,5 +1,6 @@
 //! `judge bench`: ranks solutions by speed, or with `--sizes` measures how their time grows.
 
+mod counts;
 mod growth;
 mod print;
 mod ranking;
@@ -14,10 +15,10 @@ use clap::Args;
 use crate::context::{
     Command, Context, Group, Publisher, Reports, Selectors, Status, number_in, parse_args, plan_with_trusted,
 };
-use crate::engine::{BuiltPlan, JudgingOptions, ScheduleOptions};
-use crate::error::Result;
-use crate::report::Report;
+use crate::engine::{BuiltPlan, Counter, JudgingOptions, ScheduleOptions};
+use crate::error::{Error, Result};
 use crate::report::formats::Extension;
+use crate::report::{Metric, Report};
 use crate::text::{escape, shell_word};
 use ranking::rank;
 use sizes::Sizes;
@@ -38,6 +39,9 @@ struct Bench {
     /// How many times to run each solution on each case, or at each size [default: as many as time allows]
     #[arg(long, value_name = "N", value_parser = number_in(3..=10_000))]
     runs: Option<usize>,
+    /// What is compared: time, or instructions, which Valgrind counts
+    #[arg(long, value_name = "WHAT", default_value = "time", hide_possible_values = true)]
+    measure: Metric,
     /// Measure how the time grows, on generated inputs of these sizes: 1000,2000,4000 or 1..8 or 1e3..1e6
     #[arg(long, value_name = "LIST", value_parser = Sizes::parse, conflicts_with = "globs")]
     sizes: Option<Sizes>,
@@ -56,6 +60,11 @@ fn bench(context: &Context, args: &Bench) -> Result<Status> {
     let publisher = Publisher::new(&args.reports)?;
     let (report, extension) = match &args.sizes {
         None => on_cases(context, args, &publisher)?,
+        Some(_) if args.measure == Metric::Instructions => {
+            return Err(Error::message(
+                "--measure instructions cannot be used with --sizes, which compares times with the time limit",
+            ));
+        }
         Some(Sizes(sizes)) => by_size(context, args, sizes, &publisher)?,
     };
     let report = Report { elapsed_ms: context.elapsed_ms(), is_timed: true, ..report };
@@ -66,9 +75,15 @@ fn on_cases(context: &Context, args: &Bench, publisher: &Publisher) -> Result<Be
     let Bench { selectors, runs, judging, .. } = args;
     let (engine, mut plan) = context.plan(judging, selectors)?;
     publisher.refuse_to_overwrite_puzzles(&plan, &engine.places)?;
+    if args.measure == Metric::Instructions {
+        Counter::check(&engine, plan.puzzles.iter().map(|selected| &selected.puzzle))?;
+    }
     let built = BuiltPlan::new(&engine, &mut plan, engine.policy)?;
     let mut report = built.judge(ScheduleOptions::default(), &context.advice(judging, &engine.places)).report;
-    let rankings = rank(&built, &mut report, *runs);
+    let rankings = match args.measure {
+        Metric::Time => rank(&built, &mut report, *runs),
+        Metric::Instructions => counts::rank(&built, &report, *runs)?,
+    };
     Ok((report, Box::new(rankings)))
 }
 

@@ -7,8 +7,8 @@ use maud::{Markup, html};
 use super::report::{BenchReport, Flip, Rank, Ranking};
 use crate::report::formats::html::table as html_table;
 use crate::report::formats::{CaseTimes, Column, DIM, Detail, Extension, PLAIN, Page, Table, json, markdown};
-use crate::report::{PuzzleReport, Report, SolutionReport};
-use crate::text::{count, show_kib, show_ms};
+use crate::report::{Metric, PuzzleReport, Report, SolutionReport};
+use crate::text::{count, grouped, show_kib, show_ms};
 
 impl BenchReport {
     fn ranking_of(&self, puzzle: &str) -> Option<&Ranking> {
@@ -23,7 +23,8 @@ impl Extension for BenchReport {
 
     fn terminal(&self, page: &mut Page, puzzle: &PuzzleReport, solutions: &[&SolutionReport], detail: Detail) -> bool {
         let Some(ranking) = self.ranking_of(&puzzle.name) else { return false };
-        let times = CaseTimes { caption: "median wall time", ms: |result| result.wall_ms };
+        let caption = if ranking.measure == Metric::Time { "median wall time" } else { "wall time" };
+        let times = CaseTimes { caption, ms: |result| result.wall_ms };
         page.puzzle(puzzle, solutions, detail, times, &|page| show_ranking(page, ranking));
         true
     }
@@ -31,7 +32,7 @@ impl Extension for BenchReport {
     fn markdown(&self, puzzle: &PuzzleReport, _: &[&SolutionReport]) -> Option<(String, Vec<String>)> {
         let ranking = self.ranking_of(&puzzle.name)?;
         let rows = ranking.ranked.iter().map(|one| rank(one).map(|cell| markdown::text(&cell)));
-        let table = markdown::table(RANK_COLUMNS, 1, rows);
+        let table = markdown::table(columns(ranking), 1, rows);
         Some((format!("Benchmark: {}\n\n{table}", rounds(ranking)), findings(ranking)))
     }
 
@@ -39,23 +40,25 @@ impl Extension for BenchReport {
         let ranking = self.ranking_of(&puzzle.name)?;
         Some(html! {
             h3 { "Benchmark " small { (rounds(ranking)) } }
-            (html_table(&RANK_COLUMNS, ranking.ranked.iter().map(rank)))
+            (html_table(&columns(ranking), ranking.ranked.iter().map(rank)))
             ul { @for finding in findings(ranking) { li { (finding) } } }
         })
     }
 
     fn junit_properties(&self, solution: &SolutionReport) -> Vec<(&'static str, f64)> {
         let ranks = self.ranking_of(&solution.puzzle).into_iter().flat_map(|ranking| &ranking.ranked);
-        let properties =
-            |rank: &Rank| [("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)];
+        let properties = |rank: &Rank| match rank.instructions {
+            Some(count) => vec![("instructions", count as f64), ("ratio", rank.ratio)],
+            None => vec![("median_ms", rank.median_ms), ("spread_ms", rank.spread_ms), ("ratio", rank.ratio)],
+        };
         ranks.filter(|rank| rank.solution == solution.solution).flat_map(properties).collect()
     }
 }
 
 fn show_ranking(page: &mut Page, ranking: &Ranking) {
     if !ranking.ranked.is_empty() {
-        let mut table =
-            Table::new([Column::Name, Column::Right, Column::Right, Column::Right, Column::Right]).headed(RANK_COLUMNS);
+        let mut table = Table::new([Column::Name, Column::Right, Column::Right, Column::Right, Column::Right])
+            .headed(columns(ranking));
         ranking.ranked.iter().for_each(|one| table.row(rank(one).map(|cell| (cell, PLAIN))));
         page.table(&table);
         page.indented(&rounds(ranking), DIM);
@@ -63,20 +66,22 @@ fn show_ranking(page: &mut Page, ranking: &Ranking) {
     findings(ranking).iter().for_each(|finding| page.indented(finding, PLAIN));
 }
 
-const RANK_COLUMNS: [&str; 5] = ["solution", "median", "spread", "memory", "ratio"];
+fn columns(ranking: &Ranking) -> [&'static str; 5] {
+    let [first, second] = if ranking.measure == Metric::Time { ["median", "spread"] } else { ["instructions", "time"] };
+    ["solution", first, second, "memory", "ratio"]
+}
 
 fn rank(rank: &Rank) -> [String; 5] {
-    [
-        rank.solution.clone(),
-        show_ms(rank.median_ms),
-        format!("± {}", show_ms(rank.spread_ms)),
-        show_kib(rank.memory_kib),
-        format!("{:.2}×", rank.ratio),
-    ]
+    let [first, second] = match rank.instructions {
+        Some(count) => [grouped(count), show_ms(rank.median_ms)],
+        None => [show_ms(rank.median_ms), format!("± {}", show_ms(rank.spread_ms))],
+    };
+    [rank.solution.clone(), first, second, show_kib(rank.memory_kib), format!("{:.2}×", rank.ratio)]
 }
 
 fn rounds(ranking: &Ranking) -> String {
-    format!("wall time for all cases, over {}", count(ranking.rounds, "round"))
+    let what = if ranking.measure == Metric::Time { "wall time" } else { "instructions" };
+    format!("{what} for all cases, over {}", count(ranking.rounds, "round"))
 }
 
 /// The conclusions from a ranking, as sentences.
@@ -86,6 +91,8 @@ fn findings(ranking: &Ranking) -> Vec<String> {
         let (faster, slower) = (&pair[0].solution, &pair[1].solution);
         if pair[1].within_noise {
             format!("the difference between {faster} and {slower} is within the noise")
+        } else if let [Some(few), Some(many)] = [pair[0].instructions, pair[1].instructions] {
+            format!("{slower} runs {:.2}× as many instructions as {faster}", many as f64 / few as f64)
         } else {
             format!("{faster} is {:.2}× as fast as {slower}", pair[1].median_ms / pair[0].median_ms)
         }

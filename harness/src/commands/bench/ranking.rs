@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::report::{BenchReport, Flip, Rank, Ranking};
-use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread, to_three_decimals};
+use super::statistics::{MANY_TESTS, ONE_TEST, is_clearly_faster, median, spread};
 use crate::engine::BuiltPlan;
-use crate::report::{CaseResult, CurrentRun, Report, SolutionReport};
+use crate::report::{CaseResult, Metric, Report, SolutionReport, to_three_decimals};
 use crate::scoring::Verdict;
 
 const USUAL_ROUNDS: usize = 15;
@@ -50,6 +50,7 @@ pub fn rank(built: &BuiltPlan, report: &mut Report, rounds: Option<usize>) -> Be
         rankings.push(Ranking {
             puzzle: puzzle.name.clone(),
             rounds,
+            measure: Metric::Time,
             ranked: ranks(&contenders, &report.solutions),
             unranked: unranked.map(|&index| report.solutions[index].solution.clone()).collect(),
             flips: flips(&contenders, &report.solutions),
@@ -73,7 +74,7 @@ fn measure(
     solutions: &mut [SolutionReport],
     wanted: Option<usize>,
 ) -> Option<usize> {
-    let progress = &built.engine.progress;
+    let (progress, entrants) = (&built.engine.progress, built.entrants());
     let most = wanted.unwrap_or(USUAL_ROUNDS);
     let cases = contenders.first().map_or(0, |contender| contender.runs.len());
     progress.begin(&format!("timing {puzzle}"), Some(most));
@@ -87,7 +88,7 @@ fn measure(
             let first = (round + case) % contenders.len().max(1);
             let (later, sooner) = contenders.split_at_mut(first);
             for contender in sooner.iter_mut().chain(later) {
-                let result = built.judge_alone(contender.solution, case)?;
+                let result = built.engine.judge_again(entrants[contender.solution], case).ok()?;
                 if result.verdict == Verdict::Ac {
                     contender.runs[case].push(result);
                 } else {
@@ -107,6 +108,7 @@ fn ranks(contenders: &[Contender], solutions: &[SolutionReport]) -> Vec<Rank> {
         solution: solutions[contender.solution].solution.clone(),
         median_ms: to_three_decimals(median(&totals[index])),
         spread_ms: to_three_decimals(spread(&totals[index])),
+        instructions: None,
         memory_kib: contender.runs.iter().flatten().map(|run| run.memory_kib).max().unwrap_or(0),
         ratio: to_three_decimals(median(&totals[index]) / median(&totals[0])),
         within_noise: index > 0 && !is_clearly_faster(&totals[index - 1], &totals[index], ONE_TEST),

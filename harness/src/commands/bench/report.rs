@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::report::Metric;
+
 /// What `judge bench` adds to the report.
 #[derive(Serialize)]
 pub struct BenchReport {
@@ -12,6 +14,7 @@ pub struct BenchReport {
 pub struct Ranking {
     pub puzzle: String,
     pub rounds: usize,
+    pub measure: Metric,
     /// Fastest first.
     pub ranked: Vec<Rank>,
     pub unranked: Vec<String>,
@@ -23,6 +26,8 @@ pub struct Rank {
     pub solution: String,
     pub median_ms: f64,
     pub spread_ms: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<u64>,
     pub memory_kib: u64,
     pub ratio: f64,
     /// Whether the difference from the solution ranked just above is too small to be sure of.

@@ -12,10 +12,6 @@ pub fn spread(samples: &[f64]) -> f64 {
     1.4826 * median(&samples.iter().map(|sample| (sample - centre).abs()).collect::<Vec<_>>())
 }
 
-pub fn to_three_decimals(value: f64) -> f64 {
-    (value * 1e3).round() / 1e3
-}
-
 /// How certain and how large a difference must be to count as real.
 #[derive(Clone, Copy)]
 pub struct Significance {

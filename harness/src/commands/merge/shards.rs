@@ -97,12 +97,14 @@ fn join(mut merged: Report, shard: Report) -> Report {
     merged.elapsed_ms = merged.elapsed_ms.max(shard.elapsed_ms);
     for (solution, part) in merged.solutions.iter_mut().zip(shard.solutions) {
         solution.cases.extend(part.cases);
+        solution.unchanged &= part.unchanged;
         solution.message = solution.message.take().or(part.message);
     }
     let mixed = (merged.machine != shard.machine).then(|| {
         "the shards ran on different kinds of machine, so times on different cases cannot be compared".to_owned()
     });
     merged.warnings.extend(shard.warnings.iter().cloned().chain(mixed));
+    merged.files.extend(shard.files);
     if let Some(changes) = shard.baseline {
         baseline::join(merged.baseline.get_or_insert_default(), changes);
     }

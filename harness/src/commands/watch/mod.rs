@@ -104,9 +104,13 @@ impl Screen<'_> {
         let (engine, mut plan) = context.plan(judging, selectors)?;
         plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
         engine.places.archives.all().iter().for_each(|(_, archive)| dependencies.note(archive));
-        let rules =
-            ScheduleOptions { fail_fast: stopping.fail_fast, run_all: stopping.run_all, earlier: Some(&self.earlier) };
-        let Judged { report, fingerprint } =
+        let rules = ScheduleOptions {
+            fail_fast: stopping.fail_fast,
+            run_all: stopping.run_all,
+            earlier: Some(&self.earlier),
+            repeat: None,
+        };
+        let Judged { report, fingerprint, .. } =
             BuiltPlan::new(&engine, &mut plan, Policy { tracing: Tracing::On, ..engine.policy })?
                 .judge(rules, &context.advice(judging, &engine.places));
         dependencies.programs = fingerprint;

@@ -93,7 +93,8 @@ impl<'a> Store<'a> {
     }
 
     fn still_holds(&self, digest: &str) -> bool {
-        let load = || self.engine.cache.record("maker", digest).load().filter(Fingerprint::still_holds);
+        let load =
+            || self.engine.cache.record("maker", digest).load::<Fingerprint>()?.if_it_holds_in(self.engine.scope());
         self.fingerprints().entry(digest.to_owned()).or_insert_with(load).is_some()
     }
 

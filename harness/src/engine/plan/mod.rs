@@ -7,8 +7,8 @@ mod shard;
 mod terms;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use crate::cases::CaseFilter;
 use crate::config;
@@ -18,7 +18,7 @@ use crate::project::Project;
 use crate::puzzle::{Case, NamedFiles, Puzzle};
 use crate::report::{PuzzleReport, Shard};
 use crate::text::{KIB, count, milliseconds, some_of};
-use selector::{nothing_matches, selector_for};
+use selector::{has_file, nothing_matches, selector_for};
 
 pub use overrides::JudgingOptions;
 pub use selection::{Selection, selects_in};
@@ -91,6 +91,11 @@ impl Plan {
             }
         }
 
+        let is_case = |puzzle: &Puzzle, file: &PathBuf| puzzle.cases.iter().any(|case| has_file(case, file));
+        let case_files: HashSet<PathBuf> = picked
+            .iter()
+            .flat_map(|(puzzle, choice)| choice.case_files.iter().filter(|file| is_case(puzzle, file)).cloned())
+            .collect();
         for (mut puzzle, choice) in picked {
             let whole = puzzle.inference.map(|_| puzzle.clone());
             let total = puzzle.cases.len();
@@ -99,8 +104,12 @@ impl Plan {
                 let mut wanted = (0..total).map(|index| selections.iter().any(|selected| selected[index]));
                 puzzle.cases.retain(|_| wanted.next() == Some(true));
             }
+            // Any other file among the cases, such as a table that the checker reads, could affect all of them.
+            if !choice.wants_all_cases && choice.case_files.iter().all(|file| case_files.contains(file)) {
+                puzzle.cases.retain(|case| choice.case_files.iter().any(|file| has_file(case, file)));
+            }
             if puzzle.cases.is_empty() && total > 0 {
-                log::debug!("{} is not selected: none of its cases matches --case", puzzle.name);
+                log::debug!("{} is not selected: none of its cases is", puzzle.name);
                 continue;
             }
             let selectors = puzzle.solutions.iter().zip(&choice.solutions).filter(|(_, chosen)| **chosen);

@@ -1,11 +1,14 @@
 //! The puzzles and solutions that the command line chooses.
 
+use std::collections::HashSet;
+
 use super::overrides::JudgingOptions;
-use super::selector::{Choice, choose_by_name, choose_by_path};
+use super::selector::{Choice, choose_by_name, choose_by_path, is_shared_file};
 use crate::error::Result;
 use crate::process::{Host, ReadPolicy};
 use crate::project::Project;
 use crate::puzzle::{Puzzle, Solution};
+use crate::text::escape;
 
 /// The selected puzzles, with all their cases and solutions, and with the command line's settings.
 pub struct Selection {
@@ -28,15 +31,33 @@ impl Selection {
         let Project { drafts, places, warnings, .. } = &mut project;
         let mut chosen = Vec::from_iter(drafts.iter().map(|draft| Choice::new(draft, selectors.is_empty())));
         for selector in selectors {
-            if !choose_by_name(drafts, &mut chosen, selector) {
+            if choose_by_name(drafts, &mut chosen, selector) {
+                continue;
+            }
+            if is_shared_file(drafts, selector, places) {
+                warnings
+                    .push(format!("{} is not one puzzle's file, so every puzzle is selected", escape::line(selector)));
+                chosen.iter_mut().zip(&*drafts).for_each(|(choice, draft)| choice.add_all(draft));
+            } else {
                 choose_by_path(drafts, &mut chosen, selector, places).inspect_err(|_| warn(warnings))?;
             }
         }
+        let selection = Self::take(project, chosen, overrides);
+        overrides.check(selection.puzzles.iter()).map(|()| selection)
+    }
+
+    /// All the solutions of the puzzles that have these names.
+    pub fn named(project: Project, names: &HashSet<&str>, overrides: &JudgingOptions) -> Self {
+        let chosen =
+            project.drafts.iter().map(|draft| Choice::new(draft, names.contains(draft.name.as_str()))).collect();
+        Self::take(project, chosen, overrides)
+    }
+
+    fn take(mut project: Project, mut chosen: Vec<Choice>, overrides: &JudgingOptions) -> Self {
         let mut puzzles = project.take_puzzles(|index| chosen[index].puzzle);
         chosen.retain(|choice| choice.puzzle);
-        overrides.check(puzzles.iter())?;
         puzzles.iter_mut().for_each(|puzzle| overrides.apply(puzzle));
-        Ok(Self { project, puzzles, chosen, is_debug: overrides.debug })
+        Self { project, puzzles, chosen, is_debug: overrides.debug }
     }
 
     /// What a sandboxed program may read. The cases of every puzzle are hidden from it, selected or not.

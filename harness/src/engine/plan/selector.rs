@@ -2,23 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::config::{FILE_NAME, Languages, is_header};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::places::Places;
-use crate::puzzle::{Puzzle, PuzzleDraft, PuzzleFiles, Solution, Source};
+use crate::places::{Places, SOLUTIONS};
+use crate::puzzle::{Case, Puzzle, PuzzleDraft, PuzzleFiles, Solution, Source};
 use crate::scoring::ExpectRule;
 use crate::text::{Pattern, escape, folder_name, nearest_few, without_ending};
+
+/// The endings of settings and documents.
+const SHARED_ENDINGS: [&str; 8] = ["toml", "lock", "yaml", "yml", "json", "mod", "md", "txt"];
 
 pub struct Choice {
     pub puzzle: bool,
     pub solutions: Vec<bool>,
     /// A selector is the exact name or path of one of its solutions.
     pub has_named_solution: bool,
+    /// The files among the puzzle's cases that selectors name.
+    pub case_files: Vec<PathBuf>,
+    /// A selector names the puzzle or a solution, so `case_files` do not narrow the choice.
+    pub wants_all_cases: bool,
 }
 
 impl Choice {
     pub fn new(puzzle: &PuzzleDraft, chosen: bool) -> Self {
-        Self { puzzle: chosen, solutions: vec![chosen; puzzle.solutions.len()], has_named_solution: false }
+        let solutions = vec![chosen; puzzle.solutions.len()];
+        Self { puzzle: chosen, solutions, has_named_solution: false, case_files: Vec::new(), wants_all_cases: chosen }
+    }
+
+    pub fn add_all(&mut self, puzzle: &PuzzleDraft) {
+        self.add(puzzle, true, |_| true);
     }
 
     /// Chooses the `whole` puzzle or the `wanted` solutions. Returns whether anything matched.
@@ -30,6 +43,7 @@ impl Choice {
             }
         }
         self.puzzle |= any;
+        self.wants_all_cases |= any;
         any
     }
 
@@ -72,8 +86,7 @@ pub fn choose_by_path(
     selector: &str,
     places: &Places,
 ) -> Result<()> {
-    let candidates = [&places.current, &places.root].map(|base| base.join(selector));
-    let Some(given) = candidates.into_iter().find(|path| path.exists()) else {
+    let Some(given) = existing_path(selector, places) else {
         let labels = puzzles.iter().flat_map(|puzzle| {
             puzzle.solutions.iter().map(move |solution| format!("{}/{}", puzzle.name, solution.name))
         });
@@ -89,7 +102,17 @@ pub fn choose_by_path(
         named.for_each(|solution| choice.require_verdict(solution));
         let mut case_paths = [&puzzle.case_folder.path].into_iter().chain(&puzzle.case_folder.places);
         let has_cases_there = case_paths.any(|case_path| resolved(case_path).starts_with(&path));
-        any |= choice.add(puzzle, has_cases_there, |solution| resolved(&solution.source.path).starts_with(&path));
+        let is_whole = has_cases_there || has_helper_at(puzzle, &path);
+        any |= choice.add(puzzle, is_whole, |solution| {
+            let source = resolved(&solution.source.path);
+            source.starts_with(&path) || path.starts_with(&source)
+        });
+    }
+    if !any && !is_source(&path) {
+        for (puzzle, choice) in puzzles.iter().zip(&mut *chosen).filter(|(puzzle, _)| is_among_cases(puzzle, &path)) {
+            (choice.puzzle, choice.solutions, any) = (true, vec![true; puzzle.solutions.len()], true);
+            choice.case_files.push(path.clone());
+        }
     }
     if !any
         && path == places.current
@@ -118,8 +141,56 @@ pub fn choose_by_path(
     let source = Source { path, ..puzzle.rules.external_source.clone() };
     puzzle.solutions.push(Solution { name, source, is_external: true, ..Solution::default() });
     chosen[index].solutions.push(true);
-    (chosen[index].puzzle, chosen[index].has_named_solution) = (true, true);
+    (chosen[index].puzzle, chosen[index].has_named_solution, chosen[index].wants_all_cases) = (true, true, true);
     Ok(())
+}
+
+fn existing_path(selector: &str, places: &Places) -> Option<PathBuf> {
+    [&places.current, &places.root].into_iter().map(|base| base.join(selector)).find(|path| path.exists())
+}
+
+fn is_source(path: &Path) -> bool {
+    Languages::built_in().for_file(path).is_some()
+}
+
+fn has_helper_at(puzzle: &PuzzleDraft, path: &Path) -> bool {
+    puzzle.files().helper_paths().any(|helper| path.starts_with(resolved(helper)))
+}
+
+/// A package's cases are already read. A project's are not, so any file in a folder of cases counts.
+fn is_among_cases(puzzle: &PuzzleDraft, file: &Path) -> bool {
+    let mut places = puzzle.case_folder.places.iter();
+    places.any(|place| file.starts_with(resolved(place))) || puzzle.cases.iter().any(|case| has_file(case, file))
+}
+
+/// `file` must be resolved.
+pub fn has_file(case: &Case, file: &Path) -> bool {
+    case.paths().any(|own| own.file_name() == file.file_name() && resolved(own) == file || file.starts_with(own))
+}
+
+/// Whether the selector is a file that any solution could depend on, such as judge.toml or a library's header. A list
+/// of changed files has such paths.
+pub fn is_shared_file(puzzles: &[PuzzleDraft], selector: &str, places: &Places) -> bool {
+    let Some(path) = existing_path(selector, places).filter(|path| path.is_file()).map(|path| resolved(&path)) else {
+        return false;
+    };
+    let has_part_starting_with = |first: u8| {
+        path.strip_prefix(&places.root)
+            .is_ok_and(|inside| inside.iter().any(|part| part.as_encoded_bytes()[0] == first))
+    };
+    // A name such as Makefile or LICENSE, but not a compiled program.
+    let is_plain_file =
+        path.extension().is_none() && path.metadata().is_ok_and(|status| !files::is_executable(&status));
+    let is_shared = is_header(&path)
+        || is_plain_file
+        || SHARED_ENDINGS.contains(&files::ending(&path).as_str())
+        || has_part_starting_with(b'_') && path.starts_with(places.root.join(SOLUTIONS))
+        || has_part_starting_with(b'.') && !is_source(&path);
+    let is_own = |puzzle: &PuzzleDraft| {
+        is_among_cases(puzzle, &path) && !is_header(&path)
+            || puzzle.solutions.iter().any(|solution| resolved(&solution.source.path) == path)
+    };
+    is_shared && (path.ends_with(FILE_NAME) || !puzzles.iter().any(is_own))
 }
 
 /// The index of the only puzzle with solutions or cases in this folder, or in the nearest parent that has any.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::change;
+use crate::report::change::to_three_decimals;
 use crate::report::{Change, ChangeKind, Measure, Report, SolutionReport};
 use crate::scoring::{Score, Scoring, Verdict};
 
@@ -10,11 +10,11 @@ use crate::scoring::{Score, Scoring, Verdict};
 /// neither cause nor hide a worse score.
 pub fn candidates(scoring: &Scoring, then: &SolutionReport, now: &SolutionReport) -> Vec<Change> {
     if !scoring.is_plain_sum() {
-        return vec![Change { before: Some(overall(then)), ..change(ChangeKind::Worse, now, None, None) }];
+        return vec![Change { before: Some(overall(then)), ..Change::new(ChangeKind::Worse, now) }];
     }
     let earlier: HashMap<_, _> = then.cases.iter().map(|result| (&result.case, result)).collect();
     let pairs = now.cases.iter().filter_map(|after| Some((*earlier.get(&after.case)?, after)));
-    pairs.map(|(before, after)| change(ChangeKind::Worse, now, Some(before), Some(after))).collect()
+    pairs.map(|(before, after)| Change::on_case(ChangeKind::Worse, now, Some(before), Some(after))).collect()
 }
 
 /// Returns one change for each solution whose score is worse.
@@ -36,13 +36,18 @@ pub fn decide(report: &Report, candidates: &[Change]) -> Vec<Change> {
         // If lower is better, a failure leaves no score at all.
         let is_worse =
             after?.score.map_or(scoring.is_plain_sum(), |score| scoring.objective.prefers(score_before, score));
-        is_worse.then(|| Change { before, after, ..change(ChangeKind::Worse, now, None, None) })
+        is_worse.then(|| Change { before, after, ..Change::new(ChangeKind::Worse, now) })
     };
     report.solutions.iter().filter_map(of_solution).collect()
 }
 
 fn overall(SolutionReport { verdict, score, cases, .. }: &SolutionReport) -> Measure {
-    Measure { verdict: *verdict, time_ms: cases.iter().map(|result| result.own_ms()).sum(), score: *score }
+    Measure {
+        verdict: *verdict,
+        time_ms: cases.iter().map(|result| result.own_ms()).sum(),
+        score: *score,
+        ..Measure::default()
+    }
 }
 
 fn add(sum: Measure, more: Measure) -> Measure {
@@ -50,9 +55,10 @@ fn add(sum: Measure, more: Measure) -> Measure {
         verdict: sum.verdict.max(more.verdict),
         time_ms: sum.time_ms + more.time_ms,
         score: sum.score.zip(more.score).map(|(sum, more)| Score(sum.0 + more.0)),
+        ..sum
     }
 }
 
-fn rounded(Measure { verdict, time_ms, score }: Measure) -> Measure {
-    Measure { verdict, time_ms: (time_ms * 1e3).round() / 1e3, score: score.map(|score| Score::rounded(score.0)) }
+fn rounded(measure @ Measure { time_ms, score, .. }: Measure) -> Measure {
+    Measure { time_ms: to_three_decimals(time_ms), score: score.map(|score| Score::rounded(score.0)), ..measure }
 }

@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use super::changes;
 use super::extension::Extension;
 use super::terminal::plain;
-use super::wording::{self, Problem};
+use super::wording::Problem;
 use crate::report::{Change, ChangeKind, Report, SolutionReport};
 use crate::scoring::{Expectation, Verdict};
 
@@ -31,7 +32,7 @@ struct TestOutcome {
 
 impl TestOutcome {
     fn of_change(change: &Change) -> Self {
-        let parts = wording::change(change);
+        let parts = changes::cells(change);
         Self { element: FAILURE, kind: parts[0].clone(), message: parts.join(": "), text: parts.join(": ") }
     }
 
@@ -39,6 +40,15 @@ impl TestOutcome {
         let verdict = problem.verdict();
         let element = if verdict == Verdict::Je { ERROR } else { FAILURE };
         let message = format!("{verdict} {}", problem.headline());
+        if problem.is_old() {
+            // A CI system fails the job for any `failure`.
+            return Some(Self {
+                element: SKIPPED,
+                kind: String::new(),
+                message: format!("still failing: {message}"),
+                text: String::new(),
+            });
+        }
         Some(Self { element, kind: verdict.to_string(), message, text: plain(problem) })
     }
 }
@@ -51,7 +61,7 @@ fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<TestCase<'a>>
         return vec![whole(name, message)];
     }
     let expectation = Expectation::new(&solution.expect);
-    let slowdowns = report.changes_of(solution, ChangeKind::Slower);
+    let declines = report.declines_of(solution);
     let cases = solution.cases.iter().map(|result| {
         let outcome = if result.verdict == Verdict::Skip {
             let message = result.message.as_ref().or(solution.message.as_ref()).cloned().unwrap_or_default();
@@ -59,7 +69,7 @@ fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<TestCase<'a>>
         } else if !expectation.permits(&result.case, result.verdict) {
             TestOutcome::of(Problem::Case(solution, result))
         } else {
-            slowdowns
+            declines
                 .iter()
                 .copied()
                 .find(|change| change.case.as_ref() == Some(&result.case))
@@ -67,10 +77,11 @@ fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<TestCase<'a>>
         };
         TestCase { name: &result.case, ms: result.wall_ms, outcome }
     });
-    let worse = report.changes_of(solution, ChangeKind::Worse).into_iter();
-    let worse =
-        worse.map(|change| TestCase { name: "(score)", ms: 0.0, outcome: Some(TestOutcome::of_change(change)) });
-    cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).chain(worse).collect()
+    let of_whole = declines.iter().filter(|change| change.case.is_none()).map(|change| {
+        let name = if change.kind == ChangeKind::Worse { "(score)" } else { "(speed)" };
+        TestCase { name, ms: 0.0, outcome: Some(TestOutcome::of_change(change)) }
+    });
+    cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).chain(of_whole).collect()
 }
 
 fn tally<'a>(
@@ -115,7 +126,7 @@ pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) ->
                     if !properties.is_empty() {
                         write_properties(writer, &properties)?;
                     }
-                    tests.iter().try_for_each(|test| write_test(writer, &label, test))
+                    tests.iter().try_for_each(|test| write_test(writer, &class_name(solution), test))
                 })?;
             }
             Ok(())
@@ -133,8 +144,14 @@ fn write_properties(writer: &mut Writer<impl Write>, properties: &[(&str, f64)])
     properties.map(drop)
 }
 
-fn write_test(writer: &mut Writer<impl Write>, label: &str, test: &TestCase) -> io::Result<()> {
-    let attributes = [("name", test.name), ("classname", label), ("time", &seconds(test.ms))];
+/// Readers such as Jenkins split the name at its last dot, into a package and a class. With `p/dfs.rs` the class would
+/// be `rs`, so the name is `p.dfs_rs`.
+fn class_name(solution: &SolutionReport) -> String {
+    format!("{}.{}", solution.puzzle, solution.solution.replace('.', "_"))
+}
+
+fn write_test(writer: &mut Writer<impl Write>, class: &str, test: &TestCase) -> io::Result<()> {
+    let attributes = [("name", test.name), ("classname", class), ("time", &seconds(test.ms))];
     let element = writer.create_element("testcase").with_attributes(attributes);
     let Some(outcome) = &test.outcome else { return element.write_empty().map(drop) };
     let element = element.write_inner_content(|writer| {

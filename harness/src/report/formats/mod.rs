@@ -1,5 +1,6 @@
 //! The report in the terminal, and in each file format. Nothing here prints, or opens a file.
 
+mod changes;
 mod extension;
 pub mod github;
 pub mod html;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::page::clip_end;
-use super::scores;
+use super::{changes, scores};
 use crate::compare::Mismatch;
-use crate::report::{CaseResult, Change, ChangeKind, Measure, PuzzleReport, Report, SolutionReport};
+use crate::report::{CaseResult, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{ExpectRule, Verdict};
 use crate::text::{KIB, count, grouped, shell_word, show_kib, show_limit_ms, show_ms, show_size, some_of};
 
@@ -18,11 +18,26 @@ pub enum Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
+    /// The problems that fail the run.
     pub fn all_of(solution: &'a SolutionReport) -> Vec<Self> {
+        let mut problems = Self::with_old_ones(solution);
+        problems.retain(|problem| !problem.is_old());
+        problems
+    }
+
+    pub fn with_old_ones(solution: &'a SolutionReport) -> Vec<Self> {
         match solution.unmet.as_ref().or(solution.message.as_ref()) {
             _ if solution.ok => Vec::new(),
             Some(message) => vec![Self::Solution(solution, message)],
             None => solution.surprises().map(|result| Self::Case(solution, result)).collect(),
+        }
+    }
+
+    /// With `--against`: the old version has this problem too.
+    pub fn is_old(self) -> bool {
+        match self {
+            Self::Solution(solution, _) => !solution.has_new_failure(),
+            Self::Case(_, result) => result.is_old_failure,
         }
     }
 
@@ -91,7 +106,46 @@ pub fn headline(label: &str, result: &CaseResult) -> String {
         let token = mismatch.token.map_or_else(String::new, |token| format!(", token {}", grouped(token)));
         format!(", first difference at line {}{token}", mismatch.line)
     });
-    format!("{label} on {place}{difference}")
+    let how_often = if result.runs > 0 {
+        format!(" (fails {} of {})", grouped(result.failed_runs), count(result.runs, "run"))
+    } else {
+        String::new()
+    };
+    format!("{label} on {place}{how_often}{difference}")
+}
+
+/// The first few cases that a solution fails.
+pub fn failed_cases(problems: &[Problem]) -> String {
+    let name = |problem: &Problem| match problem {
+        Problem::Case(_, result) => result.case.clone(),
+        Problem::Solution(solution, _) if solution.unmet.is_some() => "not as expected".to_owned(),
+        Problem::Solution(..) => "all".to_owned(),
+    };
+    some_of(problems.iter().map(name))
+}
+
+/// The puzzles that have a failure or a regression, with the newest troubles first, and the other puzzles.
+pub fn by_attention(report: &Report) -> (Vec<&PuzzleReport>, Vec<&PuzzleReport>) {
+    let having =
+        |test: fn(&&SolutionReport) -> bool| report.solutions.iter().filter(test).map(|solution| &solution.puzzle);
+    let declined = report.declines().map(|change| &change.puzzle);
+    let urgent: BTreeSet<_> = having(|solution| solution.has_new_failure()).chain(declined).collect();
+    let failing: BTreeSet<_> = having(|solution| !solution.ok).collect();
+    let (mut attention, passing): (Vec<_>, _) =
+        report.puzzles.iter().partition(|puzzle| urgent.contains(&puzzle.name) || failing.contains(&puzzle.name));
+    attention.sort_by_key(|puzzle| !urgent.contains(&puzzle.name));
+    (attention, passing)
+}
+
+/// One line for a puzzle that needs no attention, as in `2 solutions · 12 cases · slowest 3.1 ms`.
+pub fn passed(solutions: &[&SolutionReport]) -> String {
+    let results = solutions.iter().flat_map(|solution| &solution.cases).filter(|result| result.ran);
+    let slowest = results
+        .map(|result| result.cpu_ms)
+        .reduce(f64::max)
+        .map_or("not run".to_owned(), |ms| format!("slowest {}", show_ms(ms)));
+    let cases = solutions.first().map_or(0, |solution| solution.cases.len());
+    format!("{} · {} · {slowest}", count(solutions.len(), "solution"), count(cases, "case"))
 }
 
 pub fn difference(mismatch: &Mismatch) -> String {
@@ -145,6 +199,7 @@ impl<'a> SolutionRow<'a> {
         let remark = match (solution.ok, solution.verdict.is_failure()) {
             (true, true) if !solution.expect.iter().any(ExpectRule::requires_imperfect_result) => " (allowed)",
             (true, true) => " (expected)",
+            (false, _) if !solution.has_new_failure() => " (as before)",
             (false, false) => " (unexpected)",
             _ => "",
         };
@@ -173,7 +228,18 @@ pub fn notes(solutions: &[&SolutionReport]) -> Vec<String> {
 fn notes_on(solution: &SolutionReport) -> impl Iterator<Item = String> {
     let limit = solution.time_limit_ms.map(show_limit_ms);
     let limit = limit.map(|limit| format!("{} has {limit}, by its language's time_factor", solution.solution));
-    limit.into_iter().chain(skipped(solution).filter(|_| !solution.is_by_size))
+    // A case that fails unexpectedly says this in its own headline.
+    let varying = solution.cases.iter().filter(|result| solution.ok && (1..result.runs).contains(&result.failed_runs));
+    let varying = varying.map(|result| {
+        format!(
+            "{} fails {} of {} on {}",
+            solution.solution,
+            result.failed_runs,
+            count(result.runs, "run"),
+            result.case
+        )
+    });
+    limit.into_iter().chain(varying.take(3)).chain(skipped(solution).filter(|_| !solution.is_by_size))
 }
 
 fn skipped(solution: &SolutionReport) -> Option<String> {
@@ -193,63 +259,42 @@ fn skipped(solution: &SolutionReport) -> Option<String> {
 
 pub fn summary(report: &Report) -> String {
     let total = report.solutions.len();
-    let failed = report.solutions.iter().filter(|solution| !solution.ok).count();
+    let failed = report.solutions.iter().filter(|solution| solution.has_new_failure()).count();
+    let still_failing = report.solutions.iter().filter(|solution| !solution.ok).count() - failed;
     let skipped = report.solutions.iter().filter(|solution| solution.ok && solution.verdict == Verdict::Skip).count();
     let failing_as_expected = report.solutions.iter().any(|solution| solution.ok && solution.verdict.is_failure());
     let outcome = match failed {
         _ if report.judged_nothing() => "nothing was judged".to_owned(),
-        0 if failing_as_expected => format!("{} did as expected", count(total - skipped, "solution")),
-        0 => format!("{} passed", count(total - skipped, "solution")),
+        0 if failing_as_expected => format!("{} did as expected", count(total - skipped - still_failing, "solution")),
+        0 => format!("{} passed", count(total - skipped - still_failing, "solution")),
         _ => format!("{failed} of {} failed", count(total, "solution")),
     };
     let tally = |number: usize, text: String| (number > 0).then_some(text);
     let errors = report.solutions.iter().filter(|solution| solution.has_judge_error()).count();
     let reused = report.results().filter(|result| result.reused).count();
-    let runs = report.results().filter(|result| result.ran && !result.reused && !result.is_shared).count();
+    let run_results = report.results().filter(|result| result.ran && !result.reused && !result.is_shared);
+    let runs: u64 = run_results.map(|result| u64::from(result.runs.max(1))).sum();
     let unneeded_cases = report.solutions.iter().map(|solution| solution.unneeded_cases).sum();
     let is_by_group =
         report.solutions.iter().any(|solution| solution.unneeded_cases > 0 && !solution.groups.is_empty());
     let why_unneeded = if is_by_group { "failures" } else { "timeouts" };
-    let [slower, worse] = [ChangeKind::Slower, ChangeKind::Worse].map(|kind| report.changes(kind).count());
+    let revision = report.comparison.as_ref().and_then(|comparison| comparison.revision.as_ref());
+    let conclusion = revision
+        .filter(|_| !report.interrupted && !report.could_not_judge())
+        .map(|revision| format!("{} against {revision}", if report.ok { "no regression" } else { "regression" }));
     let work = if report.is_timed { "timed".to_owned() } else { count(runs, "run") };
     let parts = [
         report.interrupted.then(|| "interrupted".to_owned()),
         report.shard.as_ref().map(|shard| format!("shard {}/{}", shard.index, shard.count)),
-        Some(outcome),
+        conclusion,
+        (still_failing == 0 || still_failing < total).then_some(outcome),
+        tally(still_failing, format!("{still_failing} still failing")),
         tally(errors, format!("{errors} could not be judged (JE)")),
         tally(skipped, format!("{skipped} skipped")),
         tally(unneeded_cases, format!("{} not judged after {why_unneeded} (--run-all)", count(unneeded_cases, "case"))),
-        tally(worse, format!("{} worse", count(worse, "score"))),
-        tally(slower, format!("{} slower", count(slower, "case"))),
+        Some(changes::tallies(report).join(" · ")).filter(|tallies| !tallies.is_empty()),
         tally(reused, format!("{} reused", count(reused, "result"))),
         Some(format!("{work} in {:.2} s", report.elapsed_ms / 1e3)),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
-}
-
-pub const NO_CHANGES: &str = "nothing has changed";
-
-/// The kind of change, what changed, and how.
-pub fn change(change: &Change) -> [String; 3] {
-    let kind = match change.kind {
-        ChangeKind::NewlyFailing => "newly failing",
-        ChangeKind::Worse => "worse",
-        ChangeKind::Slower => "slower",
-        ChangeKind::Fixed => "fixed",
-        ChangeKind::New => "new",
-        ChangeKind::Gone => "gone",
-    };
-    let case = change.case.as_ref().map_or_else(String::new, |case| format!(" on {case}"));
-    let detail = match (change.before, change.after) {
-        (Some(before), Some(after)) if change.kind == ChangeKind::Slower => {
-            let ratio = after.time_ms / before.time_ms.max(1e-3);
-            format!("{} → {} ({ratio:.1}×)", show_ms(before.time_ms), show_ms(after.time_ms))
-        }
-        (Some(Measure { score: Some(before), .. }), Some(after)) if change.kind == ChangeKind::Worse => {
-            format!("{before} → {}", after.score.map_or(format!("none ({})", after.verdict), |score| score.to_string()))
-        }
-        (Some(before), Some(after)) => format!("{} → {}", before.verdict, after.verdict),
-        (_, after) => after.map_or_else(String::new, |after| after.verdict.to_string()),
-    };
-    [kind.to_owned(), format!("{}/{}{case}", change.puzzle, change.solution), detail]
 }

@@ -13,10 +13,11 @@ mod tests;
 mod timing;
 
 use super::sizes::two_figures;
-use super::statistics::{median, spread, to_three_decimals};
+use super::statistics::{median, spread};
 use crate::engine::{Advice, BuiltPlan, BuiltPuzzle, Engine, Plan, ScheduleOptions};
 use crate::error::{Error, Result};
 use crate::report::Report;
+use crate::report::to_three_decimals;
 use crate::scoring::Verdict;
 use crate::search::{Consensus, Generators};
 use crate::text::{KIB, grouped, milliseconds};

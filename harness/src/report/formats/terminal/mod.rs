@@ -7,14 +7,15 @@ mod scores;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::changes::{self, ChangeRow};
 use super::extension::Extension;
 use super::page::Column::{Left, Name, Remark, Right};
 use super::page::{BAD, BOLD, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, verdict_style};
 use super::scores::Scores;
 use super::wording::{self, COLUMNS, SolutionRow};
-use crate::report::{CaseResult, Change, ChangeKind, PuzzleReport, Report, SolutionReport};
+use crate::report::{CaseResult, ChangeKind, PuzzleReport, Report, SolutionReport};
 use crate::scoring::{Expectation, Verdict};
-use crate::text::{count, show_ms};
+use crate::text::show_ms;
 
 pub use failure::plain;
 
@@ -37,9 +38,8 @@ impl Page {
             }
         }
         self.problems(report, detail);
-        if let Some(changes) = report.baseline.as_ref().filter(|changes| detail > Detail::Quiet || !changes.is_empty())
-        {
-            self.changes(changes, detail);
+        if report.baseline.is_some() {
+            self.changes(report, detail);
         }
         self.paragraph(&wording::summary(report), if report.ok { GOOD } else { BAD });
     }
@@ -112,26 +112,32 @@ impl Page {
         self.indented(&format!("{caption} of each solution on each case"), DIM);
     }
 
-    fn changes(&mut self, changes: &[Change], detail: Detail) {
-        let number = count(changes.len(), "change");
-        self.heading("baseline", if changes.is_empty() { wording::NO_CHANGES } else { &number });
-        let mut table = Table::new([Left, Name, Left]);
-        for alike in changes.chunk_by(|a, b| a.kind == b.kind) {
-            let style = match alike[0].kind {
-                ChangeKind::NewlyFailing | ChangeKind::Worse | ChangeKind::Slower => BAD,
-                ChangeKind::Fixed => GOOD,
-                ChangeKind::New | ChangeKind::Gone => NOTABLE,
+    fn changes(&mut self, report: &Report, detail: Detail) {
+        let mut rows = changes::rows(report, detail != Detail::Verbose);
+        rows.retain(|row| detail > Detail::Quiet || row.first.kind != ChangeKind::Similar);
+        if detail == Detail::Quiet && rows.is_empty() {
+            return;
+        }
+        self.heading(&format!("against {}", changes::compared_with(report)), &changes::overview(report));
+        for alike in rows.chunk_by(|a, b| a.first.kind == b.first.kind) {
+            let style = match alike[0].first.kind {
+                ChangeKind::NewlyFailing | ChangeKind::Worse | ChangeKind::Slower | ChangeKind::MoreMemory => BAD,
+                ChangeKind::Fixed | ChangeKind::Faster => GOOD,
+                ChangeKind::Similar => DIM,
+                _ => NOTABLE,
             };
             let shown = if detail == Detail::Verbose { alike.len() } else { alike.len().min(CHANGES_SHOWN_EACH) };
-            alike[..shown]
-                .iter()
-                .for_each(|change| table.row(wording::change(change).into_iter().zip([style, PLAIN, PLAIN])));
+            // A table would drop the figures on a narrow screen, so the rows wrap instead.
+            let kind_width = rows.iter().map(|row| row.cells[0].len()).max().unwrap_or(0);
+            let name_width = alike[..shown].iter().map(|row| row.cells[1].width()).max().unwrap_or(0);
+            for ChangeRow { cells: [kind, what, how], .. } in &alike[..shown] {
+                let line = format!("{what}{}  {how}", " ".repeat(name_width - what.width()));
+                self.labelled(&format!("  {kind:<kind_width$}  "), style, line.trim_end(), PLAIN);
+            }
             if shown < alike.len() {
-                let more = format!("… and {} more", alike.len() - shown);
-                table.row([String::new(), more, String::new()].map(|cell| (cell, DIM)));
+                self.indented(&format!("… and {} more; -v lists them", alike.len() - shown), DIM);
             }
         }
-        self.table(&table);
         self.blank();
     }
 }

@@ -18,8 +18,9 @@ const MANY_ALIKE: usize = 3;
 
 impl Page {
     pub(super) fn problems(&mut self, report: &Report, detail: Detail) {
+        let problems_of = if detail == Detail::Verbose { Problem::with_old_ones } else { Problem::all_of };
         let failing: Vec<_> =
-            report.solutions.iter().map(Problem::all_of).filter(|problems| !problems.is_empty()).collect();
+            report.solutions.iter().map(problems_of).filter(|problems| !problems.is_empty()).collect();
         let each = (FAILURES_SHOWN / failing.len().max(1)).clamp(1, FAILURES_SHOWN_EACH);
         let (mut causes_shown, mut in_full, mut one_liners) = (Vec::new(), 0, Vec::new());
         for problems in failing {

@@ -1,0 +1,102 @@
+//! The project as it was at an older commit, with its own judge.toml, helpers and cases.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::{env, fs};
+
+use super::old_tree::OldTree;
+use crate::config;
+use crate::engine::{Engine, JudgingOptions, Plan, Selection};
+use crate::error::{IoContext, Result};
+use crate::files;
+use crate::places::{Kind, Places};
+use crate::project::{Project, locate};
+use crate::puzzle::{Solution, Source};
+
+/// The variables that say where a compiler or a runtime finds code.
+const SEARCH_PATHS: [&str; 8] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "PYTHONPATH",
+    "NODE_PATH",
+    "CLASSPATH",
+];
+
+pub struct OldProject {
+    pub engine: Engine,
+    /// The old versions of the puzzles that the present plan has, with all their solutions and cases.
+    pub plan: Plan,
+    /// The names of the puzzle and the solution, for each solution of the other puzzles.
+    pub other_solutions: Vec<(String, String)>,
+}
+
+impl OldProject {
+    pub fn read(tree: &OldTree, engine: &Engine, plan: &Plan, judging: &JudgingOptions) -> Result<Self> {
+        let mut project = read_project(tree, &engine.places, plan)?;
+        add_external_solutions(&mut project, tree, plan);
+        let names: HashSet<_> = plan.puzzles.iter().map(|selected| selected.puzzle.name.as_str()).collect();
+        // Old code is no more trusted than new code.
+        let sandbox = plan.puzzles.iter().any(|selected| selected.puzzle.rules.sandbox);
+        let mut selection = Selection::named(project, &names, &JudgingOptions { sandbox, ..judging.clone() });
+        let mut old_engine = engine.for_copy(&mut selection, &tree.copy)?;
+        old_engine.builder.variables = moved_search_paths(tree);
+        let other_solutions = selection
+            .project
+            .drafts
+            .iter()
+            .flat_map(|draft| draft.solutions.iter().map(|solution| (draft.name.clone(), solution.name.clone())));
+        let (other_solutions, mut old_plan) = (other_solutions.collect(), Plan::default());
+        old_plan.select(selection, &[])?;
+        Ok(Self { engine: old_engine, plan: old_plan, other_solutions })
+    }
+}
+
+fn read_project(tree: &OldTree, present: &Places, plan: &Plan) -> Result<Project> {
+    let root = tree.old_path(&present.root);
+    let places = Places { kind: present.kind, ..locate::at(Some(&root))? };
+    // The change may be the one that adds judge.toml to a repository of solutions.
+    let config = present.root.join(config::FILE_NAME);
+    if !locate::is_project_or_package(&root) && config.is_file() {
+        fs::copy(&config, root.join(config::FILE_NAME)).file("copy", &config)?;
+    }
+    if present.kind == Kind::Loose {
+        let puzzle = &plan.puzzles[0].puzzle;
+        let cases = puzzle.case_folder.places.first().map(|place| tree.old_path(place)).filter(|place| place.exists());
+        let mut project = Project::loose(places, Solution::default(), cases.as_deref())?;
+        project.drafts[0].name.clone_from(&puzzle.name);
+        project.drafts[0].solutions.clear();
+        return Ok(project);
+    }
+    Project::read(places)
+}
+
+/// Adds the solutions that the command line names by their paths.
+fn add_external_solutions(project: &mut Project, tree: &OldTree, plan: &Plan) {
+    for puzzle in plan.puzzles.iter().map(|selected| &selected.puzzle) {
+        for solution in puzzle.solutions.iter().filter(|solution| solution.is_external) {
+            let path = tree.old_path(&solution.source.path);
+            if let Some(draft) = project.drafts.iter_mut().find(|draft| draft.name == puzzle.name && path.exists()) {
+                let source = Source { path, ..draft.rules.external_source.clone() };
+                draft.solutions.push(Solution { source, ..solution.clone() });
+            }
+        }
+    }
+}
+
+/// A library's maintainer often has a variable such as `PYTHONPATH=$PWD`. The old programs need the old library.
+fn moved_search_paths(tree: &OldTree) -> Vec<OsString> {
+    let moved = |name: &str| {
+        let value = env::var_os(name)?;
+        let old_path = |folder: std::path::PathBuf| {
+            let real =
+                Some(files::resolved(&folder)).filter(|real| folder.is_absolute() && !tree.is_unknown_to_git(real));
+            real.map_or(folder, |real| tree.old_path(&real))
+        };
+        let moved = env::join_paths(env::split_paths(&value).map(old_path)).ok().filter(|moved| *moved != value)?;
+        Some(OsString::from_iter([name.into(), "=".into(), moved]))
+    };
+    SEARCH_PATHS.into_iter().filter_map(moved).collect()
+}
