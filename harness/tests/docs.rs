@@ -107,7 +107,7 @@ fn every_report_field_is_documented() {
     ];
     let models = files.map(|name| read(format!("harness/src/{name}.rs")));
     let (source, page) = (models.concat(), read("docs/reports.md"));
-    let source = source.replace("#[serde(skip)]\n    pub ", "");
+    let source = source.replace("#[serde(skip)]\n    pub ", "").replace("#[serde(flatten)]\n    pub ", "");
     let declared = source.lines().filter_map(|line| Some(line.strip_prefix("    pub ")?.split_once(':')?.0));
     let fields: Vec<_> = declared.filter(|name| !name.contains(' ')).collect();
     assert!(fields.contains(&"cpu_ms"));

@@ -12,9 +12,6 @@ use crate::places::SOLUTIONS;
 use crate::process::Command;
 use crate::text::{escape, has_word};
 
-/// A folder with more files is a collection of solutions. There, only a file that the script names is a likely module.
-const MOST_NEIGHBOURS: usize = 100;
-
 pub struct Build {
     pub program: Result<Arc<Program>, BuildError>,
     /// Covers only the build, whether or not it succeeded.
@@ -94,24 +91,24 @@ impl Build {
 }
 
 /// An untraced script could load anything, so its results are never reused. `watch` and shards still need
-/// a list of files, so this adds the code that is beside the script or shared.
+/// a list of files, so this adds the shared code, and the files beside the script that it or those files name.
 fn add_likely_modules(fingerprint: &mut Fingerprint, program: &Program, scope: &Scope) {
     fingerprint.mark_partial("the script's runs were not traced, so it may have loaded any file");
     let is_shared = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_"));
     let library = scope.root.join(SOLUTIONS);
-    let text = String::from_iter(program.sources.iter().filter_map(|path| std::fs::read_to_string(path).ok()));
-    let folders = program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]);
-    for folder in folders.collect::<HashSet<_>>() {
-        let entries = files::entries(folder).unwrap_or_default();
-        let in_shared = entries.iter().filter(|path| is_shared(path)).flat_map(|path| files::walk(path).flatten());
-        let is_likely = |path: &&PathBuf| {
-            entries.len() <= MOST_NEIGHBOURS
-                || path.file_stem().is_some_and(|stem| has_word(&text, &stem.to_string_lossy()))
-        };
-        for path in
-            in_shared.chain(entries.iter().filter(is_likely).cloned()).filter(|path| program.language.owns(path))
-        {
-            fingerprint.add_file(&path, scope);
-        }
+    let folders: HashSet<_> =
+        program.sources.iter().filter_map(|path| path.parent()).chain([library.as_path()]).collect();
+    let entries = folders.into_iter().flat_map(|folder| files::entries(folder).unwrap_or_default());
+    let (shared, mut neighbours): (Vec<_>, Vec<_>) = entries.partition(is_shared);
+    let in_shared = shared.iter().flat_map(|path| files::walk(path).flatten());
+    let mut pending = Vec::from_iter(in_shared.chain(shared.clone()).filter(|path| program.language.owns(path)));
+    pending.extend(program.sources.iter().cloned());
+    neighbours.retain(|path| program.language.owns(path));
+    while let Some(path) = pending.pop() {
+        fingerprint.add_file(&path, scope);
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
+        let is_named =
+            |path: &mut PathBuf| path.file_stem().is_some_and(|stem| has_word(&text, &stem.to_string_lossy()));
+        pending.extend(neighbours.extract_if(.., is_named));
     }
 }

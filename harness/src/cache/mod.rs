@@ -18,7 +18,7 @@ use crate::sys::{self, Claims};
 use crate::text::GIB;
 
 pub use archive::{Archives, is_packed, is_zip};
-pub use fingerprint::{Digest, Fingerprint, Scope, differences};
+pub use fingerprint::{Digest, Fingerprint, Fingerprints, Scope, differences};
 
 pub const USUAL_SIZE: u64 = 2 * GIB;
 

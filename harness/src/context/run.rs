@@ -26,7 +26,7 @@ pub fn judge(
         earlier: earlier.as_ref(),
     };
     if let Some((index, count)) = workload.shard {
-        plan.take_shard(index, count, schedule)?;
+        plan.take_shard(index, count, schedule.run_all, schedule.repeat)?;
     }
     let check = Check::new(regression, engine, &plan, judging, everything_selected)?;
     let tracing = if earlier.is_some() || plan.shard.is_some() || check.is_some() { Tracing::On } else { Tracing::Off };

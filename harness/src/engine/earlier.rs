@@ -5,9 +5,8 @@ use std::sync::{Mutex, MutexGuard};
 
 use serde::{Deserialize, Serialize};
 
-use super::prepare::Fingerprints;
 use super::seen_failures;
-use crate::cache::{Cache, CacheRecord, Scope};
+use crate::cache::{Cache, CacheRecord, Fingerprints, Scope};
 use crate::judging::Judgement;
 use crate::scoring::Verdict;
 
@@ -62,7 +61,7 @@ impl EarlierResults {
         match checked {
             Ok(checked) => known.fingerprints = checked,
             Err(why) => {
-                log::debug!("no earlier result of {label} is reused: {why}");
+                log::debug!("{label}: an earlier result is not reused, because {why}");
                 known.cases.values_mut().for_each(|case| case.digest = None);
             }
         }

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::plan::case_digest;
-use super::prepare::Fingerprints;
 use super::{BuiltPuzzle, BuiltSolution, Engine, SelectedPuzzle, seen_failures};
 use crate::build::Program;
-use crate::cache::Scope;
+use crate::cache::{Fingerprints, Scope};
 use crate::error::{Error, Result};
 use crate::process::Command;
 use crate::report::CaseResult;

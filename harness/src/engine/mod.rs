@@ -37,7 +37,7 @@ pub use entrant::Entrant;
 pub use inference::infer_time_limits;
 pub use plan::{JudgingOptions, Plan, SelectedPuzzle, Selection, case_digest, puzzle_around, selects_in};
 pub use policy::{Policy, Tracing, Validation};
-pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, Fingerprints, NotRun};
+pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, NotRun};
 pub use run::{AFTER_FAIL_FAST, Advice, BuiltPlan, Judged};
 pub use schedule::{ScheduleOptions, SolutionRun};
 

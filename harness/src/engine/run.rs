@@ -2,10 +2,9 @@
 
 use super::entrant::Entrant;
 use super::history::History;
-use super::prepare::Fingerprints;
 use super::schedule::{self, ScheduleOptions, SolutionRun};
 use super::{BuildList, BuiltPuzzle, BuiltSolution, Engine, Plan, Policy, SelectedPuzzle, Tracing, inference};
-use crate::cache::{Digest, Fingerprint};
+use crate::cache::{Digest, Fingerprint, Fingerprints};
 use crate::error::{Error, Result};
 use crate::judging::{Evaluator, Judgement, Outcome, Trial};
 use crate::process;

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::prepare::Fingerprints;
-use crate::cache::{Cache, CacheRecord};
+use crate::cache::{Cache, CacheRecord, Fingerprints};
 
 /// How many versions of a program's headers and modules are remembered.
 const VERSIONS_KEPT: usize = 16;

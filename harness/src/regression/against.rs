@@ -11,10 +11,9 @@ use super::git::Repository;
 use super::old_project::OldProject;
 use super::old_tree::OldTree;
 use super::pair::Pair;
-use crate::cache::Fingerprint;
+use crate::cache::{Fingerprint, Fingerprints};
 use crate::engine::{
-    BuiltPlan, Engine, Entrant, Fingerprints, Judged, JudgingOptions, Plan, Policy, ScheduleOptions, Tracing,
-    case_digest,
+    BuiltPlan, Engine, Entrant, Judged, JudgingOptions, Plan, Policy, ScheduleOptions, Tracing, case_digest,
 };
 use crate::error::{Error, Result};
 use crate::puzzle::{Case, Puzzle, Recipe};
@@ -238,8 +237,10 @@ impl Comparer<'_> {
             match &old_entrant.solution.program {
                 _ if now.unchanged => {}
                 Ok(program) => {
-                    Pair::new(self.built.engine, entrant, &then, Some(program), now)
-                        .measure(&self.check.thresholds, &mut self.differences)?;
+                    self.check.measure(
+                        Pair::new(self.built.engine, entrant, &then, Some(program), now),
+                        &mut self.differences,
+                    )?;
                 }
                 Err(not_run) if not_run.verdict != Verdict::Skip && now.count(Verdict::Ac) > 0 => {
                     let cause = old

@@ -17,9 +17,11 @@ use clap::Args;
 
 use crate::engine::{BuiltPlan, Counter, Engine, Judged, JudgingOptions, Plan, ScheduleOptions};
 use crate::error::{Error, Result};
+use crate::report::baseline::Differences;
 use crate::report::{Metric, Report};
 use crate::text::{milliseconds, parse_time};
 use against::Against;
+use pair::Pair;
 use speed::Thresholds;
 use stored::Stored;
 
@@ -140,6 +142,15 @@ impl Check {
             }
         }
         report.settle();
+        Ok(())
+    }
+
+    /// Adds the changes in speed and memory.
+    fn measure(&self, mut pair: Pair, differences: &mut Differences) -> Result<()> {
+        if !pair.cases.is_empty() {
+            differences.changes.extend(memory::compare(&mut pair)?);
+            speed::compare(&mut pair, &self.thresholds, differences)?;
+        }
         Ok(())
     }
 

@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::speed::Thresholds;
-use super::{memory, speed};
 use crate::build::Program;
 use crate::engine::{Engine, Entrant};
 use crate::error::Result;
-use crate::report::baseline::Differences;
 use crate::report::{CaseResult, SolutionReport};
 use crate::scoring::Verdict;
 
@@ -44,15 +41,6 @@ impl<'a> Pair<'a> {
         };
         let cases = now.cases.iter().enumerate().filter_map(shared).collect();
         Self { engine, entrant, old_program, now, cases }
-    }
-
-    /// Adds the changes in speed and memory.
-    pub fn measure(mut self, thresholds: &Thresholds, differences: &mut Differences) -> Result<()> {
-        if !self.cases.is_empty() {
-            differences.changes.extend(memory::compare(&mut self)?);
-            speed::compare(&mut self, thresholds, differences)?;
-        }
-        Ok(())
     }
 
     /// Runs the old and the new version once each, with nothing else running. `None` if either fails this time.

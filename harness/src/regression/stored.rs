@@ -70,7 +70,7 @@ impl Stored {
             let root = &built.engine.scope().root;
             now.unchanged = then.program == now.program && self.has_same_files(&fingerprints[index].program, root);
             if !now.unchanged {
-                Pair::new(built.engine, entrant, then, None, now).measure(&check.thresholds, &mut differences)?;
+                check.measure(Pair::new(built.engine, entrant, then, None, now), &mut differences)?;
             }
             let now = &report.solutions[index];
             let results: HashMap<_, _> = now.cases.iter().map(|result| (result.case.as_str(), result)).collect();

@@ -63,17 +63,17 @@ fn junit_has_a_suite_for_each_solution() {
         [
             "testsuites name=judge tests=7 failures=2 errors=0",
             "testsuite name=p/broken.c tests=1 failures=1 errors=0 skipped=0",
-            "testcase name=(build) classname=p/broken.c",
+            "testcase name=(build) classname=p.broken_c",
             "failure message=CE p/broken.c does not compile type=CE",
             "testsuite name=p/meant.sh tests=2 failures=0 errors=0 skipped=0",
-            "testcase name=1 classname=p/meant.sh",
-            "testcase name=2 classname=p/meant.sh",
+            "testcase name=1 classname=p.meant_sh",
+            "testcase name=2 classname=p.meant_sh",
             "testsuite name=p/right.sh tests=2 failures=0 errors=0 skipped=0",
-            "testcase name=1 classname=p/right.sh",
-            "testcase name=2 classname=p/right.sh",
+            "testcase name=1 classname=p.right_sh",
+            "testcase name=2 classname=p.right_sh",
             "testsuite name=p/wrong.sh tests=2 failures=1 errors=0 skipped=0",
-            "testcase name=1 classname=p/wrong.sh",
-            "testcase name=2 classname=p/wrong.sh",
+            "testcase name=1 classname=p.wrong_sh",
+            "testcase name=2 classname=p.wrong_sh",
             "failure message=WA p/wrong.sh on cases/p/2.in, first difference at line 1 type=WA",
         ]
     );
@@ -123,7 +123,12 @@ fn hostile_text_stays_text_in_markdown() {
     let markdown = hostile().judge("--markdown - --case <*").exits(1).stdout;
     let [prose, quoted, end] = markdown.split("\n````").collect::<Vec<_>>()[..] else { panic!("{markdown}") };
     assert!(prose.contains(r#"&#60;img src=x&#62;&#38;"'\|\*&#96;&#35;&#35;\[error\] |"#), "{prose}");
-    assert!(!prose.contains('<') && quoted.contains("<script>") && end.trim().is_empty(), "{markdown}");
+    let tags = [prose, end]
+        .concat()
+        .split('<')
+        .skip(1)
+        .all(|tag| tag.starts_with("a name=\"judge-") || tag.starts_with("/a>"));
+    assert!(tags && quoted.contains("<script>"), "{markdown}");
 }
 
 #[test]

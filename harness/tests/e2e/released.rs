@@ -4,8 +4,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::baseline::changes;
 use crate::support::Fixture;
+
+/// The changes, without the failures that the stored report has too.
+fn changes(outcome: &crate::support::Outcome) -> Vec<String> {
+    crate::baseline::changes(outcome).into_iter().filter(|change| !change.starts_with("still_failing")).collect()
+}
 
 /// The project that the reports of 0863c21 are about.
 const FILES_OF_0863C21: [(&str, &str); 23] = [
@@ -141,7 +145,7 @@ fn layouts_scores_and_generated_cases_give_the_reports_that_they_gave() {
     for report in ["report.json", "merged.json", "bench.json"] {
         assert_eq!(changes(&against(report)), [""; 0], "{report}");
     }
-    against("growth.json").says("gone");
+    project.run("--baseline growth.json").exits(2).says("a partial report");
     project.file("solutions/best/low.sh", "echo 4");
     against("report.json").says("worse").says("3 → 4");
 }

@@ -93,13 +93,13 @@ fn a_change_in_an_expected_failure_is_decided_at_the_merge() {
     let project = project("[puzzle.p]\nexpect = { a = \"WA\" }");
     for (before, after, code, expected) in [
         (WRONG_ON_5, WRONG_ON_5, 0, ""),
-        (WRONG_ON_5, "cat", 1, "newly_failing a.sh *"),
-        ("cat", "cat", 1, ""),
-        ("cat", WRONG_ON_5, 0, "fixed a.sh *"),
+        (WRONG_ON_5, "cat", 1, "newly_failing a.sh *, changed a.sh 5"),
+        ("cat", "cat", 1, "still_failing a.sh *"),
+        ("cat", WRONG_ON_5, 0, "changed a.sh 5, fixed a.sh *"),
     ] {
         project.solution("a.sh", before).judge("--json old.json");
         let outcome = merged_like_the_whole(project.solution("a.sh", after), 3, AGAINST_OLD).exits(code);
-        assert_eq!(changes(&outcome).concat(), expected);
+        assert_eq!(changes(&outcome).join(", "), expected);
     }
 }
 

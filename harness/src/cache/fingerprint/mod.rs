@@ -6,6 +6,7 @@
 mod digest;
 mod installed;
 mod moving;
+mod solution;
 mod state;
 mod variables;
 
@@ -25,6 +26,7 @@ use state::PathState;
 
 pub use digest::{Digest, differences};
 pub(super) use installed::{load_with as load_digests_with, take_if_grown as digests_to_store};
+pub use solution::Fingerprints;
 
 /// The debug log names at most this many changed files. An upgrade of the compiler changes hundreds.
 const CHANGES_SHOWN: usize = 5;

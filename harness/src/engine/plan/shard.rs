@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use super::{Plan, case_digest};
 use crate::cache::Digest;
-use crate::engine::schedule::ScheduleOptions;
 use crate::error::{Error, Result};
 use crate::puzzle::Puzzle;
 use crate::report::Shard;
 
 impl Plan {
     /// Keeps every `count`th case, counting across the puzzles, with all its solutions.
-    pub fn take_shard(&mut self, index: usize, count: usize, options: ScheduleOptions) -> Result<()> {
+    pub fn take_shard(&mut self, index: usize, count: usize, run_all: bool, repeat: Option<u32>) -> Result<()> {
         let mut plan = Digest::default();
-        plan.add_value((options.run_all, options.repeat));
+        plan.add_value((run_all, repeat));
         let mut scoring = BTreeMap::new();
         let mut turns = (1..=count).cycle();
         for selected in &mut self.puzzles {

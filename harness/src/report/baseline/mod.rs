@@ -122,7 +122,12 @@ pub fn decide(report: &mut Report, mut undecided: Vec<Change>) {
     let mut totals = speed::decide(totals, report.is_against());
     // A baseline lists each case that is slower or faster, so the total of one case would say the same again.
     let has_one_case = |total: &Change| by_label.get(&total.label()).is_some_and(|now| now.cases.len() == 1);
-    totals.retain(|total| report.is_against() || total.kind > ChangeKind::Gone || !has_one_case(total));
+    totals.retain(|total| match total.kind {
+        _ if report.is_against() => true,
+        // That is from a single run, which gives no interval.
+        ChangeKind::Similar => false,
+        kind => kind == ChangeKind::Unclear || !has_one_case(total),
+    });
     undecided.extend(totals.extract_if(.., |total| total.kind < ChangeKind::Unclear));
     if let Some(comparison) = &mut report.comparison {
         join(&mut comparison.timings, totals);

@@ -67,7 +67,7 @@ pub fn write(report: &Report, extension: &dyn Extension, out: &mut dyn Write) ->
     let passing = passing_section(report, extension, &passing, &mut room);
     write!(out, "{title}{warnings}{}{details}{passing}", names(&anchors))?;
     if room.has_cut {
-        writeln!(out, "Some details do not fit here. The HTML and JSON reports have them all.")?;
+        writeln!(out, "Some details do not fit here. The HTML and JSON reports have it all.")?;
     }
     Ok(())
 }
