@@ -23,6 +23,7 @@ mod regression;
 mod report;
 mod scoring;
 mod search;
+mod spec;
 mod sys;
 mod text;
 

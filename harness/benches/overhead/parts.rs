@@ -10,7 +10,7 @@ use crate::{floor, peers, regression, saves};
 
 const LARGE: u64 = 100_000_000;
 
-const PARTS: [(&str, fn()); 11] = [
+const PARTS: [(&str, fn()); 12] = [
     ("saves", saves::saves),
     ("first", saves::first_builds),
     ("tiny", tiny),
@@ -19,6 +19,7 @@ const PARTS: [(&str, fn()); 11] = [
     ("tokens", tokens),
     ("packing", packing),
     ("stress", stress),
+    ("spec", spec),
     ("scale", scale),
     ("alarms", regression::alarms),
     ("restored", regression::restored_cache),
@@ -149,6 +150,31 @@ fn stress() {
         .with_args(generators)
         .with_args(solutions);
     race("1,000 stress rounds, of a generator and two solutions", 11, &[floor, judge]);
+}
+
+/// Prints a count and that many random numbers. Its arguments are the seed and the count.
+const LIST_GENERATOR: &str = "#include <stdio.h>\n#include <stdlib.h>\nint main(int count, char **words) { srand(atoi(words[1])); \
+    int n = atoi(words[2]); printf(\"%d\\n\", n); while (n--) printf(\"%d \", rand() % 1000000000 + 1); }\n";
+const LIST_SUM: &str = "#include <stdio.h>\nint main(void) { long n = 0, x = 0, sum = 0; scanf(\"%ld\", &n); \
+    while (n-- && scanf(\"%ld\", &x)) sum += x; printf(\"%ld\\n\", sum); }\n";
+
+fn spec() {
+    let work = Workload::new(LIST_SUM, [("1\n5\n".to_owned(), "5\n".to_owned())].into_iter());
+    work.write("solutions/p/brute.c", LIST_SUM);
+    work.write("cases/p/input.spec", "n = 1..1000000\narray(n, 1..1e9)\n");
+    work.write("gen.c", LIST_GENERATOR);
+    let shell = |name, script: &str| work.entrant(name, "bash".into()).with_args(["-ec", script]);
+    shell("the build", "gcc -O2 -w gen.c -o gen; gcc -O2 -w solutions/p/a.c -o a; cp a brute").run();
+    let rounds =
+        "for i in $(seq 1000); do ./gen $i 20 > in; ./a < in > out1; ./brute < in > out2; diff out1 out2; done";
+    let medians = race(
+        "1,000 stress rounds of two solutions",
+        5,
+        &[shell("a shell loop", rounds), work.judge("judge stress", &["stress"])],
+    );
+    println!("  the judge does {:.1}× as many rounds a second", medians[0] / medians[1]);
+    let printer = work.entrant("a C program", work.path("gen")).with_args(["1", "1000000"]);
+    race("a million numbers", 21, &[printer, work.judge("judge generate --max", &["generate", "--max"])]);
 }
 
 fn scale() {

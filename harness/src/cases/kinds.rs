@@ -48,7 +48,12 @@ pub fn is_code(path: &Path, languages: &Languages) -> bool {
 pub fn is_note(path: &Path) -> bool {
     let (ending, name) = (files::ending(path), path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase());
     let is_named_so = ["", "txt"].contains(&ending.as_str()) && NOTE_NAMES.contains(&name.as_str());
-    is_named_so || NOTE_ENDINGS.contains(&ending.as_str()) || path.ends_with(config::FILE_NAME)
+    is_named_so || NOTE_ENDINGS.contains(&ending.as_str()) || path.ends_with(config::FILE_NAME) || is_input_spec(path)
+}
+
+pub fn is_input_spec(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| ["input.spec", "input.spec.txt"].iter().any(|usual| name.eq_ignore_ascii_case(usual)))
 }
 
 pub fn could_be_data(path: &Path) -> bool {

@@ -13,18 +13,20 @@ mod strays;
 #[cfg(test)]
 mod tests;
 pub mod unusable;
+mod usual_helpers;
 mod words;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::cache::{Digest, is_zip};
 use crate::config;
 use crate::error::{Error, Warnings};
 use crate::files::{self, Decoding};
 use crate::places::Places;
-use crate::puzzle::{Case, PuzzleDraft};
+use crate::puzzle::{Case, GeneratorCall, PuzzleDraft};
 use crate::text::{escape, folder_name, natural_order};
 use listing::Listing;
 use pairing::{PairedCase, take_free_name};
@@ -36,6 +38,7 @@ pub use kinds::is_note;
 pub use neighbours::Neighbours;
 pub use new_files::{check_writable, new_case, path_for_answer, usual_answer_path};
 pub use strays::{Programs, unconfigured};
+pub use usual_helpers::add_usual_helpers;
 
 /// A file's role in its case. Answers are in order of preference.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -169,7 +172,16 @@ pub fn add_generated(puzzle: &mut PuzzleDraft) {
         return;
     }
     let mut taken = names_of(&puzzle.cases);
+    let generator = puzzle.authoring.generator.clone().map(Arc::new);
     for mut case in std::mem::take(&mut puzzle.generated_cases) {
+        let call = case.generator_call().cloned().zip(generator.clone());
+        case = match call {
+            Some((call, generator)) => Case::generated(case.name, GeneratorCall { generator, ..call }),
+            None => {
+                let fault = "generated cases need a generator; put input.spec among the cases, or set `generator` under [puzzle.NAME]";
+                Case::faulty(case.name, puzzle.case_folder.path.clone(), fault.to_owned())
+            }
+        };
         if !taken.insert(case.name.clone()) {
             let fault =
                 format!("two cases are called {}; give the generated ones another name or other seeds", case.name);

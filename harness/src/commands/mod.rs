@@ -7,6 +7,7 @@ mod bundle;
 mod clean;
 mod completions;
 mod exec;
+mod generate;
 mod init;
 mod list;
 mod listen;
@@ -35,6 +36,7 @@ pub const ALL: &[Command] = &[
     listen::COMMAND,
     list::COMMAND,
     add::COMMAND,
+    generate::COMMAND,
     bless::COMMAND,
     verify::COMMAND,
     mutate::COMMAND,

@@ -45,7 +45,8 @@ impl GenerateTable {
         })
     }
 
-    pub(super) fn cases(&self, generator: &Arc<Source>) -> Result<Vec<Case>, ConfigError> {
+    /// The cases get their generator later, since it may be a file among the stored cases.
+    pub(super) fn cases(&self) -> Result<Vec<Case>, ConfigError> {
         let name = escape::prose(self.name.get_ref());
         if name.split('/').any(|part| ["", ".", ".."].contains(&part)) {
             return Err(ConfigError::new(self.name.span(), "`name` must be a folder name, such as \"large\""));
@@ -55,11 +56,12 @@ impl GenerateTable {
                 format!("it is longer than the limit of {MAX_NAME_LENGTH} bytes"),
             ));
         }
+        let generator = Arc::<Source>::default();
         let case = |seed: u64| {
             let args = vec![seed.to_string(), self.size.to_string()];
             Case::generated(
                 format!("{name}/{seed}"),
-                GeneratorCall { generator: Arc::clone(generator), args, file: None },
+                GeneratorCall { generator: Arc::clone(&generator), args, file: None },
             )
         };
         Ok(self.seeds()?.into_iter().flatten().map(case).collect())

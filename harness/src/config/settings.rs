@@ -259,15 +259,11 @@ impl Settings {
 }
 
 fn generated_cases(tables: &Spanned<Vec<GenerateTable>>, puzzle: &PuzzleDraft) -> Result<Vec<Case>, ConfigError> {
-    let Some(generator) = puzzle.authoring.generator.clone().map(Arc::new) else {
-        return Err(ConfigError::new(tables.span(), "generated cases need a generator")
-            .help("set `generator` under [puzzle.NAME]"));
-    };
     if puzzle.rules.needs_answers() && puzzle.authoring.reference.is_none() && !puzzle.solutions.is_empty() {
         return Err(ConfigError::new(tables.span(), "generated cases need a solution to answer them")
             .help("set `reference` under [puzzle.NAME]"));
     }
-    Ok(tables.get_ref().iter().map(|table| table.cases(&generator)).collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(tables.get_ref().iter().map(|table| table.cases()).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 fn helper(settings: &Spanned<HelperSettings>, root: &Path) -> Result<Helper, ConfigError> {

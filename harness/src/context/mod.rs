@@ -31,8 +31,8 @@ pub use destination::Destination;
 pub use one_puzzle::plan_with_trusted;
 pub use one_solution::LOOSE_CASES;
 pub use options::{
-    Cases, Common, Generating, OneSolution, Overwrite, Reports, RunOptions, Selectors, Stopping, SummaryFiles,
-    number_in, split,
+    Cases, Common, Generating, OneSolution, Overwrite, Reference, Reports, RunOptions, Selectors, Stopping,
+    SummaryFiles, number_in, split,
 };
 pub use publish::Publisher;
 pub use run::judge;

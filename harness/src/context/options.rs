@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice};
 
-use crate::engine::JudgingOptions;
+use crate::engine::{JudgingOptions, Selection};
 use crate::error::{Error, Result};
 use crate::files::Existing;
 use crate::regression::RegressionOptions;
@@ -91,13 +91,13 @@ pub struct SummaryFiles {
 
 #[derive(Args)]
 pub struct Generating {
-    /// Use this generator instead of the puzzle's; it is run as `generator SEED SIZE`
+    /// Use this spec or generator instead of the puzzle's; a generator is run as `generator SEED SIZE`
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
     /// The first seed; it increases by 1 for each input
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// The largest SIZE that the generator is given
+    /// The largest count in an input, or the largest SIZE that a generator is given
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(1..))]
     pub max_size: u64,
 }
@@ -136,6 +136,19 @@ pub struct RunOptions {
     pub regression: RegressionOptions,
     #[command(flatten)]
     pub workload: Workload,
+}
+
+#[derive(Args)]
+pub struct Reference {
+    /// The solution whose output is the answer, instead of the one in judge.toml
+    #[arg(long = "reference", value_name = "NAME")]
+    reference: Option<String>,
+}
+
+impl Reference {
+    pub fn apply(&self, selection: &mut Selection) -> Result<()> {
+        self.reference.as_ref().map_or(Ok(()), |name| selection.set_reference(name))
+    }
 }
 
 #[derive(Args)]

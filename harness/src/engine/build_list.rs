@@ -33,6 +33,9 @@ impl<'a> BuildList<'a> {
         match self.policy.validation {
             Validation::None => Vec::new(),
             Validation::Stored => self.puzzle.rules.validators.iter().collect(),
+            Validation::Configured => {
+                self.puzzle.rules.validators.iter().chain(&self.puzzle.authoring.package_validators).collect()
+            }
             Validation::All => self.puzzle.all_validators().collect(),
         }
     }

@@ -36,6 +36,8 @@ pub enum Validation {
     /// The validators in judge.toml. A package's stored cases are trusted.
     Stored,
     /// A package's validators too.
+    Configured,
+    /// Also a validator that is known only by its name.
     All,
 }
 
@@ -77,6 +79,11 @@ impl Policy {
             is_among_solutions: !solution.is_external,
             ..self.helper_request(puzzle, &solution.source)
         }
+    }
+
+    /// Builds with run-time checks, and raises the limits as `--debug` does.
+    pub fn checked(self) -> Self {
+        Self { debug: true, limits: |puzzle| puzzle.rules.limits.for_checked_build(), has_raised_limit: true, ..self }
     }
 
     /// A command that generates inputs must check them with every validator.

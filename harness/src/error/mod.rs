@@ -18,7 +18,7 @@ pub enum Error {
     File { action: &'static str, path: PathBuf, source: io::Error },
     #[error("{}: {cause}", display(path))]
     Invalid { path: PathBuf, cause: String },
-    #[error("{}: {}", display(&.0.path), .0.message)]
+    #[error("{}:{}: {}", display(&.0.path), .0.line(), .0.message)]
     Located(Box<Located>),
     #[error("cannot {action}: {source}")]
     System { action: &'static str, source: io::Error },
@@ -36,6 +36,12 @@ pub struct Located {
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,
+}
+
+impl Located {
+    fn line(&self) -> usize {
+        self.text.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count() + 1
+    }
 }
 
 impl Error {

@@ -120,10 +120,11 @@ impl Project {
             if !puzzle.case_folder.places.is_empty() {
                 let about_solutions = std::mem::take(&mut puzzle.warnings).take();
                 cases::read(puzzle, neighbours.as_ref(), &puzzle_folders, &context);
-                cases::add_generated(puzzle);
                 puzzle.warnings.extend(about_solutions);
                 config.apply_overrides(puzzle);
             }
+            cases::add_usual_helpers(puzzle, languages);
+            cases::add_generated(puzzle);
             programs.check_strays(puzzle, &context);
         }
     }

@@ -1,10 +1,18 @@
 //! The parts of a puzzle that only the commands that make or check cases need.
 
+use std::path::PathBuf;
+
 use super::{GeneratorCall, HelperTest, Solution, Source, Validator};
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
+    /// A program, or a spec.
     pub generator: Option<Source>,
+    /// The input.spec among the cases.
+    pub spec: Option<PathBuf>,
+    /// A validator that is known only by its name. It checks the inputs of `stress` and similar commands, and `verify`
+    /// uses it. It never changes the verdicts of a plain run.
+    pub usual_validator: Option<Validator>,
     /// Calls of a package's own generators that give a new input for each `{seed}`. Used if there is no `generator`.
     pub seeded_calls: Vec<GeneratorCall>,
     /// A package's validators. Its stored cases are trusted, so these check only new inputs, except in `verify`.

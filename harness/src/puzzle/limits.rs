@@ -24,6 +24,12 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// Sanitizers and overflow checks need about this many times as long.
+    pub const CHECKED_TIME_FACTOR: u32 = 5;
+
+    pub fn for_checked_build(self) -> Self {
+        Self { time: self.time * Self::CHECKED_TIME_FACTOR, memory: self.memory * 4, ..self }
+    }
     pub const fn new(time: Duration, memory: u64, output: Option<u64>) -> Self {
         Self { time, memory, output, counts_stderr: false, counts_sleep: false }
     }

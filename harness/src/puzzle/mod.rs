@@ -14,10 +14,12 @@ mod rules;
 mod solution;
 mod source;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::Warnings;
 use crate::scoring::{Scoring, Verdict};
+use crate::spec;
 
 pub use authoring::{Authoring, Margins};
 pub use case::{Case, CaseOptions, CaseRecipe, EmbeddedCase, GeneratorCall, HelperTest, ValidatorArgs};
@@ -60,7 +62,13 @@ impl Puzzle {
 
     /// The validators that a new input must pass.
     pub fn all_validators(&self) -> impl Iterator<Item = &Validator> {
-        self.rules.validators.iter().chain(&self.authoring.package_validators)
+        self.rules.validators.iter().chain(&self.authoring.package_validators).chain(&self.authoring.usual_validator)
+    }
+
+    /// The spec that is named as the generator, or else the one among the cases.
+    pub fn spec_path(&self) -> Option<&Path> {
+        let named = self.authoring.generator.as_ref().map(|source| source.path.as_path());
+        named.filter(|path| spec::is_spec(path)).or(self.authoring.spec.as_deref())
     }
 
     /// Replaces `{puzzle}` with the last part of the puzzle's name.

@@ -12,6 +12,9 @@ use crate::puzzle::{Case, Puzzle, Solution};
 use crate::report::CaseResult;
 use crate::report::formats::{DIM, Page, headline};
 use crate::scoring::Verdict;
+use crate::text::without_ending;
+
+const BRUTE_FORCE_NAMES: [&str; 4] = ["brute", "bruteforce", "naive", "slow"];
 
 /// A puzzle's built solutions. Each is identified by its index in `solutions`.
 pub struct Consensus<'a> {
@@ -19,6 +22,10 @@ pub struct Consensus<'a> {
     pub solutions: Vec<(&'a Solution, Arc<Program>)>,
     /// The solutions that are not trusted because they fail a stored case.
     pub stored_failures: BTreeMap<usize, StoredFailure>,
+    /// The solution that is the reference because of its name, in a puzzle that has none.
+    pub brute_force: Option<usize>,
+    /// The solutions that may run out of time or memory, whatever `expect` says.
+    pub may_be_slow: Vec<usize>,
 }
 
 pub struct StoredFailure {
@@ -69,7 +76,7 @@ impl Disagreement {
 
 impl<'a> Consensus<'a> {
     pub fn new(evaluator: Evaluator<'a>, solutions: Vec<(&'a Solution, Arc<Program>)>) -> Self {
-        Self { evaluator, solutions, stored_failures: BTreeMap::new() }
+        Self { evaluator, solutions, stored_failures: BTreeMap::new(), brute_force: None, may_be_slow: Vec::new() }
     }
 
     pub fn set_up(
@@ -108,6 +115,34 @@ impl<'a> Consensus<'a> {
         self.evaluator.puzzle.trusts(self.solution(index)) && !self.stored_failures.contains_key(&index)
     }
 
+    /// Whether an answer from this solution needs no second opinion.
+    pub fn is_reference(&self, index: usize) -> bool {
+        self.brute_force == Some(index)
+            || self.evaluator.puzzle.authoring.reference.as_ref() == Some(&self.solution(index).name)
+    }
+
+    /// Lets each solution that is named as a brute force be slow. Without a reference, the first that is still trusted
+    /// becomes one. So this comes after the stored cases have been tried. The solution `under_test` is left out.
+    pub fn recognise_brute_forces(&mut self, under_test: Option<&str>) {
+        let is_brute_force = |&index: &usize| {
+            let name = without_ending(&self.solution(index).name).to_lowercase();
+            name.split(|c: char| !c.is_alphabetic()).any(|word| BRUTE_FORCE_NAMES.contains(&word))
+                && under_test != Some(&self.solution(index).name)
+        };
+        let named = Vec::from_iter(self.all_solutions().into_iter().filter(is_brute_force));
+        // One solution alone is the one under test, whatever it is called.
+        if named.len() < self.solutions.len() {
+            let has_reference = self.evaluator.puzzle.authoring.reference.is_some();
+            self.brute_force = named.iter().copied().find(|&index| !has_reference && self.is_trusted(index));
+            self.may_be_slow = named;
+        }
+    }
+
+    pub fn may_get(&self, index: usize, verdict: Verdict) -> bool {
+        self.solution(index).may_get(verdict)
+            || self.may_be_slow.contains(&index) && [Verdict::Tle, Verdict::Mle].contains(&verdict)
+    }
+
     pub fn trusted(&self) -> Vec<usize> {
         (0..self.solutions.len()).filter(|&index| self.is_trusted(index)).collect()
     }
@@ -136,7 +171,10 @@ impl<'a> Consensus<'a> {
         }
 
         let mut best: Option<Candidate> = None;
-        for (position, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| is_trusted(*index)) {
+        // Where the brute force does not finish, the others are still compared with one another.
+        let brute_force = self.brute_force.filter(|&wanted| unanswered.iter().any(|(index, _)| *index == wanted));
+        let may_answer = |index: usize| brute_force.map_or(is_trusted(index), |brute_force| brute_force == index);
+        for (position, (author, run)) in unanswered.iter().enumerate().filter(|(_, (index, _))| may_answer(*index)) {
             let answered = trial.answered(run.output.as_deref().unwrap_or_default());
             let mut failures = Vec::new();
             for (index, earlier) in &unanswered {
@@ -174,7 +212,7 @@ impl<'a> Consensus<'a> {
     }
 
     fn is_surprise(&self, (index, judgement): &(usize, Judgement)) -> bool {
-        !self.solution(*index).may_get(judgement.verdict())
+        !self.may_get(*index, judgement.verdict())
     }
 
     /// The first failure that `expect` does not allow.

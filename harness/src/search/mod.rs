@@ -3,9 +3,11 @@
 mod consensus;
 mod found_cases;
 mod generators;
+mod samples;
 pub mod shrink;
 mod stored_cases;
 
 pub use consensus::{Agreement, Consensus, Disagreement};
 pub use found_cases::FoundCase;
 pub use generators::Generators;
+pub use samples::samples;

@@ -19,7 +19,7 @@ fn a_new_project_passes_and_stress_shrinks_a_bug_in_it() {
     project.run("").exits(0).gives("main.rs=AC").never_says("warning");
     project.file("solutions/sum/narrow.rs", project.read("solutions/sum/main.rs").replace("i64", "i32"));
     project.file("judge.toml", project.read("judge.toml").replace("# reference = \"brute\"", "reference = \"main\""));
-    project.judge("stress sum").exits(1).says("2147483648 ≠ -2147483648").says("input:  3\n");
+    project.judge("stress sum").exits(1).says("-2147483649 ≠ 2147483647").says("input:  3\n");
 }
 
 #[test]

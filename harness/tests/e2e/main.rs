@@ -63,6 +63,7 @@ mod scored_packages;
 mod scores;
 mod shards;
 mod shipped;
+mod specs;
 mod stale;
 mod stress;
 mod toolchains;

@@ -19,7 +19,9 @@ fn sum(flaw: &str) -> String {
 fn project(keys: &[&str], flaw: &str) -> Fixture {
     let project = Fixture::new(&[GENERATOR, &keys.concat()].concat());
     project.file("cases/p/generator.sh", LIST).solution("right.sh", sum("")).solution("wrong.sh", sum(flaw));
-    project.file("cases/p/validator.sh", "read n; read list; set -- $list; [ $# -gt 0 ] && [ $# = \"$n\" ]");
+    if keys.contains(&VALIDATOR) {
+        project.file("cases/p/validator.sh", "read n; read list; set -- $list; [ $# -gt 0 ] && [ $# = \"$n\" ]");
+    }
     project
 }
 
@@ -236,7 +238,7 @@ fn a_bad_generator_is_no_finding() {
         .says("out of ideas");
     project.file("cases/p/generator.sh", "echo 2; echo 1");
     stress(&project, "p").exits(2).says("the generator printed an input that is not valid");
-    project.config("");
+    std::fs::remove_file(project.config("").path("cases/p/generator.sh")).unwrap();
     stress(&project, "p").exits(2).says("p has no generator");
     assert!(saved(&project).is_empty());
 }

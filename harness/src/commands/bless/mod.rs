@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use clap::Args;
 
-use crate::context::{Cases, Command, Context, Group, Overwrite, Status, parse_args};
+use crate::context::{Cases, Command, Context, Group, Overwrite, Reference, Status, parse_args};
 use crate::engine::JudgingOptions;
 use crate::error::Result;
 use crate::project::Project;
@@ -33,6 +33,8 @@ struct Bless {
     #[command(flatten)]
     overwrite: Overwrite,
     #[command(flatten)]
+    reference: Reference,
+    #[command(flatten)]
     judging: JudgingOptions,
 }
 
@@ -40,8 +42,9 @@ const REFUSALS_SHOWN: usize = 10;
 
 fn bless(context: &Context, args: &Bless) -> Result<Status> {
     let console = &context.console;
-    let (engine, selection) =
+    let (engine, mut selection) =
         context.open_with(&args.judging, &args.puzzles, || Project::read(context.project_places()?))?;
+    args.reference.apply(&mut selection)?;
     let puzzles = selection.puzzles.iter();
     let mut all_cases = HashMap::<_, _>::from_iter(puzzles.map(|puzzle| (puzzle.name.clone(), puzzle.cases.clone())));
     let plan = context.plan_runnable(selection, &args.cases.globs)?;

@@ -36,13 +36,12 @@ struct Init {
     overwrite: Overwrite,
 }
 
-const FIRST_PROJECT: [(&str, &str); 6] = [
+const FIRST_PROJECT: [(&str, &str); 5] = [
     (config::FILE_NAME, include_str!("templates/judge.toml")),
     ("solutions/sum/main.rs", include_str!("templates/sum.rs")),
     ("cases/sum/sample.in", "3\n1 2 3\n"),
     ("cases/sum/sample.out", "6\n"),
-    ("cases/sum/generator.rs", include_str!("templates/generator.rs")),
-    ("cases/sum/validator.rs", include_str!("templates/validator.rs")),
+    ("cases/sum/input.spec", include_str!("templates/input.spec")),
 ];
 
 fn init(context: &Context, args: &Init) -> Result<Status> {

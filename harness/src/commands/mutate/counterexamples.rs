@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::judging::{Judgement, Worker};
 use crate::scoring::Verdict;
 use crate::search::{Consensus, shrink};
+use crate::spec::Spec;
 
 /// After this many runs that were slow but within the limit, only the largest input is still tried.
 const MOST_SLOW_RUNS: usize = 3;
@@ -28,6 +29,7 @@ pub struct Finder<'a> {
     pub consensus: &'a Consensus<'a>,
     pub bounds: &'a WorkBounds,
     pub extras: Vec<Arc<ExtraCase>>,
+    pub spec: Option<Spec>,
     pub cache: Mutex<HashMap<String, Option<Arc<ExtraCase>>>>,
 }
 
@@ -83,7 +85,7 @@ impl Finder<'_> {
         cross_check::opinion(self.engine, self.consensus, worker, extra) == Opinion::Confirmed
     }
 
-    /// Shrinks the input while every mutant still fails on it, with no new TLE. Shrinking needs a validator.
+    /// Shrinks the input while every mutant still fails on it, with no new TLE.
     pub fn shrunk(
         &self,
         worker: &mut Worker,
@@ -91,23 +93,27 @@ impl Finder<'_> {
         mutants: &[(&Program, Verdict)],
     ) -> Arc<ExtraCase> {
         let mut smallest = Arc::clone(extra);
-        let text = String::from_utf8(extra.input.bytes.clone()).ok();
-        let Some(text) = text.filter(|_| self.consensus.evaluator.has_validators()) else { return smallest };
-        let started = Instant::now();
-        shrink::shrink(text, MOST_SHRINK_ATTEMPTS, &mut |candidate| {
-            if started.elapsed() > MOST_SHRINK_TIME || self.bounds.is_over() {
-                return None;
-            }
-            let Some(smaller) = self.with_answer(worker, candidate).ok()? else { return Some(false) };
-            for &(mutant, before) in mutants {
-                match self.quick_verdict(worker, mutant, &smaller).ok()? {
-                    Some(now) if now != Verdict::Tle || before == Verdict::Tle => {}
-                    _ => return Some(false),
+        let (started, has_validators) = (Instant::now(), self.consensus.evaluator.has_validators());
+        shrink::shrink_input(
+            &extra.input.bytes,
+            self.spec.as_ref(),
+            has_validators,
+            MOST_SHRINK_ATTEMPTS,
+            &mut |candidate| {
+                if started.elapsed() > MOST_SHRINK_TIME || self.bounds.is_over() {
+                    return None;
                 }
-            }
-            smallest = smaller;
-            Some(true)
-        });
+                let Some(smaller) = self.with_answer(worker, candidate).ok()? else { return Some(false) };
+                for &(mutant, before) in mutants {
+                    match self.quick_verdict(worker, mutant, &smaller).ok()? {
+                        Some(now) if now != Verdict::Tle || before == Verdict::Tle => {}
+                        _ => return Some(false),
+                    }
+                }
+                smallest = smaller;
+                Some(true)
+            },
+        );
         smallest
     }
 

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Outcome, Trial, Worker};
 use crate::scoring::Verdict;
 use crate::search::{Consensus, Generators};
+use crate::spec::Size;
 use crate::text::{MIB, count};
 
 /// The original's index among the solutions of the [`Consensus`].
@@ -96,9 +97,9 @@ pub fn generate(
         let batch = Vec::from_iter((rounds..most_rounds).take(sweep).map(|round| seed_and_size(bounds, round, sweep)));
         let made = engine.workers.map(&batch, |worker, &(seed, size)| {
             engine.progress.step(false);
-            match (!bounds.is_over()).then(|| generators.generate(worker, seed, size)) {
+            match (!bounds.is_over()).then(|| generators.generate(worker, seed, Size::UpTo(size))) {
                 None => Ok(None),
-                Some(Err(Error::Message(_))) if !generators.accept_any_seed() => Ok(None),
+                Some(Err(Error::Message(_))) if generators.may_fail() => Ok(None),
                 Some(input) => ExtraCase::of(worker, consensus, input?).map(Some),
             }
         })?;

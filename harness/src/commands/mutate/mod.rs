@@ -19,13 +19,14 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::context::{
-    Command, Context, Generating, Group, Status, Summaries, SummaryFiles, number_in, one_puzzle, parse_args,
+    Command, Context, Generating, Group, Reference, Status, Summaries, SummaryFiles, number_in, one_puzzle, parse_args,
 };
 use crate::engine::JudgingOptions;
 use crate::error::{Error, Result};
 use crate::process::sandbox;
 use crate::puzzle::{Puzzle, Solution};
 use crate::scoring::Verdict;
+use crate::spec::{self, Spec};
 use crate::text::{escape, parse_time};
 use bounds::WorkBounds;
 use mutation::MutateOptions;
@@ -63,6 +64,8 @@ struct Mutate {
     #[command(flatten)]
     generating: Generating,
     #[command(flatten)]
+    reference: Reference,
+    #[command(flatten)]
     summaries: SummaryFiles,
     #[command(flatten)]
     judging: JudgingOptions,
@@ -73,7 +76,8 @@ const MOST_CROSS_CHECKS: usize = 3;
 
 fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let console = &context.console;
-    let (mut engine, selection) = context.open(&args.judging, args.selector.as_slice())?;
+    let (mut engine, mut selection) = context.open(&args.judging, args.selector.as_slice())?;
+    args.reference.apply(&mut selection)?;
     if args.save && !engine.places.is_project() {
         return Err(Error::message("--save writes cases, so it works only in a project, not in a package or a zip"));
     }
@@ -89,6 +93,17 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let summaries = Summaries::new(&args.summaries, &plan, &engine.places)?;
 
     let puzzle = &mut plan.puzzles[0].puzzle;
+    let spec = puzzle.authoring.generator.as_ref().filter(|source| spec::is_spec(&source.path));
+    if let Some(spec) = spec.map(|source| Spec::load(&source.path)).transpose()?.filter(Spec::is_guessed) {
+        let cause = format!(
+            "it is a guess, so its inputs may break a rule of the statement; check it, and delete its line `{}`",
+            spec::GUESS_MARK
+        );
+        if args.save {
+            return Err(Error::invalid(&spec.path, cause));
+        }
+        engine.warn(format!("{}: {cause}", engine.places.show(&spec.path)));
+    }
     let solution = choose(puzzle)?;
     let can_check = |other: &Solution| puzzle.trusts(other) && other.name != solution.name && other.skip.is_none();
     let others = Vec::from_iter(puzzle.solutions.iter().cloned().chain(trusted).filter(can_check));

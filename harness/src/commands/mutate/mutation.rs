@@ -17,6 +17,7 @@ use crate::puzzle::Case;
 use crate::report::{CaseResult, VERSION};
 use crate::scoring::Verdict;
 use crate::search::FoundCase;
+use crate::spec::Spec;
 use crate::text::count;
 
 pub struct MutateOptions {
@@ -43,7 +44,10 @@ pub fn mutate(engine: &Engine, plan: &mut Plan, options: &MutateOptions) -> Resu
     consensus.solutions[extra_cases::ORIGINAL].1 = Arc::clone(&unchanged.program);
     let (consensus, bounds) = (&consensus, &options.bounds);
     let extras = extra_cases::generate(engine, consensus, bounds, &original.digest())?;
-    let finder = Finder { engine, consensus, bounds, extras, cache: Default::default() };
+    let spec = consensus.evaluator.puzzle.spec_path().map(Spec::load).transpose()?;
+    // A guess must not lead from a generator's valid input to one that breaks an unseen rule.
+    let spec = spec.filter(|spec| !spec.is_guessed() || !options.save);
+    let finder = Finder { engine, consensus, bounds, extras, spec, cache: Default::default() };
 
     let mutations = original.mutations();
     let (mut mutants, mut survivors, mut indices) = (Vec::new(), Vec::new(), Vec::new());

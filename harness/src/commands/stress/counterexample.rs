@@ -2,14 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::report::{Counterexample, Coverage, Round, StressResult};
+use super::report::{Counterexample, Coverage, Round};
 use super::search::{FailingInput, SearchEnd, StressSearch};
 use super::sizes::Bounds;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::puzzle::Puzzle;
 use crate::scoring::Verdict;
-use crate::search::{Consensus, FoundCase, Generators, shrink};
+use crate::search::shrink::{self, Ending};
+use crate::search::{Consensus, FoundCase, Generators};
+use crate::spec::Spec;
 
 /// How many inputs are generated at each smaller size.
 const SEEDS_PER_SIZE: u64 = 30;
@@ -17,50 +19,67 @@ const SEEDS_PER_SIZE: u64 = 30;
 /// Shrinking is limited by the number of attempts and of timeouts, so that it gives the same result on any machine.
 /// Only slow programs reach the deadline.
 const LEAST_SHRINK_TIME: Duration = Duration::from_secs(60);
+const EXTREME_SHRINK_TIME: Duration = Duration::from_secs(15);
 const MOST_SHRINK_ATTEMPTS: usize = 10_000;
 const TIMEOUTS_ALLOWANCE: Duration = Duration::from_secs(30);
 const FEWEST_TIMEOUTS: u32 = 10;
 
-pub fn stress(engine: &Engine, puzzle: &Puzzle, bounds: Bounds) -> Result<StressResult> {
-    let generators = Generators::build(engine, puzzle)?;
-    let mut consensus = match Consensus::set_up(engine, puzzle, &puzzle.solutions, engine.policy.for_new_inputs())? {
-        Ok(consensus) => consensus,
-        Err(error) => return Ok(StressResult::DoesNotCompile(error)),
-    };
-    consensus.try_on_stored_cases(engine, &consensus.trusted(), &puzzle.cases)?;
-    let stored_failure = || consensus.first_stored_failure(engine).map(Box::new).map(StressResult::FailsStoredCase);
-    if let Some(failure) = stored_failure().filter(|_| consensus.trusted().is_empty()) {
-        return Ok(failure);
-    }
-    let search = StressSearch::new(engine, &consensus, &generators, bounds);
-    let started = Instant::now();
+pub enum Finding {
+    Failure(Box<Counterexample>),
+    Nothing(Coverage),
+}
+
+pub fn find(engine: &Engine, consensus: &Consensus, generators: &Generators, bounds: Bounds) -> Result<Finding> {
+    let (puzzle, search) = (consensus.evaluator.puzzle, StressSearch::new(engine, consensus, generators, bounds));
     let (round, first) = match search.run()? {
         SearchEnd::Found(round, failing) => (round, *failing),
         SearchEnd::Exhausted(coverage) => {
-            return Ok(stored_failure().unwrap_or(StressResult::NoFailure {
-                coverage: Coverage { has_sizes: search.has_sizes(), ..coverage },
-                solutions: consensus.solutions.len(),
-                elapsed: started.elapsed(),
-            }));
+            return Ok(Finding::Nothing(Coverage { has_sizes: search.has_sizes(), ..coverage }));
         }
     };
-
-    let first_length = first.input.len();
+    let (first_length, is_extreme) = (first.input.len(), bounds.size.is_some());
     engine.progress.begin("shrinking", None);
-    let deadline = bounds.duration.map(|duration| Instant::now() + duration.max(LEAST_SHRINK_TIME));
+    let time =
+        if is_extreme { Some(EXTREME_SHRINK_TIME) } else { bounds.duration.map(|time| time.max(LEAST_SHRINK_TIME)) };
+    let deadline = time.map(|time| Instant::now() + time);
     let has_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
-    let failing = minimise(engine, &search, puzzle, regenerate(engine, &search, first, round, &has_time), &has_time);
-    let found = FoundCase { by: "stress", input: &failing.input, answer: failing.answer.as_deref() };
-    // Nothing is written into a package.
-    let (case, is_new) = match engine.places.is_project() {
-        true => found.save(puzzle, &engine.places)?,
-        false => (found.keep_in_cache(engine)?, true),
+    // A spec shrinks an input in fewer runs than it takes to try other seeds.
+    let smaller = if generators.generating_spec().is_some() {
+        first
+    } else {
+        regenerate(engine, &search, first, round, &has_time)
     };
+    // An extreme input that takes too long is useful because it is large.
+    let (failing, shrinking) = if is_extreme && smaller.judgement.verdict() != Verdict::Re {
+        (smaller, Ending::Finished)
+    } else {
+        minimise(engine, &search, puzzle, generators.spec.as_ref(), smaller, &has_time)
+    };
+    let found = FoundCase { by: "stress", input: &failing.input, answer: failing.answer.as_deref() };
+    // Nothing is written into a package, and an input from a guess may not be valid.
+    let is_in_cache = !engine.places.is_project() || generators.is_guessed();
+    let (case, is_new) =
+        if is_in_cache { (found.keep_in_cache(engine)?, true) } else { found.save(puzzle, &engine.places)? };
     let also_fails = consensus.stored_failures.get(&failing.solution).map(|failure| failure.case.name.clone());
     let (length, FailingInput { solution, judgement, author, .. }) = (failing.input.len(), failing);
     let disagreement = consensus.disagreement(engine, (solution, judgement), author, &case);
-    let counterexample = Counterexample { disagreement, round, first_length, length, case, is_new, also_fails };
-    Ok(StressResult::Found(Box::new(counterexample)))
+    let is_undecided = disagreement.against.is_some()
+        && case.answer.is_none()
+        && !author.is_some_and(|author| consensus.is_reference(author));
+    Ok(Finding::Failure(Box::new(Counterexample {
+        disagreement,
+        round,
+        first_length,
+        length,
+        shrinking,
+        is_extreme,
+        needs_debug: false,
+        is_in_cache,
+        is_undecided,
+        case,
+        is_new,
+        also_fails,
+    })))
 }
 
 /// Looks for the same failure among inputs generated at smaller sizes.
@@ -86,18 +105,19 @@ fn regenerate(
     found.map_or(failing, |(_, smaller)| smaller)
 }
 
-/// Edits the input itself. This needs a validator, to check that the edited input is still valid.
+/// Edits the input itself. This needs a spec or a validator, to check that the edited input is still valid.
 fn minimise(
     engine: &Engine,
     search: &StressSearch,
     puzzle: &Puzzle,
+    spec: Option<&Spec>,
     mut failing: FailingInput,
     has_time: &dyn Fn() -> bool,
-) -> FailingInput {
-    let (true, Ok(text)) = (search.has_validators(), String::from_utf8(failing.input.clone())) else { return failing };
+) -> (FailingInput, Ending) {
+    let input = failing.input.clone();
     let mut allowance = TIMEOUTS_ALLOWANCE.max(puzzle.rules.limits.time * FEWEST_TIMEOUTS);
-    engine.workers.alone(|worker| {
-        shrink::shrink(text, MOST_SHRINK_ATTEMPTS, &mut |candidate| {
+    let ending = engine.workers.alone(|worker| {
+        shrink::shrink_input(&input, spec, search.has_validators(), MOST_SHRINK_ATTEMPTS, &mut |candidate| {
             if engine.host.cancel.is_set() || allowance.is_zero() || !has_time() {
                 return None;
             }
@@ -114,5 +134,5 @@ fn minimise(
             Some(is_sure)
         })
     });
-    failing
+    (failing, ending)
 }

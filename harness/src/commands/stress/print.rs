@@ -2,57 +2,108 @@
 
 use std::time::Duration;
 
-use super::report::{Counterexample, Coverage, Round};
+use super::report::{Counterexample, Coverage, Round, Survival};
 use super::sizes::Bounds;
 use crate::cases::unconfigured;
+use crate::context::Context;
 use crate::engine::Advice;
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
 use crate::report::formats::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page, again};
+use crate::search::shrink::Ending;
 use crate::text::{count, escape, grouped, shell_word, show_size};
 
-pub fn counterexample(page: &mut Page, found: &Counterexample, puzzle: &Puzzle, places: &Places, advice: &dyn Advice) {
-    let Counterexample { disagreement, round: Round { number, seed, size }, case, .. } = found;
-    disagreement.show(page);
-    if let Some(stored) = &found.also_fails {
-        page.indented(&format!("it also fails the stored case {stored}"), DIM);
-    } else if disagreement.against.is_some() && case.answer.is_none() && puzzle.authoring.reference.is_none() {
-        page.indented("either may be the wrong one; `reference` in judge.toml says which to trust", DIM);
+pub struct Printer<'a> {
+    pub context: &'a Context,
+    pub puzzle: &'a Puzzle,
+    pub places: &'a Places,
+    pub advice: &'a dyn Advice,
+    pub has_sizes: bool,
+    /// The path of the spec, if it is a guess.
+    pub guess: Option<String>,
+}
+
+impl Printer<'_> {
+    pub fn counterexample(&self, page: &mut Page, found: &Counterexample) {
+        let Counterexample { disagreement, round: Round { number, seed, size }, .. } = found;
+        disagreement.show(page);
+        if let Some(stored) = &found.also_fails {
+            page.indented(&format!("it also fails the stored case {stored}"), DIM);
+        } else if found.is_undecided {
+            page.indented(
+                "either may be the wrong one; --reference, or `reference` in judge.toml, says which to trust",
+                DIM,
+            );
+        }
+        let size = if self.has_sizes { format!(" and size {size}") } else { String::new() };
+        let origin = match found.is_extreme {
+            true => format!("with the largest input for seed {seed}"),
+            false => format!("in round {}, with seed {seed}{size}", number + 1),
+        };
+        page.field("found", &(origin + if found.needs_debug { ", in a build with run-time checks" } else { "" }));
+        page.field("shrunk", &self.shrinking(found));
+        if let Some(path) = &self.guess {
+            page.field("guess", &format!("this input comes from a guess, so check that the statement allows it. If it does not, correct {path}"));
+        }
+        if found.is_in_cache { self.kept(page, found) } else { self.saved(page, found) }
     }
-    let size = if puzzle.authoring.generator.is_some() { format!(" and size {size}") } else { String::new() };
-    page.field("found", &format!("in round {}, with seed {seed}{size}", number + 1));
 
-    let [from, to] = [found.first_length, found.length].map(|length| show_size(length as u64));
-    let progress =
-        if found.length < found.first_length { format!("from {from} to {to}") } else { format!("it stays at {to}") };
-    let hint = if puzzle.all_validators().next().is_some() || !places.is_project() {
-        String::new()
-    } else {
-        let unset = unconfigured(puzzle, "validator", places).map(|path| format!(", and {path} is not yet set as one"));
-        format!("; with a validator the input itself could be made smaller{}", unset.unwrap_or_default())
-    };
-    page.field("shrunk", &(progress + &hint));
+    fn shrinking(&self, found: &Counterexample) -> String {
+        let [from, to] = [found.first_length, found.length].map(|length| show_size(length as u64));
+        let progress = if found.length < found.first_length {
+            format!("from {from} to {to}")
+        } else {
+            format!("it stays at {to}")
+        };
+        match found.shrinking {
+            Ending::CutShort => format!("{progress}; shrinking was cut short, so a smaller input may fail too"),
+            Ending::Impossible if self.places.is_project() && self.puzzle.all_validators().next().is_none() => {
+                let unset = unconfigured(self.puzzle, "validator", self.places)
+                    .map(|path| format!(", and {path} is not yet set as one"));
+                format!(
+                    "{progress}; with input.spec, or with a validator, the input itself could be made smaller{}",
+                    unset.unwrap_or_default()
+                )
+            }
+            _ => progress,
+        }
+    }
 
-    if !places.is_project() {
-        let input = escape::path(&case.input);
-        page.field("kept", &format!("{input}, in the cache; nothing is saved in a package"));
+    fn kept(&self, page: &mut Page, Counterexample { disagreement, case, .. }: &Counterexample) {
+        let (puzzle, input) = (self.puzzle, shell_word(&escape::path(&case.input)));
         let external = puzzle.solutions.iter().find(|one| one.is_external && puzzle.label(one) == disagreement.label);
         let selector = external.map_or(disagreement.label.clone(), |solution| escape::path(&solution.source.path));
-        return page.command("exec", &format!("{} --input {}", advice.exec(&selector), shell_word(&input)));
+        if self.places.is_project() {
+            let answer = case.answer.as_ref().map(|answer| format!(" --answer {}", shell_word(&escape::path(answer))));
+            let add = format!("{} {} {}", self.context.command("add"), shell_word(&puzzle.name), case.name);
+            page.command("save", &format!("{add} --input {input}{}", answer.unwrap_or_default()));
+        } else {
+            page.field("kept", &format!("{}, in the cache; nothing is saved in a package", escape::path(&case.input)));
+        }
+        page.command("exec", &format!("{} --input {input}", self.advice.exec(&selector)));
     }
-    let note = match case {
-        _ if !found.is_new => "was there already".to_owned(),
-        Case { answer: Some(_), .. } => "with its answer".to_owned(),
-        _ if !puzzle.rules.needs_answers() && puzzle.rules.interactor.is_some() => "for the interactor".to_owned(),
-        _ if !puzzle.rules.needs_answers() => "needs no answer".to_owned(),
-        _ => format!(
-            "has no answer, since no second solution confirmed one; after the fix, {}",
-            advice.write_answer(puzzle, case)
-        ),
-    };
-    page.field("saved", &format!("{} {note}", places.show(&case.input)));
-    page.command("again", &again(&advice.again(&disagreement.label), &case.name));
-    page.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
+
+    fn saved(&self, page: &mut Page, Counterexample { disagreement, case, is_new, .. }: &Counterexample) {
+        let Self { puzzle, advice, .. } = *self;
+        let note = match case {
+            _ if !is_new => "was there already".to_owned(),
+            Case { answer: Some(_), .. } => "with its answer".to_owned(),
+            _ if !puzzle.rules.needs_answers() && puzzle.rules.interactor.is_some() => "for the interactor".to_owned(),
+            _ if !puzzle.rules.needs_answers() => "needs no answer".to_owned(),
+            _ => format!(
+                "has no answer, since no second solution confirmed one; after the fix, {}",
+                advice.write_answer(puzzle, case)
+            ),
+        };
+        page.field("saved", &format!("{} {note}", self.places.show(&case.input)));
+        page.command("again", &again(&advice.again(&disagreement.label), &case.name));
+        page.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
+    }
+}
+
+pub fn survival(page: &mut Page, Survival { inputs, was_checked }: &Survival) {
+    let checks = if *was_checked { ", and a build with run-time checks found no overflow or bad index" } else { "" };
+    page.paragraph(&format!("no crash, TLE or MLE on the {inputs} largest inputs of the spec{checks}"), GOOD);
 }
 
 /// Says what the rounds showed, and what they could not.
@@ -63,7 +114,12 @@ pub fn coverage(page: &mut Page, coverage: &Coverage, solutions: usize, elapsed:
     let all = count(rounds, "round");
     for (solution, absence) in &coverage.absences {
         let (missed, size) = (grouped(absence.rounds), sized(", from size", absence.least_size));
-        say(NOTABLE, &format!("{solution} was not compared in {missed} of {all}{size}: it failed as expected"));
+        say(
+            NOTABLE,
+            &format!(
+                "{solution} was not compared in {missed} of {all}{size}: it failed as expected, or as a brute force may"
+            ),
+        );
     }
     for (solution, &wrong) in &coverage.expected_wrong_answers {
         say(NOTABLE, &format!("{solution} was wrong in {} of {all}, which `expect` allows", grouped(wrong)));
@@ -94,7 +150,7 @@ pub fn why_nothing_compared(coverage: &Coverage, solutions: usize) -> Option<&'s
     Some(match coverage.rounds_compared {
         0 if coverage.rounds > 0 && coverage.empty_inputs == coverage.rounds => EMPTY_INPUTS,
         0 if solutions == 1 && coverage.absences.is_empty() => {
-            "there is no second solution to compare with, so a wrong answer would not be noticed; add a brute force"
+            "the answers were not checked: there is no second solution to compare with, so a wrong answer would not be noticed; add a brute force"
         }
         0 => {
             "two solutions must finish on the same input, and one of them must be trusted; \

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::engine::CompileError;
 use crate::puzzle::Case;
 use crate::search::Disagreement;
+use crate::search::shrink::Ending;
 
 #[derive(Clone, Copy)]
 pub struct Round {
@@ -20,11 +21,19 @@ pub enum StressResult {
         coverage: Coverage,
         solutions: usize,
         elapsed: Duration,
+        survival: Option<Survival>,
     },
     /// No generated input showed a failure, or there was no solution left to give the answers.
     FailsStoredCase(Box<Disagreement>),
     Found(Box<Counterexample>),
     DoesNotCompile(CompileError),
+}
+
+/// One solution has got through the extreme inputs of its spec.
+pub struct Survival {
+    pub inputs: usize,
+    /// It has done so in a build with run-time checks too.
+    pub was_checked: bool,
 }
 
 /// What the rounds that passed have shown.
@@ -66,6 +75,14 @@ pub struct Counterexample {
     pub round: Round,
     pub first_length: usize,
     pub length: usize,
+    pub shrinking: Ending,
+    pub is_extreme: bool,
+    /// Only a checked build fails.
+    pub needs_debug: bool,
+    /// The case is kept in the cache, and not among the puzzle's cases.
+    pub is_in_cache: bool,
+    /// No solution is the reference, and no majority confirms the answer.
+    pub is_undecided: bool,
     pub case: Case,
     /// False if the puzzle already had this input.
     pub is_new: bool,

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::judging::{GeneratedInput, Judgement, Outcome, Worker, head};
 use crate::scoring::Verdict;
 use crate::search::{Agreement, Consensus, Generators};
+use crate::spec::{self, Size};
 
 /// An input on which a solution fails in a way that `expect` does not allow.
 pub struct FailingInput {
@@ -113,24 +114,30 @@ impl<'a> StressSearch<'a> {
     fn asked(&self, round: Round) -> Vec<usize> {
         let mut asked = self.consensus.all_solutions();
         for (timed_out, then) in &self.state().expected_timeouts {
-            if then.number < round.number && then.size <= round.size {
+            // A brute force that is slow with large values may still be quick with many small ones.
+            let is_as_hard = then.size <= round.size && self.has_large_values(*then) <= self.has_large_values(round);
+            if then.number < round.number && is_as_hard {
                 asked.retain(|index| index != timed_out);
             }
         }
         asked
     }
 
+    fn has_large_values(&self, Round { seed, size, .. }: Round) -> bool {
+        self.generators.generating_spec().is_some() && spec::has_large_values(seed, Size::UpTo(size))
+    }
+
     fn run_round(&self, worker: &mut Worker, round: Round) -> Result<Option<FailingInput>> {
         let Round { number, seed, size } = round;
         let consensus = self.consensus;
         let input = match self.generate(worker, seed, size) {
-            Err(Error::Message(_)) if !self.generators.accept_any_seed() => return Ok(self.skip(round, false)),
+            Err(Error::Message(_)) if self.generators.may_fail() => return Ok(self.skip(round, false)),
             Ok(None) => return Ok(self.skip(round, true)),
             Ok(Some(input)) => GeneratedInput::new(input),
             Err(error) => return Err(error),
         };
         let agreement = consensus.ask(worker, input.trial(number), &self.asked(round))?;
-        if !self.generators.accept_any_seed()
+        if self.generators.may_fail()
             && agreement.failures.iter().any(|(_, judgement)| judgement.outcome == Outcome::InvalidInput)
         {
             return Ok(self.skip(round, false));
@@ -142,7 +149,7 @@ impl<'a> StressSearch<'a> {
             )));
         }
         let is_expected_timeout = |(index, judgement): &&(usize, Judgement)| {
-            judgement.verdict() == Verdict::Tle && consensus.solution(*index).may_get(Verdict::Tle)
+            judgement.verdict() == Verdict::Tle && consensus.may_get(*index, Verdict::Tle) && self.bounds.size.is_none()
         };
         let timeouts = agreement.failures.iter().filter(is_expected_timeout);
         self.state().expected_timeouts.extend(timeouts.map(|(index, _)| (*index, round)));
@@ -209,12 +216,12 @@ impl<'a> StressSearch<'a> {
 
     /// `None` if the generator printed nothing, and there is no validator to say whether that is an input.
     pub fn generate(&self, worker: &mut Worker, seed: u64, size: u64) -> Result<Option<Vec<u8>>> {
-        let input = self.generators.generate(worker, seed, size)?;
+        let input = self.generators.generate(worker, seed, self.bounds.size.unwrap_or(Size::UpTo(size)))?;
         Ok((!input.is_empty() || self.has_validators()).then_some(input))
     }
 
     pub fn has_sizes(&self) -> bool {
-        self.generators.accept_any_seed()
+        self.generators.take_a_size()
     }
 
     pub fn has_validators(&self) -> bool {
@@ -249,9 +256,9 @@ impl<'a> StressSearch<'a> {
         };
         let agreeing = agreement.accepted.iter().filter(|&&index| consensus.is_trusted(index)).count();
         // Without a reference, an answer needs a second solution that agrees, and a majority.
-        let is_settled = consensus.evaluator.puzzle.authoring.reference.is_some()
-            || agreeing > agreement.failures.iter().filter(is_against).count().max(1);
         let author = agreement.answer.as_ref().map(|answer| answer.author);
+        let is_settled = author.is_some_and(|author| consensus.is_reference(author))
+            || agreeing > agreement.failures.iter().filter(is_against).count().max(1);
         let answer = if is_settled && author != Some(solution) { agreement.answer } else { None };
         FailingInput { input, solution, judgement, author, answer: answer.map(|answer| answer.bytes) }
     }

@@ -2,16 +2,20 @@
 
 use std::time::Duration;
 
+use crate::spec::Size;
+
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub seed: u64,
     pub runs: Option<usize>,
     pub duration: Option<Duration>,
     pub max_size: u64,
+    /// The size of every input, if the sizes do not grow from round to round.
+    pub size: Option<Size>,
 }
 
 /// Sizes grow from 1 to the largest over this many rounds, or over all rounds if there are fewer, and then repeat.
-const ROUNDS_PER_SWEEP: usize = 250;
+pub const ROUNDS_PER_SWEEP: usize = 250;
 
 /// With slow rounds, the largest size is reached when this much of the time is used.
 const SHARE_OF_TIME: f64 = 0.8;
@@ -37,7 +41,7 @@ mod tests {
     use super::*;
 
     fn sizes(round_time: Duration, rounds: u32) -> Vec<u64> {
-        let bounds = Bounds { seed: 1, runs: None, duration: Some(Duration::from_secs(5)), max_size: 200 };
+        let bounds = Bounds { seed: 1, runs: None, duration: Some(Duration::from_secs(5)), max_size: 200, size: None };
         (0..rounds).map(|round| size_of_round(&bounds, round as usize, round_time * round)).collect()
     }
 

@@ -17,6 +17,7 @@ use crate::judging::{self, Outcome, Trial, Worker};
 use crate::puzzle::{Case, CaseRecipe, GeneratorCall, Limits, Puzzle, Source};
 use crate::report::CaseResult;
 use crate::scoring::Verdict;
+use crate::spec::{self, Size, Spec};
 use crate::text::{GIB, escape};
 use store::{GeneratedFile, Store};
 
@@ -43,7 +44,7 @@ impl Engine {
         let calls = puzzles.iter().flat_map(|puzzle| {
             puzzle.cases.iter().filter_map(move |case| Some((&**puzzle, &*case.generator_call()?.generator)))
         });
-        let calls = Vec::from_iter(calls.filter(|(_, source)| seen.insert(*source)));
+        let calls = Vec::from_iter(calls.filter(|(_, source)| seen.insert(*source) && !spec::is_spec(&source.path)));
         let traced = Policy { tracing: Tracing::On, ..Policy::default() };
         let requests = Vec::from_iter(calls.iter().map(|&(puzzle, source)| traced.helper_request(puzzle, source)));
         let lists = Vec::from_iter(puzzles.iter().map(|puzzle| build_list(puzzle)));
@@ -101,7 +102,7 @@ fn build_list(puzzle: &Puzzle) -> BuildList<'_> {
             output: Some(GIB),
             ..rules.limits
         },
-        validation: if has_unknown_input { Validation::All } else { Validation::None },
+        validation: if has_unknown_input { Validation::Configured } else { Validation::None },
         // The answer to an interactive case is what the interactor writes for the checker.
         uses_checkers: puzzle.rules.interactor.is_some(),
         gives_scores: false,
@@ -148,7 +149,9 @@ impl CaseMaker<'_> {
         case: &str,
         hash: Option<&str>,
     ) -> Result<GeneratedFile> {
-        let BuiltHelper { program, build } = &self.generators[&*call.generator];
+        let Some(BuiltHelper { program, build }) = self.generators.get(&*call.generator) else {
+            return self.generate_from_spec(call, case);
+        };
         let program = program.as_ref().map_err(Error::message)?;
         let key = (build.key(), &call.args, &call.file, self.puzzle().rules.decoding);
         self.store.get_or_make(key, &file_name(case, "in"), hash, || {
@@ -167,6 +170,26 @@ impl CaseMaker<'_> {
             }
             Ok((input, build.fingerprint(self.engine.scope())))
         })
+    }
+
+    fn generate_from_spec(&self, call: &GeneratorCall, case: &str) -> Result<GeneratedFile> {
+        let spec = Spec::load(&call.generator.path)?;
+        if spec.is_guessed() {
+            let cause =
+                format!("it is a guess, so it cannot make cases; check it, and delete its line `{}`", spec::GUESS_MARK);
+            return Err(Error::invalid(&spec.path, cause));
+        }
+        let [seed, size] = [0, 1].map(|at| call.args.get(at).and_then(|number| number.parse().ok()).unwrap_or(1));
+        self.store.get_or_make(
+            (env!("CARGO_PKG_VERSION"), &spec.text, seed, size),
+            &file_name(case, "in"),
+            None,
+            || {
+                let mut fingerprint = Fingerprint::default();
+                fingerprint.add_file(&spec.path, self.engine.scope());
+                Ok((spec.generate(seed, Size::UpTo(size))?, fingerprint))
+            },
+        )
     }
 
     fn validate(&self, worker: &mut Worker, case: &Case, digest: &str) -> Result<()> {

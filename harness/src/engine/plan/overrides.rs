@@ -7,12 +7,8 @@ use clap::Args;
 
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::{Error, Result};
-use crate::puzzle::{Define, Puzzle, parse_file_name};
+use crate::puzzle::{Define, Limits, Puzzle, parse_file_name};
 use crate::text::{parse_size, parse_time, parse_tolerance, shell_word, show_size, show_time};
-
-/// Sanitizers and overflow checks need about this many times more.
-const DEBUG_TIME_FACTOR: u32 = 5;
-const DEBUG_MEMORY_FACTOR: u64 = 4;
 
 /// Settings from the command line, which override those in files.
 #[derive(Args, Clone, Default)]
@@ -113,9 +109,11 @@ impl JudgingOptions {
             ));
         }
         if self.debug {
-            puzzle.rules.limits.time *= DEBUG_TIME_FACTOR;
-            puzzle.rules.limits.memory *= DEBUG_MEMORY_FACTOR;
-            puzzle.inference.iter_mut().for_each(|inference| inference.multiplier *= f64::from(DEBUG_TIME_FACTOR));
+            puzzle.rules.limits = puzzle.rules.limits.for_checked_build();
+            puzzle
+                .inference
+                .iter_mut()
+                .for_each(|inference| inference.multiplier *= f64::from(Limits::CHECKED_TIME_FACTOR));
         }
         if let Some(time) = self.time_limit {
             (puzzle.rules.limits.time, puzzle.inference) = (time, None);

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::overrides::JudgingOptions;
-use super::selector::{Choice, choose_by_name, choose_by_path, is_shared_file};
-use crate::error::Result;
+use super::selector::{Choice, choose_by_name, choose_by_path, is_shared_file, nothing_matches};
+use crate::error::{Error, Result};
+use crate::files;
 use crate::process::{Host, ReadPolicy};
 use crate::project::Project;
 use crate::puzzle::{Puzzle, Solution};
@@ -69,6 +70,37 @@ impl Selection {
         let archives = places.archives.all().into_iter().map(|(_, archive)| archive);
         let case_places = Vec::from_iter(all.flat_map(|(_, folder)| folder.places.clone()).chain(archives));
         ReadPolicy::new(&places.root, &cases, &case_places, host.scratch())
+    }
+
+    /// Makes the solution with this name the reference of each puzzle that has one.
+    pub fn set_reference(&mut self, name: &str) -> Result<()> {
+        let mut has_any = false;
+        for puzzle in &mut self.puzzles {
+            let short = name.strip_prefix(&format!("{}/", puzzle.name)).unwrap_or(name);
+            let is_it = |solution: &&Solution| {
+                solution.is_called(short) || files::is_same(&solution.source.path, name.as_ref())
+            };
+            match Vec::from_iter(puzzle.solutions.iter().filter(is_it))[..] {
+                [] => continue,
+                [solution] => {
+                    (puzzle.authoring.reference, puzzle.authoring.reference_solution) =
+                        (Some(solution.name.clone()), Some(solution.clone()));
+                }
+                [first, second, ..] => {
+                    return Err(Error::message(format!(
+                        "--reference {name} could be {} or {}",
+                        first.name, second.name
+                    )));
+                }
+            }
+            has_any = true;
+        }
+        let names = self.puzzles.iter().flat_map(|puzzle| &puzzle.solutions).map(|solution| solution.name.as_str());
+        if has_any {
+            Ok(())
+        } else {
+            Err(nothing_matches(&format!("--reference: there is no solution `{name}`"), name, names))
+        }
     }
 
     /// The selected solution, if there is exactly one.

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::Path;
+
+use crate::spec::{self, Sample};
 
 pub type Span = Range<usize>;
 
@@ -10,6 +13,8 @@ const WIDEST_HEADER: usize = 5;
 
 /// How many lines may stand between a count and the list that it counts.
 const LOOKAHEAD: usize = 3;
+/// With no more lines than this, removing lines is quick enough without knowing the tests.
+const FEW_LINES: usize = 20;
 
 pub struct TokenLine {
     /// The span includes the line feed.
@@ -100,12 +105,8 @@ impl<'a> Document<'a> {
             .filter(|&at| at < 2 || self.lines[at].tokens.len() != self.lines[at - 1].tokens.len())
             .collect();
         for (count, starts) in self.tests() {
-            let items = starts
-                .windows(2)
-                .map(|pair| single_part(self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end))
-                .collect();
             headers.extend(&starts[..starts.len() - 1]);
-            lists.push(List { count: Some(count), items });
+            lists.push(self.list_of_tests(Some(count), &starts));
         }
         for &header in &headers {
             let tokens = &self.lines[header].tokens;
@@ -125,6 +126,29 @@ impl<'a> Document<'a> {
         lists.extend(words.map(|word| self.letter_items(word)).map(uncounted));
         lists.retain(|list| list.items.len() > usize::from(list.count.is_none()));
         lists
+    }
+
+    /// Ways to split the text into several tests. Without a count, they come from a guessed spec.
+    pub fn lists_of_tests(&self) -> Vec<List> {
+        let mut lists =
+            Vec::from_iter(self.tests().into_iter().map(|(count, starts)| self.list_of_tests(Some(count), &starts)));
+        if lists.is_empty() && self.lines.len() > FEW_LINES {
+            let guess =
+                spec::guess(&[Sample { input: self.text.into(), answer_lines: None }], Path::new(spec::FILE_NAME));
+            lists.extend(guess.and_then(|guess| guess.split(self.text.as_bytes())).map(|tests| List {
+                count:
+                    self.count(&self.lines[0].tokens.first().cloned().unwrap_or_default()).filter(|_| tests.is_counted),
+                items: tests.ranges.iter().cloned().map(single_part).collect(),
+            }));
+        }
+        lists.retain(|list| list.items.len() > 1);
+        lists
+    }
+
+    /// `starts` has the first line of each test, and then the number of lines.
+    fn list_of_tests(&self, count: Option<Count>, starts: &[usize]) -> List {
+        let item = |pair: &[usize]| single_part(self.lines[pair[0]].span.start..self.lines[pair[1] - 1].span.end);
+        List { count, items: starts.windows(2).map(item).collect() }
     }
 
     /// Ways to split the text after the first line into as many tests as that line says. Each test has a fixed number

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::spec::Spec;
 use lists::{Document, Span};
 
 /// With at most this many numbers left, every small value is tried. Bisection finds the least failing value only when
@@ -33,17 +34,49 @@ struct Shrinker<'a, 't> {
     attempts_left: usize,
 }
 
-pub fn shrink(text: String, most_attempts: usize, test: &mut StillFails) -> String {
+/// How shrinking ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// Nothing smaller that was tried fails.
+    Finished,
+    CutShort,
+    /// Nothing can say whether an edited input is valid.
+    Impossible,
+}
+
+/// Shrinks by the spec if the input fits it, and otherwise edits the text for a validator to check. The caller keeps
+/// the last candidate that failed.
+pub fn shrink_input(
+    input: &[u8],
+    spec: Option<&Spec>,
+    has_validator: bool,
+    most_attempts: usize,
+    test: &mut StillFails,
+) -> Ending {
+    let mut attempts = 0..most_attempts;
+    let by_spec =
+        spec.and_then(|spec| spec.shrink(input, &mut |candidate| attempts.next().and_then(|_| test(candidate))));
+    let text = String::from_utf8(input.to_vec()).ok().filter(|_| has_validator);
+    match by_spec.or_else(|| text.map(|text| shrink(text, most_attempts, test).1)) {
+        Some(true) => Ending::Finished,
+        Some(false) => Ending::CutShort,
+        None => Ending::Impossible,
+    }
+}
+
+/// Also returns whether it finished.
+fn shrink(text: String, most_attempts: usize, test: &mut StillFails) -> (String, bool) {
     let mut shrinker =
         Shrinker { tried: HashSet::from([xxh3_64(text.as_bytes())]), text, test, attempts_left: most_attempts };
-    shrinker.run();
-    shrinker.text
+    let has_finished = shrinker.run().is_some();
+    (shrinker.text, has_finished)
 }
 
 /// Throughout, `None` means that there are no attempts left.
 impl Shrinker<'_, '_> {
     fn run(&mut self) -> Option<()> {
         let steps = [
+            Self::remove_tests,
             Self::remove_items,
             Self::remove_vertices,
             Self::merge_items,
@@ -84,6 +117,22 @@ impl Shrinker<'_, '_> {
             }
         }
         Some(None)
+    }
+
+    /// Takes out half of the tests, and then smaller shares. One wrong test among many needs only a few runs.
+    fn remove_tests(&mut self) -> Option<()> {
+        loop {
+            let text = self.text.clone();
+            let document = Document::new(&text);
+            let lists = document.lists_of_tests();
+            let mut cuts =
+                Vec::from_iter(lists.iter().flat_map(|list| chunks(list.items.len()).map(move |cut| (cut, list))));
+            cuts.retain(|((depth, _), _)| *depth < 3);
+            cuts.sort_by_key(|((depth, _), _)| *depth);
+            if self.first_of(cuts.into_iter().map(|((_, range), list)| document.without(list, range)))?.is_none() {
+                return Some(());
+            }
+        }
     }
 
     /// Takes halves out of each list, then quarters, and so on down to single items.

@@ -50,7 +50,7 @@ fn shrunk(input: String, bug: impl Fn(&mut Lines) -> Option<bool>) -> String {
         Some(bug(&mut lines) == Some(true) && lines.next().is_none() && text.ends_with('\n'))
     };
     assert_eq!(fails(&input), Some(true), "the planted input must fail:\n{input}");
-    shrink(input, 3000, &mut fails)
+    shrink(input, 3000, &mut fails).0
 }
 
 #[test]

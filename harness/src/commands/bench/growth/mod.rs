@@ -36,7 +36,7 @@ pub fn measure(
 ) -> Result<(Report, GrowthReport)> {
     let puzzle = &mut plan.puzzles[0].puzzle;
     (puzzle.cases, puzzle.scoring) = (Vec::new(), None);
-    if !Generators::build(engine, puzzle)?.accept_any_seed() {
+    if !Generators::build(engine, puzzle)?.take_a_size() {
         let cause = "its own generators take no size; give one that does with --generator FILE";
         return Err(Error::message(format!("{} cannot be timed by size: {cause}", puzzle.name)));
     }

@@ -10,6 +10,7 @@ use crate::judging::{GeneratedInput, Judgement, Outcome, Worker};
 use crate::process::Usage;
 use crate::scoring::Verdict;
 use crate::search::{Agreement, Consensus, Generators};
+use crate::spec::Size;
 
 const FEWEST_SEEDS: usize = 3;
 const MOST_SEEDS: usize = 11;
@@ -93,7 +94,7 @@ impl<'a> Timing<'a> {
         if asked.is_empty() {
             return Ok(());
         }
-        let input = GeneratedInput::new(self.generators.generate(worker, seed, size)?);
+        let input = GeneratedInput::new(self.generators.generate(worker, seed, Size::Exactly(size))?);
         self.digests.entry(size).or_default().push(Digest::default().add(&input.bytes).finish());
         // If no trusted solution is left, the others are compared with each other.
         let has_trusted = asked.iter().any(|&index| consensus.is_trusted(index));

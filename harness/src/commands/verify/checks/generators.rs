@@ -8,6 +8,7 @@ use crate::commands::verify::finding::{Finding, Level};
 use crate::error::{Error, Result};
 use crate::judging::{self, GeneratedInput, Trial};
 use crate::puzzle::Case;
+use crate::spec;
 use crate::text::escape;
 
 /// The seeds and sizes on which the generator for `stress` is tried.
@@ -26,7 +27,9 @@ fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
     let is_unproven =
         |case: &&Case| case.fault().is_none() && case.recipe().is_some_and(|recipe| recipe.hashes.is_none());
     let calls =
-        Vec::from_iter(puzzle.cases.iter().filter(is_unproven).filter_map(|case| Some((case, case.generator_call()?))));
+        Vec::from_iter(puzzle.cases.iter().filter(is_unproven).filter_map(|case| {
+            Some((case, case.generator_call().filter(|call| !spec::is_spec(&call.generator.path))?))
+        }));
     if calls.is_empty() {
         return Ok(Vec::new());
     }
@@ -45,7 +48,11 @@ fn of_cases(subject: &Subject) -> Result<Vec<Finding>> {
 fn for_stress(subject: &Subject) -> Result<Vec<Finding>> {
     let puzzle = subject.puzzle;
     // A package's own generator may not take `SEED SIZE`.
-    let Some(source) = puzzle.authoring.generator.as_ref().filter(|source| !source.build_options.has_kattis_names)
+    let Some(source) = puzzle
+        .authoring
+        .generator
+        .as_ref()
+        .filter(|source| !source.build_options.has_kattis_names && !spec::is_spec(&source.path))
     else {
         return Ok(Vec::new());
     };

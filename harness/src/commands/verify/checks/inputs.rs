@@ -1,14 +1,17 @@
 //! Validates the inputs, and tests the validators on inputs that are known to be valid or invalid.
 
 use std::collections::{BTreeSet, HashSet};
+use std::io::Read;
 
 use super::Subject;
 use crate::cache::Digest;
 use crate::commands::verify::finding::{Finding, Level};
-use crate::error::Result;
+use crate::error::{IoContext, Result};
 use crate::files;
 use crate::judging::Trial;
 use crate::puzzle::{Case, HelperTest};
+use crate::spec::{Misfit, Size, Spec};
+use crate::text::escape;
 
 /// Reports the cases that could not be read or generated.
 pub fn faulty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
@@ -17,7 +20,8 @@ pub fn faulty(Subject { puzzle, .. }: &Subject) -> Result<Vec<Finding>> {
 
 pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     if subject.puzzle.all_validators().next().is_none() {
-        return Ok(vec![Level::Note.finding("it has no input validator, so its inputs are not checked")]);
+        let note = Level::Note.finding("it has no input validator or input.spec, so its inputs are not checked");
+        return Ok(Vec::from_iter(subject.puzzle.spec_path().is_none().then_some(note)));
     }
     let mut seen = HashSet::new();
     let is_new = |case: &&Case| {
@@ -34,6 +38,34 @@ pub fn invalid(subject: &Subject) -> Result<Vec<Finding>> {
     })?;
     if !subject.evaluator().has_all_validators() {
         findings.push(Level::Error.finding("an input validator cannot be run, so the inputs are not fully checked"));
+    }
+    Ok(findings)
+}
+
+/// Checks the inputs against input.spec. A misfit of a guess shows only that the guess is wrong.
+pub fn misfits(subject: &Subject) -> Result<Vec<Finding>> {
+    let Some(path) = subject.puzzle.spec_path() else { return Ok(Vec::new()) };
+    let spec = match Spec::load(path).and_then(|spec| spec.generate(1, Size::UpTo(5)).map(|_| spec)) {
+        Ok(spec) => spec,
+        Err(error) => return Ok(vec![Level::Error.finding(error.to_string())]),
+    };
+    let (level, what) =
+        if spec.is_guessed() { (Level::Warning, "the guessed spec") } else { (Level::Error, "the spec") };
+    let mut findings = subject.each(&subject.distinct_cases(), |_, case| {
+        let mut input = Vec::new();
+        Trial::standalone(case).open_input(subject.puzzle)?.read_to_end(&mut input).file("read", &case.input)?;
+        let finding = |misfit: Misfit| {
+            let place = format!("{}:{}:{}", escape::path(&case.input), misfit.line, misfit.column);
+            level
+                .finding(format!("{place}: its input does not fit {what} at {}", spec.explain(&misfit)))
+                .on_case(&case.name)
+        };
+        Ok(spec.check(&input).err().map(finding))
+    })?;
+    if spec.is_guessed() {
+        findings.push(
+            Level::Note.finding("its input.spec is a guess, so the inputs are not checked against the statement"),
+        );
     }
     Ok(findings)
 }

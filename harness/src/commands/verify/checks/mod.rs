@@ -18,9 +18,10 @@ use crate::puzzle::{Case, Puzzle};
 
 type Check = fn(&Subject) -> Result<Vec<Finding>>;
 
-const CHECKS: [(&str, Check); 13] = [
+const CHECKS: [(&str, Check); 14] = [
     ("cases", inputs::faulty),
     ("inputs", inputs::invalid),
+    ("inputs", inputs::misfits),
     ("validators", inputs::failed_helper_tests),
     ("validators", inputs::args_for_unknown_validators),
     ("groups", groups::empty),
