@@ -5,6 +5,7 @@
 mod build;
 mod cache;
 mod cases;
+mod cause;
 mod cli;
 mod commands;
 mod compare;

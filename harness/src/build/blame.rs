@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::messages::shorten;
-use super::{BuildError, Sources};
+use super::{BuildError, Sources, hints};
 use crate::files;
 use crate::process::AbnormalEnd;
 use crate::text::SearchableText;
@@ -83,7 +83,12 @@ pub fn check(
         Ok(_) if cfg!(windows) && may_not_spell_folder(argv, messages) => {
             Err(BuildError::Compile(format!("{}\n{CODE_PAGE_HINT}", shorten(messages))))
         }
-        Ok(_) => Err(BuildError::Compile(shorten(messages))),
+        Ok(_) => {
+            let source = || sources.texts().flatten().copied().collect();
+            let hint =
+                hints::for_failure(&sources.language.name, messages, &source).map(|hint| format!("\nhint: {hint}"));
+            Err(BuildError::Compile(shorten(messages) + &hint.unwrap_or_default()))
+        }
         Err(end @ (AbnormalEnd::Signal(_) | AbnormalEnd::Killed | AbnormalEnd::FileSize)) => {
             Err(BuildError::Judge(with(&format!("the compiler {end}"))))
         }

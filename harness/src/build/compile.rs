@@ -65,7 +65,7 @@ impl Compilation<'_> {
     ) -> Result<PathBuf, BuildError> {
         let (request, language) = (self.request, &self.sources.language);
         let (flags, defines) = (request.flags(language), defines::compiler_flags(request.defines, language));
-        let may_be_static = flags.len() > defines.len() && !request.debug && request.symbols.is_none();
+        let may_be_static = flags.len() > defines.len() && !request.debug && request.variant.is_none();
         // Relative paths keep the program the same in any copy of the project. But `#include __FILE__` looks in the
         // file's own folder, so it needs the whole path.
         let mut compile = |flags, header| match self.attempt(runner, flags, header, Paths::Relative, fingerprint) {

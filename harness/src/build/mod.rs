@@ -7,7 +7,9 @@ mod crates;
 mod defines;
 mod directives;
 mod gather;
+mod global_arrays;
 mod grader;
+pub mod hints;
 mod java;
 mod launch;
 mod layout;
@@ -25,6 +27,7 @@ mod request;
 mod rust;
 mod sources;
 mod stack;
+mod stoppable;
 mod store;
 mod tools;
 
@@ -50,7 +53,7 @@ pub use directives::{LogicalLine, guard_of, lines_of};
 pub use layout::DEPENDENCIES;
 pub use manifest::CargoManifest;
 pub use program::{Build, BuildError, Program, with_hint};
-pub use request::{BuildRequest, Symbols};
+pub use request::{BuildRequest, Variant};
 pub use sources::{SIZE_LIMIT, Sources};
 
 pub struct Builder {
@@ -107,7 +110,10 @@ impl Builder {
         request: &BuildRequest,
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {
-        let sources = self.gather(request.source)?;
+        let mut sources = self.gather(request.source)?;
+        if request.variant == Some(Variant::Stoppable) && Compiler::of(&sources.language.compile) == Compiler::Rustc {
+            sources.append(stoppable::RUST);
+        }
         let manifest = self.manifest_for(request, &sources)?;
         let hint = defines::hint(request.defines, &sources);
         let built = self.build_sources(runner, request, sources, manifest.as_ref(), None, fingerprint);

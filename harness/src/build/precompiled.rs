@@ -168,7 +168,7 @@ fn make(
     let sources = Sources::generated(header_language, &files);
     let request = BuildRequest {
         defines: &[],
-        symbols: None,
+        variant: None,
         time_limit: HelperLimits::default().compile_time,
         ..program.request.clone()
     };

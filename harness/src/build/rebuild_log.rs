@@ -45,5 +45,5 @@ pub fn why_new(compilation: &Compilation, fingerprint: &Fingerprint) -> String {
 fn record(compilation: &Compilation) -> CacheRecord {
     let Compilation { builder, request, .. } = compilation;
     // A debug build is compared with the last debug build, and a plain one with the last plain one.
-    builder.cache.record("last-build", (&builder.scope.root, name_of(compilation), request.debug, request.symbols))
+    builder.cache.record("last-build", (&builder.scope.root, name_of(compilation), request.debug, request.variant))
 }

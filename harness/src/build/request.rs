@@ -13,7 +13,7 @@ pub struct BuildRequest<'a> {
     pub source: &'a Source,
     pub sandbox: bool,
     pub debug: bool,
-    pub symbols: Option<Symbols>,
+    pub variant: Option<Variant>,
     pub defines: &'a [Define],
     /// The files beside the source are other solutions, rather than its own modules.
     pub is_among_solutions: bool,
@@ -22,13 +22,21 @@ pub struct BuildRequest<'a> {
     pub time_limit: Duration,
 }
 
-/// A build with debug symbols, for a tool to inspect.
+/// A build for a tool or for an experiment. Each has debug symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Symbols {
+pub enum Variant {
     /// Unoptimised, so that every variable and line is there.
     ForDebugger,
     /// Optimised as usual.
     ForProfiler,
+    /// With `debug`: the program prints its stack trace when it is aborted. Only Rust needs a change for that.
+    Stoppable,
+    /// For C and C++: unoptimised, and every local variable starts as zero.
+    ZeroFilled,
+    /// The same, but every local variable starts as a pattern of other bytes.
+    JunkFilled,
+    /// For C++: a container that is misused says how, with the values.
+    CheckedContainers,
 }
 
 impl BuildRequest<'_> {
@@ -48,17 +56,20 @@ impl BuildRequest<'_> {
     }
 
     fn mode_flags(&self, language: &Language) -> Vec<String> {
-        let for_tool: &[&str] = match (self.symbols, Compiler::of(&language.compile)) {
+        let for_tool: &[&str] = match (self.variant, Compiler::of(&language.compile)) {
             (None, _) if !self.debug => return language.static_flags.clone(),
-            (None, _) | (_, Compiler::Other) => &[],
-            (Some(Symbols::ForDebugger), Compiler::Gcc) => &["-g2", "-O0"],
-            (Some(Symbols::ForProfiler), Compiler::Gcc) => &["-g2", "-fno-omit-frame-pointer"],
-            (Some(Symbols::ForDebugger), Compiler::Rustc) => {
+            (Some(Variant::ZeroFilled), Compiler::Gcc) => &["-g1", "-O0", "-ftrivial-auto-var-init=zero"],
+            (Some(Variant::JunkFilled), Compiler::Gcc) => &["-g1", "-O0", "-ftrivial-auto-var-init=pattern"],
+            (Some(Variant::CheckedContainers), Compiler::Gcc) => &["-O0", "-D_GLIBCXX_DEBUG"],
+            (Some(Variant::ForDebugger), Compiler::Gcc) => &["-g2", "-O0"],
+            (Some(Variant::ForProfiler), Compiler::Gcc) => &["-g2", "-fno-omit-frame-pointer"],
+            (Some(Variant::ForDebugger), Compiler::Rustc) => {
                 &["-Cdebuginfo=2", "-Cstrip=none", "-Copt-level=0", "-Coverflow-checks=off"]
             }
-            (Some(Symbols::ForProfiler), Compiler::Rustc) => {
+            (Some(Variant::ForProfiler), Compiler::Rustc) => {
                 &["-Cdebuginfo=1", "-Cstrip=none", "-Cforce-frame-pointers"]
             }
+            _ => &[],
         };
         let checks = if self.debug { &language.debug[..] } else { &[] };
         let for_tool = for_tool.iter().filter(|flag| !(self.debug && flag.contains("checks")));

@@ -46,7 +46,7 @@ fn with_crates(
         return store::get_or_build(runner, compilation, fingerprint, |_| None);
     };
     let builder = compilation.builder;
-    if compilation.request.debug || compilation.request.symbols.is_some() {
+    if compilation.request.debug || compilation.request.variant.is_some() {
         let checks = compilation.request.debug;
         stand_in.manifest +=
             &format!("[profile.release]\ndebug = true\noverflow-checks = {checks}\ndebug-assertions = {checks}\n");

@@ -76,6 +76,14 @@ impl Sources {
         Self { contents, named: self.named.clone(), ..Self::generated(language, &[("", text)]) }
     }
 
+    /// Adds text to the end of the file that is compiled. The program is then built from copies.
+    pub fn append(&mut self, text: &str) {
+        if let Some(content) = self.named.first().and_then(|name| self.contents.get_mut(name)) {
+            content.extend(text.as_bytes());
+            self.form = Form::Copied;
+        }
+    }
+
     /// The solution's only file, as it is on disk.
     pub fn without_grader(&self) -> Self {
         let named = vec![self.origin.file_name().unwrap_or_default().into()];

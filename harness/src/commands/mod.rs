@@ -19,6 +19,7 @@ mod stress;
 mod test;
 mod verify;
 mod watch;
+mod why;
 
 use crate::context::Command;
 
@@ -27,6 +28,7 @@ pub const ALL: &[Command] = &[
     run::COMMAND,
     test::COMMAND,
     watch::COMMAND,
+    why::COMMAND,
     exec::COMMAND,
     stress::COMMAND,
     bench::COMMAND,

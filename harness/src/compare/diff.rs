@@ -122,7 +122,7 @@ fn draw(line: &ExcerptLine, number: u64, mark: Range<usize>) -> DiffLine {
     let bytes = &line.bytes;
     let start = char_start(bytes, mark.start);
     let end = (mark.end..bytes.len()).find(|&at| char_start(bytes, at) == at).unwrap_or(bytes.len());
-    let unmarked = |part: &[u8]| escape::line(part.strip_suffix(b"\n").unwrap_or(part));
+    let unmarked = |part: &[u8]| escape::data(part.strip_suffix(b"\n").unwrap_or(part));
     let mut marked = unmarked(&bytes[start..end]);
     if bytes[start..end].iter().all(|&byte| is_space(byte)) {
         marked = marked.replace(' ', "·") + if bytes[start..end].ends_with(b"\n") { "↵" } else { "" };

@@ -105,7 +105,7 @@ impl Excerpt {
     pub fn current_text(&self) -> String {
         self.current().map_or_else(String::new, |line| {
             let (start, end) = line.ellipses();
-            format!("{start}{}{end}", escape::line(line.bytes.strip_suffix(b"\n").unwrap_or(&line.bytes)))
+            format!("{start}{}{end}", escape::data(line.bytes.strip_suffix(b"\n").unwrap_or(&line.bytes)))
         })
     }
 }

@@ -1,15 +1,18 @@
 //! The commands that a report suggests, as the user would type them.
 
+use std::path::Path;
+
 use super::Context;
 use crate::cases::check_writable;
 use crate::engine::{Advice, JudgingOptions};
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
-use crate::text::shell_word;
+use crate::text::{escape, shell_word};
 
 pub struct ProjectAdvice {
     run: String,
     exec: String,
+    why: String,
     bless: String,
     flags: String,
     places: Places,
@@ -17,8 +20,21 @@ pub struct ProjectAdvice {
 
 impl Context {
     pub fn advice(&self, judging: &JudgingOptions, places: &Places) -> ProjectAdvice {
-        let [run, exec, bless] = ["run", "exec", "bless"].map(|name| self.command(name));
-        ProjectAdvice { run, exec, bless, flags: judging.flags(), places: places.clone() }
+        let [run, exec, why, bless] = ["run", "exec", "why", "bless"].map(|name| self.command(name));
+        ProjectAdvice { run, exec, why, bless, flags: judging.flags(), places: places.clone() }
+    }
+
+    /// The command that saves a case from the cache among the puzzle's own.
+    pub fn add_command(&self, puzzle: &Puzzle, case: &Case) -> String {
+        let option = |name, path: &Path| format!(" --{name} {}", shell_word(&escape::path(path)));
+        let answer = case.answer.as_ref().map(|answer| option("answer", answer)).unwrap_or_default();
+        format!(
+            "{} {} {}{}{answer}",
+            self.command("add"),
+            shell_word(&puzzle.name),
+            case.name,
+            option("input", &case.input)
+        )
     }
 }
 
@@ -29,6 +45,10 @@ impl Advice for ProjectAdvice {
 
     fn exec(&self, selector: &str) -> String {
         format!("{} {}{}", self.exec, shell_word(selector), self.flags)
+    }
+
+    fn why(&self, selector: &str) -> String {
+        format!("{} {}{}", self.why, shell_word(selector), self.flags)
     }
 
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {

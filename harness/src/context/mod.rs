@@ -11,6 +11,7 @@ mod options;
 mod publish;
 mod run;
 mod summaries;
+mod why;
 
 use std::cell::Cell;
 use std::path::PathBuf;
@@ -37,6 +38,7 @@ pub use options::{
 pub use publish::Publisher;
 pub use run::judge;
 pub use summaries::Summaries;
+pub use why::{Question, explain};
 
 pub struct Context {
     pub console: Arc<Console>,

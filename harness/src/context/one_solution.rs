@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Context, OneSolution};
-use crate::engine::{Engine, JudgingOptions, Plan, selects_in};
+use crate::engine::{Engine, JudgingOptions, Plan, Selection, selects_in};
 use crate::error::{Error, Result};
 use crate::places::Kind;
 use crate::project::{Project, locate, loose_solution};
@@ -13,18 +13,19 @@ use crate::text::some_of;
 pub const LOOSE_CASES: &str = "test";
 
 impl Context {
-    /// Plans the selected solution with `cases`. A loose file is read as `judge test` reads it, if `reads_loose_cases`.
-    pub fn one_solution(
+    /// Opens the project that `selector` belongs to, or else the loose file that it names. That file's cases are in
+    /// `folder`, or in the default one if `reads_loose_cases`.
+    pub fn open_for(
         &self,
-        OneSolution { selector, folder }: &OneSolution,
+        selector: &String,
+        folder: Option<&Path>,
         judging: &JudgingOptions,
-        cases: &[String],
         reads_loose_cases: bool,
-    ) -> Result<(Engine, Plan)> {
+    ) -> Result<(Engine, Selection)> {
         self.host()?;
         let loose = || {
             let places = locate::at(self.common.directory.as_deref())?;
-            let folder = folder.as_deref().or(reads_loose_cases.then_some(Path::new(LOOSE_CASES)));
+            let folder = folder.or(reads_loose_cases.then_some(Path::new(LOOSE_CASES)));
             Project::loose(places.clone(), loose_solution(&places, selector.as_ref())?, folder)
         };
         let is_file = Path::new(selector).is_file();
@@ -35,7 +36,18 @@ impl Context {
             places => Some(Project::read(places?)?).filter(|project| !is_loose(project)).map_or_else(loose, Ok)?,
         };
         let selectors = if project.places.kind == Kind::Loose { &[] } else { std::slice::from_ref(selector) };
-        let (engine, selection) = self.open_with(judging, selectors, || Ok(project))?;
+        self.open_with(judging, selectors, || Ok(project))
+    }
+
+    /// Plans the selected solution with `cases`.
+    pub fn one_solution(
+        &self,
+        OneSolution { selector, folder }: &OneSolution,
+        judging: &JudgingOptions,
+        cases: &[String],
+        reads_loose_cases: bool,
+    ) -> Result<(Engine, Plan)> {
+        let (engine, selection) = self.open_for(selector, folder.as_deref(), judging, reads_loose_cases)?;
         let mut plan = self.plan_all(selection, cases)?;
         plan.puzzles.retain(|selected| !selected.puzzle.solutions.is_empty());
         let puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle);

@@ -24,6 +24,7 @@ pub fn judge(
         run_all: stopping.run_all || regression.needs_all_cases(),
         repeat: workload.repeat.filter(|&runs| runs > 1),
         earlier: earlier.as_ref(),
+        names_tests: true,
     };
     if let Some((index, count)) = workload.shard {
         plan.take_shard(index, count, schedule.run_all, schedule.repeat)?;

@@ -29,6 +29,14 @@ impl<'a> Summaries<'a> {
         Ok(Self { json, markdown })
     }
 
+    /// Shows text for the terminal, on stderr if a summary takes stdout.
+    pub fn show(&self, console: &Console, page: &str) {
+        match [self.json, self.markdown].contains(&Some(Destination::Stdout)) {
+            true => console.show_on_stderr(page),
+            false => console.show(page),
+        }
+    }
+
     /// `page` is for the terminal.
     pub fn publish<T: Serialize>(
         &self,
@@ -37,10 +45,7 @@ impl<'a> Summaries<'a> {
         summary: &T,
         write_markdown: fn(&T, &mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
-        match [self.json, self.markdown].contains(&Some(Destination::Stdout)) {
-            true => console.show_on_stderr(page),
-            false => console.show(page),
-        }
+        self.show(console, page);
         let json = self.json.map_or(Ok(()), |json| json.write(console, |out| json::write_value(summary, out)));
         json.and(self.markdown.map_or(Ok(()), |markdown| markdown.write(console, |out| write_markdown(summary, out))))
     }

@@ -15,6 +15,7 @@ mod run;
 pub mod schedule;
 mod seen_failures;
 mod workers;
+mod wrong_tests;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};

@@ -1,6 +1,6 @@
 //! How one command builds and judges a puzzle, where that differs from a plain run.
 
-use crate::build::{BuildRequest, Symbols};
+use crate::build::{BuildRequest, Variant};
 use crate::puzzle::{Limits, Puzzle, Solution, Source};
 
 /// Whether to learn which files the programs read as they run. It costs a little time at each start.
@@ -16,7 +16,7 @@ pub struct Policy {
     /// Solutions are built with run-time checks.
     pub debug: bool,
     /// Solutions are built for a debugger or a profiler.
-    pub symbols: Option<Symbols>,
+    pub variant: Option<Variant>,
     pub tracing: Tracing,
     /// The limits for the solutions.
     pub limits: fn(&Puzzle) -> Limits,
@@ -45,7 +45,7 @@ impl Default for Policy {
     fn default() -> Self {
         Self {
             debug: false,
-            symbols: None,
+            variant: None,
             tracing: Tracing::Off,
             limits: |puzzle| puzzle.rules.limits,
             has_raised_limit: false,
@@ -63,7 +63,7 @@ impl Policy {
             source,
             sandbox: puzzle.rules.sandbox,
             debug: false,
-            symbols: None,
+            variant: None,
             defines: &[],
             is_among_solutions: false,
             traced: self.tracing == Tracing::On,
@@ -74,7 +74,7 @@ impl Policy {
     pub fn solution_request<'a>(self, puzzle: &'a Puzzle, solution: &'a Solution) -> BuildRequest<'a> {
         BuildRequest {
             debug: self.debug,
-            symbols: self.symbols,
+            variant: self.variant,
             defines: &puzzle.rules.defines,
             is_among_solutions: !solution.is_external,
             ..self.helper_request(puzzle, &solution.source)

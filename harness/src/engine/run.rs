@@ -21,6 +21,8 @@ pub trait Advice {
     fn again(&self, selector: &str) -> String;
     /// The `exec` command for a solution, or an empty string if there is none.
     fn exec(&self, selector: &str) -> String;
+    /// The same for `why`.
+    fn why(&self, selector: &str) -> String;
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String;
 }
 
@@ -78,6 +80,7 @@ impl<'a> BuiltPlan<'a> {
         let repeat = options.repeat.map_or_else(String::new, |runs| format!(" --repeat {runs}"));
         for ((solution, selector), &entrant) in solutions.iter_mut().zip(selectors).zip(&entrants) {
             (solution.again, solution.exec) = (advice.again(selector) + &repeat, advice.exec(selector));
+            solution.why = advice.why(selector);
             engine.remember_failures(entrant, solution.cases.iter().enumerate());
         }
         let warnings = [plan.warnings.to_vec(), engine.take_warnings()].concat();
@@ -95,7 +98,9 @@ impl<'a> BuiltPlan<'a> {
         };
         history.update(&report.solutions);
         report.settle();
-
+        if options.names_tests {
+            engine.name_wrong_tests(&entrants, &mut report.solutions);
+        }
         let solutions = self.finish_fingerprints(&entrants, options);
         let mut fingerprint = self.case_fingerprint.clone();
         solutions.iter().for_each(|fingerprints| fingerprints.add_to(&mut fingerprint));

@@ -25,6 +25,8 @@ pub struct ScheduleOptions<'a> {
     pub repeat: Option<u32>,
     pub fail_fast: bool,
     pub run_all: bool,
+    /// The report names the wrong test of an input that holds many, which takes a few more runs.
+    pub names_tests: bool,
     pub earlier: Option<&'a EarlierResults>,
 }
 

@@ -100,9 +100,8 @@ impl Output {
             return Ok(Self::Kept(kept));
         }
         let Some(mut answer) = answer else { return unanswered(trial, output).map(Self::Judged) };
-        let comparison =
-            trial.options.and_then(|options| options.comparison).unwrap_or(evaluator.puzzle.rules.comparison);
-        let difference = compare(&mut answer, output, comparison).system("compare with the answer")?;
+        let difference =
+            compare(&mut answer, output, trial.comparison(evaluator.puzzle)).system("compare with the answer")?;
         Ok(Self::Judged(difference.map_or(Judgement::new(Outcome::Accepted, None), Judgement::of_difference)))
     }
 

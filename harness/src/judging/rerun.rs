@@ -27,7 +27,7 @@ impl Evaluator<'_> {
             && files::is_low_on_disk_space(worker.helper.host.scratch());
         let full_disk = disk_was_short.then_some("another run may have filled the disk");
         let reason = || full_disk.or_else(|| self.reason_to_rerun(&first, trial, ran_with_others));
-        if reason().is_none() {
+        if trial.has_no_rerun || reason().is_none() {
             return Ok(first);
         }
         worker.alone(trial.position, |worker| {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::judgement::Judgement;
 use crate::build::Program;
+use crate::compare::Comparison;
 use crate::error::{IoContext, Result};
 use crate::files::{self, Decoding};
 use crate::process::Job;
@@ -89,6 +90,7 @@ pub struct Trial<'a> {
     pub(super) kept_feedback: Option<&'a Path>,
     pub(super) program: Option<&'a Program>,
     pub(super) cutoff: Option<Duration>,
+    pub(super) has_no_rerun: bool,
 }
 
 impl fmt::Display for Trial<'_> {
@@ -125,6 +127,20 @@ impl<'a> Trial<'a> {
         Self { answer: None, keeps_output: true, ..self }
     }
 
+    /// The first result counts, even if a busy machine may have caused it.
+    pub fn once(self) -> Self {
+        Self { has_no_rerun: true, ..self }
+    }
+
+    /// Another input for the same case, with no answer. It is not validated.
+    pub fn with_input(self, input: &'a [u8]) -> Self {
+        Self { input: Data::Bytes(input), answer: None, validity: None, ..self }
+    }
+
+    pub fn comparison(&self, puzzle: &Puzzle) -> Comparison {
+        self.options.and_then(|options| options.comparison).unwrap_or(puzzle.rules.comparison)
+    }
+
     /// Copies all that the solution prints to the judge's own stdout and stderr.
     pub fn shown(self) -> Self {
         Self { is_shown: true, ..self }
@@ -145,7 +161,7 @@ impl<'a> Trial<'a> {
         Ok(bytes)
     }
 
-    pub(super) fn open_answer(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
+    pub fn open_answer(&self, puzzle: &Puzzle) -> Result<Box<dyn Read + 'a>> {
         Ok(self.answer.unwrap_or_default().open(puzzle.rules.decoding)?.0)
     }
 

@@ -46,6 +46,8 @@ pub struct Command {
     pub is_compiler: bool,
     /// Collects the paths that the command's runs look up.
     pub trace: Option<Arc<Trace>>,
+    /// The signal that makes the program print its stack trace, if it is to get that when it exceeds a limit.
+    pub last_signal: Option<i32>,
 }
 
 impl Command {
@@ -155,6 +157,7 @@ impl<'a> Job<'a> {
                 stack: self.stack,
                 file_size: self.largest_file,
                 processes: if self.command.is_compiler { COMPILER_PROCESSES } else { MOST_PROCESSES },
+                last_signal: self.command.last_signal,
             },
         }
     }

@@ -22,6 +22,6 @@ pub use trace::Trace;
 pub use under::{Tool, run_under};
 
 pub use crate::sys::{
-    Cancel, Host, Machine, Usage, cores, is_toolchain_variable, machine, survive_file_size_limit, terminal_size,
-    terminal_takes_colour,
+    Cancel, Host, Machine, SingleKeys, Usage, cores, is_toolchain_variable, machine, survive_file_size_limit,
+    terminal_size, terminal_takes_colour,
 };

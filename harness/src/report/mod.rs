@@ -147,6 +147,9 @@ pub struct SolutionReport {
     /// The command that shows the solution's whole output, when a case is added to it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub exec: String,
+    /// The command that looks for the cause of a failure.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub why: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub compiler_warnings: Option<String>,
     pub cases: Vec<CaseResult>,

@@ -16,6 +16,11 @@ use crate::text::without_ending;
 
 const BRUTE_FORCE_NAMES: [&str; 4] = ["brute", "bruteforce", "naive", "slow"];
 
+pub fn is_named_brute_force(solution: &Solution) -> bool {
+    let name = without_ending(&solution.name).to_lowercase();
+    name.split(|c: char| !c.is_alphabetic()).any(|word| BRUTE_FORCE_NAMES.contains(&word))
+}
+
 /// A puzzle's built solutions. Each is identified by its index in `solutions`.
 pub struct Consensus<'a> {
     pub evaluator: Evaluator<'a>,
@@ -125,9 +130,7 @@ impl<'a> Consensus<'a> {
     /// becomes one. So this comes after the stored cases have been tried. The solution `under_test` is left out.
     pub fn recognise_brute_forces(&mut self, under_test: Option<&str>) {
         let is_brute_force = |&index: &usize| {
-            let name = without_ending(&self.solution(index).name).to_lowercase();
-            name.split(|c: char| !c.is_alphabetic()).any(|word| BRUTE_FORCE_NAMES.contains(&word))
-                && under_test != Some(&self.solution(index).name)
+            is_named_brute_force(self.solution(index)) && under_test != Some(&self.solution(index).name)
         };
         let named = Vec::from_iter(self.all_solutions().into_iter().filter(is_brute_force));
         // One solution alone is the one under test, whatever it is called.

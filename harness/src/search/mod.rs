@@ -7,7 +7,7 @@ mod samples;
 pub mod shrink;
 mod stored_cases;
 
-pub use consensus::{Agreement, Consensus, Disagreement};
+pub use consensus::{Agreement, Consensus, Disagreement, is_named_brute_force};
 pub use found_cases::FoundCase;
 pub use generators::Generators;
 pub use samples::samples;

@@ -22,7 +22,7 @@ use crate::text::KIB;
 use syntax::{Mistake, Syntax};
 
 pub use generate::{Size, has_large_values};
-pub use guess::{Sample, guess, start_for};
+pub use guess::{Sample, guess, guesses, start_for};
 pub use read::Misfit;
 pub use split::Tests;
 

@@ -47,6 +47,8 @@ pub struct Budget {
     pub file_size: u64,
     /// How many processes a sandboxed program may have at once. A further fork fails, and the program continues.
     pub processes: u64,
+    /// A program that exceeds a limit first gets this signal, and a moment to say where it is. Windows has no signals.
+    pub last_signal: Option<i32>,
 }
 
 #[derive(Debug, PartialEq)]

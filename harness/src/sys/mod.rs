@@ -44,6 +44,7 @@ pub use system::files::{
     open_without_waiting, os_string, program_files, real_path, retry_while_busy, seal, touch,
 };
 pub use system::io::{AsStream, Interest, Pipe, Stream, input_pipe, output_pipe, wait_for};
+pub use system::keys::SingleKeys;
 pub use system::machine::{
     SYSTEM_FILES, inherited_limits, installed, is_kernel_state, terminal_size, terminal_takes_colour, user_cache,
 };

@@ -12,6 +12,24 @@ pub fn is_invisible(c: char) -> bool {
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// The ASCII character that this one is easily taken for, as in text that was pasted from a web page.
+/// Full-width commas, colons and brackets are not among them, since they are ordinary in Chinese text.
+pub fn look_alike(c: char) -> Option<char> {
+    match c {
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => Some(' '),
+        '\u{2212}' => Some('-'),
+        '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' | '＃' | '＊' | '＋' | '－' | '．' => {
+            char::from_u32(u32::from(c) - 0xfee0)
+        }
+        _ => None,
+    }
+}
+
+/// Escapes one line of a case or an output like [`line`], and also each [`look_alike`].
+pub fn data(bytes: impl AsRef<[u8]>) -> String {
+    escaped(bytes.as_ref(), |c| is_invisible(c) || look_alike(c).is_some())
+}
+
 /// Escapes one line of text. Every invisible character and invalid byte becomes an escape sequence.
 pub fn line(bytes: impl AsRef<[u8]>) -> String {
     escaped(bytes.as_ref(), is_invisible)

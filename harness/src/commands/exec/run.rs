@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::build::Symbols;
+use crate::build::Variant;
 use crate::engine::{BuiltPuzzle, CompileError, Engine, NotRun, Policy, Validation};
 use crate::error::{Error, IoContext, Result};
 use crate::judging::{GeneratedInput, Judgement};
@@ -48,7 +48,7 @@ pub fn exec(
     }
     let is_judged = matches!(source, InputSource::Case) && tool.is_none();
     let policy = Policy {
-        symbols: tool.map(|tool| if tool.is_profiler() { Symbols::ForProfiler } else { Symbols::ForDebugger }),
+        variant: tool.map(|tool| if tool.is_profiler() { Variant::ForProfiler } else { Variant::ForDebugger }),
         validation: if is_judged { Validation::Stored } else { Validation::None },
         uses_checkers: is_judged,
         uses_interactor: !matches!(source, InputSource::Stdin),

@@ -74,9 +74,7 @@ impl Printer<'_> {
         let external = puzzle.solutions.iter().find(|one| one.is_external && puzzle.label(one) == disagreement.label);
         let selector = external.map_or(disagreement.label.clone(), |solution| escape::path(&solution.source.path));
         if self.places.is_project() {
-            let answer = case.answer.as_ref().map(|answer| format!(" --answer {}", shell_word(&escape::path(answer))));
-            let add = format!("{} {} {}", self.context.command("add"), shell_word(&puzzle.name), case.name);
-            page.command("save", &format!("{add} --input {input}{}", answer.unwrap_or_default()));
+            page.command("save", &self.context.add_command(puzzle, case));
         } else {
             page.field("kept", &format!("{}, in the cache; nothing is saved in a package", escape::path(&case.input)));
         }
@@ -98,6 +96,9 @@ impl Printer<'_> {
         page.field("saved", &format!("{} {note}", self.places.show(&case.input)));
         page.command("again", &again(&advice.again(&disagreement.label), &case.name));
         page.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
+        if case.answer.is_some() || disagreement.against.is_none() {
+            page.command("why", &again(&advice.why(&disagreement.label), &case.name));
+        }
     }
 }
 

@@ -65,13 +65,15 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
     let cases = format!(" --cases {}", shell_word(&folder));
     let again =
         format!("{} {subject}{}{flags}", context.command("test"), if folder == LOOSE_CASES { "" } else { &cases });
-    let exec = args.source.as_ref().map(|_| format!("{} {subject}{cases}{flags}", context.command("exec")));
-    judge(context, &engine, plan, &args.options, &LooseAdvice { again, exec, places }, args.cases.globs.is_empty())
+    let for_source = |name| args.source.as_ref().map(|_| format!("{} {subject}{cases}{flags}", context.command(name)));
+    let advice = LooseAdvice { again, exec: for_source("exec"), why: for_source("why"), places };
+    judge(context, &engine, plan, &args.options, &advice, args.cases.globs.is_empty())
 }
 
 struct LooseAdvice {
     again: String,
     exec: Option<String>,
+    why: Option<String>,
     places: Places,
 }
 
@@ -82,6 +84,10 @@ impl Advice for LooseAdvice {
 
     fn exec(&self, _: &str) -> String {
         self.exec.clone().unwrap_or_default()
+    }
+
+    fn why(&self, _: &str) -> String {
+        self.why.clone().unwrap_or_default()
     }
 
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {

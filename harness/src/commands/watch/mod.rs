@@ -3,6 +3,7 @@
 //! A save only means that something may have changed. The files' contents decide what is judged again,
 //! so it makes no difference how an editor saves.
 
+mod key;
 mod saves;
 
 use std::collections::HashMap;
@@ -12,12 +13,15 @@ use clap::Args;
 
 use crate::cache::Digest;
 use crate::config;
-use crate::context::{Command, Context, Group, Selectors, Status, Stopping, parse_args};
+use crate::context::{
+    Command, Context, Group, Question, Selectors, Status, Stopping, SummaryFiles, explain, parse_args,
+};
 use crate::engine::{BuiltPlan, EarlierResults, Judged, JudgingOptions, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
 use crate::project::folder_of_config;
 use crate::report::formats::{BAD, Detail, NoExtension, PLAIN, Page};
 use crate::report::{PuzzleReport, Report, SolutionReport};
+use key::{KEY, WhyKey};
 use saves::{Dependencies, Saves};
 
 pub const COMMAND: Command = Command {
@@ -54,6 +58,9 @@ fn watch(context: &Context, args: &Watch) -> Result<Status> {
         shown: HashMap::new(),
         warnings: Vec::new(),
         has_shown: false,
+        key: WhyKey::new(host),
+        first_failure: None,
+        is_asked_why: false,
     };
     while host.cancel.exit_code().is_none() {
         saves.watch_new_folders(&places, &args.selectors.names)?;
@@ -64,8 +71,11 @@ fn watch(context: &Context, args: &Watch) -> Result<Status> {
             dependencies.note(&contest.join(config::FILE_NAME));
         }
         screen.round(&mut dependencies)?;
+        screen.explain_if_asked();
         context.trim_cache();
+        screen.key.iter().for_each(|key| key.offer(screen.first_failure.is_some()));
         saves.wait(&dependencies);
+        screen.is_asked_why = screen.key.as_ref().is_some_and(WhyKey::take);
     }
     Ok(Status::AsExpected)
 }
@@ -78,6 +88,10 @@ struct Screen<'a> {
     shown: HashMap<String, String>,
     warnings: Vec<String>,
     has_shown: bool,
+    key: Option<WhyKey>,
+    /// The label of the first solution on the screen that fails a case.
+    first_failure: Option<String>,
+    is_asked_why: bool,
 }
 
 impl Screen<'_> {
@@ -90,6 +104,7 @@ impl Screen<'_> {
             Err(error) if self.has_shown || matches!(error, Error::Located(_)) => {
                 self.begin_screen();
                 self.shown.clear();
+                self.first_failure = None;
                 console.error(&error);
                 self.end_screen();
             }
@@ -109,12 +124,36 @@ impl Screen<'_> {
             run_all: stopping.run_all,
             earlier: Some(&self.earlier),
             repeat: None,
+            names_tests: true,
         };
         let Judged { report, fingerprint, .. } =
             BuiltPlan::new(&engine, &mut plan, Policy { tracing: Tracing::On, ..engine.policy })?
                 .judge(rules, &context.advice(judging, &engine.places));
         dependencies.programs = fingerprint;
         Ok(Report { elapsed_ms: context.elapsed_ms() - started, ..report })
+    }
+
+    /// A save stops the search, since it may have changed the program.
+    fn explain_if_asked(&mut self) {
+        let Some(label) = self.first_failure.clone().filter(|_| self.is_asked_why) else { return };
+        self.begin_screen();
+        let (context, Watch { selectors, judging, .. }) = (self.context, self.args);
+        let explained = context.open(judging, &selectors.names).and_then(|(engine, selection)| {
+            let (files, advice) =
+                (&SummaryFiles { json: None, markdown: None }, &context.advice(judging, &engine.places));
+            explain(
+                context,
+                &engine,
+                selection,
+                &Question { cases: &selectors.cases.globs, only: Some(&label), files, advice },
+            )
+        });
+        match explained {
+            Err(Error::Cancelled) => return self.shown.clear(),
+            Err(error) => context.console.error(&error),
+            Ok(_) => {}
+        }
+        self.end_screen();
     }
 
     /// Shows the solutions that the save affected, and names the others that still fail.
@@ -143,6 +182,8 @@ impl Screen<'_> {
         let is_affected = |solution: &SolutionReport| has_changed(solution) || shown_whole.contains(&solution.puzzle);
         let unaffected = Vec::from_iter(report.solutions.extract_if(.., |solution| !is_affected(solution)));
         report.settle();
+        let fails_a_case = |solution: &&SolutionReport| !solution.ok && solution.surprises().any(|result| result.ran);
+        self.first_failure = report.solutions.iter().chain(&unaffected).find(fails_a_case).map(SolutionReport::label);
 
         self.begin_screen();
         console.warn(&report.warnings);
@@ -176,7 +217,8 @@ impl Screen<'_> {
     }
 
     fn end_screen(&self) {
-        self.context.console.remark("watching for saves; Ctrl-C stops");
+        let offer = self.key.as_ref().and(self.first_failure.as_ref()).map(|_| format!("{KEY} looks for the cause; "));
+        self.context.console.remark(&format!("watching for saves; {}Ctrl-C stops", offer.unwrap_or_default()));
     }
 }
 

@@ -141,6 +141,16 @@ impl Plan {
         of_puzzles.map(Cow::from).chain(archives.chain([places.root.join(config::FILE_NAME)]).map(Cow::from))
     }
 
+    /// Drops every solution but the one with this label.
+    pub fn keep_only(&mut self, label: &str) {
+        self.puzzles.retain_mut(|SelectedPuzzle { puzzle, selectors, .. }| {
+            let found = puzzle.solutions.iter().position(|solution| puzzle.label(solution) == label);
+            let Some(at) = found else { return false };
+            (puzzle.solutions, *selectors) = (vec![puzzle.solutions.remove(at)], vec![selectors.remove(at)]);
+            true
+        });
+    }
+
     /// Drops the puzzles that have nothing to run, with a warning. Many such puzzles share one warning.
     pub fn keep_runnable(&mut self) {
         let mut by_reason = BTreeMap::<_, Vec<_>>::new();

@@ -19,7 +19,7 @@ use super::Report;
 pub use extension::{Extension, NoExtension};
 pub use html::chart::{colour, rules, y};
 pub use markdown::text;
-pub use page::{BAD, BOLD, Column, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, paint};
+pub use page::{BAD, BOLD, Column, DIM, Detail, GOOD, NOTABLE, PLAIN, Page, Table, clip_end, paint};
 pub use terminal::CaseTimes;
 pub use wording::{again, headline, puzzle_summary_with_time};
 

@@ -75,6 +75,13 @@ impl<'a> Problem<'a> {
         (result.ran && !solution.exec.is_empty()).then(|| again(&solution.exec, &result.case))
     }
 
+    /// The command that looks for the cause, if the solution is to blame for a case.
+    pub fn why(self) -> Option<String> {
+        let Self::Case(solution, result) = self else { return None };
+        let has_cause = result.ran && Verdict::REJECTIONS.contains(&result.verdict) && !solution.is_by_size;
+        (has_cause && !solution.why.is_empty()).then(|| again(&solution.why, &result.case))
+    }
+
     pub fn solution(self) -> &'a SolutionReport {
         let (Self::Solution(solution, _) | Self::Case(solution, _)) = self;
         solution
@@ -111,7 +118,8 @@ pub fn headline(label: &str, result: &CaseResult) -> String {
     } else {
         String::new()
     };
-    format!("{label} on {place}{how_often}{difference}")
+    let test = result.evidence.as_ref().and_then(|evidence| evidence.test).map(|test| format!(", in {test}"));
+    format!("{label} on {place}{how_often}{difference}{}", test.unwrap_or_default())
 }
 
 /// The first few cases that a solution fails.

@@ -29,7 +29,13 @@ pub struct Sample {
 
 /// `path` is where the spec would be saved.
 pub fn guess(samples: &[Sample], path: &Path) -> Option<Spec> {
-    let mut inputs: Vec<_> = samples.iter().map(Input::of).collect::<Option<_>>()?;
+    guesses(samples, path).into_iter().next()
+}
+
+/// The specs that fit every sample, from the likeliest.
+pub fn guesses(samples: &[Sample], path: &Path) -> Vec<Spec> {
+    let inputs = samples.iter().map(Input::of).collect::<Option<Vec<_>>>();
+    let Some(mut inputs) = inputs.filter(|inputs| !inputs.is_empty()) else { return Vec::new() };
     inputs.sort_by_key(|input| input.bytes);
     let mut total = 0;
     let is_small = |input: &&Input| {
@@ -37,7 +43,7 @@ pub fn guess(samples: &[Sample], path: &Path) -> Option<Spec> {
         total <= BYTES_SEARCHED
     };
     let searched = inputs.iter().take(INPUTS_SEARCHED).take_while(is_small).count().max(1);
-    let shapes = search::shapes(inputs.get(..searched)?);
+    let shapes = search::shapes(&inputs[..searched]);
     let mut fitting = Vec::new();
     for shape in &shapes {
         let tests: Option<Vec<_>> = inputs.iter().map(|input| shape.tests_in(input)).collect();
@@ -47,13 +53,14 @@ pub fn guess(samples: &[Sample], path: &Path) -> Option<Spec> {
         }
     }
     fitting.sort_by_key(|(cost, ..)| *cost);
-    fitting.iter().find_map(|(_, shape, tests)| {
+    let specs = fitting.iter().filter_map(|(_, shape, tests)| {
         let text = format!("{GUESS_MARK}\n{ADVICE}\n{}", describe::describe(shape, tests));
         let spec = Spec::parse(path, text).inspect_err(|error| log::debug!("a guess is dropped: {error}")).ok()?;
         let misfit = samples.iter().find_map(|sample| spec.check(&sample.input).err());
         misfit.iter().for_each(|misfit| log::debug!("a guess is dropped: {}\n{}", spec.explain(misfit), spec.text));
         (misfit.is_none() && spec.generate(1, Size::UpTo(10)).is_ok()).then_some(spec)
-    })
+    });
+    specs.collect()
 }
 
 /// The text of a spec for the user to finish, where no guess fits.

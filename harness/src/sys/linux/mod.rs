@@ -176,6 +176,11 @@ impl Platform for Linux {
         procfs::children(getpid())
     }
 
+    fn busy_thread(&self, program: Pid) -> Pid {
+        let running = procfs::thread_statuses(program).filter(|thread| thread.state == b'R');
+        running.max_by_key(|thread| thread.own_cpu).map_or(program, |thread| thread.id)
+    }
+
     fn held_calls(&self) -> Option<BorrowedFd<'_>> {
         self.listener.as_ref().map(AsFd::as_fd)
     }

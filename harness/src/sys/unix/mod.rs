@@ -4,6 +4,7 @@
 pub mod cancel;
 pub mod files;
 pub mod io;
+pub mod keys;
 pub mod machine;
 pub mod signals;
 

@@ -41,6 +41,11 @@ pub trait Platform {
     /// This process's children, including orphans that it has inherited.
     fn children(&self) -> Vec<Pid>;
 
+    /// The id for a signal that should reach the thread which is doing the work.
+    fn busy_thread(&self, program: Pid) -> Pid {
+        program
+    }
+
     /// Readable when one of the program's system calls is waiting for the launcher.
     fn held_calls(&self) -> Option<BorrowedFd<'_>> {
         None

@@ -131,7 +131,7 @@ sent_by_field!(Request {
     traced,
     budget
 });
-sent_by_field!(Budget { cpu, wall, memory, ignores_peak, stack, file_size, processes });
+sent_by_field!(Budget { cpu, wall, memory, ignores_peak, stack, file_size, processes, last_signal });
 sent_by_field!(Pulse { cpu, activity });
 sent_by_field!(Lookup { path, kind, found });
 sent_by_field!(Usage { ending, cpu, wall, idle, memory });

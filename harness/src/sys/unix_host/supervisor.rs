@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process, kill_process_group};
 
-use crate::sys::message::{Activity, Ending, Event, Pulse, Request, Usage};
+use crate::sys::message::{Activity, Budget, Ending, Event, Pulse, Request, Usage};
 use crate::sys::meter::{self, Meter};
 use crate::sys::unix::channel::Channel;
 use crate::sys::unix::exec::Exec;
@@ -17,6 +17,10 @@ use crate::text::units::show_size;
 
 /// `ru_maxrss` is in bytes on macOS, and in KiB elsewhere.
 const MAXRSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+/// What a program may still use after its last signal, to print its stack trace.
+const TIME_FOR_TRACE: Duration = Duration::from_millis(1500);
+const MEMORY_FOR_TRACE: u64 = 512 << 20;
 
 /// `stdio` holds the program's ends of its three streams.
 pub fn run(
@@ -36,8 +40,13 @@ pub fn run(
     }
     let outputs = stdio.get(1..).unwrap_or_default();
     let tree = ProcessTree { program, ending: None, reaped: Reaped::default(), memory: 0, childless: false };
-    let mut supervisor = Supervisor { channel, platform, request, input, outputs, tree, seen: Meter::default() };
+    let mut supervisor =
+        Supervisor { channel, platform, budget: request.budget, input, outputs, tree, seen: Meter::default() };
     let reason_to_kill = supervisor.watch();
+    if let Ok(Some(Ending::OutOfCpu | Ending::OutOfWall | Ending::OutOfMemory)) = reason_to_kill {
+        // Whatever goes wrong here, the program is killed next.
+        _ = supervisor.ask_for_trace();
+    }
     let wall = started.elapsed();
 
     let Supervisor { mut tree, seen, .. } = supervisor;
@@ -63,7 +72,7 @@ pub fn run(
 struct Supervisor<'a> {
     channel: &'a mut Channel,
     platform: &'a mut dyn Platform,
-    request: &'a Request,
+    budget: Budget,
     /// In a dialogue, the inode of the program's stdin pipe.
     input: u64,
     /// Outside a dialogue, the program's stdout and stderr.
@@ -108,13 +117,27 @@ impl Supervisor<'_> {
         }
     }
 
+    /// Sends the last signal, if there is one, and lets the program go on for a moment.
+    fn ask_for_trace(&mut self) -> io::Result<()> {
+        let Some(signal) = self.budget.last_signal.and_then(Signal::from_named_raw) else { return Ok(()) };
+        _ = kill_process(self.platform.busy_thread(self.tree.program), signal);
+        let Meter { cpu, memory, asleep } = self.seen;
+        self.budget = Budget {
+            cpu: cpu + TIME_FOR_TRACE,
+            wall: Some(cpu + asleep + TIME_FOR_TRACE),
+            memory: memory + MEMORY_FOR_TRACE,
+            ..self.budget
+        };
+        self.watch().map(drop)
+    }
+
     /// Returns the limit that the program has exceeded, if any.
     fn sample(&mut self, interval: Duration) -> io::Result<Option<Ending>> {
         let sample = self.platform.sample(self.tree.program, self.tree.reaped, interval)?;
         // A full pipe means that the judge is suspended or slow, which is not the program's fault.
         self.seen.add(&sample, interval, || !self.outputs.iter().all(is_writable));
-        let overrun = self.seen.overrun(self.request.budget);
-        if overrun.is_some() || self.request.budget.wall.is_some() {
+        let overrun = self.seen.overrun(self.budget);
+        if overrun.is_some() || self.budget.wall.is_some() {
             return Ok(overrun);
         }
         // A suspended judge needs no pulses, and must not delay the next sample.

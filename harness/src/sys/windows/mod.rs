@@ -5,6 +5,7 @@ mod handle;
 
 pub mod cancel;
 pub mod files;
+pub mod keys;
 pub mod machine;
 pub mod signals;
 

@@ -193,6 +193,7 @@ fn failure(problem: Problem, is_open: bool) -> Markup {
         div id=(anchor_of(problem)) { (body) dl {
             dt { "again" } dd { pre { (problem.again()) } }
             @if let Some(exec) = problem.exec() { dt { "exec" } dd { pre { (exec) } } }
+            @if let Some(why) = problem.why() { dt { "why" } dd { pre { (why) } } }
         } }
     } }
 }

@@ -23,7 +23,11 @@ impl Page {
             Problem::Case(_, result) => self.evidence(result),
         }
         self.command("again", &problem.again());
-        problem.exec().iter().for_each(|exec| self.command("exec", exec));
+        let why = problem.why();
+        if let Some(exec) = problem.exec().filter(|_| why.is_none() || self.shows_all) {
+            self.command("exec", &exec);
+        }
+        why.iter().for_each(|why| self.command("why", why));
     }
 
     pub fn headline(&mut self, verdict: Verdict, text: &str) {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::report::Report;
 use crate::report::formats::page::{DIM, Detail, PLAIN, Page};
 use crate::report::formats::wording::Problem;
+use crate::report::{Report, SolutionReport};
 use crate::scoring::Verdict;
 use crate::text::count;
 
@@ -53,6 +53,10 @@ impl Page {
         for solution in report.solutions.iter().filter(|solution| solution.ok && detail == Detail::Verbose) {
             self.compiler_warnings(solution);
         }
+    }
+
+    pub fn problems_of(&mut self, solution: &SolutionReport) {
+        self.problems_of_one(&Problem::all_of(solution), Some(FAILURES_SHOWN_EACH));
     }
 
     /// Shows the first of each kind of failure before a second of any, and names the rest.

@@ -1,56 +1,21 @@
-//! Reads the report of a sanitizer or a Rust panic, for the error and the user's own frames.
+//! Reads the report of a sanitizer or of a Rust panic.
 
-use std::path::{Path, PathBuf};
+use super::{Crash, Frame};
 
-use crate::build::Program;
-use crate::cache::Scope;
-use crate::config::is_header;
-use crate::files::{self, Decoding};
-use crate::text::{MIB, count, escape, grouped};
-
-/// A trace has up to 255 frames, and a C++ name can take kilobytes.
-pub const LONGEST_REPORT: usize = 4 << 20;
-
-/// The memory that a sanitizer needs for its report, in addition to an eighth of what the program uses.
-pub const SANITIZER_MEMORY: u64 = 96 * MIB;
-
-const FRAMES_SHOWN: usize = 4;
-const LONGEST_TEXT: usize = 200;
-
-pub struct Crash {
-    /// The error, and then each frame with its line of source.
-    pub text: String,
-    /// How many bytes at the end of stderr belong to the report.
-    pub report_length: usize,
-}
-
-#[derive(PartialEq)]
-struct Frame {
-    path: PathBuf,
-    line: usize,
-    function: String,
-}
-
-/// `None` unless stderr has a report with a frame in the user's code.
-pub fn read(stderr: &[u8], program: &Program, scope: &Scope) -> Option<Crash> {
+pub fn read(stderr: &[u8]) -> Option<Crash> {
     let raw_lines = Vec::from_iter(stderr.split_inclusive(|&byte| byte == b'\n'));
     let lines = Vec::from_iter(raw_lines.iter().map(|line| String::from_utf8_lossy(line).trim().to_owned()));
     let (start, error) = (0..lines.len()).find_map(|at| error_at(&lines, at))?;
     let mut frames = first_trace(&lines[start..]);
-    frames.retain_mut(|frame| users_file(&frame.path, program, scope).map(|path| frame.path = path).is_some());
-    frames.first()?;
-
-    let mut shown = vec![clip(&error)];
-    let runs = Vec::from_iter(frames.chunk_by(|a, b| a == b));
-    for run in runs.iter().take(FRAMES_SHOWN) {
-        let Frame { path, line, function } = &run[0];
-        let times = if run.len() > 1 { format!(", {} deep", grouped(run.len())) } else { String::new() };
-        shown.push(format!("{}:{line}: in {}{times}", escape::path(path), clip(function)));
-        shown.extend(source_line(path, *line).map(|text| format!("    {}", clip(&text))));
+    // A sanitizer gives the column only in its heading.
+    if let Some(exact) = lines[start].split_once(": runtime error: ").and_then(|(place, _)| frame("", place)) {
+        frames
+            .iter_mut()
+            .filter(|frame| frame.line == exact.line)
+            .take(1)
+            .for_each(|frame| frame.column = exact.column);
     }
-    let more: usize = runs.iter().skip(FRAMES_SHOWN).map(|run| run.len()).sum();
-    shown.extend((more > 0).then(|| format!("… and {}", count(more, "more call"))));
-    Some(Crash { text: shown.join("\n"), report_length: raw_lines[start..].iter().map(|line| line.len()).sum() })
+    Some(Crash { error, frames, report_length: Some(raw_lines[start..].iter().map(|line| line.len()).sum()) })
 }
 
 /// If line `at` is a report's heading, returns the report's first line number and the error.
@@ -58,6 +23,8 @@ fn error_at(lines: &[String], at: usize) -> Option<(usize, String)> {
     let line = &lines[at];
     if let Some((_, error)) = line.split_once(": runtime error: ") {
         return Some((at, without_addresses(error)));
+    } else if line.starts_with("thread '") && line.ends_with(" has overflowed its stack") {
+        return Some((at, "stack-overflow".to_owned()));
     } else if line.starts_with("thread '") && line.contains(" panicked at ") {
         let message = lines[at + 1..].iter().take_while(|line| *line != "stack backtrace:").take(3);
         return Some((at, Vec::from_iter(message.cloned()).join(" ")));
@@ -73,16 +40,25 @@ fn error_at(lines: &[String], at: usize) -> Option<(usize, String)> {
     let access = rest()
         .find(|line| line.starts_with("READ of") || line.starts_with("WRITE of"))
         .and_then(|line| line.split(" at ").next());
-    let location = rest()
-        .find_map(|line| line.split_once(" is located ")?.1.split([',', '[', '(']).next()?.split(" defined in ").next())
-        .filter(|location| !location.starts_with("in stack"));
+    // An address between two variables is described by each of them, and the nearer one is the one that was meant.
+    let distance = |location: &&str| location.split(' ').next().and_then(|bytes| bytes.parse::<u64>().ok());
+    let locations = rest().filter_map(|line| {
+        line.split_once(" is located ")?.1.split([',', '[', '(']).next()?.split(" defined in ").next()
+    });
+    let on_stack = || {
+        let (variable, remark) = rest().find_map(|line| line.split_once(" <== Memory access"))?;
+        let side = if remark.contains("underflows") { "before" } else { "after" };
+        Some(format!("just {side} the variable '{}'", variable.split('\'').nth(1)?))
+    };
+    let location = locations.filter(|location| !location.starts_with("in stack")).min_by_key(distance);
+    let location = location.map(|location| location.trim().to_owned()).or_else(on_stack);
     let kind = match kind {
         "SEGV" => "invalid memory access",
         "FPE" => "arithmetic error",
-        "ILL" => "illegal instruction",
+        "ILL" | "TRAP" => "illegal instruction",
         _ => kind,
     };
-    Some((start, Vec::from_iter([kind].into_iter().chain(access).chain(location.map(str::trim))).join(", ")))
+    Some((start, Vec::from_iter([kind].into_iter().chain(access).chain(location.as_deref())).join(", ")))
 }
 
 /// Finds a failed assertion or an uncaught exception near the end of `lines`.
@@ -135,8 +111,8 @@ fn frame(function: &str, location: &str) -> Option<Frame> {
         location.rsplit_once(':').and_then(|(start, number)| Some((start.len(), number.parse().ok()?)))
     };
     let last = number(location)?;
-    let (length, line) = number(&location[..last.0]).unwrap_or(last);
-    Some(Frame { path: location[..length].into(), line, function: short_name(function) })
+    let ((length, line), column) = number(&location[..last.0]).map_or((last, None), |first| (first, Some(last.1)));
+    Some(Frame { path: location[..length].into(), line, column, function: short_name(function) })
 }
 
 /// Removes argument types and template arguments, which are long and say little.
@@ -151,26 +127,4 @@ fn short_name(function: &str) -> String {
         depth == 0 && *c != '>'
     };
     function.chars().filter(is_outside).take_while(|&c| c != '(').collect::<String>().trim().to_owned()
-}
-
-/// The file's real path, or `None` if it belongs to a library.
-fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> {
-    let was_copied =
-        program.originals.iter().find(|(copy, _)| path == copy || scope.is_derived(path) && path.ends_with(copy));
-    let path = was_copied.map_or_else(|| files::normalized(&scope.root.join(path)), |(_, original)| original.clone());
-    // A program can forge a report, so only source files are ever quoted.
-    let is_code = program.language.owns(&path) || is_header(&path);
-    let is_users = program.sources.contains(&path) || is_code && path.is_file() && !scope.is_installed(&path);
-    is_users.then_some(path)
-}
-
-fn source_line(path: &Path, line: usize) -> Option<String> {
-    let text = files::read_bytes(path, Decoding::Text, 16 * MIB).ok()?;
-    let line = text.split(|&byte| byte == b'\n').nth(line.checked_sub(1)?)?;
-    Some(String::from_utf8_lossy(line.trim_ascii()).replace('\t', " "))
-}
-
-fn clip(text: &str) -> String {
-    let cut = text.char_indices().nth(LONGEST_TEXT);
-    escape::line(cut.map_or_else(|| text.to_owned(), |(at, _)| format!("{}…", &text[..at])))
 }

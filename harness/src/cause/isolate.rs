@@ -1,0 +1,51 @@
+//! Finds the first wrong test of the case, and whether it fails alone.
+
+use super::finding::{Finding, Kind, Notes, WrongTest};
+use super::subject::{Attempt, Build, Subject};
+use crate::judging::{Alone, Example, FailedCase, TestNumber};
+use crate::scoring::Verdict;
+use crate::text::{count, grouped};
+
+const WITNESSES: usize = 8;
+
+/// Returns a smaller input that fails. `whole` is a run on the whole case.
+pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes) -> Option<Example> {
+    subject.engine.progress.begin("looking for the wrong test", None);
+    let failed = FailedCase {
+        evaluator: &build.evaluator,
+        program: &build.program,
+        trial: subject.trial(),
+        input: &subject.whole.input,
+        answer: subject.whole.answer.as_deref().unwrap_or_default(),
+        is_wrong_answer: whole.judgement.verdict() == Verdict::Wa,
+        wrong_line: whole.judgement.mismatch.as_ref().map(|mismatch| mismatch.line),
+        witnesses: WITNESSES,
+        deadline: subject.deadline,
+    };
+    let (number, alone) = subject.engine.workers.alone(|worker| {
+        let wrong = failed.first_wrong_test(worker)?;
+        Some((TestNumber { index: wrong.index + 1, of: wrong.count() }, wrong.run_alone(worker)?))
+    })?;
+    let name = number.to_string().replacen('t', "T", 1);
+    let (finding, example) = match alone {
+        Alone::Fails(example) => {
+            notes.ruled_out.push("something that is left over from an earlier test: it fails alone too".to_owned());
+            (Finding::new(Kind::Test, format!("{name} is the first one that fails, and it fails alone too.")), example)
+        }
+        Alone::Passes { earlier, example } => {
+            let earlier = match &Vec::from_iter(earlier.iter().map(|index| grouped(index + 1)))[..] {
+                [one] => format!("test {one}"),
+                [some @ .., last] if some.len() < 4 => format!("tests {} and {last}", some.join(", ")),
+                many => count(many.len(), "earlier test"),
+            };
+            let message = format!(
+                "{name} passes alone, and fails after {earlier}. So something is not reset between tests.\n\
+                 Look at the variables that live longer than one test, such as a visited array, a graph or a best value."
+            );
+            (Finding::new(Kind::State, message), example)
+        }
+    };
+    let input = String::from_utf8_lossy(&example.input).into_owned();
+    notes.add(Finding { test: Some(WrongTest { index: number.index, of: number.of, input }), ..finding });
+    Some(example)
+}
