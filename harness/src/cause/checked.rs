@@ -8,7 +8,7 @@ use crate::judging::{Crash, Example, Outcome};
 use crate::scoring::Verdict;
 
 /// The first row with a sign in the error's text explains it.
-const EXPLANATIONS: [(&[&str], Kind, &str); 10] = [
+const EXPLANATIONS: [(&[&str], Kind, &str); 14] = [
     (
         &["RecursionError"],
         Kind::Crash,
@@ -20,13 +20,25 @@ const EXPLANATIONS: [(&[&str], Kind, &str); 10] = [
         Kind::Crash,
         "The stack is full. The recursion is too deep or never ends, or a local array is too large.",
     ),
-    (&["this->empty()", "empty container"], Kind::Bounds, "It takes an element from a container that is empty."),
+    (
+        &["this->empty()", "empty container", "from empty", "from an empty"],
+        Kind::Bounds,
+        "It takes an element from a container that is empty.",
+    ),
+    (&["out_of_range: sto"], Kind::Overflow, "A number in a string is too large for the type that it is converted to."),
+    (&["map::at", "Map_base::at", "KeyError"], Kind::Crash, "It looks up a key that is not there."),
+    (&["UnboundLocalError"], Kind::Uninitialised, "It reads a variable that was never given a value."),
+    (&["EOFError", "NoSuchElementException"], Kind::Crash, "It asks for more input or more elements than there are."),
     (
         &[
             "out of bounds",
             "out-of-bounds",
-            "out of range",
-            "out_of_range",
+            "index out of range",
+            "out of range for slice",
+            "_M_range_check",
+            "out_of_range: basic_string",
+            "out_of_range: array",
+            "out_of_range: bitset",
             "OutOfBounds",
             "IndexError",
             "buffer-overflow",

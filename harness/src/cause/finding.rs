@@ -25,6 +25,8 @@ pub enum Kind {
     Memory,
     Stuck,
     Slow,
+    /// The program ends after the time limit, and is wrong then too.
+    Time,
     Unstable,
     State,
     #[default]

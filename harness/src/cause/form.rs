@@ -91,6 +91,8 @@ fn fault_of_output(answer: &str, output: &[u8]) -> Option<String> {
         } else {
             "there are spaces where the answer has none."
         });
+    } else if pieces_by_line(answer) == pieces_by_line(output) {
+        return right("the spaces around the punctuation are not.");
     } else if let Some((_, line, odd)) = cleaned(output.as_bytes()).filter(|(clean, ..)| words(clean) == expected) {
         return right(&format!(
             "line {line} of the output has the character U+{:04X}. Look for it in the source.",
@@ -108,6 +110,16 @@ fn fault_of_output(answer: &str, output: &[u8]) -> Option<String> {
 
 fn words(text: &str) -> Vec<&str> {
     text.split_ascii_whitespace().collect()
+}
+
+/// Each line as its words, numbers and punctuation marks, so that `Case #1: 5` and `Case #1:5` are the same.
+fn pieces_by_line(text: &str) -> Vec<Vec<&[u8]>> {
+    let is_in_a_word = |byte: &u8| !byte.is_ascii_punctuation() || b"+-.".contains(byte);
+    let pieces = |line| {
+        let words = words(line).into_iter();
+        Vec::from_iter(words.flat_map(|word| word.as_bytes().chunk_by(|a, b| is_in_a_word(a) && is_in_a_word(b))))
+    };
+    text.lines().map(pieces).filter(|line| !line.is_empty()).collect()
 }
 
 fn without_punctuation(text: &str) -> Vec<&str> {

@@ -14,7 +14,7 @@ mod smaller;
 mod subject;
 mod time;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::engine::Engine;
 use crate::error::Result;
@@ -27,6 +27,9 @@ use subject::{Attempt, Build, Builds, Subject};
 
 pub use finding::{Diagnosis, Finding};
 pub use print::{NextSteps, show};
+
+/// About how many runs it takes to study a wrong output or a crash.
+const RUNS_FOR_A_WRONG_RUN: u32 = 10;
 
 /// A solution, and a case that it fails.
 pub struct Failure<'a> {
@@ -77,7 +80,7 @@ impl Inquiry<'_> {
         let first = subject.run_alone(plain, &subject.whole)?;
         let verdict = subject.failure.verdict;
         if verdict == Verdict::Tle {
-            self.after_timeout()?;
+            self.after_timeout(&first)?;
         } else if verdict == Verdict::Mle || memory::is_short(subject, plain, &first) {
             self.isolate(plain, &first);
             if !checked::look(subject, self.builds, &self.example, &mut self.notes)?.has_finding {
@@ -89,16 +92,20 @@ impl Inquiry<'_> {
         Ok(first)
     }
 
-    fn after_timeout(&mut self) -> Result<()> {
+    /// `first` is the run on the whole case, under the usual limit.
+    fn after_timeout(&mut self, first: &Attempt) -> Result<()> {
         let (subject, builds) = (self.subject, self.builds);
         let patient = subject.patient()?;
-        let ending = time::look(subject, builds, &patient, &mut self.notes)?;
+        let Some(ending) = time::look(subject, builds, &patient, &mut self.notes)? else { return Ok(()) };
+        let wall = ending.judgement.usage.map_or(Duration::ZERO, |usage| usage.wall);
         match ending.judgement.verdict() {
-            Verdict::Tle => {
-                self.isolate(&builds.plain, &ending);
+            Verdict::Wa | Verdict::Re if Instant::now() + wall * RUNS_FOR_A_WRONG_RUN < subject.deadline => {
+                self.after_wrong_run(&patient, &ending)
+            }
+            Verdict::Tle | Verdict::Wa | Verdict::Re => {
+                self.isolate(&builds.plain, first);
                 self.shrink(&builds.plain, Verdict::Tle)
             }
-            Verdict::Wa | Verdict::Re => self.after_wrong_run(&patient, &ending),
             _ => Ok(()),
         }
     }

@@ -17,10 +17,8 @@ pub fn show(page: &mut Page, diagnosis: &Diagnosis, next: &NextSteps) {
     page.blank();
     notes.findings.iter().for_each(|finding| show_finding(page, finding));
     if !notes.has_cause() {
-        page.paragraph(
-            "No cause was found, so the mistake is probably in the algorithm. Follow the input below by hand.",
-            BOLD,
-        );
+        let guess = if notes.not_tried.is_empty() { ", so the mistake is probably in the algorithm" } else { "" };
+        page.paragraph(&format!("No cause was found{guess}. Follow the input below by hand."), BOLD);
         if !notes.ruled_out.is_empty() {
             page.indented("These were ruled out:", PLAIN);
         }

@@ -129,7 +129,7 @@ impl<'a> Subject<'a> {
 }
 
 impl Attempt {
-    fn in_words(&self) -> String {
+    pub fn in_words(&self) -> String {
         match self.judgement.outcome {
             Outcome::Failed(failure) => format!("it {failure}"),
             Outcome::Accepted => "it passes".to_owned(),

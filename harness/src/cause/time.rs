@@ -7,7 +7,7 @@ use super::finding::{Finding, Kind, Notes};
 use super::subject::{Attempt, Build, Builds, PATIENCE, Subject};
 use crate::build::Program;
 use crate::error::Result;
-use crate::judging::{Failure, Frame, Outcome};
+use crate::judging::{Failure, Frame, Outcome, Worker};
 use crate::process::AbnormalEnd;
 use crate::scoring::Verdict;
 use crate::text::{milliseconds, program_name, show_ms, show_time};
@@ -39,34 +39,40 @@ pub fn saying_where(program: &Program) -> Program {
     program.with_command(command)
 }
 
-/// Returns the run of `patient`, which has far more time than the limit.
-pub fn look<'a>(subject: &Subject<'a>, builds: &Builds<'a>, patient: &Build, notes: &mut Notes) -> Result<Attempt> {
+/// Returns the run of `patient`, which has far more time than the limit. `None` if a checked build crashes before the
+/// limit, since that explains the timeout too.
+pub fn look<'a>(
+    subject: &Subject<'a>,
+    builds: &Builds<'a>,
+    patient: &Build,
+    notes: &mut Notes,
+) -> Result<Option<Attempt>> {
     let limit = patient.program.language.time_limit(subject.failure.puzzle.rules.limits.time);
     let checked = builds.checked(subject)?.as_ref().ok().map(|build| (&build.evaluator, saying_where(&build.program)));
-    let mut runs = vec![((&patient.evaluator, &*patient.program), Duration::MAX)];
+    let run = |worker: &mut Worker, &(build, cutoff): &_| subject.run(worker, build, &subject.whole, cutoff);
+    let (mut runs, mut stopped) = (vec![((&patient.evaluator, &*patient.program), Duration::MAX)], Vec::new());
     if let Some((evaluator, program)) = &checked {
-        let stops = STOPS.iter().take(if cfg!(windows) { 1 } else { STOPS.len() });
-        runs.extend(stops.map(|&part| ((*evaluator, program), limit.min(LATEST_STOP).mul_f64(part))));
+        let [first, later @ ..] = STOPS.map(|part| ((*evaluator, program), limit.min(LATEST_STOP).mul_f64(part)));
+        subject.engine.progress.begin("running it with checks", None);
+        let attempt = subject.engine.workers.alone(|worker| run(worker, &first))?;
+        if attempt.judgement.verdict() == Verdict::Re && attempt.trace.is_some() {
+            notes.add(checked::finding_in(subject, &attempt, &subject.whole)?);
+            return Ok(None);
+        }
+        stopped.push(attempt);
+        runs.extend(later.into_iter().filter(|_| !cfg!(windows)));
     }
     subject.engine.progress.begin(&format!("running it for up to {}", show_time(limit * PATIENCE)), None);
-    let attempts = subject
-        .engine
-        .workers
-        .map(&runs, |worker, &(build, cutoff)| subject.run(worker, build, &subject.whole, cutoff))?;
-    let mut stopped = attempts.into_iter().collect::<Result<Vec<_>>>()?;
-    let ending = stopped.remove(0);
-    let crashed = stopped.iter().find(|attempt| attempt.judgement.verdict() == Verdict::Re && attempt.trace.is_some());
-    if ending.judgement.verdict() == Verdict::Tle
-        && let Some(attempt) = crashed
-    {
-        notes.add(checked::finding_in(subject, attempt, &subject.whole)?);
-    }
+    let mut attempts = subject.engine.workers.map(&runs, run)?.into_iter().collect::<Result<Vec<_>>>()?;
+    let ending = attempts.remove(0);
+    stopped.extend(attempts);
+
     let finding = conclusion(&ending, limit);
     if cfg!(windows) {
         notes.not_tried.push("on Windows the judge cannot see on which line the time goes".to_owned());
     }
     notes.add(finding.map(|finding| with_busiest_line(finding, &stopped)));
-    Ok(ending)
+    Ok(Some(ending))
 }
 
 fn conclusion(ending: &Attempt, limit: Duration) -> Option<Finding> {
@@ -98,6 +104,9 @@ fn conclusion(ending: &Attempt, limit: Duration) -> Option<Finding> {
             Kind::Slow,
             format!("It is slow, not stuck. It gives the right output after {taken}, so it is {times:.1}× too slow."),
         ),
+        _ if times > 1.0 => {
+            (Kind::Time, format!("It runs for {taken}, which is {times:.1}× the limit. Then {}.", ending.in_words()))
+        }
         _ => return None,
     };
     Some(Finding::new(kind, message))

@@ -70,6 +70,7 @@ mod toolchains;
 mod unusable_data;
 mod verify;
 mod watch;
+mod why;
 mod words;
 mod zips;
 

@@ -15,7 +15,18 @@ pub fn read(stderr: &[u8]) -> Option<Crash> {
             .take(1)
             .for_each(|frame| frame.column = exact.column);
     }
+    // The optimiser can merge calls that panic, and the trace then has no line for them. The heading still has it.
+    if let Some(place) = place_of_panic(&lines[start..])
+        && !frames.iter().any(|frame| frame.line == place.line && frame.path.ends_with(&place.path))
+    {
+        frames.insert(0, place);
+    }
     Some(Crash { error, frames, report_length: Some(raw_lines[start..].iter().map(|line| line.len()).sum()) })
+}
+
+fn place_of_panic(report: &[String]) -> Option<Frame> {
+    let place = report[0].split_once(" panicked at ")?.1.strip_suffix(':')?;
+    frame(report.iter().find_map(|line| Some(line.split_once(": solution::")?.1))?, place)
 }
 
 /// If line `at` is a report's heading, returns the report's first line number and the error.
