@@ -195,6 +195,7 @@ mod tests {
         for (answer, output, wanted) in [
             ("1 2\n", &b"1\n2\n"[..], "spaces or the line ends"),
             ("1 2 3\n", b"123\n", "spaces between them are missing"),
+            ("Case #1: 5\n", b"Case #1:5\n", "spaces around the punctuation"),
             ("YES\nNO\n", b"Yes\nNO\n", "capital and small letters"),
             ("1234.567891\n", b"1234.57\n", "number of digits"),
             ("1234567.00\n", b"1.23457e+06\n", "number of digits"),

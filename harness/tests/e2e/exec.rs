@@ -76,7 +76,7 @@ fn a_failure_names_an_exec_command_that_works_with_or_without_a_project() {
     project.solution("a.sh", "echo $N").case("a b", "", "1");
     let loose = Fixture::empty();
     loose.file("a.c", c("printf(\"%d\\n\", N);")).file("test/1.in", "").file("test/1.out", "1");
-    for (folder, args) in [(&project, "--define N=5"), (&loose, "test a.c --define N=5")] {
+    for (folder, args) in [(&project, "-v --define N=5"), (&loose, "test a.c -v --define N=5")] {
         let report = folder.judge(args).exits(1).stdout;
         let exec = report.lines().find_map(|line| line.strip_prefix("  exec:   judge")).unwrap();
         let outcome =

@@ -111,7 +111,7 @@ fn markdown_has_the_table_and_the_failures() {
         "| right.sh | ✅ AC | 2/2 |",
         "| wrong.sh | ❌ WA | 1/2 |",
         "```text\nWA  p/wrong.sh on cases/p/2.in, first difference at line 1\n",
-        "  again:  judge run p/wrong --case 2\n  exec:   judge exec p/wrong --case 2\n```\n",
+        "  again:  judge run p/wrong --case 2\n  why:    judge why p/wrong --case 2\n```\n",
     ] {
         assert!(markdown.contains(part), "missing {part:?} in\n{markdown}");
     }

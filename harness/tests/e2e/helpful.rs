@@ -119,13 +119,10 @@ fn a_case_can_be_selected_by_the_path_that_the_report_prints() {
 }
 
 #[test]
-fn a_generator_and_a_validator_beside_the_cases_are_named_when_one_is_asked_for() {
+fn a_generator_with_an_unusual_name_is_named_when_one_is_asked_for() {
     let project = Fixture::new("");
-    project.solution("a.sh", "").file("cases/p/gen.sh", "").file("cases/p/validate.sh", "");
-    project
-        .judge("stress p")
-        .exits(2)
-        .says(r#"set generator = "cases/p/gen.sh" and validator = "cases/p/validate.sh" under [puzzle.p]"#);
+    project.solution("a.sh", "").file("cases/p/gen_random.sh", "");
+    project.judge("generate p").exits(2).says(r#"set generator = "cases/p/gen_random.sh" under [puzzle.p]"#);
 }
 
 #[test]

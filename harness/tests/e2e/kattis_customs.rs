@@ -110,7 +110,7 @@ fn stress_works_in_a_package_and_saves_nothing_there() {
     let package = package(CURRENT);
     package.file("submissions/accepted/b.sh", "read n; echo $((n % 5))").file("../gen.sh", "echo $1");
     let before = package.files("");
-    package.judge("stress").exits(2).says("--generator FILE");
+    package.judge("stress").exits(1).says("guessed from 1 case, and not saved");
     package.judge("stress --generator ../gen.sh").exits(1).says("accepted/b.sh");
     assert_eq!(package.files(""), before);
 }

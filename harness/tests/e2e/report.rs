@@ -50,7 +50,7 @@ fn columns_line_up_with_chinese_text_and_fit_the_width() {
     );
     for width in [40, 60, 100] {
         let outcome = project.run_with("-v", |command| command.env("COLUMNS", width.to_string())).says("对").says("错");
-        let lines = || outcome.stdout.lines().filter(|line| !line.contains("again:") && !line.contains("exec:"));
+        let lines = || outcome.stdout.lines().filter(|line| !line.contains(" judge "));
         assert!(lines().all(|line| line.width() <= width), "{outcome}");
         for marks in [&["│", "≠"][..], &["0/1"]] {
             let mut columns: Vec<_> = lines()

@@ -69,6 +69,12 @@ fn the_rows_of_one_test_are_not_called_tests() {
 }
 
 #[test]
+fn a_line_too_many_at_the_end_is_not_blamed_on_the_first_test() {
+    let project = doubling("a.c", &for_each_test("y = 2 * x; if (!t) printf(\"%lld\\n\", y)"));
+    project.judge("").exits(1).says("line 501").never_says("test 1 of");
+}
+
+#[test]
 fn a_test_that_passes_alone_shows_state_that_is_not_reset() {
     let project = doubling("a.c", &for_each_test("seen |= x == 40; y = 2 * x + (seen && x == 300)"));
     let why = project.run("why").finds("state").says("Test 300 of 500 passes alone, and fails after test 40");

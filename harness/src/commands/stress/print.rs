@@ -43,7 +43,7 @@ impl Printer<'_> {
         page.field("found", &(origin + if found.needs_debug { ", in a build with run-time checks" } else { "" }));
         page.field("shrunk", &self.shrinking(found));
         if let Some(path) = &self.guess {
-            page.field("guess", &format!("this input comes from a guess, so check that the statement allows it. If it does not, correct {path}"));
+            page.field("guess", &format!("this input comes from a guess, so check that the statement allows it. If it does not, put the right rules in {path}"));
         }
         if found.is_in_cache { self.kept(page, found) } else { self.saved(page, found) }
     }

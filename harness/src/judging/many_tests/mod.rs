@@ -114,6 +114,7 @@ impl<'a> ManyTests<'a> {
         let (index, start) = self.search(worker)?;
         let is_certain = !self.is_guessed && (self.starts.is_some() || self.is_checked_without_answer());
         let is_sure = is_certain || self.has_witnesses(worker, index)? && !self.may_be_shifted(worker, index, start)?;
+        let is_sure = is_sure && self.explains_first_difference(worker, index)?;
         log::debug!("test {} of {} is the first to fail; that is sure: {is_sure}", index + 1, self.tests.count());
         is_sure.then_some(WrongTest { many: self, index, start })
     }
@@ -140,9 +141,27 @@ impl<'a> ManyTests<'a> {
     }
 
     fn test_of_wrong_line(&self) -> Option<usize> {
-        let before = self.case.answer.split(|&byte| byte == b'\n').take(self.case.wrong_line? as usize - 1);
-        let line = before.filter(|line| !line.trim_ascii().is_empty()).count();
+        let line = self.wrong_line()?;
         Some(self.starts.as_ref()?.partition_point(|&start| start <= line) - 1)
+    }
+
+    /// The index in `answer` of the first line that differs.
+    fn wrong_line(&self) -> Option<usize> {
+        let before = self.case.answer.split(|&byte| byte == b'\n').take(self.case.wrong_line? as usize - 1);
+        Some(before.filter(|line| !line.trim_ascii().is_empty()).count())
+    }
+
+    /// A program that prints too much at the end of every input fails on its first test alone. That test is not where
+    /// the case goes wrong. So a difference after the test's own lines counts only if the test printed more lines.
+    fn explains_first_difference(&self, worker: &mut Worker, wrong: usize) -> Option<bool> {
+        let is_own_line = |line: &usize| self.starts.as_ref().is_some_and(|starts| *line < starts[wrong + 1]);
+        let Some(line) = self.wrong_line().filter(|line| !is_own_line(line)) else { return Some(true) };
+        let count = self.tests.count();
+        let printed = self.run(worker, 0..wrong + 1)?.output.len();
+        if line > printed || self.starts.is_none() || wrong + 1 == count {
+            return Some(line <= printed);
+        }
+        Some(printed + self.run(worker, wrong + 1..count)?.output.len() == self.run(worker, 0..count)?.output.len())
     }
 
     /// Whether other tests give their own part of the answer when each is run alone, as the rows of one test would not.
