@@ -36,6 +36,12 @@ impl Places {
         escape::path(files::below(&self.original_path(path), base))
     }
 
+    /// The path as the user would type it in the working folder.
+    pub fn as_argument(&self, path: &Path) -> String {
+        let shown = escape::path(files::below(path, &self.current));
+        if shown.starts_with('-') { format!("./{shown}") } else { shown }
+    }
+
     /// A message, with the paths in it as [`Self::show`] gives them.
     pub fn shorten(&self, message: &str) -> String {
         let folders = self.archives.all().into_iter().map(|(folder, _)| folder).chain([self.root.clone()]);
@@ -61,6 +67,11 @@ impl Places {
         some_of(paths.iter().map(|path| self.show(path)))
     }
 
+    /// Whether commands may save cases and specs here. They never change a package or a zip.
+    pub fn is_writable(&self) -> bool {
+        self.kind != Kind::Packages && !self.is_in_archive()
+    }
+
     /// Whether the root is a project that commands may write into.
     pub fn is_project(&self) -> bool {
         self.kind == Kind::Project && !self.is_in_archive()
@@ -72,6 +83,6 @@ pub enum Kind {
     Project,
     /// One package, or a folder of packages.
     Packages,
-    /// One file, with no project around it.
+    /// Source files with no project around them.
     Loose,
 }

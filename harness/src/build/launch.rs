@@ -84,8 +84,8 @@ impl Builder {
             working_files,
             warnings,
             checked,
-            hint: None,
             is_script,
+            ..Program::default()
         })
     }
 

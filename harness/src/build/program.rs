@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::cache::{Fingerprint, Scope};
 use crate::config::Language;
@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::files;
 use crate::places::SOLUTIONS;
 use crate::process::Command;
+use crate::puzzle::FilesInSource;
 use crate::text::{escape, has_word};
 
 pub struct Build {
@@ -34,9 +35,15 @@ pub struct Program {
     pub hint: Option<String>,
     /// The program may load more code as it runs.
     pub is_script: bool,
+    /// Worked out when it is first needed.
+    pub files_in_source: OnceLock<FilesInSource>,
 }
 
 impl Program {
+    pub fn files_in_source(&self) -> &FilesInSource {
+        self.files_in_source.get_or_init(|| FilesInSource::of(&self.sources))
+    }
+
     pub fn copy_working_files(&self, folder: &Path) -> Result<(), Error> {
         self.working_files.iter().try_for_each(|(name, path)| files::copy_into(path, folder, name))
     }

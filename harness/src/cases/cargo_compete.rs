@@ -117,7 +117,7 @@ impl Suite {
                 .then(|| comparison(&sample.matching, puzzle.rules.comparison))
                 .transpose()?;
             let answer = sample.out.as_ref().map(|_| path.to_owned());
-            let embedded = Some(EmbeddedCase { input: sample.input, answer: sample.out });
+            let embedded = Some(EmbeddedCase { input: sample.input, answer: sample.out, other_answers: Vec::new() });
             let options = Some(Arc::new(CaseOptions { comparison: own, embedded, ..CaseOptions::default() }));
             let name = sample.name.filter(|name| !name.is_empty()).map_or_else(|| number.to_string(), escape::line);
             log::debug!("{} holds the case {name}, in cargo-compete's format", path.display());

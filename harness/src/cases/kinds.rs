@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use super::{cargo_compete, editors, hydro};
 use crate::cache::archive;
 use crate::config::{self, Languages, language};
 use crate::files;
@@ -52,12 +53,24 @@ pub fn is_note(path: &Path) -> bool {
 }
 
 pub fn is_input_spec(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| ["input.spec", "input.spec.txt"].iter().any(|usual| name.eq_ignore_ascii_case(usual)))
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with("input.spec") || name.ends_with("input.spec.txt")
 }
 
 pub fn could_be_data(path: &Path) -> bool {
     !is_note(path) && !archive::is_packed(path) && !COPY_ENDINGS.contains(&files::ending(path).as_str())
+}
+
+/// Whether a file that lies among sources could be a case's file, or hold cases or their settings.
+pub fn could_hold_a_case(path: &Path, languages: &Languages) -> bool {
+    if editors::source_of(path).is_some() {
+        true
+    } else if cargo_compete::is_suite(path) {
+        cargo_compete::seems_to_be_suite(path) || hydro::is_config(path)
+    } else {
+        (could_be_data(path) || archive::is_packed(path) || files::ending(path) == "diff")
+            && !belongs_with_sources(path, languages)
+    }
 }
 
 /// Whether the file is a source or a tool's file. Used in folders that hold both sources and cases.
@@ -67,6 +80,8 @@ pub fn belongs_with_sources(path: &Path, languages: &Languages) -> bool {
         || languages.missing_for(path).is_some()
         || TOOL_ENDINGS.contains(&ending.as_str())
         || TOOL_FILES.contains(&name.as_str())
+        || editors::source_of(path).is_some()
+        || ["bak", "orig", "bin"].contains(&ending.as_str()) && is_code(&path.with_extension(""), languages)
         || (name == "a.out" || ["", "o", "bin"].contains(&ending.as_str())) && is_program(path)
 }
 

@@ -1,6 +1,6 @@
 //! The files in a puzzle's folders and zips, as one list.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::same_text;
@@ -43,6 +43,15 @@ impl Listing {
         for zip in zips {
             let name = escape::path(files::below(&zip, folder));
             self.add_zip(&zip, &format!("{}/", strip_ending(&name, ".zip").unwrap_or(&name)), &name, places);
+        }
+    }
+
+    /// Adds files that a glob has matched. Their names start from the nearest folder above them all and `home`.
+    pub fn add_files(&mut self, mut paths: Vec<PathBuf>, home: &Path) {
+        let listed = HashSet::<_>::from_iter(&self.paths);
+        paths.retain(|path| !listed.contains(path));
+        if let Some(folder) = home.ancestors().find(|folder| paths.iter().all(|path| path.starts_with(folder))) {
+            self.add(folder, paths, "", &format!("{}/", folder_name(folder)));
         }
     }
 

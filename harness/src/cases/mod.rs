@@ -2,12 +2,15 @@
 
 mod cargo_compete;
 mod context;
+pub mod editors;
 mod filter;
+mod hydro;
 pub mod kinds;
 mod listing;
 mod neighbours;
 mod new_files;
 mod pairing;
+mod scratch;
 mod standard_names;
 mod strays;
 #[cfg(test)]
@@ -26,7 +29,7 @@ use crate::config;
 use crate::error::{Error, Warnings};
 use crate::files::{self, Decoding};
 use crate::places::Places;
-use crate::puzzle::{Case, GeneratorCall, PuzzleDraft};
+use crate::puzzle::{Case, CaseFolder, GeneratorCall, PuzzleDraft};
 use crate::text::{escape, folder_name, natural_order};
 use listing::Listing;
 use pairing::{PairedCase, take_free_name};
@@ -34,9 +37,12 @@ use pairing::{PairedCase, take_free_name};
 pub use cargo_compete::{is_suite, seems_to_be_suite};
 pub use context::{ReaderContext, name_within, top_of_packages};
 pub use filter::CaseFilter;
+pub use hydro::is_config as is_hydro_config;
 pub use kinds::is_note;
 pub use neighbours::Neighbours;
 pub use new_files::{check_writable, new_case, path_for_answer, usual_answer_path};
+pub use scratch::{is_scratch_name, scratch_files};
+pub use standard_names::is_half;
 pub use strays::{Programs, unconfigured};
 pub use usual_helpers::add_usual_helpers;
 
@@ -64,15 +70,21 @@ pub fn read(
     puzzle_folders: &HashSet<PathBuf>,
     context: &ReaderContext,
 ) {
-    let (mut folders, mut zips) = (Vec::new(), Vec::new());
+    let (mut folders, mut zips, mut single_files) = (Vec::new(), Vec::new(), Vec::new());
     for place in puzzle.case_folder.places.clone() {
-        if is_suite(&place) && place.symlink_metadata().is_ok() {
+        if is_single_file(&place, &puzzle.case_folder) {
+            single_files.push(place);
+            continue;
+        } else if is_suite(&place) && place.symlink_metadata().is_ok() {
             folders.extend(cargo_compete::read(puzzle, &place));
         } else if is_zip(&place) && place.symlink_metadata().is_ok() {
             zips.push(place.clone());
         }
         folders.push(folder_of(&place));
     }
+    let (editor_files, single_files): (Vec<_>, _) =
+        single_files.into_iter().partition(|path| editors::source_of(path).is_some());
+    editors::read_all(puzzle, &editor_files);
     let is_shared = shares_folder_with_sources(puzzle);
     if let Some(neighbours) = neighbours.filter(|_| !is_shared) {
         zips.extend(neighbours.check(puzzle));
@@ -96,6 +108,8 @@ pub fn read(
     for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
         listing.add_zip(zip, "", &folder_name(zip), context.places);
     }
+    listing.add_files(single_files, &puzzle.case_folder.path);
+    hydro::read(puzzle, &mut listing);
     if is_shared {
         listing.retain(|path| {
             let is_source = kinds::belongs_with_sources(path, context.languages);
@@ -104,6 +118,10 @@ pub fn read(
             }
             !is_source
         });
+        // For loose files, the survey has done this, or the user has chosen the cases.
+        if neighbours.is_some() {
+            scratch::remove(puzzle, &mut listing);
+        }
     }
     check_case_names(puzzle, &listing, context);
     add_listed(puzzle, listing, context);
@@ -117,9 +135,18 @@ pub fn read(
     }
 }
 
+/// Whether the place is a file that a glob has matched, or an editor's file.
+fn is_single_file(place: &Path, case_folder: &CaseFolder) -> bool {
+    let is_plain = folder_of(place) == place && place != case_folder.path || hydro::is_config(place);
+    (is_plain || editors::source_of(place).is_some()) && place.is_file()
+}
+
 /// Whether a folder of cases also holds one of the puzzle's solutions. It may then hold their build products too.
 pub fn shares_folder_with_sources(puzzle: &PuzzleDraft) -> bool {
-    let mut folders = puzzle.case_folder.places.iter().map(|place| folder_of(place));
+    let places = &puzzle.case_folder.places;
+    let mut folders = places.iter().map(|place| {
+        if is_single_file(place, &puzzle.case_folder) { place.with_file_name("") } else { folder_of(place) }
+    });
     folders.any(|folder| puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(&folder)))
 }
 
@@ -192,10 +219,12 @@ pub fn add_generated(puzzle: &mut PuzzleDraft) {
     puzzle.cases.sort_unstable_by(|a, b| natural_order(&a.name, &b.name));
 }
 
-/// Whether any two of these files are an input and its answer.
-pub fn has_pairs(names: &[String]) -> bool {
+/// The index of each input among these files, with that of its answer.
+pub fn pairs_in(names: &[String]) -> Vec<(usize, Option<usize>)> {
     let pairing = pairing::pair(names, None, |file| kinds::could_be_data(names[file].as_ref()));
-    pairing.cases.iter().any(|case| !case.others.is_empty())
+    let answer =
+        |case: &PairedCase| case.others.iter().filter(|(role, _)| *role != Role::Input).min().map(|&(_, file)| file);
+    pairing.cases.iter().map(|case| (case.input, answer(case))).collect()
 }
 
 fn add_listed(puzzle: &mut PuzzleDraft, Listing { names, mut paths, unreadable }: Listing, context: &ReaderContext) {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{folder_of, is_named_as_case, unusable};
+use super::{folder_of, is_named_as_case, is_single_file, unusable};
 use crate::cache::{is_packed, is_zip};
 use crate::files;
 use crate::places::{CASES, Places};
@@ -58,7 +58,12 @@ impl<'a> Neighbours<'a> {
     /// as one of its folders, since those can be read.
     pub fn check(&self, puzzle: &mut PuzzleDraft) -> Vec<PathBuf> {
         let (mut zips, mut faults) = (Vec::new(), BTreeMap::new());
-        for place in puzzle.case_folder.places.iter().filter(|place| self.in_use.contains(*place)) {
+        for place in puzzle
+            .case_folder
+            .places
+            .iter()
+            .filter(|place| self.in_use.contains(*place) && !is_single_file(place, &puzzle.case_folder))
+        {
             let (folder, shown) = (folder_of(place), self.places.show(place));
             for path in self.named_like(&folder).into_iter().filter(|path| self.is_meant_for(path, place)) {
                 let cause = if without_data_endings(&path) != folder {

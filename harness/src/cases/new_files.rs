@@ -8,7 +8,7 @@ use super::words::{KeywordPath, Strictness};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::Places;
-use crate::puzzle::{Case, Puzzle};
+use crate::puzzle::{Case, NewCases, Puzzle};
 use crate::text::escape;
 
 /// Fails for a case that has no files of its own.
@@ -24,12 +24,33 @@ pub fn check_writable(case: &Case, places: &Places) -> Result<()> {
 }
 
 /// A case that the puzzle does not have yet, with no answer.
-pub fn new_case(puzzle: &Puzzle, name: &str) -> Case {
+pub fn new_case(puzzle: &Puzzle, name: &str) -> Result<Case> {
+    check_room(puzzle)?;
+    let prefix = puzzle.case_folder.prefix();
+    let name = &format!("{prefix}{}", name.strip_prefix(prefix).unwrap_or(name));
+    if !prefix.is_empty() && name.contains('/') {
+        return Err(Error::message(format!(
+            "the cases of {} are single files, so a case's name cannot have a /",
+            puzzle.name
+        )));
+    }
     let file = match &puzzle.case_folder.names {
         Some(names) => names.input.file_of(name),
         None => numbered_like_the_others(puzzle, name).unwrap_or_else(|| format!("{name}.in")),
     };
-    Case { name: name.to_owned(), input: puzzle.case_folder.path.join(file), ..Case::default() }
+    Ok(Case { name: name.to_owned(), input: puzzle.case_folder.path.join(file), ..Case::default() })
+}
+
+/// Fails if a new file would not be found among the puzzle's cases.
+fn check_room(puzzle: &Puzzle) -> Result<()> {
+    if puzzle.case_folder.new_cases != NewCases::Nowhere {
+        return Ok(());
+    }
+    Err(Error::message(format!(
+        "{} has no place for a new file; add a [[layout]] whose `cases` matches names such as {{puzzle}}_1.in and \
+         {{puzzle}}_1.out",
+        puzzle.name
+    )))
 }
 
 /// Gives `in3.txt` beside `in1.txt` and `in2.txt`, so that the tool which made those files finds it too.
@@ -43,7 +64,8 @@ fn numbered_like_the_others(puzzle: &Puzzle, name: &str) -> Option<String> {
 
 fn name_among_cases(puzzle: &Puzzle, path: &Path) -> Option<String> {
     let folders = puzzle.case_folder.places.iter().map(|answer_path| super::folder_of(answer_path));
-    let names = folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str());
+    let folders = folders.chain([puzzle.case_folder.path.clone()]);
+    let names = folders.filter_map(|folder| path.strip_prefix(folder).ok()?.to_str()).filter(|name| !name.is_empty());
     names.min_by_key(|name| name.len()).map(|name| escape::display(name.as_ref()))
 }
 
@@ -84,6 +106,7 @@ pub fn path_for_answer(puzzle: &Puzzle, case: &Case, places: &Places) -> Result<
     } else if let Some(answer) = &case.answer {
         return Ok(answer.clone());
     }
+    check_room(puzzle)?;
     let answer_path = usual_answer_path(puzzle, &case.input);
     let is_lookalike = |stray: &&PathBuf| {
         let is_numbered = files::ending(stray).starts_with(|c: char| c.is_ascii_digit());

@@ -57,14 +57,16 @@ pub fn pair(names: &[String], patterns: Option<&CaseNames>, could_be_data: impl 
     let folders: HashSet<_> = names.iter().map(|name| split_last(name).0).collect();
     pairing.group(names, PairingRule::Standard, |file| classify(&names[file], &folders));
 
-    let (data, others) = std::mem::take(&mut pairing.strays).into_iter().partition(|&file| could_be_data(file));
+    let (data, mut others): (_, Vec<_>) =
+        std::mem::take(&mut pairing.strays).into_iter().partition(|&file| could_be_data(file));
     pairing.strays = data;
     let mut words_in_use = HashSet::new();
     for strictness in [Strictness::Folders, Strictness::Strict, Strictness::Loose] {
         pairing.pair_by_keywords(names, strictness, &mut words_in_use);
     }
+    pairing.pair_by_endings(names, &mut others);
     pairing.take_lone_files(names, &words_in_use);
-    pairing.strays.extend::<Vec<_>>(others);
+    pairing.strays.extend(others);
     pairing.rename_duplicates(names);
     pairing
 }
@@ -182,6 +184,29 @@ impl Pairing {
             files.retain(|file| !answers.contains(file) && !new_cases.contains_key(file));
         }
         self.general_answers.extend(answers);
+    }
+
+    /// Pairs `x` with `x.ans` or `x.out`, and `x.dat` with `x.diff`, which is among the `others` that are not data.
+    fn pair_by_endings(&mut self, names: &[String], others: &mut Vec<usize>) {
+        let strays: HashMap<_, _> = self.strays.iter().map(|&file| (names[file].as_str(), file)).collect();
+        let (mut cases, mut paired) = (HashMap::new(), HashSet::new());
+        for answer in Vec::from_iter(self.orphans.iter().chain(&*others).copied()) {
+            let Some((stem, ending)) = names[answer].rsplit_once('.') else { continue };
+            let (input, role) = match ending {
+                "diff" => (strays.get(format!("{stem}.dat").as_str()), Role::Expected),
+                "ans" => (strays.get(stem), Role::Expected),
+                "out" => (strays.get(stem), Role::Output),
+                _ => continue,
+            };
+            if let Some(&input) = input {
+                let case = *cases.entry(input).or_insert_with(|| self.add(input, stem.to_owned()));
+                self.cases[case].others.push((role, answer));
+                paired.extend([input, answer]);
+            }
+        }
+        for files in [&mut self.strays, &mut self.orphans, others] {
+            files.retain(|file| !paired.contains(file));
+        }
     }
 
     fn add(&mut self, input: usize, name: String) -> usize {

@@ -10,6 +10,14 @@ use crate::files;
 /// Folders of inputs, and the folders of answers that go with them.
 const FOLDER_PAIRS: [(&str, &str); 2] = [("in", "out"), ("input", "output")];
 
+/// Whether a folder of this name holds only inputs, or only answers.
+pub fn is_half(name: &str) -> bool {
+    let halves = ["in", "input", "stdin", "out", "output", "stdout", "ans", "answer", "expected"];
+    halves
+        .iter()
+        .any(|half| [Some(name), strip_ending(name, "s")].iter().flatten().any(|name| name.eq_ignore_ascii_case(half)))
+}
+
 /// Splits a path into its folder, with the slash, and its last name.
 pub fn split_last(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))

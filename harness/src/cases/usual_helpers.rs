@@ -3,22 +3,35 @@
 use std::path::{Path, PathBuf};
 
 use super::kinds::is_input_spec;
-use crate::config::Languages;
+use super::{ReaderContext, shares_folder_with_sources};
 use crate::files;
+use crate::places::Kind;
 use crate::puzzle::{PuzzleDraft, Source, Validator};
-use crate::spec::Spec;
+use crate::spec::{self, Spec};
 
 /// A plain run uses none of them, except to make the cases of `[[generate]]` tables.
-pub fn add_usual_helpers(puzzle: &mut PuzzleDraft, languages: &Languages) {
+pub fn add_usual_helpers(puzzle: &mut PuzzleDraft, context: &ReaderContext) {
     // Looking for each name is quicker than listing a large folder of cases again.
-    let folders = || [&puzzle.case_folder.path].into_iter().chain(&puzzle.case_folder.places);
-    let spec = folders()
-        .flat_map(|folder| ["input.spec", "input.spec.txt"].map(|name| folder.join(name)))
-        .find(|path| path.is_file());
+    let folders = [&puzzle.case_folder.path].into_iter().chain(&puzzle.case_folder.places);
+    let mut usual =
+        Vec::from_iter(folders.flat_map(|folder| ["input.spec", "input.spec.txt"].map(|name| folder.join(name))));
+    // The files beside the sources, where those lie with the cases.
+    let is_external = puzzle.solutions.iter().any(|solution| solution.is_external);
+    let is_beside = shares_folder_with_sources(puzzle) || is_external && context.places.kind == Kind::Loose;
+    let folder = puzzle.solutions.first().and_then(|solution| solution.source.path.parent()).filter(|_| is_beside);
+    usual.extend(folder.map(|folder| folder.join(spec::FILE_NAME)));
+    let is_alone = puzzle.case_folder.prefix().is_empty();
+    let own = Some(puzzle.case_folder.spec_path()).filter(|path| path.is_file());
+    let spec = own.or_else(|| usual.into_iter().find(|path| path.is_file() && (is_alone || describes(path, puzzle))));
     puzzle.authoring.spec = spec.or_else(|| puzzle.strays.iter().find(|path| is_input_spec(path)).cloned());
+
+    let mut nearby = folder.filter(|_| is_alone).and_then(|folder| files::entries(folder).ok()).unwrap_or_default();
+    nearby.retain(|path| {
+        puzzle.solutions.iter().all(|solution| solution.source.path != *path) && !puzzle.strays.contains(path)
+    });
     let called = |stem: &str| -> Option<PathBuf> {
-        let is_it = |path: &&PathBuf| has_stem(path, stem) && languages.for_file(path).is_some();
-        let mut found = puzzle.strays.iter().filter(is_it);
+        let is_it = |path: &&PathBuf| has_stem(path, stem) && context.languages.for_file(path).is_some();
+        let mut found = puzzle.strays.iter().chain(&nearby).filter(is_it);
         found.next().filter(|_| found.next().is_none()).cloned()
     };
     let (generator, validator) = (called("generator").or_else(|| called("gen")), called("validator"));
@@ -36,6 +49,16 @@ pub fn add_usual_helpers(puzzle: &mut PuzzleDraft, languages: &Languages) {
     puzzle
         .strays
         .retain(|path| used.iter().flatten().all(|source| files::normalized(&source.path) != files::normalized(path)));
+}
+
+/// In a folder of several puzzles, input.spec is for those whose first input fits it. A broken one is for them all, so
+/// that its mistake is shown.
+fn describes(path: &Path, puzzle: &PuzzleDraft) -> bool {
+    let input = puzzle.cases.first().and_then(|case| match case.embedded() {
+        Some(embedded) => Some(embedded.input.clone().into_bytes()),
+        None => files::read_bytes(&case.input, puzzle.rules.decoding, 16 * crate::text::MIB).ok(),
+    });
+    Spec::load(path).ok().zip(input).is_none_or(|(spec, input)| spec.check(&input).is_ok())
 }
 
 fn has_stem(path: &Path, stem: &str) -> bool {

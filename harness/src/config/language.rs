@@ -59,6 +59,7 @@ pub struct LanguageTable {
     extensions: Option<Vec<String>>,
     entry: Option<String>,
     compile: Option<Spanned<Vec<String>>>,
+    standard: Option<Spanned<String>>,
     run: Option<Spanned<Vec<String>>>,
     #[serde(rename = "static")]
     static_flags: Option<Vec<String>>,
@@ -99,7 +100,7 @@ pub struct Language {
     pub runtime_memory: u64,
     /// The compile command is known to read only the files that it is given.
     pub compiles_in_isolation: bool,
-    /// Whether judge.toml sets `compile` or `run`.
+    /// Whether judge.toml sets `compile`, `run` or `standard`.
     pub has_own_commands: bool,
 }
 
@@ -149,8 +150,32 @@ impl Language {
         self.time_factor.map_or(of_puzzle, |factor| of_puzzle.mul_f64(factor))
     }
 
+    fn set_standard(&mut self, standard: &Spanned<String>) -> Result<(), ConfigError> {
+        if Compiler::started_by(&self.compile) != Compiler::Gcc {
+            return Err(ConfigError::new(standard.span(), "`standard` is for C and C++, with gcc or clang"));
+        }
+        let (plus, years) = match self.extensions.contains(&"c".to_owned()) {
+            true => ("", &["89", "90", "99", "11", "17", "18", "2x", "23"][..]),
+            false => ("++", &["98", "03", "11", "14", "17", "20", "2a", "2b", "23", "2c", "26"][..]),
+        };
+        let known = Vec::from_iter(
+            ["c", "gnu"].iter().flat_map(|start| years.iter().map(move |year| format!("{start}{plus}{year}"))),
+        );
+        let name = standard.get_ref().to_lowercase();
+        if !known.contains(&name) {
+            let error = ConfigError::new(standard.span(), format!("`{standard}` is not a standard of this language"));
+            return Err(error.help(format!("write \"c{plus}11\" or \"c{plus}17\", for example")));
+        }
+        let flag = format!("-std={name}");
+        match self.compile.iter().rposition(|word| word.starts_with("-std=")) {
+            Some(at) => self.compile[at] = flag,
+            None => self.compile.push(flag),
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, changes: LanguageTable) -> Result<(), ConfigError> {
-        self.has_own_commands |= changes.compile.is_some() || changes.run.is_some();
+        self.has_own_commands |= changes.compile.is_some() || changes.run.is_some() || changes.standard.is_some();
         if let Some(compile) = changes.compile.map(checked_command).transpose()? {
             // A command is run as given; only flags that the same compiler takes carry over.
             self.static_flags.clear();
@@ -161,6 +186,7 @@ impl Language {
             }
             self.compile = compile;
         }
+        changes.standard.map_or(Ok(()), |standard| self.set_standard(&standard))?;
         self.supports_debug |= changes.debug.is_some() || changes.debug_env.is_some();
         self.runtime_memory = changes.runtime_memory.map_or(self.runtime_memory, |size| size.0);
         if changes.out_of_memory.is_some() {
@@ -280,6 +306,20 @@ impl Languages {
 
     pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
         self.0.iter().find(|language| language.name == name)
+    }
+
+    /// The usual file ending of the language that has this name, or this file ending.
+    pub fn ending_for(&self, name: &str) -> Result<String, Error> {
+        let name = name.trim_start_matches('.').to_lowercase();
+        let ending = match (self.named(&name), self.for_file(format!("main.{name}").as_ref())) {
+            (_, Some(_)) if name != "c++" => Some(&name),
+            (language, by_ending) => language.or(by_ending).and_then(|language| language.extensions.first()),
+        };
+        ending.cloned().ok_or_else(|| {
+            let mut names = Vec::from_iter(self.0.iter().map(|language| language.name.as_str()));
+            names.sort_unstable();
+            Error::message(format!("there is no language `{name}`; the choices are {}", names.join(", ")))
+        })
     }
 
     pub fn for_file(&self, file: &Path) -> Option<&Arc<Language>> {

@@ -1,5 +1,6 @@
 //! `[[layout]]`: where a repository keeps its solutions and their cases.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -21,7 +22,10 @@ pub struct LayoutTable {
 pub struct Layout {
     pub solutions: PathPattern,
     pub cases: PathPattern,
+    is_glob: bool,
     exclude: Vec<PathPattern>,
+    /// The items of `exclude` that are plain paths. There may be thousands.
+    excluded_paths: HashSet<String>,
     /// Where `solutions` is in judge.toml.
     pub(super) span: Range<usize>,
 }
@@ -51,20 +55,27 @@ impl Layout {
             let fault =
                 ConfigError::new(table.solutions.span(), "it needs {puzzle}, to say which puzzle a file solves");
             return Err(fault.help("such as \"{contest}/{puzzle}/*.cpp\""));
-        } else if !cases.is_definite() {
-            let message = "it names one folder, zip or cargo-compete file, so it takes no `*`, `?` or `[`";
-            return Err(ConfigError::new(table.cases.span(), message));
         } else if cases.text.contains("{contest}") && !solutions.has_contest() {
             return Err(ConfigError::new(table.cases.span(), "it has {contest}, and `solutions` does not"));
         }
-        let exclude = table.exclude.iter().map(parse).collect::<Result<_, _>>()?;
-        Ok(Self { solutions, cases, exclude, span: table.solutions.span() })
+        let mut exclude = table.exclude.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+        let excluded_paths = exclude.iter().filter_map(PathPattern::plain_path).collect();
+        exclude.retain(|pattern| pattern.plain_path().is_none());
+        let (is_glob, span) = (!cases.is_definite(), table.solutions.span());
+        Ok(Self { solutions, cases, is_glob, exclude, excluded_paths, span })
+    }
+
+    /// Whether `cases` is a glob of files. Otherwise it names whole folders, zips or files of cases.
+    pub fn is_glob(&self) -> bool {
+        self.is_glob
     }
 
     /// Whether `exclude` names the path, or a folder that it is in.
     pub fn excludes(&self, path: &str) -> bool {
         let mut paths = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);
-        paths.any(|path| self.exclude.iter().any(|pattern| pattern.captures(path).is_some()))
+        paths.any(|path| {
+            self.excluded_paths.contains(path) || self.exclude.iter().any(|pattern| pattern.captures(path).is_some())
+        })
     }
 
     pub fn case_places(&self, names: Names) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! judge.toml.
 
 mod expect;
+mod file_glob;
 mod generate;
 mod groups;
 mod helper;
@@ -24,6 +25,7 @@ use crate::puzzle::PuzzleDraft;
 use crate::text::{MIB, escape, nearest};
 use settings::Settings;
 
+pub use file_glob::Step;
 pub use language::{Compiler, Language, Languages, is_header, no_language};
 pub use layout::Layout;
 pub use path_pattern::{Names, PathPattern};

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::file_glob::{self, Step};
 use crate::text::{Glob, Mode, Token, glob};
 
 const MAX_ALTERNATIVES: usize = 1000;
@@ -11,7 +12,7 @@ const PUZZLE: Token = Token::CaptureName;
 const CONTEST: Token = Token::CapturePath;
 
 /// What `{contest}` and `{puzzle}` stand for. Each is empty until it is known.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Names<'a> {
     pub contest: &'a str,
     pub puzzle: &'a str,
@@ -110,6 +111,21 @@ impl PathPattern {
             tokens.iter().enumerate().map(text).collect()
         };
         self.alternatives.iter().filter_map(fill).collect()
+    }
+
+    /// The one path that it matches, if it has no wildcard, placeholder or braces.
+    pub fn plain_path(&self) -> Option<String> {
+        let [only] = &self.alternatives[..] else { return None };
+        only.iter().map(Token::character).collect()
+    }
+
+    /// For each alternative, the way from the root to the files that it matches in this contest.
+    pub fn steps(&self, contest: &str) -> Vec<Vec<Step>> {
+        let fill = |token: &Token| match *token {
+            CONTEST => contest.chars().map(Token::Character).collect(),
+            _ => vec![token.clone()],
+        };
+        self.alternatives.iter().map(|tokens| file_glob::steps(&Vec::from_iter(tokens.iter().flat_map(fill)))).collect()
     }
 
     /// Whether it has placeholders and braces only, and no wildcards.

@@ -37,6 +37,8 @@ pub struct Settings {
     input: Option<Decoding>,
     input_file: Option<FileName>,
     output_file: Option<FileName>,
+    named_files: Option<FileUse>,
+    skip_unstarted: Option<bool>,
     pub(super) case_names: Option<CaseNames>,
     define: Option<Vec<Define>>,
     sandbox: Option<bool>,
@@ -87,6 +89,13 @@ impl TryFrom<String> for FileName {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FileUse {
+    Required,
+    Optional,
+}
+
 pub(super) fn set<T>(target: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *target = value;
@@ -130,6 +139,7 @@ impl Settings {
         set(&mut comparison.ignore_case, plain(&self.ignore_case));
         set(&mut file_names.input, self.input_file.clone().map(|name| name.0));
         set(&mut file_names.output, self.output_file.clone().map(|name| name.0));
+        set(&mut puzzle.rules.are_files_optional, self.named_files.map(|usage| usage == FileUse::Optional));
         set(&mut puzzle.rules.decoding, self.input);
         set(&mut puzzle.rules.defines, self.define.clone());
         set(&mut puzzle.rules.sandbox, self.sandbox);
@@ -165,6 +175,10 @@ impl Settings {
 
     pub(super) fn apply(&self, puzzle: &mut PuzzleDraft, root: &Path) -> Result<(), ConfigError> {
         self.apply_values(puzzle);
+        puzzle
+            .solutions
+            .iter_mut()
+            .for_each(|solution| set(&mut solution.is_skipped_if_unstarted, self.skip_unstarted));
         self.apply_for_stress(puzzle, root)?;
         if let Some(path) = &self.validator {
             puzzle.rules.validators = vec![Validator::of_project(source(path, root)?)];

@@ -6,7 +6,7 @@ mod console;
 mod destination;
 mod errors;
 pub mod one_puzzle;
-mod one_solution;
+mod opening;
 mod options;
 mod publish;
 mod run;
@@ -27,13 +27,13 @@ use crate::project::{Project, locate};
 use crate::text::{escape, milliseconds, shell_word};
 use console::Console;
 
+pub use advice::ProjectAdvice;
 pub use command::{Command, Group, Status, parse_args};
 pub use destination::Destination;
 pub use one_puzzle::plan_with_trusted;
-pub use one_solution::LOOSE_CASES;
 pub use options::{
-    Cases, Common, Generating, OneSolution, Overwrite, Reference, Reports, RunOptions, Selectors, Stopping,
-    SummaryFiles, number_in, split,
+    Cases, Common, Generating, Overwrite, Reference, Reports, RunOptions, Selectors, Stopping, SummaryFiles, number_in,
+    split,
 };
 pub use publish::Publisher;
 pub use run::judge;
@@ -92,22 +92,15 @@ impl Context {
         locate::nearest(self.common.directory.as_deref())
     }
 
-    /// The project for a command that writes files. Fails in a package, since the judge never changes one.
+    /// The project for a command that writes files.
     pub fn project_places(&self) -> Result<Places> {
-        let places = self.places()?;
-        let cause = "this command writes files, so it works only in a project, not in a problem package or a zip";
-        if places.is_project() { Ok(places) } else { Err(Error::invalid(&places.original_path(&places.root), cause)) }
+        self.places().and_then(|places| check_is_writable(&places).map(|()| places))
     }
 
     pub fn select(&self, project: Project, judging: &JudgingOptions, selectors: &[String]) -> Result<Selection> {
         let max_size = project.config.cache_size.unwrap_or(cache::USUAL_SIZE);
         self.cache_share.set(Some((project.places.original_path(project.base()), max_size)));
         Selection::of(project, selectors, judging, |warnings| self.console.warn(warnings))
-    }
-
-    /// Opens the nearest project or package.
-    pub fn open(&self, judging: &JudgingOptions, selectors: &[String]) -> Result<(Engine, Selection)> {
-        self.open_with(judging, selectors, || Project::read(self.places()?))
     }
 
     pub fn open_with(
@@ -156,4 +149,10 @@ impl Context {
         let folder = self.common.directory.as_ref().map(|folder| format!(" -C {}", shell_word(&escape::path(folder))));
         format!("judge {command}{}", folder.unwrap_or_default())
     }
+}
+
+/// Fails in a package, since the judge never changes one.
+pub fn check_is_writable(places: &Places) -> Result<()> {
+    let cause = "this command writes files, so it works only in a project, not in a problem package or a zip";
+    if places.is_writable() { Ok(()) } else { Err(Error::invalid(&places.original_path(&places.root), cause)) }
 }

@@ -17,21 +17,11 @@ const MOST_SHARDS: usize = 1_000_000;
 
 #[derive(Args)]
 pub struct Selectors {
-    /// PUZZLE, PUZZLE/SOLUTION, a pattern such as 'abc*', or a solution's path [default: everything]
+    /// PUZZLE, PUZZLE/SOLUTION, a pattern such as 'abc*', or any source file [default: everything]
     #[arg(value_name = "SELECTOR")]
     pub names: Vec<String>,
     #[command(flatten)]
     pub cases: Cases,
-}
-
-#[derive(Args)]
-pub struct OneSolution {
-    /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
-    #[arg(value_name = "SELECTOR")]
-    pub selector: String,
-    /// The folder of cases for the source file, as in `judge test` [default with no project: test]
-    #[arg(long = "cases", value_name = "DIR")]
-    pub folder: Option<PathBuf>,
 }
 
 #[derive(Args)]

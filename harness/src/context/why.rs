@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{Context, Status, Summaries, SummaryFiles};
+use super::{Context, ProjectAdvice, Status, Summaries, SummaryFiles};
 use crate::cause::{self, Diagnosis, Failure, Finding, NextSteps};
-use crate::engine::{Advice, BuiltPlan, Engine, Entrant, ScheduleOptions, Selection};
+use crate::engine::{BuiltPlan, Engine, Entrant, ScheduleOptions, Selection};
 use crate::error::{Error, Result};
 use crate::puzzle::Case;
 use crate::report::formats::{DIM, Detail, GOOD, PLAIN, again};
@@ -24,7 +24,7 @@ pub struct Question<'a> {
     /// The label of the one solution to judge, among those that are selected.
     pub only: Option<&'a str>,
     pub files: &'a SummaryFiles,
-    pub advice: &'a dyn Advice,
+    pub advice: &'a ProjectAdvice,
 }
 
 #[derive(Serialize)]
@@ -76,7 +76,7 @@ pub fn explain(context: &Context, engine: &Engine, selection: Selection, questio
     let (deadline, mut failures) = (Instant::now() + time, failures.iter().peekable());
     while let Some((failure, solution)) = failures.next_if(|_| Instant::now() < deadline) {
         let diagnosis = cause::find(engine, failure, deadline)?;
-        cause::show(&mut page, &diagnosis, &next_steps(context, engine, failure, solution, &diagnosis));
+        cause::show(&mut page, &diagnosis, &next_steps(question.advice, engine, failure, solution, &diagnosis));
         findings.extend(diagnosis.notes.findings);
         summaries.show(console, &std::mem::take(&mut page.text));
     }
@@ -113,7 +113,7 @@ fn smallest_failure<'a>(entrant: Entrant<'a>, solution: &SolutionReport) -> Opti
 }
 
 fn next_steps(
-    context: &Context,
+    advice: &ProjectAdvice,
     engine: &Engine,
     failure: &Failure,
     solution: &SolutionReport,
@@ -123,6 +123,6 @@ fn next_steps(
         return NextSteps { save: String::new(), exec: again(&solution.exec, &failure.case.name) };
     };
     let exec = format!("{} --input {}", solution.exec, shell_word(&escape::path(&case.input)));
-    let save = engine.places.is_project().then(|| context.add_command(failure.puzzle, case));
+    let save = engine.places.is_writable().then(|| advice.add(failure.puzzle, case));
     NextSteps { save: save.unwrap_or_default(), exec }
 }

@@ -36,7 +36,9 @@ pub use counting::Counter;
 pub use earlier::EarlierResults;
 pub use entrant::Entrant;
 pub use inference::infer_time_limits;
-pub use plan::{JudgingOptions, Plan, SelectedPuzzle, Selection, case_digest, puzzle_around, selects_in};
+pub use plan::{
+    JudgingOptions, Plan, SelectedPuzzle, Selection, case_digest, puzzle_around, puzzle_starting_with, puzzles_selected,
+};
 pub use policy::{Policy, Tracing, Validation};
 pub use prepare::{BuiltPuzzle, BuiltSolution, CompileError, NotRun};
 pub use run::{AFTER_FAIL_FAST, Advice, BuiltPlan, Judged};

@@ -18,20 +18,22 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
     let folder = worker.solution.folder_for(&program.command)?;
     let mut job = trial.job_in(folder.path(), program, evaluator.job_for(program))?;
     job.output_limit = evaluator.limits.output_for(answer_size.unwrap_or(0));
-    let (names, path) = (&evaluator.named_files, folder.path().to_owned());
-    let mut stdin = named_files::set_up(names, &path, trial.open_input(puzzle)?, &mut job)?;
+    let (names, path) = (&evaluator.files_of(program), folder.path().to_owned());
+    let mut stdin = names.set_up(&path, || trial.open_input(puzzle), &mut job)?;
 
     let mut running = folder.start(&job, &mut stdin)?;
     let read = |output: &mut dyn Read| Output::read(evaluator, &worker.helper, trial, answer, output);
-    let (execution, output) = match names.output() {
-        None => {
-            let output = read(&mut running);
-            // An error from the run comes first, because it would also make the reading fail.
-            (running.finish()?, output?)
-        }
-        Some(name) => {
-            let mut execution = running.finish()?;
-            let output = match named_files::open_output(&path, name, running.has_printed()) {
+    let (execution, output) = if !names.may_hold_output() {
+        let output = read(&mut running);
+        // An error from the run comes first, because it would also make the reading fail.
+        (running.finish()?, output?)
+    } else {
+        // Only when the program has ended is it known where its output is.
+        let printed = names.may_use_stdout().then(|| keep(&worker.helper, &mut running));
+        let mut execution = running.finish()?;
+        let output = match names.output(&path, running.has_printed()) {
+            None => read(&mut printed.expect("the output is a file wherever stdout is not allowed")?)?,
+            Some(name) => match named_files::open_output(&path, name, running.has_printed()) {
                 Ok((_, size)) if size > job.output_limit => {
                     execution.output_exceeded = Some(job.output_limit);
                     Output::Judged(Judgement::new(Outcome::Rejected, None))
@@ -44,10 +46,11 @@ pub fn judge(evaluator: &Evaluator, worker: &mut Worker, program: &Program, tria
                     read(&mut files::as_printed(file, job.prints_text))?
                 }
                 Err(cause) => Output::Judged(Judgement::new(Outcome::Rejected, Some(cause))),
-            };
-            (execution, output)
-        }
+            },
+        };
+        (execution, output)
     };
+
     let (usage, limit) = (execution.usage, execution.limits.time);
     let slept_too_long = evaluator.limits.counts_sleep && usage.cpu + usage.idle > limit;
     let failure = diagnosis::failure(&execution, program, trial)
@@ -95,13 +98,23 @@ impl Output {
         output: &mut dyn Read,
     ) -> Result<Self> {
         if !evaluator.helpers.checkers.is_empty() && (answer.is_some() || !evaluator.puzzle.rules.needs_answers()) {
-            let mut kept = tempfile::tempfile_in(helper.host.scratch()).system("make a file for the output")?;
-            io::copy(output, &mut kept).system("keep the output for the checker")?;
-            return Ok(Self::Kept(kept));
+            return keep(helper, output).map(Self::Kept);
         }
         let Some(mut answer) = answer else { return unanswered(trial, output).map(Self::Judged) };
-        let difference =
-            compare(&mut answer, output, trial.comparison(evaluator.puzzle)).system("compare with the answer")?;
+        let rules = trial.comparison(evaluator.puzzle);
+        let difference = match trial.other_answers() {
+            [] => compare(&mut answer, output, rules),
+            others => {
+                let mut printed = Vec::new();
+                output.read_to_end(&mut printed).system("keep a program's output")?;
+                let is_it = |other: &String| {
+                    let mut other = files::decoded(other.as_bytes(), evaluator.puzzle.rules.decoding);
+                    compare(&mut other, &mut &printed[..], rules).is_ok_and(|difference| difference.is_none())
+                };
+                if others.iter().any(is_it) { Ok(None) } else { compare(&mut answer, &mut &printed[..], rules) }
+            }
+        };
+        let difference = difference.system("compare with the answer")?;
         Ok(Self::Judged(difference.map_or(Judgement::new(Outcome::Accepted, None), Judgement::of_difference)))
     }
 
@@ -111,6 +124,13 @@ impl Output {
             Self::Kept(output) => checker::check(evaluator, helper, trial, &output),
         }
     }
+}
+
+/// Copies the output to a temporary file, which is then read from its start.
+fn keep(helper: &Runner, output: &mut dyn Read) -> Result<File> {
+    let mut kept = tempfile::tempfile_in(helper.host.scratch()).system("make a file for the output")?;
+    io::copy(output, &mut kept).and_then(|_| kept.rewind()).system("keep a program's output")?;
+    Ok(kept)
 }
 
 pub fn unanswered(trial: &Trial, output: &mut dyn Read) -> Result<Judgement> {

@@ -125,6 +125,15 @@ impl<'a> Evaluator<'a> {
         Ok(judgement)
     }
 
+    fn files_of<'p>(&'p self, program: &'p Program) -> named_files::Files<'p> {
+        named_files::Files::of(&self.named_files, self.puzzle.rules.are_files_optional, program)
+    }
+
+    /// Whether the program may read its input from a file, or write its output to one.
+    pub fn may_use_files(&self, program: &Program) -> bool {
+        !self.files_of(program).are_none()
+    }
+
     /// The job that runs a solution, without a case's arguments.
     pub fn job_for<'p>(&self, program: &'p Program) -> Job<'p> {
         let limits = Limits { time: program.language.time_limit(self.limits.time), ..self.limits };
@@ -144,7 +153,7 @@ impl<'a> Evaluator<'a> {
         aside: &Path,
     ) -> Result<(Job<'t>, PathBuf)> {
         let mut job = trial.job_in(folder, program, self.job_for(program))?;
-        let mut stdin = named_files::set_up(&self.named_files, folder, trial.open_input(self.puzzle)?, &mut job)?;
+        let mut stdin = self.files_of(program).set_up(folder, || trial.open_input(self.puzzle), &mut job)?;
         let path = aside.join("input");
         checker::write(&path, &mut stdin)?;
         Ok((job, path))

@@ -11,15 +11,25 @@ use crate::build::Program;
 use crate::error::Result;
 use crate::files;
 use crate::process::{Job, Tail};
-use crate::puzzle::{NamedFiles, is_input_name, is_output_name};
+use crate::puzzle::{FilesInSource, NamedFiles, is_input_name, is_output_name};
 use crate::text::{MIB, escape, source};
 
 /// A small output limit must not stop a program's scratch files.
 const LEAST_ROOM_FOR_FILES: u64 = 64 * MIB;
 
+/// The files that one program may use instead of its streams.
+pub struct Files<'a> {
+    inputs: &'a [String],
+    outputs: &'a [String],
+    /// The program may use the streams too.
+    are_optional: bool,
+    /// Its source names an output file and no input file, so that file may only be for debugging.
+    prefers_stdout: bool,
+}
+
 /// Why the puzzle cannot be judged with these names.
-pub fn conflict(names: &NamedFiles, is_interactive: bool) -> Option<&'static str> {
-    if names.are_streams() {
+pub fn conflict(names: &NamedFiles, are_optional: bool, is_interactive: bool) -> Option<&'static str> {
+    if names.are_streams() || are_optional && is_interactive {
         None
     } else if is_interactive {
         Some("an interactor talks through stdin and stdout; set input_file and output_file to \"\" for this puzzle")
@@ -29,19 +39,54 @@ pub fn conflict(names: &NamedFiles, is_interactive: bool) -> Option<&'static str
     }
 }
 
-/// Writes the input file if the puzzle names one. Returns the stream for stdin.
-pub fn set_up<'a>(
-    names: &NamedFiles,
-    folder: &Path,
-    mut input: Box<dyn Read + 'a>,
-    job: &mut Job,
-) -> Result<Box<dyn Read + 'a>> {
-    if names.output().is_some() {
-        job.largest_file = LEAST_ROOM_FOR_FILES.max(job.output_limit + 1);
+impl<'a> Files<'a> {
+    pub fn of(names: &'a NamedFiles, are_optional: bool, program: &'a Program) -> Self {
+        if are_optional && names.are_streams() {
+            let FilesInSource { inputs, outputs } = program.files_in_source();
+            return Self { inputs, outputs, are_optional, prefers_stdout: inputs.is_empty() };
+        }
+        let list = |name: &'a String| if name.is_empty() { &[] } else { std::slice::from_ref(name) };
+        Self { inputs: list(&names.input), outputs: list(&names.output), are_optional, prefers_stdout: false }
     }
-    let Some(name) = names.input() else { return Ok(input) };
-    checker::write(&folder.join(name), &mut input)?;
-    Ok(Box::new(io::empty()))
+
+    pub fn are_none(&self) -> bool {
+        self.inputs.is_empty() && self.outputs.is_empty()
+    }
+
+    pub fn may_hold_output(&self) -> bool {
+        !self.outputs.is_empty()
+    }
+
+    pub fn may_use_stdout(&self) -> bool {
+        self.are_optional || self.outputs.is_empty()
+    }
+
+    /// Writes the input files. Returns the stream for stdin.
+    pub fn set_up<'i>(
+        &self,
+        folder: &Path,
+        open_input: impl Fn() -> Result<Box<dyn Read + 'i>>,
+        job: &mut Job,
+    ) -> Result<Box<dyn Read + 'i>> {
+        if self.may_hold_output() {
+            job.largest_file = LEAST_ROOM_FOR_FILES.max(job.output_limit + 1);
+        }
+        for name in self.inputs {
+            checker::write(&folder.join(name), &mut open_input()?)?;
+        }
+        if self.are_optional || self.inputs.is_empty() { open_input() } else { Ok(Box::new(io::empty())) }
+    }
+
+    /// The name of the file with the program's output, once it has ended. `None` if the output is what it printed.
+    pub fn output(&self, folder: &Path, has_printed: bool) -> Option<&str> {
+        let size = |name: &String| folder.join(name).symlink_metadata().ok().map(|status| status.len());
+        let name = match self.are_optional {
+            false => self.outputs.first(),
+            true if has_printed && self.prefers_stdout => None,
+            true => self.outputs.iter().find(|name| size(name).is_some_and(|size| size > 0)),
+        };
+        name.map(String::as_str)
+    }
 }
 
 /// The file and its size, or what the solution did wrong.
@@ -70,11 +115,10 @@ pub struct Clues<'a> {
 }
 
 /// Suggests settings if the solution seems to use files that it was not given.
-pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> {
+pub fn hint(names: &Files, trial: &Trial, clues: &Clues) -> Option<String> {
     let is_given = |name: &str| {
         let of_case = trial.options.and_then(|options| options.files.as_ref());
-        name == names.input
-            || name == names.output
+        names.inputs.iter().chain(names.outputs).any(|own| own == name)
             || clues.program.working_files.iter().any(|(own, _)| own.as_os_str() == name)
             || of_case.is_some_and(|files| files.join(name).exists())
     };
@@ -83,7 +127,7 @@ pub fn hint(names: &NamedFiles, trial: &Trial, clues: &Clues) -> Option<String> 
         Vec::from_iter(left.filter_map(|path| path.file_name().map(escape::path)).filter(|name| !is_given(name)));
     left.retain(|name| is_output_name(name) || !clues.printed && !name.starts_with("core") && !is_input_name(name));
     let likeliest = left.iter().min_by_key(|name| !is_output_name(name));
-    let written = likeliest.filter(|_| names.output().is_none_or(|name| !clues.folder.join(name).exists()));
+    let written = likeliest.filter(|_| names.outputs.iter().all(|name| !clues.folder.join(name).exists()));
 
     let mentioned = if clues.ignored_stdin { mentioned_inputs(clues, written) } else { Vec::new() };
     let sought = mentioned.iter().min().filter(|_| !mentioned.iter().any(|name| is_given(name)));

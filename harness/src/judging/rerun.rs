@@ -74,6 +74,7 @@ impl Evaluator<'_> {
     /// Whether a failed write could have led to this outcome. Most programs do not notice such a failure.
     fn could_be_full_disk(&self, judgement: &Judgement) -> bool {
         let output_is_a_file = self.named_files.output().is_some()
+            || self.puzzle.rules.are_files_optional
             || self.helpers.interactor.is_some()
             || self.puzzle.rules.passes.is_some();
         match judgement.verdict() {

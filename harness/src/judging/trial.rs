@@ -109,7 +109,7 @@ impl<'a> Trial<'a> {
     pub(super) fn of(case: &'a Case, position: usize, validity: Option<&'a Validity>) -> Self {
         let (input, answer) = match case.embedded() {
             None => (Data::File(&case.input), case.answer.as_deref().map(Data::File)),
-            Some(EmbeddedCase { input, answer }) => {
+            Some(EmbeddedCase { input, answer, .. }) => {
                 (Data::Bytes(input.as_bytes()), answer.as_ref().map(|answer| Data::Bytes(answer.as_bytes())))
             }
         };
@@ -148,6 +148,15 @@ impl<'a> Trial<'a> {
 
     pub fn answered(self, answer: &'a [u8]) -> Self {
         Self { answer: Some(Data::Bytes(answer)), keeps_output: false, ..self }
+    }
+
+    /// More outputs that are right, if the trial is a stored case that has some.
+    pub(super) fn other_answers(&self) -> &[String] {
+        let is_its_input =
+            |case: &&EmbeddedCase| matches!(self.input, Data::Bytes(input) if input == case.input.as_bytes());
+        let case =
+            self.options.and_then(|options| options.embedded.as_ref()).filter(|case| !case.other_answers.is_empty());
+        case.filter(is_its_input).map_or(&[], |case| &case.other_answers)
     }
 
     pub fn has_answer(&self) -> bool {

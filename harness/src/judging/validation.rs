@@ -23,7 +23,8 @@ pub struct ValidatorProgram {
 impl Evaluator<'_> {
     /// A JE judgement if no solution can be judged on the case. The validators run only once for each case.
     pub fn objection(&self, worker: &mut Worker, trial: &Trial) -> Result<Option<Judgement>> {
-        let conflict = named_files::conflict(&self.named_files, self.helpers.interactor.is_some());
+        let (are_optional, is_interactive) = (self.puzzle.rules.are_files_optional, self.helpers.interactor.is_some());
+        let conflict = named_files::conflict(&self.named_files, are_optional, is_interactive);
         if let Some(fault) = trial.options.and_then(|options| options.fault.as_deref()).or(conflict) {
             return Judgement::of_error(Error::message(fault)).map(Some);
         }

@@ -3,16 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::Project;
+use super::discovery::home_for_new_cases;
 use crate::cases::folder_of;
 use crate::config::{Layout, Names};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
+use crate::puzzle::{CaseFolder, NewCases};
 use crate::text::{escape, fault_on_windows};
 
 pub struct Home {
     pub solution: PathBuf,
     pub cases: PathBuf,
+    pub new_cases: NewCases,
 }
 
 /// What the user has chosen about the solution's file name.
@@ -31,8 +34,11 @@ impl Project {
             FileChoice::Name(file) => file.to_owned(),
             FileChoice::Ending(ending) | FileChoice::UsualEnding(ending) => format!("main.{ending}"),
         };
-        let usual =
-            Home { solution: root.join(SOLUTIONS).join(name).join(usual_file), cases: root.join(CASES).join(name) };
+        let usual = Home {
+            solution: root.join(SOLUTIONS).join(name).join(usual_file),
+            cases: root.join(CASES).join(name),
+            new_cases: NewCases::default(),
+        };
         let known = self.puzzle(name);
         let folder = known.and_then(|puzzle| puzzle.solutions.first()?.source.path.parent());
         let in_layout = layouts.iter().find_map(|layout| self.home_in(layout, name, file, folder));
@@ -46,7 +52,10 @@ impl Project {
                 )));
             }
         };
-        Ok(Home { cases: known.map_or(home.cases, |puzzle| puzzle.case_folder.path.clone()), ..home })
+        let Some(CaseFolder { path, new_cases, .. }) = known.map(|puzzle| puzzle.case_folder.clone()) else {
+            return Ok(home);
+        };
+        Ok(Home { cases: path, new_cases, ..home })
     }
 
     /// `known_folder` is the folder of the puzzle's other solutions.
@@ -79,7 +88,11 @@ impl Project {
             layout.solutions.captures(&text).is_some_and(|found| found.joined() == name) && !layout.excludes(&text)
         };
         let solution = root.join(paths.into_iter().find(is_found)?);
-        Some(Home { solution, cases: folder_of(&root.join(layout.case_places(names).first()?)) })
+        let (cases, new_cases) = match layout.is_glob() {
+            true => home_for_new_cases(layout, names, root),
+            false => (folder_of(&root.join(layout.case_places(names).first()?)), NewCases::default()),
+        };
+        (new_cases != NewCases::Nowhere).then_some(Home { solution, cases, new_cases })
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::survey::roles::is_named_as_tool;
 use crate::cache::{Archives, is_zip};
 use crate::config::{self, Languages};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::packages::{DEEPEST_PACKAGE, has, has_packages, is_clearly_project, is_package};
 use crate::places::{Kind, Places};
+use crate::text::{folder_name, shell_word};
 
 /// The folder given with `-C`, or the nearest project or package from the working folder up.
 pub fn nearest(given: Option<&Path>) -> Result<Places> {
@@ -20,16 +22,29 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
     }
     let searched = if given.is_some() { "here" } else { "here or above" };
     let advice = if here.is_in_archive() {
-        "for a zip of cases, there is `judge test FILE --cases ZIP`"
+        "for a zip of cases, there is `judge test FILE --cases ZIP`".to_owned()
+    } else if let Some(command) = command_for_loose_files(&here) {
+        format!("`{command}` needs none, and `judge init --adopt` makes a project of the solutions that are here")
     } else if has_sources(&here.root) {
-        "`judge init --adopt` takes these solutions as they are laid out, `judge init` starts a project, and `judge test` needs none"
+        "`judge init --adopt` takes these solutions as they are laid out, and `judge FILE` needs no project".to_owned()
     } else {
-        "`judge init` starts a project, and `judge test` needs none"
+        "`judge init` starts a project, and `judge FILE` or `judge test` needs none".to_owned()
     };
     Err(Error::invalid(
         &here.original_path(&here.root),
         format!("there is no judge.toml or problem package {searched}; {advice}"),
     ))
+}
+
+/// The command that judges the sources in the working folder, if there are only a few.
+fn command_for_loose_files(here: &Places) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let languages = Languages::built_in();
+    let entries = files::entries(&here.root).ok().filter(|_| here.root == here.current)?;
+    let sources = entries.iter().filter(|path| languages.for_file(path).is_some()).map(|path| folder_name(path));
+    let names = Vec::from_iter(sources.filter(|name| !is_named_as_tool(name)).map(|name| shell_word(&name)));
+    let named = if names.len() > MOST_NAMED { &names[..1] } else { &names };
+    (!names.is_empty()).then(|| format!("judge {}", named.join(" ")))
 }
 
 fn why_root(root: &Path, kind: Kind) -> &'static str {

@@ -1,28 +1,31 @@
-//! Finds what there is to judge: a project, some packages, or one file with its cases.
+//! Finds what there is to judge: a project, some packages, or loose files with their cases.
 
 mod discovery;
 mod homes;
 pub mod locate;
+mod loose;
 mod ownership;
 mod subtasks;
+pub mod survey;
 pub mod templates;
-pub mod tree;
+mod tree;
+mod unstarted;
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use crate::cases::{self, Neighbours, Programs, ReaderContext};
 use crate::config::{self, Config, Languages};
-use crate::error::{IoContext, Result, Warnings};
-use crate::files;
+use crate::error::{Result, Warnings};
 use crate::packages::read_packages;
 use crate::places::{Kind, Places};
-use crate::puzzle::{Puzzle, PuzzleDraft, Solution, Source};
-use crate::text::{folder_name, natural_order, show_size, show_time};
+use crate::puzzle::{Puzzle, PuzzleDraft, Solution};
+use crate::text::{natural_order, show_size, show_time};
 use discovery::FoundPuzzles;
 
 pub use homes::{FileChoice, Home, check_name};
 pub use locate::folder_of_config;
+pub use loose::{Need, USUAL_FOLDER, loose_solution};
 pub use ownership::{is_in_folder_of, is_part_of_a_puzzle};
 pub use templates::{template, usual_ending};
 
@@ -69,19 +72,32 @@ impl Project {
         Ok(Self::new(Places { kind: Kind::Project, ..places }, config, languages, found))
     }
 
-    /// One program, and one folder or file of cases. Inside a project, its languages and defaults apply.
-    pub fn loose(places: Places, solution: Solution, cases: Option<&Path>) -> Result<Self> {
+    /// Loose files, with the `given` cases, or else with those that lie with them.
+    pub fn loose(places: Places, solutions: Vec<Solution>, given: Option<&Path>, need: Need) -> Result<Self> {
+        let (_, languages) = Self::enclosing_config(&places)?;
+        let drafts = match given {
+            Some(given) => vec![PuzzleDraft { solutions, ..loose::with_given_cases(given, &places, &languages)? }],
+            None => loose::with_found_cases(solutions, need, &places, &languages)?,
+        };
+        Self::of_loose_drafts(places, drafts)
+    }
+
+    /// Inside a project, its languages and defaults apply to loose files too.
+    pub fn of_loose_drafts(places: Places, mut drafts: Vec<PuzzleDraft>) -> Result<Self> {
+        let (config, languages) = Self::enclosing_config(&places)?;
+        for draft in &mut drafts {
+            config.configure(draft)?;
+            // The user has named each of them.
+            draft.solutions.iter_mut().for_each(|solution| solution.is_skipped_if_unstarted = false);
+        }
+        Ok(Self::new(places, config, languages, FoundPuzzles { drafts, warnings: Vec::new() }))
+    }
+
+    fn enclosing_config(places: &Places) -> Result<(Config, Languages)> {
         let configured = places.root.ancestors().find(|folder| folder.join(config::FILE_NAME).is_file());
         let (mut config, languages) = Config::load(configured.unwrap_or(&places.root))?;
         config.keep_only_defaults();
-        let place = cases.map(|cases| places.root.join(cases));
-        let place = place.map(|place| files::real(&place).file("open the folder of cases", &place)).transpose()?;
-        let cases_dir = place.as_deref().map_or_else(|| places.root.clone(), cases::folder_of);
-        let mut draft = PuzzleDraft::new(folder_name(&cases_dir), cases_dir);
-        draft.case_folder.places.extend(place);
-        draft.solutions.push(solution);
-        config.configure(&mut draft)?;
-        Ok(Self::new(places, config, languages, FoundPuzzles { drafts: vec![draft], warnings: Vec::new() }))
+        Ok((config, languages))
     }
 
     /// The folder that paths in the languages' commands are relative to.
@@ -98,7 +114,9 @@ impl Project {
         self.read_cases(&wanted);
         let mut indices = 0..;
         let drafts = self.drafts.extract_if(.., |_| indices.next().is_some_and(&wanted));
+        let mut templates = unstarted::Templates::new(&self.places.root);
         let finish = |mut draft: PuzzleDraft| {
+            templates.skip_unstarted(&mut draft);
             subtasks::add_scoring(&mut draft, &self.places);
             cases::put_faults_first(&mut draft);
             let (time, memory) = (show_time(draft.rules.limits.time), show_size(draft.rules.limits.memory));
@@ -123,15 +141,9 @@ impl Project {
                 puzzle.warnings.extend(about_solutions);
                 config.apply_overrides(puzzle);
             }
-            cases::add_usual_helpers(puzzle, languages);
+            cases::add_usual_helpers(puzzle, &context);
             cases::add_generated(puzzle);
             programs.check_strays(puzzle, &context);
         }
     }
-}
-
-pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
-    let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
-    let full = files::real(found.as_deref().unwrap_or(path)).file("read", path)?;
-    Ok(Solution { name: folder_name(&full), source: Source::at(full), is_external: true, ..Solution::default() })
 }

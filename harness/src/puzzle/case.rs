@@ -83,10 +83,12 @@ pub struct CaseOptions {
     pub validator_args: Arc<ValidatorArgs>,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub struct EmbeddedCase {
     pub input: String,
     pub answer: Option<String>,
+    /// More outputs that are right too.
+    pub other_answers: Vec<String>,
 }
 
 /// How a case's files are generated. Until then, a case with a generator has the generator's path as its `input`.

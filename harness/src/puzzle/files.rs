@@ -9,11 +9,39 @@ use super::{Authoring, CaseNames, Rules, Solution};
 pub struct CaseFolder {
     /// The main folder, where a new case goes.
     pub path: PathBuf,
-    /// All the folders, zips and cargo-compete files that the cases are read from. Empty for a package.
+    /// All the folders, zips and single files that the cases are read from. Empty for a package.
     pub places: Vec<PathBuf>,
+    pub new_cases: NewCases,
     pub names: Option<CaseNames>,
     /// Data files that belong to no case. A new answer must not be confused with one of them.
     pub unpaired_files: Vec<PathBuf>,
+}
+
+/// How a new case must be named, so that it is found.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NewCases {
+    /// The text is empty unless several puzzles share the folder.
+    StartingWith(String),
+    /// The layout matches no name that the judge would give a new case.
+    Nowhere,
+}
+
+impl Default for NewCases {
+    fn default() -> Self {
+        Self::StartingWith(String::new())
+    }
+}
+
+impl CaseFolder {
+    /// What the names of the puzzle's new files start with.
+    pub fn prefix(&self) -> &str {
+        if let NewCases::StartingWith(prefix) = &self.new_cases { prefix } else { "" }
+    }
+
+    /// Where the puzzle's input.spec is, or would be.
+    pub fn spec_path(&self) -> PathBuf {
+        self.path.join(format!("{}{}", self.prefix(), crate::spec::FILE_NAME))
+    }
 }
 
 /// The parts of a puzzle or a draft that refer to files.

@@ -1,6 +1,10 @@
 //! Files in a solution's working folder that replace its stdin and stdout.
 
-use crate::text::{escape, fault_on_windows};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::files::{self, Decoding};
+use crate::text::{MIB, escape, fault_on_windows, file_names};
 
 /// An empty name means the standard stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,6 +24,25 @@ impl NamedFiles {
 
     pub fn are_streams(&self) -> bool {
         *self == Self::default()
+    }
+}
+
+/// The input and output files that a program's source names. It need not open any of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FilesInSource {
+    pub inputs: Vec<String>,
+    pub outputs: Vec<String>,
+}
+
+impl FilesInSource {
+    pub fn of(sources: &[PathBuf]) -> Self {
+        let names_in = |path: &PathBuf| {
+            let text = files::read_bytes(path, Decoding::Text, MIB).unwrap_or_default();
+            file_names(&String::from_utf8_lossy(&text), &files::ending(path), None)
+        };
+        let names = BTreeSet::from_iter(sources.iter().flat_map(names_in));
+        let (outputs, others): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| is_output_name(name));
+        Self { inputs: others.into_iter().filter(|name| is_input_name(name)).collect(), outputs }
     }
 }
 

@@ -20,6 +20,8 @@ pub struct Rules {
     pub decoding: Decoding,
     /// The names may contain `{puzzle}`, which [`super::Puzzle::named_files`] fills in.
     pub file_names: NamedFiles,
+    /// A solution may use the streams instead. If there are no `file_names`, it may use the files that its source names.
+    pub are_files_optional: bool,
     /// The options for an input that is not one of the puzzle's cases, such as a generated one.
     pub default_case_options: Option<Arc<CaseOptions>>,
     /// Each input must pass all of these.

@@ -11,6 +11,8 @@ pub struct Solution {
     pub expect: Vec<ExpectRule>,
     /// Why the solution is skipped.
     pub skip: Option<String>,
+    /// The solution is skipped if its source is empty, or is an untouched template.
+    pub is_skipped_if_unstarted: bool,
     /// Why the solution cannot be run although it should be. It is then JE.
     pub fault: Option<String>,
     /// If its language is not installed, the solution is skipped instead of JE. Set for a package's submissions.

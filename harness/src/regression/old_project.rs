@@ -6,12 +6,12 @@ use std::{env, fs};
 
 use super::old_tree::OldTree;
 use crate::config;
-use crate::engine::{Engine, JudgingOptions, Plan, Selection};
+use crate::engine::{Engine, JudgingOptions, Plan, SelectedPuzzle, Selection};
 use crate::error::{IoContext, Result};
 use crate::files;
 use crate::places::{Kind, Places};
 use crate::project::{Project, locate};
-use crate::puzzle::{Solution, Source};
+use crate::puzzle::{PuzzleDraft, Solution, Source};
 
 /// The variables that say where a compiler or a runtime finds code.
 const SEARCH_PATHS: [&str; 8] = [
@@ -63,12 +63,14 @@ fn read_project(tree: &OldTree, present: &Places, plan: &Plan) -> Result<Project
         fs::copy(&config, root.join(config::FILE_NAME)).file("copy", &config)?;
     }
     if present.kind == Kind::Loose {
-        let puzzle = &plan.puzzles[0].puzzle;
-        let cases = puzzle.case_folder.places.first().map(|place| tree.old_path(place)).filter(|place| place.exists());
-        let mut project = Project::loose(places, Solution::default(), cases.as_deref())?;
-        project.drafts[0].name.clone_from(&puzzle.name);
-        project.drafts[0].solutions.clear();
-        return Ok(project);
+        let old_draft = |SelectedPuzzle { puzzle, .. }: &SelectedPuzzle| {
+            let mut draft = PuzzleDraft::new(puzzle.name.clone(), tree.old_path(&puzzle.case_folder.path));
+            let old_places = puzzle.case_folder.places.iter().map(|place| tree.old_path(place));
+            draft.case_folder.places.extend(old_places.filter(|place| place.exists()));
+            draft.rules.are_files_optional = puzzle.rules.are_files_optional;
+            draft
+        };
+        return Project::of_loose_drafts(places, plan.puzzles.iter().map(old_draft).collect());
     }
     Project::read(places)
 }

@@ -38,7 +38,7 @@ impl FoundCase<'_> {
         };
         let mut stored = puzzle.cases.iter().filter(|case| case.recipe().is_none());
         let known = stored.find(|case| input_of(case).as_deref() == Some(self.input));
-        let mut case = known.cloned().unwrap_or_else(|| new_case(puzzle, &self.name()));
+        let mut case = known.cloned().map_or_else(|| new_case(puzzle, &self.name()), Ok)?;
         let answer_path = if case.answer.is_none() { path_for_answer(puzzle, &case, places).ok() } else { None };
         let answer = answer_path.as_deref().zip(self.answer);
         let input = known.is_none().then_some((case.input.as_path(), self.input));

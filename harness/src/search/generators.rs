@@ -88,7 +88,7 @@ impl<'a> Generators<'a> {
 }
 
 fn no_generator(puzzle: &Puzzle, places: &Places) -> Error {
-    let (name, path) = (&puzzle.name, places.show(&puzzle.case_folder.path.join(spec::FILE_NAME)));
+    let (name, path) = (&puzzle.name, places.show(&puzzle.case_folder.spec_path()));
     let advice = match unconfigured(puzzle, "generator", places).filter(|_| places.is_project()) {
         Some(found) => {
             format!("if {found} is one, set generator = \"{found}\" under [puzzle.{}] in judge.toml", config::key(name))

@@ -12,8 +12,8 @@ pub mod units;
 pub use escape::shell_word;
 pub use glob::{Glob, Mode, Pattern, Token};
 pub use names::{
-    fault_on_windows, folder_name, is_kattis_name, natural_order, nearest, nearest_few, program_name, some_of,
-    without_ending,
+    fault_on_windows, folder_name, is_kattis_name, is_word_boundary, natural_order, nearest, nearest_few, program_name,
+    some_of, without_ending,
 };
 pub use searchable::SearchableText;
 pub use shell::END_OF_INPUT;

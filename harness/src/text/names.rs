@@ -41,6 +41,13 @@ pub fn without_ending(name: &str) -> &str {
     name.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')).map_or(name, |(stem, _)| stem)
 }
 
+/// Whether a name can end at this byte: not between two letters, and not between two digits.
+pub fn is_word_boundary(text: &str, at: usize) -> bool {
+    let Some((before, after)) = text.split_at_checked(at) else { return false };
+    let is_inside = |is_alike: fn(char) -> bool| before.ends_with(is_alike) && after.starts_with(is_alike);
+    !is_inside(char::is_alphabetic) && !is_inside(char::is_numeric)
+}
+
 /// Whether the Kattis format allows this file name. A judge must ignore other files.
 pub fn is_kattis_name(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();

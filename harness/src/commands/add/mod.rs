@@ -6,10 +6,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cases::{check_writable, new_case, usual_answer_path};
+use crate::context::check_is_writable;
 use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
+use crate::engine::{JudgingOptions, puzzle_starting_with};
 use crate::error::{Error, IoContext, Result};
 use crate::files;
+use crate::places::Kind;
+use crate::project::Need;
 use crate::project::{Project, check_name};
+use crate::puzzle::PuzzleDraft;
 use crate::text::{END_OF_INPUT, GIB, escape, nearest_few, shell_word, show_size};
 
 pub const COMMAND: Command = Command {
@@ -23,7 +28,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Add {
-    /// The puzzle to add the case to
+    /// The puzzle to add the case to, or a source file
     puzzle: String,
     /// The case's name, which may include folders, such as big/1
     name: String,
@@ -33,6 +38,9 @@ struct Add {
     /// The file with the expected output; if you give none, `judge bless` can write it
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// The cases for a source file that is in no project
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
     #[command(flatten)]
     overwrite: Overwrite,
 }
@@ -44,8 +52,10 @@ fn add(context: &Context, args: &Add) -> Result<Status> {
     let name = escape::display(args.name.as_ref());
     let name = name.strip_suffix(".in").unwrap_or(&name);
     check_name(name, true)?;
-    let mut project = Project::read(context.project_places()?)?;
-    let index = project.drafts.iter().position(|puzzle| puzzle.name == args.puzzle.trim_end_matches('/'));
+    let judging = JudgingOptions { cases: args.cases.clone(), ..JudgingOptions::default() };
+    let mut project = context.read(Need::Nothing, &judging, std::slice::from_ref(&args.puzzle))?;
+    check_is_writable(&project.places)?;
+    let index = puzzle_called(&args.puzzle, &project)?;
     let found = project.take_puzzles(|other| Some(other) == index);
     let Project { places, drafts, .. } = project;
     let Some(puzzle) = found.first() else {
@@ -55,9 +65,10 @@ fn add(context: &Context, args: &Add) -> Result<Status> {
     };
 
     // If a case of this name exists, its files are used, even if they follow another naming scheme.
-    let known = puzzle.cases.iter().find(|case| case.name == name);
+    let names = [name.to_owned(), format!("{}{name}", puzzle.case_folder.prefix())];
+    let known = puzzle.cases.iter().find(|case| names.contains(&case.name));
     known.iter().try_for_each(|case| check_writable(case, &places))?;
-    let input_path = known.cloned().unwrap_or_else(|| new_case(puzzle, name)).input;
+    let input_path = known.cloned().map_or_else(|| new_case(puzzle, name), Ok)?.input;
     let usual_answer = usual_answer_path(puzzle, &input_path);
     let orphan = || {
         let with_ans = (files::ending(&input_path) == "in").then(|| input_path.with_extension("ans"));
@@ -96,9 +107,22 @@ fn add(context: &Context, args: &Add) -> Result<Status> {
         has_answer = false;
     }
     if !has_answer && puzzle.rules.needs_answers() {
-        console.say(&format!("to write its answer: {} {}", context.command("bless"), shell_word(&puzzle.name)));
+        console.say(&format!("to write its answer: {} {}", context.command("bless"), shell_word(&args.puzzle)));
     }
     Ok(Status::AsExpected)
+}
+
+/// The index of the puzzle with this name, this source, or this start of its last name.
+fn puzzle_called(text: &str, Project { drafts, places, .. }: &Project) -> Result<Option<usize>> {
+    let has_source = |puzzle: &PuzzleDraft| {
+        puzzle.solutions.iter().any(|solution| files::is_same(&solution.source.path, text.as_ref()))
+    };
+    let named =
+        drafts.iter().position(|puzzle| places.kind == Kind::Loose || puzzle.name == text.trim_end_matches('/'));
+    match named.or_else(|| drafts.iter().position(has_source)) {
+        None => puzzle_starting_with(drafts, text, places),
+        found => Ok(found),
+    }
 }
 
 /// Adds `~` to the file's name, so that the judge ignores it. An earlier backup is kept too.

@@ -7,10 +7,10 @@ use std::collections::HashMap;
 
 use clap::Args;
 
+use crate::context::check_is_writable;
 use crate::context::{Cases, Command, Context, Group, Overwrite, Reference, Status, parse_args};
 use crate::engine::JudgingOptions;
 use crate::error::Result;
-use crate::project::Project;
 use crate::scoring::Verdict;
 use answers::BlessResult;
 
@@ -42,8 +42,8 @@ const REFUSALS_SHOWN: usize = 10;
 
 fn bless(context: &Context, args: &Bless) -> Result<Status> {
     let console = &context.console;
-    let (engine, mut selection) =
-        context.open_with(&args.judging, &args.puzzles, || Project::read(context.project_places()?))?;
+    let (engine, mut selection) = context.open(&args.judging, &args.puzzles)?;
+    check_is_writable(&engine.places)?;
     args.reference.apply(&mut selection)?;
     let puzzles = selection.puzzles.iter();
     let mut all_cases = HashMap::<_, _>::from_iter(puzzles.map(|puzzle| (puzzle.name.clone(), puzzle.cases.clone())));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::flags::{self, SplitCommand};
 use super::search::HeaderSearch;
-use super::{c, rust};
+use super::{c, python, rust};
 use crate::build::{
     BuildError, BuildRequest, Builder, CargoManifest, Compilation, DEPENDENCIES, Program, Sources, listing,
     package_options, with_hint,
@@ -14,8 +14,11 @@ use crate::cache::Fingerprint;
 use crate::config::{Compiler, Language};
 use crate::error::Error;
 use crate::files;
+use crate::places::SOLUTIONS;
 use crate::process::{Runner, is_toolchain_variable};
+use crate::puzzle::Source;
 use crate::puzzle::{Define, ONLINE_JUDGE};
+use crate::text::folder_name;
 use crate::text::{escape, has_word};
 
 pub struct Bundle {
@@ -45,8 +48,9 @@ pub fn bundle(
     match Compiler::started_by(&sources.language.compile) {
         Compiler::Gcc => site.bundle_c(runner, request, dropped),
         Compiler::Rustc => site.bundle_rust(runner, dropped),
+        Compiler::Other if ["python", "pypy"].contains(&sources.language.name.as_str()) => site.bundle_python(runner),
         Compiler::Other => {
-            refusal(format!("only C, C++ and Rust can be bundled, and this is {}", sources.language.name))
+            refusal(format!("only C, C++, Rust and Python can be bundled, and this is {}", sources.language.name))
         }
     }
 }
@@ -104,6 +108,31 @@ impl SiteBuild<'_> {
         // Pruning looks only at names, so it can drop too much.
         let pruned = rust::pruned(&whole, &sources.origin)?;
         checked(&pruned).or_else(|error| if pruned == whole { Err(error) } else { checked(&whole) })
+    }
+
+    fn bundle_python(&self, runner: &mut Runner) -> Result<Bundle, BuildError> {
+        let Self { builder, sources, .. } = *self;
+        let root = &builder.scope.root;
+        let configured =
+            sources.language.env.get("PYTHONPATH").map(|path| path.replace("{root}", &root.to_string_lossy()).into());
+        let search_path = configured.or_else(|| std::env::var_os("PYTHONPATH")).unwrap_or_default();
+        let listed = std::env::split_paths(&search_path)
+            .filter(|folder| folder != Path::new(""))
+            .map(|folder| root.join(folder));
+        // A script that adds to `sys.path` itself usually adds the folder of shared code.
+        let shared = [sources.origin.with_file_name(""), root.join(SOLUTIONS)].into_iter();
+        let shared = shared.flat_map(|folder| files::entries(&folder).unwrap_or_default());
+        let shared = shared.filter(|path| path.is_dir() && folder_name(path).starts_with('_'));
+        let folders = Vec::from_iter([sources.origin.with_file_name("")].into_iter().chain(listed).chain(shared));
+        let text = python::bundle(&sources.origin, &folders)?.into_bytes();
+
+        // A script is run from its file, so the bundle needs one.
+        let path = runner.host.new_folder()?.join(format!("bundle.{}", files::ending(&sources.origin)));
+        files::write(&path, &text, files::Existing::Keep)?;
+        let mut alone = Sources::gather(&Source::at(path), &builder.languages)?;
+        Arc::make_mut(&mut alone.language).env.remove("PYTHONPATH");
+        alone.is_bundle = true;
+        Ok(Bundle { program: self.build(runner, alone, None, &|_| true)?, text, crates: Vec::new() })
     }
 
     /// The bundle's sources. The only other files in them are a grader's.

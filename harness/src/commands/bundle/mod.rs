@@ -4,16 +4,19 @@ mod assemble;
 mod c;
 mod check;
 mod flags;
+mod python;
 mod rust;
 mod search;
+
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::build::BuildError;
-use crate::context::{Command, Context, Group, LOOSE_CASES, OneSolution, Status, parse_args};
+use crate::context::{Command, Context, Group, Status, parse_args};
 use crate::engine::{BuiltPuzzle, CompileError, JudgingOptions, NotRun, Policy, Validation};
 use crate::error::{Error, Result};
-use crate::project::locate;
+use crate::project::Need;
 use crate::puzzle::Define;
 use crate::scoring::Verdict;
 
@@ -28,8 +31,11 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct BundleArgs {
-    #[command(flatten)]
-    one: OneSolution,
+    /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
+    selector: String,
+    /// The cases for a source file that is in no project
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
     /// A macro that the site defines, such as ONLINE_JUDGE or N=5; may be repeated
     #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
     defines: Vec<Define>,
@@ -40,9 +46,9 @@ struct BundleArgs {
 
 fn bundle(context: &Context, args: &BundleArgs) -> Result<Status> {
     let console = &context.console;
-    let judging = JudgingOptions { sandbox: args.sandbox, defines: args.defines.clone(), ..JudgingOptions::default() };
-    let has_loose_cases = locate::at(context.common.directory.as_deref())?.root.join(LOOSE_CASES).is_dir();
-    let (engine, mut plan) = context.one_solution(&args.one, &judging, &[], has_loose_cases)?;
+    let (defines, cases) = (args.defines.clone(), args.cases.clone());
+    let judging = JudgingOptions { sandbox: args.sandbox, defines, cases, ..JudgingOptions::default() };
+    let (engine, mut plan) = context.one_solution(&args.selector, Need::Nothing, &judging, &[])?;
     let mut puzzle = plan.puzzles.remove(0).puzzle;
     if puzzle.cases.iter().any(|case| case.generator_call().is_none()) {
         puzzle.cases.retain(|case| case.generator_call().is_none());

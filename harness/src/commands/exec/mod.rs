@@ -7,10 +7,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::{Command, Context, Group, OneSolution, Status, parse_args, split};
+use crate::context::{Command, Context, Group, Status, parse_args, split};
 use crate::engine::{JudgingOptions, infer_time_limits};
 use crate::error::{Error, Result};
 use crate::process::Tool;
+use crate::project::Need;
 use crate::report::formats::Detail;
 use crate::scoring::Verdict;
 use crate::text::{END_OF_INPUT, some_of};
@@ -31,8 +32,8 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Exec {
-    #[command(flatten)]
-    one: OneSolution,
+    /// PUZZLE/SOLUTION, a puzzle that has one solution, or any source file
+    selector: String,
     /// Run the solution on this case, and show the verdict
     #[arg(long, value_name = "NAME", conflicts_with = "input")]
     case: Option<String>,
@@ -49,8 +50,8 @@ struct Exec {
 fn exec(context: &Context, args: &Exec) -> Result<Status> {
     let console = &context.console;
     let tool = args.under.as_deref().map(|command| split(command, "--under").map(Tool)).transpose()?;
-    let (engine, mut plan) =
-        context.one_solution(&args.one, &args.judging, args.case.as_slice(), args.case.is_some())?;
+    let need = if args.case.is_some() { Need::Cases } else { Need::Nothing };
+    let (engine, mut plan) = context.one_solution(&args.selector, need, &args.judging, args.case.as_slice())?;
     if tool.is_none() {
         infer_time_limits(&engine, &mut plan)?;
     }

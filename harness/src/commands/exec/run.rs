@@ -70,7 +70,7 @@ pub fn exec(
     before_running();
 
     // An input file must be complete before the program starts.
-    let needs_folder = !puzzle.named_files().are_streams() || puzzle.cases[0].paths().any(|path| path.is_dir());
+    let needs_folder = evaluator.may_use_files(&program) || puzzle.cases[0].paths().any(|path| path.is_dir());
     let typed = (matches!(source, InputSource::Stdin) && needs_folder).then(read_stdin).transpose()?;
     let trial = match source {
         InputSource::Stdin => typed.as_ref().map(|input| input.trial(0)),

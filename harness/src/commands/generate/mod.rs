@@ -7,6 +7,7 @@ use clap::Args;
 use crate::context::{Command, Context, Group, Status, one_puzzle, parse_args};
 use crate::engine::JudgingOptions;
 use crate::error::Result;
+use crate::project::Need;
 use crate::search::Generators;
 use crate::spec::Size;
 
@@ -21,7 +22,7 @@ pub const COMMAND: Command = Command {
 
 #[derive(Args)]
 struct Generate {
-    /// The puzzle [default: the only puzzle]
+    /// The puzzle, or a source file [default: the only puzzle]
     puzzle: Option<String>,
     /// Each seed gives another input
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -42,7 +43,7 @@ struct Generate {
 
 fn generate(context: &Context, args: &Generate) -> Result<Status> {
     let judging = JudgingOptions { sandbox: args.sandbox, ..JudgingOptions::default() };
-    let (engine, selection) = context.open(&judging, args.puzzle.as_slice())?;
+    let (engine, selection) = context.open_silently(Need::Nothing, &judging, args.puzzle.as_slice())?;
     let (plan, _) =
         one_puzzle::plan(context, selection, args.puzzle.as_slice(), args.generator.as_deref(), "generate")?;
     let generators = Generators::build(&engine, &plan.puzzles[0].puzzle)?;

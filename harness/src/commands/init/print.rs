@@ -2,7 +2,9 @@
 
 use super::adopt::{Adoption, Omission};
 use crate::report::formats::{BOLD, DIM, NOTABLE, PLAIN, Page};
-use crate::text::{count, some_of};
+use crate::text::{count, escape, some_of};
+
+const WARNINGS_SHOWN: usize = 5;
 
 pub fn adoption(page: &mut Page, adoption: &Adoption, lists_all: bool) {
     let listed = |names: Vec<String>| if lists_all { names.join(", ") } else { some_of(names.into_iter()) };
@@ -25,25 +27,38 @@ pub fn adoption(page: &mut Page, adoption: &Adoption, lists_all: bool) {
         page.blank();
     }
     if adoption.with_named_files > 0 {
-        let puzzles = count(adoption.with_named_files, "puzzle");
-        let text = format!("input_file or output_file is set for {puzzles}, as found in the sources");
+        let text =
+            format!("{} may use files instead of stdin and stdout", count(adoption.with_named_files, "solution"));
         page.labelled("named files  ", BOLD, &text, PLAIN);
         page.blank();
     }
     for (&omission, paths) in &adoption.left_out {
         let (noun, reason) = match omission {
             Omission::SourceWithoutCases => ("source", "with no cases"),
-            Omission::Tool => ("source", "named like a generator, a checker or a similar tool"),
-            Omission::Module => ("source", "that another source includes or imports"),
+            Omission::Tool => ("source", "that seems to be a test, a generator, a checker or a similar tool"),
+            Omission::Module => ("source", "with no entry point, such as `main`"),
+            Omission::SharedCode => ("source", "with cases, under a name that starts with _"),
             Omission::AmongSeveralProblems => ("source", "in a folder that several problems share"),
-            Omission::Unsupported => ("source", "whose puzzle needs an interactor or a checker in judge.toml"),
+            Omission::Unsupported => {
+                ("source", "whose puzzle needs a checker, an interactor or a setting that the judge lacks")
+            }
             Omission::OtherLanguage => ("source", "in a language that must first be added to judge.toml"),
             Omission::CasesWithoutSource => ("set", "of cases with no solution"),
         };
         page.labelled("left out ", NOTABLE, &format!("{} {reason}", count(paths.len(), noun)), PLAIN);
         page.indented(&listed(paths.clone()), DIM);
     }
-    if !adoption.left_out.is_empty() {
+    let shown = if lists_all { adoption.warnings.len() } else { adoption.warnings.len().min(WARNINGS_SHOWN) };
+    adoption.warnings[..shown]
+        .iter()
+        .for_each(|warning| page.labelled("warning: ", NOTABLE, &escape::block(warning), PLAIN));
+    if shown < adoption.warnings.len() {
+        page.paragraph(
+            &format!("… and {}; -v lists them", count(adoption.warnings.len() - shown, "more warning")),
+            DIM,
+        );
+    }
+    if !adoption.left_out.is_empty() || shown > 0 {
         page.blank();
     }
 }

@@ -137,18 +137,19 @@ impl Problem {
         let mut names = (1..).map(|number| self.puzzle_name(project, by_contest, number));
         let name = names.find(|name| is_this(name) || is_free(name)).expect("some number is free");
 
-        let Home { solution, cases } = project.paths_for_new_solution(&name, file)?;
+        let Home { solution, cases, new_cases } = project.paths_for_new_solution(&name, file)?;
         let template = templates::template(project, &solution)?;
         if !is_this(&name) {
             append(&places.root.join(config::FILE_NAME), config.text(), &self.table(&name, config))?;
         }
-        let case_folder = CaseFolder { places: vec![cases.clone()], path: cases, ..config.with_defaults().case_folder };
+        let case_folder =
+            CaseFolder { places: vec![cases.clone()], path: cases, new_cases, ..config.with_defaults().case_folder };
         let puzzle = Puzzle { case_folder, ..Puzzle::default() };
         let is_interactive = self.interactive == Some(true);
         let mut kept = Vec::new();
         // The samples of an interactive problem are a dialogue, not an input and an answer.
         for (number, sample) in (1..).zip(self.tests.iter().filter(|_| !is_interactive)) {
-            let input = new_case(&puzzle, &format!("sample-{number}")).input;
+            let input = new_case(&puzzle, &format!("sample-{number}"))?.input;
             let pair = [(usual_answer_path(&puzzle, &input), &sample.output), (input, &sample.input)];
             // Both files are written or neither is: the user's input must not get the site's answer.
             let in_the_way = Vec::from_iter(pair.iter().filter(|(path, _)| existing.check(path).is_err()));

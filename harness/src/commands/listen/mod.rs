@@ -28,8 +28,8 @@ struct Listen {
     /// The port to listen on; the extension finds the default port without any setup
     #[arg(long, value_name = "N", default_value_t = 27121)]
     port: u16,
-    /// The file ending of new solutions, such as cpp or py [default: rs, or that of the project's only template]
-    #[arg(long, value_name = "ENDING")]
+    /// The language of new solutions, such as cpp or python [default: that of the project]
+    #[arg(long, value_name = "NAME")]
     language: Option<String>,
     /// Put each problem in a folder for its contest, as CONTEST/PUZZLE
     #[arg(long)]
@@ -42,8 +42,8 @@ fn listen(context: &Context, args: &Listen) -> Result<Status> {
     let console = &context.console;
     let places = context.project_places()?;
     let project = Project::read_for_writing(places.clone())?;
-    let usual = templates::usual_ending(&project)?;
-    let ending = args.language.as_ref().map_or(usual.as_str(), |ending| ending.trim_start_matches('.'));
+    let named = args.language.as_ref().map(|name| project.languages.ending_for(name));
+    let ending = &named.unwrap_or_else(|| templates::usual_ending(&project, ""))?;
     templates::template(&project, format!("main.{ending}").as_ref())?;
     let options = SaveOptions {
         file: if args.language.is_some() { FileChoice::Ending(ending) } else { FileChoice::UsualEnding(ending) },

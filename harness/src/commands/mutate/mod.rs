@@ -78,7 +78,7 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     let console = &context.console;
     let (mut engine, mut selection) = context.open(&args.judging, args.selector.as_slice())?;
     args.reference.apply(&mut selection)?;
-    if args.save && !engine.places.is_project() {
+    if args.save && !engine.places.is_writable() {
         return Err(Error::message("--save writes cases, so it works only in a project, not in a package or a zip"));
     }
     let use_sandbox = !args.no_sandbox && sandbox::require().is_ok();
@@ -117,7 +117,7 @@ fn mutate(context: &Context, args: &Mutate) -> Result<Status> {
     report.elapsed_ms = context.elapsed_ms();
     console.warn(&report.warnings[warned..]);
     let mut page = console.page();
-    print::mutants(&mut page, &report, console.detail, engine.places.is_project() && !args.save);
+    print::mutants(&mut page, &report, console.detail, engine.places.is_writable() && !args.save);
     summaries.publish(console, &page.text, &report, print::write_markdown)?;
     Ok(Status::of(report.ok, report.could_not_judge()))
 }

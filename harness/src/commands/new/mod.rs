@@ -2,62 +2,90 @@
 
 use clap::Args;
 
+use crate::config::Names;
 use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
-use crate::files;
+use crate::files::{self, Existing};
 use crate::project::{FileChoice, Home, Project, check_name, template, usual_ending};
+use crate::puzzle::NewCases;
 use crate::text::{escape, shell_word, without_ending};
 
 pub const COMMAND: Command = Command {
     name: "new",
     group: Group::SETTING_UP,
     about: "Start a puzzle or a solution from a template",
-    examples: &["judge new maze", "judge new maze/bfs.cpp"],
+    examples: &["judge new maze", "judge new maze/dfs.cpp maze/bfs", "judge new abc300/a abc300/b"],
     add_args: New::augment_args,
     run: |context, matches| new(context, &parse_args(matches)),
 };
 
 #[derive(Args)]
 struct New {
-    /// The puzzle, and optionally the solution's file name [default: main.rs]. To use your own template, save it in
-    /// the project as templates/solution.cpp, or with another language's ending
-    #[arg(value_name = "PUZZLE[/FILE]")]
-    target: String,
+    /// The puzzle, and optionally the solution's file name. With no ending, the file gets the language of those around
+    /// it. To use your own template, save it in the project as templates/solution.cpp, or with another ending
+    #[arg(value_name = "PUZZLE[/FILE]", required = true)]
+    targets: Vec<String>,
     #[command(flatten)]
     overwrite: Overwrite,
 }
 
 fn new(context: &Context, args: &New) -> Result<Status> {
-    let project = Project::read_for_writing(context.project_places()?)?;
-    let target = escape::display(args.target.as_ref());
-    let (places, target) = (&project.places, target.trim_end_matches('/'));
-    check_name(target, true)?;
-    if target.split('/').any(|name| name.starts_with('_')) {
-        return Err(Error::message("a name that starts with `_` is for shared code, which is not judged"));
+    let places = context.project_places()?;
+    let targets = Vec::from_iter(args.targets.iter().map(|target| escape::display(target.as_ref())));
+    let targets = Vec::from_iter(targets.iter().map(|target| target.trim_end_matches('/')));
+    for target in &targets {
+        check_name(target, true)?;
+        if target.split('/').any(|name| name.starts_with('_')) {
+            return Err(Error::message("a name that starts with `_` is for shared code, which is not judged"));
+        }
     }
-    let (puzzle, file) = split_target(&project, target);
-    let mut folders = puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash]);
-    if let Some(outer) = folders.find(|outer| project.config.layouts.is_empty() && is_solved(&project, outer)) {
-        return Err(Error::message(format!("{outer} is a puzzle, so it cannot hold another")));
-    }
-    if project.puzzle(puzzle).is_none() && is_contest(&project, puzzle) {
-        return Err(Error::message(format!("{puzzle} is a contest; name a puzzle in it, such as {puzzle}/a")));
-    }
-    let ending = usual_ending(&project)?;
-    let file = file.map(|file| if file.contains('.') { file.to_owned() } else { format!("{file}.{ending}") });
-    let Home { solution, cases } = project
-        .paths_for_new_solution(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
-    let has_cases = cases.exists()
-        || project.puzzle(puzzle).is_some_and(|puzzle| puzzle.case_folder.places.iter().any(|place| place.exists()));
-    files::write(&solution, template(&project, &solution)?, args.overwrite.existing())?;
-    context.console.say(&format!("wrote {}", places.show(&solution)));
-
-    if !has_cases {
-        std::fs::create_dir_all(&cases).file("make", &cases)?;
-        let add = format!("{} {} sample", context.command("add"), shell_word(puzzle));
-        context.console.say(&format!("next: put cases in {}/, or {add}", places.show(&cases)));
+    // `abc300/a abc300/b` are a contest's problems, while `maze/dfs maze/bfs` are one puzzle's solutions.
+    let are_problems = targets.len() > 1 && targets.iter().all(|target| Names::of(target).puzzle.chars().count() == 1);
+    for (number, target) in (1..).zip(&targets) {
+        // Each new file may change what the next name means.
+        let project = Project::read_for_writing(places.clone())?;
+        let is_problem = are_problems && !is_solved(&project, Names::of(target).contest);
+        let (puzzle, file) = if is_problem { (*target, None) } else { split_target(&project, target) };
+        let advice = start(context, &project, puzzle, file, args.overwrite.existing())?;
+        advice.iter().filter(|_| number == targets.len()).for_each(|advice| context.console.say(advice));
     }
     Ok(Status::AsExpected)
+}
+
+/// Writes one solution. Returns how to add cases, if its puzzle has none.
+fn start(
+    context: &Context,
+    project: &Project,
+    puzzle: &str,
+    file: Option<&str>,
+    existing: Existing,
+) -> Result<Option<String>> {
+    let places = &project.places;
+    let mut folders = puzzle.match_indices('/').map(|(slash, _)| &puzzle[..slash]);
+    if let Some(outer) = folders.find(|outer| project.config.layouts.is_empty() && is_solved(project, outer)) {
+        return Err(Error::message(format!("{outer} is a puzzle, so it cannot hold another")));
+    }
+    if project.puzzle(puzzle).is_none() && is_contest(project, puzzle) {
+        return Err(Error::message(format!("{puzzle} is a contest; name a puzzle in it, such as {puzzle}/a")));
+    }
+    let ending = usual_ending(project, puzzle)?;
+    let file = file.map(|file| if file.contains('.') { file.to_owned() } else { format!("{file}.{ending}") });
+    let Home { solution, cases, new_cases } = project
+        .paths_for_new_solution(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
+    let prefix = if let NewCases::StartingWith(prefix) = &new_cases { prefix.as_str() } else { "" };
+    let has_cases = cases.exists() && prefix.is_empty()
+        || project.puzzle(puzzle).is_some_and(|puzzle| puzzle.case_folder.places.iter().any(|place| place.exists()));
+    files::write(&solution, template(project, &solution)?, existing)?;
+    context.console.say(&format!("wrote {}", places.show(&solution)));
+    if has_cases {
+        return Ok(None);
+    }
+    std::fs::create_dir_all(&cases).file("make", &cases)?;
+    let place = match prefix {
+        "" => format!("put cases in {}/", places.show(&cases)),
+        _ => format!("save a case as {} and {prefix}1.out", places.show(&cases.join(format!("{prefix}1.in")))),
+    };
+    Ok(Some(format!("next: {place}, or {} {} sample", context.command("add"), shell_word(puzzle))))
 }
 
 fn is_contest(project: &Project, name: &str) -> bool {

@@ -57,7 +57,7 @@ pub fn find(engine: &Engine, consensus: &Consensus, generators: &Generators, bou
     };
     let found = FoundCase { by: "stress", input: &failing.input, answer: failing.answer.as_deref() };
     // Nothing is written into a package, and an input from a guess may not be valid.
-    let is_in_cache = !engine.places.is_project() || generators.is_guessed();
+    let is_in_cache = !super::guessing::can_save(engine, puzzle) || generators.is_guessed();
     let (case, is_new) =
         if is_in_cache { (found.keep_in_cache(engine)?, true) } else { found.save(puzzle, &engine.places)? };
     let also_fails = consensus.stored_failures.get(&failing.solution).map(|failure| failure.case.name.clone());

@@ -4,7 +4,7 @@ use crate::context::Context;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files::{self, Existing};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{NewCases, Puzzle};
 use crate::report::formats::{BOLD, DIM, PLAIN};
 use crate::search::{Generators, samples};
 use crate::spec::{self, Sample, Spec};
@@ -21,8 +21,8 @@ pub fn generators<'a>(context: &Context, engine: &Engine, puzzle: &'a Puzzle) ->
         return Ok(generators);
     }
     let samples = Vec::from_iter(samples(puzzle)?.into_iter().map(|(_, sample)| sample));
-    let path = puzzle.case_folder.path.join(spec::FILE_NAME);
-    let (shown, is_saved) = (engine.places.show(&path), engine.places.is_project());
+    let path = puzzle.case_folder.spec_path();
+    let (shown, is_saved) = (engine.places.show(&path), can_save(engine, puzzle));
     let Some(spec) = spec::guess(&samples, &path) else { return Err(no_guess(engine, puzzle, &samples)) };
     if is_saved {
         files::write(&path, &spec.text, Existing::Keep)?;
@@ -48,6 +48,11 @@ pub fn generators<'a>(context: &Context, engine: &Engine, puzzle: &'a Puzzle) ->
     Ok(Generators::of_spec(puzzle, spec))
 }
 
+/// Whether the puzzle has a place for new files.
+pub fn can_save(engine: &Engine, puzzle: &Puzzle) -> bool {
+    engine.places.is_writable() && puzzle.case_folder.new_cases != NewCases::Nowhere
+}
+
 /// The user may have edited the guess, so it is never replaced.
 fn why_outdated(engine: &Engine, puzzle: &Puzzle, spec: &Spec) -> Result<Option<String>> {
     let misfit = samples(puzzle)?.into_iter().find_map(|(case, sample)| Some((case, spec.check(&sample.input).err()?)));
@@ -61,9 +66,9 @@ fn why_outdated(engine: &Engine, puzzle: &Puzzle, spec: &Spec) -> Result<Option<
 }
 
 fn no_guess(engine: &Engine, puzzle: &Puzzle, samples: &[Sample]) -> Error {
-    let path = puzzle.case_folder.path.join(spec::FILE_NAME);
+    let path = puzzle.case_folder.spec_path();
     let cause = if samples.is_empty() { "it has no case to guess from" } else { "no guess fits all of its inputs" };
-    let advice = if engine.places.is_project() {
+    let advice = if can_save(engine, puzzle) {
         let smallest = samples.iter().min_by_key(|sample| sample.input.len());
         if let Err(error) = files::write(&path, spec::start_for(smallest), Existing::Keep) {
             return error;

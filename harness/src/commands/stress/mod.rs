@@ -17,6 +17,7 @@ use crate::context::{
 };
 use crate::engine::{Engine, JudgingOptions, infer_time_limits};
 use crate::error::Result;
+use crate::project::Need;
 use crate::puzzle::Puzzle;
 use crate::report::formats::DIM;
 use crate::search::{Consensus, Generators};
@@ -29,15 +30,16 @@ pub const COMMAND: Command = Command {
     name: "stress",
     group: Group::SOLVING,
     about: "Find a small input on which a solution fails, and save it",
-    examples: &["judge stress card-swap --seed 7 --duration 30s"],
+    examples: &["judge stress fast.cpp brute.cpp", "judge stress card-swap --seed 7 --duration 30s"],
     add_args: Stress::augment_args,
     run: |context, matches| stress(context, &parse_args(matches)),
 };
 
 #[derive(Args)]
 struct Stress {
-    /// PUZZLE to test all its solutions, or PUZZLE/SOLUTION to test only one [default: the only puzzle]
-    puzzle: Option<String>,
+    /// PUZZLE to test all its solutions, PUZZLE/SOLUTION to test one, or source files [default: the only puzzle]
+    #[arg(value_name = "SELECTOR")]
+    selectors: Vec<String>,
     /// Stop after this many inputs [default: 1000, or 60s if that is sooner]
     #[arg(long, value_name = "N", value_parser = number_in(1..))]
     runs: Option<usize>,
@@ -57,11 +59,11 @@ const USUAL_DURATION: Duration = Duration::from_secs(60);
 
 fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
-    let (engine, mut selection) = context.open(&args.judging, args.puzzle.as_slice())?;
+    let (engine, mut selection) = context.open_for(Need::OnePuzzle, &args.judging, &args.selectors)?;
     args.reference.apply(&mut selection)?;
     let Generating { generator, seed, max_size } = &args.generating;
     let named = selection.only_solution().map(|solution| solution.name.clone());
-    let mut plan = plan_with_trusted(context, selection, args.puzzle.as_slice(), generator.as_deref(), "stress")?;
+    let mut plan = plan_with_trusted(context, selection, &args.selectors, generator.as_deref(), "stress")?;
     infer_time_limits(&engine, &mut plan)?;
     console.warn(&plan.warnings);
     let puzzle = plan.puzzles.remove(0).puzzle;
@@ -81,7 +83,7 @@ fn stress(context: &Context, args: &Stress) -> Result<Status> {
             let judging = JudgingOptions { debug: args.judging.debug || found.needs_debug, ..args.judging.clone() };
             let (advice, places) = (&context.advice(&judging, &engine.places), &engine.places);
             let printer =
-                print::Printer { context, puzzle: &puzzle, places, advice, has_sizes: generators.take_a_size(), guess };
+                print::Printer { puzzle: &puzzle, places, advice, has_sizes: generators.take_a_size(), guess };
             console.show_page(|page| printer.counterexample(page, &found));
         }
         StressResult::FailsStoredCase(failure) => console.show_page(|page| failure.show_as_stored_failure(page)),

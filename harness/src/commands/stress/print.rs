@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::report::{Counterexample, Coverage, Round, Survival};
 use super::sizes::Bounds;
 use crate::cases::unconfigured;
-use crate::context::Context;
+use crate::context::ProjectAdvice;
 use crate::engine::Advice;
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
@@ -14,10 +14,9 @@ use crate::search::shrink::Ending;
 use crate::text::{count, escape, grouped, shell_word, show_size};
 
 pub struct Printer<'a> {
-    pub context: &'a Context,
     pub puzzle: &'a Puzzle,
     pub places: &'a Places,
-    pub advice: &'a dyn Advice,
+    pub advice: &'a ProjectAdvice,
     pub has_sizes: bool,
     /// The path of the spec, if it is a guess.
     pub guess: Option<String>,
@@ -30,10 +29,7 @@ impl Printer<'_> {
         if let Some(stored) = &found.also_fails {
             page.indented(&format!("it also fails the stored case {stored}"), DIM);
         } else if found.is_undecided {
-            page.indented(
-                "either may be the wrong one; --reference, or `reference` in judge.toml, says which to trust",
-                DIM,
-            );
+            page.indented("either may be the wrong one; --reference NAME says which to trust", DIM);
         }
         let size = if self.has_sizes { format!(" and size {size}") } else { String::new() };
         let origin = match found.is_extreme {
@@ -57,7 +53,7 @@ impl Printer<'_> {
         };
         match found.shrinking {
             Ending::CutShort => format!("{progress}; shrinking was cut short, so a smaller input may fail too"),
-            Ending::Impossible if self.places.is_project() && self.puzzle.all_validators().next().is_none() => {
+            Ending::Impossible if self.places.is_writable() && self.puzzle.all_validators().next().is_none() => {
                 let unset = unconfigured(self.puzzle, "validator", self.places)
                     .map(|path| format!(", and {path} is not yet set as one"));
                 format!(
@@ -71,10 +67,9 @@ impl Printer<'_> {
 
     fn kept(&self, page: &mut Page, Counterexample { disagreement, case, .. }: &Counterexample) {
         let (puzzle, input) = (self.puzzle, shell_word(&escape::path(&case.input)));
-        let external = puzzle.solutions.iter().find(|one| one.is_external && puzzle.label(one) == disagreement.label);
-        let selector = external.map_or(disagreement.label.clone(), |solution| escape::path(&solution.source.path));
-        if self.places.is_project() {
-            page.command("save", &self.context.add_command(puzzle, case));
+        let selector = self.advice.selector(puzzle, &disagreement.label);
+        if self.places.is_writable() {
+            page.command("save", &self.advice.add(puzzle, case));
         } else {
             page.field("kept", &format!("{}, in the cache; nothing is saved in a package", escape::path(&case.input)));
         }
@@ -94,10 +89,11 @@ impl Printer<'_> {
             ),
         };
         page.field("saved", &format!("{} {note}", self.places.show(&case.input)));
-        page.command("again", &again(&advice.again(&disagreement.label), &case.name));
-        page.command("exec", &again(&advice.exec(&disagreement.label), &case.name));
+        let selector = advice.selector(puzzle, &disagreement.label);
+        page.command("again", &again(&advice.again(&selector), &case.name));
+        page.command("exec", &again(&advice.exec(&selector), &case.name));
         if case.answer.is_some() || disagreement.against.is_none() {
-            page.command("why", &again(&advice.why(&disagreement.label), &case.name));
+            page.command("why", &again(&advice.why(&selector), &case.name));
         }
     }
 }

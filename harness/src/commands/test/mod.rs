@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cases::{check_writable, usual_answer_path};
-use crate::context::{Cases, Command, Context, Group, LOOSE_CASES, RunOptions, Status, judge, parse_args, split};
-use crate::engine::Advice;
+use crate::context::{Cases, Command, Context, Group, ProjectAdvice, RunOptions, Status, judge, parse_args, split};
+use crate::engine::{Advice, JudgingOptions};
 use crate::error::{Error, Result};
-use crate::places::Places;
-use crate::project::{Project, locate, loose_solution};
+use crate::project::{Need, USUAL_FOLDER, locate, loose_solution};
 use crate::puzzle::{Case, Puzzle, Recipe, Solution, Source};
 use crate::text::{escape, shell_word};
 
@@ -30,9 +28,7 @@ struct Test {
     /// Judge this command instead of a file; it may have quotes, but not | or >
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
-    /// The folder of cases; it may also be a zip or a cargo-compete file
-    #[arg(long = "cases", value_name = "DIR", default_value = LOOSE_CASES)]
-    folder: PathBuf,
+
     #[command(flatten)]
     cases: Cases,
     #[command(flatten)]
@@ -51,8 +47,16 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
             (Solution { name, source, ..Solution::default() }, subject)
         }
     };
-    let read = || Project::loose(places.clone(), solution, Some(&args.folder));
-    let (engine, selection) = context.open_with(&args.options.judging, &[], read)?;
+    // Without `test/`, a source's cases are looked for as `judge FILE` does.
+    let has_usual_folder = args.source.is_none() || places.root.join(USUAL_FOLDER).exists();
+    let given = &args.options.judging;
+    let judging = JudgingOptions {
+        cases: given.cases.clone().or(has_usual_folder.then(|| USUAL_FOLDER.into())),
+        ..given.clone()
+    };
+    let (engine, selection) =
+        context.open_with(&judging, &[], || context.loose_project(vec![solution], Need::Cases, &judging))?;
+    context.origins_of_cases(&selection, &judging).iter().for_each(|line| context.console.remark(line));
     let puzzle = &selection.puzzles[0];
     if puzzle.cases.is_empty() {
         context.console.warn(&puzzle.warnings);
@@ -61,39 +65,33 @@ fn test(context: &Context, args: &Test) -> Result<Status> {
     }
     let mut plan = context.plan_all(selection, &args.cases.globs)?;
     plan.keep_runnable();
-    let (folder, flags) = (escape::path(&args.folder), args.options.judging.flags());
-    let cases = format!(" --cases {}", shell_word(&folder));
-    let again =
-        format!("{} {subject}{}{flags}", context.command("test"), if folder == LOOSE_CASES { "" } else { &cases });
-    let for_source = |name| args.source.as_ref().map(|_| format!("{} {subject}{cases}{flags}", context.command(name)));
-    let advice = LooseAdvice { again, exec: for_source("exec"), why: for_source("why"), places };
+    let again = format!("{} {subject}{}", context.command("test"), given.flags());
+    let source = args.source.as_ref().map(escape::path);
+    let advice = TestAdvice { again, source, usual: context.advice(&judging, &places) };
     judge(context, &engine, plan, &args.options, &advice, args.cases.globs.is_empty())
 }
 
-struct LooseAdvice {
+struct TestAdvice {
     again: String,
-    exec: Option<String>,
-    why: Option<String>,
-    places: Places,
+    /// `None` for a command, which `exec` and `why` do not take.
+    source: Option<String>,
+    usual: ProjectAdvice,
 }
 
-impl Advice for LooseAdvice {
+impl Advice for TestAdvice {
     fn again(&self, _: &str) -> String {
         self.again.clone()
     }
 
     fn exec(&self, _: &str) -> String {
-        self.exec.clone().unwrap_or_default()
+        self.source.iter().map(|source| self.usual.exec(source)).collect()
     }
 
     fn why(&self, _: &str) -> String {
-        self.why.clone().unwrap_or_default()
+        self.source.iter().map(|source| self.usual.why(source)).collect()
     }
 
     fn write_answer(&self, puzzle: &Puzzle, case: &Case) -> String {
-        match check_writable(case, &self.places) {
-            Ok(()) => format!("save one as {}", self.places.show(&usual_answer_path(puzzle, &case.input))),
-            Err(_) => "the file that holds the case does not include one".to_owned(),
-        }
+        self.usual.write_answer(puzzle, case)
     }
 }

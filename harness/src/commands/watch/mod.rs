@@ -3,32 +3,37 @@
 //! A save only means that something may have changed. The files' contents decide what is judged again,
 //! so it makes no difference how an editor saves.
 
-mod key;
+mod keys;
 mod saves;
 
 use std::collections::HashMap;
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::cache::Digest;
+use crate::cases::editors;
 use crate::config;
 use crate::context::{
     Command, Context, Group, Question, Selectors, Status, Stopping, SummaryFiles, explain, parse_args,
 };
 use crate::engine::{BuiltPlan, EarlierResults, Judged, JudgingOptions, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
-use crate::project::folder_of_config;
+use crate::places::Kind;
+use crate::project::{Need, folder_of_config, locate};
+use crate::puzzle::Case;
 use crate::report::formats::{BAD, Detail, NoExtension, PLAIN, Page};
 use crate::report::{PuzzleReport, Report, SolutionReport};
-use key::{KEY, WhyKey};
+use crate::text::some_of;
+use keys::{Key, Keyboard};
 use saves::{Dependencies, Saves};
 
 pub const COMMAND: Command = Command {
     name: "watch",
     group: Group::SOLVING,
     about: "Judge again each time that you save a file",
-    examples: &["judge watch card-swap"],
+    examples: &["judge watch card-swap", "judge watch a.cpp"],
     add_args: Watch::augment_args,
     run: |context, matches| watch(context, &parse_args(matches)),
 };
@@ -49,7 +54,9 @@ const CLEAR_SCREEN: &[u8] = b"\x1b[2J\x1b[H";
 const ROWS_BELOW: usize = 2;
 
 fn watch(context: &Context, args: &Watch) -> Result<Status> {
-    let (host, places) = (context.host()?, context.places()?);
+    // If there is no project, the first round says so, unless the selectors are loose files.
+    let (host, places) =
+        (context.host()?, context.places().or_else(|_| locate::at(context.common.directory.as_deref()))?);
     let mut saves = Saves::new(host, &places.root)?;
     let mut screen = Screen {
         context,
@@ -58,12 +65,12 @@ fn watch(context: &Context, args: &Watch) -> Result<Status> {
         shown: HashMap::new(),
         warnings: Vec::new(),
         has_shown: false,
-        key: WhyKey::new(host),
+        keyboard: Keyboard::new(host),
         first_failure: None,
-        is_asked_why: false,
+        pressed: None,
     };
-    while host.cancel.exit_code().is_none() {
-        saves.watch_new_folders(&places, &args.selectors.names)?;
+    while host.cancel.exit_code().is_none() && screen.pressed != Some(Key::Quit) {
+        saves.watch_new_folders(&places, &args.selectors.names, args.judging.cases.as_deref())?;
         let mut dependencies = Dependencies::default();
         dependencies.note_if_link(&places.root.join(config::FILE_NAME));
         let contest = folder_of_config(&places.root);
@@ -73,9 +80,8 @@ fn watch(context: &Context, args: &Watch) -> Result<Status> {
         screen.round(&mut dependencies)?;
         screen.explain_if_asked();
         context.trim_cache();
-        screen.key.iter().for_each(|key| key.offer(screen.first_failure.is_some()));
         saves.wait(&dependencies);
-        screen.is_asked_why = screen.key.as_ref().is_some_and(WhyKey::take);
+        screen.pressed = screen.keyboard.as_ref().and_then(Keyboard::take);
     }
     Ok(Status::AsExpected)
 }
@@ -88,17 +94,26 @@ struct Screen<'a> {
     shown: HashMap<String, String>,
     warnings: Vec<String>,
     has_shown: bool,
-    key: Option<WhyKey>,
+    keyboard: Option<Keyboard>,
     /// The label of the first solution on the screen that fails a case.
     first_failure: Option<String>,
-    is_asked_why: bool,
+    /// The key that started this round.
+    pressed: Option<Key>,
 }
 
 impl Screen<'_> {
     fn round(&mut self, dependencies: &mut Dependencies) -> Result<()> {
         let console = &self.context.console;
+        if self.pressed == Some(Key::RunAgain) {
+            self.earlier = EarlierResults::default();
+        }
+        if matches!(self.pressed, Some(Key::RunAgain | Key::ShowAll)) {
+            self.shown.clear();
+        }
         match self.judge(dependencies) {
-            Ok(report) if !report.interrupted || self.context.signal_exit_code().is_some() => self.show(report),
+            Ok((report, origins)) if !report.interrupted || self.context.signal_exit_code().is_some() => {
+                self.show(report, &origins)
+            }
             Ok(_) | Err(Error::Cancelled) => {}
             // After the first round an error does not stop the command, since the next save may fix it.
             Err(error) if self.has_shown || matches!(error, Error::Located(_)) => {
@@ -113,11 +128,18 @@ impl Screen<'_> {
         Ok(())
     }
 
-    fn judge(&self, dependencies: &mut Dependencies) -> Result<Report> {
+    /// Also returns the lines that say which cases were found for loose files.
+    fn judge(&self, dependencies: &mut Dependencies) -> Result<(Report, Vec<String>)> {
         let (context, Watch { selectors, judging, stopping }) = (self.context, self.args);
         let started = context.elapsed_ms();
-        let (engine, mut plan) = context.plan(judging, selectors)?;
+        let (engine, selection) = context.open_silently(Need::Cases, judging, &selectors.names)?;
+        let origins = context.origins_of_cases(&selection, judging);
+        let mut plan = context.plan_runnable(selection, &selectors.cases.globs)?;
         plan.files(&engine.places).for_each(|path| dependencies.note_if_link(&path));
+        // An editor hides its files, and the cases of a loose file may be anywhere.
+        let is_unwatched = |path: &&PathBuf| engine.places.kind == Kind::Loose || editors::source_of(path).is_some();
+        let case_files = plan.puzzles.iter().flat_map(|selected| &selected.puzzle.cases).flat_map(Case::paths);
+        case_files.filter(is_unwatched).for_each(|path| dependencies.note(path));
         engine.places.archives.all().iter().for_each(|(_, archive)| dependencies.note(archive));
         let rules = ScheduleOptions {
             fail_fast: stopping.fail_fast,
@@ -130,12 +152,12 @@ impl Screen<'_> {
             BuiltPlan::new(&engine, &mut plan, Policy { tracing: Tracing::On, ..engine.policy })?
                 .judge(rules, &context.advice(judging, &engine.places));
         dependencies.programs = fingerprint;
-        Ok(Report { elapsed_ms: context.elapsed_ms() - started, ..report })
+        Ok((Report { elapsed_ms: context.elapsed_ms() - started, ..report }, origins))
     }
 
     /// A save stops the search, since it may have changed the program.
     fn explain_if_asked(&mut self) {
-        let Some(label) = self.first_failure.clone().filter(|_| self.is_asked_why) else { return };
+        let Some(label) = self.first_failure.clone().filter(|_| self.pressed == Some(Key::Why)) else { return };
         self.begin_screen();
         let (context, Watch { selectors, judging, .. }) = (self.context, self.args);
         let explained = context.open(judging, &selectors.names).and_then(|(engine, selection)| {
@@ -157,7 +179,7 @@ impl Screen<'_> {
     }
 
     /// Shows the solutions that the save affected, and names the others that still fail.
-    fn show(&mut self, mut report: Report) {
+    fn show(&mut self, mut report: Report, origins: &[String]) {
         let outcome = |solution: &SolutionReport| {
             let cases: Vec<_> =
                 solution.cases.iter().map(|result| (&result.case, result.verdict, result.wall_ms)).collect();
@@ -186,6 +208,7 @@ impl Screen<'_> {
         self.first_failure = report.solutions.iter().chain(&unaffected).find(fails_a_case).map(SolutionReport::label);
 
         self.begin_screen();
+        origins.iter().for_each(|line| console.remark(line));
         console.warn(&report.warnings);
         let page_with = |detail| {
             let mut page = console.page();
@@ -197,13 +220,14 @@ impl Screen<'_> {
         };
         let mut page = page_with(console.detail);
         // The first failure matters most, and would be the first to scroll away.
-        if let Some(rows) = console.height().map(|height| height.saturating_sub(ROWS_BELOW))
+        if let Some(rows) = console.height().map(|height| height.saturating_sub(ROWS_BELOW + origins.len()))
+            && self.pressed != Some(Key::ShowAll)
             && page.rows() > rows
             && console.detail != Detail::Verbose
             && !report.ok
         {
             page = page_with(Detail::Quiet);
-            page.fit(rows);
+            page.fit(rows, if self.keyboard.is_some() { "the key a" } else { "`judge`" });
         }
         console.show(&page.text);
         self.end_screen();
@@ -217,8 +241,8 @@ impl Screen<'_> {
     }
 
     fn end_screen(&self) {
-        let offer = self.key.as_ref().and(self.first_failure.as_ref()).map(|_| format!("{KEY} looks for the cause; "));
-        self.context.console.remark(&format!("watching for saves; {}Ctrl-C stops", offer.unwrap_or_default()));
+        let keys = self.keyboard.as_ref().map(|_| Keyboard::help(self.first_failure.is_some()));
+        self.context.console.remark(&format!("watching for saves; {}", keys.as_deref().unwrap_or("Ctrl-C stops")));
     }
 }
 
@@ -227,6 +251,6 @@ fn show_still_failing(page: &mut Page, solutions: &[SolutionReport]) {
     let failing = solutions.iter().filter(|solution| !solution.ok);
     let failing = Vec::from_iter(failing.map(|solution| format!("{} ({})", solution.label(), solution.verdict)));
     if !failing.is_empty() {
-        page.labelled("still failing: ", BAD, &failing.join(", "), PLAIN);
+        page.labelled("still failing: ", BAD, &some_of(failing.into_iter()), PLAIN);
     }
 }

@@ -14,8 +14,10 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::cache::{Cache, Fingerprint};
 use crate::error::{Error, Result};
 use crate::files::{self, Stamp};
-use crate::places::Places;
+use crate::places::{Kind, Places};
 use crate::process::Host;
+use crate::project::survey::names::is_case_folder;
+use crate::text::folder_name;
 
 /// Editors save in several steps; judging waits for a pause this long.
 const SETTLING: Duration = Duration::from_millis(50);
@@ -74,8 +76,11 @@ impl<'a> Saves<'a> {
     }
 
     /// Starts to watch the folders that are new since the last call.
-    pub fn watch_new_folders(&mut self, places: &Places, selectors: &[String]) -> Result<()> {
-        for (path, mode) in targets(places, selectors)? {
+    pub fn watch_new_folders(&mut self, places: &Places, selectors: &[String], cases: Option<&Path>) -> Result<()> {
+        let given = cases.map(|cases| places.root.join(cases)).filter(|cases| cases.is_dir());
+        for (path, mode) in
+            targets(places, selectors)?.into_iter().chain(given.map(|path| (path, RecursiveMode::Recursive)))
+        {
             let identity = (path.clone(), path.metadata().and_then(|status| status.created()).ok());
             if self.watched.contains(&identity) {
                 continue;
@@ -112,10 +117,19 @@ fn cannot_watch(error: notify::Error) -> Error {
 
 /// The folders to watch. Cargo's `target` is left out, since it is huge and always changing.
 fn targets(places: &Places, selectors: &[String]) -> Result<Vec<(PathBuf, RecursiveMode)>> {
-    let folders = files::entries(&places.root)?.into_iter().filter(|path| path.is_dir() && !files::is_generated(path));
     let folder_of = |selector| Some(files::real(places.current.join(selector)).ok()?.parent()?.to_owned());
-    let outside = selectors.iter().filter_map(folder_of).filter(|folder| !folder.starts_with(&places.root));
-    let shallow = outside.chain([places.root.clone()]).map(|path| (path, RecursiveMode::NonRecursive));
+    // With no project, the working folder may be huge. So only the sources' own folders and those of cases count.
+    let is_loose = places.kind == Kind::Loose;
+    let outside = Vec::from_iter(
+        selectors.iter().filter_map(folder_of).filter(|folder| is_loose || !folder.starts_with(&places.root)),
+    );
+    let mut folders = files::entries(&places.root)?;
+    folders.extend(outside.iter().filter(|_| is_loose).flat_map(|folder| files::entries(folder).unwrap_or_default()));
+    let is_wanted = |path: &PathBuf| {
+        path.is_dir() && !files::is_generated(path) && (!is_loose || is_case_folder(&folder_name(path)))
+    };
+    let folders = folders.into_iter().filter(is_wanted);
+    let shallow = outside.into_iter().chain([places.root.clone()]).map(|path| (path, RecursiveMode::NonRecursive));
     Ok(shallow.chain(folders.map(|path| (path, RecursiveMode::Recursive))).collect())
 }
 

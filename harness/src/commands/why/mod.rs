@@ -21,12 +21,10 @@ pub const COMMAND: Command = Command {
 struct Why {
     /// PUZZLE, PUZZLE/SOLUTION, or any source file [default: everything that fails]
     #[arg(value_name = "SELECTOR")]
-    selector: Option<String>,
+    selectors: Vec<String>,
     #[command(flatten)]
     cases: Cases,
-    /// The folder of cases for the source file, as in `judge test`
-    #[arg(long = "cases", value_name = "DIR", requires = "selector")]
-    folder: Option<PathBuf>,
+
     /// Write the findings as JSON; - is stdout
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -37,10 +35,7 @@ struct Why {
 }
 
 fn why(context: &Context, args: &Why) -> Result<Status> {
-    let (engine, mut selection) = match &args.selector {
-        Some(selector) => context.open_for(selector, args.folder.as_deref(), &args.judging, true)?,
-        None => context.open(&args.judging, &[])?,
-    };
+    let (engine, mut selection) = context.open(&args.judging, &args.selectors)?;
     args.reference.apply(&mut selection)?;
     let question = Question {
         cases: &args.cases.globs,

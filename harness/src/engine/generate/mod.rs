@@ -215,8 +215,14 @@ impl CaseMaker<'_> {
             _ => Error::message(format!("the reference {name} cannot be run: {}", not_run.cause)),
         })?;
         let with_interactor = puzzle.rules.interactor.as_ref().map(|_| self.built.key_of_helpers());
-        let key =
-            (reference.key(), with_interactor, digest, puzzle.rules.decoding, puzzle.named_files(), run_terms(case));
+        let key = (
+            reference.key(),
+            with_interactor,
+            digest,
+            puzzle.rules.decoding,
+            (puzzle.named_files(), puzzle.rules.are_files_optional),
+            run_terms(case),
+        );
         self.store.get_or_make(key, &file_name(&case.name, "out"), hash, || {
             let judgement =
                 self.built.evaluator.evaluate(worker, program, &Trial::standalone(case).keeping_output())?;

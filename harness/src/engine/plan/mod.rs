@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cases::CaseFilter;
 use crate::config;
-use crate::error::{Result, Warnings};
+use crate::error::{Error, Result, Warnings};
 use crate::places::Places;
 use crate::project::Project;
 use crate::puzzle::{Case, NamedFiles, Puzzle};
@@ -21,8 +21,8 @@ use crate::text::{KIB, count, milliseconds, some_of};
 use selector::{has_file, nothing_matches, selector_for};
 
 pub use overrides::JudgingOptions;
-pub use selection::{Selection, selects_in};
-pub use selector::puzzle_around;
+pub use selection::{Selection, puzzles_selected};
+pub use selector::{puzzle_around, puzzle_starting_with};
 pub use terms::{case_digest, case_terms, puzzle_terms, run_terms};
 
 const MOST_SEPARATE_WARNINGS: usize = 3;
@@ -96,6 +96,7 @@ impl Plan {
             .iter()
             .flat_map(|(puzzle, choice)| choice.case_files.iter().filter(|file| is_case(puzzle, file)).cloned())
             .collect();
+        let has_case_files = !case_files.is_empty();
         for (mut puzzle, choice) in picked {
             let whole = puzzle.inference.map(|_| puzzle.clone());
             let total = puzzle.cases.len();
@@ -113,7 +114,7 @@ impl Plan {
                 continue;
             }
             let selectors = puzzle.solutions.iter().zip(&choice.solutions).filter(|(_, chosen)| **chosen);
-            let selectors = Vec::from_iter(selectors.map(|(solution, _)| selector_for(&puzzle, solution)));
+            let selectors = Vec::from_iter(selectors.map(|(solution, _)| selector_for(&puzzle, solution, &places)));
             log::debug!("selected {} of {total} cases of {}, for {selectors:?}", puzzle.cases.len(), puzzle.name);
             let mut wanted = choice.solutions.into_iter();
             puzzle.solutions.retain(|_| wanted.next() == Some(true));
@@ -127,6 +128,11 @@ impl Plan {
                 positions: None,
                 cases_in_other_shards: Vec::new(),
             });
+        }
+        if self.puzzles.is_empty() && has_case_files {
+            return Err(Error::message(
+                "the cases that you named by their paths are not among those that --case selects",
+            ));
         }
         Ok(())
     }

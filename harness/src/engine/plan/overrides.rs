@@ -1,5 +1,6 @@
 //! Settings from the command line, which override those in files.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -7,13 +8,18 @@ use clap::Args;
 
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::error::{Error, Result};
-use crate::puzzle::{Define, Limits, Puzzle, parse_file_name};
+use crate::files;
+use crate::puzzle::{Define, Helper, Limits, Protocol, Puzzle, Rules, Source, parse_file_name};
+use crate::text::escape;
 use crate::text::{parse_size, parse_time, parse_tolerance, shell_word, show_size, show_time};
 
 /// Settings from the command line, which override those in files.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingOptions {
+    /// The cases for a source file that is in no project: a folder, a zip, or the name that their files start with
+    #[arg(long = "cases", id = "case_folder", value_name = "DIR")]
+    pub cases: Option<PathBuf>,
     /// The CPU time limit for each case, such as 2s, 500ms or 1.5
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
@@ -29,6 +35,12 @@ pub struct JudgingOptions {
     /// Treat capital and small letters as equal, such as YES and yes
     #[arg(long)]
     pub ignore_case: bool,
+    /// Let this program decide whether an output is right; it is run as `checker INPUT OUTPUT ANSWER`
+    #[arg(long, value_name = "FILE", value_parser = existing_file)]
+    pub checker: Option<PathBuf>,
+    /// Let the solutions talk with this program, instead of reading the input
+    #[arg(long, value_name = "FILE", value_parser = existing_file)]
+    pub interactor: Option<PathBuf>,
     /// Define a macro for the solutions, such as ONLINE_JUDGE or N=5; may be repeated
     #[arg(long = "define", value_name = "NAME", value_parser = Define::parse)]
     pub defines: Vec<Define>,
@@ -46,13 +58,38 @@ pub struct JudgingOptions {
     pub debug: bool,
 }
 
+fn existing_file(text: &str) -> Result<PathBuf, String> {
+    files::real(text).map(|_| text.into()).map_err(|error| error.to_string())
+}
+
 impl JudgingOptions {
+    pub fn names_files(&self) -> bool {
+        self.input_file.is_some() || self.output_file.is_some()
+    }
+
+    pub fn helpers(&self) -> impl Iterator<Item = &PathBuf> {
+        self.checker.iter().chain(&self.interactor)
+    }
+
+    /// Each replaces the puzzle's own, and is called as in testlib.
+    pub fn set_helpers(&self, rules: &mut Rules) {
+        let helper = |path: &PathBuf| Helper { source: Source::at(files::resolved(path)), protocol: Protocol::Testlib };
+        self.checker.iter().for_each(|path| rules.checkers = vec![helper(path)]);
+        self.interactor.iter().for_each(|path| rules.interactor = Some(helper(path)));
+    }
+
     /// The options as they could be typed again, each after a space.
     pub fn flags(&self) -> String {
         let exact_size = |bytes: u64| {
             Some(show_size(bytes)).filter(|size| !size.contains(['.', ','])).unwrap_or(format!("{bytes}B"))
         };
+        let path = |name, path: &Option<PathBuf>| {
+            path.as_ref().map(|path| format!(" --{name} {}", shell_word(&escape::path(path))))
+        };
         let flags = [
+            path("cases", &self.cases),
+            path("checker", &self.checker),
+            path("interactor", &self.interactor),
             self.time_limit.map(|time| format!(" --time-limit {}", show_time(time).replace(' ', ""))),
             self.memory_limit.map(|size| format!(" --memory-limit {}", exact_size(size).replace(' ', ""))),
             self.compare.map(|spacing| format!(" --compare {spacing:?}").to_lowercase()),

@@ -55,6 +55,17 @@ impl Selection {
     }
 
     fn take(mut project: Project, mut chosen: Vec<Choice>, overrides: &JudgingOptions) -> Self {
+        // The readers of cases must know whether a puzzle has a checker, and which files are programs.
+        for (draft, choice) in project.drafts.iter_mut().zip(&mut chosen).filter(|(_, choice)| choice.puzzle) {
+            overrides.set_helpers(&mut draft.rules);
+            let is_helper =
+                |solution: &Solution| overrides.helpers().any(|path| files::is_same(path, &solution.source.path));
+            choice
+                .solutions
+                .iter_mut()
+                .zip(&draft.solutions)
+                .for_each(|(is_chosen, solution)| *is_chosen &= !is_helper(solution));
+        }
         let mut puzzles = project.take_puzzles(|index| chosen[index].puzzle);
         chosen.retain(|choice| choice.puzzle);
         puzzles.iter_mut().for_each(|puzzle| overrides.apply(puzzle));
@@ -112,10 +123,14 @@ impl Selection {
     }
 }
 
-/// Whether the selector matches anything in the project.
-pub fn selects_in(project: &Project, selector: &str) -> bool {
+/// How many of the project's puzzles these source files are for.
+pub fn puzzles_selected(project: &Project, selectors: &[String]) -> usize {
     let mut puzzles = project.drafts.clone();
     let mut chosen = Vec::from_iter(puzzles.iter().map(|puzzle| Choice::new(puzzle, false)));
-    choose_by_name(&mut puzzles, &mut chosen, selector)
-        || choose_by_path(&mut puzzles, &mut chosen, selector, &project.places).is_ok()
+    for selector in selectors {
+        if !choose_by_name(&mut puzzles, &mut chosen, selector) {
+            _ = choose_by_path(&mut puzzles, &mut chosen, selector, &project.places);
+        }
+    }
+    chosen.iter().filter(|choice| choice.puzzle).count()
 }

@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{FILE_NAME, Languages, is_header};
+use crate::cases::kinds;
+use crate::config::{FILE_NAME, Languages, Names, is_header};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{Places, SOLUTIONS};
 use crate::puzzle::{Case, Puzzle, PuzzleDraft, PuzzleFiles, Solution, Source};
 use crate::scoring::ExpectRule;
+use crate::text::some_of;
 use crate::text::{Pattern, escape, folder_name, nearest_few, without_ending};
 
 /// The endings of settings and documents.
@@ -51,7 +53,7 @@ impl Choice {
     /// whether it passes.
     fn require_verdict(&mut self, solution: &mut Solution) {
         self.has_named_solution = true;
-        solution.optional = false;
+        (solution.optional, solution.is_skipped_if_unstarted) = (false, false);
         if let Some(reason) = solution.skip.take() {
             solution.fault = Some(format!("it cannot be run: {reason}"));
         }
@@ -86,7 +88,13 @@ pub fn choose_by_path(
     selector: &str,
     places: &Places,
 ) -> Result<()> {
-    let Some(given) = existing_path(selector, places) else {
+    let existing = existing_path(selector, places);
+    // A compiled program is often called `b`, as its puzzle is.
+    let may_be_a_start = existing.as_ref().is_none_or(|path| kinds::is_program(path));
+    if may_be_a_start && choose_by_start(puzzles, chosen, selector, places)? {
+        return Ok(());
+    }
+    let Some(given) = existing else {
         let labels = puzzles.iter().flat_map(|puzzle| {
             puzzle.solutions.iter().map(move |solution| format!("{}/{}", puzzle.name, solution.name))
         });
@@ -143,6 +151,47 @@ pub fn choose_by_path(
     chosen[index].solutions.push(true);
     (chosen[index].puzzle, chosen[index].has_named_solution, chosen[index].wants_all_cases) = (true, true, true);
     Ok(())
+}
+
+/// Chooses the puzzle whose last name starts with the selector, or a solution of it, as in `b` or `b/dfs`.
+fn choose_by_start(
+    puzzles: &mut [PuzzleDraft],
+    chosen: &mut [Choice],
+    selector: &str,
+    places: &Places,
+) -> Result<bool> {
+    if let Some(index) = puzzle_starting_with(puzzles, selector, places)? {
+        chosen[index].add_all(&puzzles[index]);
+        return Ok(true);
+    }
+    let Some((start, solution)) = selector.rsplit_once('/') else { return Ok(false) };
+    let Some(index) = puzzle_starting_with(puzzles, start, places)? else { return Ok(false) };
+    Ok(choose_by_name(&mut puzzles[index..=index], &mut chosen[index..=index], solution))
+}
+
+/// The one puzzle whose last name starts with the text's last name, in any letter case. A whole last name wins over a
+/// start, and a puzzle in the working folder wins over the others. It is an error if several fit equally well.
+pub fn puzzle_starting_with(puzzles: &[PuzzleDraft], text: &str, places: &Places) -> Result<Option<usize>> {
+    let text = text.to_lowercase();
+    let wanted = Names::of(&text);
+    let fit = |puzzle: &PuzzleDraft| {
+        let name = puzzle.name.to_lowercase();
+        let own = Names::of(&name);
+        let is_here = puzzle.solutions.iter().any(|solution| solution.source.path.starts_with(&places.current));
+        let fits = !wanted.puzzle.is_empty()
+            && own.puzzle.starts_with(wanted.puzzle)
+            && Path::new(own.contest).ends_with(wanted.contest);
+        fits.then_some((is_here, own.puzzle == wanted.puzzle))
+    };
+    let best = puzzles.iter().filter_map(fit).max();
+    match Vec::from_iter((0..puzzles.len()).filter(|&index| best.is_some() && fit(&puzzles[index]) == best))[..] {
+        [] => Ok(None),
+        [index] => Ok(Some(index)),
+        ref several => {
+            let names = some_of(several.iter().map(|&index| puzzles[index].name.clone()));
+            Err(Error::message(format!("`{text}` could be any of these puzzles: {names}")))
+        }
+    }
 }
 
 fn existing_path(selector: &str, places: &Places) -> Option<PathBuf> {
@@ -215,9 +264,9 @@ fn resolved(path: &Path) -> PathBuf {
     path.is_file().then(in_real_folder).flatten().or_else(|| files::real(path).ok()).unwrap_or_else(|| path.to_owned())
 }
 
-pub fn selector_for(puzzle: &Puzzle, solution: &Solution) -> String {
+pub fn selector_for(puzzle: &Puzzle, solution: &Solution, places: &Places) -> String {
     if solution.is_external {
-        return escape::path(&solution.source.path);
+        return places.as_argument(&solution.source.path);
     }
     let short = without_ending(&solution.name);
     let is_unique = puzzle.solutions.iter().filter(|other| other.is_called(short)).count() == 1;

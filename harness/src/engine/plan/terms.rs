@@ -26,13 +26,14 @@ pub fn puzzle_terms(puzzle: &Puzzle) -> impl Hash {
         objective,
         default_points_rule,
         external_source: _,
+        are_files_optional,
         file_names: _,
         default_case_options: _,
         group_grader: _,
     } = &puzzle.rules;
     let protocol = |helper: &Helper| helper.protocol;
     let helpers = (Vec::from_iter(checkers.iter().map(protocol)), interactor.as_ref().map(protocol), validators.len());
-    let running = (limits, helper_limits, sandbox, defines, decoding, puzzle.named_files());
+    let running = (limits, helper_limits, sandbox, defines, decoding, puzzle.named_files(), are_files_optional);
     let checking =
         (comparison, passes, expected_messages, objective, Digest::default().add_json(default_points_rule).finish());
     (helpers, running, checking, &puzzle.unsupported)

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::case_globs::CaseGlobs;
 use super::{Discovery, is_present};
 use crate::cases::{ReaderContext, folder_of, kinds};
 use crate::config::{self, Languages, Layout, Names};
@@ -56,40 +57,44 @@ impl Claims {
 }
 
 /// A layout that matches a source, and the puzzle that it gives.
-struct LayoutMatch {
+struct LayoutMatch<'a> {
     layout: usize,
+    names: Names<'a>,
     puzzle: String,
     case_places: Vec<PathBuf>,
 }
 
-impl LayoutMatch {
+impl LayoutMatch<'_> {
     fn has_cases(&self, languages: &Languages) -> bool {
         let is_data = |path: PathBuf| kinds::could_be_data(&path) && !kinds::belongs_with_sources(&path, languages);
         self.case_places.iter().any(|place| place.is_file() || files::walk(&folder_of(place)).flatten().any(is_data))
     }
 }
 
-pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims> {
+pub fn find<'a>(discovery: &mut Discovery, context: &'a ReaderContext<'a>) -> Result<Claims> {
     let (root, layouts) = (&context.places.root, &context.config.layouts);
     let starts = layouts.iter().flat_map(|layout| [layout.solutions.fixed_start(), layout.cases.fixed_start()]);
     let mut unreadable = Vec::new();
     let all_files = files_below(starts.collect(), root, &mut unreadable)?;
-    let places_of = |layout: &Layout, names: Names| {
-        Vec::from_iter(layout.case_places(names).into_iter().map(|place| files::normalized(&root.join(place))))
+    let is_source = |path: &Path| {
+        context.languages.for_file(path).is_some() || kinds::missing_language(path, context.languages).is_some()
+    };
+    let sources = Vec::from_iter(all_files.iter().filter(|(_, path)| is_source(path)));
+    let globs = CaseGlobs::new(context, sources.iter().map(|(name, _)| name.as_str()));
+    let places_of = |layout: &'a Layout, names, source: &Path| match layout.is_glob() {
+        true => globs.files_of(layout, names, source),
+        false => layout.case_places(names).into_iter().map(|place| files::normalized(&root.join(place))).collect(),
     };
 
     let (mut claims, mut is_used) = (Claims::default(), vec![false; layouts.len()]);
     // For each layout: the puzzles that it gives sources to, and whether it finds a place of cases for any.
     let mut outcomes = vec![(Vec::new(), false); layouts.len()];
-    for (name, path) in &all_files {
-        if context.languages.for_file(path).is_none() && kinds::missing_language(path, context.languages).is_none() {
-            if log::log_enabled!(log::Level::Debug)
-                && layouts.iter().any(|layout| layout.solutions.captures(name).is_some())
-            {
-                log::debug!("{name} is not a solution: no language has its file ending");
-            }
-            continue;
-        }
+    if log::log_enabled!(log::Level::Debug) {
+        let is_matched = |name: &str| layouts.iter().any(|layout| layout.solutions.captures(name).is_some());
+        let others = all_files.iter().filter(|(name, path)| !is_source(path) && is_matched(name));
+        others.for_each(|(name, _)| log::debug!("{name} is not a solution: no language has its file ending"));
+    }
+    for &(name, path) in &sources {
         let (mut matches, mut is_matched) = (Vec::new(), false);
         for (index, (layout, is_used)) in layouts.iter().zip(&mut is_used).enumerate() {
             let Some(names) = layout.solutions.captures(name) else { continue };
@@ -100,7 +105,8 @@ pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims
                 matches.push(LayoutMatch {
                     layout: index,
                     puzzle: names.joined(),
-                    case_places: places_of(layout, names),
+                    names,
+                    case_places: places_of(layout, names, path),
                 });
             }
         }
@@ -123,13 +129,19 @@ pub fn find(discovery: &mut Discovery, context: &ReaderContext) -> Result<Claims
         log::debug!("{name} is a solution of {}, by the layout `{pattern}`", chosen.puzzle);
         let (puzzles, finds_cases) = &mut outcomes[chosen.layout];
         puzzles.push(chosen.puzzle.clone());
-        *finds_cases = *finds_cases || chosen.case_places.iter().any(|place| is_present(place));
+        let of_puzzle = matches.iter().filter(|found| found.puzzle == chosen.puzzle);
+        *finds_cases =
+            *finds_cases || of_puzzle.clone().flat_map(|found| &found.case_places).any(|place| is_present(place));
         let paths = discovery.of(&chosen.puzzle);
         paths.sources.push(path.clone());
-        let agreeing = matches.iter().filter(|found| found.puzzle == chosen.puzzle);
-        for place in agreeing.flat_map(|found| &found.case_places) {
-            paths.add_case_place(place.clone());
-            claims.add_case_place(place);
+        for LayoutMatch { layout, names, case_places, .. } in of_puzzle {
+            case_places.iter().for_each(|place| claims.add_case_place(place));
+            if layouts[*layout].is_glob() {
+                paths.case_files.extend_from_slice(case_places);
+                paths.glob_homes.push(globs.home_for_new_cases(&layouts[*layout], *names));
+            } else {
+                case_places.iter().for_each(|place| paths.add_case_place(place.clone()));
+            }
         }
     }
 
@@ -188,7 +200,7 @@ fn files_below(mut starts: Vec<String>, root: &Path, unreadable: &mut Vec<Error>
 fn unsolved(layout: &Layout, all_files: &BTreeMap<String, PathBuf>, claims: &Claims) -> BTreeMap<String, PathBuf> {
     let mut found = BTreeMap::new();
     let names_puzzle = layout.cases.has_puzzle() && layout.cases.has_contest() == layout.solutions.has_contest();
-    if !names_puzzle || !layout.cases.has_fixed_text() {
+    if !names_puzzle || !layout.cases.has_fixed_text() || layout.is_glob() {
         return found;
     }
     for (name, path) in all_files.iter().filter(|(name, path)| !claims.cover(path) && !layout.excludes(name)) {

@@ -1,5 +1,6 @@
 //! Finds a project's puzzles, in the default layout and in those that judge.toml describes.
 
+mod case_globs;
 mod default_layout;
 mod layouts;
 
@@ -9,9 +10,11 @@ use std::path::{Path, PathBuf};
 use crate::cases::{Programs, ReaderContext, folder_of, kinds, unusable};
 use crate::error::{Error, Result};
 use crate::places::{CASES, SOLUTIONS};
-use crate::puzzle::{PuzzleDraft, Solution, Source};
+use crate::puzzle::{NewCases, PuzzleDraft, Solution, Source};
 use crate::text::{escape, folder_name, natural_order};
 use crate::{config, files};
+
+pub use case_globs::home_for_new_cases;
 
 #[derive(Default)]
 struct PuzzlePaths {
@@ -19,6 +22,10 @@ struct PuzzlePaths {
     /// Solutions that cannot be judged, each with the cause.
     unjudged: Vec<(PathBuf, String)>,
     case_places: Vec<PathBuf>,
+    /// The files that layouts' globs match.
+    case_files: Vec<PathBuf>,
+    /// Where a new case goes, according to each of those layouts.
+    glob_homes: Vec<(PathBuf, NewCases)>,
     /// The inputs of cases that lie among the solutions, where they are not read.
     misplaced_cases: Vec<PathBuf>,
     /// If this is set, having no cases makes the puzzle JE. Otherwise that is harmless, as in a new puzzle.
@@ -97,10 +104,22 @@ fn check_spellings(discovery: &BTreeMap<String, PuzzlePaths>) -> Result<()> {
 }
 
 fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Result<PuzzleDraft> {
-    let PuzzlePaths { sources, unjudged, case_places, misplaced_cases, fault_without_cases } = paths;
+    let PuzzlePaths {
+        sources,
+        unjudged,
+        case_places,
+        mut case_files,
+        glob_homes,
+        misplaced_cases,
+        fault_without_cases,
+    } = paths;
     let root = &context.places.root;
     let in_use = case_places.iter().find(|place| case_places.len() == 1 || place.exists()).or(case_places.first());
-    let cases_dir = in_use.map(|place| folder_of(place)).unwrap_or_default();
+    let of_folder = in_use.map(|place| (folder_of(place), NewCases::default()));
+    let is_usable = |(folder, new_cases): &&(PathBuf, NewCases)| *new_cases != NewCases::Nowhere && folder.is_dir();
+    let homes = || of_folder.iter().chain(&glob_homes);
+    let home = if glob_homes.is_empty() { None } else { homes().find(is_usable) };
+    let (cases_dir, new_cases) = home.or(homes().next()).cloned().unwrap_or_default();
     let solution = |path: &PathBuf| {
         let is_unique = sources.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
         let name = if is_unique { folder_name(path) } else { escape::path(files::below(path, root)) };
@@ -113,7 +132,9 @@ fn make_draft(name: String, paths: PuzzlePaths, context: &ReaderContext) -> Resu
     }
     solutions.sort_by(|a, b| natural_order(&a.name, &b.name));
     let mut puzzle = PuzzleDraft { solutions, ..PuzzleDraft::new(name, cases_dir) };
-    puzzle.case_folder.places = case_places;
+    case_files.sort_unstable();
+    case_files.dedup();
+    (puzzle.case_folder.places, puzzle.case_folder.new_cases) = ([case_places, case_files].concat(), new_cases);
     context.config.configure(&mut puzzle)?;
     let has_cases =
         !puzzle.generated_cases.is_empty() || puzzle.case_folder.places.iter().any(|place| is_present(place));

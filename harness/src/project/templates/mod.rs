@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::Project;
-use crate::config::no_language;
+use crate::config::{Names, no_language};
 use crate::error::Result;
 use crate::files::{self, Decoding};
 use crate::text::MIB;
 
-const TEMPLATES: &str = "templates";
+pub const TEMPLATES: &str = "templates";
 
-const BUILT_IN: [(&str, &str); 8] = [
+pub const BUILT_IN: [(&str, &str); 8] = [
     ("rs", include_str!("solution.rs")),
     ("c", "#include <stdio.h>\n\nint main(void) {\n    return 0;\n}\n"),
     ("cpp", "#include <iostream>\n\nint main() {\n    std::cin.tie(nullptr)->sync_with_stdio(false);\n}\n"),
@@ -25,20 +25,26 @@ const BUILT_IN: [(&str, &str); 8] = [
     ("js", "const tokens = require(\"fs\").readFileSync(0, \"utf8\").trim().split(/\\s+/);\n"),
 ];
 
-/// The file ending for a new solution: that of the only template, or the most common one in a project with layouts.
-pub fn usual_ending(project: &Project) -> Result<String> {
+/// The file ending for a new solution of this puzzle. It is that of the puzzle's other solutions, or else of the only
+/// template, or else the most common one in the puzzle's contest or in the project.
+pub fn usual_ending(project: &Project, puzzle: &str) -> Result<String> {
+    let most_used = |is_near: &dyn Fn(&str) -> bool| {
+        let mut uses = HashMap::new();
+        let solutions = project.drafts.iter().filter(|draft| is_near(&draft.name)).flat_map(|draft| &draft.solutions);
+        for path in
+            solutions.map(|solution| &solution.source.path).filter(|path| project.languages.for_file(path).is_some())
+        {
+            *uses.entry(files::ending(path)).or_insert(0) += 1;
+        }
+        uses.into_iter().map(|(ending, uses)| (uses, ending)).max().map(|(_, ending)| ending)
+    };
     let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
     own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
-    if let [only] = &own[..] {
-        return Ok(files::ending(only));
-    }
-    let mut uses = HashMap::new();
-    let solutions = project.drafts.iter().flat_map(|puzzle| &puzzle.solutions);
-    for solution in solutions.filter(|_| !project.config.layouts.is_empty()) {
-        *uses.entry(files::ending(&solution.source.path)).or_insert(0) += 1;
-    }
-    let most_used = uses.into_iter().map(|(ending, uses)| (uses, ending)).max();
-    Ok(most_used.map_or("rs".to_owned(), |(_, ending)| ending))
+    let ending = most_used(&|name| name == puzzle)
+        .or_else(|| (own.len() == 1).then(|| files::ending(&own[0])))
+        .or_else(|| most_used(&|name| Names::of(name).contest == Names::of(puzzle).contest))
+        .or_else(|| most_used(&|_| true));
+    Ok(ending.unwrap_or("rs".to_owned()))
 }
 
 pub fn template(Project { places, languages, .. }: &Project, path: &Path) -> Result<Vec<u8>> {

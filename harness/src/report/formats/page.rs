@@ -191,15 +191,20 @@ impl Page {
     }
 
     /// Drops rows above the last few, so that the start and the summary are both on a screen of this height.
-    pub fn fit(&mut self, rows: usize) {
+    pub fn fit(&mut self, rows: usize, how_to_see_all: &str) {
         const ROWS_AT_END: usize = 2;
         let lines = Vec::from_iter(self.text.lines());
         if self.rows() > rows && rows > 2 * ROWS_AT_END {
-            let end = &lines[lines.len().saturating_sub(ROWS_AT_END)..];
+            // An indented line goes on from the line above it, and makes no sense without that line's label.
+            let is_a_start = |at: &usize| !anstream::adapter::strip_str(lines[*at]).to_string().starts_with(' ');
+            let last_rows = lines.len().saturating_sub(ROWS_AT_END);
+            let first =
+                (0..=last_rows).rev().take(ROWS_AT_END).find(is_a_start).or((last_rows..lines.len()).find(is_a_start));
+            let end = &lines[first.unwrap_or(lines.len())..];
             let mut room = rows.saturating_sub(1 + end.iter().map(|line| self.rows_of(line)).sum::<usize>());
             let start =
                 lines.iter().take_while(|line| room.checked_sub(self.rows_of(line)).map(|left| room = left).is_some());
-            let gap = paint(DIM, clip_end("… `judge` shows the rest", self.width()));
+            let gap = paint(DIM, clip_end(&format!("… {how_to_see_all} shows the rest"), self.width()));
             self.text =
                 start.copied().chain([gap.as_str()]).chain(end.iter().copied()).flat_map(|line| [line, "\n"]).collect();
         }

@@ -1,26 +1,35 @@
 //! Writes judge.toml for an existing repository, whatever its layout.
+//!
+//! The survey says which cases each source belongs with, and `patterns` describes that with layouts. A layout may
+//! match more than it was made for. So the repository is then read with the new judge.toml, and every source that would
+//! get other cases than its own is excluded.
 
-mod source_text;
-mod survey;
+mod draft;
+mod exclusions;
+mod patterns;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::config::{self, Config, Languages, Names, PathPattern};
-use crate::error::{Error, Result};
+use crate::cases;
+use crate::config::{self, Config, Languages};
+use crate::error::Result;
+use crate::files;
 use crate::places::Places;
-use crate::project::{Project, tree};
-use crate::puzzle::{Case, NamedFiles, ONLINE_JUDGE, PuzzleDraft};
+use crate::project::Project;
+use crate::project::survey::names::{self, home_of, is_case_folder, split};
+use crate::project::survey::roles::Role;
+use crate::project::survey::{Claim, Doubt, Survey};
+use crate::puzzle::{Case, FilesInSource, PuzzleDraft};
 use crate::text::{escape, natural_order};
-use crate::{cases, files};
-use survey::{Survey, split};
+use draft::ConfigDraft;
 
-pub use survey::LayoutPatterns;
+pub use patterns::LayoutPatterns;
 
 pub struct Adoption {
     /// Each layout with the puzzles that it finds.
     pub layouts: Vec<(LayoutPatterns, Vec<PuzzleDraft>)>,
+    /// How many solutions name files that they read or write.
     pub with_named_files: usize,
     /// What is not judged, as paths relative to the repository.
     pub left_out: BTreeMap<Omission, Vec<String>>,
@@ -36,209 +45,206 @@ pub enum Omission {
     Tool,
     Module,
     AmongSeveralProblems,
+    SharedCode,
     Unsupported,
     OtherLanguage,
     CasesWithoutSource,
 }
 
-/// The judge.toml that is being worked out.
-#[derive(Default)]
-struct ConfigDraft<'a> {
-    /// Each layout with the sources that it was made for.
-    layouts: BTreeMap<LayoutPatterns, HashSet<&'a str>>,
-    /// The sources that a layout must not match.
-    excluded: BTreeMap<String, Omission>,
-    /// The input and output files of each puzzle.
-    file_names: BTreeMap<String, NamedFiles>,
-    usual_file_names: NamedFiles,
+struct Adopter<'a> {
+    places: &'a Places,
+    survey: &'a Survey,
+    claims: BTreeMap<&'a String, Claim>,
+    /// Why each of the other sources is left out.
+    omissions: HashMap<String, Omission>,
+    warnings: Vec<String>,
 }
 
 pub fn adopt(places: &Places) -> Result<Adoption> {
-    let (mut unreadable, languages) = (Vec::new(), Languages::built_in());
-    let files = tree::files(&places.root, &mut unreadable)?;
-    let warnings = unreadable.iter().map(Error::to_string).collect();
-    let survey = Survey::of(&files, &languages);
-    let mut draft = ConfigDraft::of(&survey, &places.root);
-    let in_other_languages = files.iter().filter(|(_, path)| languages.missing_for(path).is_some());
-    let (scripts, in_other_languages): (Vec<_>, Vec<_>) =
-        in_other_languages.map(|(name, _)| name.clone()).partition(|name| name.ends_with(".sh"));
-    draft.excluded.extend(scripts.into_iter().map(|name| (name, Omission::Tool)));
-    draft.excluded.extend(in_other_languages.iter().map(|name| (name.clone(), Omission::OtherLanguage)));
-
-    let mut puzzles = draft.try_out(places)?;
-    if draft.exclude_accidental(&puzzles, &places.root) {
-        puzzles = draft.try_out(places)?;
-    }
-    let unused_cases = unused_cases(&survey, &puzzles, places);
-    let (unsupported, mut puzzles): (Vec<_>, Vec<_>) =
-        puzzles.into_iter().partition(|puzzle| puzzle.unsupported.is_some());
-    puzzles.retain(|puzzle| !puzzle.cases.is_empty());
-    draft.find_file_names(&puzzles);
-
-    let [judged, unsupported] = [&puzzles, &unsupported].map(|puzzles| sources_of(puzzles, &places.root));
-    draft.excluded.extend(unsupported.into_iter().map(|source| (source, Omission::Unsupported)));
-    let mut left_out =
-        BTreeMap::from([(Omission::OtherLanguage, in_other_languages), (Omission::CasesWithoutSource, unused_cases)]);
-    for &source in survey.sources.values().flatten().filter(|source| !judged.contains(**source)) {
-        let omission = draft.excluded.get(source).copied().unwrap_or(Omission::SourceWithoutCases);
-        left_out.entry(omission).or_default().push(source.to_owned());
-    }
-    left_out.retain(|_, paths| !paths.is_empty());
-    left_out.values_mut().for_each(|paths| paths.sort_unstable_by(|a, b| natural_order(a, b)));
-
-    let mut found = Vec::new();
-    let layouts = draft.ordered_layouts();
-    let layout_of = |source: &str| {
-        let meant = layouts.iter().find(|(_, sources)| sources.contains(source));
-        meant.or(layouts.first()).map(|(layout, _)| *layout)
-    };
-    for &(layout, _) in &layouts {
-        let uses_layout = |puzzle: &&PuzzleDraft| {
-            sources_of([*puzzle], &places.root).iter().any(|source| layout_of(source) == Some(layout))
-        };
-        found.push((layout.clone(), Vec::from_iter(puzzles.iter().filter(uses_layout).cloned())));
-    }
-    let with_named_files = draft.file_names.values().filter(|names| !names.are_streams()).count();
-    Ok(Adoption { layouts: found, with_named_files, left_out, warnings, text: draft.text()? })
+    let mut warnings = Vec::new();
+    let paths = files::walk_without(&places.root, files::is_generated);
+    let paths = paths.filter_map(|path| path.map_err(|error| warnings.push(error.to_string())).ok());
+    let survey = Survey::of(&places.root, paths, &Languages::built_in());
+    let mut adopter = Adopter { places, survey: &survey, claims: BTreeMap::new(), omissions: HashMap::new(), warnings };
+    adopter.gather_claims();
+    adopter.write()
 }
 
-fn sources_of<'a>(puzzles: impl IntoIterator<Item = &'a PuzzleDraft>, root: &Path) -> HashSet<String> {
-    let solutions = puzzles.into_iter().flat_map(|puzzle| &puzzle.solutions);
-    solutions.map(|solution| escape::path(files::below(&solution.source.path, root))).collect()
+impl Adoption {
+    pub fn is_empty(&self) -> bool {
+        self.layouts.iter().all(|(_, puzzles)| puzzles.is_empty())
+    }
 }
 
-/// The folders and files of cases that no puzzle reads.
-fn unused_cases(survey: &Survey, puzzles: &[PuzzleDraft], places: &Places) -> Vec<String> {
-    let used =
-        puzzles.iter().flat_map(|puzzle| puzzle.cases.iter().flat_map(Case::paths).chain(&puzzle.case_folder.places));
-    let used: HashSet<_> = used.collect();
-    let (mut unused, mut by_folder) = (Vec::new(), HashMap::<_, Vec<_>>::new());
-    for file in survey.data.iter().filter(|file| !used.contains(&places.root.join(file))) {
-        if cases::is_suite(Path::new(file)) {
-            unused.push((*file).to_owned());
-        } else {
-            by_folder.entry(split(file).0).or_default().push(split(file).1.to_owned());
-        }
-    }
-    for (folder, _) in by_folder.into_iter().filter(|(_, files)| cases::has_pairs(files)) {
-        unused.push(format!("{}/", if folder.is_empty() { "." } else { folder }));
-    }
-    unused
-}
-
-impl<'a> ConfigDraft<'a> {
-    fn of(survey: &Survey<'a>, root: &Path) -> Self {
-        let mut draft = Self::default();
-        // The top folder is a puzzle only if there are no other puzzles, so it comes last.
-        for (folder, sources) in survey.sources.iter().rev() {
-            let mut rest = Vec::new();
-            for &source in sources {
-                match survey.layout_of_file(source) {
-                    Some(layout) => _ = draft.layouts.entry(layout).or_default().insert(source),
-                    None => rest.push(source),
+impl Adopter<'_> {
+    fn gather_claims(&mut self) {
+        for (source, claim) in self.survey.sources.keys().flat_map(|folder| self.survey.claims_in(folder)) {
+            let omission = match claim {
+                Ok(_) if source.split('/').any(|name| name.starts_with('_')) => Omission::SharedCode,
+                Ok(claim) => {
+                    self.claims.insert(source, claim);
+                    continue;
                 }
-            }
-            if rest.len() == sources.len() && (!folder.is_empty() || draft.layouts.is_empty()) {
-                draft.add_folder(survey, folder, rest, root);
-            }
+                Err(Doubt::NoCases) => Omission::SourceWithoutCases,
+                Err(Doubt::NotASolution(Role::Tool)) => Omission::Tool,
+                Err(Doubt::NotASolution(Role::Module)) => Omission::Module,
+                Err(Doubt::SeveralProblems) => Omission::AmongSeveralProblems,
+            };
+            self.omissions.insert(source.clone(), omission);
         }
-        draft
-    }
-
-    fn add_folder(&mut self, survey: &Survey, folder: &str, sources: Vec<&'a str>, root: &Path) {
-        let layouts = survey.layouts_of_folder(folder);
-        if layouts.is_empty() {
-            return;
+        for source in &self.survey.in_other_languages {
+            let omission = if source.ends_with(".sh") { Omission::Tool } else { Omission::OtherLanguage };
+            self.omissions.insert(source.clone(), omission);
         }
-        let paths = Vec::from_iter(sources.iter().map(|source| root.join(source)));
-        let mut solutions = Vec::new();
-        for (&source, path) in sources.iter().zip(&paths) {
-            let others = Vec::from_iter(paths.iter().filter(|other| *other != path).map(PathBuf::as_path));
-            if source_text::is_tool(source) {
-                self.excluded.insert(source.to_owned(), Omission::Tool);
-            } else if !others.is_empty() && others.len() < 20 && source_text::is_module(path, &others) {
-                self.excluded.insert(source.to_owned(), Omission::Module);
-            } else {
-                solutions.push(source);
-            }
-        }
-        if survey.holds_several_problems(folder, &solutions) {
-            self.excluded
-                .extend(solutions.into_iter().map(|source| (source.to_owned(), Omission::AmongSeveralProblems)));
-        } else if !solutions.is_empty() {
-            layouts.into_iter().for_each(|layout| self.layouts.entry(layout).or_default().extend(&solutions));
+        // The top folder is a puzzle only if there is no other. Otherwise its sources are templates and scripts.
+        let is_top = |source: &String, claim: &Claim| claim.name.is_none() && home_of(split(source).0).is_empty();
+        if self.claims.iter().any(|(source, claim)| !is_top(source, claim)) {
+            let top = self.claims.iter().filter(|(source, claim)| is_top(source, claim));
+            self.omissions.extend(top.map(|(source, _)| (source.to_string(), Omission::AmongSeveralProblems)));
+            self.claims.retain(|source, claim| !is_top(source, claim));
         }
     }
 
-    /// The most common layout comes first, since a new puzzle goes into the first layout.
-    fn ordered_layouts(&self) -> Vec<(&LayoutPatterns, &HashSet<&'a str>)> {
-        let mut layouts = Vec::from_iter(&self.layouts);
-        layouts.sort_unstable_by_key(|&(layout, sources)| (Reverse(sources.len()), layout));
-        layouts
+    fn write(mut self) -> Result<Adoption> {
+        let root = &self.places.root;
+        let mut draft = ConfigDraft::new(
+            self.claims.iter().map(|(source, claim)| (*source, patterns::describe(source, claim, root))),
+        )?;
+        let names_files = |source: &&&String| FilesInSource::of(&[root.join(source)]) != FilesInSource::default();
+        let with_named_files = self.claims.keys().filter(names_files).count();
+        draft.has_named_files = with_named_files > 0;
+
+        let sources = Vec::from_iter(self.survey.sources.values().flatten());
+        let (text, mut puzzles) = loop {
+            let text = draft.text(&sources);
+            let puzzles = self.try_out(&text)?;
+            if !self.exclude_mistakes(&mut draft, &puzzles) {
+                break (text, puzzles);
+            }
+        };
+        puzzles.retain(has_cases);
+        let faults = puzzles.iter().flat_map(|puzzle| {
+            let causes = puzzle.unsupported.iter().chain(puzzle.faults.iter().filter_map(Case::fault));
+            causes.take(1).map(|cause| format!("{} cannot be judged yet: {}", puzzle.name, self.places.shorten(cause)))
+        });
+        self.warnings.extend(Vec::from_iter(faults));
+
+        let found = draft.layouts.iter().map(|layout| {
+            let uses_it =
+                |puzzle: &&PuzzleDraft| self.sources_of(puzzle).any(|source| layout.sources.contains(&source));
+            (layout.patterns.clone(), Vec::from_iter(puzzles.iter().filter(uses_it).cloned()))
+        });
+        Ok(Adoption {
+            layouts: found.collect(),
+            with_named_files,
+            left_out: self.left_out(&puzzles),
+            text,
+            warnings: self.warnings,
+        })
     }
 
     /// Reads the repository with this judge.toml, and returns the puzzles that have solutions.
-    fn try_out(&self, places: &Places) -> Result<Vec<PuzzleDraft>> {
-        let (config, languages) = Config::parse(places.root.join(config::FILE_NAME), self.text()?)?;
-        let mut project = Project::with_config(places.clone(), config, languages)?;
+    fn try_out(&self, text: &str) -> Result<Vec<PuzzleDraft>> {
+        let (config, languages) = Config::parse(self.places.root.join(config::FILE_NAME), text.to_owned())?;
+        let mut project = Project::with_config(self.places.clone(), config, languages)?;
         project.read_cases(|_| true);
         project.drafts.retain(|puzzle| !puzzle.solutions.is_empty());
         Ok(project.drafts)
     }
 
-    /// Excludes sources that a pattern matches by accident, such as a template above other folders' cases. Returns
-    /// whether there were any. A source whose cases have no answers stays, since those may be added later.
-    fn exclude_accidental(&mut self, puzzles: &[PuzzleDraft], root: &Path) -> bool {
-        let has_answers = |puzzle: &&PuzzleDraft| puzzle.cases.iter().any(|case| case.answer.is_some());
-        let mut accidental = sources_of(puzzles.iter().filter(has_answers), root);
-        accidental.retain(|source| self.layouts.values().all(|meant| !meant.contains(source.as_str())));
-        self.excluded.extend(accidental.iter().map(|source| (source.clone(), Omission::SourceWithoutCases)));
-        !accidental.is_empty()
+    fn sources_of(&self, puzzle: &PuzzleDraft) -> impl Iterator<Item = String> {
+        puzzle.solutions.iter().map(|solution| self.relative(&solution.source.path))
     }
 
-    /// A puzzle has named files if all its solutions agree on them. Names that most puzzles have become the default.
-    fn find_file_names(&mut self, puzzles: &[PuzzleDraft]) {
+    fn relative(&self, path: &Path) -> String {
+        escape::path(files::below(&self.places.original_path(path), &self.places.root))
+    }
+
+    /// Excludes each source from a puzzle that it is not meant for. Returns whether there were any.
+    fn exclude_mistakes(&mut self, draft: &mut ConfigDraft, puzzles: &[PuzzleDraft]) -> bool {
+        // If nothing else can be judged, a puzzle that is not supported stays, so that a run says what it lacks.
+        let has_usable = puzzles.iter().any(|puzzle| has_cases(puzzle) && puzzle.unsupported.is_none());
+        let mut has_changed = false;
         for puzzle in puzzles {
-            let mut all =
-                Vec::from_iter(puzzle.solutions.iter().map(|solution| source_text::named_files(&solution.source.path)));
-            all.dedup();
-            let NamedFiles { input, output } = if all.len() == 1 { all.remove(0) } else { NamedFiles::default() };
-            let own = format!("{}.", Names::of(&puzzle.name).puzzle);
-            let general =
-                |name: String| name.strip_prefix(&own).map(|ending| format!("{{puzzle}}.{ending}")).unwrap_or(name);
-            self.file_names.insert(puzzle.name.clone(), NamedFiles { input: general(input), output: general(output) });
-        }
-        let mut uses = HashMap::<_, usize>::new();
-        self.file_names.values().for_each(|names| *uses.entry(names).or_default() += 1);
-        let most_common = uses.into_iter().find(|(_, uses)| 2 * uses > puzzles.len());
-        self.usual_file_names = most_common.map(|(names, _)| names.clone()).unwrap_or_default();
-    }
-
-    fn text(&self) -> Result<String> {
-        let quoted = |text: &str| toml::Value::from(text).to_string();
-        let mut text =
-            "# {puzzle} is one name, and {contest} one or more folders. `judge list` shows what these find.\n"
-                .to_owned();
-        for (LayoutPatterns { solutions, cases }, _) in self.ordered_layouts() {
-            text += &format!("\n[[layout]]\nsolutions = {}\ncases = {}\n", quoted(solutions), quoted(cases));
-            let pattern = PathPattern::parse(solutions).map_err(Error::Message)?;
-            let excluded = self.excluded.keys().filter(|source| pattern.captures(source).is_some());
-            let lines =
-                String::from_iter(excluded.map(|source| format!("    {},\n", quoted(&PathPattern::escape(source)))));
-            if !lines.is_empty() {
-                text += &format!("exclude = [\n{lines}]\n");
+            let helpers = Vec::from_iter(puzzle.files().helper_paths().map(|path| self.relative(path)));
+            for source in Vec::from_iter(self.sources_of(puzzle)) {
+                let omission = match self.claims.get(&source) {
+                    None if !has_cases(puzzle) => continue,
+                    Some(_) if helpers.contains(&source) => Some(Omission::Tool),
+                    Some(claim) if draft.puzzle_of.get(&source) == Some(&puzzle.name) => {
+                        if !puzzle.cases.iter().all(|case| self.covers(&source, claim, &case.input)) {
+                            Some(Omission::AmongSeveralProblems)
+                        } else if let Some(cause) = puzzle.unsupported.as_ref().filter(|_| has_usable) {
+                            self.warnings.push(format!("{} is left out: {}", puzzle.name, self.places.shorten(cause)));
+                            Some(Omission::Unsupported)
+                        } else {
+                            continue;
+                        }
+                    }
+                    _ => None,
+                };
+                has_changed |= draft.exclude(&source, &puzzle.name);
+                if let Some(omission) = omission {
+                    self.claims.remove(&source);
+                    self.omissions.insert(source, omission);
+                }
             }
         }
-        let keys = |names: &NamedFiles| {
-            format!("input_file = {}\noutput_file = {}\n", quoted(&names.input), quoted(&names.output))
-        };
-        text += &format!("\n[defaults]\ndefine = [\"{ONLINE_JUDGE}\"]\n");
-        if !self.usual_file_names.are_streams() {
-            text += &keys(&self.usual_file_names);
-        }
-        for (puzzle, names) in self.file_names.iter().filter(|(_, names)| **names != self.usual_file_names) {
-            text += &format!("\n[puzzle.{}]\n{}", config::key(puzzle), keys(names));
-        }
-        Ok(text)
+        self.warnings.dedup();
+        has_changed
     }
+
+    /// Whether a case's file is one that the source has a claim to.
+    fn covers(&self, source: &str, claim: &Claim, input: &PathBuf) -> bool {
+        let (file, home) = (self.relative(input), home_of(split(source).0));
+        let is_in =
+            |place: &String| Path::new(&file).starts_with(cases::folder_of(place.as_ref())) || file.starts_with(place);
+        let is_in_home = || {
+            let Some(rest) = file.strip_prefix(&names::join(home, "")) else { return false };
+            let may_be_a_puzzle =
+                |name: &str| !is_case_folder(name) && (home.is_empty() || names::label(name).is_some());
+            !rest.split_once('/').is_some_and(|(first, _)| may_be_a_puzzle(first) && !first.ends_with(".zip"))
+                && !self.survey.is_in_other_puzzle(&file, home)
+        };
+        claim.editor_files.contains(input)
+            || claim.files.iter().chain(&claim.elsewhere).any(is_in)
+            || claim.name.is_none() && is_in_home()
+    }
+
+    fn left_out(&self, puzzles: &[PuzzleDraft]) -> BTreeMap<Omission, Vec<String>> {
+        let judged: HashSet<_> = puzzles.iter().flat_map(|puzzle| self.sources_of(puzzle)).collect();
+        let mut left_out = BTreeMap::from([(Omission::CasesWithoutSource, self.unused_cases(puzzles))]);
+        let sources = self.survey.sources.values().flatten().chain(&self.survey.in_other_languages);
+        for source in sources.filter(|source| !judged.contains(*source)) {
+            let omission = self.omissions.get(source).copied().unwrap_or(Omission::SourceWithoutCases);
+            left_out.entry(omission).or_default().push(source.clone());
+        }
+        left_out.retain(|_, paths| !paths.is_empty());
+        left_out.values_mut().for_each(|paths| paths.sort_unstable_by(|a, b| natural_order(a, b)));
+        left_out
+    }
+
+    /// The folders and files of cases that no puzzle reads.
+    fn unused_cases(&self, puzzles: &[PuzzleDraft]) -> Vec<String> {
+        let of_cases = puzzles.iter().flat_map(|puzzle| puzzle.cases.iter().flat_map(Case::paths));
+        let used: HashSet<_> = of_cases.chain(puzzles.iter().flat_map(|puzzle| &puzzle.case_folder.places)).collect();
+        let (mut unused, mut by_folder) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        for file in self.survey.data.iter().filter(|file| !used.contains(&self.places.root.join(file))) {
+            if cases::is_suite(Path::new(file)) && cases::seems_to_be_suite(&self.places.root.join(file)) {
+                unused.push(file.clone());
+            } else {
+                // `in/` and `out/` hold one set of cases.
+                let folder = split(file).0;
+                let folder = if cases::is_half(split(folder).1) { split(folder).0 } else { folder };
+                by_folder.entry(folder).or_default().push(file.clone());
+            }
+        }
+        by_folder.retain(|_, files| cases::pairs_in(files).iter().any(|(_, answer)| answer.is_some()));
+        unused.extend(by_folder.keys().map(|folder| format!("{}/", if folder.is_empty() { "." } else { folder })));
+        unused
+    }
+}
+
+fn has_cases(puzzle: &PuzzleDraft) -> bool {
+    !puzzle.cases.is_empty() || !puzzle.faults.is_empty() || puzzle.unsupported.is_some()
 }

@@ -1,0 +1,252 @@
+//! Loose files: sources that are in no project, with the cases that lie with them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::survey::names::{self, is_case_folder, problem_name, split, stem};
+use super::survey::{Claim, Survey};
+use crate::cache::is_zip;
+use crate::cases::{self, editors, kinds};
+use crate::config::Languages;
+use crate::error::{Error, IoContext, Result};
+use crate::files;
+use crate::places::Places;
+use crate::puzzle::{CaseFolder, NewCases, PuzzleDraft, Solution, Source};
+use crate::text::{escape, folder_name, is_word_boundary, shell_word, some_of, without_ending};
+
+/// The folder of cases that download tools make in the working folder.
+pub const USUAL_FOLDER: &str = "test";
+
+/// Only this many subfolders are searched for cases to suggest.
+const MOST_FOLDERS_SEARCHED: usize = 200;
+
+/// What a command needs of the cases of loose files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Each file must have cases.
+    Cases,
+    /// All the files solve one puzzle, which need not have cases.
+    OnePuzzle,
+    /// The command also works without cases.
+    Nothing,
+}
+
+pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
+    let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
+    let full = files::real(found.as_deref().unwrap_or(path)).file("read", path)?;
+    Ok(Solution { name: folder_name(&full), source: Source::at(full), is_external: true, ..Solution::default() })
+}
+
+/// One puzzle, with the cases that `--cases` names: a folder, a file of cases, or the name that their files start with.
+pub(super) fn with_given_cases(given: &Path, places: &Places, languages: &Languages) -> Result<PuzzleDraft> {
+    let place = places.root.join(given);
+    let holds_cases =
+        place.is_dir() || is_zip(&place) || cases::is_suite(&place) || editors::source_of(&place).is_some();
+    if !holds_cases && let Ok(folder) = files::real(place.with_file_name(".")) {
+        let name = folder_name(&place);
+        let name = if place.is_file() { without_ending(&name) } else { name.trim_end_matches('*') };
+        let bears_it = |path: &PathBuf| {
+            let own = folder_name(path);
+            own.starts_with(name)
+                && is_word_boundary(&own, name.len())
+                && path.is_file()
+                && kinds::could_hold_a_case(path, languages)
+        };
+        let files = Vec::from_iter(files::entries(&folder)?.into_iter().filter(bears_it));
+        if !files.is_empty() {
+            let new_cases = NewCases::StartingWith(format!("{name}_"));
+            let case_folder = CaseFolder { path: folder, places: files, new_cases, ..CaseFolder::default() };
+            return Ok(PuzzleDraft { name: name.to_owned(), case_folder, ..PuzzleDraft::default() });
+        }
+    }
+    let place = files::real(&place).file("open the folder of cases", &place)?;
+    let folder = cases::folder_of(&place);
+    let mut draft = PuzzleDraft::new(folder_name(&folder), folder);
+    if editors::source_of(&place).is_some() {
+        draft.case_folder.new_cases = NewCases::Nowhere;
+    }
+    draft.case_folder.places.push(place);
+    Ok(draft)
+}
+
+/// A puzzle for each set of cases that the solutions belong with.
+pub(super) fn with_found_cases(
+    solutions: Vec<Solution>,
+    need: Need,
+    places: &Places,
+    languages: &Languages,
+) -> Result<Vec<PuzzleDraft>> {
+    let paths = Vec::from_iter(solutions.iter().map(|solution| solution.source.path.clone()));
+    let mut surroundings = BTreeMap::new();
+    for path in &paths {
+        let folder = path.parent().unwrap_or(path);
+        surroundings.entry(folder).or_insert_with(|| Surroundings::of(folder, &paths, places, languages));
+    }
+    let around = |path: &Path| &surroundings[path.parent().unwrap_or(path)];
+    let found = Vec::from_iter(paths.iter().map(|path| around(path).puzzle_of(path, &paths)));
+
+    let mut drafts: Vec<PuzzleDraft> = Vec::new();
+    let first_found = found.iter().flatten().next();
+    let is_one_set = found.iter().flatten().all(|draft| Some(&draft.name) == first_found.map(|first| &first.name));
+    for ((mut solution, path), own) in solutions.into_iter().zip(&paths).zip(&found) {
+        // A source such as brute.cpp is named after no problem, so it solves that of the other sources.
+        let is_variant = problem_name(without_ending(&solution.name)).is_empty();
+        let shared = first_found.filter(|_| need == Need::OnePuzzle || is_variant && is_one_set);
+        let draft = match own.as_ref().or(shared) {
+            Some(draft) => draft.clone(),
+            None => around(path).puzzle_without_cases(path, need, places)?,
+        };
+        let same = drafts
+            .iter()
+            .position(|known| need == Need::OnePuzzle || known.case_folder.places == draft.case_folder.places);
+        let Some(known) = same.map(|at| &mut drafts[at]) else {
+            let is_taken = drafts.iter().any(|known| known.name == draft.name);
+            let name = if is_taken { places.show(&path.with_extension("")) } else { draft.name.clone() };
+            drafts.push(PuzzleDraft { name, solutions: vec![solution], ..draft });
+            continue;
+        };
+        let more = Vec::from_iter(
+            draft.case_folder.places.into_iter().filter(|place| !known.case_folder.places.contains(place)),
+        );
+        known.case_folder.places.extend(more);
+        if known.solutions.iter().any(|other| other.name == solution.name) {
+            solution.name = places.show(path);
+        }
+        if known.solutions.iter().all(|other| other.source.path != *path) {
+            known.solutions.push(solution);
+        }
+    }
+    Ok(drafts)
+}
+
+/// What lies around the sources of one folder.
+struct Surroundings {
+    survey: Survey,
+    /// The sources' folder, as the survey names it.
+    folder: String,
+    named: BTreeMap<String, Claim>,
+    /// The folder's own cases, without those that are named after a source.
+    own: Claim,
+}
+
+impl Surroundings {
+    /// Only the folders that could hold these sources' cases are listed, since the working folder may be huge.
+    fn of(folder: &Path, sources: &[PathBuf], places: &Places, languages: &Languages) -> Self {
+        let root = if folder.starts_with(&places.root) { &places.root } else { folder };
+        let sources = Vec::from_iter(sources.iter().filter(|source| source.parent() == Some(folder)));
+        let stems = Vec::from_iter(sources.iter().map(|source| without_ending(&folder_name(source)).to_owned()));
+        let is_wanted = |name: &str| {
+            is_case_folder(name)
+                || stems.iter().any(|stem| [stem, problem_name(stem)].iter().any(|own| own.eq_ignore_ascii_case(name)))
+        };
+        let unwanted = |inner: &Path| {
+            let turning = inner.ancestors().take_while(|above| !folder.starts_with(above)).last();
+            turning.is_some_and(|turning| !is_wanted(&folder_name(turning)) || files::is_generated(inner))
+        };
+        let mut survey = Survey::of(root, files::walk_without(root, unwanted).flatten(), languages);
+        let name = escape::path(files::below(folder, root));
+        for source in sources.iter().map(|source| escape::path(files::below(source, root))) {
+            if survey.sources.get(&name).is_none_or(|known| !known.contains(&source)) {
+                survey.add_source(source);
+            }
+        }
+        let mut named: BTreeMap<_, _> =
+            survey.named_claims(&name).into_iter().map(|(source, claim)| (source.clone(), claim)).collect();
+        // `test.cpp` is not the owner of `test1.in`.
+        named.retain(|source, claim| !is_case_folder(stem(source)) || !claim.editor_files.is_empty());
+        let mut own = survey.own_claim(&name);
+        let is_named = |file: &String| named.values().any(|claim| claim.files.contains(file));
+        own.files.retain(|file| !is_named(file));
+        let usual = places.root.join(USUAL_FOLDER);
+        if own == Claim::default() && usual.is_dir() && root == places.root {
+            own.subfolders.push(USUAL_FOLDER.to_owned());
+        }
+        Self { survey, folder: name, named, own }
+    }
+
+    fn puzzle_of(&self, source: &Path, all_named: &[PathBuf]) -> Option<PuzzleDraft> {
+        let name = escape::path(files::below(source, &self.survey.root));
+        let owners = BTreeSet::from_iter(self.named.values().map(|claim| &claim.name));
+        let has_own = self.own != Claim::default();
+        let claim = match self.named.get(&name) {
+            Some(claim) => claim,
+            None if owners.is_empty() => {
+                Some(&self.own).filter(|own| has_own && !self.survey.may_be_for_others(&self.folder, own, all_named))?
+            }
+            None => self.named.values().next().filter(|_| owners.len() == 1 && problem_name(stem(&name)).is_empty())?,
+        };
+        Some(self.draft(claim))
+    }
+
+    fn draft(&self, claim: &Claim) -> PuzzleDraft {
+        let root = &self.survey.root;
+        let (folder, full) = (files::normalized(&root.join(&self.folder)), |path: &String| root.join(path));
+        let folders = Vec::from_iter(claim.subfolders.iter().chain(&claim.elsewhere).map(full));
+        // `in/` and `out/` are read together, as parts of the folder above them.
+        let (halves, folders): (Vec<_>, Vec<_>) =
+            folders.into_iter().partition(|path| cases::is_half(&folder_name(path)));
+        let in_halves = halves.iter().flat_map(|half| files::walk_sorted(half).unwrap_or_default());
+        let files = Vec::from_iter(claim.files.iter().map(full).chain(in_halves));
+        let (path, new_cases) = match (folders.first(), &claim.name) {
+            (Some(first), _) => (cases::folder_of(first), NewCases::default()),
+            (None, Some(name)) => (folder.clone(), NewCases::StartingWith(format!("{name}_"))),
+            (None, None) => (folder.clone(), NewCases::default()),
+        };
+        let config = ["config.yaml", "config.yml"].map(|name| folder.join(name)).into_iter();
+        let config = config.filter(|path| claim.name.is_none() && cases::is_hydro_config(path)).collect();
+        let places = [folders, files, claim.editor_files.clone(), config].concat();
+        let case_folder = CaseFolder { path, places, new_cases, ..CaseFolder::default() };
+        PuzzleDraft {
+            name: claim.name.clone().unwrap_or_else(|| folder_name(&folder)),
+            case_folder,
+            ..PuzzleDraft::default()
+        }
+    }
+
+    /// Fails if the command needs cases, or if some cases may be the source's.
+    fn puzzle_without_cases(&self, source: &Path, need: Need, places: &Places) -> Result<PuzzleDraft> {
+        let (name, candidates) = (without_ending(&folder_name(source)).to_owned(), self.candidates(places));
+        let beside = |ending| places.show(&source.with_file_name(format!("{name}_1.{ending}")));
+        let how_to_add = format!("save an input as {} and its answer as {}", beside("in"), beside("ans"));
+        if need != Need::Nothing && !candidates.is_empty() {
+            let options = some_of(
+                Vec::from_iter(candidates.iter().map(|name| format!("--cases {}", shell_word(name)))).into_iter(),
+            );
+            let cause =
+                format!("it is not clear which cases are its own. Choose with one of {options}; or {how_to_add}");
+            return Err(Error::invalid(Path::new(&places.show(source)), cause));
+        } else if need == Need::Cases {
+            let written = crate::puzzle::FilesInSource::of(&[source.to_owned()]).outputs;
+            let written = written.iter().find(|name| source.with_file_name(name).exists());
+            let remark = written.map(|name| format!(" ({name} is not an answer, since the program writes it)"));
+            let cause = format!("it has no cases{}; {how_to_add}, or give --cases DIR", remark.unwrap_or_default());
+            return Err(Error::invalid(Path::new(&places.show(source)), cause));
+        }
+        Ok(self.draft(&Claim { name: (!candidates.is_empty()).then_some(name), ..Claim::default() }))
+    }
+
+    /// The values for `--cases` that would give some cases.
+    fn candidates(&self, places: &Places) -> BTreeSet<String> {
+        let folder = self.survey.root.join(&self.folder);
+        let of_file = |file: &String| {
+            names::subject(file).map_or(split(file).0.to_owned(), |name| names::join(split(file).0, name))
+        };
+        let of_claim = |claim: &Claim| {
+            let of_files = claim.files.iter().map(|file| match &claim.name {
+                Some(name) => names::join(split(file).0, &split(file).1[..name.len()]),
+                None => of_file(file),
+            });
+            let paths = of_files.chain(claim.subfolders.clone()).chain(claim.elsewhere.clone());
+            Vec::from_iter(paths.map(|path| self.survey.root.join(path)).chain(claim.editor_files.clone()))
+        };
+        let has_pairs = |folder: &PathBuf| {
+            let names = files::entries(folder).unwrap_or_default().into_iter().map(|path| folder_name(&path));
+            cases::pairs_in(&Vec::from_iter(names)).iter().any(|(_, answer)| answer.is_some())
+        };
+        let subfolders = files::entries(&folder).unwrap_or_default().into_iter().filter(|path| path.is_dir());
+        let subfolders = subfolders.take(MOST_FOLDERS_SEARCHED).filter(has_pairs);
+        let paths = self.named.values().chain([&self.own]).flat_map(of_claim).chain(subfolders);
+        let shown = paths.map(|path| escape::path(files::below(&files::normalized(&path), &places.root)));
+        shown.map(|path| if path.is_empty() { ".".to_owned() } else { path }).collect()
+    }
+}
