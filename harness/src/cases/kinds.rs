@@ -32,6 +32,7 @@ const COPY_ENDINGS: &[&str] = &[
 #[rustfmt::skip]
 const TOOL_ENDINGS: &[&str] = &[
     "exe", "obj", "class", "jar", "pyc", "pdb", "gch", "json", "toml", "lock", "iml", "xml", "cmake", "prob", "cbp",
+    "testcases",
 ];
 
 /// A shell script with one of these words in its name is a tool, not a solution.

@@ -92,7 +92,15 @@ pub fn look<'a>(subject: &Subject<'a>, builds: &Builds<'a>, example: &Example, n
     };
     subject.engine.progress.begin("running it with checks", None);
     let attempt = subject.run_alone(build, example)?;
-    let finding = finding_in(subject, &attempt, example)?;
+    let mut finding = finding_in(subject, &attempt, example)?;
+    if let Some((finding, input)) = finding.as_mut().zip(notes.passing_input.clone()) {
+        let place = |attempt: &Attempt| attempt.trace.as_ref().and_then(|trace| trace.frames.first().cloned());
+        if place(&attempt).is_some()
+            && place(&attempt) == place(&subject.run_alone(build, &Example { input, answer: None })?)
+        {
+            finding.message += "\nThis also happens in test 1, which passes. So there may be another mistake too.";
+        }
+    }
     let has_finding = finding.is_some();
     match attempt.judgement.verdict() {
         _ if has_finding => notes.add(finding),
@@ -112,14 +120,16 @@ pub fn look<'a>(subject: &Subject<'a>, builds: &Builds<'a>, example: &Example, n
 
 /// What stopped a run of the checked build. A thread can die while the program goes on, and ends normally.
 pub fn finding_in(subject: &Subject, attempt: &Attempt, example: &Example) -> Result<Option<Finding>> {
-    let Some(Crash { error, frames, .. }) = &attempt.trace else {
+    let Some(Crash { error, frames, is_of_a_thread, .. }) = &attempt.trace else {
         let Outcome::Failed(failure) = attempt.judgement.outcome else { return Ok(None) };
         let message = format!("It {failure}. A solution must end normally, with exit code 0.");
         return Ok((attempt.judgement.verdict() == Verdict::Re).then(|| Finding::new(Kind::Crash, message)));
     };
     let has_crashed = attempt.judgement.verdict() == Verdict::Re;
     let is_full_stack = error == "stack-overflow";
-    if !has_crashed && !is_full_stack && (frames.is_empty() || matches!(attempt.judgement.outcome, Outcome::Failed(_)))
+    if !has_crashed
+        && !is_full_stack
+        && (frames.is_empty() || !is_of_a_thread || matches!(attempt.judgement.outcome, Outcome::Failed(_)))
     {
         return Ok(None);
     }
@@ -131,6 +141,23 @@ pub fn finding_in(subject: &Subject, attempt: &Attempt, example: &Example) -> Re
     let (kind, explanation) = known.map_or((Kind::Crash, "It stops with an error."), |&(_, kind, text)| (kind, text));
     let message = if is_full_stack { explanation.to_owned() } else { format!("{explanation}\nThe error is: {error}") };
     Ok(Some(Finding::new(kind, message).along(frames)))
+}
+
+/// No build checks a conversion to a smaller type, or unsigned arithmetic. But the wrong number shows it.
+pub fn lost_high_bits(attempt: &Attempt) -> Option<Finding> {
+    let mismatch = attempt.judgement.mismatch.as_ref()?;
+    let mut words = mismatch.expected.split_whitespace().zip(mismatch.actual.split_whitespace());
+    let (expected, actual) = words.find(|(expected, actual)| expected != actual)?;
+    let (right, wrong) = (expected.parse::<i128>().ok()?, actual.parse::<i128>().ok()?);
+    // A multiple of 2^32 against 0 is as likely a plain mistake.
+    let bits = [64, 32]
+        .into_iter()
+        .find(|bits| right != wrong && wrong != 0 && right != 0 && right.wrapping_sub(wrong) % (1 << bits) == 0)?;
+    let message = format!(
+        "A number overflows: {expected} and {actual} have the same lowest {bits} bits.\n\
+         Look for a variable, a cast or a format such as %d that has only {bits} bits."
+    );
+    Some(Finding::new(Kind::Overflow, message))
 }
 
 /// The values at a failed index check. Only the debug mode of libstdc++ prints them, and it is slow to compile.

@@ -110,6 +110,10 @@ pub struct Notes {
     pub not_tried: Vec<String>,
     /// How the smallest input was made, if by more than taking tests out.
     pub shrinking: Option<String>,
+    /// What the user must know before trusting the smallest input's expected output.
+    pub doubt: Option<String>,
+    /// The first test alone, if the solution passes it.
+    pub(super) passing_input: Option<Vec<u8>>,
 }
 
 /// All that is known about one failure.

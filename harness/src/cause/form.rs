@@ -86,11 +86,12 @@ fn fault_of_output(answer: &str, output: &[u8]) -> Option<String> {
         && (printed.len() == output.lines().count() || expected.len() == answer.lines().count())
         && expected.len() != printed.len()
     {
-        return right(if printed.len() < expected.len() {
-            "the spaces between them are missing."
-        } else {
-            "there are spaces where the answer has none."
-        });
+        return match printed.len() < expected.len() {
+            true => right("the spaces between them are missing."),
+            false => Some(
+                "The characters are right, but there are spaces or line ends where the answer has none.".to_owned(),
+            ),
+        };
     } else if pieces_by_line(answer) == pieces_by_line(output) {
         return right("the spaces around the punctuation are not.");
     } else if let Some((_, line, odd)) = cleaned(output.as_bytes()).filter(|(clean, ..)| words(clean) == expected) {
@@ -144,6 +145,10 @@ fn are_same_when_rounded(one: &str, other: &str) -> bool {
         Some((number.parse::<f64>().ok()?, exponent.parse::<i32>().ok()?.checked_sub(decimals)?))
     };
     let Some(((one, place), (other, other_place))) = last_place(one).zip(last_place(other)) else { return false };
+    // Above this, a floating-point number has lost digits, and no format brings them back.
+    if one.abs() >= 2f64.powi(53) {
+        return false;
+    }
     let allowed = 0.500_001 * 10f64.powi(place.max(other_place));
     // An integer that is far from the fraction is more likely the result of an integer division.
     let is_near = place.max(other_place) < 0 || (one - other).abs() <= one.abs() * 1e-5;
@@ -222,6 +227,7 @@ mod tests {
             ("2\n", "1\n2\n3\n"),
             ("1 2\n", "1 5 2\n"),
             ("1000000000000000001\n", "1000000000000000000\n"),
+            ("1000000000000000001\n", "1e+18\n"),
             ("5\n", ""),
         ] {
             assert_eq!(fault_of_output(answer, output.as_bytes()), None, "{answer:?} against {output:?}");

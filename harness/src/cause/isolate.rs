@@ -1,5 +1,7 @@
 //! Finds the first wrong test of the case, and whether it fails alone.
 
+use std::time::Duration;
+
 use super::finding::{Finding, Kind, Notes, WrongTest};
 use super::subject::{Attempt, Build, Subject};
 use crate::judging::{Alone, Example, FailedCase, TestNumber};
@@ -7,6 +9,9 @@ use crate::scoring::Verdict;
 use crate::text::{count, grouped};
 
 const WITNESSES: usize = 8;
+
+/// With this many tests, an answer has one line for each by design, and not by chance.
+const ENOUGH_TESTS: usize = 20;
 
 /// Returns a smaller input that fails. `whole` is a run on the whole case.
 pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes) -> Option<Example> {
@@ -22,10 +27,28 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
         witnesses: WITNESSES,
         deadline: subject.deadline,
     };
-    let (number, alone) = subject.engine.workers.alone(|worker| {
+    let (wrong, alone) = subject.engine.workers.alone(|worker| {
         let wrong = failed.first_wrong_test(worker)?;
-        Some((TestNumber { index: wrong.index + 1, of: wrong.count() }, wrong.run_alone(worker)?))
+        wrong.run_alone(worker).map(|alone| (wrong, alone))
     })?;
+    let (Alone::Fails(example) | Alone::Passes { example, .. }) = &alone;
+    match is_confirmed(subject, example) {
+        Some(true) => {}
+        Some(false) => return None,
+        None if example.answer.is_some() && (wrong.is_guessed() || wrong.count() < ENOUGH_TESTS) => {
+            let what = if wrong.is_guessed() {
+                "the form of the input is a guess"
+            } else {
+                "which lines belong to which test is a guess"
+            };
+            notes.doubt = Some(format!(
+                "the expected output was cut from the case's answer, and {what}; check it before you save it"
+            ));
+        }
+        None => {}
+    }
+    notes.passing_input = wrong.passing_input();
+    let number = TestNumber { index: wrong.index + 1, of: wrong.count() };
     let name = number.to_string().replacen('t', "T", 1);
     let (finding, example) = match alone {
         Alone::Fails(example) => {
@@ -40,7 +63,8 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
             };
             let message = format!(
                 "{name} passes alone, and fails after {earlier}. So something is not reset between tests.\n\
-                 Look at the variables that live longer than one test, such as a visited array, a graph or a best value."
+                 Look at the variables that live longer than one test, such as a visited array, a graph or a best value. \
+                 Also check that each test reads all of its input."
             );
             (Finding::new(Kind::State, message), example)
         }
@@ -48,4 +72,15 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
     let input = String::from_utf8_lossy(&example.input).into_owned();
     notes.add(Finding { test: Some(WrongTest { index: number.index, of: number.of, input }), ..finding });
     Some(example)
+}
+
+/// Whether a solution that passes the stored cases passes this part of one too. If it does not, the input was split
+/// wrongly. `None` if there is no such solution.
+fn is_confirmed(subject: &Subject, example: &Example) -> Option<bool> {
+    example.answer.as_ref()?;
+    let witness = subject.passing_solution(|_| true).ok()??;
+    let build = (&witness.evaluator, &*witness.solutions[0].1);
+    let attempt = subject.engine.workers.alone(|worker| subject.run(worker, build, example, Duration::MAX)).ok()?;
+    let verdict = attempt.judgement.verdict();
+    [Verdict::Ac, Verdict::Wa, Verdict::Re].contains(&verdict).then_some(verdict == Verdict::Ac)
 }

@@ -58,7 +58,14 @@ pub fn find(engine: &Engine, failure: &Failure, deadline: Instant) -> Result<Dia
             FoundCase { by: "why", input: &example.input, answer: example.answer.as_deref() }.keep_in_cache(engine)?;
         let small = engine.result(subject.run_alone(&builds.plain, &example)?.judgement, &kept);
         // Without an answer of its own there is no diff, and the case's diff stays.
-        result = if small.verdict == Verdict::NoAns { print::with_input_of(result, small) } else { small };
+        if small.verdict == Verdict::NoAns {
+            notes.doubt = Some(
+                "the diff is that of the whole case, since it is not known which lines are this input's".to_owned(),
+            );
+            result = print::with_input_of(result, small);
+        } else {
+            result = small;
+        }
         case = Some(kept);
     }
     Ok(notes.conclude(engine, failure, result, case))
@@ -133,6 +140,9 @@ impl Inquiry<'_> {
                 unstable.is_some(),
                 &mut self.notes,
             )?;
+        }
+        if !self.notes.has_cause() && unstable.is_none() {
+            self.notes.add(checked::lost_high_bits(first));
         }
         self.notes.add(unstable);
         if self.notes.has(Kind::Unstable) || self.notes.has(Kind::Uninitialised) {

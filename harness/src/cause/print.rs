@@ -28,7 +28,7 @@ pub fn show(page: &mut Page, diagnosis: &Diagnosis, next: &NextSteps) {
     page.paragraph(if smaller_case.is_some() { "The smallest input on which it fails:" } else { "The case:" }, PLAIN);
     page.evidence(&without_repeats(result, notes.findings.iter().any(|finding| finding.place.is_some())));
     notes.shrinking.iter().for_each(|shrinking| page.field("shrunk", shrinking));
-    notes.not_tried.iter().for_each(|note| page.field("note", note));
+    notes.doubt.iter().chain(&notes.not_tried).for_each(|note| page.field("note", note));
     page.command("exec", &next.exec);
     page.command("save", &next.save);
     page.blank();

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::Failure;
 use super::finding::Notes;
 use super::subject::{Build, Subject};
 use crate::error::Result;
 use crate::judging::{Example, Outcome, Worker};
+use crate::puzzle::Solution;
 use crate::scoring::Verdict;
+use crate::search::is_named_brute_force;
 use crate::search::shrink::{Ending, shrink_input};
-use crate::search::{Consensus, is_named_brute_force};
 use crate::spec::Spec;
 use crate::text::show_size;
 
@@ -32,7 +32,8 @@ pub fn look(
     if !subject.has_time() || !can_shrink && example.answer.is_some() || puzzle.rules.interactor.is_some() {
         return Ok(());
     }
-    let Some(reference) = reference(subject)? else { return Ok(()) };
+    let is_reference = |other: &Solution| puzzle.authoring.reference.is_some() || is_named_brute_force(other);
+    let Some(reference) = subject.passing_solution(is_reference)? else { return Ok(()) };
     engine.progress.begin("shrinking", None);
     let (evaluator, (solution, program)) = (&reference.evaluator, &reference.solutions[0]);
     let failing = |worker: &mut Worker, input: &[u8]| {
@@ -55,27 +56,10 @@ pub fn look(
         })
     });
     if example.input != first {
+        notes.doubt = None;
         let [from, to] = [&first, &example.input].map(|input| show_size(input.len() as u64));
         let cut = if ending == Ending::CutShort { ", and then cut short" } else { "" };
         notes.shrinking = Some(format!("from {from} to {to}{cut}; the expected output is that of {}", solution.name));
     }
     Ok(())
-}
-
-/// The puzzle's reference, or else a brute force. It must not be wrong on a stored case.
-fn reference<'a>(subject: &Subject<'a>) -> Result<Option<Consensus<'a>>> {
-    let (engine, Failure { puzzle, solution, others, .. }) = (subject.engine, subject.failure);
-    let is_reference = |other: &&crate::puzzle::Solution| {
-        other.name != solution.name
-            && puzzle.trusts(other)
-            && (puzzle.authoring.reference.is_some() || is_named_brute_force(other))
-    };
-    let Some(other) = others.iter().find(is_reference) else { return Ok(None) };
-    let mut consensus = match Consensus::set_up(engine, puzzle, [other], engine.policy.for_new_inputs()) {
-        Ok(Ok(consensus)) => consensus,
-        Err(error) if engine.host.cancel.is_set() => return Err(error),
-        _ => return Ok(None),
-    };
-    consensus.try_on_stored_cases(engine, &[0], &puzzle.cases)?;
-    Ok(consensus.is_trusted(0).then_some(consensus))
 }

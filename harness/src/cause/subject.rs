@@ -11,9 +11,11 @@ use crate::config::Compiler;
 use crate::engine::{BuildList, BuiltPuzzle, Engine, Policy};
 use crate::error::{Error, IoContext, Result};
 use crate::judging::{Crash, Evaluator, Example, Judgement, Outcome, Trial, Worker};
+use crate::puzzle::Solution;
 use crate::puzzle::{Limits, Puzzle};
 use crate::report::formats::clip_end;
 use crate::scoring::Verdict;
+use crate::search::Consensus;
 
 /// A program that has not ended at this multiple of the time limit is called stuck.
 pub const PATIENCE: u32 = 10;
@@ -103,6 +105,20 @@ impl<'a> Subject<'a> {
         let is_unjudged = run.outcome == Outcome::NoAnswer && trial.has_answer();
         let judgement = is_unjudged.then(|| evaluator.reconsider(worker, program, &run, &trial)).transpose()?;
         Ok(Attempt { output: run.output.take(), judgement: judgement.unwrap_or(run), trace })
+    }
+
+    /// The first other solution that is trusted and wanted, unless it is wrong on a stored case.
+    pub fn passing_solution(&self, is_wanted: impl Fn(&Solution) -> bool) -> Result<Option<Consensus<'a>>> {
+        let (engine, Failure { puzzle, solution, others, .. }) = (self.engine, self.failure);
+        let found = others.iter().find(|other| other.name != solution.name && puzzle.trusts(other) && is_wanted(other));
+        let Some(other) = found else { return Ok(None) };
+        let mut consensus = match Consensus::set_up(engine, puzzle, [other], engine.policy.for_new_inputs()) {
+            Ok(Ok(consensus)) => consensus,
+            Err(error) if engine.host.cancel.is_set() => return Err(error),
+            _ => return Ok(None),
+        };
+        consensus.try_on_stored_cases(engine, &[0], &puzzle.cases)?;
+        Ok(consensus.is_trusted(0).then_some(consensus))
     }
 
     pub fn is_same_output(&self, one: &[u8], other: &[u8]) -> bool {

@@ -4,6 +4,7 @@ use super::{Context, Publisher, RunOptions, Status};
 use crate::engine::{Advice, BuiltPlan, EarlierResults, Engine, Plan, Policy, ScheduleOptions, Tracing};
 use crate::error::Result;
 use crate::regression::Check;
+use crate::report::Report;
 use crate::text::escape;
 
 pub fn judge(
@@ -39,7 +40,7 @@ pub fn judge(
     if let Some(check) = check.as_ref().filter(|_| !judged.report.interrupted) {
         check.apply(&built, &mut judged, schedule)?;
     }
-    let mut report = judged.report;
+    let mut report = Report { selected: !everything_selected, ..judged.report };
     if let Some((path, cause)) = regression.baseline().zip(check.and_then(|check| check.why_not_next_baseline(&report)))
         && publisher.keep(path)
     {

@@ -14,10 +14,6 @@ pub struct NamedFiles {
 }
 
 impl NamedFiles {
-    pub fn input(&self) -> Option<&str> {
-        (!self.input.is_empty()).then_some(&self.input)
-    }
-
     pub fn output(&self) -> Option<&str> {
         (!self.output.is_empty()).then_some(&self.output)
     }

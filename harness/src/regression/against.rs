@@ -95,6 +95,7 @@ impl Against {
         }
         let open = comparer.settle_unchanged(&engine, &plan, report, fingerprints);
         keep_only(&mut plan, &open, report);
+        tree.link_neighbours(open.iter().flat_map(|&index| fingerprints[index].program.paths()));
         let old = BuiltPlan::new(&engine, &mut plan, Policy { tracing: Tracing::On, ..engine.policy })?;
         comparer.compare_open(&old, &open, report, fingerprints)?;
         Ok(comparer.differences)
@@ -151,6 +152,7 @@ impl Comparer<'_> {
     fn reads_same_files(&self, fingerprint: &Fingerprint) -> bool {
         (fingerprint.is_complete() || !self.has_other_changes)
             && fingerprint.is_same_in(&self.tree.top, &self.tree.copy)
+            && fingerprint.paths().all(|path| self.tree.changed_file_at(path).is_none())
     }
 
     /// Deals with the solutions that are new, or that pass and have not changed. Returns the indexes of the others.
@@ -281,10 +283,9 @@ impl Comparer<'_> {
 
     /// An old program that reads a changed file from the working tree would hide the change.
     fn refuse_present_files(&self, label: &str, old: &Fingerprint) -> Result<()> {
-        let mut paths = old.paths().filter(|path| !path.starts_with(&self.tree.copy)).map(crate::files::normalized);
-        let Some(path) = paths.find(|path| self.tree.changed.contains(path)) else { return Ok(()) };
+        let Some(path) = old.paths().find_map(|path| self.tree.changed_file_at(path)) else { return Ok(()) };
         let cause = format!(
-            "the old {label} reads this changed file by its absolute path, so --against cannot give it the old file. \
+            "the old {label} reads this changed file by its absolute path or through an ignored file, so --against cannot give it the old file. \
              Name it by a relative path, by {{root}} in judge.toml, or through a variable such as PYTHONPATH or CPATH"
         );
         Err(Error::invalid(&path, cause))

@@ -1,8 +1,9 @@
 //! A temporary copy of the repository as it was at an older commit.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::git::{Repository, TreeEntry};
 use crate::cache::Digest;
@@ -14,12 +15,16 @@ use crate::text::{MIB, escape, shell_word};
 /// A larger file is test data. If it has not changed, the copy has only a link to it.
 const LARGEST_COPIED: u64 = MIB;
 
+/// How far above the repository a relative path may lead.
+const FOLDERS_ABOVE: usize = 3;
+
 pub struct OldTree {
     /// The top folder of the working tree.
     pub top: PathBuf,
     pub copy: PathBuf,
     /// The working tree's paths that differ from the copy's, or that only one of the two has.
     pub changed: HashSet<PathBuf>,
+    changed_names: HashSet<OsString>,
     /// The files and folders that git ignores. They belong to no commit, so the copy has links to the present ones.
     ignored: HashSet<PathBuf>,
 }
@@ -27,10 +32,18 @@ pub struct OldTree {
 impl OldTree {
     pub fn new(repository: &Repository, commit: &str, host: &Host) -> Result<Self> {
         let (top, scratch) = (repository.top.clone(), host.new_folder()?);
-        // A puzzle can be named after the project's folder, so the copy has the same name.
-        let copy = files::resolved(&scratch).join(top.file_name().unwrap_or("top".as_ref()));
-        let mut tree = Self { top, copy, changed: HashSet::new(), ignored: HashSet::new() };
+        // A puzzle can be named after the project's folder, so the copy has the same name. So do the folders above it,
+        // for the relative paths that leave the repository.
+        let above = top.ancestors().take(1 + FOLDERS_ABOVE).last().and_then(Path::parent);
+        let own = above
+            .map_or(top.components().filter(|part| matches!(part, Component::Normal(_))).collect(), |above| {
+                files::below(&top, above).to_owned()
+            });
+        let copy = files::resolved(&scratch).join("old").join(own);
+        let mut tree =
+            Self { top, copy, changed: HashSet::new(), changed_names: HashSet::new(), ignored: HashSet::new() };
         tree.add(repository, commit, host)?;
+        tree.changed_names = tree.changed.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
         Ok(tree)
     }
 
@@ -38,6 +51,26 @@ impl OldTree {
     pub fn old_path(&self, path: &Path) -> PathBuf {
         path.strip_prefix(&self.top)
             .map_or_else(|_| path.to_owned(), |rest| self.copy.components().chain(rest.components()).collect())
+    }
+
+    /// Links these files beside the copy, if they are beside the repository, so that relative paths reach them.
+    pub fn link_neighbours<'p>(&self, paths: impl Iterator<Item = &'p Path>) {
+        let paths = Vec::from_iter(paths.map(files::normalized).filter(|path| !path.starts_with(&self.top)));
+        let folders = self.top.ancestors().zip(self.copy.ancestors()).skip(1).take(FOLDERS_ABOVE);
+        for (present, old) in folders {
+            let names: HashSet<_> =
+                paths.iter().filter_map(|path| path.strip_prefix(present).ok()?.iter().next()).collect();
+            // The link is refused where the copy itself is in the way.
+            names.into_iter().for_each(|name| _ = files::make_link(&present.join(name), &old.join(name)));
+        }
+    }
+
+    /// The changed file of the working tree that this path leads to, perhaps through links.
+    pub fn changed_file_at(&self, path: &Path) -> Option<PathBuf> {
+        let is_own = path.starts_with(&self.top) || path.starts_with(&self.copy);
+        let may_be_one =
+            path.file_name().is_some_and(|name| self.changed_names.contains(name)) || is_own && path.is_symlink();
+        may_be_one.then(|| files::resolved(path)).filter(|real| self.changed.contains(real))
     }
 
     /// Whether git cannot say what the old commit had at this path of the working tree.

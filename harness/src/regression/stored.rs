@@ -57,6 +57,14 @@ impl Stored {
 
     pub fn compare(&self, check: &Check, built: &BuiltPlan, judged: &mut Judged) -> Result<Differences> {
         let Judged { report, solutions: fingerprints, .. } = judged;
+        let known: HashSet<_> = self.0.solutions.iter().map(SolutionReport::label).collect();
+        let missing = report.solutions.iter().map(SolutionReport::label).find(|label| !known.contains(label));
+        if let Some(label) = missing.filter(|_| self.0.selected && check.everything_selected) {
+            return Err(Error::message(format!(
+                "the baseline is partial: it was made for only some solutions, and {label} is not among them. Select \
+                 the same solutions, or make it again with a whole run"
+            )));
+        }
         report.comparison = Some(Comparison::default());
         report.warnings.extend(self.other_machine(report));
         let mut earlier: HashMap<_, _> = self.0.solutions.iter().map(|solution| (solution.label(), solution)).collect();

@@ -44,6 +44,9 @@ pub struct Report {
     pub interrupted: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub run_all: bool,
+    /// The command line chose some of the puzzles, solutions or cases.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub selected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     #[serde(default)]

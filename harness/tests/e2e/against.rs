@@ -86,7 +86,7 @@ fn only_a_failure_that_the_old_commit_has_on_the_same_case_is_excused() {
     let project = two_cases("");
     commit(project.solution("a.sh", "echo 1"));
     let outcome =
-        project.run("--against HEAD --junit ../j.xml").exits(0).says("1 still failing").says("WA (as before)");
+        project.run("--against HEAD --junit ../j.xml").exits(0).says("1 still failing").says("WA (failed before)");
     assert_eq!(changes(&outcome), ["still_failing a.sh 2"]);
     assert!(project.read("../j.xml").contains("<skipped message=\"still failing: WA"));
     project
@@ -278,4 +278,34 @@ fn instructions_show_four_percent() {
         project.run(&format!("{args} --sandbox")).exits(2).says("sandbox");
         commit(project.solution("c.js", "")).solution("c.js", ";").run(args).exits(2).says("javascript is not steady");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_library_that_is_reached_by_a_detour_does_not_hide_a_regression() {
+    let with_header = |include: &str| {
+        let project = two_cases("");
+        project.solution("a.c", format!("#include {include}\n{}", c("printf(\"%d\", (getchar() - '0') * K);")));
+        project.file("lib/k.h", "#define K 1").file(".gitignore", "made").file("made/g.h", "#include \"../lib/k.h\"");
+        project.file("../common/k.h", "#define K 1");
+        commit(&project).file("lib/k.h", "#define K 2");
+        project
+    };
+    let linked = with_header("<k.h>");
+    std::os::unix::fs::symlink(linked.path(""), linked.outside("link")).unwrap();
+    linked.run_with(VERDICTS_ONLY, |command| command.env("CPATH", linked.outside("link/lib"))).exits(1);
+
+    with_header("\"../../made/g.h\"").judge(VERDICTS_ONLY).exits(2).says("through an ignored file");
+
+    let outside = with_header("\"../../../common/k.h\"");
+    outside.solution("a.c", outside.read("solutions/p/a.c").replace("* K", "* K + 1"));
+    outside.judge(VERDICTS_ONLY).exits(1).says("AC → WA");
+}
+
+#[test]
+fn a_baseline_of_some_solutions_is_refused_for_a_whole_run() {
+    let project = two_cases("");
+    project.solution("a.sh", "cat").solution("b.sh", "cat").judge("p/a --json ../a.json").exits(0);
+    project.judge("p/a --baseline ../a.json").exits(0);
+    project.judge("--baseline ../a.json").exits(2).says("partial").says("p/b.sh");
 }

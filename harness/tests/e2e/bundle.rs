@@ -109,7 +109,7 @@ fn what_does_not_compile_alone_is_not_printed() {
     project.solution("b.c", "#include \"_h.h\"\nint main() { return m; }").solution("c.sh", "");
     assert_eq!(project.judge("bundle p/a").exits(1).says("bundle.c:1").stdout, "");
     assert_eq!(project.judge("bundle p/b").exits(1).says("solutions/p/b.c:2").stdout, "");
-    project.judge("bundle p/c").exits(2).says("only C, C++ and Rust can be bundled");
+    project.judge("bundle p/c").exits(2).says("only C, C++, Rust and Python can be bundled");
 }
 
 #[test]

@@ -80,10 +80,10 @@ fn inside_a_puzzles_folder_the_summary_says_how_to_judge_it_alone() {
 #[test]
 fn new_starts_nested_puzzles() {
     let project = nested();
-    project.judge("new abc/c").says("solutions/abc/c/main.rs").says("cases/abc/c/");
-    project.judge("new abc/a/fast").says("solutions/abc/a/fast.rs");
+    project.judge("new abc/c").says("solutions/abc/c/main.sh").says("cases/abc/c/");
+    project.judge("new abc/a/fast").says("solutions/abc/a/fast.sh");
     project.judge("new arc/a/main.py").says("solutions/arc/a/main.py");
-    project.judge("new q/fast").says("solutions/q/fast.rs");
+    project.judge("new q/fast").says("solutions/q/fast.sh");
     project.judge("new p/inner/main.py").exits(2).says("p is a puzzle");
     project.judge("new abc").exits(2).says("abc is a contest");
 }
@@ -188,7 +188,6 @@ fn a_layout_that_cannot_work_is_an_error_at_its_line() {
     for (solutions, cases, cause) in [
         ("*.sh", "test", "it needs {puzzle}"),
         ("{problem}/*", "test", "unknown placeholder `{problem}`"),
-        ("{puzzle}/*", "{puzzle}/*.in", "it takes no `*`"),
         ("{puzzle}/*", "{contest}/{puzzle}", "`solutions` does not"),
     ] {
         with_files(&layout(solutions, cases), "").judge("").exits(2).says("judge.toml:").says(cause);
@@ -291,4 +290,32 @@ fn the_debug_log_says_why_each_file_is_or_is_not_a_case() {
         "cases/p/big.bak is a stray",
     ];
     assert_logs(&project, &lines);
+}
+
+const FLAT: &str = "[[layout]]\nsolutions = '{contest}/{puzzle}.sh'\ncases = '{contest}/{puzzle}*'";
+
+#[test]
+fn a_glob_shares_one_folder_among_puzzles_by_their_whole_names() {
+    let files = "r/A.sh r/AB.sh r/A2.sh r/1.sh r/A1.in r/A1.out r/a_3.in r/a_3.ans r/AB.in r/AB.out r/A2.in r/A2.out \
+                 r/1.in r/1.out r/10.in r/10.out r/A.md";
+    let project = with_files(FLAT, files);
+    assert_eq!(listed(&project), "r/1:1.sh:1 r/A:A.sh:A1,a_3 r/A2:A2.sh:A2 r/AB:AB.sh:AB");
+    project.judge("").exits(0).never_says("warning");
+    project.judge("r/AB.in").exits(0).says("1 run");
+}
+
+#[test]
+fn a_new_case_gets_a_name_that_the_glob_matches_or_is_refused() {
+    let project = with_files(FLAT, "r/A.sh r/A1.in r/A1.out");
+    project.judge("add r/A mine --input r/A1.in").exits(0).says("r/A_mine.in");
+    project.judge("bless").exits(0).says("r/A_mine.out");
+    project.judge("new r/B.sh").exits(0).says("r/B_1.in");
+    project.config(&FLAT.replace("{puzzle}*", "{puzzle}[0-9].*"));
+    project.judge("add r/A other --input r/A1.in").exits(2).says("no place for a new file");
+}
+
+#[test]
+fn an_input_with_no_ending_and_a_dat_file_have_answers() {
+    let project = with_files("", "solutions/p/a.sh cases/p/x cases/p/x.ans cases/p/B.1.dat cases/p/B.1.diff");
+    project.run("").exits(0).gives_cases("a.sh", "B.1=AC x=AC");
 }

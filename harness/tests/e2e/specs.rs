@@ -193,3 +193,13 @@ fn one_wrong_test_among_500_is_left_by_a_spec_or_by_a_validator() {
         }
     }
 }
+
+#[test]
+fn the_largest_input_has_all_the_distinct_values_and_a_range_may_be_of_any_letters() {
+    let project = Fixture::new("");
+    project
+        .solution("a.sh", "")
+        .file("cases/p/input.spec", "n = 1..100\narray(n, 1..5, distinct)\nstring(200, \"а-я\")");
+    let input = project.judge("generate --max").exits(0).stdout;
+    assert!(input.starts_with("5\n") && !input.contains('-'), "{input}");
+}

@@ -69,6 +69,22 @@ fn the_rows_of_one_test_are_not_called_tests() {
 }
 
 #[test]
+fn a_split_that_a_right_solution_fails_is_dropped_and_an_unconfirmed_one_is_called_a_guess() {
+    let project = single("a.c", &for_each_test("y = x"), "4\n5\n7\n3\n9\n", "5\n7\n7\n9\n");
+    project.run("why").finds("test").says("is a guess; check it");
+    project.solution("b.c", for_each_test("y = seen = x > seen ? x : seen")).run("why").finds("").never_says("save:");
+}
+
+#[test]
+fn a_number_that_is_cut_to_32_bits_is_an_overflow_and_a_caught_error_is_no_cause() {
+    single("a.sh", "echo -294967296", "", "4000000000").run("why").finds("overflow").says("32 bits");
+    let caught = "import traceback\ntry: [][1]\nexcept IndexError: traceback.print_exc()\nprint(2)";
+    if has(&["python3"]) {
+        single("a.py", caught, "", "1").run("why").finds("");
+    }
+}
+
+#[test]
 fn a_line_too_many_at_the_end_is_not_blamed_on_the_first_test() {
     let project = doubling("a.c", &for_each_test("y = 2 * x; if (!t) printf(\"%lld\\n\", y)"));
     project.judge("").exits(1).says("line 501").never_says("test 1 of");

@@ -131,7 +131,6 @@ impl SiteBuild<'_> {
         files::write(&path, &text, files::Existing::Keep)?;
         let mut alone = Sources::gather(&Source::at(path), &builder.languages)?;
         Arc::make_mut(&mut alone.language).env.remove("PYTHONPATH");
-        alone.is_bundle = true;
         Ok(Bundle { program: self.build(runner, alone, None, &|_| true)?, text, crates: Vec::new() })
     }
 

@@ -35,7 +35,7 @@ pub fn adoption(page: &mut Page, adoption: &Adoption, lists_all: bool) {
     for (&omission, paths) in &adoption.left_out {
         let (noun, reason) = match omission {
             Omission::SourceWithoutCases => ("source", "with no cases"),
-            Omission::Tool => ("source", "that seems to be a test, a generator, a checker or a similar tool"),
+            Omission::Tool => ("source", "named or written like a test, a generator, a checker or a similar tool"),
             Omission::Module => ("source", "with no entry point, such as `main`"),
             Omission::SharedCode => ("source", "with cases, under a name that starts with _"),
             Omission::AmongSeveralProblems => ("source", "in a folder that several problems share"),

@@ -40,11 +40,15 @@ fn new(context: &Context, args: &New) -> Result<Status> {
         }
     }
     // `abc300/a abc300/b` are a contest's problems, while `maze/dfs maze/bfs` are one puzzle's solutions.
-    let are_problems = targets.len() > 1 && targets.iter().all(|target| Names::of(target).puzzle.chars().count() == 1);
+    let lettered = targets.iter().map(|target| Names::of(target)).filter(|names| names.puzzle.chars().count() == 1);
+    let is_contests_problem = |target: &str| {
+        let own = Names::of(target);
+        own.puzzle.chars().count() == 1 && lettered.clone().any(|other| other != own && other.contest == own.contest)
+    };
     for (number, target) in (1..).zip(&targets) {
         // Each new file may change what the next name means.
         let project = Project::read_for_writing(places.clone())?;
-        let is_problem = are_problems && !is_solved(&project, Names::of(target).contest);
+        let is_problem = is_contests_problem(target) && !is_solved(&project, Names::of(target).contest);
         let (puzzle, file) = if is_problem { (*target, None) } else { split_target(&project, target) };
         let advice = start(context, &project, puzzle, file, args.overwrite.existing())?;
         advice.iter().filter(|_| number == targets.len()).for_each(|advice| context.console.say(advice));

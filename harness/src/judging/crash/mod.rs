@@ -25,6 +25,8 @@ pub struct Crash {
     pub frames: Vec<Frame>,
     /// For the report of a sanitizer or a Rust panic: how many bytes at the end of stderr belong to it.
     pub report_length: Option<usize>,
+    /// It ended a thread. Otherwise, a program that went on has caught the error and only printed it.
+    pub is_of_a_thread: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +42,9 @@ impl Crash {
     pub fn read(stderr: &[u8], program: &Program, scope: &Scope) -> Option<Self> {
         let mut crash = native::read(stderr).or_else(|| runtime::read(&String::from_utf8_lossy(stderr), program))?;
         crash.error = clip(&crash.error);
+        crash.is_of_a_thread = ["Exception in thread", "panicked at"]
+            .iter()
+            .any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some());
         crash.frames = users_frames(crash.frames, program, scope);
         Some(crash)
     }

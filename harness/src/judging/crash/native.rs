@@ -21,7 +21,8 @@ pub fn read(stderr: &[u8]) -> Option<Crash> {
     {
         frames.insert(0, place);
     }
-    Some(Crash { error, frames, report_length: Some(raw_lines[start..].iter().map(|line| line.len()).sum()) })
+    let report_length = Some(raw_lines[start..].iter().map(|line| line.len()).sum());
+    Some(Crash { error, frames, report_length, ..Crash::default() })
 }
 
 fn place_of_panic(report: &[String]) -> Option<Frame> {

@@ -37,7 +37,7 @@ pub fn read(stderr: &str, program: &Program) -> Option<Crash> {
         let error = found.iter().skip(1).flatten().next()?;
         (error.as_str(), frames(&stderr[error.end()..], program))
     };
-    Some(Crash { error: error.trim().to_owned(), frames, report_length: None })
+    Some(Crash { error: error.trim().to_owned(), frames, ..Crash::default() })
 }
 
 fn python_frames(trace: &str) -> Vec<Frame> {

@@ -65,6 +65,8 @@ impl WrongTest<'_> {
             each * self.count() == many.answer.len() && start == index * each && alone.output.len() == each;
         match &many.starts {
             _ if many.is_checked_without_answer() => None,
+            // That the answer has as many lines as there are tests may be chance.
+            Some(_) if many.answer.len() == self.count() && alone.output.len() > 1 => None,
             Some(starts) => many.answer.get(start..starts[index + 1]),
             None if index + 1 == self.count() => many.answer.get(start..),
             None => many.answer.get(start..start + each).filter(|_| is_uniform),

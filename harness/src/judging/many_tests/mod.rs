@@ -269,6 +269,15 @@ impl WrongTest<'_> {
         self.many.tests.count()
     }
 
+    pub fn is_guessed(&self) -> bool {
+        self.many.is_guessed
+    }
+
+    /// An input that the program passes, unless the first test is the wrong one.
+    pub fn passing_input(&self) -> Option<Vec<u8>> {
+        (self.index > 0).then(|| self.many.tests.only(&[0]))
+    }
+
     /// The test's own lines of the input.
     pub fn text(&self) -> &[u8] {
         self.many.tests.text(self.index)

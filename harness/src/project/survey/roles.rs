@@ -72,7 +72,8 @@ pub(super) fn by_text(source: &Path, others: &[&Path]) -> Option<Role> {
             headers.map(|name| text_of(&source.with_file_name(name))).any(|text| has_word(&text, "main"))
         };
         let needs_main = ["c", "cc", "cpp", "cxx", "c++", "java", "kt", "go", "rs"].contains(&ending.as_str());
-        (needs_main && !has_word(&code, "main") && !in_header()).then_some(Role::Module)
+        let defines_something = code.contains(['{', '(', ';']);
+        (needs_main && defines_something && !has_word(&code, "main") && !in_header()).then_some(Role::Module)
     }
 }
 

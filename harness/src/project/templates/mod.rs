@@ -40,8 +40,11 @@ pub fn usual_ending(project: &Project, puzzle: &str) -> Result<String> {
     };
     let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
     own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
+    let of_template = (own.len() == 1).then(|| files::ending(&own[0]));
+    // A Rust file may be there only because Rust is the default, which a template replaces.
     let ending = most_used(&|name| name == puzzle)
-        .or_else(|| (own.len() == 1).then(|| files::ending(&own[0])))
+        .filter(|ending| ending != "rs" || of_template.is_none())
+        .or(of_template)
         .or_else(|| most_used(&|name| Names::of(name).contest == Names::of(puzzle).contest))
         .or_else(|| most_used(&|_| true));
     Ok(ending.unwrap_or("rs".to_owned()))

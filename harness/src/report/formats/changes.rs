@@ -34,7 +34,11 @@ pub fn unclear(report: &Report) -> impl Iterator<Item = &Change> {
 
 /// One line about the whole comparison.
 pub fn overview(report: &Report) -> String {
-    let changes = report.baseline.iter().flatten().filter(|change| change.kind != ChangeKind::StillFailing).count();
+    let is_a_change = |change: &&Change| {
+        change.kind != ChangeKind::StillFailing
+            || change.before.zip(change.after).is_some_and(|(a, b)| a.verdict != b.verdict)
+    };
+    let changes = report.baseline.iter().flatten().filter(is_a_change).count();
     let unchanged = report.solutions.iter().filter(|solution| solution.unchanged).count();
     let outcome = match changes {
         0 if unclear(report).next().is_some() => {
@@ -119,7 +123,13 @@ pub fn cells(change: &Change) -> [String; 3] {
             .filter(|after| after.verdict != Verdict::Skip)
             .map_or_else(String::new, |after| after.verdict.to_string()),
     };
-    [name_of(change.kind).to_owned(), format!("{}{case}", change.label()), how]
+    // A high --slowdown-ratio allows speeds that nobody would call similar.
+    let is_only_allowed = change.kind == ChangeKind::Similar && change.speed.is_some_and(|speed| speed.ratio_low > 1.1);
+    [
+        if is_only_allowed { "within the limit" } else { name_of(change.kind) }.to_owned(),
+        format!("{}{case}", change.label()),
+        how,
+    ]
 }
 
 /// As in `1.31× (1.27 to 1.36), 20.1 ms → 26.3 ms`. A shard of an earlier release has no interval.

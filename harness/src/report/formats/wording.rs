@@ -207,7 +207,7 @@ impl<'a> SolutionRow<'a> {
         let remark = match (solution.ok, solution.verdict.is_failure()) {
             (true, true) if !solution.expect.iter().any(ExpectRule::requires_imperfect_result) => " (allowed)",
             (true, true) => " (expected)",
-            (false, _) if !solution.has_new_failure() => " (as before)",
+            (false, _) if !solution.has_new_failure() => " (failed before)",
             (false, false) => " (unexpected)",
             _ => "",
         };

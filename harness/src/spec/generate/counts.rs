@@ -146,6 +146,11 @@ impl Generator<'_> {
             let [fewest, most] = graph.rules.edge_limits(vertices);
             (low, high) = (fewest.clamp(low, high), most.clamp(low, high));
         }
+        let is_known =
+            |bounds: &&Bounds| [&bounds.low, &bounds.high].iter().flat_map(|end| end.names()).all(|other| other < name);
+        if let Some([least, most]) = role.distinct.filter(is_known).and_then(|bounds| bounds.evaluate(&self.values)) {
+            high = (most - least + 1).clamp(low, high);
+        }
         // A count such as `2^n` must stay within the size too.
         high = high.min(self.cap.into()).max(low);
         let mut fits = |value: i128| {

@@ -12,6 +12,8 @@ pub struct Role<'a> {
     pub repeat: Option<&'a Repeat>,
     /// The graph whose edges it counts.
     pub graph: Option<&'a Graph>,
+    /// The range of the distinct numbers that it counts.
+    pub distinct: Option<&'a Bounds>,
 }
 
 pub fn roles(syntax: &Syntax) -> Vec<Role<'_>> {
@@ -33,6 +35,11 @@ pub fn roles(syntax: &Syntax) -> Vec<Role<'_>> {
                     match &item.kind {
                         Kind::Graph(graph) => {
                             plain_name(&graph.edges).into_iter().for_each(|name| roles[name].graph = Some(graph))
+                        }
+                        Kind::Array(Array { count, item, distinct: true, .. }) => {
+                            if let (Expression::Name(name), Kind::Number(number)) = (&count.low, &item.kind) {
+                                roles[*name].distinct = Some(&number.bounds);
+                            }
                         }
                         Kind::Number(number) => lows.extend(number.name.map(|name| (name, &number.bounds.low))),
                         _ => {}

@@ -128,8 +128,11 @@ impl Parser {
     fn alphabet(&mut self, example: &str) -> Parsed<Vec<char>> {
         let (span, written) = (self.span(), Vec::from_iter(self.text(example)?.chars()));
         let (mut alphabet, mut rest) = (Vec::new(), &written[..]);
-        let class =
-            |c: char| [c.is_ascii_lowercase(), c.is_ascii_uppercase(), c.is_ascii_digit()].iter().position(|&is| is);
+        let class = |c: char| {
+            [c.is_ascii_lowercase(), c.is_ascii_uppercase(), c.is_ascii_digit(), c.is_alphabetic()]
+                .iter()
+                .position(|&is| is)
+        };
         while let [first, after @ ..] = rest {
             let (last, after) = match after {
                 ['-', last, after @ ..] if class(*first).is_some() && class(*first) == class(*last) => (*last, after),
@@ -139,7 +142,8 @@ impl Parser {
                 return Err(Mistake::new(&span, format!("{first}-{last} ends before it starts"))
                     .help(format!("write {last}-{first}")));
             }
-            alphabet.extend(Vec::from_iter((*first..=last).filter(|letter| !alphabet.contains(letter))));
+            let known = std::collections::HashSet::<char>::from_iter(alphabet.iter().copied());
+            alphabet.extend((*first..=last).filter(|letter| !known.contains(letter)));
             rest = after;
         }
         Ok(alphabet)

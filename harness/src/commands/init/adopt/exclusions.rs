@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::config::PathPattern;
+use std::sync::LazyLock;
+
+use crate::config::{Languages, PathPattern};
 use crate::project::survey::names::{split, stem};
 
 /// A pattern also hides the sources that are added later, so it must replace at least this many paths.
@@ -58,7 +60,10 @@ fn by_name(source: &str) -> impl Iterator<Item = String> {
     let last_word = unnumbered.rfind(|c: char| c.is_ascii_uppercase() || "_-".contains(c)).filter(|&at| at > 0);
     let by_last = last_word.map(|at| format!("*{}{number}{ending}", PathPattern::escape(&unnumbered[at..])));
     let by_first = stem.find(['_', '-']).map(|at| format!("{}*{ending}", PathPattern::escape(&stem[..=at])));
-    let patterns = [Some(PathPattern::escape(name)), by_last, by_first, Some(format!("*{ending}"))];
+    // A later solution may be in any language that the judge has.
+    static LANGUAGES: LazyLock<Languages> = LazyLock::new(Languages::built_in);
+    let by_ending = LANGUAGES.for_file(name.as_ref()).is_none().then(|| format!("*{ending}"));
+    let patterns = [Some(PathPattern::escape(name)), by_last, by_first, by_ending];
     patterns.into_iter().flatten().map(|pattern| format!("**/{pattern}"))
 }
 
