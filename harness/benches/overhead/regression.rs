@@ -53,7 +53,11 @@ pub fn alarms() {
     println!("\n--against, for a solution of about 11 ms, with one core kept busy");
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
-        scope.spawn(|| while !is_done.load(Relaxed) {});
+        scope.spawn(|| {
+            while !is_done.load(Relaxed) {
+                std::hint::black_box(0);
+            }
+        });
         let harmless = |run: usize| walking(steps, &format!("int unused_{run}(int x) {{ return x * {run}; }}"));
         tally(&work, "30% more work", 20, &[], |_| walking(steps * 13 / 10, ""));
         tally(&work, "a harmless edit", 100, &[], harmless);

@@ -44,15 +44,19 @@ pub(super) fn remove(puzzle: &mut PuzzleDraft, listing: &mut Listing) {
     scratch.iter().for_each(|&file| log::debug!("{} is not a case: a solution opens that file", paths[file].display()));
 
     // Where the cases have a place of their own, an input.txt with no answer beside the source gets only a warning.
-    if puzzle.case_folder.places.len() > 1 && names.iter().any(|name| is_scratch_name(name)) {
+    // So does an `a.in` beside `A.cpp`.
+    let own_name = puzzle.case_folder.prefix().trim_end_matches(['_', '-', '.']);
+    let is_scratch = |name: &str| {
+        is_scratch_name(name) || !name.starts_with(own_name) && name.eq_ignore_ascii_case(&format!("{own_name}.in"))
+    };
+    if puzzle.case_folder.places.len() > 1 && names.iter().any(|name| is_scratch(name)) {
         let is_blank = |file: usize| paths[file].metadata().is_ok_and(|status| status.len() == 0);
-        for (input, answer) in pairs_in(names) {
-            if is_scratch_name(&names[input])
-                && is_beside(input)
-                && answer.is_none_or(is_blank)
-                && !scratch.contains(&input)
+        let pairs = pairs_in(names);
+        for &(input, answer) in &pairs {
+            if is_scratch(&names[input]) && is_beside(input) && answer.is_none_or(is_blank) && !scratch.contains(&input)
             {
-                puzzle.strays.push(paths[input].clone());
+                // A puzzle that is left with no cases has a warning of its own.
+                puzzle.strays.extend((pairs.len() > 1).then(|| paths[input].clone()));
                 scratch.extend([input].into_iter().chain(answer));
             }
         }

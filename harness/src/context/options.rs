@@ -136,6 +136,13 @@ pub struct Reference {
 }
 
 impl Reference {
+    /// Among loose files, the reference may be one more file.
+    pub fn add_to(&self, selectors: &[String]) -> Vec<String> {
+        let is_file = |path: &&String| std::path::Path::new(path).is_file();
+        let are_files = !selectors.is_empty() && selectors.iter().all(|selector| is_file(&selector));
+        selectors.iter().chain(self.reference.iter().filter(|path| are_files && is_file(path))).cloned().collect()
+    }
+
     pub fn apply(&self, selection: &mut Selection) -> Result<()> {
         self.reference.as_ref().map_or(Ok(()), |name| selection.set_reference(name))
     }

@@ -83,6 +83,7 @@ pub fn check_kept(evaluator: &Evaluator, worker: &mut Worker, earlier: &Judgemen
 }
 
 /// A solution's output after it has been read.
+#[allow(clippy::large_enum_variant, reason = "there is one at a time, and most are `Judged`")]
 enum Output {
     Judged(Judgement),
     /// The output is kept for the checkers, which run only if the program ends normally.

@@ -18,7 +18,11 @@ pub struct PackageFormat {
 
 /// The first format that owns a folder reads it.
 const FORMATS: &[PackageFormat] = &[
-    PackageFormat { name: "Kattis", owns: |folder| has(folder, kattis::MANIFEST), read: kattis::read },
+    PackageFormat {
+        name: "Kattis",
+        owns: |folder| has(folder, kattis::MANIFEST) && !is_from_hydro(folder),
+        read: kattis::read,
+    },
     PackageFormat { name: "Polygon", owns: |folder| has(folder, polygon::MANIFEST), read: polygon::read },
     // The typical files of the formats below could also be in a project.
     PackageFormat {
@@ -33,6 +37,11 @@ const FORMATS: &[PackageFormat] = &[
         read: kattis::read,
     },
 ];
+
+/// Hydro exports a problem with a problem.yaml of its own. Its `testdata` is an ordinary folder of cases.
+fn is_from_hydro(folder: &Path) -> bool {
+    has(folder, "testdata") && !has(folder, "data")
+}
 
 pub fn format_of(folder: &Path) -> Option<&'static PackageFormat> {
     FORMATS.iter().find(|format| (format.owns)(folder))

@@ -155,6 +155,18 @@ impl Surroundings {
         // `test.cpp` is not the owner of `test1.in`.
         named.retain(|source, claim| !is_case_folder(stem(source)) || !claim.editor_files.is_empty());
         let mut own = survey.own_claim(&name);
+        // Nor does `main.in` hide the other cases of main.cpp's folder.
+        let is_the_folders = |owner: &str| names::is_entry_name(owner) || owner == folder_name(folder);
+        if named.values().all(|claim| claim.elsewhere.is_empty() && claim.name.as_deref().is_some_and(is_the_folders))
+            && own != Claim::default()
+            && !survey.may_be_for_others(
+                &name,
+                &own,
+                &Vec::from_iter(sources.iter().map(|source| source.to_path_buf())),
+            )
+        {
+            own.editor_files = std::mem::take(&mut named).into_values().flat_map(|claim| claim.editor_files).collect();
+        }
         let is_named = |file: &String| named.values().any(|claim| claim.files.contains(file));
         own.files.retain(|file| !is_named(file));
         let usual = places.root.join(USUAL_FOLDER);

@@ -95,7 +95,7 @@ pub struct Check {
 
 enum Earlier {
     Stored(Box<Stored>),
-    Revision(Against),
+    Revision(Box<Against>),
 }
 
 impl Check {
@@ -112,7 +112,7 @@ impl Check {
             Counter::check(engine, plan.puzzles.iter().map(|selected| &selected.puzzle))?;
         }
         let earlier = match (&options.against, &options.baseline) {
-            (Some(revision), _) => Earlier::Revision(Against::new(revision, engine, plan, judging)?),
+            (Some(revision), _) => Earlier::Revision(Box::new(Against::new(revision, engine, plan, judging)?)),
             (_, Some(path)) => Earlier::Stored(Box::new(Stored::load(path, plan)?)),
             (None, None) => return Ok(None),
         };

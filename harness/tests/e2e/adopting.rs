@@ -134,3 +134,21 @@ fn tools_are_left_out_with_a_short_list_and_unstarted_sources_are_skipped() {
     repository.run("p1 p2 p3").exits(0).gives("main.c=AC main.c=SKIP main.c=SKIP").says("2 skipped");
     repository.run("p2/main.c").exits(1);
 }
+
+#[test]
+fn sources_that_open_different_files_do_not_share_the_cases_beside_them() {
+    let repository = repository("ride.in ride.out gift1.in gift1.out other.in other.out");
+    for (source, name) in [("ride.c", "ride"), ("gift.c", "gift1")] {
+        repository.file(source, c(&format!("fopen(\"{name}.in\", \"r\"); fopen(\"{name}.out\", \"w\");")));
+    }
+    repository.judge("init --adopt").exits(2).says("several problems");
+    repository.judge("gift.c").exits(2).says("--cases other");
+}
+
+#[test]
+fn an_input_txt_with_no_answer_needs_no_exclusion_and_never_joins_named_cases() {
+    let repository =
+        repository("a/main.c a/1.in a/1.out b/main.c b/input.txt s/x.c s/x1.in s/x1.out s/input.txt s/output.txt");
+    repository.judge("init").exits(0);
+    assert_eq!(listed(&repository), "a:main.c:1 b:main.c: s/x:x.c:x1");
+}

@@ -68,6 +68,16 @@ fn fast_olympic_coding_accepts_any_of_its_answers() {
 }
 
 #[test]
+fn the_file_of_a_source_that_is_gone_is_not_taken() {
+    let folder = folder();
+    folder.file(CPH.replace("A.c", "A.py"), cph("A").to_string()).file("r/A1.in", "1").file("r/A1.out", "1");
+    folder.run("r/A.c").gives_cases("A.c", "A1=AC");
+    folder.judge("init").exits(0);
+    folder.run("").gives_cases("A.c", "A1=AC");
+    folder.file(CPH, cph("A").to_string()).run("").gives_cases("A.c", "1=AC 3=WA A1=AC");
+}
+
+#[test]
 fn what_cannot_be_honoured_is_named() {
     folder().file(CPH, "{").judge("r/A.c").exits(2).says(".prob").says("not a file of CPH");
     let mut interactive = cph("A");

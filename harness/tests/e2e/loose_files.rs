@@ -20,6 +20,8 @@ fn a_file_takes_the_cases_that_bear_its_name_or_else_its_folders_own() {
         ("dfs.c bfs.c sample.in sample.ans", "dfs.c", "sample=AC", "from sample.in"),
         ("a.c in/1.txt out/1.txt", "a.c", "1=AC", "from in/1.txt"),
         ("src/Maze.c tests/maze/1.in tests/maze/1.out tests/sum/2.in", "src/Maze.c", "1=AC", "from tests/maze/"),
+        ("main.c main.in main.out test/1.in test/1.out", "main.c", "1=AC main=AC", "from test/, main.in"),
+        ("a.c problem.yaml testdata/1.in testdata/1.out", "a.c", "1=AC", "from testdata/"),
         ("a.c brute.c a1.in a1.out", "brute.c", "a1=AC", "from a1.in"),
     ] {
         let (folder, name) = (folder(files), source.rsplit('/').next().unwrap());

@@ -21,9 +21,11 @@ const MOST_KEPT: usize = 50_000;
 struct KnownDigests {
     by_stamp: HashMap<Stamp, String>,
     /// Reads the digests that earlier runs stored. It is called when the first digest is needed.
-    load: Option<fn() -> Vec<(Stamp, String)>>,
+    load: Option<LoadDigests>,
     has_grown: bool,
 }
+
+type LoadDigests = fn() -> Vec<(Stamp, String)>;
 
 static KNOWN: LazyLock<Mutex<KnownDigests>> = LazyLock::new(Mutex::default);
 

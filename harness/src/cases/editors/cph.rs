@@ -29,7 +29,7 @@ struct Test {
 pub fn read(path: &Path) -> Result<Problem> {
     let file: ProblemFile = parse(&files::read_string(path, SIZE_LIMIT)?, path, "CPH")?;
     Ok(Problem {
-        title: file.name,
+        title: file.name.filter(|name| !name.starts_with("Local: ")),
         time_ms: file.time_limit,
         memory_mib: file.memory_limit,
         needs_checker: file.custom_checker_path.is_some_and(|path| !path.is_empty()),

@@ -71,7 +71,7 @@ pub fn hidden_folders(folder: &Path) -> impl Iterator<Item = PathBuf> {
 /// Gives the puzzle the cases and the limits in these files.
 pub(super) fn read_all(puzzle: &mut PuzzleDraft, paths: &[PathBuf]) {
     let mut titles: Vec<(&PathBuf, String)> = Vec::new();
-    for (path, (source, (_, read))) in paths.iter().filter_map(|path| Some((path, format_of(path)?))) {
+    for (path, (_, (_, read))) in paths.iter().filter_map(|path| Some((path, format_of(path)?))) {
         let problem = match read(path) {
             Ok(problem) => problem,
             Err(error) => {
@@ -80,9 +80,7 @@ pub(super) fn read_all(puzzle: &mut PuzzleDraft, paths: &[PathBuf]) {
             }
         };
         // A source that was moved leaves its old file behind, and a new source may then take its name.
-        let rival = titles.iter().find(|(other, title)| {
-            source_of(other) == Some(source) && problem.title.as_ref().is_some_and(|own| own != title)
-        });
+        let rival = titles.iter().find(|(_, title)| problem.title.as_ref().is_some_and(|own| own != title));
         if let Some((other, _)) = rival {
             let [one, other] = [path, other].map(escape::path);
             puzzle.unsupported = Some(format!("{other} and {one} are for two different problems; remove the old one"));

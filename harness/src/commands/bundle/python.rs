@@ -22,6 +22,7 @@ struct Module {
 /// `folders` are searched for modules, in that order.
 pub fn bundle(program: &Path, folders: &[PathBuf]) -> Result<String> {
     let text = files::read_string(program, SIZE_LIMIT)?;
+    let folders = &[folders, &added_to_search_path(&text, program)].concat();
     let (mut modules, mut pending) = (BTreeMap::new(), imports(&text, ""));
     while let Some(name) = pending.pop() {
         let Some((path, is_package)) =
@@ -32,6 +33,10 @@ pub fn bundle(program: &Path, folders: &[PathBuf]) -> Result<String> {
         let text = if path.is_dir() { String::new() } else { files::read_string(&path, SIZE_LIMIT)? };
         let parent = name.rsplit_once('.').map_or("", |(parent, _)| parent);
         pending.extend(imports(&text, if is_package { &name } else { parent }));
+        // `from package import *` imports the modules that `__all__` lists.
+        let listed =
+            text.split_once("__all__").and_then(|(_, rest)| rest.split([']', ')']).next()).filter(|_| is_package);
+        pending.extend(quoted(listed.unwrap_or_default()).map(|module| format!("{name}.{module}")));
         modules.insert(name, Module { text, is_package });
     }
     if modules.is_empty() {
@@ -54,6 +59,18 @@ pub fn bundle(program: &Path, folders: &[PathBuf]) -> Result<String> {
         "{start}{table}}}\n{}\n\n{rest}",
         IMPORTER.split_once("# BUNDLE FROM HERE\n").map_or(IMPORTER, |(_, code)| code)
     ))
+}
+
+fn quoted(code: &str) -> impl Iterator<Item = &str> {
+    code.split(['"', '\'']).skip(1).step_by(2)
+}
+
+/// The folders that the program's lines with `sys.path` name, taken as relative to the program.
+fn added_to_search_path(text: &str, program: &Path) -> Vec<PathBuf> {
+    let lines = code_lines(text, "py").into_iter().filter(|line| line.contains("sys.path"));
+    let folder =
+        |line| quoted(line).fold(program.with_file_name(""), |path, name| path.join(name.trim_start_matches('/')));
+    lines.map(folder).collect()
 }
 
 /// The file of a module, and whether it is a package. A package with no `__init__.py` is given as its folder.

@@ -76,6 +76,9 @@ fn adopt(context: &Context, root: &Path, is_required: bool) -> Result<Option<Str
     }
     let (console, adoption) = (&context.console, adopt::adopt(&places)?);
     if adoption.is_empty() && !is_required {
+        if !adoption.left_out.is_empty() {
+            console.remark("no solution here has cases that are clearly its own; `judge init --adopt -v` says why");
+        }
         return Ok(None);
     }
     console.show_page(|page| print::adoption(page, &adoption, console.detail == Detail::Verbose));

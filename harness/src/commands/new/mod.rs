@@ -48,6 +48,9 @@ fn new(context: &Context, args: &New) -> Result<Status> {
     for (number, target) in (1..).zip(&targets) {
         // Each new file may change what the next name means.
         let project = Project::read_for_writing(places.clone())?;
+        let in_contest =
+            contest_around(&project).filter(|_| !target.contains('/')).map(|contest| format!("{contest}/{target}"));
+        let target = &in_contest.as_deref().unwrap_or(target);
         let is_problem = is_contests_problem(target) && !is_solved(&project, Names::of(target).contest);
         let (puzzle, file) = if is_problem { (*target, None) } else { split_target(&project, target) };
         let advice = start(context, &project, puzzle, file, args.overwrite.existing())?;
@@ -90,6 +93,14 @@ fn start(
         _ => format!("save a case as {} and {prefix}1.out", places.show(&cases.join(format!("{prefix}1.in")))),
     };
     Ok(Some(format!("next: {place}, or {} {} sample", context.command("add"), shell_word(puzzle))))
+}
+
+/// The contest whose folder is the working folder, in a project with layouts.
+fn contest_around(project: &Project) -> Option<String> {
+    let name = escape::path(project.places.current.strip_prefix(&project.places.root).ok()?);
+    let contests = project.drafts.iter().map(|puzzle| Names::of(&puzzle.name).contest);
+    let mut here = contests.filter(|contest| !contest.is_empty() && std::path::Path::new(&name).ends_with(contest));
+    here.next().filter(|_| !project.config.layouts.is_empty()).map(str::to_owned)
 }
 
 fn is_contest(project: &Project, name: &str) -> bool {

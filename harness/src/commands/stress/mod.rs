@@ -59,7 +59,8 @@ const USUAL_DURATION: Duration = Duration::from_secs(60);
 
 fn stress(context: &Context, args: &Stress) -> Result<Status> {
     let console = &context.console;
-    let (engine, mut selection) = context.open_for(Need::OnePuzzle, &args.judging, &args.selectors)?;
+    let (engine, mut selection) =
+        context.open_for(Need::OnePuzzle, &args.judging, &args.reference.add_to(&args.selectors))?;
     args.reference.apply(&mut selection)?;
     let Generating { generator, seed, max_size } = &args.generating;
     let named = selection.only_solution().map(|solution| solution.name.clone());

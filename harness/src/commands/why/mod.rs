@@ -35,7 +35,7 @@ struct Why {
 }
 
 fn why(context: &Context, args: &Why) -> Result<Status> {
-    let (engine, mut selection) = context.open(&args.judging, &args.selectors)?;
+    let (engine, mut selection) = context.open(&args.judging, &args.reference.add_to(&args.selectors))?;
     args.reference.apply(&mut selection)?;
     let question = Question {
         cases: &args.cases.globs,

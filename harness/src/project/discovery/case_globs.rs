@@ -125,7 +125,10 @@ impl<'a> CaseGlobs<'a> {
     /// The files that the layout gives to this source's puzzle.
     pub fn files_of(&self, layout: &'a Layout, names: Names<'a>, source: &Path) -> Vec<PathBuf> {
         let pattern = layout.cases.text.as_str();
-        let is_for_it = |owner: &str| owner == folder_name(source) || without_ending(owner) == names.puzzle;
+        let is_for_it = |owner: &str| {
+            owner == folder_name(source)
+                || without_ending(owner) == names.puzzle && source.with_file_name(owner).exists()
+        };
         let is_its = |(path, fit): &&(PathBuf, Fit)| match editors::source_of(path) {
             Some(owner) => is_for_it(owner),
             None => self.best[&(pattern, path.clone())] == *fit,

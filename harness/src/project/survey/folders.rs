@@ -2,12 +2,17 @@
 //! solutions, but only if those solve one problem.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::names::{self, home_of, is_entry_name, label, problem_name, split, stem, subject};
 use super::roles::{self, Role};
 use super::{Claim, Survey};
-use crate::cases::is_scratch_name;
+use crate::cases::{is_scratch_name, is_suite};
+use crate::puzzle::FilesInSource;
+use crate::text::folder_name;
+
+/// Up to this many differently named sources may share cases such as `small.in` and `large.in`.
+const MOST_WITH_NAMED_CASES: usize = 3;
 
 /// Whether one source imports another is checked only among this many.
 const MOST_IMPORTERS: usize = 20;
@@ -61,14 +66,19 @@ impl Survey {
         data.extend(if home == folder { Vec::new() } else { self.data_of(folder) });
         let data = self.without_scratch(data, folder, &Vec::from_iter(&self.sources[folder]));
         let mut claim = Claim { elsewhere: self.places_named_like(home), ..Claim::default() };
+        claim.elsewhere.retain(|place| place != home);
         let is_blank = |file: &String| self.root.join(file).metadata().is_ok_and(|status| status.len() == 0);
-        for (input, answer) in self.cases_in(&data) {
+        let mut cases = self.cases_in(&data);
+        // A cargo-compete file is always named after its source.
+        cases.retain(|(input, _)| !is_suite(input.as_ref()));
+        let has_any_answer = cases.iter().any(|(_, answer)| answer.is_some_and(|answer| !is_blank(answer)));
+        for (input, answer) in cases {
             let base =
                 [folder, home].into_iter().find(|base| input.starts_with(&names::join(base, ""))).unwrap_or(home);
             let start = names::join(base, "").len();
             let paths = [input].into_iter().chain(answer);
             let is_unfinished = match answer {
-                Some(answer) => is_scratch_name(input) && is_blank(answer),
+                Some(answer) => (is_scratch_name(input) || !has_any_answer) && is_blank(answer),
                 None => !split(input).1.contains(char::is_numeric),
             };
             if input[start..].contains('/') {
@@ -98,12 +108,18 @@ impl Survey {
         let named_claims: BTreeMap<_, _> =
             named.values().map(|claim| (claim.name.as_deref().unwrap_or_default(), claim)).collect();
         let problems = problems_in(solutions, folder_name);
+        let scratch_cases = self.cases_in(&own.files).into_iter().filter(|(input, _)| is_scratch_name(input));
+        let scratch = Vec::from_iter(scratch_cases.flat_map(|(input, answer)| [input].into_iter().chain(answer)));
         let is_one_puzzle = match Vec::from_iter(&named_claims)[..] {
             [] => true,
             [(name, claim)] if is_for_the_folder(name) => claim.elsewhere.is_empty() || !own.is_empty(),
             // One problem, which has more cases than those with its name.
             [(name, claim)] => {
-                let mut unnamed = self.files_of(&own).into_iter().filter(|file| !claim.files.contains(file)).peekable();
+                let mut unnamed = self
+                    .files_of(&own)
+                    .into_iter()
+                    .filter(|file| !claim.files.contains(file) && !scratch.contains(&file))
+                    .peekable();
                 problems.iter().all(|problem| is_same_name(problem, name))
                     && claim.elsewhere.is_empty()
                     && unnamed.peek().is_some()
@@ -111,7 +127,10 @@ impl Survey {
             }
             _ => false,
         };
-        let may_share = labels_among(&problems).len() < 2 && !own.is_empty() && !self.is_scratch(&own, solutions);
+        let may_share = labels_among(&problems).len() < 2
+            && !own.is_empty()
+            && !self.is_scratch(&own, solutions)
+            && !self.has_cases_of_each(&own, solutions, folder_name);
         own.editor_files = named_claims.values().flat_map(|claim| claim.editor_files.clone()).collect();
         if !is_one_puzzle || own.is_empty() || self.is_for_several_problems(&own) {
             return (Vec::new(), own);
@@ -119,7 +138,9 @@ impl Survey {
         let is_member = |source: &&String| {
             let problem = problem_name(stem(source));
             let is_alone = solutions.iter().all(|other| is_same_name(problem_name(stem(other)), problem));
-            may_share || is_alone || is_same_name(problem, folder_name) || problem.is_empty() && problems.is_empty()
+            may_share
+                || is_alone
+                || if problem.is_empty() { problems.is_empty() } else { is_same_name(problem, folder_name) }
         };
         (solutions.iter().copied().filter(is_member).collect(), own)
     }
@@ -136,6 +157,14 @@ impl Survey {
         own.subfolders.is_empty()
             && own.elsewhere.is_empty()
             && (is_scratch_name(input) || sources.iter().any(mentions_it))
+    }
+
+    /// Whether the sources open different files, or there are many of them and the cases have names of their own.
+    fn has_cases_of_each(&self, own: &Claim, sources: &[&String], folder_name: &str) -> bool {
+        let inputs = sources.iter().map(|source| FilesInSource::of(&[self.root.join(source)]).inputs);
+        let own_inputs = BTreeSet::from_iter(inputs.flatten().filter(|name| subject(name).is_some()));
+        let has_names = own.files.iter().filter_map(|file| subject(file)).any(|name| !is_same_name(name, folder_name));
+        own_inputs.len() > 1 || has_names && problems_in(sources, folder_name).len() > MOST_WITH_NAMED_CASES
     }
 
     /// Whether the cases are named after a contest's letters, as `A1.in` and `B1.in` or `test/A` and `test/B` are.
@@ -157,14 +186,18 @@ impl Survey {
         let is_named = |source: &String| named.contains(&self.root.join(source));
         let is_solution = |source: &&String| is_named(source) || !roles::is_named_as_tool(source);
         let solutions = Vec::from_iter(self.sources[folder].iter().filter(is_solution));
-        let problems = problems_in(&solutions, &crate::text::folder_name(&self.root.join(Path::new(home_of(folder)))));
+        let folder_name = folder_name(&self.root.join(home_of(folder)));
+        let problems = problems_in(&solutions, &folder_name);
         let labels = labels_among(&problems);
         // `a.py` and `b.py` are as likely two tries at one problem.
         let is_a_contest =
             labels.len() > 2 || labels.len() == 2 && !labels.iter().all(|label| ["a", "b"].contains(label));
         let has_others = !solutions.iter().all(|source| is_named(source));
         self.is_for_several_problems(own)
-            || has_others && (is_a_contest || problems.len() > 1 && self.is_scratch(own, &solutions))
+            || has_others
+                && (is_a_contest
+                    || problems.len() > 1
+                        && (self.is_scratch(own, &solutions) || self.has_cases_of_each(own, &solutions, &folder_name)))
     }
 }
 

@@ -161,7 +161,7 @@ impl Survey {
                     || !self.has_solutions(place)
                         && self.cases_in(&self.data_of(place)).iter().any(|case| case.1.is_some())
             };
-            let places = self.places.get(key).into_iter().flatten().filter(|place| *place != path);
+            let places = self.places.get(key).into_iter().flatten();
             Vec::from_iter(places.filter(has_cases).cloned())
         };
         if is_case_folder(name) || names::is_source_folder(name) || name.is_empty() {

@@ -82,7 +82,9 @@ impl Survey {
             hidden.map(|entry| entry.path()).chain(self.editor_files.get(folder).into_iter().flatten().cloned());
         let mut files = HashMap::<_, Vec<_>>::new();
         for path in paths {
-            if let Some(source) = editors::source_of(&path) {
+            if let Some(source) =
+                editors::source_of(&path).filter(|source| self.sources[folder].contains(&names::join(folder, source)))
+            {
                 files.entry(without_ending(source).to_owned()).or_default().push(path.clone());
             }
         }

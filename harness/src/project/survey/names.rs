@@ -82,7 +82,7 @@ pub(super) fn essence(path: &str) -> String {
     Vec::from_iter(names).join("/").to_ascii_lowercase()
 }
 
-pub(super) fn is_entry_name(stem: &str) -> bool {
+pub fn is_entry_name(stem: &str) -> bool {
     is_one_of(ENTRY_NAMES, stem.trim_matches('_'))
 }
 

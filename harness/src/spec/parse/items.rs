@@ -97,7 +97,7 @@ impl Parser {
             depth < 0 || depth == 0 && *token == Token::Symbol(",")
         };
         let mut tokens = self.tokens.iter().rev().map(|(token, _)| token);
-        let digits = match (tokens.by_ref().map(ends_bounds).any(|is_end| is_end), tokens.next()) {
+        let digits = match (tokens.by_ref().any(ends_bounds), tokens.next()) {
             (true, Some(&Token::Number(digits @ 0..=MOST_DIGITS, 0))) => digits as u32,
             _ => {
                 let message = format!("after its range, a decimal needs the number of digits, from 0 to {MOST_DIGITS}");

@@ -55,6 +55,9 @@ pub fn parse(text: &str) -> Parsed<Syntax> {
     Ok(Syntax { lines, ..parser.syntax })
 }
 
+/// `end` or `or`, and where it stands.
+type ClosingWord = (String, Span);
+
 impl Parser {
     fn peek(&self) -> &Token {
         self.tokens.last().map_or(&Token::End, |(token, _)| token)
@@ -98,7 +101,7 @@ impl Parser {
     }
 
     /// Parses lines up to `end`, `or` or the end of the text. Returns them, with the word that ended them.
-    fn block(&mut self, depth: usize) -> Parsed<(Vec<Line>, Option<(String, Span)>)> {
+    fn block(&mut self, depth: usize) -> Parsed<(Vec<Line>, Option<ClosingWord>)> {
         let (mut lines, outer_names) = (Vec::new(), self.visible.len());
         while let Some(tokens) = self.lines.pop() {
             self.tokens = tokens.into_iter().rev().collect();

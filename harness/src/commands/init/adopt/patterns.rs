@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::cache::is_zip;
-use crate::cases::{self, editors};
+use crate::cases;
+use crate::cases::editors::{self, CPH_FOLDER, CPH_NG_FOLDER};
 use crate::config::PathPattern;
 use crate::files;
 use crate::project::survey::Claim;
@@ -29,7 +30,7 @@ pub struct LayoutPatterns {
 pub enum CasePattern {
     /// The puzzle's own folder. The details are its subfolders of cases.
     Home(String),
-    /// The files with the puzzle's name in this folder. The details are the subfolders that have such files.
+    /// The files with the puzzle's name in this folder, and those of CPH. The details are the subfolders that have such files.
     NamedFiles(String),
     /// A folder elsewhere. The one detail, `/*`, makes it a glob, in which letter case does not matter.
     Folder(String),
@@ -47,9 +48,11 @@ impl CasePattern {
         let with_slash = |folder: &str| if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let details = Vec::from_iter(details.iter().map(|name| PathPattern::escape(name)));
         match self {
-            Self::Home(home) if details.is_empty() => if home.is_empty() { "." } else { home }.to_owned(),
+            Self::Home(home) if details.is_empty() => format!("{}{{test,.}}", with_slash(home)),
             Self::Home(home) => format!("{}{{{},.}}", with_slash(home), details.join(",")),
-            Self::NamedFiles(folder) => format!("{}{{,{}/}}{PUZZLE}*", with_slash(folder), details.join("/,")),
+            Self::NamedFiles(folder) => {
+                format!("{}{{,{}/,{CPH_FOLDER}/.}}{PUZZLE}*", with_slash(folder), details.join("/,"))
+            }
             Self::Folder(folder) if !details.is_empty() => format!("{folder}/**"),
             Self::Folder(text) | Self::Exactly(text) => text.clone(),
         }
@@ -89,7 +92,7 @@ pub fn describe(source: &str, claim: &Claim, root: &Path) -> Description {
 
     let mut cases = Vec::from_iter(claim.elsewhere.iter().map(|place| names.elsewhere(place)));
     let last_names = |paths: &[String]| Vec::from_iter(paths.iter().map(|path| split(path).1.to_owned()));
-    let is_hidden = |file: &&String| file.split('/').any(|name| name.starts_with('.'));
+    let is_of_cph_ng = |file: &&String| file.split('/').any(|name| name == CPH_NG_FOLDER);
     if claim.name.is_none() {
         if claim.elsewhere.is_empty() || !claim.files.is_empty() || !claim.subfolders.is_empty() {
             let whole = claim.subfolders.iter().filter(|path| split(path).0 == home && !cases::is_half(split(path).1));
@@ -107,7 +110,9 @@ pub fn describe(source: &str, claim: &Claim, root: &Path) -> Description {
         let glob = |file: &String| {
             format!("{}/{}", names.of_folder(split(file).0), editors::glob_like(&root.join(file), "{puzzle}."))
         };
-        cases.extend(editor_files.iter().filter(is_hidden).map(|file| (CasePattern::Exactly(glob(file)), Vec::new())));
+        cases.extend(
+            editor_files.iter().filter(is_of_cph_ng).map(|file| (CasePattern::Exactly(glob(file)), Vec::new())),
+        );
         let folders =
             BTreeSet::from_iter(claim.files.iter().map(|file| split(file).0).filter(|other| *other != folder));
         let (near, far): (Vec<_>, Vec<_>) = folders.into_iter().partition(|other| split(other).0 == folder);
