@@ -11,6 +11,7 @@ use super::crates::Crates;
 use super::layout::{BINARY, COPIES, DEPENDENCIES, PRECOMPILED_HEADER, WARNINGS};
 use super::preamble::TESTLIB;
 use super::sources::{Form, Sources};
+use super::standard_header;
 use super::tools::Tool;
 use super::{BuildError, BuildRequest, Builder, blame, defines, java, listing, messages, stack};
 use crate::cache::Fingerprint;
@@ -48,6 +49,13 @@ enum Paths {
     Whole,
 }
 
+/// What an attempt changes, after an earlier one has failed for want of it.
+#[derive(Clone, Copy)]
+struct Remedies {
+    paths: Paths,
+    supplies_standard_header: bool,
+}
+
 pub struct Precompiled {
     pub folder: PathBuf,
     /// The files that the header was made from. A compiler that uses the header does not read them again.
@@ -66,13 +74,23 @@ impl Compilation<'_> {
         let (request, language) = (self.request, &self.sources.language);
         let (flags, defines) = (request.flags(language), defines::compiler_flags(request.defines, language));
         let may_be_static = flags.len() > defines.len() && !request.debug && request.variant.is_none();
-        // Relative paths keep the program the same in any copy of the project. But `#include __FILE__` looks in the
-        // file's own folder, so it needs the whole path.
-        let mut compile = |flags, header| match self.attempt(runner, flags, header, Paths::Relative, fingerprint) {
-            Err(BuildError::Compile(message)) if message.contains("__FILE__") => {
-                self.attempt(runner, flags, header, Paths::Whole, fingerprint)
+        let mut remedies = Remedies { paths: Paths::Relative, supplies_standard_header: false };
+        let mut compile = |flags, header| loop {
+            match self.attempt(runner, flags, header, remedies, fingerprint) {
+                // Relative paths keep the program the same in any copy of the project. But `#include __FILE__` looks
+                // in the file's own folder, so it needs the whole path.
+                Err(BuildError::Compile(message))
+                    if message.contains("__FILE__") && remedies.paths == Paths::Relative =>
+                {
+                    remedies.paths = Paths::Whole;
+                }
+                Err(BuildError::Compile(message))
+                    if standard_header::is_missing(&message) && !remedies.supplies_standard_header =>
+                {
+                    remedies.supplies_standard_header = true;
+                }
+                outcome => break outcome,
             }
-            outcome => outcome,
         };
         // Only a plain compile can show that the fault is the source's.
         if header.is_some()
@@ -140,7 +158,7 @@ impl Compilation<'_> {
         runner: &mut Runner,
         flags: &[String],
         header: Option<&Precompiled>,
-        paths: Paths,
+        remedies: Remedies,
         fingerprint: &mut Fingerprint,
     ) -> Result<PathBuf, BuildError> {
         let Self { builder, request, sources, .. } = *self;
@@ -157,7 +175,12 @@ impl Compilation<'_> {
             return Ok(output);
         }
 
-        let command = self.command(flags, header, paths, &output, &makefile);
+        let mut command = self.command(flags, header, remedies.paths, &output, &makefile);
+        if remedies.supplies_standard_header {
+            let supplied = folder.path().join("include");
+            standard_header::write(&supplied)?;
+            command.argv.extend(["-isystem".into(), supplied.into()]);
+        }
         let start_in = if sources.are_copied() || sources.is_bundle { &copies } else { &scope.root };
         let job = Job { merges_errors: true, ..Job::for_tool(&command, self.limits(), start_in) };
         let started = SystemTime::now();

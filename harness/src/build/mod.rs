@@ -27,6 +27,7 @@ mod request;
 mod rust;
 mod sources;
 mod stack;
+mod standard_header;
 mod stoppable;
 mod store;
 mod tools;

@@ -35,7 +35,7 @@ pub fn is_config(path: &Path) -> bool {
     ["config.yaml", "config.yml"].iter().any(|name| path.ends_with(name))
         && !super::seems_to_be_suite(path)
         && files::read_string(path, MIB)
-            .is_ok_and(|text| text.lines().any(|line| is_hydros(line) || has_its_type(line)))
+            .is_ok_and(|text| text.split(['\r', '\n']).any(|line| is_hydros(line) || has_its_type(line)))
 }
 
 /// Applies the config among the listed files, if there is one. The files that it names leave the listing.

@@ -21,7 +21,7 @@ use std::time::Instant;
 use crate::cache::{self, Cache};
 use crate::engine::{Engine, JudgingOptions, Plan, Selection};
 use crate::error::{Error, Result};
-use crate::places::Places;
+use crate::places::{Kind, Places};
 use crate::process::{self, Host};
 use crate::project::{Project, locate};
 use crate::text::{escape, milliseconds, shell_word};
@@ -100,6 +100,8 @@ impl Context {
     pub fn select(&self, project: Project, judging: &JudgingOptions, selectors: &[String]) -> Result<Selection> {
         let max_size = project.config.cache_size.unwrap_or(cache::USUAL_SIZE);
         self.cache_share.set(Some((project.places.original_path(project.base()), max_size)));
+        // Loose files are all that their project holds.
+        let selectors = if project.places.kind == Kind::Loose { &[] } else { selectors };
         Selection::of(project, selectors, judging, |warnings| self.console.warn(warnings))
     }
 

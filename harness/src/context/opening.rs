@@ -33,10 +33,7 @@ impl Context {
         judging: &JudgingOptions,
         selectors: &[String],
     ) -> Result<(Engine, Selection)> {
-        self.host()?;
-        let project = self.read(need, judging, selectors)?;
-        let selectors = if project.places.kind == Kind::Loose { &[] } else { selectors };
-        self.open_with(judging, selectors, || Ok(project))
+        self.open_with(judging, selectors, || self.read(need, judging, selectors))
     }
 
     /// The project that the selectors belong to. If they are files that belong to none, they make one of their own.

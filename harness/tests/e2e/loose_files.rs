@@ -87,8 +87,9 @@ fn a_file_may_open_the_files_that_it_names() {
 }
 
 #[test]
-fn bench_exec_and_watch_take_files() {
+fn list_bench_exec_and_watch_take_files() {
     let folder = folder("dfs.c bfs.c 1.in 1.out");
+    folder.judge("list dfs.c").exits(0).says("1 case");
     folder.judge("bench dfs.c bfs.c --runs 3").exits(0).says("2 solutions passed");
     folder.judge("exec dfs.c --case 1").exits(0).says("AC");
     let watch = folder.start(folder.command(&["watch", "dfs.c"]));

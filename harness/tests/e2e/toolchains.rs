@@ -216,3 +216,22 @@ fn java_25_runs_a_main_outside_a_class_and_prints_in_utf_8() {
         .solution("b.java", "abstract class Base { void main() { IO.println(\"ż\"); } }\nclass Main extends Base {}");
     project.case("1", "", "ż").run_with("", |command| first_on_path(command, folder).env("LC_ALL", "C")).exits(0);
 }
+
+#[test]
+#[cfg(unix)]
+fn the_standard_header_is_supplied_where_the_library_lacks_it() {
+    if !has(&["clang++"]) {
+        return;
+    }
+    let source = "#include <bits/stdc++.h>\nint main() { std::unordered_map<int, int> m{{1, _LIBCPP_VERSION > 0}}; std::cout << m[1]; }";
+    for standard in ["c++11", "c++20"] {
+        let compile = "['clang++', '-stdlib=libc++', '{source}', '-o', '{binary}']";
+        let project = Fixture::new(&format!("[language.cpp]\ncompile = {compile}\nstandard = '{standard}'"));
+        project.case("1", "", "1").solution("a.cpp", source).judge("").exits(0).never_says("warning");
+        let again = project.finish(project.command(&[]).env("JUDGE_LOG", "judge::build=debug"));
+        again.exits(0).says("reused");
+        if standard == "c++11" && cfg!(target_os = "linux") && crate::sandbox::is_available() {
+            project.judge("--sandbox").exits(0);
+        }
+    }
+}

@@ -21,7 +21,7 @@ def _add_bundled_modules() -> None:
 
         def exec_module(self, module: ModuleType) -> None:
             module.__file__ = module.__name__ + ".py"
-            exec(compile(_BUNDLED[module.__name__][1], module.__file__, "exec"), vars(module))
+            exec(compile(_BUNDLED[module.__name__][1], module.__file__, "exec"), vars(module))  # noqa: S102
 
     sys.meta_path.insert(0, Importer())
 

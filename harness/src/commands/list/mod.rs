@@ -10,7 +10,7 @@ use clap::Args;
 use crate::context::{Command, Context, Destination, Group, Selectors, Status, parse_args};
 use crate::engine::{JudgingOptions, SelectedPuzzle};
 use crate::error::{Error, Result};
-use crate::project::Project;
+use crate::project::Need;
 use crate::puzzle::Case;
 
 pub const COMMAND: Command = Command {
@@ -34,8 +34,9 @@ struct List {
 }
 
 fn list(context: &Context, List { selectors, json, judging }: &List) -> Result<Status> {
-    let (console, places) = (&context.console, context.places()?);
-    let selection = context.select(Project::read(places.clone())?, judging, &selectors.names)?;
+    let project = context.read(Need::Cases, judging, &selectors.names)?;
+    let (console, places) = (&context.console, project.places.clone());
+    let selection = context.select(project, judging, &selectors.names)?;
     let mut plan = context.plan_all(selection, &selectors.cases.globs)?;
     if plan.puzzles.is_empty() {
         console.warn(&plan.warnings);
