@@ -51,7 +51,7 @@ use tools::Tool;
 
 pub use compile::Compilation;
 pub use directives::{LogicalLine, guard_of, lines_of};
-pub use layout::DEPENDENCIES;
+pub use layout::{COPIES, DEPENDENCIES};
 pub use manifest::CargoManifest;
 pub use program::{Build, BuildError, Program, with_hint};
 pub use request::{BuildRequest, Variant};

@@ -142,6 +142,16 @@ fn a_rust_panic_has_its_line_even_where_the_optimiser_merged_it() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_rust_overflow_has_its_line_also_when_the_build_is_cached() {
+    let source = "fn main() {\n    let n = 99999 * std::env::args().count() as i32;\n    println!(\"{}\", n * n);\n}";
+    let project = single("a.rs", source, "", "9999800001");
+    for _ in 0..2 {
+        assert_eq!(project.run("why").finds("overflow").first("line"), 3);
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_variable_with_no_value_is_found() {
     let source = "#include <stdio.h>\nint main() {\n  int x, found;\n  scanf(\"%d\", &x);\n  if (x < 0) found = x;\n  \

@@ -5,7 +5,7 @@ mod runtime;
 
 use std::path::{Path, PathBuf};
 
-use crate::build::Program;
+use crate::build::{COPIES, Program};
 use crate::cache::Scope;
 use crate::config::is_header;
 use crate::files::{self, Decoding};
@@ -96,8 +96,13 @@ fn users_frames(mut frames: Vec<Frame>, program: &Program, scope: &Scope) -> Vec
 
 /// The file's real path, or `None` if it belongs to a library.
 fn users_file(path: &Path, program: &Program, scope: &Scope) -> Option<PathBuf> {
-    let is_copy =
-        |copy: &Path| path.strip_prefix(".").unwrap_or(path) == copy || scope.is_derived(path) && path.ends_with(copy);
+    let is_copy = |copy: &Path| {
+        // A program from the cache names the temporary folder of the run that built it.
+        let was_temporary = || path.ends_with(Path::new(COPIES).join(copy)) && !path.exists();
+        path.strip_prefix(".").unwrap_or(path) == copy
+            || scope.is_derived(path) && path.ends_with(copy)
+            || was_temporary()
+    };
     let was_copied = program.originals.iter().find(|(copy, _)| is_copy(copy));
     let path = was_copied.map_or_else(|| files::normalized(&scope.root.join(path)), |(_, original)| original.clone());
     // A program can forge a report, so only source files are ever quoted.
