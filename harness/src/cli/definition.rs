@@ -15,8 +15,8 @@ With no command, `judge` is `judge run`; `judge run --help` has its options.
 Examples:
   judge                      judge everything in this project or package
   judge card-swap/dfs -v     one solution, with its time on each case
-  judge a.cpp                one file, with no project, on the cases that lie with it
-  judge stress a.cpp b.cpp   look for an input on which two solutions differ
+  judge a.cpp                one file on the cases that lie with it
+  judge stress a.cpp b.cpp   find an input on which they differ
 
 Exit codes: 0 all as expected, 1 a solution was not, 2 could not judge.";
 
