@@ -37,13 +37,6 @@ const NOT_INSTALLED: [&str; 5] = [
     "No Java runtime present",
 ];
 
-/// The messages of clang and of gcc.
-const LACKS_STANDARD_HEADER: [&str; 2] = ["'bits/stdc++.h' file not found", "bits/stdc++.h: No such file"];
-
-const STANDARD_HEADER_HINT: &str = "hint: bits/stdc++.h comes only with GCC, and on macOS `g++` is Apple's clang. Include \
-    the standard headers by name; or install GCC (`brew install gcc`) and name it, as `g++-15` or the like, in `compile` \
-    under [language.cpp] in judge.toml; or write a bits/stdc++.h of your own and name its folder in CPLUS_INCLUDE_PATH";
-
 const CODE_PAGE_HINT: &str = "hint: an old gcc cannot open a folder whose path is not in the system's code page. \
     Give -I a path from the project's folder, without {root}, or update gcc";
 
@@ -76,9 +69,6 @@ pub fn check(
         }
         Ok(code) if messages.is_empty() => {
             Err(BuildError::Compile(format!("the compiler exited with code {code} and no message")))
-        }
-        Ok(_) if LACKS_STANDARD_HEADER.iter().any(|sign| messages.contains(sign)) => {
-            Err(BuildError::Compile(format!("{}\n{STANDARD_HEADER_HINT}", shorten(messages))))
         }
         Ok(_) if cfg!(windows) && may_not_spell_folder(argv, messages) => {
             Err(BuildError::Compile(format!("{}\n{CODE_PAGE_HINT}", shorten(messages))))

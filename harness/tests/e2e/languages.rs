@@ -81,11 +81,11 @@ fn javascript() {
 }
 
 #[test]
-fn a_missing_bits_header_comes_with_advice() {
+fn a_gcc_that_lacks_the_bits_header_is_given_one() {
     if has(&["g++"]) {
         let project =
             Fixture::new("[language.cpp]\ncompile = ['g++', '-nostdinc', '-I.', '{source}', '-o', '{binary}']");
         project.solution("a.cpp", "#include <bits/stdc++.h>\nint main() {}").case("1", "", "");
-        project.run("").gives("a.cpp=CE").says("comes only with GCC");
+        project.run("").gives("a.cpp=AC");
     }
 }
