@@ -82,10 +82,16 @@ pub fn read(
         }
         folders.push(folder_of(&place));
     }
-    let (editor_files, single_files): (Vec<_>, _) =
-        single_files.into_iter().partition(|path| editors::source_of(path).is_some());
-    editors::read_all(puzzle, &editor_files);
     let is_shared = shares_folder_with_sources(puzzle);
+    let (mut editor_files, single_files): (Vec<_>, _) =
+        single_files.into_iter().partition(|path| editors::source_of(path).is_some());
+    // A layout such as `{puzzle}/{test,.}` asks for the cases in all the usual places.
+    if is_shared && neighbours.is_some() && folders.len() > 1 {
+        editor_files.extend(puzzle.solutions.iter().flat_map(|solution| editors::files_beside(&solution.source.path)));
+        editor_files.sort_unstable();
+        editor_files.dedup();
+    }
+    editors::read_all(puzzle, &editor_files);
     if let Some(neighbours) = neighbours.filter(|_| !is_shared) {
         zips.extend(neighbours.check(puzzle));
     }

@@ -78,6 +78,14 @@ fn the_file_of_a_source_that_is_gone_is_not_taken() {
 }
 
 #[test]
+fn a_file_that_an_editor_adds_to_an_adopted_folder_is_judged() {
+    let folder = Fixture::empty();
+    folder.file("r/A.c", c("putchar(getchar());")).file("r/test/s.in", "1").file("r/test/s.out", "1");
+    folder.judge("init").exits(0);
+    folder.file(CPH, cph("A").to_string()).run("").gives_cases("A.c", "1=AC 3=WA s=AC");
+}
+
+#[test]
 fn what_cannot_be_honoured_is_named() {
     folder().file(CPH, "{").judge("r/A.c").exits(2).says(".prob").says("not a file of CPH");
     let mut interactive = cph("A");

@@ -68,6 +68,13 @@ pub fn hidden_folders(folder: &Path) -> impl Iterator<Item = PathBuf> {
     [folder.join(CPH_FOLDER)].into_iter().chain(folder.ancestors().map(of_workspace))
 }
 
+/// The editors' files for a source, in its own folder and in CPH's.
+pub(super) fn files_beside(source: &Path) -> Vec<PathBuf> {
+    let (name, folders) = (folder_name(source), [".", CPH_FOLDER].map(|name| source.with_file_name(name)));
+    let paths = folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+    paths.map(|entry| files::normalized(&entry.path())).filter(|path| source_of(path) == Some(&name)).collect()
+}
+
 /// Gives the puzzle the cases and the limits in these files.
 pub(super) fn read_all(puzzle: &mut PuzzleDraft, paths: &[PathBuf]) {
     let mut titles: Vec<(&PathBuf, String)> = Vec::new();
