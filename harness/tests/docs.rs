@@ -4,6 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use walkdir::WalkDir;
+
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -14,8 +16,8 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 fn pages() -> Vec<PathBuf> {
-    let entries = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    entries.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect()
+    let paths = WalkDir::new(repository().join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    paths.filter(|path| path.extension().is_some_and(|ending| ending == "md")).collect()
 }
 
 fn judge(args: &[&str]) -> (Option<i32>, String) {
@@ -49,7 +51,7 @@ fn the_interactive_example_accepts_its_solution_and_rejects_a_wrong_one() {
         fs::write(path, text).unwrap();
     };
     let run = || judge(&["-C", project.path().to_str().unwrap()]);
-    let page = read("docs/interactive.md");
+    let page = read("docs/solving/checkers.md");
     let files = files_on(&page);
     assert_eq!(files.len(), 4);
     files.iter().for_each(|(name, text)| write(name, text));
@@ -64,7 +66,7 @@ fn the_interactive_example_accepts_its_solution_and_rejects_a_wrong_one() {
 
 #[test]
 fn the_scored_example_is_as_its_page_shows_it() {
-    let page = read("docs/scores.md");
+    let page = read("docs/setting/scores.md");
     assert!(page.contains(&read("examples/divisors/judge.toml")));
     let (code, report) = judge(&["-C", repository().join("examples/divisors").to_str().unwrap()]);
     let shown = page.split("```text\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
@@ -83,7 +85,10 @@ fn every_command_and_long_option_is_documented() {
 
     let mut help = overview.clone();
     for command in commands {
-        assert!(read("docs/commands.md").contains(&format!("| `{command}")), "{command} is not in commands.md");
+        assert!(
+            read("docs/reference/commands.md").contains(&format!("| `{command}")),
+            "{command} is not in commands.md"
+        );
         let (code, text) = judge(&[command, "--help"]);
         assert!(code == Some(0) && text.contains("Example"), "{text}");
         help += &text;
@@ -106,7 +111,7 @@ fn every_report_field_is_documented() {
         "commands/mutate/report",
     ];
     let models = files.map(|name| read(format!("harness/src/{name}.rs")));
-    let (source, page) = (models.concat(), read("docs/reports.md"));
+    let (source, page) = (models.concat(), read("docs/reference/reports.md"));
     let source = source.replace("#[serde(skip)]\n    pub ", "").replace("#[serde(flatten)]\n    pub ", "");
     let declared = source.lines().filter_map(|line| Some(line.strip_prefix("    pub ")?.split_once(':')?.0));
     let fields: Vec<_> = declared.filter(|name| !name.contains(' ')).collect();
@@ -122,7 +127,7 @@ fn every_link_leads_somewhere() {
         words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
     };
     let mut broken = Vec::new();
-    for page in pages().into_iter().chain([repository().join("README.md")]) {
+    for page in pages().into_iter().chain(["README.md", "CHANGELOG.md"].map(|name| repository().join(name))) {
         let text = read(&page);
         let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
         for link in links.filter(|link| !link.contains("://")) {
