@@ -32,6 +32,19 @@ use_judge() {
     export PATH=$scratch/bin:$PATH JUDGE_CACHE_DIR=$scratch/cache
 }
 
+# Runs `COMMAND ARGS...` as an ordinary user, in a new home folder under $scratch and with only the given PATH.
+as_new_user() {
+    local path=$1 home switch_user=()
+    shift
+    home=$(mktemp -d "$scratch/home.XXXXXX")
+    if ((EUID == 0)); then
+        chmod 755 "$scratch"
+        chown nobody "$home"
+        switch_user=(setpriv --reuid "$(id -u nobody)" --regid "$(id -g nobody)" --clear-groups)
+    fi
+    "${switch_user[@]}" env -i --chdir "$home" PATH="$path" HOME="$home" "$@"
+}
+
 # Prints the code block under a heading of docs/ci.md, and fails if there is none.
 recipe() {
     awk -v heading="$1" '

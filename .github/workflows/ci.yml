@@ -25,7 +25,7 @@ jobs:
         # On Windows this is Git's, which also puts the `sh` that the tests use on PATH.
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           # `judge --against` needs the base of a pull request, and the installation check clones this checkout.
           fetch-depth: 0
@@ -46,7 +46,7 @@ jobs:
         run: cat target/reports/summary.md >> "$GITHUB_STEP_SUMMARY"
       - name: Publish the JUnit file, the page and the JSON report
         if: always() && hashFiles('target/reports/*') != ''
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: reports-${{ matrix.os }}
           path: target/reports
