@@ -17,6 +17,8 @@ use crate::puzzle::{
 use crate::scoring::{Aggregation, dependency_order};
 use crate::text::{MIB, escape, folder_name, parse_size, parse_time, some_of, without_ending};
 
+pub const CONFIG_NAMES: [&str; 2] = ["config.yaml", "config.yml"];
+
 const USED_KEYS: [&str; 9] =
     ["type", "time", "memory", "filename", "checker_type", "checker", "interactor", "subtasks", "cases"];
 
@@ -32,7 +34,7 @@ pub fn is_config(path: &Path) -> bool {
         let kinds = ["default", "interactive", "communication", "submit_answer", "objective", "remote_judge"];
         line.strip_prefix("type:").is_some_and(|kind| kinds.contains(&kind.trim()))
     };
-    ["config.yaml", "config.yml"].iter().any(|name| path.ends_with(name))
+    CONFIG_NAMES.iter().any(|name| path.ends_with(name))
         && !super::seems_to_be_suite(path)
         && files::read_string(path, MIB)
             .is_ok_and(|text| text.split(['\r', '\n']).any(|line| is_hydros(line) || has_its_type(line)))

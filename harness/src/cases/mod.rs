@@ -37,7 +37,7 @@ use pairing::{PairedCase, take_free_name};
 pub use cargo_compete::{is_suite, seems_to_be_suite};
 pub use context::{ReaderContext, name_within, top_of_packages};
 pub use filter::CaseFilter;
-pub use hydro::is_config as is_hydro_config;
+pub use hydro::{CONFIG_NAMES as HYDRO_CONFIG_NAMES, is_config as is_hydro_config};
 pub use kinds::is_note;
 pub use neighbours::Neighbours;
 pub use new_files::{check_writable, new_case, path_for_answer, usual_answer_path};

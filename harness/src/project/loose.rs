@@ -88,7 +88,7 @@ pub(super) fn with_found_cases(
     let mut drafts: Vec<PuzzleDraft> = Vec::new();
     let first_found = found.iter().flatten().next();
     let is_one_set = found.iter().flatten().all(|draft| Some(&draft.name) == first_found.map(|first| &first.name));
-    for ((mut solution, path), own) in solutions.into_iter().zip(&paths).zip(&found) {
+    for ((solution, path), own) in solutions.into_iter().zip(&paths).zip(&found) {
         // A source such as brute.cpp is named after no problem, so it solves that of the other sources.
         let is_variant = problem_name(without_ending(&solution.name)).is_empty();
         let shared = first_found.filter(|_| need == Need::OnePuzzle || is_variant && is_one_set);
@@ -109,14 +109,19 @@ pub(super) fn with_found_cases(
             draft.case_folder.places.into_iter().filter(|place| !known.case_folder.places.contains(place)),
         );
         known.case_folder.places.extend(more);
-        if known.solutions.iter().any(|other| other.name == solution.name) {
-            solution.name = places.show(path);
-        }
-        if known.solutions.iter().all(|other| other.source.path != *path) {
-            known.solutions.push(solution);
-        }
+        add_solution(known, solution, places);
     }
     Ok(drafts)
+}
+
+/// A file that is named twice is one solution. A second file with the same name is called by its path.
+pub(super) fn add_solution(draft: &mut PuzzleDraft, mut solution: Solution, places: &Places) {
+    if draft.solutions.iter().any(|other| other.name == solution.name) {
+        solution.name = places.show(&solution.source.path);
+    }
+    if draft.solutions.iter().all(|other| other.source.path != solution.source.path) {
+        draft.solutions.push(solution);
+    }
 }
 
 /// What lies around the sources of one folder.
@@ -204,7 +209,7 @@ impl Surroundings {
             (None, Some(name)) => (folder.clone(), NewCases::StartingWith(format!("{name}_"))),
             (None, None) => (folder.clone(), NewCases::default()),
         };
-        let config = ["config.yaml", "config.yml"].map(|name| folder.join(name)).into_iter();
+        let config = cases::HYDRO_CONFIG_NAMES.map(|name| folder.join(name)).into_iter();
         let config = config.filter(|path| claim.name.is_none() && cases::is_hydro_config(path)).collect();
         let places = [folders, files, claim.editor_files.clone(), config].concat();
         let case_folder = CaseFolder { path, places, new_cases, ..CaseFolder::default() };

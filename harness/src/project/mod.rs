@@ -28,6 +28,7 @@ pub use locate::folder_of_config;
 pub use loose::{Need, USUAL_FOLDER, loose_solution};
 pub use ownership::{is_in_folder_of, is_part_of_a_puzzle};
 pub use templates::{template, usual_ending};
+pub use tree::is_shared_code;
 
 pub struct Project {
     pub places: Places,
@@ -74,17 +75,30 @@ impl Project {
 
     /// Loose files, with the `given` cases, or else with those that lie with them.
     pub fn loose(places: Places, solutions: Vec<Solution>, given: Option<&Path>, need: Need) -> Result<Self> {
-        let (_, languages) = Self::enclosing_config(&places)?;
+        let (config, languages) = Self::enclosing_config(&places)?;
         let drafts = match given {
-            Some(given) => vec![PuzzleDraft { solutions, ..loose::with_given_cases(given, &places, &languages)? }],
+            Some(given) => {
+                let mut draft = loose::with_given_cases(given, &places, &languages)?;
+                solutions.into_iter().for_each(|solution| loose::add_solution(&mut draft, solution, &places));
+                vec![draft]
+            }
             None => loose::with_found_cases(solutions, need, &places, &languages)?,
         };
-        Self::of_loose_drafts(places, drafts)
+        Self::with_loose_drafts(places, config, languages, drafts)
     }
 
     /// Inside a project, its languages and defaults apply to loose files too.
-    pub fn of_loose_drafts(places: Places, mut drafts: Vec<PuzzleDraft>) -> Result<Self> {
+    pub fn of_loose_drafts(places: Places, drafts: Vec<PuzzleDraft>) -> Result<Self> {
         let (config, languages) = Self::enclosing_config(&places)?;
+        Self::with_loose_drafts(places, config, languages, drafts)
+    }
+
+    fn with_loose_drafts(
+        places: Places,
+        config: Config,
+        languages: Languages,
+        mut drafts: Vec<PuzzleDraft>,
+    ) -> Result<Self> {
         for draft in &mut drafts {
             config.configure(draft)?;
             // The user has named each of them.

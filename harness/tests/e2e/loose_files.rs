@@ -32,6 +32,22 @@ fn a_file_takes_the_cases_that_bear_its_name_or_else_its_folders_own() {
 }
 
 #[test]
+fn an_input_with_no_answer_beside_the_other_cases_is_a_case_too() {
+    let folder = folder("a.c 1.in 1.out big.in input.txt");
+    folder.run("a.c").exits(1).gives_cases("a.c", "1=AC big=NOANS");
+}
+
+#[test]
+fn with_given_cases_each_file_is_one_solution_with_a_name_of_its_own() {
+    let folder = folder("x/main.c y/main.c t/1.in t/1.out");
+    folder.run("x/main.c y/main.c x/main.c --cases t").exits(0).gives("main.c=AC y/main.c=AC");
+    folder
+        .file("t/input.spec", "1..9")
+        .judge("stress x/main.c y/main.c --reference y/main.c --cases t --runs 9")
+        .exits(0);
+}
+
+#[test]
 fn where_it_cannot_tell_whose_the_cases_are_it_names_the_candidates() {
     let flat = folder("A.c B.c C.c A1.in A1.out B1.in B1.out");
     flat.judge("C.c").exits(2).says("--cases A, --cases B");

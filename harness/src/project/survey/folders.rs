@@ -79,7 +79,7 @@ impl Survey {
             let paths = [input].into_iter().chain(answer);
             let is_unfinished = match answer {
                 Some(answer) => (is_scratch_name(input) || !has_any_answer) && is_blank(answer),
-                None => !split(input).1.contains(char::is_numeric),
+                None => is_scratch_name(input) || !has_any_answer && !split(input).1.contains(char::is_numeric),
             };
             if input[start..].contains('/') {
                 let subfolder = |path: &String| Some(path[..start + path.get(start..)?.find('/')?].to_owned());
