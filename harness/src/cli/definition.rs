@@ -13,12 +13,13 @@ const AFTER_HELP: &str = "\
 With no command, `judge` is `judge run`; `judge run --help` has its options.
 
 Examples:
-  judge                      judge everything in this project or package
-  judge card-swap/dfs -v     one solution, with its time on each case
-  judge a.cpp                one file on the cases that lie with it
-  judge stress a.cpp b.cpp   find an input on which they differ
+  judge a.cpp                judge one file on the cases that are next to it
+  judge stress a.cpp b.cpp   find an input on which two solutions differ
+  judge                      judge everything in this project
+  judge --against main       check that nothing is worse than on the branch main
 
-Exit codes: 0 all as expected, 1 a solution was not, 2 could not judge.";
+The exit code is 0 if all is well, 1 if a solution failed, and 2 if the judge
+could not do its work.";
 
 /// The options that every command takes.
 pub fn without_commands() -> clap::Command {

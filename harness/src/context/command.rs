@@ -20,9 +20,9 @@ pub struct Command {
 pub struct Group(pub &'static str);
 
 impl Group {
-    pub const SOLVING: Self = Self("If you solve problems");
-    pub const SETTING_UP: Self = Self("If you are setting up");
-    pub const MAKING_CASES: Self = Self("If you make the cases");
+    pub const MOST_USED: Self = Self("Most people need only these");
+    pub const SOLVING: Self = Self("More commands for solving");
+    pub const SETTING: Self = Self("For problem setters");
     pub const OTHER: Self = Self("Other commands");
 }
 

@@ -19,7 +19,7 @@ use crate::text::{END_OF_INPUT, GIB, escape, nearest_few, shell_word, show_size}
 
 pub const COMMAND: Command = Command {
     name: "add",
-    group: Group::MAKING_CASES,
+    group: Group::SOLVING,
     about: "Add a case to a puzzle",
     examples: &["echo 2 3 | judge add sum small", "judge add sum large --input big.txt --answer big-answer.txt"],
     add_args: Add::augment_args,

@@ -25,7 +25,7 @@ use sizes::Sizes;
 
 pub const COMMAND: Command = Command {
     name: "bench",
-    group: Group::SOLVING,
+    group: Group::MOST_USED,
     about: "Compare the speed of solutions, or see how their time grows",
     examples: &["judge bench planar-cube --runs 30", "judge bench planar-cube --sizes 1..8"],
     add_args: Bench::augment_args,

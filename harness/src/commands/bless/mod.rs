@@ -16,7 +16,7 @@ use answers::BlessResult;
 
 pub const COMMAND: Command = Command {
     name: "bless",
-    group: Group::MAKING_CASES,
+    group: Group::SOLVING,
     about: "Write missing answers, using the output of trusted solutions",
     examples: &["judge bless card-swap"],
     add_args: Bless::augment_args,

@@ -13,7 +13,7 @@ use crate::spec::Size;
 
 pub const COMMAND: Command = Command {
     name: "generate",
-    group: Group::MAKING_CASES,
+    group: Group::SOLVING,
     about: "Print one random input, from input.spec or the generator",
     examples: &["judge generate sum --seed 7 --size 5", "judge generate sum --max | judge add sum largest"],
     add_args: Generate::augment_args,

@@ -19,7 +19,7 @@ use crate::{config, files};
 
 pub const COMMAND: Command = Command {
     name: "init",
-    group: Group::SETTING_UP,
+    group: Group::MOST_USED,
     about: "Start a new project, or set up a folder of existing solutions",
     examples: &["judge init practice --language cpp", "judge init --adopt"],
     add_args: Init::augment_args,

@@ -15,7 +15,7 @@ use crate::puzzle::Case;
 
 pub const COMMAND: Command = Command {
     name: "list",
-    group: Group::SETTING_UP,
+    group: Group::SOLVING,
     about: "Show the puzzles, solutions, cases and limits that were found",
     examples: &["judge list 'planar-*'"],
     add_args: List::augment_args,

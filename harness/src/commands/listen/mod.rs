@@ -16,7 +16,7 @@ use http::{BAD_REQUEST, Connection};
 
 pub const COMMAND: Command = Command {
     name: "listen",
-    group: Group::SETTING_UP,
+    group: Group::SOLVING,
     about: "Receive problems from the Competitive Companion browser extension",
     examples: &["judge listen --language cpp"],
     add_args: Listen::augment_args,

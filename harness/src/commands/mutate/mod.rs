@@ -34,7 +34,7 @@ use original::can_be_mutated;
 
 pub const COMMAND: Command = Command {
     name: "mutate",
-    group: Group::MAKING_CASES,
+    group: Group::SETTING,
     about: "Plant bugs in a solution, and show those that the cases miss",
     examples: &["judge mutate card-swap", "judge mutate card-swap/dfs --save --duration 2m"],
     add_args: Mutate::augment_args,

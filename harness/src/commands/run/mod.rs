@@ -9,7 +9,7 @@ use crate::places::Places;
 
 pub const COMMAND: Command = Command {
     name: "run",
-    group: Group::SOLVING,
+    group: Group::MOST_USED,
     about: "Build the solutions and judge them on their cases (the default)",
     examples: &[
         "judge run card-swap/dfs --case two-boards",

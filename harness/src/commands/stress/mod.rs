@@ -28,7 +28,7 @@ use sizes::Bounds;
 
 pub const COMMAND: Command = Command {
     name: "stress",
-    group: Group::SOLVING,
+    group: Group::MOST_USED,
     about: "Find a small input on which a solution fails, and save it",
     examples: &["judge stress fast.cpp brute.cpp", "judge stress card-swap --seed 7 --duration 30s"],
     add_args: Stress::augment_args,

@@ -18,7 +18,7 @@ use finding::{Level, Verification};
 
 pub const COMMAND: Command = Command {
     name: "verify",
-    group: Group::MAKING_CASES,
+    group: Group::SETTING,
     about: "Look for mistakes in the cases, the checker and the time limit",
     examples: &["judge verify --strict", "judge verify -C PACKAGE"],
     add_args: Verify::augment_args,

@@ -31,7 +31,7 @@ use saves::{Dependencies, Saves};
 
 pub const COMMAND: Command = Command {
     name: "watch",
-    group: Group::SOLVING,
+    group: Group::MOST_USED,
     about: "Judge again each time that you save a file",
     examples: &["judge watch card-swap", "judge watch a.cpp"],
     add_args: Watch::augment_args,

@@ -10,7 +10,7 @@ use crate::error::Result;
 
 pub const COMMAND: Command = Command {
     name: "why",
-    group: Group::SOLVING,
+    group: Group::MOST_USED,
     about: "Look for the cause of a failure",
     examples: &["judge why", "judge why card-swap/dfs --case two-boards"],
     add_args: Why::augment_args,
