@@ -1,5 +1,7 @@
 //! The mistakes that learners often make, each with the way out.
 
+use std::sync::OnceLock;
+
 use regex_lite::Regex;
 
 use crate::text::code_lines;
@@ -57,11 +59,17 @@ const MISTAKES: [Mistake; 7] = [
 
 /// The hint for the first mistake that shows. `source` is read only if a mistake may be in it.
 pub fn for_failure(language: &str, said: &str, source: &dyn Fn() -> Vec<u8>) -> Option<&'static str> {
-    let is_in =
-        |pattern: &str, text: &str| !text.is_empty() && Regex::new(pattern).is_ok_and(|sign| sign.is_match(text));
-    let shows = |mistake: &&Mistake| match mistake.sign {
-        Sign::Said(pattern) => is_in(pattern, said),
-        Sign::Written(pattern) => is_in(pattern, &code_lines(&String::from_utf8_lossy(&source()), "c").join("\n")),
+    static SIGNS: [OnceLock<Regex>; MISTAKES.len()] = [const { OnceLock::new() }; MISTAKES.len()];
+    let shows = |(mistake, compiled): &(&Mistake, &OnceLock<Regex>)| {
+        let is_in = |pattern: &str, text: &str| {
+            !text.is_empty()
+                && compiled.get_or_init(|| Regex::new(pattern).expect("the pattern is valid")).is_match(text)
+        };
+        match mistake.sign {
+            Sign::Said(pattern) => is_in(pattern, said),
+            Sign::Written(pattern) => is_in(pattern, &code_lines(&String::from_utf8_lossy(&source()), "c").join("\n")),
+        }
     };
-    MISTAKES.iter().filter(|mistake| mistake.languages.contains(&language)).find(shows).map(|mistake| mistake.hint)
+    let mut possible = MISTAKES.iter().zip(&SIGNS).filter(|(mistake, _)| mistake.languages.contains(&language));
+    possible.find(shows).map(|(mistake, _)| mistake.hint)
 }

@@ -1,6 +1,5 @@
 //! The solution under study: its builds, and how one is run on an input.
 
-use std::io::Read;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -9,7 +8,7 @@ use crate::build::{Program, Variant};
 use crate::compare::compare;
 use crate::config::Compiler;
 use crate::engine::{BuildList, BuiltPuzzle, Engine, Policy};
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::judging::{Crash, Evaluator, Example, Judgement, Outcome, Trial, Worker};
 use crate::puzzle::Solution;
 use crate::puzzle::{Limits, Puzzle};
@@ -42,8 +41,8 @@ pub struct Attempt {
 
 impl<'a> Subject<'a> {
     pub fn new(engine: &'a Engine, failure: &'a Failure<'a>, deadline: Instant) -> Result<Self> {
-        let (trial, mut input) = (Trial::standalone(failure.case), Vec::new());
-        trial.open_input(failure.puzzle)?.read_to_end(&mut input).file("read", &failure.case.input)?;
+        let trial = Trial::standalone(failure.case);
+        let input = trial.read_input(failure.puzzle)?;
         let answer = trial.has_answer().then(|| trial.read_answer(failure.puzzle)).transpose()?;
         Ok(Self { engine, failure, whole: Example { input, answer }, deadline })
     }

@@ -6,6 +6,7 @@ mod generate;
 mod groups;
 mod helper;
 pub mod language;
+mod languages;
 mod layout;
 mod packages;
 mod path_pattern;
@@ -26,7 +27,8 @@ use crate::text::{MIB, escape, nearest};
 use settings::Settings;
 
 pub use file_glob::Step;
-pub use language::{Compiler, Language, Languages, is_header, no_language};
+pub use language::{Compiler, Language, is_header};
+pub use languages::{Languages, no_language};
 pub use layout::Layout;
 pub use path_pattern::{Names, PathPattern};
 

@@ -43,6 +43,12 @@ impl Engine {
     }
 }
 
+fn read_if_small(stream: impl Read) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let size = stream.take(LARGEST_INPUT).read_to_end(&mut bytes).ok()?;
+    ((size as u64) < LARGEST_INPUT).then_some(bytes)
+}
+
 /// Returns the test, and the start of its input.
 fn wrong_test(
     worker: &mut Worker,
@@ -52,19 +58,15 @@ fn wrong_test(
     deadline: Instant,
 ) -> Option<(TestNumber, String)> {
     let (evaluator, program) = (&puzzle.evaluator, solution.program.as_ref().ok()?);
-    let (trial, mut input) = (Trial::standalone(&evaluator.puzzle.cases[case]), Vec::new());
-    trial.open_input(evaluator.puzzle).ok()?.take(LARGEST_INPUT).read_to_end(&mut input).ok()?;
-    let answer_size =
-        std::io::copy(&mut trial.open_answer(evaluator.puzzle).ok()?.take(LARGEST_INPUT), &mut std::io::sink()).ok()?;
-    if answer_size.max(input.len() as u64) == LARGEST_INPUT {
-        return None;
-    }
+    let trial = Trial::standalone(&evaluator.puzzle.cases[case]);
+    let input = read_if_small(trial.open_input(evaluator.puzzle).ok()?)?;
+    let answer = read_if_small(trial.open_answer(evaluator.puzzle).ok()?)?;
     let failed = FailedCase {
         evaluator,
         program,
         trial,
         input: &input,
-        answer: &trial.read_answer(evaluator.puzzle).ok()?,
+        answer: &answer,
         is_wrong_answer: result.verdict == Verdict::Wa,
         wrong_line: result.mismatch.as_ref().map(|mismatch| mismatch.line),
         witnesses: WITNESSES,

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, IoContext, Result};
 use crate::sys;
-use crate::text::show_size;
+use crate::text::{MIB, show_size};
 
 /// How a case's files are decoded before use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Hash)]
@@ -64,6 +64,11 @@ pub fn read_bytes(path: &Path, decoding: Decoding, limit: u64) -> Result<Vec<u8>
     let mut bytes = Vec::with_capacity(size as usize);
     stream.read_to_end(&mut bytes).file("read", path)?;
     Ok(bytes)
+}
+
+/// The text of a source, for guessing what the program does. Bytes that are not UTF-8 are replaced.
+pub fn read_source(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read_bytes(path, Decoding::Text, MIB)?).into_owned())
 }
 
 pub fn read_string(path: &Path, limit: u64) -> Result<String> {

@@ -17,7 +17,7 @@ pub use crate::sys::{
     Stamp, is_executable, is_low_on_disk_space, is_null_device, leads_to, lock, make_executable, make_link,
     names_open_file, open_lock, os_string, retry_while_busy,
 };
-pub use decode::{Decoding, as_printed, decoded, open_decoded, open_regular, read_bytes, read_string};
+pub use decode::{Decoding, as_printed, decoded, open_decoded, open_regular, read_bytes, read_source, read_string};
 pub use write::{Existing, check_disk_space, write, write_together, write_with};
 
 // A few links can make a small folder seem to hold any number of entries.

@@ -163,6 +163,12 @@ impl<'a> Trial<'a> {
         self.answer.is_some()
     }
 
+    pub fn read_input(&self, puzzle: &Puzzle) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open_input(puzzle)?.read_to_end(&mut bytes).system("read an input")?;
+        Ok(bytes)
+    }
+
     /// A trial without an answer gives no bytes.
     pub fn read_answer(&self, puzzle: &Puzzle) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();

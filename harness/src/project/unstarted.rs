@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::templates::{self, TEMPLATES};
-use crate::files::{self, Decoding};
+use crate::files::{self};
 use crate::puzzle::PuzzleDraft;
 use crate::text::{MIB, code_lines, folder_name};
 
@@ -77,8 +77,7 @@ fn of_cargo_compete(folder: &Path) -> Option<String> {
 }
 
 fn code_in(path: &Path) -> Option<String> {
-    let bytes = files::read_bytes(path, Decoding::Text, MIB).ok()?;
-    Some(code_of(&String::from_utf8_lossy(&bytes), &files::ending(path)))
+    Some(code_of(&files::read_source(path).ok()?, &files::ending(path)))
 }
 
 /// The text without comments and spaces, since a tool may add the problem's address or format the file.

@@ -32,10 +32,16 @@ impl Default for NewCases {
     }
 }
 
+impl NewCases {
+    pub fn prefix(&self) -> &str {
+        if let Self::StartingWith(prefix) = self { prefix } else { "" }
+    }
+}
+
 impl CaseFolder {
     /// What the names of the puzzle's new files start with.
     pub fn prefix(&self) -> &str {
-        if let NewCases::StartingWith(prefix) = &self.new_cases { prefix } else { "" }
+        self.new_cases.prefix()
     }
 
     /// Where the puzzle's input.spec is, or would be.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::files::{self, Decoding};
-use crate::text::{MIB, escape, fault_on_windows, file_names};
+use crate::files::{self};
+use crate::text::{escape, fault_on_windows, file_names};
 
 /// An empty name means the standard stream.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,10 +32,8 @@ pub struct FilesInSource {
 
 impl FilesInSource {
     pub fn of(sources: &[PathBuf]) -> Self {
-        let names_in = |path: &PathBuf| {
-            let text = files::read_bytes(path, Decoding::Text, MIB).unwrap_or_default();
-            file_names(&String::from_utf8_lossy(&text), &files::ending(path), None)
-        };
+        let names_in =
+            |path: &PathBuf| file_names(&files::read_source(path).unwrap_or_default(), &files::ending(path), None);
         let names = BTreeSet::from_iter(sources.iter().flat_map(names_in));
         let (outputs, others): (Vec<_>, Vec<_>) = names.into_iter().partition(|name| is_output_name(name));
         Self { inputs: others.into_iter().filter(|name| is_input_name(name)).collect(), outputs }

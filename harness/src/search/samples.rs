@@ -1,8 +1,6 @@
 //! A puzzle's stored inputs, as the guesser of specs needs them.
 
-use std::io::Read;
-
-use crate::error::{IoContext, Result};
+use crate::error::Result;
 use crate::judging::Trial;
 use crate::puzzle::{Case, Puzzle};
 use crate::spec::Sample;
@@ -11,8 +9,8 @@ use crate::spec::Sample;
 pub fn samples(puzzle: &Puzzle) -> Result<Vec<(&Case, Sample)>> {
     let stored = puzzle.cases.iter().filter(|case| case.fault().is_none() && case.generator_call().is_none());
     let sample = |case| {
-        let (trial, mut input) = (Trial::standalone(case), Vec::new());
-        trial.open_input(puzzle)?.read_to_end(&mut input).file("read", &case.input)?;
+        let trial = Trial::standalone(case);
+        let input = trial.read_input(puzzle)?;
         let answer = trial.has_answer().then(|| trial.read_answer(puzzle)).transpose()?;
         let answer_lines = answer
             .map(|answer| answer.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count());

@@ -48,6 +48,11 @@ fn new_starts_from_the_built_in_template_or_the_projects() {
     }
     project.file("solutions/maze/bfs.cpp", "work").judge("new maze/bfs").exits(2).says("already exists");
     assert_eq!(project.read("solutions/maze/bfs.cpp"), "work");
+    project
+        .judge("new sum/a.cpp sum/b.py sum/c")
+        .exits(0)
+        .says("wrote solutions/sum/c.cpp")
+        .says("judge add sum sample");
 }
 
 #[test]

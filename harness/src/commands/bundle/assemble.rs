@@ -16,9 +16,8 @@ use crate::error::Error;
 use crate::files;
 use crate::places::SOLUTIONS;
 use crate::process::{Runner, is_toolchain_variable};
-use crate::puzzle::Source;
-use crate::puzzle::{Define, ONLINE_JUDGE};
-use crate::text::folder_name;
+use crate::project;
+use crate::puzzle::{Define, ONLINE_JUDGE, Source};
 use crate::text::{escape, has_word};
 
 pub struct Bundle {
@@ -122,7 +121,7 @@ impl SiteBuild<'_> {
         // A script that adds to `sys.path` itself usually adds the folder of shared code.
         let shared = [sources.origin.with_file_name(""), root.join(SOLUTIONS)].into_iter();
         let shared = shared.flat_map(|folder| files::entries(&folder).unwrap_or_default());
-        let shared = shared.filter(|path| path.is_dir() && folder_name(path).starts_with('_'));
+        let shared = shared.filter(|path| path.is_dir() && project::is_shared_code(path));
         let folders = Vec::from_iter([sources.origin.with_file_name("")].into_iter().chain(listed).chain(shared));
         let text = python::bundle(&sources.origin, &folders)?.into_bytes();
 

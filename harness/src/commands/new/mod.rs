@@ -7,12 +7,11 @@ use crate::context::{Command, Context, Group, Overwrite, Status, parse_args};
 use crate::error::{Error, IoContext, Result};
 use crate::files::{self, Existing};
 use crate::project::{FileChoice, Home, Project, check_name, template, usual_ending};
-use crate::puzzle::NewCases;
 use crate::text::{escape, shell_word, without_ending};
 
 pub const COMMAND: Command = Command {
     name: "new",
-    group: Group::SETTING_UP,
+    group: Group::MOST_USED,
     about: "Start a puzzle or a solution from a template",
     examples: &["judge new maze", "judge new maze/dfs.cpp maze/bfs", "judge new abc300/a abc300/b"],
     add_args: New::augment_args,
@@ -45,7 +44,8 @@ fn new(context: &Context, args: &New) -> Result<Status> {
         let own = Names::of(target);
         own.puzzle.chars().count() == 1 && lettered.clone().any(|other| other != own && other.contest == own.contest)
     };
-    for (number, target) in (1..).zip(&targets) {
+    let mut advice = None;
+    for target in &targets {
         // Each new file may change what the next name means.
         let project = Project::read_for_writing(places.clone())?;
         let in_contest =
@@ -53,9 +53,9 @@ fn new(context: &Context, args: &New) -> Result<Status> {
         let target = &in_contest.as_deref().unwrap_or(target);
         let is_problem = is_contests_problem(target) && !is_solved(&project, Names::of(target).contest);
         let (puzzle, file) = if is_problem { (*target, None) } else { split_target(&project, target) };
-        let advice = start(context, &project, puzzle, file, args.overwrite.existing())?;
-        advice.iter().filter(|_| number == targets.len()).for_each(|advice| context.console.say(advice));
+        advice = start(context, &project, puzzle, file, args.overwrite.existing())?.or(advice);
     }
+    advice.iter().for_each(|advice| context.console.say(advice));
     Ok(Status::AsExpected)
 }
 
@@ -79,7 +79,7 @@ fn start(
     let file = file.map(|file| if file.contains('.') { file.to_owned() } else { format!("{file}.{ending}") });
     let Home { solution, cases, new_cases } = project
         .paths_for_new_solution(puzzle, file.as_deref().map_or(FileChoice::UsualEnding(&ending), FileChoice::Name))?;
-    let prefix = if let NewCases::StartingWith(prefix) = &new_cases { prefix.as_str() } else { "" };
+    let prefix = new_cases.prefix();
     let has_cases = cases.exists() && prefix.is_empty()
         || project.puzzle(puzzle).is_some_and(|puzzle| puzzle.case_folder.places.iter().any(|place| place.exists()));
     files::write(&solution, template(project, &solution)?, existing)?;

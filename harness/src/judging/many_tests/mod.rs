@@ -95,7 +95,7 @@ fn splits<'a>(puzzle: &Puzzle, input: &'a [u8], sample: Sample) -> Vec<(Tests<'a
     let stored = stored.filter(|spec| spec.check(input).is_ok());
     let specs = match stored {
         Some(spec) if !spec.is_guessed() => vec![spec],
-        stored => stored.into_iter().chain(spec::guesses(&[sample], spec::FILE_NAME.as_ref())).collect(),
+        stored => stored.into_iter().chain(spec::guesses(&[sample], spec::FILE_NAME.as_ref(), usize::MAX)).collect(),
     };
     let mut found: Vec<(Tests, bool)> = Vec::new();
     for spec in specs {

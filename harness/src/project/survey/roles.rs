@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::names::{is_one_of, split, stem};
-use crate::files::{self, Decoding};
-use crate::text::{MIB, code_lines, has_word};
+use crate::files::{self};
+use crate::text::{code_lines, has_word};
 
 #[rustfmt::skip]
 const TOOL_WORDS: &[&str] = &[
@@ -27,7 +27,7 @@ pub enum Role {
 }
 
 pub(super) fn text_of(path: &Path) -> String {
-    String::from_utf8_lossy(&files::read_bytes(path, Decoding::Text, MIB).unwrap_or_default()).into_owned()
+    files::read_source(path).unwrap_or_default()
 }
 
 /// The words of a name, without their numbers. `TwiceTest2` has two.

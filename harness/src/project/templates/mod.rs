@@ -28,6 +28,9 @@ pub const BUILT_IN: [(&str, &str); 8] = [
 /// The file ending for a new solution of this puzzle. It is that of the puzzle's other solutions, or else of the only
 /// template, or else the most common one in the puzzle's contest or in the project.
 pub fn usual_ending(project: &Project, puzzle: &str) -> Result<String> {
+    let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
+    own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
+    let of_template = (own.len() == 1).then(|| files::ending(&own[0]));
     let most_used = |is_near: &dyn Fn(&str) -> bool| {
         let mut uses = HashMap::new();
         let solutions = project.drafts.iter().filter(|draft| is_near(&draft.name)).flat_map(|draft| &draft.solutions);
@@ -36,15 +39,14 @@ pub fn usual_ending(project: &Project, puzzle: &str) -> Result<String> {
         {
             *uses.entry(files::ending(path)).or_insert(0) += 1;
         }
-        uses.into_iter().map(|(ending, uses)| (uses, ending)).max().map(|(_, ending)| ending)
+        // Of two languages that are used equally often, that of the template wins.
+        let ranked = uses.into_iter().map(|(ending, uses)| (uses, of_template.as_ref() == Some(&ending), ending));
+        ranked.max().map(|(.., ending)| ending)
     };
-    let mut own = files::entries(&project.places.root.join(TEMPLATES))?;
-    own.retain(|path| path.file_stem().is_some_and(|stem| stem == "solution"));
-    let of_template = (own.len() == 1).then(|| files::ending(&own[0]));
     // A Rust file may be there only because Rust is the default, which a template replaces.
     let ending = most_used(&|name| name == puzzle)
         .filter(|ending| ending != "rs" || of_template.is_none())
-        .or(of_template)
+        .or(of_template.clone())
         .or_else(|| most_used(&|name| Names::of(name).contest == Names::of(puzzle).contest))
         .or_else(|| most_used(&|_| true));
     Ok(ending.unwrap_or("rs".to_owned()))

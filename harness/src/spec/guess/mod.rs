@@ -29,11 +29,11 @@ pub struct Sample {
 
 /// `path` is where the spec would be saved.
 pub fn guess(samples: &[Sample], path: &Path) -> Option<Spec> {
-    guesses(samples, path).into_iter().next()
+    guesses(samples, path, 1).pop()
 }
 
-/// The specs that fit every sample, from the likeliest.
-pub fn guesses(samples: &[Sample], path: &Path) -> Vec<Spec> {
+/// Up to `most` specs that fit every sample, from the likeliest.
+pub fn guesses(samples: &[Sample], path: &Path, most: usize) -> Vec<Spec> {
     let inputs = samples.iter().map(Input::of).collect::<Option<Vec<_>>>();
     let Some(mut inputs) = inputs.filter(|inputs| !inputs.is_empty()) else { return Vec::new() };
     inputs.sort_by_key(|input| input.bytes);
@@ -60,7 +60,7 @@ pub fn guesses(samples: &[Sample], path: &Path) -> Vec<Spec> {
         misfit.iter().for_each(|misfit| log::debug!("a guess is dropped: {}\n{}", spec.explain(misfit), spec.text));
         (misfit.is_none() && spec.generate(1, Size::UpTo(10)).is_ok()).then_some(spec)
     });
-    specs.collect()
+    specs.take(most).collect()
 }
 
 /// The text of a spec for the user to finish, where no guess fits.
