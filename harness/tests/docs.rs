@@ -1,4 +1,4 @@
-//! Holds the manual to the product.
+//! Checks that the manual agrees with the product.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -59,7 +59,7 @@ fn the_interactive_example_accepts_its_solution_and_rejects_a_wrong_one() {
     assert!(code == Some(0) && report.contains("1 solution passed"), "{report}");
 
     let (name, solution) = files.iter().find(|(name, _)| name.starts_with("solutions/")).unwrap();
-    write(name, &solution.replace("(low + high) / 2", "low.min(high)"));
+    write(name, &solution.replace("(low + high) // 2", "min(low, high)"));
     let (code, report) = run();
     assert!(code == Some(1) && report.contains("742 was not guessed"), "{report}");
 }
@@ -118,6 +118,21 @@ fn every_report_field_is_documented() {
     assert!(fields.contains(&"cpu_ms"));
     let missing: Vec<_> = fields.iter().filter(|field| !page.contains(&format!("`{field}`"))).collect();
     assert!(missing.is_empty(), "not in reports.md: {missing:?}");
+}
+
+#[test]
+fn the_pages_for_solvers_never_lead_to_those_for_setters() {
+    let is_for_solvers = |page: &PathBuf| page.parent().unwrap().ends_with("solving") || page.ends_with("tutorial.md");
+    let for_solvers = Vec::from_iter(pages().into_iter().filter(is_for_solvers));
+    assert!(for_solvers.len() > 1);
+    assert_eq!(for_solvers.iter().find(|page| read(page).contains("setting/")), None);
+}
+
+#[test]
+fn the_readme_lists_every_page() {
+    let readme = read("README.md");
+    let link = |page: &PathBuf| format!("]({})", page.strip_prefix(repository()).unwrap().display()).replace('\\', "/");
+    assert_eq!(pages().iter().map(link).find(|link| !readme.contains(link)), None);
 }
 
 #[test]
