@@ -14,9 +14,9 @@ struct Mistake {
 
 /// A regular expression, and where it is looked for.
 enum Sign {
-    /// In what the compiler or the program said.
+    /// The sign is in what the compiler or the program said.
     Said(&'static str),
-    /// In a line of the source that is no comment.
+    /// The sign is in a line of the source that is not a comment.
     Written(&'static str),
 }
 

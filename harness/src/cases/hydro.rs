@@ -1,4 +1,4 @@
-//! Hydro's `config.yaml`, which lies with a problem's cases: its limits, named files, checker and subtasks.
+//! Hydro's `config.yaml`, which is among a problem's cases: its limits, named files, checker and subtasks.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -15,7 +15,7 @@ pub fn add_usual_helpers(puzzle: &mut PuzzleDraft, context: &ReaderContext) {
     let folders = [&puzzle.case_folder.path].into_iter().chain(&puzzle.case_folder.places);
     let mut usual =
         Vec::from_iter(folders.flat_map(|folder| ["input.spec", "input.spec.txt"].map(|name| folder.join(name))));
-    // The files beside the sources, where those lie with the cases.
+    // The files beside the sources, where those share a folder with the cases.
     let is_external = puzzle.solutions.iter().any(|solution| solution.is_external);
     let is_beside = shares_folder_with_sources(puzzle) || is_external && context.places.kind == Kind::Loose;
     let folder = puzzle.solutions.first().and_then(|solution| solution.source.path.parent()).filter(|_| is_beside);

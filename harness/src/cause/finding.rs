@@ -13,7 +13,7 @@ use crate::text::escape;
 /// How many of the calls that led to a place are shown.
 const CALLERS_SHOWN: usize = 2;
 
-/// In the order in which findings are shown: the cause first, and then where it shows.
+/// The kinds are in the order in which findings are shown: the cause first, and then where it shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -124,7 +124,7 @@ pub struct Diagnosis {
     pub notes: Notes,
     /// The run on the smallest failing input.
     pub result: CaseResult,
-    /// That input, kept in the cache. `None` if it is the whole case.
+    /// The smallest failing input, kept in the cache. `None` if it is the whole case.
     pub smaller_case: Option<Case>,
 }
 

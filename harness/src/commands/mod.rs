@@ -23,7 +23,7 @@ mod why;
 
 use crate::context::Command;
 
-/// In the order of `judge --help`.
+/// Every command, in the order of `judge --help`.
 pub const ALL: &[Command] = &[
     run::COMMAND,
     watch::COMMAND,

@@ -23,7 +23,7 @@ pub struct Files<'a> {
     outputs: &'a [String],
     /// The program may use the streams too.
     are_optional: bool,
-    /// Its source names an output file and no input file, so that file may only be for debugging.
+    /// Whether the source names an output file and no input file, so that file may only be for debugging.
     prefers_stdout: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Loose files: sources that are in no project, with the cases that lie with them.
+//! Loose files: sources that are in no project, with the cases that are near them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -45,14 +45,14 @@ pub(super) fn with_given_cases(given: &Path, places: &Places, languages: &Langua
     if !holds_cases && let Ok(folder) = files::real(place.with_file_name(".")) {
         let name = folder_name(&place);
         let name = if place.is_file() { without_ending(&name) } else { name.trim_end_matches('*') };
-        let bears_it = |path: &PathBuf| {
+        let has_the_name = |path: &PathBuf| {
             let own = folder_name(path);
             own.starts_with(name)
                 && is_word_boundary(&own, name.len())
                 && path.is_file()
                 && kinds::could_hold_a_case(path, languages)
         };
-        let files = Vec::from_iter(files::entries(&folder)?.into_iter().filter(bears_it));
+        let files = Vec::from_iter(files::entries(&folder)?.into_iter().filter(has_the_name));
         if !files.is_empty() {
             let new_cases = NewCases::StartingWith(format!("{name}_"));
             let case_folder = CaseFolder { path: folder, places: files, new_cases, ..CaseFolder::default() };

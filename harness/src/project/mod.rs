@@ -73,7 +73,7 @@ impl Project {
         Ok(Self::new(Places { kind: Kind::Project, ..places }, config, languages, found))
     }
 
-    /// Loose files, with the `given` cases, or else with those that lie with them.
+    /// Loose files, with the `given` cases, or else with those that are found near them.
     pub fn loose(places: Places, solutions: Vec<Solution>, given: Option<&Path>, need: Need) -> Result<Self> {
         let (config, languages) = Self::enclosing_config(&places)?;
         let drafts = match given {

@@ -39,7 +39,7 @@ impl Case {
         case
     }
 
-    /// For a case with a stored input and no answer.
+    /// Marks a case that has a stored input and no answer.
     pub fn take_answer_from_reference(&mut self) {
         self.options_mut().recipe = Some(CaseRecipe { lacks_answer: true, ..CaseRecipe::default() });
     }

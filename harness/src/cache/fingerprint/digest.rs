@@ -54,7 +54,7 @@ impl Digest {
         self
     }
 
-    /// For a value with floats in it, which have no `Hash`.
+    /// Adds a value with floats in it, which have no `Hash`.
     pub fn add_json(&mut self, value: &impl Serialize) -> &mut Self {
         self.add(serde_json::to_vec(value).expect("the value has a JSON form"))
     }

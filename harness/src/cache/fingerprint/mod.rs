@@ -307,7 +307,7 @@ impl Scope {
             && self.copy.as_ref().is_none_or(|copy| !path.starts_with(copy))
     }
 
-    /// In the system's folders, or in a hidden one outside the project, such as `~/.rustup`.
+    /// Whether the path is in the system's folders, or in a hidden one outside the project, such as `~/.rustup`.
     pub fn is_installed(&self, path: &Path) -> bool {
         if path.starts_with(&self.root) {
             return false;

@@ -19,10 +19,10 @@ pub struct Significance {
     ratio: f64,
 }
 
-/// For one comparison: about one false alarm in a hundred.
+/// The z score for one comparison: about one false alarm in a hundred.
 pub const ONE_TEST: Significance = Significance { z_score: 2.58, ratio: 1.05 };
 
-/// For each of many comparisons, where false alarms would add up.
+/// The z score for each of many comparisons, where false alarms would add up.
 pub const MANY_TESTS: Significance = Significance { z_score: 3.3, ratio: 1.1 };
 
 /// The Mann-Whitney U test. Very few runs can never pass it, so winning every pair at twice the speed also counts.

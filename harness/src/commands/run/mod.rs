@@ -14,7 +14,7 @@ pub const COMMAND: Command = Command {
     examples: &[
         "judge run card-swap/dfs --case two-boards",
         "judge run -C PACKAGE path/to/mine.rs",
-        "judge run --junit junit.xml --baseline main.json",
+        "judge run --against main --junit junit.xml",
     ],
     add_args: Run::augment_args,
     run: |context, matches| run(context, &parse_args(matches)),

@@ -37,7 +37,7 @@ pub fn try_extremes(
     if !engine.policy.debug && !program.language.debug.is_empty() {
         match Consensus::set_up(engine, puzzle, [*solution], Policy::checked(engine.policy.for_new_inputs())) {
             Ok(Ok(mut checked)) => {
-                // The checks take time and memory, so only the plain build is held to those limits.
+                // The checks take time and memory, so only the plain build must keep to those limits.
                 checked.may_be_slow.push(0);
                 for bounds in [small, extreme] {
                     if let Finding::Failure(found) = find(engine, &checked, generators, bounds)? {

@@ -32,7 +32,7 @@ pub enum StressResult {
 /// One solution has got through the extreme inputs of its spec.
 pub struct Survival {
     pub inputs: usize,
-    /// It has done so in a build with run-time checks too.
+    /// Whether it also got through them in a build with run-time checks.
     pub was_checked: bool,
 }
 

@@ -25,7 +25,7 @@ pub struct Crash {
     pub frames: Vec<Frame>,
     /// For the report of a sanitizer or a Rust panic: how many bytes at the end of stderr belong to it.
     pub report_length: Option<usize>,
-    /// It ended a thread. Otherwise, a program that went on has caught the error and only printed it.
+    /// Whether the error ended a thread. Otherwise, a program that went on has caught the error and only printed it.
     pub is_of_a_thread: bool,
 }
 

@@ -7,7 +7,7 @@ use crate::scoring::Verdict::{Mle, Ole, Re, Tle, Wa};
 use crate::scoring::{ExpectRule, Group, Score, Verdict};
 use crate::text::{MIB, Pattern, escape};
 
-/// This is larger than the margin within which scores count as equal.
+/// The gap must be larger than the margin within which scores count as equal.
 const LEAST_PARTIAL_SCORE: f64 = 1e-5;
 
 /// A solution without such comments may get any verdict, unless it is the reference.

@@ -39,7 +39,7 @@ impl Survey {
         let importers = Vec::from_iter(paths.iter().map(PathBuf::as_path).take(MOST_IMPORTERS));
         let mut solutions = Vec::new();
         for (source, path) in sources.iter().zip(&paths) {
-            // A problem may well be called `checker`. Its cases then bear that name too.
+            // A problem may well be called `checker`. Its cases then have that name too.
             let is_tool =
                 roles::is_named_as_tool(source) && (!named.contains_key(source) || names::is_case_folder(stem(source)));
             match if is_tool { Some(Role::Tool) } else { roles::by_text(path, &importers) } {

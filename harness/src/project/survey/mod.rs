@@ -1,6 +1,6 @@
 //! Finds which cases a source belongs with, where no judge.toml says so.
 //!
-//! There are two kinds of evidence. Cases bear the source's name (`named`), or they are the own cases of its folder
+//! There are two kinds of evidence. Cases are named after the source (`named`), or they are the own cases of its folder
 //! (`folders`). Without either, a source gets no cases.
 
 mod folders;
@@ -42,7 +42,7 @@ pub struct Survey {
 /// The cases that a source belongs with.
 #[derive(Clone, Default, PartialEq)]
 pub struct Claim {
-    /// The name that the cases bear. `None` if they are the folder's own.
+    /// The name that the cases' files or folder have. `None` if they are the folder's own.
     pub name: Option<String>,
     /// The subfolders of cases, such as `test`.
     pub subfolders: Vec<String>,

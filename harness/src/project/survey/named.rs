@@ -1,4 +1,4 @@
-//! Cases that bear a source's name: files such as `A1.in`, a folder such as `tests/A`, or an editor's file.
+//! Cases that are named after a source: files such as `A1.in`, a folder such as `tests/A`, or an editor's file.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! Tells solutions from the other sources that lie with them.
+//! Tells solutions from the other sources in their folder.
 
 use std::path::Path;
 
@@ -22,7 +22,7 @@ const TEST_FRAMEWORKS: [&str; 4] = ["unittest", "pytest", "junit", "testng"];
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Tool,
-    /// It has no entry point, or another source imports it.
+    /// The source has no entry point, or another source imports it.
     Module,
 }
 

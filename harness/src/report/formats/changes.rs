@@ -132,7 +132,7 @@ pub fn cells(change: &Change) -> [String; 3] {
     ]
 }
 
-/// As in `1.31× (1.27 to 1.36), 20.1 ms → 26.3 ms`. A shard of an earlier release has no interval.
+/// A change of speed, as in `1.31× (1.27 to 1.36), 20.1 ms → 26.3 ms`. A shard of an earlier release has no interval.
 fn speed(before: Measure, after: Measure, speed: Option<Speed>) -> String {
     let costs = match before.instructions.zip(after.instructions) {
         Some((before, after)) => format!("{} → {} instructions", grouped(before), grouped(after)),

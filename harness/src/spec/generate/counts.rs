@@ -7,7 +7,7 @@ use crate::spec::syntax::{Bounds, Number, Repeat};
 /// The most tests in an input that goes on until its end, since the spec gives no bound.
 const MOST_OPEN_TURNS: i128 = 1000;
 
-/// Of each four extreme inputs, this one has as many tests as it may. The others have as few as can fill the sums.
+/// Which of every four extreme inputs has as many tests as it may. The others have as few as can fill the sums.
 const MANY_TESTS: usize = 1;
 
 impl Generator<'_> {

@@ -8,7 +8,7 @@ use crate::spec::syntax::{Array, Grid, Item, Kind, Number, Span, write_character
 
 /// How often a word is chosen again if a distinct array already has it.
 const TRIES_FOR_NEW_WORD: usize = 200;
-/// Of a hundred cells, how many get the grid's first character: mixed, open, blocked, and nearly so.
+/// The percentage of cells that get the grid's first character: mixed, open, blocked, and nearly so.
 const OPEN_CELLS: [Option<usize>; 6] = [None, Some(100), Some(0), Some(90), Some(70), Some(15)];
 
 impl Generator<'_> {
@@ -171,7 +171,7 @@ impl Generator<'_> {
         )
     }
 
-    /// In ascending order.
+    /// The numbers are in ascending order.
     fn distinct_values(&mut self, id: usize, range: [i128; 2], count: usize) -> Vec<i128> {
         let (style, count) = (self.style(id), count as i128);
         let [mut low, mut high] = Style { spread: style.spread + count, ..style }.window(range);

@@ -53,7 +53,7 @@ pub enum Section {
 pub enum Row {
     Words(usize),
     Array(Count),
-    /// This many words, of which the last counts the rest of the line.
+    /// A line that starts with this many words. The last of them counts the rest of the line.
     Prefixed(usize),
     /// The first word says what kind of line it is.
     Tagged,

@@ -3,7 +3,7 @@
 use crate::spec::syntax::{Mistake, Span};
 use crate::text::escape;
 
-/// This also limits how deep an expression can be.
+/// The limit on tokens also limits how deep an expression can be.
 const MOST_TOKENS: usize = 300;
 const SYMBOLS: [&str; 13] = ["..", "<=", "<", "=", ",", "(", ")", "+", "-", "**", "*", "/", "^"];
 

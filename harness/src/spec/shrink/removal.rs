@@ -26,7 +26,7 @@ pub fn counters(tree: &Tree) -> HashSet<NodeId> {
     tree.lists().flat_map(of_list).collect()
 }
 
-/// In the order of the input, so that whole tests come before their parts.
+/// The removals are in the order of the input, so that whole tests come before their parts.
 fn dimensions(tree: &Tree) -> Vec<(Dimension, usize)> {
     let (counters, mut found, mut pending) = (counters(tree), Vec::new(), vec![tree.root()]);
     let free: HashSet<_> = tree.lists().filter(|(_, list)| list.length == Length::Free).map(|(id, _)| id).collect();

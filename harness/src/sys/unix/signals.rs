@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-/// For example, `SIGSEGV (invalid memory access)`.
+/// A signal's description, such as `SIGSEGV (invalid memory access)`.
 pub fn signal_name(signal: i32) -> String {
     let name = signal_hook::low_level::signal_name(signal).map_or_else(|| format!("signal {signal}"), str::to_owned);
     match signal {

@@ -57,7 +57,7 @@ fn described(code: i32) -> Option<&'static (u32, &'static str, u8)> {
     EXCEPTIONS.iter().find(|(known, ..)| *known == code as u32)
 }
 
-/// For example, `an integer division by zero, exception 0xC0000094`.
+/// An exception's description, such as `an integer division by zero, exception 0xC0000094`.
 pub fn signal_name(code: i32) -> String {
     let meaning = described(code).map(|(_, meaning, _)| format!("{meaning}, "));
     format!("{}exception {code:#010X}", meaning.unwrap_or_default())
