@@ -116,7 +116,7 @@ impl Builder {
     /// its settings and toolchains stay the same.
     fn behind_rustup(&self, runner: &mut Runner, proxy: &Path) -> Result<Option<PathBuf>, BuildError> {
         let root = &self.tool_folder;
-        let usual_home = || Some(env::home_dir()?.join(".rustup"));
+        let usual_home = || Some(files::home()?.join(".rustup"));
         let home = env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(usual_home).unwrap_or_default();
         let pins_in = |folder: &Path| ["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name));
         let settings = root.ancestors().flat_map(pins_in).chain([home.join("settings.toml"), home.join("toolchains")]);

@@ -14,7 +14,7 @@ use crate::sys;
 use crate::text::{Pattern, grouped};
 
 pub use crate::sys::{
-    Stamp, is_executable, is_low_on_disk_space, is_null_device, leads_to, lock, make_executable, make_link,
+    Stamp, home, is_executable, is_low_on_disk_space, is_null_device, leads_to, lock, make_executable, make_link,
     names_open_file, open_lock, os_string, retry_while_busy,
 };
 pub use decode::{Decoding, as_printed, decoded, open_decoded, open_regular, read_bytes, read_source, read_string};

@@ -26,7 +26,7 @@ impl ReadPolicy {
         let files = cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
         let places: HashSet<_> =
             files.filter_map(|file| if file.is_symlink() { Some(file.as_path()) } else { file.parent() }).collect();
-        let home = std::env::home_dir();
+        let home = sys::home();
         let private: Vec<_> =
             [Some(root), Some(scratch), home.as_deref()].into_iter().flatten().filter_map(real).collect();
         let places = places.into_iter().chain(case_places.iter().map(PathBuf::as_path));

@@ -46,6 +46,6 @@ pub use system::files::{
 pub use system::io::{AsStream, Interest, Pipe, Stream, input_pipe, output_pipe, wait_for};
 pub use system::keys::SingleKeys;
 pub use system::machine::{
-    SYSTEM_FILES, inherited_limits, installed, is_kernel_state, terminal_size, terminal_takes_colour, user_cache,
+    SYSTEM_FILES, home, inherited_limits, installed, is_kernel_state, terminal_size, terminal_takes_colour, user_cache,
 };
 pub use system::signals::{shell_code_for, signal_name, survive_file_size_limit};

@@ -21,9 +21,25 @@ pub fn installed() -> impl Iterator<Item = &'static Path> {
     INSTALLED.iter().chain(if cfg!(target_os = "macos") { INSTALLED_ON_MACOS } else { &[] }).map(Path::new)
 }
 
+/// The user's home folder: `$HOME`, or else the one in the user's account.
+pub fn home() -> Option<PathBuf> {
+    // For a user who is not in /etc/passwd, glibc would load the system's plug-ins, which crash a static program.
+    #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+    {
+        use std::ffi::{c_char, c_int};
+        unsafe extern "C" {
+            fn __nss_configure_lookup(database: *const c_char, services: *const c_char) -> c_int;
+        }
+        static ONLY_FILES: std::sync::Once = std::sync::Once::new();
+        // SAFETY: both texts end in a zero byte, and every lookup of a user waits for this call.
+        ONLY_FILES.call_once(|| _ = unsafe { __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr()) });
+    }
+    env::home_dir()
+}
+
 /// Where this user's programs keep their caches.
 pub fn user_cache() -> Option<PathBuf> {
-    Some(env::home_dir()?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }))
+    Some(home()?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }))
 }
 
 /// The resource limits that programs get from whoever started the judge.

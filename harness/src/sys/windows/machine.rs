@@ -33,9 +33,8 @@ pub fn installed() -> impl Iterator<Item = &'static Path> {
         let searched = env::var_os("PATH").unwrap_or_default();
         let toolchains =
             env::split_paths(&searched).filter(has_compiler).filter_map(|bin| Some(bin.parent()?.to_owned()));
-        let is_apart = |folder: &PathBuf| {
-            env::home_dir().is_none_or(|home| !home.starts_with(folder)) && folder.parent().is_some()
-        };
+        let is_apart =
+            |folder: &PathBuf| home().is_none_or(|home| !home.starts_with(folder)) && folder.parent().is_some();
         // A compiler reports its headers under the path that it was started by, which may go through a link.
         let both_names = |folder: PathBuf| [real_path(&folder).ok(), Some(folder)];
         of_system.chain(of_user).chain(toolchains.filter(is_apart)).flat_map(both_names).flatten().collect()
@@ -43,9 +42,13 @@ pub fn installed() -> impl Iterator<Item = &'static Path> {
     FOLDERS.iter().map(PathBuf::as_path)
 }
 
+pub fn home() -> Option<PathBuf> {
+    env::home_dir()
+}
+
 /// Where this user's programs keep their caches.
 pub fn user_cache() -> Option<PathBuf> {
-    folder_in("LOCALAPPDATA").or_else(|| Some(env::home_dir()?.join(r"AppData\Local")))
+    folder_in("LOCALAPPDATA").or_else(|| Some(home()?.join(r"AppData\Local")))
 }
 
 /// Programs get no resource limits from whoever started the judge.
