@@ -23,7 +23,7 @@ enum Sign {
 const C: &[&str] = &["c", "cpp"];
 const PYTHON_3: &[&str] = &["python", "pypy"];
 
-const MISTAKES: [Mistake; 7] = [
+const MISTAKES: [Mistake; 8] = [
     Mistake {
         languages: C,
         sign: Sign::Said(r"error: [^\n]*\Wgets\W"),
@@ -44,6 +44,11 @@ const MISTAKES: [Mistake; 7] = [
         languages: C,
         sign: Sign::Written(r#"freopen\s*\(\s*"[A-Za-z]:"#),
         hint: "`freopen` names a file on your own disk; remove that line, since the judge gives the input on stdin",
+    },
+    Mistake {
+        languages: C,
+        sign: Sign::Written(r#"freopen\s*\([^;]*("r[bt]?"\s*,\s*stdout|"w[bt]?"\s*,\s*stdin)"#),
+        hint: "`freopen` has the wrong mode; use \"r\" for stdin, and \"w\" for stdout",
     },
     Mistake {
         languages: C,

@@ -31,6 +31,7 @@ mod standard_header;
 mod stoppable;
 mod store;
 mod tools;
+mod wide_integers;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -112,8 +113,10 @@ impl Builder {
         fingerprint: &mut Fingerprint,
     ) -> Result<Program, BuildError> {
         let mut sources = self.gather(request.source)?;
-        if request.variant == Some(Variant::Stoppable) && Compiler::of(&sources.language.compile) == Compiler::Rustc {
-            sources.append(stoppable::RUST);
+        match (request.variant, Compiler::of(&sources.language.compile)) {
+            (Some(Variant::Stoppable), Compiler::Rustc) => sources.edit(|text| text.extend(stoppable::RUST.as_bytes())),
+            (Some(Variant::WideIntegers), _) => sources.edit(wide_integers::widen),
+            _ => {}
         }
         let manifest = self.manifest_for(request, &sources)?;
         let hint = defines::hint(request.defines, &sources);

@@ -37,6 +37,8 @@ pub enum Variant {
     JunkFilled,
     /// For C++: a container that is misused says how, with the values.
     CheckedContainers,
+    /// For C and C++: every `int` in the source is `long long`.
+    WideIntegers,
 }
 
 impl BuildRequest<'_> {

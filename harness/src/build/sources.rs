@@ -76,10 +76,10 @@ impl Sources {
         Self { contents, named: self.named.clone(), ..Self::generated(language, &[("", text)]) }
     }
 
-    /// Adds text to the end of the file that is compiled. The program is then built from copies.
-    pub fn append(&mut self, text: &str) {
+    /// Changes the text of the file that is compiled. The program is then built from copies.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Vec<u8>)) {
         if let Some(content) = self.named.first().and_then(|name| self.contents.get_mut(name)) {
-            content.extend(text.as_bytes());
+            change(content);
             self.form = Form::Copied;
         }
     }

@@ -32,11 +32,8 @@ fn warning(strays: &[PathBuf], context: &ReaderContext) -> Option<String> {
     let names = context.places.show_some(strays);
     match strays.len() {
         0 => None,
-        1 => Some(format!("{names} is not a case, a configured program or a note, so it is not used")),
-        many => Some(format!(
-            "{} are not cases, configured programs or notes, so they are not used: {names}",
-            count(many, "file")
-        )),
+        1 => Some(format!("{names} is not a case, so it is not used")),
+        many => Some(format!("{} are not cases, so they are not used: {names}", count(many, "file"))),
     }
 }
 

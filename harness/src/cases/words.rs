@@ -8,6 +8,9 @@ const INPUT: [&str; 4] = ["in", "inp", "input", "stdin"];
 const EXPECTED: [&str; 9] = ["ans", "answer", "correct", "exp", "expect", "expected", "ok", "sol", "solution"];
 const OUTPUT: [&str; 5] = ["out", "output", "res", "result", "stdout"];
 
+/// The words for input and output in Chinese, traditional Chinese and Japanese, which need no gap around them.
+const IN_OTHER_SCRIPTS: [(&str, &str); 3] = [("输入", "输出"), ("輸入", "輸出"), ("入力", "出力")];
+
 /// Words that often mean something else, such as the problems `i` and `o`.
 const AMBIGUOUS: [(&str, Role); 3] = [("i", Role::Input), ("dat", Role::Input), ("o", Role::Output)];
 
@@ -72,6 +75,20 @@ impl<'a> KeywordPath<'a> {
     pub fn of(path: &'a str, strictness: Strictness) -> Self {
         let searched = if strictness == Strictness::Folders { split_last(path).0 } else { path };
         let mut words = Vec::from_iter(runs(searched).filter_map(|(start, run)| word_in(start, run, strictness)));
+        if !searched.is_ascii() {
+            let known =
+                IN_OTHER_SCRIPTS.iter().flat_map(|&(input, output)| [(input, Role::Input), (output, Role::Output)]);
+            for (word, role) in known {
+                words.extend(searched.match_indices(word).map(|(start, _)| Keyword {
+                    start,
+                    end: start + word.len(),
+                    role,
+                }));
+            }
+            words.sort_by_key(|word| word.start);
+            // `输入力` holds two of the words, and only the first counts.
+            words.dedup_by(|next, word| next.start < word.end);
+        }
         words.dedup_by(|next, word| {
             let is_one = strictness == Strictness::Loose
                 && ["", "_", "-", " ", "."].contains(&&path[word.end..next.start])
@@ -180,6 +197,9 @@ impl<'a> KeywordPath<'a> {
 }
 
 fn counterpart(word: &str) -> String {
+    if let Some((_, output)) = IN_OTHER_SCRIPTS.iter().find(|(input, _)| *input == word) {
+        return (*output).to_owned();
+    }
     let lower = word.to_lowercase();
     let theirs = match lower.as_str() {
         "i" => "o".to_owned(),

@@ -67,7 +67,7 @@ pub fn look<'a>(
             ),
         )),
         (None, None, None) if !filled.is_empty() => notes.ruled_out.push(
-            "a variable with no value, or the optimiser: it does the same without optimisation, and with junk in new memory".to_owned(),
+            "a variable with no value, or the optimiser: the output is the same without optimisation, and whatever new memory holds".to_owned(),
         ),
         (None, None, None) => {}
     }

@@ -121,6 +121,8 @@ pub struct Diagnosis {
     pub label: String,
     pub verdict: Verdict,
     pub case_path: String,
+    /// A common mistake that the plain report has noticed.
+    pub hint: Option<String>,
     pub notes: Notes,
     /// The run on the smallest failing input.
     pub result: CaseResult,
@@ -149,7 +151,7 @@ impl Notes {
         result: CaseResult,
         smaller_case: Option<Case>,
     ) -> Diagnosis {
-        let Failure { puzzle, solution, case, verdict, .. } = *failure;
+        let Failure { puzzle, solution, case, verdict, hint, .. } = *failure;
         self.findings.sort_by_key(|finding| finding.kind);
         for finding in &mut self.findings {
             (finding.puzzle, finding.solution) = (puzzle.name.clone(), solution.name.clone());
@@ -163,6 +165,8 @@ impl Notes {
             finding.place = finding.places.first().cloned();
         }
         let (label, case_path) = (puzzle.label(solution), engine.places.show(&case.input));
-        Diagnosis { label, verdict, case_path, notes: self, result, smaller_case }
+        // The experiments have already done what the hint about --debug suggests.
+        let hint = hint.filter(|hint| !hint.starts_with("--debug")).map(str::to_owned);
+        Diagnosis { label, verdict, case_path, hint, notes: self, result, smaller_case }
     }
 }

@@ -41,16 +41,15 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
             } else {
                 "which lines belong to which test is a guess"
             };
-            notes.doubt = Some(format!(
-                "the expected output was cut from the case's answer, and {what}; check it before you save it"
-            ));
+            notes.doubt =
+                Some(format!("the expected output was cut from the case's answer, and {what}; check it before you save it"));
         }
         None => {}
     }
     notes.passing_input = wrong.passing_input();
     let number = TestNumber { index: wrong.index + 1, of: wrong.count() };
     let name = number.to_string().replacen('t', "T", 1);
-    let (finding, example) = match alone {
+    let (mut finding, example) = match alone {
         Alone::Fails(example) => {
             notes.ruled_out.push("something that is left over from an earlier test: it fails alone too".to_owned());
             (Finding::new(Kind::Test, format!("{name} is the first one that fails, and it fails alone too.")), example)
@@ -69,6 +68,9 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
             (Finding::new(Kind::State, message), example)
         }
     };
+    if notes.doubt.is_some() {
+        finding.message += &format!("\nThat the case splits into {} like this is a guess.", count(number.of, "test"));
+    }
     let input = String::from_utf8_lossy(&example.input).into_owned();
     notes.add(Finding { test: Some(WrongTest { index: number.index, of: number.of, input }), ..finding });
     Some(example)

@@ -13,6 +13,7 @@ mod repeat;
 mod smaller;
 mod subject;
 mod time;
+mod widen;
 
 use std::time::{Duration, Instant};
 
@@ -37,6 +38,8 @@ pub struct Failure<'a> {
     pub solution: &'a Solution,
     pub case: &'a Case,
     pub verdict: Verdict,
+    /// The hint that the plain report gives for this failure.
+    pub hint: Option<&'a str>,
     /// The puzzle's other solutions, among which there may be a reference.
     pub others: &'a [Solution],
 }
@@ -122,7 +125,7 @@ impl Inquiry<'_> {
         let (subject, builds) = (self.subject, self.builds);
         let unstable = repeat::look(subject, build, first)?;
         if unstable.is_none() {
-            self.notes.ruled_out.push("chance: it does the same in every run".to_owned());
+            self.notes.ruled_out.push("randomness: the output is the same in every run".to_owned());
             if form::look(subject, build, first, &mut self.notes)? {
                 return Ok(());
             }
@@ -142,7 +145,11 @@ impl Inquiry<'_> {
             )?;
         }
         if !self.notes.has_cause() && unstable.is_none() {
-            self.notes.add(checked::lost_high_bits(first));
+            let overflow = match checked::lost_high_bits(first) {
+                None => widen::look(subject, builds, &self.example)?,
+                found => found,
+            };
+            self.notes.add(overflow);
         }
         self.notes.add(unstable);
         if self.notes.has(Kind::Unstable) || self.notes.has(Kind::Uninitialised) {

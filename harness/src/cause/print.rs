@@ -12,12 +12,17 @@ pub struct NextSteps {
 }
 
 pub fn show(page: &mut Page, diagnosis: &Diagnosis, next: &NextSteps) {
-    let Diagnosis { label, verdict, case_path, notes, result, smaller_case } = diagnosis;
+    let Diagnosis { label, verdict, case_path, hint, notes, result, smaller_case } = diagnosis;
     page.headline(*verdict, &format!("{label} on {case_path}"));
+    hint.iter().for_each(|hint| page.field("hint", hint));
     page.blank();
     notes.findings.iter().for_each(|finding| show_finding(page, finding));
     if !notes.has_cause() {
-        let guess = if notes.not_tried.is_empty() { ", so the mistake is probably in the algorithm" } else { "" };
+        let guess = if notes.not_tried.is_empty() && hint.is_none() {
+            ", so the mistake is probably in the algorithm"
+        } else {
+            ""
+        };
         page.paragraph(&format!("No cause was found{guess}. Follow the input below by hand."), BOLD);
         if !notes.ruled_out.is_empty() {
             page.indented("These were ruled out:", PLAIN);
@@ -26,7 +31,11 @@ pub fn show(page: &mut Page, diagnosis: &Diagnosis, next: &NextSteps) {
         page.blank();
     }
     page.paragraph(if smaller_case.is_some() { "The smallest input on which it fails:" } else { "The case:" }, PLAIN);
-    page.evidence(&without_repeats(result, notes.findings.iter().any(|finding| finding.place.is_some())));
+    page.evidence(&without_repeats(
+        result,
+        hint.as_ref(),
+        notes.findings.iter().any(|finding| finding.place.is_some()),
+    ));
     notes.shrinking.iter().for_each(|shrinking| page.field("shrunk", shrinking));
     notes.doubt.iter().chain(&notes.not_tried).for_each(|note| page.field("note", note));
     page.command("exec", &next.exec);
@@ -47,11 +56,11 @@ fn show_finding(page: &mut Page, finding: &Finding) {
     page.blank();
 }
 
-/// Leaves out what a finding with a place has already said better.
-fn without_repeats(result: &CaseResult, has_place: bool) -> CaseResult {
+/// Leaves out the hint that is already `shown`, and what a finding with a place has said better.
+fn without_repeats(result: &CaseResult, shown: Option<&String>, has_place: bool) -> CaseResult {
     let mut result = result.clone();
     if let Some(evidence) = &mut result.evidence {
-        evidence.hint.take_if(|hint| hint.starts_with("--debug"));
+        evidence.hint.take_if(|hint| hint.starts_with("--debug") || shown == Some(hint));
         if has_place {
             (evidence.stderr, evidence.crash) = (None, None);
         }

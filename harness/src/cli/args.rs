@@ -1,12 +1,14 @@
 //! Finds the command among the arguments, and parses them.
 
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 use clap::{Arg, ArgMatches};
 
 use super::definition;
 use crate::commands;
 use crate::context::Command;
+use crate::text::{has_word, nearest};
 
 const DEFAULT_COMMAND: &str = "run";
 
@@ -23,6 +25,12 @@ pub fn parse(args: Vec<OsString>) -> Result<(&'static Command, ArgMatches), clap
 
 fn command_named(word: &OsStr) -> Option<&'static Command> {
     commands::ALL.iter().find(|command| word == command.name)
+}
+
+/// The command that the first word looks like, if that word was taken for a selector and the `error` is about it.
+pub fn misspelt_command(args: &[OsString], error: &str) -> Option<&'static str> {
+    let word = args.get(1).filter(|word| !is_command(word) && !Path::new(word).exists())?.to_str()?;
+    nearest(word, commands::ALL.iter().map(|command| command.name)).filter(|_| has_word(error, word))
 }
 
 fn is_command(word: &OsString) -> bool {

@@ -13,11 +13,15 @@ use crate::text::escape;
 pub fn main() -> ExitCode {
     process::survive_file_size_limit();
     start_debug_log();
-    let (command, matches) = args::parse(std::env::args_os().collect()).unwrap_or_else(|error| error.exit());
+    let words = Vec::from_iter(std::env::args_os());
+    let (command, matches) = args::parse(words.clone()).unwrap_or_else(|error| error.exit());
     let context = Context::new(parse_args(&matches), definition::with_all_commands);
     let result = (command.run)(&context, &matches).and_then(|status| context.console.check().map(|()| status));
     let status = result.unwrap_or_else(|error| {
         context.console.error(&error);
+        if let Some(name) = args::misspelt_command(&words, &error.to_string()) {
+            context.console.remark(&format!("did you mean `judge {name}`?"));
+        }
         Status::CouldNotJudge
     });
     context.trim_cache();

@@ -49,9 +49,15 @@ pub fn hint(rules: Comparison, looser: Comparison) -> String {
     let changes = [
         (looser.spacing != rules.spacing).then(|| ("white space", "compare = \"tokens\"".to_owned())),
         (looser.ignore_case != rules.ignore_case).then(|| ("letter case", "ignore_case = true".to_owned())),
-        tolerance.map(|tolerance| ("rounding", format!("tolerance = {:e}", tolerance.absolute))),
     ];
-    let (what, settings): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
-    let verb = if what.len() == 1 { "differs" } else { "differ" };
-    format!("only {} {verb}; {} would accept it", what.join(" and "), settings.join(" with "))
+    let (what, mut settings): (Vec<_>, Vec<_>) = changes.into_iter().flatten().unzip();
+    let difference = match tolerance {
+        // A real bug can give a close number too, so this is not called rounding.
+        Some(tolerance) => {
+            settings.push(format!("tolerance = {:e}", tolerance.absolute));
+            "the numbers are close; if the statement allows that,".to_owned()
+        }
+        None => format!("only {} {};", what.join(" and "), if what.len() == 1 { "differs" } else { "differ" }),
+    };
+    format!("{difference} {} would accept it", settings.join(" with "))
 }

@@ -156,6 +156,13 @@ impl Config {
         let path = root.join(FILE_NAME);
         let exists = path.symlink_metadata().is_ok();
         log::debug!("{} {}", path.display(), if exists { "has the settings" } else { "does not exist" });
+        let misnamed = path.with_extension("toml.txt");
+        if !exists && misnamed.is_file() {
+            return Err(Error::invalid(
+                &misnamed,
+                format!("an editor has added .txt to its name; rename it to {FILE_NAME}"),
+            ));
+        }
         let text = if exists { files::read_string(&path, SIZE_LIMIT)? } else { String::new() };
         Self::parse(path, text)
     }

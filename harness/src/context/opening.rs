@@ -8,7 +8,7 @@ use crate::engine::{Engine, JudgingOptions, Plan, Selection, puzzles_selected};
 use crate::error::{Error, Result};
 use crate::places::Kind;
 use crate::project::{Need, Project, locate, loose_solution};
-use crate::puzzle::{Puzzle, Solution};
+use crate::puzzle::{FilesInSource, Puzzle, Solution};
 use crate::report::formats::Detail;
 use crate::text::{count, some_of};
 
@@ -85,8 +85,15 @@ impl Context {
             let used = puzzle.case_folder.places.iter().filter(is_in_use);
             let origins = used.map(|place| places.show(place) + if place.is_dir() { "/" } else { "" });
             let names = Vec::from_iter(puzzle.solutions.iter().map(|solution| solution.name.as_str())).join(", ");
+            // A contest would not forgive a wrong name, so the user should see which files the judge has allowed.
+            let sources = Vec::from_iter(puzzle.solutions.iter().map(|solution| solution.source.path.clone()));
+            let FilesInSource { inputs, outputs } = FilesInSource::of(&sources);
+            let opened = match [inputs, outputs].concat() {
+                names if names.is_empty() || !puzzle.rules.file_names.are_streams() => String::new(),
+                names => format!("; the source may also use the files that it names: {}", names.join(", ")),
+            };
             format!(
-                "{names}: {} from {}",
+                "{names}: {} from {}{opened}",
                 count(puzzle.cases.len(), "case"),
                 some_of(Vec::from_iter(origins).into_iter())
             )

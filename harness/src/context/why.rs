@@ -11,7 +11,7 @@ use crate::engine::{BuiltPlan, Engine, Entrant, ScheduleOptions, Selection};
 use crate::error::{Error, Result};
 use crate::puzzle::Case;
 use crate::report::formats::{DIM, Detail, GOOD, PLAIN, again};
-use crate::report::{SolutionReport, VERSION};
+use crate::report::{CaseResult, SolutionReport, VERSION};
 use crate::scoring::Verdict;
 use crate::text::{escape, shell_word, show_time, some_of};
 
@@ -52,7 +52,9 @@ pub fn explain(context: &Context, engine: &Engine, selection: Selection, questio
     let (mut failures, mut page, mut findings) = (Vec::new(), console.page(), Vec::new());
     for (&entrant, solution) in entrants.iter().zip(&report.solutions).filter(|(_, solution)| !solution.ok) {
         match smallest_failure(entrant, solution) {
-            Some((case, verdict)) => {
+            Some((case, result)) => {
+                let (verdict, hint) =
+                    (result.verdict, result.evidence.as_ref().and_then(|evidence| evidence.hint.as_deref()));
                 let puzzle = entrant.puzzle.evaluator.puzzle;
                 failures.push((
                     Failure {
@@ -60,6 +62,7 @@ pub fn explain(context: &Context, engine: &Engine, selection: Selection, questio
                         solution: entrant.solution.solution,
                         case,
                         verdict,
+                        hint,
                         others: &others[&puzzle.name],
                     },
                     solution,
@@ -101,7 +104,7 @@ pub fn explain(context: &Context, engine: &Engine, selection: Selection, questio
 }
 
 /// `None` if no run is to blame, as when the solution does not compile.
-fn smallest_failure<'a>(entrant: Entrant<'a>, solution: &SolutionReport) -> Option<(&'a Case, Verdict)> {
+fn smallest_failure<'a>(entrant: Entrant<'a>, solution: &'a SolutionReport) -> Option<(&'a Case, &'a CaseResult)> {
     let puzzle = entrant.puzzle.evaluator.puzzle;
     let cases: HashMap<_, _> = puzzle.cases.iter().map(|case| (&case.name, case)).collect();
     let failed = solution.surprises().filter(|result| result.ran && Verdict::REJECTIONS.contains(&result.verdict));
@@ -109,7 +112,7 @@ fn smallest_failure<'a>(entrant: Entrant<'a>, solution: &SolutionReport) -> Opti
         Some(embedded) => embedded.input.len() as u64,
         None => case.input.metadata().map_or(u64::MAX, |status| status.len()),
     };
-    failed.filter_map(|result| Some((*cases.get(&result.case)?, result.verdict))).min_by_key(|(case, _)| size(case))
+    failed.filter_map(|result| Some((*cases.get(&result.case)?, result))).min_by_key(|(case, _)| size(case))
 }
 
 fn next_steps(

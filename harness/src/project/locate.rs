@@ -23,17 +23,28 @@ pub fn nearest(given: Option<&Path>) -> Result<Places> {
     let searched = if given.is_some() { "here" } else { "here or above" };
     let advice = if here.is_in_archive() {
         "for a zip of cases, there is `judge test FILE --cases ZIP`".to_owned()
+    } else if let Some(project) = project_below(&here) {
+        format!("there is a project in {project}, so run `cd {}` first", shell_word(&project))
     } else if let Some(command) = command_for_loose_files(&here) {
-        format!("`{command}` needs none, and `judge init --adopt` makes a project of the solutions that are here")
+        format!(
+            "`{command}` works without one, and `judge init --adopt` makes a project of the solutions that are here"
+        )
     } else if has_sources(&here.root) {
         "`judge init --adopt` takes these solutions as they are laid out, and `judge FILE` needs no project".to_owned()
     } else {
-        "`judge init` starts a project, and `judge FILE` or `judge test` needs none".to_owned()
+        "`judge init` starts a project, and `judge FILE` works without one".to_owned()
     };
     Err(Error::invalid(
         &here.original_path(&here.root),
         format!("there is no judge.toml or problem package {searched}; {advice}"),
     ))
+}
+
+/// The name of the only project that is directly in the working folder.
+fn project_below(here: &Places) -> Option<String> {
+    let entries = files::entries(&here.root).ok().filter(|_| here.root == here.current)?;
+    let mut projects = entries.iter().filter(|folder| has(folder, config::FILE_NAME));
+    projects.next().filter(|_| projects.next().is_none()).map(|folder| folder_name(folder))
 }
 
 /// The command that judges the sources in the working folder, if there are only a few.

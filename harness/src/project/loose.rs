@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::survey::names::{self, is_case_folder, problem_name, split, stem};
-use super::survey::{Claim, Survey};
+use super::survey::{BlankAnswers, Claim, Survey};
 use crate::cache::is_zip;
 use crate::cases::{self, editors, kinds};
 use crate::config::Languages;
 use crate::error::{Error, IoContext, Result};
 use crate::files;
 use crate::places::Places;
-use crate::puzzle::{CaseFolder, NewCases, PuzzleDraft, Solution, Source};
+use crate::puzzle::{CaseFolder, FilesInSource, NewCases, PuzzleDraft, Solution, Source};
 use crate::text::{escape, folder_name, is_word_boundary, shell_word, some_of, without_ending};
 
 /// The folder of cases that download tools make in the working folder.
@@ -132,6 +132,8 @@ struct Surroundings {
     named: BTreeMap<String, Claim>,
     /// The folder's own cases, without those that are named after a source.
     own: Claim,
+    /// The inputs that may be meant for a source, and that none gets.
+    unused: Vec<String>,
 }
 
 impl Surroundings {
@@ -159,7 +161,7 @@ impl Surroundings {
             survey.named_claims(&name).into_iter().map(|(source, claim)| (source.clone(), claim)).collect();
         // `test.cpp` is not the owner of `test1.in`.
         named.retain(|source, claim| !is_case_folder(stem(source)) || !claim.editor_files.is_empty());
-        let mut own = survey.own_claim(&name);
+        let mut own = survey.own_claim(&name, BlankAnswers::Count);
         // Nor does `main.in` hide the other cases of main.cpp's folder.
         let is_the_folders = |owner: &str| names::is_entry_name(owner) || owner == folder_name(folder);
         if named.values().all(|claim| claim.elsewhere.is_empty() && claim.name.as_deref().is_some_and(is_the_folders))
@@ -172,13 +174,14 @@ impl Surroundings {
         {
             own.editor_files = std::mem::take(&mut named).into_values().flat_map(|claim| claim.editor_files).collect();
         }
+        let unused = survey.add_unnamed_cases(&name, &own, &mut named);
         let is_named = |file: &String| named.values().any(|claim| claim.files.contains(file));
         own.files.retain(|file| !is_named(file));
         let usual = places.root.join(USUAL_FOLDER);
         if own == Claim::default() && usual.is_dir() && root == places.root {
             own.subfolders.push(USUAL_FOLDER.to_owned());
         }
-        Self { survey, folder: name, named, own }
+        Self { survey, folder: name, named, own, unused }
     }
 
     fn puzzle_of(&self, source: &Path, all_named: &[PathBuf]) -> Option<PuzzleDraft> {
@@ -192,7 +195,13 @@ impl Surroundings {
             }
             None => self.named.values().next().filter(|_| owners.len() == 1 && problem_name(stem(&name)).is_empty())?,
         };
-        Some(self.draft(claim))
+        let mut draft = self.draft(claim);
+        if !self.unused.is_empty() {
+            let (name, unused) = (&draft.name, some_of(self.unused.iter().cloned()));
+            let advice = format!("start a case's name with `{name}_` to use it, or choose the cases with --cases");
+            draft.warnings.push(format!("{name} is not judged on {unused}; {advice}"));
+        }
+        Some(draft)
     }
 
     fn draft(&self, claim: &Claim) -> PuzzleDraft {
@@ -229,11 +238,12 @@ impl Surroundings {
             let options = some_of(
                 Vec::from_iter(candidates.iter().map(|name| format!("--cases {}", shell_word(name)))).into_iter(),
             );
-            let cause =
-                format!("it is not clear which cases are its own. Choose with one of {options}; or {how_to_add}");
+            let cause = format!(
+                "it is not clear which cases are for this file. Either {how_to_add}, or add one of these options: {options}"
+            );
             return Err(Error::invalid(Path::new(&places.show(source)), cause));
         } else if need == Need::Cases {
-            let written = crate::puzzle::FilesInSource::of(&[source.to_owned()]).outputs;
+            let written = FilesInSource::of(&[source.to_owned()]).outputs;
             let written = written.iter().find(|name| source.with_file_name(name).exists());
             let remark = written.map(|name| format!(" ({name} is not an answer, since the program writes it)"));
             let cause = format!("it has no cases{}; {how_to_add}, or give --cases DIR", remark.unwrap_or_default());

@@ -254,7 +254,7 @@ impl<'a> Consensus<'a> {
         author: Option<usize>,
         case: &Case,
     ) -> Disagreement {
-        let author = author.filter(|_| judgement.outcome == Outcome::Rejected);
+        let author = author.filter(|&author| author != index && judgement.outcome == Outcome::Rejected);
         let against = author.map(|author| self.solution(author).name.clone());
         let label = self.evaluator.puzzle.label(self.solution(index));
         Disagreement { label, against, result: engine.result(judgement, case) }

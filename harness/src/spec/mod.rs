@@ -66,6 +66,12 @@ impl Spec {
         generate::generate(&self.syntax, seed, size).map_err(|mistake| located(&self.path, &self.text, mistake))
     }
 
+    /// Whether the bounds allow inputs that are clearly larger than those of this size.
+    pub fn allows_more_than(&self, size: u64) -> bool {
+        let length = |size| self.generate(1, Size::Exactly(size)).map(|input| input.len());
+        length(size).is_ok_and(|usual| length(size.saturating_mul(2)).is_ok_and(|larger| larger > usual + usual / 2))
+    }
+
     pub fn check(&self, input: &[u8]) -> Result<(), Misfit> {
         read::read(&self.syntax, input).map(drop)
     }

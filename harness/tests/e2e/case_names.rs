@@ -83,3 +83,11 @@ fn case_names_covers_the_rest_in_every_command() {
     project.run("--case stress-*").gives("a.sh=AC b.sh=WA");
     project.config("[defaults]\ncase_names = { input = 'q', answer = '*.r' }").judge("").exits(2).says("with one `*`");
 }
+
+#[test]
+fn the_words_for_input_and_output_may_be_chinese_or_japanese() {
+    let files = ["输入1.txt", "输出1.txt", "入力2.txt", "出力2.txt", "输入3.txt"].map(|name| (name, "1"));
+    let project = with_files("", &files);
+    project.judge("bless").exits(0).says("输出3.txt");
+    assert_eq!(project.run("").exits(0).json["solutions"][0]["cases"].as_array().unwrap().len(), 3);
+}

@@ -179,7 +179,7 @@ fn a_file_among_the_cases_that_is_none_is_named() {
         .file("cases/p/notes.txt", "")
         .file("cases/README", "")
         .file("cases/p/one.dat", "");
-    let named = "warning: cases/p/one.dat is not a case, a configured program or a note";
+    let named = "warning: cases/p/one.dat is not a case, so it is not used";
     for command in ["run", "list", "bless", "stress p", "test --command true --cases cases/p", "--case one"] {
         project.judge(command).says(if command.starts_with("test") { "cases/p/one.dat" } else { named });
     }

@@ -100,7 +100,8 @@ fn add_replaces_nothing_unless_told_to() {
     assert_eq!(project.files("cases"), ["p/1.in", "p/1.out"]);
     assert_eq!(project.read("cases/p/1.in"), "1\n");
     add(&project, &["p", "1", "--overwrite"], "5\n").exits(0).says("judge bless p");
-    project.judge("bless p --case 1 --overwrite").exits(0);
+    project.judge("bless p --case 1 --overwrite").exits(0).never_says("different");
+    project.file("cases/p/1.out", "by hand").judge("bless p --case 1 --overwrite").exits(0).says("was different");
     assert_eq!(project.read("cases/p/1.out"), "10\n");
 }
 

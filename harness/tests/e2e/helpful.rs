@@ -56,7 +56,12 @@ fn an_error_is_told_in_the_users_terms() {
 fn a_setting_that_would_accept_the_output_is_named_and_does() {
     for (answer, output, hint, flags) in [
         ("YES\nNO", "yes\nNo", "only letter case differs; ignore_case = true would", "--ignore-case"),
-        ("0.333333\n2.5", "0.3333333333\n2.50004", "only rounding differs; tolerance = 1e-4 would", "--tolerance 1e-4"),
+        (
+            "0.333333\n2.5",
+            "0.3333333333\n2.50004",
+            "are close; if the statement allows that, tolerance = 1e-4",
+            "--tolerance 1e-4",
+        ),
         ("0", "-0", "tolerance = 1e-9 would", "--tolerance 1e-9"),
         (
             "a\n1.0",
@@ -86,7 +91,7 @@ fn under_a_tolerance_integers_are_compared_by_value() {
     project.solution("a.sh", "cat").case("same", format!("-0 +5 007 0{long}"), format!("0 5 7 {long}"));
     project.case("sign", "-5", "5").case("bare", "-", "0").case("long", format!("{long}1"), format!("{long}2"));
     project.run("").gives_cases("a.sh", "bare=WA long=WA same=AC sign=WA").never_says("warning");
-    project.judge("--tolerance 1e6").says("warning: a tolerance of 1000000").says("is 1e-6 meant?");
+    project.judge("--tolerance 1e6").says("warning: a tolerance of 1000000").says("did you mean 1e-6?");
     project.judge("--tolerance 9").says("is 1e-9 meant?");
 }
 

@@ -38,6 +38,46 @@ fn an_input_with_no_answer_beside_the_other_cases_is_a_case_too() {
 }
 
 #[test]
+fn in_a_folder_of_one_problem_a_case_with_the_sources_name_hides_no_other() {
+    for (files, cases) in [
+        ("a.c a3.in a3.out 2.in 2.out", "2=AC a3=AC"),
+        ("a.c brute.c gen.c a.in a.ans sample.in sample.out test/1.in test/1.out", "a=AC sample=AC test/1=AC"),
+        ("a.c tests/a/1.in tests/a/1.out tests/b/7.in tests/b/7.out", "1=AC"),
+        ("a.c a1.in a1.out b1.in b1.out input.txt", "a1=AC"),
+    ] {
+        folder(files).run("a.c").exits(0).gives_cases("a.c", cases).never_says("warning");
+    }
+    for (files, unused) in [("a.c a1.in a1.out big.in big.out", "big.in"), ("a.c b.c a1.in a1.out 2.in 2.out", "2.in")]
+    {
+        folder(files).run("a.c").gives_cases("a.c", "a1=AC").says(&format!("not judged on {unused}"));
+    }
+}
+
+#[test]
+fn an_empty_answer_makes_a_case_unless_the_input_is_empty_too() {
+    let folder = folder("a.c 1.in");
+    folder.file("1.out", "").file("2.in", "").file("2.out", "").run("a.c").exits(1).gives_cases("a.c", "1=WA");
+}
+
+#[test]
+fn the_files_that_a_source_opens_are_named_and_serve_its_bundle_too() {
+    let folder = folder("1.in 1.out");
+    folder
+        .file("a.c", c("freopen(\"sun.in\", \"r\", stdin); freopen(\"sun.out\", \"w\", stdout); putchar(getchar());"));
+    folder.judge("a.c").exits(0).says("sun.in, sun.out");
+    folder.judge("bundle a.c").exits(0);
+}
+
+#[test]
+fn a_slip_outside_a_project_gets_the_way_out() {
+    let folder = folder("a.c a.in");
+    folder.judge("wacth a.c").exits(2).says("did you mean `judge watch`");
+    folder.file("a.out", "\x7fELF").judge("a.c").exits(1).says("save one as a.ans");
+    folder.file("practice/judge.toml", "").judge("maze").exits(2).says("cd practice");
+    folder.file("judge.toml.txt", "").judge("a.c").exits(2).says("rename it to judge.toml");
+}
+
+#[test]
 fn with_given_cases_each_file_is_one_solution_with_a_name_of_its_own() {
     let folder = folder("x/main.c y/main.c t/1.in t/1.out");
     folder.run("x/main.c y/main.c x/main.c --cases t").exits(0).gives("main.c=AC y/main.c=AC");

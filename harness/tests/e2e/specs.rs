@@ -35,6 +35,23 @@ fn a_spec_finds_and_shrinks_a_failure_and_a_brute_force_is_the_reference() {
 }
 
 #[test]
+fn a_search_that_passes_says_if_the_spec_allows_larger_inputs() {
+    let project = with_a_bug();
+    project.solution("fast.c", largest("-99")).file("cases/p/input.spec", "n = 1..1e5\narray(n, 1..9)");
+    project.judge("stress --runs 20").exits(0).says("allows larger inputs");
+    project.file("cases/p/input.spec", "n = 1..50\narray(n, 1..1e9)");
+    project.judge("stress --runs 20").exits(0).never_says("larger inputs");
+}
+
+#[test]
+fn an_output_that_the_checker_rejects_is_not_compared_with_itself() {
+    let project = Fixture::new("[defaults]\nchecker = 'check.sh'");
+    project.file("check.sh", "[ $(cat \"$2\") -lt 5 ]").file("cases/p/input.spec", "1..9");
+    project.case("1", "1", "").solution("a.sh", "cat");
+    project.judge("stress").exits(1).never_says("that of a.sh").never_says("either may be").never_says("again:");
+}
+
+#[test]
 fn the_reference_can_be_named() {
     let project = with_a_bug();
     project

@@ -96,7 +96,14 @@ fn a_folder_that_cannot_be_listed_stops_no_other_puzzle() {
 #[test]
 fn a_numbered_case_among_the_solutions_is_je() {
     only_p_is_je(&project("", "solutions/p/2.in solutions/p/2.out"), "solutions/p/2.in: it is not used");
-    project("", "solutions/p/fence.in solutions/p/fence.out solutions/p/3.in").run("").exits(0);
+    only_p_is_je(&project("", "solutions/p/mine.in solutions/p/mine.ans"), "solutions/p/mine.in: it is not used");
+    let left_over = project("", "solutions/p/fence.in solutions/p/fence.out solutions/p/3.in");
+    left_over.run("").exits(0).says("not judged on solutions/p/fence.in");
+}
+
+#[test]
+fn a_numbered_case_in_no_puzzles_folder_is_je() {
+    project("", "cases/2.in cases/2.out").run("").exits(2).gives("b.sh=JE a.sh=JE").says("cases/2.in: it is not used");
 }
 
 #[test]

@@ -259,3 +259,30 @@ fn mistakes_of_learners_get_a_hint() {
         single("a.c", &own_disk, "", "1").judge("").exits(1).says("your own disk");
     }
 }
+
+#[test]
+fn an_int_that_is_too_small_is_found_where_no_check_sees_it() {
+    for (body, input, answer) in [
+        ("int a; scanf(\"%d\", &a); printf(\"%d\", a / 1000);", "3000000000", "3000000"),
+        ("long long a; scanf(\"%lld\", &a); int square = a * a; printf(\"%d\", square / 7);", "100000", "1428571428"),
+    ] {
+        single("a.c", &c(body), input, answer).run("why").finds("overflow").says("`long long`");
+    }
+    single("a.c", &c("int a; scanf(\"%d\", &a); printf(\"%d\", a + 1);"), "5", "7").run("why").finds("");
+}
+
+#[test]
+fn a_known_mistake_is_named_before_its_effects() {
+    for (call, hint) in
+        [(r#""D:\\in.txt", "r", stdin"#, "on your own disk"), (r#""a.out", "r", stdout"#, "\"w\" for stdout")]
+    {
+        let body = format!("freopen({call}); int a = 0; scanf(\"%d\", &a); printf(\"%d\", a);");
+        single("a.c", &c(&body), "5", "5").judge("why").exits(1).says(hint).never_says("in the algorithm");
+    }
+}
+
+#[test]
+fn the_finding_itself_says_that_a_split_is_a_guess() {
+    let project = single("a.c", &for_each_test("y = x"), "3\n3\n7\n11\n", "3\n10\n21\n");
+    project.judge("why").exits(1).says("splits into 3 tests like this is a guess");
+}

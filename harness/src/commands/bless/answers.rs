@@ -17,6 +17,8 @@ pub enum BlessResult {
     Written {
         path: PathBuf,
         authors: Vec<String>,
+        /// Whether it replaces an answer with another text.
+        is_changed: bool,
     },
     Disputed(Box<Disagreement>),
     /// The only solution that could give the answers fails a stored case.
@@ -102,8 +104,10 @@ fn bless_case(
         let cause = "the case was changed while its answer was being found, so none is written; run bless again";
         return Err(Error::invalid(&case.input, cause));
     }
+    let trial = consensus.evaluator.trial(index);
+    let is_changed = trial.has_answer() && trial.read_answer(puzzle).is_ok_and(|old| old != answer.bytes);
     // If an answer has appeared since the cases were read, the user wrote it, so it is kept.
     files::write(&path, answer.bytes, if case.answer.is_some() { existing } else { Existing::Keep })?;
     let authors = agreement.accepted.iter().map(|&index| consensus.solution(index).name.clone()).collect();
-    Ok(BlessResult::Written { path, authors })
+    Ok(BlessResult::Written { path, authors, is_changed })
 }

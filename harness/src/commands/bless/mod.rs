@@ -54,9 +54,9 @@ fn bless(context: &Context, args: &Bless) -> Result<Status> {
         let cases = all_cases.remove(&selected.puzzle.name).unwrap_or_default();
         for result in answers::bless(&engine, &selected.puzzle, cases, args.overwrite.existing())? {
             match result {
-                BlessResult::Written { path, authors } => {
+                BlessResult::Written { path, authors, is_changed } => {
                     written += 1;
-                    console.say(&print::written(&path, &authors, &engine.places));
+                    console.say(&print::written(&path, &authors, is_changed, &engine.places));
                 }
                 BlessResult::Disputed(disagreement) => {
                     refused += 1;

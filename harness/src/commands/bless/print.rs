@@ -5,11 +5,16 @@ use std::path::Path;
 use crate::places::Places;
 use crate::text::count;
 
-pub fn written(path: &Path, authors: &[String], places: &Places) -> String {
-    match authors {
-        [author] => format!("wrote {}, from {author}", places.show(path)),
-        _ => format!("wrote {}, from {} solutions that agree", places.show(path), authors.len()),
-    }
+pub fn written(path: &Path, authors: &[String], is_changed: bool, places: &Places) -> String {
+    let origin = match authors {
+        [author] => author.clone(),
+        _ => format!("{} solutions that agree", authors.len()),
+    };
+    format!(
+        "wrote {}, from {origin}{}",
+        places.show(path),
+        if is_changed { "; the old answer was different" } else { "" }
+    )
 }
 
 /// `all_went_well` is also false if a solution did not compile.

@@ -75,11 +75,13 @@ fn bundle(context: &Context, args: &BundleArgs) -> Result<Status> {
     engine.progress.begin("bundling", None);
     let made =
         engine.workers.alone(|worker| assemble::bundle(&engine.builder, &mut worker.solution, &request, &args.defines));
-    let bundle = match made {
+    let mut bundle = match made {
         Ok(bundle) => bundle,
         Err(BuildError::Compile(message)) => return does_not_compile(format!("the bundle of {label}"), &message),
         Err(BuildError::NotInstalled(cause) | BuildError::Judge(cause)) => return cannot_build(&cause),
     };
+    // The bundle's own text is in no file, and it opens the same files as the solution.
+    bundle.program.files_in_source = solution.files_in_source().clone().into();
     if let Some(cause) = check::compare_runs(&engine, &evaluator, &solution, &bundle.program)? {
         console.error(&Error::Message(format!("{label}: {cause}")));
         return Ok(Status::Unexpected);

@@ -19,7 +19,7 @@ use crate::engine::{Engine, JudgingOptions, infer_time_limits};
 use crate::error::Result;
 use crate::project::Need;
 use crate::puzzle::Puzzle;
-use crate::report::formats::DIM;
+use crate::report::formats::{DIM, NOTABLE};
 use crate::search::{Consensus, Generators};
 use crate::text::parse_time;
 use counterexample::Finding;
@@ -90,10 +90,15 @@ fn stress(context: &Context, args: &Stress) -> Result<Status> {
         StressResult::FailsStoredCase(failure) => console.show_page(|page| failure.show_as_stored_failure(page)),
         StressResult::NoFailure { mut coverage, solutions, elapsed, survival } => {
             let absence = named.and_then(|name| coverage.absences.get(&name));
+            let has_untried_sizes = generators.generating_spec().is_some_and(|spec| spec.allows_more_than(*max_size));
             coverage.misses_named_solution = absence.is_some_and(|absence| absence.rounds == coverage.rounds);
             console.show_page(|page| {
                 survival.iter().for_each(|survival| print::survival(page, survival));
                 print::coverage(page, &coverage, solutions, elapsed, &bounds);
+                if has_untried_sizes && survival.is_none() {
+                    let advice = "a larger --max-size, such as 100000, can find a crash or a timeout on those";
+                    page.paragraph(&format!("the spec allows larger inputs, which were not tried; {advice}"), NOTABLE);
+                }
                 guess.iter().for_each(|path| {
                     page.paragraph(&format!("{path} is a guess, so the real tests may be larger or different"), DIM)
                 });

@@ -10,6 +10,7 @@ use crate::engine::Advice;
 use crate::places::Places;
 use crate::puzzle::{Case, Puzzle};
 use crate::report::formats::{BAD, DIM, GOOD, NOTABLE, PLAIN, Page, again};
+use crate::scoring::Verdict;
 use crate::search::shrink::Ending;
 use crate::text::{count, escape, grouped, shell_word, show_size};
 
@@ -90,9 +91,14 @@ impl Printer<'_> {
         };
         page.field("saved", &format!("{} {note}", self.places.show(&case.input)));
         let selector = advice.selector(puzzle, &disagreement.label);
-        page.command("again", &again(&advice.again(&selector), &case.name));
+        // Without an answer, a wrong answer would come back as NOANS.
+        let fails_again =
+            case.answer.is_some() || !puzzle.rules.needs_answers() || disagreement.result.verdict != Verdict::Wa;
+        if fails_again {
+            page.command("again", &again(&advice.again(&selector), &case.name));
+        }
         page.command("exec", &again(&advice.exec(&selector), &case.name));
-        if case.answer.is_some() || disagreement.against.is_none() {
+        if fails_again {
             page.command("why", &again(&advice.why(&selector), &case.name));
         }
     }

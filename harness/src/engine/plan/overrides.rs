@@ -142,7 +142,7 @@ impl JudgingOptions {
             let (error, power) = (tolerance.relative, tolerance.relative.log10());
             let meant = if power >= 2.0 { power.round() } else { error.min(15.0).round() };
             puzzle.warnings.push(format!(
-                "a tolerance of {error} is also relative, so it accepts 0 for any fraction; is 1e-{meant} meant?"
+                "a tolerance of {error} accepts almost any number, since it is a relative error too; did you mean 1e-{meant}?"
             ));
         }
         if self.debug {

@@ -54,6 +54,15 @@ impl DefaultLayout<'_> {
                 }
             }
         }
+        // A case such as `cases/2.in` names no puzzle, so it may be meant for any of them.
+        let is_homeless = |path: &&PathBuf| {
+            let stem = path.file_stem().unwrap_or_default();
+            path.parent() == Some(&self.folder(CASES, contest))
+                && stem.as_encoded_bytes().iter().all(u8::is_ascii_digit)
+                && !names.contains(stem)
+                && is_input_with_answer(path)
+        };
+        let homeless = Vec::from_iter(self.discovery.outside.iter().filter(is_homeless).cloned());
         for name in names {
             let (path, entries) = (contest.join(&name), self.solution_entries(&contest.join(&name))?);
             let zip = zips.iter().find(|zip| zip.file_stem() == Some(&name)).cloned();
@@ -62,7 +71,7 @@ impl DefaultLayout<'_> {
                 self.discovery.outside.extend(zip);
                 self.add_contest(&path)?;
             } else {
-                self.add_puzzle(&path, entries, zip, &loose);
+                self.add_puzzle(&path, entries, zip, &loose, &homeless);
             }
         }
         Ok(())
@@ -100,8 +109,16 @@ impl DefaultLayout<'_> {
             || !has_own_cases && !self.context.config.has_puzzle(&escape::path(name)))
     }
 
-    /// `loose` are the sources beside the puzzle's folder of solutions.
-    fn add_puzzle(&mut self, name: &Path, entries: Vec<PathBuf>, zip: Option<PathBuf>, loose: &[PathBuf]) {
+    /// `loose` are the sources beside the puzzle's folder of solutions. `homeless` are the inputs beside its folder of
+    /// cases that may be meant for it.
+    fn add_puzzle(
+        &mut self,
+        name: &Path,
+        entries: Vec<PathBuf>,
+        zip: Option<PathBuf>,
+        loose: &[PathBuf],
+        homeless: &[PathBuf],
+    ) {
         let is_solution =
             |path: &PathBuf| self.is_source(path) || kinds::missing_language(path, self.context.languages).is_some();
         let (sources, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_solution);
@@ -120,8 +137,13 @@ impl DefaultLayout<'_> {
         for path in &others {
             log::debug!("{} is not a solution: it is not a file in a known language", places.show(path));
         }
-        let misplaced_cases =
-            Vec::from_iter(others.iter().filter(|path| is_numbered_case(path) && !self.claims.cover(path)).cloned());
+        let pairs = others.iter().filter(|path| is_input_with_answer(path) && !self.claims.cover(path)).cloned();
+        let (mut misplaced_cases, left_over): (Vec<_>, Vec<_>) = pairs.partition(|input| is_clearly_a_case(input));
+        misplaced_cases.extend(homeless.iter().filter(|_| !sources.is_empty()).cloned());
+        if !left_over.is_empty() {
+            let (name, inputs, folder) = (escape::path(name), places.show_some(&left_over), places.show(&cases));
+            self.discovery.warnings.push(format!("{name} is not judged on {inputs}; cases belong in {folder}"));
+        }
         let why_not_judged =
             |path: PathBuf| Some((path.clone(), self.why_not_judged(name, &path, !sources.is_empty())?));
         let mut unjudged = Vec::from_iter(others.into_iter().filter_map(why_not_judged));
@@ -158,10 +180,12 @@ impl DefaultLayout<'_> {
     }
 }
 
-/// Whether it is an input such as `2.in` with an answer beside it. A pair with no number, such as `fence.in` and
-/// `fence.out`, is usually left from running a solution by hand.
-fn is_numbered_case(path: &Path) -> bool {
-    kinds::is_numbered(path)
-        && files::ending(path) == "in"
-        && ["out", "ans"].iter().any(|ending| path.with_extension(ending).is_file())
+fn is_input_with_answer(path: &Path) -> bool {
+    let is_answer = |path: PathBuf| path.is_file() && !kinds::is_program(&path);
+    files::ending(path) == "in" && ["out", "ans"].iter().any(|ending| is_answer(path.with_extension(ending)))
+}
+
+/// A pair with no number, such as `fence.in` and `fence.out`, is usually left from running a solution by hand.
+fn is_clearly_a_case(input: &Path) -> bool {
+    kinds::is_numbered(input) || input.with_extension("ans").is_file()
 }

@@ -26,12 +26,21 @@ pub enum Doubt {
     SeveralProblems,
 }
 
+/// What it means if all the answers in a folder are empty files.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BlankAnswers {
+    /// A tool has made the files, and nobody has filled them in.
+    AreUnfinished,
+    /// They are answers, as they may be for a checker.
+    Count,
+}
+
 impl Survey {
     /// The cases of each source in the folder.
     pub fn claims_in(&self, folder: &str) -> BTreeMap<&String, Result<Claim, Doubt>> {
         let sources = &self.sources[folder];
         let mut results: BTreeMap<_, _> = sources.iter().map(|source| (source, Err(Doubt::NoCases))).collect();
-        let (mut named, own) = (self.named_claims(folder), self.own_claim(folder));
+        let (mut named, own) = (self.named_claims(folder), self.own_claim(folder, BlankAnswers::AreUnfinished));
         if named.is_empty() && own.is_empty() {
             return results;
         }
@@ -60,7 +69,7 @@ impl Survey {
     }
 
     /// The folder's own cases, whoever they are for.
-    pub fn own_claim(&self, folder: &str) -> Claim {
+    pub fn own_claim(&self, folder: &str, blank_answers: BlankAnswers) -> Claim {
         let home = home_of(folder);
         let mut data = self.data_of(home);
         data.extend(if home == folder { Vec::new() } else { self.data_of(folder) });
@@ -78,7 +87,10 @@ impl Survey {
             let start = names::join(base, "").len();
             let paths = [input].into_iter().chain(answer);
             let is_unfinished = match answer {
-                Some(answer) => (is_scratch_name(input) || !has_any_answer) && is_blank(answer),
+                Some(answer) => {
+                    let may_be_blank = has_any_answer || blank_answers == BlankAnswers::Count && !is_blank(input);
+                    is_blank(answer) && (is_scratch_name(input) || !may_be_blank)
+                }
                 None => is_scratch_name(input) || !has_any_answer && !split(input).1.contains(char::is_numeric),
             };
             if input[start..].contains('/') {
@@ -146,7 +158,7 @@ impl Survey {
     }
 
     /// The single files of the claim, and those in its subfolders.
-    fn files_of(&self, claim: &Claim) -> Vec<String> {
+    pub(super) fn files_of(&self, claim: &Claim) -> Vec<String> {
         claim.files.iter().chain(claim.subfolders.iter().flat_map(|folder| self.below(folder))).cloned().collect()
     }
 
@@ -179,6 +191,12 @@ impl Survey {
             })
         });
         BTreeSet::from_iter(of_files.chain(of_subfolders).filter(is_letter)).len() > 1
+    }
+
+    /// Whether each solution in the folder is named after this problem, or after none.
+    pub(super) fn has_only_sources_for(&self, problem: &str, folder: &str) -> bool {
+        let solutions = Vec::from_iter(self.sources[folder].iter().filter(|source| !roles::is_named_as_tool(source)));
+        problems_in(&solutions, "").iter().all(|other| is_same_name(other, problem_name(problem)))
     }
 
     /// Whether the folder's own cases may be meant for another source than those that the user `named`.

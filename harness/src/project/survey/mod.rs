@@ -7,6 +7,7 @@ mod folders;
 mod named;
 pub mod names;
 pub mod roles;
+mod unnamed;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ use crate::puzzle::FilesInSource;
 use crate::text::{escape, without_ending};
 use names::{essence, is_case_folder, split};
 
-pub use folders::Doubt;
+pub use folders::{BlankAnswers, Doubt};
 
 /// The files below a folder. Their paths are relative to that folder, whose own path is empty.
 #[derive(Default)]

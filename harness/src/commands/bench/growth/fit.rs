@@ -149,7 +149,7 @@ impl Fit {
     pub fn of(points: &[Point]) -> Self {
         let unknown = |why: &str| Self { curve: Err(why.to_owned()), candidates: Vec::new() };
         if points.len() < FEWEST_SIZES {
-            return unknown(&format!("too few sizes to tell; it takes at least {FEWEST_SIZES}"));
+            return unknown(&format!("too few sizes to tell; at least {FEWEST_SIZES} are needed"));
         }
         let quickest = points.iter().map(|point| point.median_ms).fold(f64::INFINITY, f64::min);
         let above = |factor: f64| {

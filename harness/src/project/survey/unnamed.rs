@@ -1,0 +1,41 @@
+//! The cases that are named after no source, in a folder where other cases are.
+
+use std::collections::BTreeMap;
+
+use super::names::{self, label, subject};
+use super::{Claim, Survey};
+use crate::cases::is_scratch_name;
+
+impl Survey {
+    /// If the folder holds one problem, adds cases such as `2.in` and `test/1.in` to the `named` claims. Returns the
+    /// inputs that no source gets, except those that are clearly for another problem, such as `b1.in`.
+    pub fn add_unnamed_cases(&self, folder: &str, own: &Claim, named: &mut BTreeMap<String, Claim>) -> Vec<String> {
+        let Some(owner) = named.values().next().and_then(|claim| claim.name.clone()) else { return Vec::new() };
+        let has_all_here = |claim: &Claim| claim.name.as_ref() == Some(&owner) && claim.elsewhere.is_empty();
+        let is_one_problem = named.values().all(has_all_here) && self.has_only_sources_for(&owner, folder);
+        let is_claimed = |file: &String| {
+            let is_in = |place: &String| file == place || file.starts_with(&names::join(place, ""));
+            named.values().any(|claim| claim.files.contains(file) || claim.elsewhere.iter().any(is_in))
+        };
+        let is_number = |name: &str| name.bytes().all(|byte| byte.is_ascii_digit());
+        // `2.in` is a case of `a.cpp`, but beside `1.cpp` it is for the next problem.
+        let is_another_problem = |name: &&str| label(name).is_some_and(|label| !is_number(label) || is_number(&owner));
+
+        let mut files = self.files_of(own);
+        files.retain(|file| !is_claimed(file));
+        let (mut added, mut unused) = (Vec::new(), Vec::new());
+        for (input, answer) in self.cases_in(&files) {
+            let parts = &names::parts(input)[names::parts(names::home_of(folder)).len()..];
+            if parts.iter().any(is_another_problem) || parts.len() == 1 && is_scratch_name(input) {
+                continue;
+            } else if is_one_problem && parts.iter().all(|name| subject(name).is_none()) {
+                added.extend([input].into_iter().chain(answer).cloned());
+            } else {
+                unused.push(input.clone());
+            }
+        }
+        added.dedup();
+        named.values_mut().for_each(|claim| claim.files.extend(added.iter().cloned()));
+        unused
+    }
+}
