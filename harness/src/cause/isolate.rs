@@ -41,8 +41,9 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
             } else {
                 "which lines belong to which test is a guess"
             };
-            notes.doubt =
-                Some(format!("the expected output was cut from the case's answer, and {what}; check it before you save it"));
+            notes.doubt = Some(format!(
+                "the expected output was cut from the case's answer, and {what}; check it before you save it"
+            ));
         }
         None => {}
     }

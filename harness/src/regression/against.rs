@@ -11,14 +11,16 @@ use super::git::Repository;
 use super::old_project::OldProject;
 use super::old_tree::OldTree;
 use super::pair::Pair;
+use super::renames::Renames;
 use crate::cache::{Fingerprint, Fingerprints};
+use crate::cases;
 use crate::engine::{
     BuiltPlan, Engine, Entrant, Judged, JudgingOptions, Plan, Policy, ScheduleOptions, Tracing, case_digest,
 };
 use crate::error::{Error, Result};
 use crate::puzzle::{Case, Puzzle, Recipe};
 use crate::report::baseline::{CaseHistory, Differences};
-use crate::report::{CaseResult, Change, ChangeKind, Comparison, Report, SolutionReport};
+use crate::report::{CaseResult, Change, ChangeKind, Comparison, Measure, Report, SolutionReport};
 use crate::scoring::Verdict;
 use crate::text::escape;
 
@@ -69,8 +71,10 @@ impl Against {
             ));
         }
         let mut differences = Differences::default();
-        let OldProject { engine, mut plan, other_solutions } =
-            match OldProject::read(&tree, built.engine, built.plan, &self.judging) {
+        let renames = Renames::since(&self.commit, &self.repository, &tree)?;
+        let OldProject { engine, mut plan, other_puzzles } =
+            match OldProject::read(&tree, &renames, built.engine, built.plan, &self.judging, check.everything_selected)
+            {
                 Ok(old) => old,
                 Err(error) => {
                     let cause = error.to_string().replace(&escape::path(tree.copy.join("")), "");
@@ -91,7 +95,8 @@ impl Against {
             differences,
         };
         if check.everything_selected {
-            comparer.add_gone_solutions(&plan, other_solutions, report);
+            comparer.add_gone_solutions(&plan, &other_puzzles, report);
+            report.warnings.extend(unused_new_cases(&tree, built));
         }
         let open = comparer.settle_unchanged(&engine, &plan, report, fingerprints);
         keep_only(&mut plan, &open, report);
@@ -109,6 +114,24 @@ fn has_other_changes(tree: &OldTree, plan: &Plan) -> bool {
     let known: HashSet<&PathBuf> =
         puzzles().flat_map(|puzzle| &puzzle.cases).flat_map(Case::paths).chain(sources).collect();
     tree.changed.iter().any(|path| !known.contains(path))
+}
+
+/// A warning for the new cases that no layout leads to, since the change's author will think that they were judged.
+fn unused_new_cases(tree: &OldTree, built: &BuiltPlan) -> Option<String> {
+    let places = &built.engine.places;
+    let case_places = built.plan.puzzles.iter().flat_map(|selected| &selected.puzzle.case_folder.places);
+    let in_use: HashSet<&Path> = case_places.map(PathBuf::as_path).collect();
+    let is_unused = |path: &&PathBuf| {
+        path.starts_with(&places.root)
+            && cases::is_named_as_case(path)
+            && !tree.old_path(path).exists()
+            && !path.ancestors().any(|place| in_use.contains(place))
+    };
+    let mut unused = Vec::from_iter(tree.changed.iter().filter(is_unused).cloned());
+    unused.sort_unstable();
+    let advice = "if they belong to a solution, add a [[layout]] for it to judge.toml";
+    (!unused.is_empty())
+        .then(|| format!("no puzzle is judged on the new files {}; {advice}", places.show_some(&unused)))
 }
 
 /// Keeps the old versions of the `open` solutions, which are indexes into the report.
@@ -138,12 +161,12 @@ struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    fn add_gone_solutions(&mut self, old: &Plan, mut solutions: Vec<(String, String)>, report: &Report) {
-        for puzzle in old.puzzles.iter().map(|selected| &selected.puzzle) {
-            solutions.extend(puzzle.solutions.iter().map(|solution| (puzzle.name.clone(), solution.name.clone())));
-        }
+    fn add_gone_solutions(&mut self, old: &Plan, other_puzzles: &[Puzzle], report: &Report) {
         let present: HashSet<_> = report.solutions.iter().map(SolutionReport::label).collect();
-        let old = solutions.iter().map(|(puzzle, solution)| SolutionReport::new(puzzle, solution, Vec::new()));
+        let puzzles = old.puzzles.iter().map(|selected| &selected.puzzle).chain(other_puzzles);
+        let old = puzzles.flat_map(|puzzle| {
+            puzzle.solutions.iter().map(|solution| SolutionReport::new(&puzzle.name, &solution.name, Vec::new()))
+        });
         let gone = old.filter(|old| !present.contains(&old.label()));
         self.differences.changes.extend(gone.map(|old| Change::new(ChangeKind::Gone, &old)));
     }
@@ -174,7 +197,8 @@ impl Comparer<'_> {
             let found =
                 old_puzzle.and_then(|&old| Some((old, old.solutions.iter().find(|old| old.name == solution.name)?)));
             let Some((old_puzzle, old_solution)) = found else {
-                self.differences.changes.push(Change::new(ChangeKind::New, now));
+                let after = (!now.ok).then(|| Measure { verdict: now.verdict, ..Measure::default() });
+                self.differences.changes.push(Change { after, ..Change::new(ChangeKind::New, now) });
                 continue;
             };
             let terms = engine.builder.terms(&engine.policy.solution_request(puzzle, solution));

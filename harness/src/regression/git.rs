@@ -130,6 +130,13 @@ impl Repository {
         Ok(paths)
     }
 
+    /// The old and the present path of each tracked file that git takes for renamed.
+    pub fn renamed_since(&self, commit: &str) -> Result<Vec<[PathBuf; 2]>> {
+        let items =
+            self.items(&["diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--"])?;
+        Ok(items.chunks_exact(3).map(|rename| [path_of(&rename[1]), path_of(&rename[2])]).collect())
+    }
+
     pub fn untracked(&self) -> Result<Vec<PathBuf>> {
         self.paths(&["ls-files", "--others", "--exclude-standard", "-z"])
     }

@@ -7,6 +7,7 @@ mod memory;
 mod old_project;
 mod old_tree;
 mod pair;
+mod renames;
 mod speed;
 mod stored;
 

@@ -5,13 +5,14 @@ use std::ffi::OsString;
 use std::{env, fs};
 
 use super::old_tree::OldTree;
+use super::renames::Renames;
 use crate::config;
 use crate::engine::{Engine, JudgingOptions, Plan, SelectedPuzzle, Selection};
 use crate::error::{IoContext, Result};
 use crate::files;
 use crate::places::{Kind, Places};
 use crate::project::{Project, locate};
-use crate::puzzle::{PuzzleDraft, Solution, Source};
+use crate::puzzle::{Puzzle, PuzzleDraft, Solution, Source};
 
 /// The variables that say where a compiler or a runtime finds code.
 const SEARCH_PATHS: [&str; 8] = [
@@ -29,13 +30,21 @@ pub struct OldProject {
     pub engine: Engine,
     /// The old versions of the puzzles that the present plan has, with all their solutions and cases.
     pub plan: Plan,
-    /// The names of the puzzle and the solution, for each solution of the other puzzles.
-    pub other_solutions: Vec<(String, String)>,
+    /// The other puzzles that had cases, if they were asked for.
+    pub other_puzzles: Vec<Puzzle>,
 }
 
 impl OldProject {
-    pub fn read(tree: &OldTree, engine: &Engine, plan: &Plan, judging: &JudgingOptions) -> Result<Self> {
+    pub fn read(
+        tree: &OldTree,
+        renames: &Renames,
+        engine: &Engine,
+        plan: &Plan,
+        judging: &JudgingOptions,
+        wants_others: bool,
+    ) -> Result<Self> {
         let mut project = read_project(tree, &engine.places, plan)?;
+        renames.apply(&mut project.drafts, plan);
         add_external_solutions(&mut project, tree, plan);
         let names: HashSet<_> = plan.puzzles.iter().map(|selected| selected.puzzle.name.as_str()).collect();
         // Old code is no more trusted than new code.
@@ -43,14 +52,11 @@ impl OldProject {
         let mut selection = Selection::named(project, &names, &JudgingOptions { sandbox, ..judging.clone() });
         let mut old_engine = engine.for_copy(&mut selection, &tree.copy)?;
         old_engine.builder.variables = moved_search_paths(tree);
-        let other_solutions = selection
-            .project
-            .drafts
-            .iter()
-            .flat_map(|draft| draft.solutions.iter().map(|solution| (draft.name.clone(), solution.name.clone())));
-        let (other_solutions, mut old_plan) = (other_solutions.collect(), Plan::default());
+        let mut other_puzzles = selection.project.take_puzzles(|_| wants_others);
+        other_puzzles.retain(|puzzle| !puzzle.cases.is_empty());
+        let mut old_plan = Plan::default();
         old_plan.select(selection, &[])?;
-        Ok(Self { engine: old_engine, plan: old_plan, other_solutions })
+        Ok(Self { engine: old_engine, plan: old_plan, other_puzzles })
     }
 }
 

@@ -106,13 +106,21 @@ impl Change {
         self.puzzle == solution.puzzle && self.solution == solution.solution
     }
 
+    /// Whether the change fails a run in which every verdict is as expected.
+    pub fn is_decline(&self) -> bool {
+        let is_no_longer_judged = self.kind == ChangeKind::NewlyFailing
+            && self.case.is_none()
+            && self.after.is_some_and(|after| after.verdict == Verdict::Skip);
+        self.kind.is_decline() || is_no_longer_judged
+    }
+
     pub fn label(&self) -> String {
         format!("{}/{}", self.puzzle, self.solution)
     }
 }
 
 impl ChangeKind {
-    /// Whether the change fails a run in which every verdict is as expected.
+    /// Whether the kind is a worse score, speed or use of memory.
     pub fn is_decline(self) -> bool {
         matches!(self, Self::Worse | Self::Slower | Self::MoreMemory)
     }

@@ -300,9 +300,9 @@ impl Report {
         self.comparison.as_ref().is_some_and(|comparison| comparison.revision.is_some())
     }
 
-    /// The changes to a solution's score, speed or memory that fail the run.
+    /// The changes that fail the run although no verdict does.
     pub fn declines(&self) -> impl Iterator<Item = &Change> {
-        self.baseline.iter().flatten().filter(|change| change.kind.is_decline())
+        self.baseline.iter().flatten().filter(|change| change.is_decline())
     }
 
     pub fn declines_of(&self, solution: &SolutionReport) -> Vec<&Change> {

@@ -107,6 +107,55 @@ fn only_a_failure_that_the_old_commit_has_on_the_same_case_is_excused() {
 }
 
 #[test]
+fn a_solution_that_git_sees_renamed_is_compared_with_its_old_self() {
+    let project = two_cases("");
+    let padding = "# This comment makes the versions alike enough for git.\n";
+    commit(project.solution("a.sh", format!("{padding}echo 1\n")));
+    git(&project, "mv solutions/p/a.sh solutions/p/b.sh");
+    assert_eq!(changes(&project.run(VERDICTS_ONLY).exits(0)), ["still_failing b.sh 2"]);
+    git(&project, "mv solutions/p solutions/q");
+    git(&project, "mv cases/p cases/q");
+    assert_eq!(changes(&project.run(VERDICTS_ONLY).exits(0)), ["still_failing b.sh 2"]);
+    project.file("solutions/q/b.sh", format!("{padding}echo 3\n"));
+    assert_eq!(changes(&project.run(VERDICTS_ONLY).exits(1)), ["newly_failing b.sh 1", "still_failing b.sh 2"]);
+}
+
+#[test]
+fn a_like_source_for_another_puzzle_is_no_rename() {
+    let project = two_cases("");
+    commit(project.solution("a.sh", "cat"));
+    git(&project, "mv solutions/p solutions/q");
+    project.file("cases/q/7.in", "7").file("cases/q/7.out", "7");
+    assert_eq!(changes(&project.run(VERDICTS_ONLY).exits(0)), ["new a.sh *", "gone a.sh *"]);
+}
+
+#[test]
+fn a_solution_that_is_no_longer_judged_is_a_regression() {
+    let project = two_cases("[defaults]\nskip_unstarted = true");
+    commit(project.solution("a.sh", "cat").solution("b.sh", "cat").solution("later.sh", ""));
+    let outcome = project.solution("a.sh", "").run("--against HEAD --junit ../j.xml").exits(1).says("AC → SKIP");
+    assert_eq!(changes(&outcome), ["newly_failing a.sh *"]);
+    assert!(project.read("../j.xml").contains("<failure"));
+}
+
+#[test]
+fn a_missing_answer_does_not_excuse_a_new_crash() {
+    let project = two_cases("");
+    commit(project.file("cases/p/3.in", "3\n").solution("a.sh", "cat"));
+    project.solution("a.sh", "grep -v 3");
+    assert_eq!(changes(&project.run(VERDICTS_ONLY).exits(1)), ["newly_failing a.sh 3"]);
+}
+
+#[test]
+fn a_solution_without_cases_is_not_gone_and_new_cases_of_no_puzzle_are_named() {
+    let project = two_cases("");
+    commit(project.solution("a.sh", "cat").file("solutions/later/a.sh", ""));
+    assert!(changes(&project.run("--against HEAD").exits(0).never_says("no puzzle")).is_empty());
+    project.file("new/a.sh", "").file("new/1.in", "").file("new/1.out", "");
+    project.run("--against HEAD").says("new/1.in").says("no puzzle");
+}
+
+#[test]
 fn old_timeouts_do_not_hide_a_new_failure() {
     let project = Fixture::new("[defaults]\ntime_limit = \"50ms\"");
     for name in ["1", "2", "3", "4"] {

@@ -92,7 +92,7 @@ fn under_a_tolerance_integers_are_compared_by_value() {
     project.case("sign", "-5", "5").case("bare", "-", "0").case("long", format!("{long}1"), format!("{long}2"));
     project.run("").gives_cases("a.sh", "bare=WA long=WA same=AC sign=WA").never_says("warning");
     project.judge("--tolerance 1e6").says("warning: a tolerance of 1000000").says("did you mean 1e-6?");
-    project.judge("--tolerance 9").says("is 1e-9 meant?");
+    project.judge("--tolerance 9").says("did you mean 1e-9?");
 }
 
 #[test]

@@ -36,7 +36,10 @@ impl Differences {
     ) {
         if (then.is_skipped() || now.is_skipped()) && then.verdict != now.verdict {
             let [before, after] = [then, now].map(|one| Some(Measure { verdict: one.verdict, ..Measure::default() }));
-            self.changes.push(Change { before, after, ..Change::new(ChangeKind::Changed, now) });
+            // In the same job, only the change itself can be why a solution that passed is no longer judged.
+            let is_lost = report.is_against() && then.verdict == Verdict::Ac;
+            let kind = if is_lost { ChangeKind::NewlyFailing } else { ChangeKind::Changed };
+            self.changes.push(Change { before, after, ..Change::new(kind, now) });
         }
         let earlier: HashMap<_, _> = then.cases.iter().map(|result| (&result.case, result)).collect();
         let (expected_then, expected_now) = (Expectation::new(&then.expect), Expectation::new(&now.expect));
@@ -49,8 +52,10 @@ impl Differences {
             let was_ok = expected_then.permits(&before.case, before.verdict);
             let (kind, before) = match (was_ok, expected_now.permits(&after.case, after.verdict)) {
                 (true, false) => (ChangeKind::NewlyFailing, Some(before)),
-                // Nothing is known about a case that the old program could not be judged on.
-                (false, false) if before.verdict == Verdict::Je && after.verdict != Verdict::Je => {
+                // Nothing is known about a case that the old program could not be judged on, or that it only ran on.
+                (false, false)
+                    if [Verdict::Je, Verdict::NoAns].contains(&before.verdict) && after.verdict != before.verdict =>
+                {
                     (ChangeKind::NewlyFailing, Some(before))
                 }
                 (false, false) if history == CaseHistory::Changed => (ChangeKind::NewlyFailing, None),

@@ -33,6 +33,7 @@ pub fn annotations(report: &Report, in_checkout: fn(&str) -> Option<String>) -> 
         }
         for alike in report.declines_of(solution).chunk_by(|a, b| a.kind == b.kind) {
             let what = match alike[0].kind {
+                ChangeKind::NewlyFailing => "is no longer judged",
                 ChangeKind::Worse => "scores worse",
                 ChangeKind::MoreMemory => "needs more memory",
                 _ => "got slower",

@@ -78,7 +78,11 @@ fn tests<'a>(report: &Report, solution: &'a SolutionReport) -> Vec<TestCase<'a>>
         TestCase { name: &result.case, ms: result.wall_ms, outcome }
     });
     let of_whole = declines.iter().filter(|change| change.case.is_none()).map(|change| {
-        let name = if change.kind == ChangeKind::Worse { "(score)" } else { "(speed)" };
+        let name = match change.kind {
+            ChangeKind::NewlyFailing => "(judged)",
+            ChangeKind::Worse => "(score)",
+            _ => "(speed)",
+        };
         TestCase { name, ms: 0.0, outcome: Some(TestOutcome::of_change(change)) }
     });
     cases.chain(solution.unmet.iter().map(|unmet| whole("(expected verdict)", unmet))).chain(of_whole).collect()

@@ -287,9 +287,13 @@ pub fn summary(report: &Report) -> String {
         report.solutions.iter().any(|solution| solution.unneeded_cases > 0 && !solution.groups.is_empty());
     let why_unneeded = if is_by_group { "failures" } else { "timeouts" };
     let revision = report.comparison.as_ref().and_then(|comparison| comparison.revision.as_ref());
-    let conclusion = revision
-        .filter(|_| !report.interrupted && !report.could_not_judge())
-        .map(|revision| format!("{} against {revision}", if report.ok { "no regression" } else { "regression" }));
+    let conclusion = revision.filter(|_| !report.interrupted && !report.could_not_judge()).map(|revision| {
+        match (report.ok, &report.shard) {
+            (true, Some(_)) => format!("no new failure against {revision}; `judge merge` compares the speeds"),
+            (true, None) => format!("no regression against {revision}"),
+            (false, _) => format!("regression against {revision}"),
+        }
+    });
     let work = if report.is_timed { "timed".to_owned() } else { count(runs, "run") };
     let parts = [
         report.interrupted.then(|| "interrupted".to_owned()),
