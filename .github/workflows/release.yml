@@ -68,7 +68,7 @@ jobs:
       # The release is already there if the tag was made on GitHub's page for releases.
       - run: |
           if gh release view "$GITHUB_REF_NAME" > /dev/null; then
-              gh release upload "$GITHUB_REF_NAME" judge* SHA256SUMS
+              gh release upload "$GITHUB_REF_NAME" --clobber judge* SHA256SUMS
           else
               gh release create "$GITHUB_REF_NAME" --verify-tag --notes 'See CHANGELOG.md.' judge* SHA256SUMS
           fi

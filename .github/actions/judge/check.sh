@@ -13,6 +13,23 @@ shift 2
 
 fail() { echo "error: $1" >&2; exit 2; }
 
+# A run that ends in an error writes no reports, and those of an earlier run must not be taken for its own.
+rm -f -- "$reports"/{report.json,junit.xml,summary.md,report.html}
+
+# Without its library, a solution fails before and after a change, and that would pass as an old failure.
+fetch_submodules() {
+    if grep -q '^-' <<< "$(git submodule status --recursive)"; then
+        git submodule --quiet update --init --recursive || return
+    fi
+    # The old version of a submodule is in its history.
+    # shellcheck disable=SC2016 # git's own shell expands this.
+    git submodule --quiet foreach --recursive \
+        '[ "$(git rev-parse --is-shallow-repository)" = false ] || git fetch --quiet --unshallow'
+}
+if top=$(git rev-parse --show-toplevel 2> /dev/null) && [[ -e $top/.gitmodules ]]; then
+    (cd "$top" && fetch_submodules) || fail "cannot fetch the submodules. Let the checkout fetch them, with their whole history"
+fi
+
 if [[ -n $branch ]]; then
     base=refs/remotes/origin/$branch
     is_shallow=$(git rev-parse --is-shallow-repository) || fail "git cannot read this folder: check the repository out first"
@@ -22,15 +39,13 @@ if [[ -n $branch ]]; then
     if ! "${fetch[@]}" origin "+refs/heads/$branch:$base"; then
         # A job that keeps no credentials cannot fetch, but its checkout may have brought everything.
         if [[ $is_shallow == true ]] || ! git rev-parse --quiet --verify "$base" > /dev/null; then
-            fail "cannot fetch the branch $branch: let the checkout keep its credentials, or fetch the whole history"
+            fail "cannot fetch the branch $branch. If it exists, let the checkout keep its credentials or fetch the whole history"
         fi
         echo "comparing with the copy of $branch that the checkout fetched"
     fi
     set -- --against "$(git rev-parse --abbrev-ref "$base")" "$@"
 fi
 
-# A run that ends in an error writes no reports, and those of an earlier run must not be taken for its own.
-rm -f -- "$reports"/{report.json,junit.xml,summary.md,report.html}
 code=0
 judge run --json "$reports/report.json" --junit "$reports/junit.xml" --markdown "$reports/summary.md" \
     --html "$reports/report.html" "$@" || code=$?

@@ -45,8 +45,8 @@ if [[ -n $release ]] && download "$archive"; then
     install -m 755 "$scratch/$name/$program" "$folder/bin"
     echo "downloaded $archive, and checked its checksum"
 else
-    command -v cargo > /dev/null || fail "there is no release to download, and building the judge needs Rust"
-    echo "there is no release to download, so the judge is built; that takes a few minutes"
+    command -v cargo > /dev/null || fail "no release was downloaded, and building the judge needs Rust"
+    echo "no release was downloaded, so the judge is built; that takes a few minutes"
     cargo install --quiet --locked --force --no-track --path harness --root "$folder" \
         --target-dir "${CARGO_TARGET_DIR:-$scratch/target}"
 fi
