@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::templates::{self, TEMPLATES};
-use crate::files::{self};
+use crate::files;
 use crate::puzzle::PuzzleDraft;
 use crate::text::{MIB, code_lines, folder_name};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use crate::files::{self};
+use crate::files;
 use crate::text::{escape, fault_on_windows, file_names};
 
 /// An empty name means the standard stream.

@@ -10,6 +10,7 @@ mod pair;
 mod renames;
 mod speed;
 mod stored;
+mod versions;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::names::{is_one_of, split, stem};
-use crate::files::{self};
+use crate::files;
 use crate::text::{code_lines, has_word};
 
 #[rustfmt::skip]

@@ -1,18 +1,17 @@
-//! Loose files: sources that are in no project, with the cases that are near them.
+//! Finds the cases near a loose file, or says why it has none.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::survey::names::{self, is_case_folder, problem_name, split, stem};
-use super::survey::{BlankAnswers, Claim, Survey};
-use crate::cache::is_zip;
-use crate::cases::{self, editors, kinds};
+use crate::cases;
 use crate::config::Languages;
-use crate::error::{Error, IoContext, Result};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::places::Places;
-use crate::puzzle::{CaseFolder, FilesInSource, NewCases, PuzzleDraft, Solution, Source};
-use crate::text::{escape, folder_name, is_word_boundary, shell_word, some_of, without_ending};
+use crate::project::survey::names::{self, is_case_folder, problem_name, split, stem};
+use crate::project::survey::{BlankAnswers, Claim, Survey};
+use crate::puzzle::{CaseFolder, FilesInSource, NewCases, PuzzleDraft};
+use crate::text::{escape, folder_name, shell_word, some_of, without_ending};
 
 /// The folder of cases that download tools make in the working folder.
 pub const USUAL_FOLDER: &str = "test";
@@ -31,101 +30,8 @@ pub enum Need {
     Nothing,
 }
 
-pub fn loose_solution(places: &Places, path: &Path) -> Result<Solution> {
-    let found = [&places.current, &places.root].into_iter().map(|base| base.join(path)).find(|path| path.exists());
-    let full = files::real(found.as_deref().unwrap_or(path)).file("read", path)?;
-    Ok(Solution { name: folder_name(&full), source: Source::at(full), is_external: true, ..Solution::default() })
-}
-
-/// One puzzle, with the cases that `--cases` names: a folder, a file of cases, or the name that their files start with.
-pub(super) fn with_given_cases(given: &Path, places: &Places, languages: &Languages) -> Result<PuzzleDraft> {
-    let place = places.root.join(given);
-    let holds_cases =
-        place.is_dir() || is_zip(&place) || cases::is_suite(&place) || editors::source_of(&place).is_some();
-    if !holds_cases && let Ok(folder) = files::real(place.with_file_name(".")) {
-        let name = folder_name(&place);
-        let name = if place.is_file() { without_ending(&name) } else { name.trim_end_matches('*') };
-        let has_the_name = |path: &PathBuf| {
-            let own = folder_name(path);
-            own.starts_with(name)
-                && is_word_boundary(&own, name.len())
-                && path.is_file()
-                && kinds::could_hold_a_case(path, languages)
-        };
-        let files = Vec::from_iter(files::entries(&folder)?.into_iter().filter(has_the_name));
-        if !files.is_empty() {
-            let new_cases = NewCases::StartingWith(format!("{name}_"));
-            let case_folder = CaseFolder { path: folder, places: files, new_cases, ..CaseFolder::default() };
-            return Ok(PuzzleDraft { name: name.to_owned(), case_folder, ..PuzzleDraft::default() });
-        }
-    }
-    let place = files::real(&place).file("open the folder of cases", &place)?;
-    let folder = cases::folder_of(&place);
-    let mut draft = PuzzleDraft::new(folder_name(&folder), folder);
-    if editors::source_of(&place).is_some() {
-        draft.case_folder.new_cases = NewCases::Nowhere;
-    }
-    draft.case_folder.places.push(place);
-    Ok(draft)
-}
-
-/// A puzzle for each set of cases that the solutions belong with.
-pub(super) fn with_found_cases(
-    solutions: Vec<Solution>,
-    need: Need,
-    places: &Places,
-    languages: &Languages,
-) -> Result<Vec<PuzzleDraft>> {
-    let paths = Vec::from_iter(solutions.iter().map(|solution| solution.source.path.clone()));
-    let mut surroundings = BTreeMap::new();
-    for path in &paths {
-        let folder = path.parent().unwrap_or(path);
-        surroundings.entry(folder).or_insert_with(|| Surroundings::of(folder, &paths, places, languages));
-    }
-    let around = |path: &Path| &surroundings[path.parent().unwrap_or(path)];
-    let found = Vec::from_iter(paths.iter().map(|path| around(path).puzzle_of(path, &paths)));
-
-    let mut drafts: Vec<PuzzleDraft> = Vec::new();
-    let first_found = found.iter().flatten().next();
-    let is_one_set = found.iter().flatten().all(|draft| Some(&draft.name) == first_found.map(|first| &first.name));
-    for ((solution, path), own) in solutions.into_iter().zip(&paths).zip(&found) {
-        // A source such as brute.cpp is named after no problem, so it solves that of the other sources.
-        let is_variant = problem_name(without_ending(&solution.name)).is_empty();
-        let shared = first_found.filter(|_| need == Need::OnePuzzle || is_variant && is_one_set);
-        let draft = match own.as_ref().or(shared) {
-            Some(draft) => draft.clone(),
-            None => around(path).puzzle_without_cases(path, need, places)?,
-        };
-        let same = drafts
-            .iter()
-            .position(|known| need == Need::OnePuzzle || known.case_folder.places == draft.case_folder.places);
-        let Some(known) = same.map(|at| &mut drafts[at]) else {
-            let is_taken = drafts.iter().any(|known| known.name == draft.name);
-            let name = if is_taken { places.show(&path.with_extension("")) } else { draft.name.clone() };
-            drafts.push(PuzzleDraft { name, solutions: vec![solution], ..draft });
-            continue;
-        };
-        let more = Vec::from_iter(
-            draft.case_folder.places.into_iter().filter(|place| !known.case_folder.places.contains(place)),
-        );
-        known.case_folder.places.extend(more);
-        add_solution(known, solution, places);
-    }
-    Ok(drafts)
-}
-
-/// A file that is named twice is one solution. A second file with the same name is called by its path.
-pub(super) fn add_solution(draft: &mut PuzzleDraft, mut solution: Solution, places: &Places) {
-    if draft.solutions.iter().any(|other| other.name == solution.name) {
-        solution.name = places.show(&solution.source.path);
-    }
-    if draft.solutions.iter().all(|other| other.source.path != solution.source.path) {
-        draft.solutions.push(solution);
-    }
-}
-
-/// What lies around the sources of one folder.
-struct Surroundings {
+/// The cases around the sources of one folder.
+pub struct Surroundings {
     survey: Survey,
     /// The sources' folder, as the survey names it.
     folder: String,
@@ -138,7 +44,7 @@ struct Surroundings {
 
 impl Surroundings {
     /// Only the folders that could hold these sources' cases are listed, since the working folder may be huge.
-    fn of(folder: &Path, sources: &[PathBuf], places: &Places, languages: &Languages) -> Self {
+    pub fn of(folder: &Path, sources: &[PathBuf], places: &Places, languages: &Languages) -> Self {
         let root = if folder.starts_with(&places.root) { &places.root } else { folder };
         let sources = Vec::from_iter(sources.iter().filter(|source| source.parent() == Some(folder)));
         let stems = Vec::from_iter(sources.iter().map(|source| without_ending(&folder_name(source)).to_owned()));
@@ -184,7 +90,7 @@ impl Surroundings {
         Self { survey, folder: name, named, own, unused }
     }
 
-    fn puzzle_of(&self, source: &Path, all_named: &[PathBuf]) -> Option<PuzzleDraft> {
+    pub fn puzzle_of(&self, source: &Path, all_named: &[PathBuf]) -> Option<PuzzleDraft> {
         let name = escape::path(files::below(source, &self.survey.root));
         let owners = BTreeSet::from_iter(self.named.values().map(|claim| &claim.name));
         let has_own = self.own != Claim::default();
@@ -230,7 +136,7 @@ impl Surroundings {
     }
 
     /// Fails if the command needs cases, or if some cases may be the source's.
-    fn puzzle_without_cases(&self, source: &Path, need: Need, places: &Places) -> Result<PuzzleDraft> {
+    pub fn puzzle_without_cases(&self, source: &Path, need: Need, places: &Places) -> Result<PuzzleDraft> {
         let (name, candidates) = (without_ending(&folder_name(source)).to_owned(), self.candidates(places));
         let beside = |ending| places.show(&source.with_file_name(format!("{name}_1.{ending}")));
         let how_to_add = format!("save an input as {} and its answer as {}", beside("in"), beside("ans"));
