@@ -103,7 +103,17 @@ fn a_numbered_case_among_the_solutions_is_je() {
 
 #[test]
 fn a_numbered_case_in_no_puzzles_folder_is_je() {
-    project("", "cases/2.in cases/2.out").run("").exits(2).gives("b.sh=JE a.sh=JE").says("cases/2.in: it is not used");
+    for folder in ["cases/", "solutions/", ""] {
+        let project = project("", &format!("{folder}2.in {folder}2.out solutions/round/x/c.sh cases/round/x/1.in"));
+        let cause = format!(" {folder}2.in: it is not used");
+        project.run("").exits(2).gives("b.sh=JE a.sh=JE c.sh=JE").says(&cause);
+    }
+}
+
+#[test]
+fn a_case_at_the_top_gets_a_warning_if_it_has_no_number_and_none_if_a_source_lies_beside_it() {
+    project("", "mine.in mine.out").run("").exits(0).says("mine.in is not in a puzzle's folder");
+    project("", "2.in 2.out scratch.sh").run("").exits(0).never_says("2.in");
 }
 
 #[test]

@@ -27,8 +27,18 @@ impl DefaultLayout<'_> {
         self.context.places.root.join(top).iter().chain(name).collect()
     }
 
+    pub fn add_all(&mut self) -> Result<()> {
+        let entries = files::entries(&self.context.places.root)?;
+        // Cases next to a source are that file's own, as in `judge a.cpp`.
+        if !entries.iter().any(|path| self.is_source(path)) {
+            let cases = entries.into_iter().filter(|path| is_input_with_answer(path) && !self.claims.cover(path));
+            self.discovery.outside.extend(cases);
+        }
+        self.add_contest(Path::new(""))
+    }
+
     /// `contest` is empty at the top.
-    pub fn add_contest(&mut self, contest: &Path) -> Result<()> {
+    fn add_contest(&mut self, contest: &Path) -> Result<()> {
         let places = self.context.places;
         let (mut names, mut zips, mut loose) = (BTreeSet::new(), Vec::new(), Vec::new());
         for top in [SOLUTIONS, CASES] {
@@ -54,10 +64,11 @@ impl DefaultLayout<'_> {
                 }
             }
         }
-        // A case such as `cases/2.in` names no puzzle, so it may be meant for any of them.
+        // A case such as `cases/2.in` names no puzzle, so it may be meant for any of those below its folder.
+        let own_folders = [SOLUTIONS, CASES].map(|top| self.folder(top, contest));
         let is_homeless = |path: &&PathBuf| {
             let stem = path.file_stem().unwrap_or_default();
-            path.parent() == Some(&self.folder(CASES, contest))
+            path.parent().is_some_and(|parent| own_folders.iter().any(|folder| folder.starts_with(parent)))
                 && stem.as_encoded_bytes().iter().all(u8::is_ascii_digit)
                 && !names.contains(stem)
                 && is_input_with_answer(path)
@@ -109,8 +120,8 @@ impl DefaultLayout<'_> {
             || !has_own_cases && !self.context.config.has_puzzle(&escape::path(name)))
     }
 
-    /// `loose` are the sources beside the puzzle's folder of solutions. `homeless` are the inputs beside its folder of
-    /// cases that may be meant for it.
+    /// `loose` are the sources beside the puzzle's folder of solutions. `homeless` are the inputs above its folders
+    /// that may be meant for it.
     fn add_puzzle(
         &mut self,
         name: &Path,

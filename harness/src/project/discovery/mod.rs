@@ -60,7 +60,7 @@ impl Discovery {
 pub(super) fn find(context: &ReaderContext) -> Result<(FoundPuzzles, Option<usize>)> {
     let mut discovery = Discovery::default();
     let claims = layouts::find(&mut discovery, context)?;
-    default_layout::DefaultLayout { discovery: &mut discovery, context, claims: &claims }.add_contest(Path::new(""))?;
+    default_layout::DefaultLayout { discovery: &mut discovery, context, claims: &claims }.add_all()?;
 
     let Discovery { by_puzzle, outside, unused_layout, mut warnings } = discovery;
     check_spellings(&by_puzzle)?;
