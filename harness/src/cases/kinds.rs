@@ -1,6 +1,5 @@
 //! Telling what kind of file something is, mostly by its name.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::{cargo_compete, editors, hydro};
@@ -83,7 +82,7 @@ pub fn belongs_with_sources(path: &Path, languages: &Languages) -> bool {
         || TOOL_FILES.contains(&name.as_str())
         || editors::source_of(path).is_some()
         || ["bak", "orig", "bin"].contains(&ending.as_str()) && is_code(&path.with_extension(""), languages)
-        || (name == "a.out" || ["", "o", "bin"].contains(&ending.as_str())) && is_program(path)
+        || (name == "a.out" || ["", "o", "bin"].contains(&ending.as_str())) && files::is_program(path)
 }
 
 /// Why a solution in a language that is not set up cannot be judged. `None` for any other file.
@@ -104,12 +103,4 @@ pub fn missing_language(path: &Path, languages: &Languages) -> Option<String> {
 /// Whether the name has a digit just before its ending, as `test2.in` does.
 pub fn is_numbered(path: &Path) -> bool {
     path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit))
-}
-
-/// Whether the file's first bytes are those of a compiled program, a library or a script.
-pub fn is_program(path: &Path) -> bool {
-    const MARKS: [&[u8]; 6] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0", b"#!/", b"!<ar"];
-    let mut start = Vec::new();
-    _ = files::open_regular(path).map(|(file, _)| file.take(4).read_to_end(&mut start));
-    MARKS.iter().any(|mark| start.starts_with(mark))
 }

@@ -114,6 +114,15 @@ pub fn read(
     for zip in zips.iter().filter(|zip| !folders.iter().any(|folder| zip.starts_with(folder))) {
         listing.add_zip(zip, "", &folder_name(zip), context.places);
     }
+    if is_shared {
+        // A glob gives an inner puzzle single files, and not a folder.
+        listing.retain(|path| {
+            let is_inner = path.parent().is_some_and(|parent| !folders.iter().any(|own| own == parent));
+            let is_anothers = is_inner && puzzle_folders.contains(path) && !single_files.iter().any(|own| own == path);
+            other_puzzles.borrow_mut().extend(is_anothers.then(|| path.to_owned()));
+            !is_anothers
+        });
+    }
     listing.add_files(single_files, &puzzle.case_folder.path);
     hydro::read(puzzle, &mut listing);
     if is_shared {

@@ -74,7 +74,7 @@ pub fn answer_path(input: &Path) -> PathBuf {
         let folder = partner.as_deref().filter(|partner| partner.is_dir()).unwrap_or(folder);
         let usual = named(folder, [&file[..stem.len()], b".out"]);
         // A compiler may have taken the name `a.out`.
-        if super::kinds::is_program(&usual) { usual.with_extension("ans") } else { usual }
+        if files::is_program(&usual) { usual.with_extension("ans") } else { usual }
     } else if lower.starts_with(b"input") {
         named(partner.as_deref().unwrap_or(folder), [b"output", &file["input".len()..]])
     } else if lower.ends_with(b".txt") {

@@ -94,7 +94,7 @@ impl<'a> StrayClassifier<'a> {
     fn is_answer(&self, path: &Path) -> bool {
         let name = escape::path(files::below(path, &self.puzzle.case_folder.path));
         let is_expected = is_named_as_expected(&name);
-        if kinds::is_program(path) {
+        if files::is_program(path) {
             false
         } else if self.puzzle.case_folder.names.is_some() && files::ending(path) == "out" && !is_expected {
             !self.inputs.contains(&path.with_extension(""))
@@ -107,6 +107,6 @@ impl<'a> StrayClassifier<'a> {
 
 /// Whether the path is a case's file or an archive, or a folder that holds one.
 pub fn holds_cases(path: &Path) -> bool {
-    let is_data = |file: &Path| is_packed(file) || is_named_as_case(file) && !kinds::is_program(file);
+    let is_data = |file: &Path| is_packed(file) || is_named_as_case(file) && !files::is_program(file);
     if path.is_dir() { files::walk(path).any(|file| file.map_or(true, |file| is_data(&file))) } else { is_data(path) }
 }

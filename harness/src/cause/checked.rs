@@ -108,7 +108,9 @@ pub fn look<'a>(subject: &Subject<'a>, builds: &Builds<'a>, example: &Example, n
             notes.not_tried.push("the build with run-time checks did not finish".to_owned())
         }
         _ if builds.is_c() => notes.ruled_out.push(
-            "an overflow in signed arithmetic, or an index outside an array: a build with checks finds none".to_owned(),
+            "an overflow in signed arithmetic, or an index outside an array: a build with checks finds none \
+             (but it cannot see a large number that is put into a smaller type)"
+                .to_owned(),
         ),
         _ if !build.program.language.debug.is_empty() => {
             notes.ruled_out.push("an overflow: a build with checks finds none".to_owned())

@@ -62,7 +62,7 @@ pub fn look(subject: &Subject, build: &Build, whole: &Attempt, notes: &mut Notes
                 many => count(many.len(), "earlier test"),
             };
             let message = format!(
-                "{name} passes alone, and fails after {earlier}. So something is not reset between tests.\n\
+                "{name} passes alone, and fails after {earlier}. So a variable is not reset, or some input is left unread.\n\
                  Look at the variables that live longer than one test, such as a visited array, a graph or a best value. \
                  Also check that each test reads all of its input."
             );

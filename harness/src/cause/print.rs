@@ -19,7 +19,7 @@ pub fn show(page: &mut Page, diagnosis: &Diagnosis, next: &NextSteps) {
     notes.findings.iter().for_each(|finding| show_finding(page, finding));
     if !notes.has_cause() {
         let guess = if notes.not_tried.is_empty() && hint.is_none() {
-            ", so the mistake is probably in the algorithm"
+            ", so the mistake is probably in the algorithm, or in how a built-in function is used"
         } else {
             ""
         };

@@ -4,6 +4,7 @@ mod decode;
 mod write;
 
 use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
@@ -210,4 +211,12 @@ pub fn on_path(name: &str, base: &Path) -> Option<PathBuf> {
 /// The folders on PATH. `base` is where relative ones start.
 pub fn search_path(base: &Path) -> Vec<PathBuf> {
     env::var_os("PATH").iter().flat_map(env::split_paths).map(|folder| base.join(folder)).collect()
+}
+
+/// Whether the file's first bytes are those of a compiled program, a library or a script.
+pub fn is_program(path: &Path) -> bool {
+    const MARKS: [&[u8]; 6] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0", b"#!/", b"!<ar"];
+    let mut start = Vec::new();
+    _ = open_regular(path).map(|(file, _)| file.take(4).read_to_end(&mut start));
+    MARKS.iter().any(|mark| start.starts_with(mark))
 }

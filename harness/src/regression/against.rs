@@ -3,7 +3,7 @@
 //! Changed programs are built from the old sources too, and judged on the present cases by the present rules.
 //! A failure is an old one only if the old commit has it on the same case by its own rules.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Check;
@@ -12,13 +12,13 @@ use super::old_project::OldProject;
 use super::old_tree::OldTree;
 use super::renames::Renames;
 use super::versions::Comparer;
-use crate::cases;
 use crate::engine::{BuiltPlan, Engine, Judged, JudgingOptions, Plan, Policy, ScheduleOptions, Tracing};
 use crate::error::{Error, Result};
-use crate::puzzle::Recipe;
+use crate::puzzle::{Case, Puzzle, Recipe};
 use crate::report::baseline::Differences;
 use crate::report::{Change, ChangeKind, Comparison, Report};
 use crate::text::escape;
+use crate::{cases, files};
 
 pub struct Against {
     repository: Repository,
@@ -84,6 +84,8 @@ impl Against {
             };
         let mut comparer = Comparer::new(check, built, &tree, options);
         if check.everything_selected {
+            let old_puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle).chain(&other_puzzles);
+            self.refuse_lost_cases(old_puzzles, built.plan, &tree, &renames)?;
             comparer.add_gone_solutions(&plan, &other_puzzles, report);
             report.warnings.extend(unused_new_cases(&tree, built));
         }
@@ -93,6 +95,32 @@ impl Against {
         let old = BuiltPlan::new(&engine, &mut plan, Policy { tracing: Tracing::On, ..engine.policy })?;
         comparer.compare_open(&old, &open, report, fingerprints)?;
         Ok(comparer.differences)
+    }
+
+    /// A solution that has lost its cases is not run, so no later change to it could fail.
+    fn refuse_lost_cases<'p>(
+        &self,
+        old_puzzles: impl Iterator<Item = &'p Puzzle>,
+        present: &Plan,
+        tree: &OldTree,
+        renames: &Renames,
+    ) -> Result<()> {
+        let mut old_cases = HashMap::new();
+        for puzzle in old_puzzles.filter(|puzzle| !puzzle.cases.is_empty()) {
+            old_cases.extend(puzzle.solutions.iter().map(|solution| (&solution.source.path, &puzzle.cases)));
+        }
+        let is_still_there = |case: &Case| tree.top.join(files::below(&case.input, &tree.copy)).exists();
+        let had_cases = |source: &&PathBuf| match renames.old_path_of(source) {
+            // A new source from a template looks to git like a deleted one, whose cases were deleted with it.
+            Some(old) => old_cases.get(old).is_some_and(|cases| cases.iter().any(is_still_there)),
+            None => old_cases.contains_key(&tree.old_path(source)),
+        };
+        let Some(source) = present.without_cases.iter().find(had_cases) else { return Ok(()) };
+        let cause = format!(
+            "it had cases at {}, and has none now; put its cases where the judge finds them, or start its name with _",
+            self.revision
+        );
+        Err(Error::invalid(source, cause))
     }
 }
 

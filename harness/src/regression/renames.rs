@@ -2,7 +2,7 @@
 //! rename would turn an old failure into a new one, and hide a slowdown.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::git::Repository;
 use super::old_tree::OldTree;
@@ -17,6 +17,10 @@ impl Renames {
     pub fn since(commit: &str, repository: &Repository, tree: &OldTree) -> Result<Self> {
         let full = |[old, new]: [PathBuf; 2]| (tree.top.join(new), tree.copy.join(old));
         Ok(Self(repository.renamed_since(commit)?.into_iter().map(full).collect()))
+    }
+
+    pub fn old_path_of(&self, path: &Path) -> Option<&PathBuf> {
+        self.0.get(path)
     }
 
     /// A name that the old project already has is never given to another puzzle or solution.

@@ -139,6 +139,18 @@ fn a_solution_that_is_no_longer_judged_is_a_regression() {
 }
 
 #[test]
+fn a_solution_that_has_lost_its_cases_does_not_pass() {
+    for change in ["mv solutions/p solutions/q", "mv cases/p cases/q", "rm -r cases/p"] {
+        let project = two_cases("");
+        project.file("solutions/other/b.sh", "").file("cases/other/1.in", "").file("cases/other/1.out", "");
+        git(commit(project.solution("a.sh", "cat")), change);
+        project.judge(VERDICTS_ONLY).exits(2).says("a.sh: it had cases at HEAD, and has none now");
+        git(&project, "rm -rf --ignore-unmatch solutions/p solutions/q");
+        project.judge(VERDICTS_ONLY).exits(0);
+    }
+}
+
+#[test]
 fn a_missing_answer_does_not_excuse_a_new_crash() {
     let project = two_cases("");
     commit(project.file("cases/p/3.in", "3\n").solution("a.sh", "cat"));

@@ -319,3 +319,14 @@ fn an_input_with_no_ending_and_a_dat_file_have_answers() {
     let project = with_files("", "solutions/p/a.sh cases/p/x cases/p/x.ans cases/p/B.1.dat cases/p/B.1.diff");
     project.run("").exits(0).gives_cases("a.sh", "B.1=AC x=AC");
 }
+
+#[test]
+fn the_files_of_an_inner_puzzle_are_not_cases_of_the_outer_one() {
+    let project = Fixture::new(
+        "[[layout]]\nsolutions = '{contest}/Inner/{puzzle}.sh'\ncases = '{contest}/Inner/{puzzle}*'\n\
+         [[layout]]\nsolutions = '{puzzle}/*.sh'\ncases = '{puzzle}'",
+    );
+    project.file("a/a.sh", "cat").file("a/1.in", "1").file("a/1.ans", "1");
+    project.file("a/Inner/b.sh", "echo 3").file("a/Inner/b.in", "2").file("a/Inner/b.ans", "3");
+    project.run("").exits(0).gives_cases("a.sh", "1=AC").says("a is not judged on a/Inner");
+}

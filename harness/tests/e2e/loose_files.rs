@@ -38,11 +38,36 @@ fn an_input_with_no_answer_beside_the_other_cases_is_a_case_too() {
 }
 
 #[test]
+fn a_file_that_is_meant_for_a_case_is_not_passed_over() {
+    for (files, cause) in [
+        ("2.out", "2.out: it is an answer with no input"),
+        ("a1.in a1.out 2.ni 2.out", "2.out: it is an answer with no input"),
+        ("big.txt big.ans", "big.ans: it is an answer with no input"),
+        ("tests.tar.gz", "tests.tar.gz: the judge does not open"),
+    ] {
+        folder(&format!("a.c 1.in 1.out {files}")).run("a.c").exits(2).says(cause);
+    }
+    folder("a.c 1.in 1.out").file("1.out.txt", "2").run("a.c").exits(2).says("differ");
+    folder("a.c 1.in 1.out 2.q 2.r").run("a.c").exits(0).says("not used: 2.q, 2.r");
+    folder("a.c b.c 1.in 1.out b1.out out.txt photos1.tar.gz").run("a.c").exits(0).never_says("warning");
+}
+
+#[test]
+fn bless_sees_an_answer_with_a_mistyped_name() {
+    for answer in ["out2.txt", "02.out", "2.otu"] {
+        let folder = folder(&format!("a.c 1.in 1.out 2.in {answer}"));
+        folder.judge("bless a.c").exits(2).says(answer);
+        assert!(!folder.path("2.out").exists());
+    }
+}
+
+#[test]
 fn in_a_folder_of_one_problem_a_case_with_the_sources_name_hides_no_other() {
     for (files, cases) in [
         ("a.c a3.in a3.out 2.in 2.out", "2=AC a3=AC"),
         ("a.c brute.c gen.c a.in a.ans sample.in sample.out test/1.in test/1.out", "a=AC sample=AC test/1=AC"),
         ("a.c tests/a/1.in tests/a/1.out tests/b/7.in tests/b/7.out", "1=AC"),
+        ("a.c tests/a/1.in tests/a/1.out 2.in 2.out", "1=AC 2=AC"),
         ("a.c a1.in a1.out b1.in b1.out input.txt", "a1=AC"),
     ] {
         folder(files).run("a.c").exits(0).gives_cases("a.c", cases).never_says("warning");

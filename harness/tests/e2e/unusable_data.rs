@@ -97,8 +97,16 @@ fn a_folder_that_cannot_be_listed_stops_no_other_puzzle() {
 fn a_numbered_case_among_the_solutions_is_je() {
     only_p_is_je(&project("", "solutions/p/2.in solutions/p/2.out"), "solutions/p/2.in: it is not used");
     only_p_is_je(&project("", "solutions/p/mine.in solutions/p/mine.ans"), "solutions/p/mine.in: it is not used");
+    for (input, answer) in [("input1.txt", "output1.txt"), ("in.txt", "ans.txt"), ("test/mine.in", "test/mine.out")] {
+        let project = project("", &format!("solutions/p/{input} solutions/p/{answer}"));
+        only_p_is_je(&project, &format!("solutions/p/{input}: it is not used"));
+    }
+    only_p_is_je(&project("", "solutions/p/tests.zip"), "solutions/p/tests.zip: it is not used");
     let left_over = project("", "solutions/p/fence.in solutions/p/fence.out solutions/p/3.in");
     left_over.run("").exits(0).says("not judged on solutions/p/fence.in");
+    let by_hand =
+        project("", "solutions/p/input.txt solutions/p/output.txt solutions/p/_old/1.in solutions/p/_old/1.out");
+    by_hand.run("").exits(0).says("not judged on solutions/p/input.txt");
 }
 
 #[test]
@@ -108,6 +116,9 @@ fn a_numbered_case_in_no_puzzles_folder_is_je() {
         let cause = format!(" {folder}2.in: it is not used");
         project.run("").exits(2).gives("b.sh=JE a.sh=JE c.sh=JE").says(&cause);
     }
+    project("", "cases/sample2.in cases/sample2.out").run("").exits(2).gives("b.sh=JE a.sh=JE");
+    only_p_is_je(&project("", "cases/p2.in cases/p2.out"), "cases/p2.in: it is not used");
+    project("", "cases/day2.in cases/day2.out").run("").exits(0).says("not in a puzzle's folder");
 }
 
 #[test]
@@ -175,6 +186,9 @@ fn a_solution_in_a_language_that_is_not_set_up_is_je() {
 fn a_solution_in_the_wrong_place_is_je() {
     project("", "solutions/q.sh cases/q/1.in").run("").exits(2).says("move it into solutions/q");
     project("", "solutions/q/mine/c.sh cases/q/1.in").run("").exits(2).says("the files directly in it");
+    project("", "solutions/p.sh").run("").exits(2).says("move it into solutions/p");
+    project("", "solutions/p/fast.sh.txt").run("").exits(2).says("rename it to fast.sh");
+    project("", "").file("solutions/p.rs", "pub mod a;").run("").exits(0);
 }
 
 #[test]

@@ -32,6 +32,8 @@ pub struct Plan {
     pub puzzles: Vec<SelectedPuzzle>,
     pub warnings: Warnings,
     pub shard: Option<Shard>,
+    /// The sources of the selected solutions that are not run, since they have no cases.
+    pub without_cases: Vec<PathBuf>,
 }
 
 /// A puzzle, with only its selected solutions and cases.
@@ -162,6 +164,7 @@ impl Plan {
         let mut by_reason = BTreeMap::<_, Vec<_>>::new();
         for SelectedPuzzle { puzzle, .. } in &self.puzzles {
             if let Some((lack, warning)) = why_not_runnable(puzzle) {
+                self.without_cases.extend(puzzle.solutions.iter().map(|solution| solution.source.path.clone()));
                 by_reason.entry(lack).or_default().push((puzzle.name.clone(), warning));
             }
         }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cases::kinds;
 use crate::config::{FILE_NAME, Languages, Names, is_header};
 use crate::error::{Error, Result};
 use crate::files;
@@ -90,7 +89,7 @@ pub fn choose_by_path(
 ) -> Result<()> {
     let existing = existing_path(selector, places);
     // A compiled program is often called `b`, as its puzzle is.
-    let may_be_a_start = existing.as_ref().is_none_or(|path| kinds::is_program(path));
+    let may_be_a_start = existing.as_ref().is_none_or(|path| files::is_program(path));
     if may_be_a_start && choose_by_start(puzzles, chosen, selector, places)? {
         return Ok(());
     }

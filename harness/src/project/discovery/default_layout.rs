@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::layouts::Claims;
+use super::misplaced::MisplacedCase;
 use super::{Discovery, has_zip_beside};
 use crate::cache::is_zip;
-use crate::cases::{ReaderContext, kinds};
+use crate::cases::{ReaderContext, is_scratch_name, kinds};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::places::{CASES, SOLUTIONS};
+use crate::project::survey::roles;
 use crate::project::tree::{is_shared_code, is_skipped};
-use crate::text::escape;
+use crate::text::{escape, folder_name};
 
 /// Only a link that loops makes contests this deep.
 const MAX_CONTEST_DEPTH: usize = 16;
@@ -28,23 +30,31 @@ impl DefaultLayout<'_> {
     }
 
     pub fn add_all(&mut self) -> Result<()> {
-        let entries = files::entries(&self.context.places.root)?;
+        let root = &self.context.places.root;
+        let (entries, mut homeless) = (files::entries(root)?, Vec::new());
         // Cases next to a source are that file's own, as in `judge a.cpp`.
         if !entries.iter().any(|path| self.is_source(path)) {
-            let cases = entries.into_iter().filter(|path| is_input_with_answer(path) && !self.claims.cover(path));
-            self.discovery.outside.extend(cases);
+            homeless = self.misplaced_among(entries, root);
+            homeless.retain(|case| !is_scratch_name(&folder_name(&case.input)));
+            self.discovery.outside.extend(homeless.iter().map(|case| case.input.clone()));
         }
-        self.add_contest(Path::new(""))
+        self.add_contest(Path::new(""), homeless)
     }
 
-    /// `contest` is empty at the top.
-    fn add_contest(&mut self, contest: &Path) -> Result<()> {
+    fn misplaced_among(&self, mut paths: Vec<PathBuf>, folder: &Path) -> Vec<MisplacedCase> {
+        paths.retain(|path| !self.claims.cover(path));
+        MisplacedCase::among(paths, folder, self.context.languages)
+    }
+
+    /// `contest` is empty at the top. `homeless` are the cases in the folders above it, which are in no puzzle's folder.
+    fn add_contest(&mut self, contest: &Path, mut homeless: Vec<MisplacedCase>) -> Result<()> {
         let places = self.context.places;
         let (mut names, mut zips, mut loose) = (BTreeSet::new(), Vec::new(), Vec::new());
         for top in [SOLUTIONS, CASES] {
             let could_be_case =
                 |path: &PathBuf| (top == CASES || files::ending(path) == "in") && !self.claims.cover(path);
-            for path in files::entries(&self.folder(top, contest))? {
+            let (folder, mut single_files) = (self.folder(top, contest), Vec::new());
+            for path in files::entries(&folder)? {
                 if files::is_broken_folder_link(&path) {
                     return Err(Error::invalid(&path, "it is a link to nothing"));
                 } else if top == CASES && is_zip(&path) && !is_shared_code(&path) && could_be_case(&path) {
@@ -56,31 +66,25 @@ impl DefaultLayout<'_> {
                         loose.push(path);
                     }
                 } else if !path.is_dir() {
-                    self.discovery.outside.extend(Some(path).filter(could_be_case));
+                    self.discovery.outside.extend(Some(path.clone()).filter(could_be_case));
+                    single_files.push(path);
                 } else if !is_skipped(&path) {
                     names.extend(path.file_name().map(ToOwned::to_owned));
                 } else if is_shared_code(&path) {
                     self.discovery.outside.extend(files::walk(&path).flatten().filter(could_be_case));
                 }
             }
+            homeless.extend(self.misplaced_among(single_files, &folder));
         }
-        // A case such as `cases/2.in` names no puzzle, so it may be meant for any of those below its folder.
-        let own_folders = [SOLUTIONS, CASES].map(|top| self.folder(top, contest));
-        let is_homeless = |path: &&PathBuf| {
-            let stem = path.file_stem().unwrap_or_default();
-            path.parent().is_some_and(|parent| own_folders.iter().any(|folder| folder.starts_with(parent)))
-                && stem.as_encoded_bytes().iter().all(u8::is_ascii_digit)
-                && !names.contains(stem)
-                && is_input_with_answer(path)
-        };
-        let homeless = Vec::from_iter(self.discovery.outside.iter().filter(is_homeless).cloned());
+        // A file that has exactly a puzzle's name is that puzzle's concern.
+        homeless.retain(|case| case.input.file_stem().is_none_or(|stem| !names.contains(stem)));
         for name in names {
             let (path, entries) = (contest.join(&name), self.solution_entries(&contest.join(&name))?);
             let zip = zips.iter().find(|zip| zip.file_stem() == Some(&name)).cloned();
             if self.is_contest(&path, &entries, zip.is_some())? {
                 log::debug!("{} is a contest: it has folders and no solutions", escape::path(&path));
                 self.discovery.outside.extend(zip);
-                self.add_contest(&path)?;
+                self.add_contest(&path, homeless.clone())?;
             } else {
                 self.add_puzzle(&path, entries, zip, &loose, &homeless);
             }
@@ -120,15 +124,15 @@ impl DefaultLayout<'_> {
             || !has_own_cases && !self.context.config.has_puzzle(&escape::path(name)))
     }
 
-    /// `loose` are the sources beside the puzzle's folder of solutions. `homeless` are the inputs above its folders
-    /// that may be meant for it.
+    /// `loose` are the sources beside the puzzle's folder of solutions. `homeless` are the cases that lie above
+    /// its folders.
     fn add_puzzle(
         &mut self,
         name: &Path,
         entries: Vec<PathBuf>,
         zip: Option<PathBuf>,
         loose: &[PathBuf],
-        homeless: &[PathBuf],
+        homeless: &[MisplacedCase],
     ) {
         let is_solution =
             |path: &PathBuf| self.is_source(path) || kinds::missing_language(path, self.context.languages).is_some();
@@ -148,17 +152,16 @@ impl DefaultLayout<'_> {
         for path in &others {
             log::debug!("{} is not a solution: it is not a file in a known language", places.show(path));
         }
-        let pairs = others.iter().filter(|path| is_input_with_answer(path) && !self.claims.cover(path)).cloned();
-        let (mut misplaced_cases, left_over): (Vec<_>, Vec<_>) = pairs.partition(|input| is_clearly_a_case(input));
-        misplaced_cases.extend(homeless.iter().filter(|_| !sources.is_empty()).cloned());
-        if !left_over.is_empty() {
-            let (name, inputs, folder) = (escape::path(name), places.show_some(&left_over), places.show(&cases));
-            self.discovery.warnings.push(format!("{name} is not judged on {inputs}; cases belong in {folder}"));
-        }
+        let mut misplaced_cases = self.cases_among_solutions(name, &others);
+        let for_it = homeless.iter().filter(|case| !sources.is_empty() && case.may_be_for(&folder_name(name)));
+        misplaced_cases.extend(for_it.map(|case| case.input.clone()));
         let why_not_judged =
             |path: PathBuf| Some((path.clone(), self.why_not_judged(name, &path, !sources.is_empty())?));
         let mut unjudged = Vec::from_iter(others.into_iter().filter_map(why_not_judged));
-        for path in loose.iter().filter(|path| sources.is_empty() && path.file_stem() == name.file_name()) {
+        let is_meant_for_it = |path: &&PathBuf| {
+            path.file_stem() == name.file_name() && (sources.is_empty() || roles::by_text(path, &[]).is_none())
+        };
+        for path in loose.iter().filter(is_meant_for_it) {
             let folder = places.show(&self.folder(SOLUTIONS, name));
             unjudged.push((path.clone(), format!("a solution belongs in its puzzle's folder; move it into {folder}")));
         }
@@ -169,9 +172,31 @@ impl DefaultLayout<'_> {
         [cases].into_iter().chain(zip).for_each(|place| paths.add_case_place(place));
     }
 
-    /// The message for a folder that is among a puzzle's solutions and holds a program.
+    /// Returns the inputs of the files that are clearly cases, and warns of the others.
+    fn cases_among_solutions(&mut self, puzzle: &Path, entries: &[PathBuf]) -> Vec<PathBuf> {
+        let (folders, mut paths): (Vec<_>, Vec<_>) = entries.iter().cloned().partition(|path| path.is_dir());
+        for folder in folders.iter().filter(|folder| !is_skipped(folder)) {
+            paths.extend(files::walk_without(folder, is_skipped).flatten());
+        }
+        let (mut clear, mut left_over) = (Vec::new(), Vec::new());
+        for case in self.misplaced_among(paths, &self.folder(SOLUTIONS, puzzle)) {
+            if case.is_clearly_a_case { &mut clear } else { &mut left_over }.push(case.input);
+        }
+        if !left_over.is_empty() {
+            let (places, name) = (self.context.places, escape::path(puzzle));
+            let (inputs, folder) = (places.show_some(&left_over), places.show(&self.folder(CASES, puzzle)));
+            self.discovery.warnings.push(format!("{name} is not judged on {inputs}; cases belong in {folder}"));
+        }
+        clear
+    }
+
+    /// The message for a file or a folder that is among a puzzle's solutions and holds a program, but is not a source.
     fn why_not_judged(&self, puzzle: &Path, path: &Path, has_solutions: bool) -> Option<String> {
-        if !path.is_dir() || files::is_generated(path) {
+        // Notepad adds `.txt` to a name, and Windows then hides it.
+        if files::ending(path) == "txt" && self.is_source(&path.with_extension("")) {
+            let name = folder_name(&path.with_extension(""));
+            return Some(format!("its name ends in .txt; rename it to {name}, or start its name with _"));
+        } else if !path.is_dir() || files::is_generated(path) {
             return None;
         }
         let inner = puzzle.join(path.file_name().unwrap_or_default());
@@ -189,14 +214,4 @@ impl DefaultLayout<'_> {
             )
         })
     }
-}
-
-fn is_input_with_answer(path: &Path) -> bool {
-    let is_answer = |path: PathBuf| path.is_file() && !kinds::is_program(&path);
-    files::ending(path) == "in" && ["out", "ans"].iter().any(|ending| is_answer(path.with_extension(ending)))
-}
-
-/// A pair with no number, such as `fence.in` and `fence.out`, is usually left from running a solution by hand.
-fn is_clearly_a_case(input: &Path) -> bool {
-    kinds::is_numbered(input) || input.with_extension("ans").is_file()
 }

@@ -3,6 +3,7 @@
 mod case_globs;
 mod default_layout;
 mod layouts;
+mod misplaced;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};

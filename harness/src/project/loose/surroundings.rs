@@ -118,7 +118,10 @@ impl Surroundings {
         let (halves, folders): (Vec<_>, Vec<_>) =
             folders.into_iter().partition(|path| cases::is_half(&folder_name(path)));
         let in_halves = halves.iter().flat_map(|half| files::walk_sorted(half).unwrap_or_default());
-        let files = Vec::from_iter(claim.files.iter().map(full).chain(in_halves));
+        let mut files = Vec::from_iter(claim.files.iter().map(full).chain(in_halves));
+        if claim.files.iter().any(|file| split(file).0 == self.folder && !claim.is_in_name_of(file)) {
+            files.extend(self.survey.unpaired_files(&self.folder).iter().map(full));
+        }
         let (path, new_cases) = match (folders.first(), &claim.name) {
             (Some(first), _) => (cases::folder_of(first), NewCases::default()),
             (None, Some(name)) => (folder.clone(), NewCases::StartingWith(format!("{name}_"))),

@@ -46,7 +46,7 @@ impl Survey {
     }
 
     /// Gives each file to the longest name of a source that it starts with. The names are in lower case.
-    fn files_by_name(&self, folder: &str) -> HashMap<String, Vec<String>> {
+    pub(super) fn files_by_name(&self, folder: &str) -> HashMap<String, Vec<String>> {
         let start = names::join(folder, "");
         let others = &self.in_other_languages[self.in_other_languages.partition_point(|source| *source < start)..];
         let others =

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::cache::is_packed;
 use crate::text::without_ending;
 
 #[rustfmt::skip]
@@ -61,6 +62,11 @@ fn is_case_word(word: &str) -> bool {
 pub fn is_case_folder(name: &str) -> bool {
     let mut words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
     words.peek().is_some() && words.all(is_case_word)
+}
+
+/// Whether the file is an archive whose name only says that it holds cases, as `tests.tar.gz` does.
+pub fn is_archive_of_cases(name: &str) -> bool {
+    is_packed(name.as_ref()) && is_case_folder(name.split('.').next().unwrap_or_default())
 }
 
 pub fn is_source_folder(name: &str) -> bool {

@@ -53,7 +53,7 @@ pub fn is_named_as_tool(source: &str) -> bool {
 }
 
 /// What the text shows. `others` are the sources in the same folder.
-pub(super) fn by_text(source: &Path, others: &[&Path]) -> Option<Role> {
+pub fn by_text(source: &Path, others: &[&Path]) -> Option<Role> {
     let (text, ending) = (text_of(source), files::ending(source));
     let code = code_lines(&text, &ending).join("\n");
     let has_any = |words: &[&str]| words.iter().any(|word| has_word(&code, word));
