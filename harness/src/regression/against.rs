@@ -84,9 +84,10 @@ impl Against {
             };
         let mut comparer = Comparer::new(check, built, &tree, options);
         if check.everything_selected {
-            let old_puzzles = plan.puzzles.iter().map(|selected| &selected.puzzle).chain(&other_puzzles);
-            self.refuse_lost_cases(old_puzzles, built.plan, &tree, &renames)?;
-            comparer.add_gone_solutions(&plan, &other_puzzles, report);
+            let old_puzzles =
+                Vec::from_iter(plan.puzzles.iter().map(|selected| &selected.puzzle).chain(&other_puzzles));
+            self.refuse_lost_cases(&old_puzzles, built.plan, &tree, &renames)?;
+            comparer.add_gone_solutions(&old_puzzles, report);
             report.warnings.extend(unused_new_cases(&tree, built));
         }
         let open = comparer.settle_unchanged(&engine, &plan, report, fingerprints);
@@ -98,15 +99,15 @@ impl Against {
     }
 
     /// A solution that has lost its cases is not run, so no later change to it could fail.
-    fn refuse_lost_cases<'p>(
+    fn refuse_lost_cases(
         &self,
-        old_puzzles: impl Iterator<Item = &'p Puzzle>,
+        old_puzzles: &[&Puzzle],
         present: &Plan,
         tree: &OldTree,
         renames: &Renames,
     ) -> Result<()> {
         let mut old_cases = HashMap::new();
-        for puzzle in old_puzzles.filter(|puzzle| !puzzle.cases.is_empty()) {
+        for puzzle in old_puzzles.iter().filter(|puzzle| !puzzle.cases.is_empty()) {
             old_cases.extend(puzzle.solutions.iter().map(|solution| (&solution.source.path, &puzzle.cases)));
         }
         let is_still_there = |case: &Case| tree.top.join(files::below(&case.input, &tree.copy)).exists();

@@ -29,10 +29,9 @@ impl<'a> Comparer<'a> {
         Self { check, built, tree, has_other_changes, options, differences: Differences::default() }
     }
 
-    pub fn add_gone_solutions(&mut self, old: &Plan, other_puzzles: &[Puzzle], report: &Report) {
+    pub fn add_gone_solutions(&mut self, old_puzzles: &[&Puzzle], report: &Report) {
         let present: HashSet<_> = report.solutions.iter().map(SolutionReport::label).collect();
-        let puzzles = old.puzzles.iter().map(|selected| &selected.puzzle).chain(other_puzzles);
-        let old = puzzles.flat_map(|puzzle| {
+        let old = old_puzzles.iter().flat_map(|puzzle| {
             puzzle.solutions.iter().map(|solution| SolutionReport::new(&puzzle.name, &solution.name, Vec::new()))
         });
         let gone = old.filter(|old| !present.contains(&old.label()));
