@@ -53,6 +53,18 @@ fn a_file_that_is_meant_for_a_case_is_not_passed_over() {
 }
 
 #[test]
+fn a_case_that_only_starts_with_the_sources_letter_is_not_named_after_it() {
+    let folder = folder("s.c s1.in s1.out sample1.in sample1.out sample2.out");
+    folder.run("s.c").exits(2).says("sample2.out: it is an answer with no input");
+}
+
+#[test]
+fn the_suggested_cases_may_have_shorter_names_than_their_source() {
+    let folder = folder("labyrinth.c gen.c labyrinth1.in labyrinth1.out 2.in 2.out");
+    folder.judge("gen.c").exits(2).says("--cases labyrinth");
+}
+
+#[test]
 fn bless_sees_an_answer_with_a_mistyped_name() {
     for answer in ["out2.txt", "02.out", "2.otu"] {
         let folder = folder(&format!("a.c 1.in 1.out 2.in {answer}"));

@@ -119,7 +119,7 @@ impl Surroundings {
             folders.into_iter().partition(|path| cases::is_half(&folder_name(path)));
         let in_halves = halves.iter().flat_map(|half| files::walk_sorted(half).unwrap_or_default());
         let mut files = Vec::from_iter(claim.files.iter().map(full).chain(in_halves));
-        if claim.files.iter().any(|file| split(file).0 == self.folder && !claim.is_in_name_of(file)) {
+        if claim.name.is_none() && claim.files.iter().any(|file| split(file).0 == self.folder) {
             files.extend(self.survey.unpaired_files(&self.folder).iter().map(full));
         }
         let (path, new_cases) = match (folders.first(), &claim.name) {
@@ -168,9 +168,14 @@ impl Surroundings {
             names::subject(file).map_or(split(file).0.to_owned(), |name| names::join(split(file).0, name))
         };
         let of_claim = |claim: &Claim| {
-            let of_files = claim.files.iter().map(|file| match &claim.name {
-                Some(name) => names::join(split(file).0, &split(file).1[..name.len()]),
-                None => of_file(file),
+            let of_files = claim.files.iter().map(|file| {
+                // A named claim may also have cases such as `2.in`.
+                let (above, own) = split(file);
+                let start = claim
+                    .name
+                    .as_ref()
+                    .and_then(|name| own.get(..name.len()).filter(|start| start.eq_ignore_ascii_case(name)));
+                start.map_or_else(|| of_file(file), |start| names::join(above, start))
             });
             let paths = of_files.chain(claim.subfolders.clone()).chain(claim.elsewhere.clone());
             Vec::from_iter(paths.map(|path| self.survey.root.join(path)).chain(claim.editor_files.clone()))

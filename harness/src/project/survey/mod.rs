@@ -55,11 +55,6 @@ pub struct Claim {
 }
 
 impl Claim {
-    /// Whether the file's name starts with the claim's name.
-    pub fn is_in_name_of(&self, file: &str) -> bool {
-        self.name.as_ref().is_some_and(|name| split(file).1.to_lowercase().starts_with(&name.to_lowercase()))
-    }
-
     fn is_empty(&self) -> bool {
         *self == Self { name: self.name.clone(), ..Self::default() }
     }

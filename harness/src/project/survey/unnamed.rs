@@ -36,6 +36,9 @@ impl Survey {
             }
         }
         added.dedup();
+        if added.iter().any(|file| split(file).0 == folder) {
+            added.extend(self.unpaired_files(folder));
+        }
         named.values_mut().for_each(|claim| claim.files.extend(added.iter().cloned()));
         unused
     }
